@@ -1,0 +1,6 @@
+//! Engines.
+
+mod square;
+mod vector;
+
+pub use vector::VectorLevel;

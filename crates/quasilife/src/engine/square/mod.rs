@@ -1,0 +1,1 @@
+//! Engines for two-state rules on the square grid.

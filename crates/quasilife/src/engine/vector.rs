@@ -1,0 +1,63 @@
+//! Which of the processor's vector instructions the engines use.
+
+use std::fmt;
+use std::str::FromStr;
+
+use fearless_simd::Level;
+
+use crate::error::{invalid, quoted};
+use crate::{Error, Result};
+
+/// A set of vector instructions that this processor has. The default is its best. Results never depend on it.
+#[derive(Clone, Copy, Debug)]
+pub struct VectorLevel {
+    name: &'static str,
+    pub(crate) level: Level,
+}
+
+impl VectorLevel {
+    /// The levels that this processor can run, from the plainest to the best.
+    pub fn available() -> Vec<VectorLevel> {
+        let best = Level::new();
+        [
+            ("scalar", Some(Level::fallback())),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            ("sse2", best.as_sse2().map(Level::Sse2)),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            ("sse4.2", best.as_sse4_2().map(Level::Sse4_2)),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            ("avx2", best.as_avx2().map(Level::Avx2)),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            ("avx512", best.as_avx512().map(Level::Avx512)),
+            #[cfg(target_arch = "aarch64")]
+            ("neon", best.as_neon().map(Level::Neon)),
+        ]
+        .into_iter()
+        .filter_map(|(name, level)| Some(VectorLevel { name, level: level? }))
+        .collect()
+    }
+}
+
+impl Default for VectorLevel {
+    fn default() -> VectorLevel {
+        VectorLevel::available().pop().expect("the scalar level is always available")
+    }
+}
+
+impl fmt::Display for VectorLevel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+impl FromStr for VectorLevel {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<VectorLevel> {
+        let levels = VectorLevel::available();
+        levels.iter().copied().find(|level| level.name.eq_ignore_ascii_case(text)).ok_or_else(|| {
+            let names: Vec<_> = levels.iter().map(|level| level.name).collect();
+            invalid!("this processor has no vector level {}; it has {}", quoted(text), names.join(", "))
+        })
+    }
+}

@@ -1,0 +1,71 @@
+//! What can go wrong.
+
+use std::path::PathBuf;
+
+/// The result of anything in this library that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A failure. Its text is one line, written for the user.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A value makes no sense.
+    #[error("{0}")]
+    Invalid(String),
+    /// Something makes sense, and quasilife does not do it.
+    #[error("{0}")]
+    Unsupported(String),
+    /// A job is past a stated limit.
+    #[error("{0}")]
+    Limit(String),
+    /// A text breaks its format.
+    #[error("line {line}, column {column}: {message}")]
+    Parse {
+        /// Counted from 1.
+        line: usize,
+        /// Counted from 1, in characters.
+        column: usize,
+        /// What was found and what was expected.
+        message: String,
+    },
+    /// A failure that concerns one file.
+    #[error("{}: {cause}", path.display())]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: Box<Error>,
+    },
+    /// The operating system refused.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// The job was stopped through its [`Interrupt`](crate::Interrupt).
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl Error {
+    /// This error, said of a place in a text.
+    pub(crate) fn at(self, line: usize, column: usize) -> Error {
+        Error::Parse { line, column, message: self.to_string() }
+    }
+
+    /// This error, said of a file.
+    pub fn in_file(self, path: impl Into<PathBuf>) -> Error {
+        Error::File { path: path.into(), cause: Box::new(self) }
+    }
+}
+
+/// An [`Error::Invalid`], from the arguments of `format!`.
+macro_rules! invalid {
+    ($($message:tt)*) => { $crate::Error::Invalid(format!($($message)*)) };
+}
+pub(crate) use invalid;
+
+/// A user's text as a message shows it: in quotes, on one line and of modest length.
+pub(crate) fn quoted(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}

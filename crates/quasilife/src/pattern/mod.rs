@@ -1,0 +1,3 @@
+//! Patterns.
+
+pub(crate) mod tree;

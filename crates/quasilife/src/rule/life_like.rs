@@ -1,0 +1,63 @@
+//! Rules that depend only on whether a tile is alive and on how many of its neighbours are.
+
+use std::fmt;
+
+use crate::Result;
+use crate::error::invalid;
+
+/// The most neighbours that a tile may have, and so the largest count in a rule.
+pub(crate) const MAX_NEIGHBOURS: usize = 63;
+
+/// Bit n of each set says what happens with n live neighbours. Bit 0 of `birth` is never set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct LifeLike {
+    pub birth: u64,
+    pub survival: u64,
+}
+
+impl LifeLike {
+    /// B3/S23.
+    pub const CONWAY: LifeLike = LifeLike { birth: 1 << 3, survival: 1 << 2 | 1 << 3 };
+
+    /// From the two halves of a rule's name, without their letters.
+    pub(super) fn from_counts(birth: &str, survival: &str) -> Result<LifeLike> {
+        let rule = LifeLike { birth: parse_counts(birth)?, survival: parse_counts(survival)? };
+        if rule.birth & 1 == 1 {
+            return Err(invalid!("with B0 empty space comes alive, so the whole endless plane would fill at once"));
+        }
+        Ok(rule)
+    }
+
+    /// Whether a tile is alive in the next generation.
+    #[inline]
+    pub fn lives(self, alive: bool, neighbours: u32) -> bool {
+        (if alive { self.survival } else { self.birth }) >> neighbours & 1 == 1
+    }
+}
+
+fn parse_counts(mut text: &str) -> Result<u64> {
+    let mut counts = 0;
+    while let Some(first) = text.chars().next() {
+        let (digits, rest) = match first {
+            '0'..='9' => text.split_at(1),
+            '(' => text[1..].split_once(')').ok_or_else(|| invalid!("a bracket is not closed"))?,
+            _ => return Err(invalid!("found {first:?} where a neighbour count should be")),
+        };
+        let count = digits.parse::<usize>().ok().filter(|&count| count <= MAX_NEIGHBOURS);
+        counts |= 1 << count.ok_or_else(|| invalid!("brackets must hold a count from 0 to {MAX_NEIGHBOURS}"))?;
+        text = rest;
+    }
+    Ok(counts)
+}
+
+impl fmt::Display for LifeLike {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (prefix, counts) in [("B", self.birth), ("/S", self.survival)] {
+            f.write_str(prefix)?;
+            for count in (0..=MAX_NEIGHBOURS).filter(|count| counts >> count & 1 == 1) {
+                if count < 10 { write!(f, "{count}")? } else { write!(f, "({count})")? }
+            }
+        }
+        Ok(())
+    }
+}
