@@ -1,3 +1,4 @@
 //! Patterns.
 
+pub(crate) mod apgcode;
 pub(crate) mod tree;

@@ -1,1 +1,3 @@
 //! Engines for two-state rules on the square grid.
+
+mod gates;

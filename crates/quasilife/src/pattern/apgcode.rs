@@ -1,0 +1,181 @@
+//! apgcodes: Catagolue's names for objects on the square grid.
+//!
+//! A code is `xs` and a still life's population, `xp` and an oscillator's period or `xq` and a spaceship's period, then
+//! `_` and a picture. The picture is cut into strips five rows high, with `z` between them. Each column of a strip is one
+//! character of `0-9a-v`, whose lowest bit is the top row. Zeros that end a strip are dropped; `w` stands for two zeros,
+//! `x` for three and `y0` to `yz` for 4 to 39. Of the pictures of all phases in all eight orientations, the name takes
+//! the shortest, and of those the first in character order.
+
+use crate::error::{invalid, quoted};
+use crate::{Error, Result};
+
+/// The most characters in a code that is read.
+const MAX_LENGTH: usize = 1_000_000;
+
+const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+
+/// Whether an object comes back in the same place or in another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Motion {
+    Stationary,
+    Moving,
+}
+
+/// The name of the object that goes through `phases`, each a list of cells (x, y), in its least period.
+pub(crate) fn encode(phases: &[impl AsRef<[(i64, i64)]>], motion: Motion) -> String {
+    let prefix = match (motion, phases) {
+        (Motion::Moving, _) => format!("xq{}", phases.len()),
+        (Motion::Stationary, [still]) => format!("xs{}", still.as_ref().len()),
+        (Motion::Stationary, _) => format!("xp{}", phases.len()),
+    };
+    let pictures = phases.iter().flat_map(|phase| (0..8).map(|orientation| picture(phase.as_ref(), orientation)));
+    let best = pictures.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).filter(|best| !best.is_empty());
+    format!("{prefix}_{}", best.as_deref().unwrap_or("0"))
+}
+
+fn picture(cells: &[(i64, i64)], orientation: u8) -> String {
+    let turned = cells.iter().map(|&(x, y)| {
+        let (x, y) = if orientation & 1 == 0 { (x, y) } else { (y, x) };
+        (if orientation & 2 == 0 { x } else { -x }, if orientation & 4 == 0 { y } else { -y })
+    });
+    let (left, top) = turned.clone().fold((i64::MAX, i64::MAX), |(left, top), (x, y)| (left.min(x), top.min(y)));
+    let mut bits: Vec<_> = turned.map(|(x, y)| (((y - top) / 5, x - left), 1 << ((y - top) % 5))).collect();
+    bits.sort_unstable();
+
+    let mut text = String::new();
+    let (mut strip, mut column) = (0, 0);
+    for same_column in bits.chunk_by(|a, b| a.0 == b.0) {
+        let (next_strip, next_column) = same_column[0].0;
+        while strip < next_strip {
+            text.push('z');
+            (strip, column) = (strip + 1, 0);
+        }
+        while column < next_column {
+            let zeros = (next_column - column).min(39);
+            match zeros {
+                1 => text.push('0'),
+                2 => text.push('w'),
+                3 => text.push('x'),
+                _ => text.extend(['y', DIGITS[zeros as usize - 4] as char]),
+            }
+            column += zeros;
+        }
+        text.push(DIGITS[same_column.iter().fold(0, |digit, (_, bit)| digit | bit)] as char);
+        column += 1;
+    }
+    text
+}
+
+/// Whether `text` starts as an apgcode does: `xs`, `xp` or `xq`, a number and `_`.
+pub(crate) fn is_apgcode(text: &str) -> bool {
+    split(text.trim()).is_some()
+}
+
+/// The letter after `x`, the number and the picture.
+fn split(code: &str) -> Option<(char, &str, &str)> {
+    let (prefix, picture) = code.strip_prefix(['x', 'X'])?.split_once('_')?;
+    let number = prefix.strip_prefix(['s', 'p', 'q', 'S', 'P', 'Q'])?;
+    let is_number = !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| (prefix.as_bytes()[0].to_ascii_lowercase() as char, number, picture))
+}
+
+/// The live cells (x, y) of a code, with the picture's top left corner at the origin. Either case is read.
+pub(crate) fn decode(text: &str) -> Result<Vec<(i64, i64)>> {
+    let code = text.trim();
+    if code.len() > MAX_LENGTH {
+        return Err(Error::Limit(format!("an apgcode may have at most {MAX_LENGTH} characters")));
+    }
+    let refuse = |cause: &str| invalid!("{} is not an apgcode with a picture: {cause}", quoted(code));
+    let (kind, number, picture) =
+        split(code).ok_or_else(|| refuse("expected xs, xp or xq, a number and _, as in xq4_153"))?;
+    if picture.is_empty() {
+        return Err(refuse("nothing follows the _"));
+    }
+
+    let mut cells = Vec::new();
+    let (mut x, mut top) = (0, 0);
+    let mut digits = picture.chars().zip(code.len() - picture.len() + 1..).map(|(character, place)| {
+        let digit = character.to_digit(36).map(i64::from);
+        digit.ok_or_else(|| refuse(&format!("character {place} is {character:?}, and should be a letter or digit")))
+    });
+    while let Some(digit) = digits.next() {
+        match digit? {
+            32 => x += 2,
+            33 => x += 3,
+            34 => {
+                x += 4 + digits.next().ok_or_else(|| refuse("it ends with y, which needs a character after it"))??
+            }
+            35 => (x, top) = (0, top + 5),
+            column => {
+                cells.extend((0..5).filter(|row| column >> row & 1 == 1).map(|row| (x, top + row)));
+                x += 1;
+            }
+        }
+    }
+    if kind == 's' && number.parse() != Ok(cells.len()) {
+        return Err(refuse(&format!("its picture has {} cells, which is not the number after xs", cells.len())));
+    }
+    Ok(cells)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn cells(rows: &str) -> Vec<(i64, i64)> {
+        let row = |(row, y): (&str, i64)| row.match_indices('O').map(|(x, _)| (x as i64, y)).collect::<Vec<_>>();
+        rows.split(' ').zip(0..).flat_map(row).collect()
+    }
+
+    #[test]
+    fn common_objects_have_catagolues_names() {
+        let still = |rows| encode(&[cells(rows)], Motion::Stationary);
+        assert_eq!(still("OO OO"), "xs4_33");
+        assert_eq!(still(".OO. O..O .OO."), "xs6_696");
+        assert_eq!(still(".OO. O..O .O.O ..O."), "xs7_2596");
+        assert_eq!(still(""), "xs0_0");
+        assert_eq!(encode(&[cells("OOO"), cells("O O O")], Motion::Stationary), "xp2_7");
+        let glider = [".O. ..O OOO", "O.O .OO .O.", "..O O.O .OO", "O.. .OO OO."];
+        assert_eq!(encode(&glider.map(cells), Motion::Moving), "xq4_153");
+    }
+
+    #[test]
+    fn runs_of_zeros_are_shortened() {
+        for (gap, text) in [(1, "101"), (2, "1w1"), (3, "1x1"), (4, "1y01"), (39, "1yz1"), (41, "1yzw1")] {
+            assert_eq!(picture(&[(0, 0), (gap + 1, 0)], 0), text);
+            assert_eq!(decode(&format!("xs2_{text}")).unwrap(), [(0, 0), (gap + 1, 0)]);
+        }
+        assert_eq!(decode(" XS2_1ZZ1\r\n").unwrap(), [(0, 0), (0, 10)]);
+    }
+
+    #[test]
+    fn a_malformed_code_is_refused_with_the_cause() {
+        for (code, cause) in [
+            ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "expected xs"),
+            ("xp_7", "expected xs"),
+            ("xp2_", "nothing follows"),
+            ("xp2_7y", "ends with y"),
+            ("xp2_7é", "character 6"),
+            ("xs5_33", "has 4 cells"),
+            (&format!("xp2_{}", "7".repeat(MAX_LENGTH)), "at most"),
+        ] {
+            assert!(decode(code).unwrap_err().to_string().contains(cause), "{cause}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_name_survives_decoding_and_turning(set in prop::collection::btree_set((-60..60i64, -9..9i64), 0..30)) {
+            let original: Vec<_> = set.into_iter().collect();
+            let code = encode(&[&original], Motion::Stationary);
+            let turned: Vec<_> = decode(&code).unwrap().into_iter().map(|(x, y)| (7 - y, x)).collect();
+            prop_assert_eq!(turned.len(), original.len());
+            prop_assert_eq!(encode(&[turned], Motion::Stationary), code);
+        }
+    }
+}
