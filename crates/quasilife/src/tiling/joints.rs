@@ -1,0 +1,93 @@
+//! Finding neighbours from corners alone, so that a tiling need only say where its tiles are.
+//!
+//! A *joint* is a corner, or for the edge neighbourhood the middle of an edge. Tiles are neighbours when they share a joint.
+//! Tiles arrive a chunk at a time, and each is linked with those that came to its joints before it.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::table::Table;
+use super::{Address, Chunk, Index, Neighbourhood, Point, Tile, World};
+
+/// A joint's coordinates in 1024ths of an edge. Distinct joints are much further apart than that.
+type Key = (i64, i64);
+type Meetings = FxHashMap<Key, SmallVec<[Index; 8]>>;
+
+#[derive(Default)]
+pub(super) struct Joints {
+    /// The indices of each chunk's tiles, which are in order of address.
+    chunks: FxHashMap<Chunk, Range<usize>>,
+    /// The joints that tiles of another chunk could share.
+    borders: Meetings,
+    /// The other joints of the chunk that is being made.
+    inner: Meetings,
+    /// For each tile, whether it is so deep in its chunk that all its neighbours came with it.
+    deep: Vec<bool>,
+}
+
+impl Joints {
+    /// The index of a tile of the world.
+    pub fn index(&mut self, world: &World, table: &mut Table, address: Address) -> Index {
+        let range = self.chunk(world, table, Chunk::containing(centre(world, address)));
+        let place = table.addresses[range.clone()].binary_search(&address).expect("a chunk holds all of its tiles");
+        Index((range.start + place) as u32)
+    }
+
+    /// Makes every chunk that could hold a neighbour of a tile.
+    pub fn surround(&mut self, world: &World, table: &mut Table, tile: Index) {
+        if !self.deep[tile] {
+            let span = 2.0 * world.tiling().geometry().tile_radius();
+            for chunk in Chunk::covering(centre(world, table.addresses[tile]), [span; 2]) {
+                self.chunk(world, table, chunk);
+            }
+        }
+    }
+
+    fn chunk(&mut self, world: &World, table: &mut Table, chunk: Chunk) -> Range<usize> {
+        if let Some(range) = self.chunks.get(&chunk) {
+            return range.clone();
+        }
+        let mut tiles = Vec::new();
+        world.tiling().tiles_in(chunk, |tile, _| tiles.extend(world.encloses(tile.address()).then_some(tile)));
+        tiles.sort_by_cached_key(Tile::address);
+        let range = table.addresses.len()..table.addresses.len() + tiles.len();
+
+        let middle = key(chunk.middle());
+        let inner_half = ((Chunk::SIDE as f64 / 2.0 - world.tiling().geometry().tile_radius()) * 1024.0) as i64 - 2;
+        for tile in &tiles {
+            let index = table.add(tile.address());
+            let mut deep = true;
+            for (from, to) in tile.edges() {
+                let joint = key(match world.neighbourhood() {
+                    Neighbourhood::Vertex => from,
+                    Neighbourhood::Edge => Point { x: (from.x + to.x) >> 1, y: (from.y + to.y) >> 1 },
+                });
+                let inner = (joint.0 - middle.0).abs().max((joint.1 - middle.1).abs()) < inner_half;
+                deep &= inner;
+                let met = if inner { &mut self.inner } else { &mut self.borders }.entry(joint).or_default();
+                for &other in met.iter() {
+                    // Whatever this tile has already been linked with ends its row with this tile.
+                    if table.row(other).last() != Some(&index) {
+                        table.append(index, other);
+                        table.append(other, index);
+                    }
+                }
+                met.push(index);
+            }
+            self.deep.push(deep);
+        }
+        self.inner.clear();
+        self.chunks.insert(chunk, range.clone());
+        range
+    }
+}
+
+fn key(point: Point) -> Key {
+    ((point.x >> 60) as i64, (point.y >> 60) as i64)
+}
+
+fn centre(world: &World, address: Address) -> Point {
+    world.tiling().tile(address).expect("a patch is given only its world's addresses").centre()
+}

@@ -1,0 +1,198 @@
+//! De Bruijn's multigrid: a tiling by rhombs, dual to several families of evenly spaced lines.
+//!
+//! Family j has the unit vector e_j and the offset γ_j, and its line k is x·e_j + γ_j = k. Where line k_r of family r
+//! crosses line k_s of family s there is one rhomb. Put K_r = k_r, K_s = k_s, and K_j = ceil(x·e_j + γ_j) for the other
+//! families: the rhomb's corners are Σ K_j e_j plus 0, e_r, e_r + e_s and e_s.
+//!
+//! Each e_j is α e_r + β e_s, with α and β of the form (a + b√n) / 2 for whole a and b. The offsets are rational, so each
+//! ceiling is that of (A + B√n) / 2D for whole A, B and D, and is decided exactly. Floats only choose which crossings
+//! to look at, with room to spare.
+
+use super::point::{MAX_COORDINATE, UNIT};
+use super::{Address, Chunk, Offsets, Point};
+
+/// The largest line number in an address. Every site lies well within it.
+const MAX_LINE: i64 = MAX_COORDINATE * 3 / 4;
+
+/// The square root of a small whole number that is not a square.
+#[derive(Clone, Copy)]
+pub(super) struct Surd {
+    radicand: i128,
+    /// The root times 2^61, rounded down.
+    scaled: i64,
+}
+
+impl Surd {
+    pub const fn new(radicand: u8) -> Surd {
+        Surd { radicand: radicand as i128, scaled: ((radicand as u128) << 122).isqrt() as i64 }
+    }
+
+    fn to_f64(self) -> f64 {
+        (self.radicand as f64).sqrt()
+    }
+
+    /// The ceiling of `factor` times the root, for a factor below 2^62 in size.
+    fn ceil_times(self, factor: i64) -> i128 {
+        let size = i128::from(factor.abs());
+        let square = size * size * self.radicand;
+        let mut floor = (size * i128::from(self.scaled)) >> 61;
+        while (floor + 1) * (floor + 1) <= square {
+            floor += 1;
+        }
+        if factor > 0 { floor + 1 } else { -floor }
+    }
+}
+
+/// One rhomb.
+pub(super) struct Crossing<const N: usize> {
+    /// r and s, with e_s less than a half turn on from e_r.
+    pub families: [usize; 2],
+    /// K.
+    pub indices: [i64; N],
+    /// Σ K_j e_j.
+    pub corner: Point,
+}
+
+impl<const N: usize> Crossing<N> {
+    /// The address of the rhomb, or of the tile numbered `piece` that is cut from it.
+    pub fn address(&self, piece: u32) -> Address {
+        let [r, s] = self.families;
+        Address { part: piece * 100 + (r * 10 + s) as u32, y: self.indices[s], x: self.indices[r] }
+    }
+}
+
+/// The piece number that [`Crossing::address`] was given.
+pub(super) fn piece(address: Address) -> u32 {
+    address.part / 100
+}
+
+/// Two families, and every family in terms of them.
+struct Pair<const N: usize> {
+    families: [usize; 2],
+    /// For each family, a and b of α, then of β.
+    exact: [[[i64; 2]; 2]; N],
+    /// The vectors whose products with (e_r, e_s) are (1, 0) and (0, 1).
+    dual: [[f64; 2]; 2],
+}
+
+pub(super) struct Multigrid<const N: usize> {
+    pub basis: [Point; N],
+    pub offsets: Offsets,
+    root: Surd,
+    directions: [[f64; 2]; N],
+    pairs: Vec<Pair<N>>,
+}
+
+fn dot(a: [f64; 2], b: [f64; 2]) -> f64 {
+    a[0] * b[0] + a[1] * b[1]
+}
+
+impl<const N: usize> Multigrid<N> {
+    /// A rhomb's centre lies near N/2 times its crossing.
+    const SCALE: f64 = N as f64 / 2.0;
+    /// How near: each family but its own two moves it by at most half an edge.
+    const WOBBLE: f64 = (N as f64 - 2.0) / 2.0;
+
+    /// `offsets` has one number for each vector of `basis`.
+    pub fn new(basis: [Point; N], root: Surd, offsets: Offsets) -> Multigrid<N> {
+        let directions = basis.map(|vector| vector.relative_to(Point::default()));
+        let recognise = |value: f64| {
+            let candidates = (-2..=2).flat_map(|a| (-2..=2).map(move |b| [a, b]));
+            let mut matches =
+                candidates.filter(|&[a, b]| (a as f64 + b as f64 * root.to_f64() - 2.0 * value).abs() < 1e-9);
+            matches.next().expect("the basis lies in the field of its root")
+        };
+        let pair = |r: usize, s: usize| {
+            let ([rx, ry], [sx, sy]) = (directions[r], directions[s]);
+            let area = rx * sy - ry * sx;
+            (area > 1e-9).then(|| {
+                let dual = [[sy / area, -sx / area], [-ry / area, rx / area]];
+                let exact = directions.map(|direction| dual.map(|dual| recognise(dot(direction, dual))));
+                Pair { families: [r, s], exact, dual }
+            })
+        };
+        let pairs = (0..N * N).filter_map(|both| pair(both / N, both % N)).collect();
+        Multigrid { basis, offsets, root, directions, pairs }
+    }
+
+    /// The crossing that an address names, whatever its piece.
+    pub fn crossing_at(&self, address: Address) -> Option<Crossing<N>> {
+        let families = [address.part / 10 % 10, address.part % 10].map(|family| family as usize);
+        let pair = self.pairs.iter().find(|pair| pair.families == families)?;
+        let lines = [address.x, address.y];
+        lines.iter().all(|line| (-MAX_LINE..=MAX_LINE).contains(line)).then(|| self.crossing(pair, lines))
+    }
+
+    fn crossing(&self, pair: &Pair<N>, lines: [i64; 2]) -> Crossing<N> {
+        let (numerators, denominator) = (&self.offsets.numerators, self.offsets.denominator);
+        // D x·e_r and D x·e_s.
+        let [u, v] = [0, 1].map(|i| lines[i] * denominator - numerators[pair.families[i]]);
+        let indices: [i64; N] = std::array::from_fn(|j| match pair.families.iter().position(|&family| family == j) {
+            Some(own) => lines[own],
+            None => {
+                let [alpha, beta] = pair.exact[j];
+                let rational = alpha[0] * u + beta[0] * v + 2 * numerators[j];
+                let above = i128::from(rational) + self.root.ceil_times(alpha[1] * u + beta[1] * v);
+                // ceil(above / 2D), halving first so that the division is one of 64 bits.
+                -((-above >> 1) as i64).div_euclid(denominator)
+            }
+        });
+        let corner = (0..N).fold(Point::default(), |sum, j| sum + self.basis[j] * indices[j]);
+        Crossing { families: pair.families, indices, corner }
+    }
+
+    /// The corners of a crossing's rhomb.
+    pub fn rhomb(&self, crossing: &Crossing<N>) -> [Point; 4] {
+        let [r, s] = crossing.families.map(|family| self.basis[family]);
+        [crossing.corner, crossing.corner + r, crossing.corner + r + s, crossing.corner + s]
+    }
+
+    /// Visits at least the crossings whose rhombs have their centres within `margin` of a chunk.
+    pub fn crossings_near(&self, chunk: Chunk, margin: f64, mut visit: impl FnMut(Crossing<N>)) {
+        // A rhomb's centre is about SCALE x + Σ γ_j e_j. Find each family's line number at the x of the chunk's middle,
+        // as a whole part and a small float.
+        let offsets: [f64; N] =
+            std::array::from_fn(|j| self.offsets.numerators[j] as f64 / self.offsets.denominator as f64);
+        let shift = [0, 1].map(|axis| (0..N).map(|j| offsets[j] * self.directions[j][axis]).sum());
+        let [x, y] = chunk.middle().floor().map(i128::from);
+        let middle: [(i64, f64); N] = std::array::from_fn(|j| {
+            let along = (x * self.basis[j].x + y * self.basis[j].y) / N as i128 * 2;
+            let rest = along.rem_euclid(UNIT) as f64 / UNIT as f64;
+            (along.div_euclid(UNIT) as i64, rest + offsets[j] - dot(shift, self.directions[j]) / Self::SCALE)
+        });
+        let half = (Chunk::SIDE as f64 / 2.0 + margin + Self::WOBBLE + 0.01) / Self::SCALE;
+        let lines = |j: usize| {
+            let (whole, rest) = middle[j];
+            let spread = half * (self.directions[j][0].abs() + self.directions[j][1].abs());
+            ((rest - spread).ceil() as i64..=(rest + spread).floor() as i64).map(move |k| (whole + k, k as f64 - rest))
+        };
+        for pair in &self.pairs {
+            let [r, s] = pair.families;
+            for (line_s, v) in lines(s) {
+                for (line_r, u) in lines(r) {
+                    if (0..2).all(|axis| (u * pair.dual[0][axis] + v * pair.dual[1][axis]).abs() <= half) {
+                        visit(self.crossing(pair, [line_r, line_s]));
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ceilings_are_exact_where_a_product_is_almost_whole() {
+        // L² - 5F² = ±4 for the Lucas and Fibonacci numbers, so F√5 is within 2/L of L, on alternate sides.
+        let (mut fibonacci, mut lucas, mut below) = (5i128, 11i128, false);
+        while fibonacci < 1 << 62 {
+            let ceiling = if below { lucas } else { lucas + 1 };
+            assert_eq!(Surd::new(5).ceil_times(fibonacci as i64), ceiling);
+            assert_eq!(Surd::new(5).ceil_times(-fibonacci as i64), 1 - ceiling);
+            (fibonacci, lucas, below) = ((fibonacci + lucas) / 2, (5 * fibonacci + lucas) / 2, !below);
+        }
+        assert_eq!(Surd::new(5).ceil_times(0), 0);
+    }
+}

@@ -1,0 +1,100 @@
+//! The part of a world that has been needed so far, as dense indices and a neighbour table. It is all that engines see.
+
+use rustc_hash::FxHashMap;
+
+use super::joints::Joints;
+use super::table::Table;
+use super::{Address, Index, World};
+use crate::{Error, Result};
+
+/// The most tiles that are held at once. Each costs about 150 bytes, an engine's share included.
+const MAX_TILES: usize = 30_000_000;
+
+/// A patch only grows, and a tile keeps its index. Indices depend on the order of growth, so no result may.
+pub(crate) struct Patch {
+    world: World,
+    table: Table,
+    complete: Vec<bool>,
+    source: Source,
+}
+
+/// Where neighbours come from.
+enum Source {
+    /// The tiling lists them, by address.
+    Listed(FxHashMap<Address, Index>),
+    Joints(Joints),
+}
+
+impl Patch {
+    pub fn new(world: &World) -> Patch {
+        let geometry = world.tiling().geometry();
+        let source = if geometry.lists_neighbours() {
+            Source::Listed(FxHashMap::default())
+        } else {
+            Source::Joints(Joints::default())
+        };
+        Patch { world: world.clone(), table: Table::new(geometry.max_neighbours()), complete: Vec::new(), source }
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// How many tiles have an index.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.table.addresses.len()
+    }
+
+    /// Fails once the patch is past its limit. Whatever can grow it without end asks this now and then.
+    pub fn check_size(&self) -> Result<()> {
+        if self.len() > MAX_TILES {
+            return Err(Error::Limit(format!("the pattern spreads over more than {MAX_TILES} tiles")));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn address(&self, tile: Index) -> Address {
+        self.table.addresses[tile]
+    }
+
+    /// The index of a tile, which must be one of the world's.
+    pub fn index(&mut self, address: Address) -> Index {
+        let index = match &mut self.source {
+            Source::Listed(indices) => *indices.entry(address).or_insert_with(|| self.table.add(address)),
+            Source::Joints(joints) => joints.index(&self.world, &mut self.table, address),
+        };
+        self.complete.resize(self.len(), false);
+        index
+    }
+
+    /// Grows the patch until it holds all of a tile's neighbours.
+    #[inline]
+    pub fn complete(&mut self, tile: Index) {
+        if !self.complete[tile] {
+            self.grow(tile);
+        }
+    }
+
+    /// The neighbours of a tile that has been [completed](Self::complete).
+    #[inline]
+    pub fn neighbours(&self, tile: Index) -> &[Index] {
+        debug_assert!(self.complete[tile]);
+        self.table.row(tile)
+    }
+
+    #[cold]
+    fn grow(&mut self, tile: Index) {
+        let table = &mut self.table;
+        match &mut self.source {
+            Source::Listed(indices) => self.world.list_neighbours(table.addresses[tile], |address| {
+                let neighbour = *indices.entry(address).or_insert_with(|| table.add(address));
+                table.append(tile, neighbour);
+            }),
+            Source::Joints(joints) => joints.surround(&self.world, table, tile),
+        }
+        self.complete.resize(self.len(), false);
+        self.complete[tile] = true;
+    }
+}

@@ -1,0 +1,171 @@
+//! Both Penrose tilings, from the pentagrid: the multigrid with e_j = (cos 2πj/5, sin 2πj/5) and offsets whose sum is whole.
+//!
+//! A corner's *index* is Σ K_j - Σ γ_j, and is 1 to 4. Kites and darts are cut from the rhombs. Each thick rhomb holds one
+//! dart, with its apex at the acute corner of index 1 or 4. Each rhomb edge between indices 2 and 3 is the axis of one
+//! kite; every rhomb has two such edges, and lends its address to the kite on the one that runs with its corners.
+
+use super::multigrid::{self, Crossing, Multigrid, Surd};
+use super::point::UNIT;
+use super::{Address, Chunk, Geometry, Offsets, Point, Tile, TileKind};
+use crate::Result;
+use crate::error::invalid;
+
+// Rounded to the nearest 2^-70. The last cosine is derived, so that the five vectors sum to nothing.
+const COS_72: i128 = 364_822_874_218_342_351_550;
+const SIN_72: i128 = 1_122_809_353_966_750_448_839;
+const SIN_144: i128 = 693_934_343_637_763_349_352;
+const COS_144: i128 = -UNIT / 2 - COS_72;
+const BASIS: [Point; 5] = [
+    Point { x: UNIT, y: 0 },
+    Point { x: COS_72, y: SIN_72 },
+    Point { x: COS_144, y: SIN_144 },
+    Point { x: COS_144, y: -SIN_144 },
+    Point { x: COS_72, y: -SIN_72 },
+];
+
+const KITE: u32 = 1;
+const DART: u32 = 2;
+
+fn pentagrid(offsets: Option<&Offsets>) -> Result<Multigrid<5>> {
+    let offsets = offsets.unwrap_or(&Offsets { numerators: vec![1], denominator: 5 }).for_families(5)?;
+    if offsets.numerators.iter().sum::<i64>() % offsets.denominator != 0 {
+        return Err(invalid!("the five offsets {offsets} must sum to a whole number, or the tiling is not Penrose's"));
+    }
+    Ok(Multigrid::new(BASIS, Surd::new(5), offsets))
+}
+
+fn is_thick(crossing: &Crossing<5>) -> bool {
+    (crossing.families[0] + 1) % 5 == crossing.families[1]
+}
+
+pub(super) struct Rhombs(Multigrid<5>);
+
+impl Rhombs {
+    pub fn new(offsets: Option<&Offsets>) -> Result<Rhombs> {
+        pentagrid(offsets).map(Rhombs)
+    }
+
+    fn rhomb(&self, crossing: &Crossing<5>) -> Tile {
+        let kind = if is_thick(crossing) { TileKind::Thick } else { TileKind::Thin };
+        Tile::new(crossing.address(0), kind, self.0.rhomb(crossing))
+    }
+}
+
+impl Geometry for Rhombs {
+    fn name(&self) -> &'static str {
+        "rhomb"
+    }
+
+    fn code_prefix(&self) -> &'static str {
+        "r"
+    }
+
+    fn offsets(&self) -> Option<&Offsets> {
+        Some(&self.0.offsets)
+    }
+
+    fn max_neighbours(&self) -> usize {
+        11
+    }
+
+    fn tile_radius(&self) -> f64 {
+        0.96
+    }
+
+    fn tiles_per_area(&self) -> f64 {
+        1.231
+    }
+
+    fn tile(&self, address: Address) -> Option<Tile> {
+        self.0.crossing_at(address).filter(|_| multigrid::piece(address) == 0).map(|crossing| self.rhomb(&crossing))
+    }
+
+    fn tiles_near(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile)) {
+        self.0.crossings_near(chunk, 0.0, |crossing| visit(self.rhomb(&crossing)));
+    }
+}
+
+pub(super) struct KitesAndDarts {
+    grid: Multigrid<5>,
+    offset_sum: i64,
+}
+
+impl KitesAndDarts {
+    pub fn new(offsets: Option<&Offsets>) -> Result<KitesAndDarts> {
+        let grid = pentagrid(offsets)?;
+        Ok(KitesAndDarts { offset_sum: grid.offsets.numerators.iter().sum::<i64>() / grid.offsets.denominator, grid })
+    }
+
+    /// Whether the rhomb's corners have the indices 1, 2, 3, 2. The others have 2, 3, 4, 3.
+    fn starts_at_one(&self, crossing: &Crossing<5>) -> bool {
+        crossing.indices.iter().sum::<i64>() - self.offset_sum == 1
+    }
+
+    fn kite(&self, crossing: &Crossing<5>) -> Tile {
+        let [r, s] = crossing.families;
+        let low = self.starts_at_one(crossing);
+        let (two, family) = if low { (crossing.corner + BASIS[r], s) } else { (crossing.corner, r) };
+        let three = two + BASIS[family];
+        // The apex is the rhomb's acute corner. The wings lie 36° to either side of the axis.
+        let (before, after) = (BASIS[(family + 2) % 5], BASIS[(family + 3) % 5]);
+        let corners = if low == is_thick(crossing) {
+            [three, three + before, two, three + after]
+        } else {
+            [two, two - before, three, two - after]
+        };
+        Tile::new(crossing.address(KITE), TileKind::Kite, corners)
+    }
+
+    fn dart(&self, crossing: &Crossing<5>) -> Option<Tile> {
+        is_thick(crossing).then(|| {
+            let [a, b, c, d] = self.grid.rhomb(crossing);
+            // 1/φ long, against the long diagonal.
+            let axis = BASIS[(crossing.families[0] + 2) % 5] + BASIS[(crossing.families[0] + 4) % 5];
+            let corners = if self.starts_at_one(crossing) { [a, b, a - axis, d] } else { [c, d, c + axis, b] };
+            Tile::new(crossing.address(DART), TileKind::Dart, corners)
+        })
+    }
+}
+
+impl Geometry for KitesAndDarts {
+    fn name(&self) -> &'static str {
+        "kite-dart"
+    }
+
+    fn code_prefix(&self) -> &'static str {
+        "kd"
+    }
+
+    fn offsets(&self) -> Option<&Offsets> {
+        Some(&self.grid.offsets)
+    }
+
+    fn max_neighbours(&self) -> usize {
+        10
+    }
+
+    fn tile_radius(&self) -> f64 {
+        0.66
+    }
+
+    fn tiles_per_area(&self) -> f64 {
+        1.992
+    }
+
+    fn tile(&self, address: Address) -> Option<Tile> {
+        let crossing = self.grid.crossing_at(address)?;
+        match multigrid::piece(address) {
+            KITE => Some(self.kite(&crossing)),
+            DART => self.dart(&crossing),
+            _ => None,
+        }
+    }
+
+    fn tiles_near(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile)) {
+        // A kite's centre is on an edge of its rhomb, 0.48 or less from the rhomb's centre; a dart's is nearer still.
+        self.grid.crossings_near(chunk, 0.5, |crossing| {
+            visit(self.kite(&crossing));
+            self.dart(&crossing).map(&mut *visit);
+        });
+    }
+}

@@ -1,0 +1,122 @@
+//! Places in the plane, in integers.
+//!
+//! A coordinate is a whole number of 2^-70 edges. Every corner of every tiling is a sum of a few basis vectors with whole
+//! coefficients, and only the basis is rounded. So the same corner always gets the same coordinates, and the difference
+//! between two nearby corners is as precise 10^15 edges out as at the origin. Arithmetic wraps, which keeps differences
+//! right even where the square grid's coordinates do not fit. x grows rightwards and y downwards.
+
+use std::fmt;
+use std::ops::{Add, Mul, Sub};
+use std::str::FromStr;
+
+use crate::decimal::Decimal;
+use crate::error::{invalid, quoted};
+use crate::{Error, Result};
+
+const FRACTION_BITS: u32 = 70;
+/// The length of an edge.
+pub(crate) const UNIT: i128 = 1 << FRACTION_BITS;
+
+/// A point of the plane. It has no floating-point value of its own, only one [relative to](Self::relative_to) another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Point {
+    pub(crate) x: i128,
+    pub(crate) y: i128,
+}
+
+impl Point {
+    pub(crate) fn whole(x: i64, y: i64) -> Point {
+        Point { x: i128::from(x) << FRACTION_BITS, y: i128::from(y) << FRACTION_BITS }
+    }
+
+    /// The point with whole coordinates at or before this one.
+    pub(crate) fn floor(self) -> [i64; 2] {
+        [self.x, self.y].map(|coordinate| (coordinate >> FRACTION_BITS) as i64)
+    }
+
+    /// This point's x and y, in edges, as seen from `origin`.
+    pub fn relative_to(self, origin: Point) -> [f64; 2] {
+        let offset = self - origin;
+        [offset.x, offset.y].map(|coordinate| coordinate as f64 / UNIT as f64)
+    }
+
+    /// This point, moved by a number of edges in x and y.
+    pub fn moved(self, by: [f64; 2]) -> Point {
+        let [x, y] = by.map(|distance| (distance * UNIT as f64) as i128);
+        self + Point { x, y }
+    }
+
+    /// The mean of nearby points, rounded down.
+    pub(crate) fn mean(points: &[Point]) -> Point {
+        let sum = points.iter().fold(Point::default(), |sum, &point| sum + (point - points[0]));
+        let [x, y] = [sum.x, sum.y].map(|sum| match points.len() {
+            4 => sum >> 2,
+            count => sum.div_euclid(count as i128),
+        });
+        points[0] + Point { x, y }
+    }
+}
+
+impl Add for Point {
+    type Output = Point;
+
+    fn add(self, other: Point) -> Point {
+        Point { x: self.x.wrapping_add(other.x), y: self.y.wrapping_add(other.y) }
+    }
+}
+
+impl Sub for Point {
+    type Output = Point;
+
+    fn sub(self, other: Point) -> Point {
+        Point { x: self.x.wrapping_sub(other.x), y: self.y.wrapping_sub(other.y) }
+    }
+}
+
+impl Mul<i64> for Point {
+    type Output = Point;
+
+    fn mul(self, factor: i64) -> Point {
+        Point { x: self.x.wrapping_mul(factor.into()), y: self.y.wrapping_mul(factor.into()) }
+    }
+}
+
+/// A place in a tiling, written `X,Y` in exact decimals. The default is the origin.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Site {
+    pub(crate) x: Decimal,
+    pub(crate) y: Decimal,
+}
+
+/// The largest coordinate of a site, in edges.
+pub(crate) const MAX_COORDINATE: i64 = 2_000_000_000_000_000;
+
+impl Site {
+    /// Where the site is.
+    pub fn point(self) -> Point {
+        let [x, y] = [self.x.0, self.y.0].map(|billionths| {
+            billionths.div_euclid(Decimal::ONE) * UNIT + billionths.rem_euclid(Decimal::ONE) * UNIT / Decimal::ONE
+        });
+        Point { x, y }
+    }
+}
+
+impl FromStr for Site {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Site> {
+        let (x, y) = text.split_once(',').ok_or_else(|| invalid!("{} is not a place; write X,Y", quoted(text)))?;
+        let site = Site { x: x.parse()?, y: y.parse()? };
+        let limit = i128::from(MAX_COORDINATE) * Decimal::ONE;
+        if [site.x, site.y].iter().any(|coordinate| !(-limit..=limit).contains(&coordinate.0)) {
+            return Err(Error::Limit(format!("{} is too far out; coordinates stop at 2e15", quoted(text))));
+        }
+        Ok(site)
+    }
+}
+
+impl fmt::Display for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.x, self.y)
+    }
+}

@@ -1,0 +1,58 @@
+//! The square grid. Cell (x, y) reaches from that point to (x + 1, y + 1).
+
+use super::{Address, Chunk, Geometry, Neighbourhood, Point, Tile, TileKind};
+
+pub(super) struct Square;
+
+fn cell(x: i64, y: i64) -> Tile {
+    let corners = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(right, down)| Point::whole(x, y) + Point::whole(right, down));
+    Tile::new(Address::cell(x, y), TileKind::Square, corners)
+}
+
+impl Geometry for Square {
+    fn name(&self) -> &'static str {
+        "square"
+    }
+
+    fn code_prefix(&self) -> &'static str {
+        "sq"
+    }
+
+    fn max_neighbours(&self) -> usize {
+        8
+    }
+
+    fn tile_radius(&self) -> f64 {
+        0.71
+    }
+
+    fn tiles_per_area(&self) -> f64 {
+        1.0
+    }
+
+    fn tile(&self, address: Address) -> Option<Tile> {
+        (address.part == 0).then(|| cell(address.x, address.y))
+    }
+
+    fn tiles_near(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile)) {
+        let [left, top] = chunk.corner();
+        for y in top..top + Chunk::SIDE {
+            (left..left + Chunk::SIDE).for_each(|x| visit(cell(x, y)));
+        }
+    }
+
+    fn lists_neighbours(&self) -> bool {
+        true
+    }
+
+    fn list_neighbours(&self, address: Address, neighbourhood: Neighbourhood, visit: &mut dyn FnMut(Address)) {
+        let steps = [(0, -1), (-1, 0), (1, 0), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)];
+        let count = match neighbourhood {
+            Neighbourhood::Vertex => 8,
+            Neighbourhood::Edge => 4,
+        };
+        for (right, down) in &steps[..count] {
+            visit(Address::cell(address.x.wrapping_add(*right), address.y.wrapping_add(*down)));
+        }
+    }
+}

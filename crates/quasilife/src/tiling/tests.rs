@@ -1,0 +1,194 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::f64::consts::TAU;
+
+use super::*;
+
+const SITES: [&str; 3] = ["0,0", "1e15,0.5", "-2e15,2e15"];
+const OFFSETS: [&str; 3] = ["1/5", "2/5", "0.101,0.207,0.333,-0.152,-0.489"];
+
+fn tiles(tiling: &Tiling, count: u64, site: &str) -> Vec<Tile> {
+    let addresses = Region::nearest(count).unwrap().addresses(tiling, site.parse().unwrap());
+    addresses.into_iter().map(|address| tiling.tile(address).unwrap()).collect()
+}
+
+fn every_tiling() -> Vec<Tiling> {
+    let chosen = |name| OFFSETS[1..].iter().map(move |offsets| Tiling::new(name, Some(&offsets.parse().unwrap())));
+    let defaults = Tiling::names().map(str::parse);
+    defaults.chain(chosen("kite-dart")).chain(chosen("rhomb")).map(Result::unwrap).collect()
+}
+
+fn neighbours(patch: &mut Patch, address: Address) -> BTreeSet<Address> {
+    let tile = patch.index(address);
+    patch.complete(tile);
+    patch.neighbours(tile).iter().map(|&neighbour| patch.address(neighbour)).collect()
+}
+
+/// The corners of a tile's neighbours, in whichever frame of one of its edges puts them first.
+fn surroundings(tile: &Tile, neighbours: &[Tile]) -> Vec<Vec<[i32; 2]>> {
+    let frames = tile.edges().flat_map(|(a, b)| [(a, b, 1.0), (b, a, -1.0)]);
+    let seen_from = |(origin, towards, hand): (Point, Point, f64)| {
+        let [ux, uy] = towards.relative_to(origin);
+        let place = |corner: &Point| {
+            let [x, y] = corner.relative_to(origin);
+            [x * ux + y * uy, hand * (y * ux - x * uy)].map(|value| (value * 97.0 + 0.013).round() as i32)
+        };
+        let shape = |tile: &Tile| tile.corners().iter().map(place).collect::<BTreeSet<_>>().into_iter().collect();
+        neighbours.iter().map(shape).collect::<BTreeSet<Vec<_>>>().into_iter().collect()
+    };
+    frames.map(seen_from).min().unwrap()
+}
+
+#[test]
+fn neighbourhood_types_have_their_known_frequencies_near_and_far() {
+    use TileKind::{Dart, Kite, Thick, Thin};
+    // Percent of all tiles, from a separate implementation by substitution.
+    let kites_and_darts = [
+        (Kite, 8, 14.6),
+        (Kite, 9, 11.1),
+        (Kite, 9, 18.0),
+        (Kite, 9, 18.0),
+        (Dart, 8, 5.6),
+        (Dart, 8, 12.5),
+        (Dart, 9, 11.1),
+        (Dart, 10, 9.0),
+    ];
+    let rhombs = [
+        (Thick, 7, 9.0),
+        (Thick, 8, 14.6),
+        (Thick, 10, 5.6),
+        (Thick, 10, 6.9),
+        (Thick, 10, 7.7),
+        (Thick, 11, 6.9),
+        (Thick, 11, 11.1),
+        (Thin, 9, 6.9),
+        (Thin, 9, 9.0),
+        (Thin, 10, 11.1),
+        (Thin, 10, 11.1),
+    ];
+    const COUNT: u64 = 100_000;
+    for (name, expected) in [("kite-dart", &kites_and_darts[..]), ("rhomb", &rhombs[..])] {
+        for (site, offsets) in [(SITES[0], OFFSETS[0]), (SITES[1], OFFSETS[2])] {
+            let tiling = Tiling::new(name, Some(&offsets.parse().unwrap())).unwrap();
+            let mut patch = Patch::new(&World::new(tiling.clone()));
+            let mut types = BTreeMap::new();
+            let mut seen = BTreeMap::new();
+            for tile in tiles(&tiling, COUNT, site) {
+                let around: Vec<_> =
+                    neighbours(&mut patch, tile.address()).iter().flat_map(|&a| tiling.tile(a)).collect();
+                // Tiles whose neighbours lie in the very same places are of one type, which saves turning each.
+                let offset = |corner: &Point| (*corner - tile.corners()[0]).x + 3 * (*corner - tile.corners()[0]).y;
+                let mut places: Vec<_> = around.iter().flat_map(Tile::corners).map(offset).collect();
+                places.sort_unstable();
+                let shape = seen.entry(places).or_insert_with(|| surroundings(&tile, &around));
+                *types.entry((tile.kind(), around.len(), shape.clone())).or_insert(0) += 1;
+            }
+            let mut found: Vec<_> = types.into_iter().map(|((kind, degree, _), count)| (kind, degree, count)).collect();
+            found.sort_unstable();
+            assert_eq!(found.len(), expected.len(), "{name} at {site}");
+            for (&(kind, degree, count), &(known_kind, known_degree, percent)) in found.iter().zip(expected) {
+                assert_eq!((kind, degree), (known_kind, known_degree));
+                let measured = f64::from(count) * 100.0 / COUNT as f64;
+                assert!((measured - percent).abs() <= 0.1, "{name} at {site}: {kind:?} {degree} is {measured}%");
+            }
+        }
+    }
+}
+
+#[test]
+fn tiles_neither_overlap_nor_leave_gaps() {
+    // Tiles that all wind one way, pair off along every edge and fill one turn at every corner cover the plane once.
+    for tiling in every_tiling() {
+        for site in SITES {
+            let all = tiles(&tiling, 3000, site);
+            let mut edges = rustc_hash::FxHashSet::default();
+            let mut angles = rustc_hash::FxHashMap::<Point, f64>::default();
+            for tile in &all {
+                let (mut area, sides) = (0.0, tile.edges().collect::<Vec<_>>());
+                for (&(before, corner), &(_, after)) in sides.iter().zip(sides.iter().cycle().skip(1)) {
+                    assert!(edges.insert((before, corner)), "two tiles lie on one side of an edge");
+                    let ([ax, ay], [bx, by]) = (after.relative_to(corner), before.relative_to(corner));
+                    *angles.entry(corner).or_default() += (by.atan2(bx) - ay.atan2(ax)).rem_euclid(TAU);
+                    let ([px, py], [qx, qy]) = (before.relative_to(tile.centre()), corner.relative_to(tile.centre()));
+                    area += px * qy - py * qx;
+                    assert!(px.hypot(py) <= tiling.geometry().tile_radius());
+                }
+                assert!(area > 0.0);
+            }
+            for (from, to) in all[..2000].iter().flat_map(Tile::edges) {
+                assert!(edges.contains(&(to, from)), "{tiling:?} has a gap near {site}");
+                assert!((angles[&from] - TAU).abs() < 1e-9);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_patch_grown_in_any_order_links_exactly_the_tiles_that_touch() {
+    for tiling in every_tiling() {
+        for (neighbourhood, shared) in [(Neighbourhood::Vertex, 1), (Neighbourhood::Edge, 2)] {
+            let all = tiles(&tiling, 1000, SITES[2]);
+            let touching = |tile: &Tile| -> BTreeSet<_> {
+                let touches =
+                    |other: &&Tile| other.corners().iter().filter(|c| tile.corners().contains(c)).count() >= shared;
+                all.iter().filter(|&other| other != tile).filter(touches).map(Tile::address).collect()
+            };
+            let expected: Vec<_> = all[..601].iter().map(touching).collect();
+            for stride in [1, 600, 233] {
+                let mut patch = Patch::new(&World::new(tiling.clone()).with_neighbourhood(neighbourhood));
+                for rank in (1..=601).map(|step| step * stride % 601) {
+                    assert_eq!(neighbours(&mut patch, all[rank].address()), expected[rank]);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn equal_offsets_give_five_fold_symmetry_and_its_ties_go_by_address() {
+    for name in ["kite-dart", "rhomb"] {
+        for offsets in &OFFSETS[..2] {
+            let all = tiles(&Tiling::new(name, Some(&offsets.parse().unwrap())).unwrap(), 600, "0,0");
+            let centres: Vec<_> = all.iter().map(|tile| tile.centre().relative_to(Point::default())).collect();
+            let (sin, cos) = (TAU / 5.0).sin_cos();
+            for (rank, &[x, y]) in centres[..500].iter().enumerate() {
+                assert!(centres.iter().any(|[a, b]| (x * cos - y * sin - a).hypot(x * sin + y * cos - b) < 1e-9));
+                let further = centres[rank + 1][0].hypot(centres[rank + 1][1]) - x.hypot(y);
+                assert!(further > 1e-9 || further > -1e-9 && all[rank].address() < all[rank + 1].address());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_box_on_the_square_grid_is_the_bounded_plane_of_that_size() {
+    let plane = World::new(Tiling::square()).with_boundary(Boundary::Plane { width: 5, height: 4 }).unwrap();
+    let cells = Region::in_box(5, 4).unwrap().addresses(plane.tiling(), Site::default());
+    assert_eq!(cells.len(), 20);
+    assert!(cells.iter().all(|&cell| plane.contains(cell)));
+    assert!(plane.contains(Address::cell(-2, -2)) && !plane.contains(Address::cell(2, 2)));
+}
+
+#[test]
+fn offsets_that_would_give_a_wrong_tiling_are_refused_with_the_cause() {
+    let cases = [
+        ("0.3", "sum to a whole number"),
+        ("0,0.5,0.5,0.5,0.5", "three lines"),
+        ("0.5,0.5", "1 or 5 offsets"),
+        ("0.0001,0.2,0.2,0.2,0.3999", "denominator"),
+        ("1/0", "not between"),
+        ("x", "not a decimal"),
+    ];
+    for (text, cause) in cases {
+        let error = text.parse().and_then(|offsets| Tiling::new("rhomb", Some(&offsets))).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn addresses_that_name_no_tile_are_not_in_the_tiling() {
+    let kites: Tiling = "kite-dart".parse().unwrap();
+    assert!(kites.tile("0,0,201".parse().unwrap()).is_some());
+    for text in ["0,0", "0,0,1", "0,0,202", "0,0,110", "0,0,301", "9223372036854775807,0,101"] {
+        assert!(kites.tile(text.parse().unwrap()).is_none(), "{text}");
+    }
+}

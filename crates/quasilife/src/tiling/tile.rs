@@ -1,0 +1,116 @@
+//! One tile: its permanent name, its kind and its corners.
+
+use std::fmt;
+use std::str::FromStr;
+
+use smallvec::SmallVec;
+
+use super::Point;
+use crate::error::{invalid, quoted};
+use crate::{Error, Result};
+
+/// The permanent name of a tile within its tiling. It prints as one word, and parses back from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Address {
+    // What the numbers mean is up to each tiling. Addresses are ordered by these fields, in this order.
+    pub(crate) part: u32,
+    pub(crate) y: i64,
+    pub(crate) x: i64,
+}
+
+impl Address {
+    /// The cell of the square grid in column `x` and row `y`.
+    pub fn cell(x: i64, y: i64) -> Address {
+        Address { part: 0, y, x }
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.part {
+            0 => write!(f, "{},{}", self.x, self.y),
+            part => write!(f, "{},{},{part}", self.x, self.y),
+        }
+    }
+}
+
+impl FromStr for Address {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Address> {
+        let parse = || {
+            let mut numbers = text.splitn(3, ',').map(str::trim);
+            let (x, y) = (numbers.next()?.parse().ok()?, numbers.next()?.parse().ok()?);
+            Some(Address { part: numbers.next().unwrap_or("0").parse().ok()?, y, x })
+        };
+        parse().ok_or_else(|| invalid!("{} is not a tile's address, such as 3,-4 or 3,-4,12", quoted(text)))
+    }
+}
+
+/// The shape of a tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum TileKind {
+    /// Penrose's kite.
+    Kite,
+    /// Penrose's dart.
+    Dart,
+    /// Penrose's rhomb with an angle of 72°.
+    Thick,
+    /// Penrose's rhomb with an angle of 36°.
+    Thin,
+    /// A square.
+    Square,
+}
+
+impl TileKind {
+    /// The kind's name in snapshots.
+    pub fn name(self) -> &'static str {
+        match self {
+            TileKind::Kite => "kite",
+            TileKind::Dart => "dart",
+            TileKind::Thick => "thick",
+            TileKind::Thin => "thin",
+            TileKind::Square => "square",
+        }
+    }
+}
+
+/// A tile and its geometry.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tile {
+    address: Address,
+    kind: TileKind,
+    corners: SmallVec<[Point; 4]>,
+}
+
+impl Tile {
+    pub(crate) fn new(address: Address, kind: TileKind, corners: impl Into<SmallVec<[Point; 4]>>) -> Tile {
+        Tile { address, kind, corners: corners.into() }
+    }
+
+    /// Its permanent name.
+    pub fn address(&self) -> Address {
+        self.address
+    }
+
+    /// Its shape.
+    pub fn kind(&self) -> TileKind {
+        self.kind
+    }
+
+    /// Its corners, in order round it.
+    pub fn corners(&self) -> &[Point] {
+        &self.corners
+    }
+
+    /// The mean of its corners.
+    pub fn centre(&self) -> Point {
+        Point::mean(&self.corners)
+    }
+
+    /// The two ends of each of its edges.
+    pub(crate) fn edges(&self) -> impl Iterator<Item = (Point, Point)> {
+        self.corners.iter().copied().zip(self.corners.iter().copied().cycle().skip(1))
+    }
+}

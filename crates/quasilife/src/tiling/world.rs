@@ -1,0 +1,190 @@
+//! A tiling together with what makes it a graph: who counts as a neighbour, and where it ends.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::region::parse_sides;
+use super::{Address, Region, Site, Tiling};
+use crate::error::{invalid, quoted};
+use crate::{Error, Result};
+
+/// The longest side of a bounded square grid.
+const MAX_SIDE: u64 = 2_000_000_000;
+
+/// Which tiles are a tile's neighbours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Neighbourhood {
+    /// Those that share at least a vertex with it.
+    #[default]
+    Vertex,
+    /// Those that share an edge with it.
+    Edge,
+}
+
+impl FromStr for Neighbourhood {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Neighbourhood> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "vertex" => Ok(Neighbourhood::Vertex),
+            "edge" => Ok(Neighbourhood::Edge),
+            _ => Err(invalid!("unknown neighbourhood {}; choose vertex or edge", quoted(text))),
+        }
+    }
+}
+
+impl fmt::Display for Neighbourhood {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Neighbourhood::Vertex => "vertex",
+            Neighbourhood::Edge => "edge",
+        })
+    }
+}
+
+/// Where a world ends. It is written `open`, `plane:WxH`, `torus:WxH` or `region:REGION@X,Y`.
+///
+/// The planes and tori are those of Golly: columns start at -(width / 2) and rows at -(height / 2), and a side of 0 is
+/// endless.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Boundary {
+    /// Nowhere.
+    #[default]
+    Open,
+    /// A box of the square grid, with every cell outside it dead.
+    Plane {
+        /// In cells.
+        width: u64,
+        /// In cells.
+        height: u64,
+    },
+    /// A box of the square grid whose opposite sides are joined.
+    Torus {
+        /// In cells.
+        width: u64,
+        /// In cells.
+        height: u64,
+    },
+    /// A region of any tiling, with every tile outside it dead.
+    Region {
+        /// Which tiles.
+        region: Region,
+        /// Round where.
+        site: Site,
+    },
+}
+
+impl FromStr for Boundary {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Boundary> {
+        let (kind, size) = text.trim().split_once(':').unwrap_or((text.trim(), ""));
+        match (kind, size.split_once('@')) {
+            ("open", _) if size.is_empty() => Ok(Boundary::Open),
+            ("plane", _) => parse_sides(size).map(|(width, height)| Boundary::Plane { width, height }),
+            ("torus", _) => parse_sides(size).map(|(width, height)| Boundary::Torus { width, height }),
+            ("region", Some((region, site))) => Ok(Boundary::Region { region: region.parse()?, site: site.parse()? }),
+            _ => Err(invalid!("{} is not open, plane:WxH, torus:WxH or region:TILES@X,Y", quoted(text))),
+        }
+    }
+}
+
+impl fmt::Display for Boundary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Boundary::Open => f.write_str("open"),
+            Boundary::Plane { width, height } => write!(f, "plane:{width}x{height}"),
+            Boundary::Torus { width, height } => write!(f, "torus:{width}x{height}"),
+            Boundary::Region { region, site } => write!(f, "region:{region}@{site}"),
+        }
+    }
+}
+
+/// The graph on which a pattern lives: a tiling, a neighbourhood and a boundary.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct World {
+    tiling: Tiling,
+    neighbourhood: Neighbourhood,
+    boundary: Boundary,
+    /// The tiles within a [`Boundary::Region`].
+    members: Option<Arc<FxHashSet<Address>>>,
+}
+
+impl World {
+    /// The whole of a tiling, with the vertex neighbourhood.
+    pub fn new(tiling: Tiling) -> World {
+        World { tiling, neighbourhood: Neighbourhood::Vertex, boundary: Boundary::Open, members: None }
+    }
+
+    /// This world with another neighbourhood.
+    pub fn with_neighbourhood(self, neighbourhood: Neighbourhood) -> World {
+        World { neighbourhood, ..self }
+    }
+
+    /// This world with another boundary.
+    pub fn with_boundary(self, boundary: Boundary) -> Result<World> {
+        let (boundary, members) = match boundary {
+            Boundary::Open => (boundary, None),
+            Boundary::Region { region, site } => {
+                (boundary, Some(Arc::new(region.addresses(&self.tiling, site).into_iter().collect())))
+            }
+            _ if !self.tiling.is_square() => return Err(invalid!("only the square grid can be a {boundary}")),
+            Boundary::Plane { width, height } | Boundary::Torus { width, height } => match width.max(height) {
+                0 => (Boundary::Open, None),
+                1..=MAX_SIDE => (boundary, None),
+                _ => return Err(Error::Limit(format!("a bounded grid has sides of at most {MAX_SIDE}"))),
+            },
+        };
+        Ok(World { boundary, members, ..self })
+    }
+
+    /// Its tiling.
+    pub fn tiling(&self) -> &Tiling {
+        &self.tiling
+    }
+
+    /// Its neighbourhood.
+    pub fn neighbourhood(&self) -> Neighbourhood {
+        self.neighbourhood
+    }
+
+    /// Its boundary.
+    pub fn boundary(&self) -> Boundary {
+        self.boundary
+    }
+
+    /// Whether an address names a tile of this world.
+    pub fn contains(&self, address: Address) -> bool {
+        self.encloses(address) && self.tiling.tile(address).is_some()
+    }
+
+    /// Whether a tile of the tiling is within the boundary.
+    pub(crate) fn encloses(&self, address: Address) -> bool {
+        match self.boundary {
+            Boundary::Plane { width, height } | Boundary::Torus { width, height } => {
+                wrapped(address, width, height) == address
+            }
+            _ => self.members.as_ref().is_none_or(|members| members.contains(&address)),
+        }
+    }
+
+    /// Visits the neighbours of a tile, on a tiling that lists them. A narrow torus repeats some, as it should.
+    pub(super) fn list_neighbours(&self, address: Address, mut visit: impl FnMut(Address)) {
+        self.tiling.geometry().list_neighbours(address, self.neighbourhood, &mut |neighbour| match self.boundary {
+            Boundary::Torus { width, height } => visit(wrapped(neighbour, width, height)),
+            _ if self.encloses(neighbour) => visit(neighbour),
+            _ => {}
+        });
+    }
+}
+
+/// The cell of a torus that a cell of the plane falls on.
+fn wrapped(cell: Address, width: u64, height: u64) -> Address {
+    let wrap = |at: i64, side: i64| if side == 0 { at } else { (at % side + side / 2).rem_euclid(side) - side / 2 };
+    Address::cell(wrap(cell.x, width as i64), wrap(cell.y, height as i64))
+}
