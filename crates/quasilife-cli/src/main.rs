@@ -1,1 +1,75 @@
-fn main() {}
+//! The `quasilife` command. It turns arguments into library calls, and results into text.
+
+mod arguments;
+mod destination;
+mod run;
+mod tiling;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// Conway's Game of Life on any tiling.
+#[derive(Parser)]
+#[command(name = "quasilife", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "Examples:
+  quasilife soup                                       compare the two Penrose tilings
+  quasilife tiling --tiling rhomb -o rhombs.svg        draw a tiling
+  quasilife run pattern.qlife --until-stable -o ash.png";
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Arguments),
+    Tiling(tiling::Arguments),
+    /// Print a script that completes this command's words in a shell
+    #[command(after_help = "Example:\n  source <(quasilife completions bash)")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    fn execute(self) -> anyhow::Result<()> {
+        match self {
+            Command::Run(arguments) => arguments.execute(),
+            Command::Tiling(arguments) => arguments.execute(),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "quasilife", &mut script);
+                Ok(io::stdout().write_all(&script)?)
+            }
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => cli.command.execute(),
+        // A bad value is bad input, not bad usage: it gets one line, without the advice that clap adds.
+        Err(error) if error.kind() == ErrorKind::ValueValidation => {
+            let flag = error.get(clap::error::ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+            let cause = std::error::Error::source(&error).map(ToString::to_string).unwrap_or_default();
+            Err(anyhow::anyhow!("{}: {cause}", flag.split(' ').next().unwrap_or_default()))
+        }
+        Err(error) => error.exit(),
+    };
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let from_library = error.downcast_ref::<quasilife::Error>();
+    let from_system = match from_library {
+        Some(quasilife::Error::Io(error)) => Some(error),
+        _ => error.downcast_ref::<io::Error>(),
+    };
+    if from_system.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    // There is nowhere left to report a failure to write this.
+    let _ = writeln!(io::stderr(), "error: {error:#}");
+    ExitCode::from(if matches!(from_library, Some(quasilife::Error::Interrupted)) { 130 } else { 1 })
+}

@@ -15,7 +15,7 @@ use crate::{Error, Result};
 ///
 /// ```
 /// use quasilife::Count;
-/// assert_eq!("1e6".parse::<Count>()?, "1_000_000".parse()?);
+/// assert_eq!("1e6".parse::<Count>()?, 1_000_000);
 /// assert_eq!("2^70".parse::<Count>()?.to_string(), "1180591620717411303424");
 /// # Ok::<(), quasilife::Error>(())
 /// ```

@@ -1,14 +1,29 @@
 //! Conway's Game of Life on any tiling.
+//!
+//! A [`Pattern`] lives in a [`World`] under a [`Rule`]. It can be read, [advanced](Pattern::advance),
+//! [settled](Pattern::settle) and [saved](Pattern::save).
 
 mod count;
+mod decimal;
+mod draw;
 mod engine;
 mod error;
+mod format;
 mod interrupt;
+mod object;
+mod output;
 mod pattern;
 mod rule;
+mod tiling;
 
 pub use count::Count;
-pub use engine::VectorLevel;
+pub use draw::{Palette, PictureOptions};
+pub use engine::{Engine, RunOptions, VectorLevel};
 pub use error::{Error, Result};
+pub use format::Format;
 pub use interrupt::Interrupt;
+pub use object::{Fate, Limits, Measures};
+pub use output::{Frame, WholeFile, WriteOptions};
+pub use pattern::Pattern;
 pub use rule::Rule;
+pub use tiling::{Address, Boundary, Neighbourhood, Offsets, Point, Region, Site, Tile, TileKind, Tiling, World};

@@ -1,4 +1,209 @@
-//! Patterns.
+//! The value that users hold: tiles and their states, in a world, under a rule, at a generation.
 
 pub(crate) mod apgcode;
 pub(crate) mod tree;
+
+use std::collections::BTreeMap;
+
+use tree::Tree;
+
+use crate::error::invalid;
+use crate::tiling::{Address, Index, Patch, World};
+use crate::{Count, Error, Result, Rule};
+
+/// The most tiles that are handled one by one: in a list or a text file.
+pub(crate) const MAX_LISTED_TILES: usize = 30_000_000;
+
+/// A finite number of tiles that are not dead, with all that is needed to run them.
+///
+/// ```
+/// use quasilife::{Address, Pattern, Rule, RunOptions, Tiling, World};
+/// let row = (-1..=1).map(|x| (Address::cell(x, 0), 1));
+/// let blinker = Pattern::new(World::new(Tiling::square()), Rule::default(), row)?;
+/// let next = blinker.advance(&1.into(), &RunOptions::default())?;
+/// assert_eq!(next.state(Address::cell(0, 1)), 1);
+/// # Ok::<(), quasilife::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Pattern {
+    world: World,
+    rule: Rule,
+    generation: Count,
+    name: Option<String>,
+    comments: Vec<String>,
+    body: Body,
+}
+
+/// A two-state pattern on the square grid is always a tree, and any other a list. No tile in it is dead, outside the world
+/// or in a state that the rule lacks.
+#[derive(Clone)]
+pub(crate) enum Body {
+    List(BTreeMap<Address, u8>),
+    Tree(Tree),
+}
+
+impl Body {
+    fn new(world: &World, rule: &Rule, tiles: impl IntoIterator<Item = (Address, u8)>) -> Result<Body> {
+        let tiles = tiles.into_iter().filter(|&(_, state)| state != 0);
+        if world.tiling().is_square() && rule.states() == 2 {
+            Tree::from_cells(tiles.map(|(cell, _)| (cell.x, cell.y))).map(Body::Tree)
+        } else {
+            Ok(Body::List(tiles.collect()))
+        }
+    }
+}
+
+/// Whether a tile in this state can be part of a pattern.
+pub(crate) fn check_tile(world: &World, rule: &Rule, address: Address, state: u8) -> Result<()> {
+    if !world.contains(address) {
+        let tiling = world.tiling();
+        return Err(match tiling.tile(address) {
+            Some(_) => invalid!("the tile {address} lies outside the boundary, {}", world.boundary()),
+            None => invalid!("the {tiling} tiling has no tile {address}"),
+        });
+    }
+    if usize::from(state) >= rule.states() {
+        return Err(invalid!("the tile {address} is in state {state}, which the rule {rule} does not have"));
+    }
+    Ok(())
+}
+
+impl Pattern {
+    /// A pattern at generation 0, from tiles and their states. Of a tile that comes twice, the later state counts.
+    pub fn new(world: World, rule: Rule, tiles: impl IntoIterator<Item = (Address, u8)>) -> Result<Pattern> {
+        let checked = |(address, state)| check_tile(&world, &rule, address, state).map(|()| (address, state));
+        let tiles = tiles.into_iter().map(checked).collect::<Result<BTreeMap<_, _>>>()?;
+        let body = Body::new(&world, &rule, tiles)?;
+        Ok(Pattern::from_body(world, rule, body))
+    }
+
+    pub(crate) fn from_body(world: World, rule: Rule, body: Body) -> Pattern {
+        Pattern { world, rule, generation: Count::default(), name: None, comments: Vec::new(), body }
+    }
+
+    /// Where it lives.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// How it changes.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// How many steps it has come.
+    pub fn generation(&self) -> &Count {
+        &self.generation
+    }
+
+    /// What its author calls it.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// What its author says of it, line by line.
+    pub fn comments(&self) -> &[String] {
+        &self.comments
+    }
+
+    /// How many tiles are not dead.
+    pub fn population(&self) -> Count {
+        match &self.body {
+            Body::List(tiles) => (tiles.len() as u64).into(),
+            Body::Tree(tree) => tree.population().clone(),
+        }
+    }
+
+    /// The state of a tile; 0 is dead.
+    pub fn state(&self, address: Address) -> u8 {
+        match &self.body {
+            Body::List(tiles) => tiles.get(&address).copied().unwrap_or(0),
+            Body::Tree(tree) => u8::from(address.part == 0 && tree.get(address.x, address.y)),
+        }
+    }
+
+    /// Every tile that is not dead, with its state, in an order that depends on the pattern alone.
+    /// It fails if there are too many to go through one by one.
+    pub fn tiles(&self) -> Result<impl Iterator<Item = (Address, u8)> + '_> {
+        let population = self.population();
+        if population > Count::from(MAX_LISTED_TILES as u64) {
+            return Err(Error::Limit(format!(
+                "{population} tiles are too many to list; the limit is {MAX_LISTED_TILES}"
+            )));
+        }
+        let tiles: Box<dyn Iterator<Item = _>> = match &self.body {
+            Body::List(tiles) => Box::new(tiles.iter().map(|(&address, &state)| (address, state))),
+            Body::Tree(tree) => Box::new(tree.cells()?.map(|(x, y)| (Address::cell(x, y), 1))),
+        };
+        Ok(tiles)
+    }
+
+    /// This pattern with some tiles put in other states.
+    pub fn edited(&self, changes: impl IntoIterator<Item = (Address, u8)>) -> Result<Pattern> {
+        let edited = Pattern::new(self.world.clone(), self.rule.clone(), self.tiles()?.chain(changes))?;
+        Ok(self.successor(edited.body, &Count::default()))
+    }
+
+    /// The same tiles under another rule, which must have their states.
+    pub fn with_rule(self, rule: Rule) -> Result<Pattern> {
+        if rule.states() == self.rule.states() {
+            return Ok(Pattern { rule, ..self });
+        }
+        let body = Pattern::new(self.world.clone(), rule.clone(), self.tiles()?)?.body;
+        Ok(Pattern { rule, body, ..self })
+    }
+
+    /// The same tiles with another neighbourhood.
+    pub fn with_neighbourhood(self, neighbourhood: crate::Neighbourhood) -> Pattern {
+        Pattern { world: self.world.with_neighbourhood(neighbourhood), ..self }
+    }
+
+    /// The same tiles, counted as another generation.
+    pub fn with_generation(self, generation: Count) -> Pattern {
+        Pattern { generation, ..self }
+    }
+
+    /// The same tiles with a name and comments. Line breaks join the name's words, and split comments.
+    pub fn with_notes(self, name: Option<&str>, comments: impl IntoIterator<Item = impl AsRef<str>>) -> Pattern {
+        let name =
+            name.map(|name| name.split_whitespace().collect::<Vec<_>>().join(" ")).filter(|name| !name.is_empty());
+        let lines = |comment: &str| -> Vec<_> {
+            comment.replace("\r\n", "\n").split(['\n', '\r']).map(|line| line.trim_end().to_owned()).collect()
+        };
+        Pattern { name, comments: comments.into_iter().flat_map(|comment| lines(comment.as_ref())).collect(), ..self }
+    }
+
+    pub(crate) fn body(&self) -> &Body {
+        &self.body
+    }
+
+    /// This pattern some generations later, when it has the given body.
+    pub(crate) fn successor(&self, body: Body, generations: &Count) -> Pattern {
+        Pattern {
+            world: self.world.clone(),
+            rule: self.rule.clone(),
+            generation: &self.generation + generations,
+            name: self.name.clone(),
+            comments: self.comments.clone(),
+            body,
+        }
+    }
+
+    /// Its tiles, as numbered by a patch of its world.
+    pub(crate) fn indexed(&self, patch: &mut Patch) -> Result<Vec<(Index, u8)>> {
+        self.tiles()?.map(|(address, state)| patch.check_size().map(|()| (patch.index(address), state))).collect()
+    }
+
+    /// This pattern some generations later, when it has the given tiles of a patch.
+    pub(crate) fn successor_in(&self, patch: &Patch, tiles: &[(Index, u8)], generations: &Count) -> Result<Pattern> {
+        let addressed = tiles.iter().map(|&(tile, state)| (patch.address(tile), state));
+        Ok(self.successor(Body::new(&self.world, &self.rule, addressed)?, generations))
+    }
+}
+
+impl std::fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (tiling, rule) = (self.world.tiling(), &self.rule);
+        write!(f, "Pattern({tiling}, {rule}, generation {}, population {})", self.generation, self.population())
+    }
+}

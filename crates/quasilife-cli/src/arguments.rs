@@ -1,0 +1,65 @@
+//! Flags and values that several subcommands share.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use quasilife::{Count, Limits, Pattern, RunOptions, VectorLevel};
+
+/// A count that fits 64 bits, in any of the ways that counts are written.
+pub fn count(text: &str) -> Result<u64> {
+    text.parse::<Count>()?.to_u64().context("the number is too large")
+}
+
+/// A pattern from a file, or for `-` from standard input.
+pub fn load(path: &Path) -> Result<Pattern> {
+    if path == Path::new("-") {
+        return Ok(Pattern::read(io::stdin().lock()).map_err(|error| error.in_file("standard input"))?);
+    }
+    Ok(Pattern::load(path)?)
+}
+
+/// Prints one JSON document.
+pub fn print_json(document: &impl serde::Serialize) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{}", serde_json::to_string_pretty(document)?)?)
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitFlags {
+    /// Give up as unsettled when lifetime + period would pass this [default: 100000]
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub max_generations: Option<u64>,
+    /// Give up as unsettled when reach passes this [default: 100000 + 10 for each starting tile]
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub max_reach: Option<u64>,
+}
+
+impl LimitFlags {
+    pub fn applied_to(&self, usual: Limits) -> Result<Limits> {
+        Ok(usual.with(self.max_generations, self.max_reach)?)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Speed (never changes a result)")]
+pub struct SpeedFlags {
+    /// The most threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// The vector instructions to use: scalar, sse2, sse4.2, avx2, avx512 or neon [default: the processor's best]
+    #[arg(long, value_name = "LEVEL", env = "QUASILIFE_VECTOR_LEVEL")]
+    vector_level: Option<VectorLevel>,
+}
+
+impl SpeedFlags {
+    /// The options for a job. From now on Ctrl-C interrupts it, and a second Ctrl-C ends the program.
+    pub fn start(&self) -> Result<RunOptions> {
+        let mut options = RunOptions::default();
+        options.threads = self.threads.map_or(0, usize::from);
+        options.vector_level = self.vector_level.unwrap_or_default();
+        let interrupt = options.interrupt.clone();
+        ctrlc::set_handler(move || if interrupt.is_raised() { std::process::exit(130) } else { interrupt.raise() })?;
+        Ok(options)
+    }
+}

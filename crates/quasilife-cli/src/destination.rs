@@ -1,0 +1,66 @@
+//! Where a pattern is written: `-o` and its companions.
+
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use quasilife::{Format, Frame, Palette, Pattern, PictureOptions, WholeFile, WriteOptions};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputFlags {
+    /// Write to a file, in the format of its extension: .qlife, .json (a snapshot), .svg or .png; - is standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The format, whatever the extension; without -o, it goes to standard output
+    #[arg(long, value_name = "F")]
+    format: Option<Format>,
+    /// The longer side of a picture, in pixels
+    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(16..))]
+    size: Option<u32>,
+    /// The colours of a picture: light, dark or grey
+    #[arg(long, value_name = "NAME", default_value = "light")]
+    palette: Palette,
+}
+
+/// A place that is known to take a pattern.
+pub struct Destination {
+    format: Format,
+    /// None for standard output.
+    file: Option<(PathBuf, WholeFile)>,
+    picture: PictureOptions,
+}
+
+impl OutputFlags {
+    pub fn open(&self) -> Result<Option<Destination>> {
+        let path = self.output.as_deref().filter(|&path| path != Path::new("-"));
+        let format = match (self.format, path) {
+            (Some(format), _) => format,
+            (None, Some(path)) => Format::of(path)?,
+            (None, None) if self.output.is_some() => bail!("-o - needs --format, as there is no extension to go by"),
+            (None, None) => return Ok(None),
+        };
+        let file = path.map(|path| WholeFile::create(path).map(|file| (path.to_owned(), file))).transpose()?;
+        let mut picture = PictureOptions::default();
+        (picture.size, picture.palette) = (self.size, self.palette);
+        Ok(Some(Destination { format, file, picture }))
+    }
+}
+
+impl Destination {
+    pub fn is_standard_output(&self) -> bool {
+        self.file.is_none()
+    }
+
+    pub fn write(self, pattern: &Pattern, frame: Frame) -> Result<()> {
+        let mut options = WriteOptions::default();
+        (options.frame, options.picture) = (frame, self.picture);
+        if let Some((path, mut file)) = self.file {
+            pattern.write(self.format, &options, &mut file).map_err(|error| error.in_file(path))?;
+            return Ok(file.commit()?);
+        }
+        let mut out = BufWriter::new(io::stdout().lock());
+        pattern.write(self.format, &options, &mut out)?;
+        Ok(out.flush()?)
+    }
+}

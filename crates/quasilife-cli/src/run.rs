@@ -1,0 +1,141 @@
+//! `quasilife run`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use quasilife::{Count, Engine, Frame, Limits, Measures, Neighbourhood, Pattern, Rule};
+use serde::Serialize;
+
+use crate::arguments::{LimitFlags, SpeedFlags, load, print_json};
+use crate::destination::{Destination, OutputFlags};
+
+/// Run one pattern, or convert or draw it
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  quasilife run pattern.qlife --generations 100 -o later.png
+  quasilife run edited.json --until-stable --json")]
+pub struct Arguments {
+    /// A pattern file; - is standard input
+    file: PathBuf,
+    /// Run this many generations on from the pattern's own
+    #[arg(long, value_name = "N")]
+    generations: Option<Count>,
+    /// Run until the pattern repeats, and stop at the first generation that does
+    #[arg(long, conflicts_with = "generations")]
+    until_stable: bool,
+    /// Use this rule in place of the pattern's
+    #[arg(long, value_name = "R")]
+    rule: Option<Rule>,
+    /// Use this neighbourhood in place of the pattern's: vertex or edge
+    #[arg(long, value_name = "KIND", alias = "neighborhood")]
+    neighbourhood: Option<Neighbourhood>,
+    /// auto, reference or sparse
+    #[arg(long, value_name = "NAME", default_value = "auto")]
+    engine: Engine,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    output: OutputFlags,
+    /// Rings of dead tiles round the pattern, in a snapshot or picture
+    #[arg(long, value_name = "RINGS", default_value_t = 2, value_parser = clap::value_parser!(u32).range(..=1000))]
+    margin: u32,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    speed: SpeedFlags,
+}
+
+#[derive(Serialize)]
+struct Summary {
+    tiling: &'static str,
+    rule: String,
+    generation: Count,
+    population: Count,
+    #[serde(flatten)]
+    stability: Option<Stability>,
+}
+
+/// The first three are null if the pattern is unsettled.
+#[derive(Serialize)]
+struct Stability {
+    lifetime: Option<Count>,
+    period: Option<u64>,
+    reach: Option<u64>,
+    max_generations: u64,
+    max_reach: u64,
+}
+
+impl Stability {
+    fn new(ash: &Pattern, measures: Option<Measures>, limits: Limits) -> Stability {
+        Stability {
+            lifetime: measures.map(|_| ash.generation().clone()),
+            period: measures.map(|measures| measures.period),
+            reach: measures.map(|measures| measures.reach),
+            max_generations: limits.max_generations(),
+            max_reach: limits.max_reach(),
+        }
+    }
+}
+
+impl Arguments {
+    pub fn execute(self) -> Result<()> {
+        let mut pattern = load(&self.file)?;
+        if let Some(rule) = self.rule {
+            pattern = pattern.with_rule(rule)?;
+        }
+        if let Some(neighbourhood) = self.neighbourhood {
+            pattern = pattern.with_neighbourhood(neighbourhood);
+        }
+        let limits = self.limits.applied_to(Limits::for_tiles(pattern.population().to_u64().unwrap_or(u64::MAX)))?;
+        let mut options = self.speed.start()?;
+        options.engine = self.engine;
+        let destination = self.output.open()?;
+        let is_quiet = destination.as_ref().is_some_and(Destination::is_standard_output);
+        ensure!(!(is_quiet && self.json), "--json and the pattern cannot both go to standard output; give -o a file");
+
+        let mut stability = None;
+        if self.until_stable {
+            let fate = pattern.settle(limits, &options)?;
+            stability = Some(Stability::new(&fate.pattern, fate.measures, limits));
+            pattern = fate.pattern;
+        } else if let Some(generations) = &self.generations {
+            pattern = pattern.advance(generations, &options)?;
+        }
+        if let Some(destination) = destination {
+            destination.write(&pattern, Frame::Margin(self.margin))?;
+        }
+
+        let summary = Summary {
+            tiling: pattern.world().tiling().name(),
+            rule: pattern.rule().to_string(),
+            generation: pattern.generation().clone(),
+            population: pattern.population(),
+            stability,
+        };
+        if self.json {
+            print_json(&summary)
+        } else if is_quiet {
+            Ok(())
+        } else {
+            Ok(summary.print(&mut io::stdout())?)
+        }
+    }
+}
+
+impl Summary {
+    fn print(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Summary { tiling, rule, generation, population, stability } = self;
+        writeln!(out, "{rule} on the {tiling} tiling: population {population} at generation {generation}")?;
+        match stability {
+            Some(Stability { lifetime: Some(lifetime), period: Some(period), reach: Some(reach), .. }) => {
+                writeln!(out, "Settled at generation {lifetime} with period {period}, after reaching {reach} tiles")
+            }
+            Some(Stability { max_generations, max_reach, .. }) => {
+                writeln!(out, "Unsettled within --max-generations {max_generations} and --max-reach {max_reach}")
+            }
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The colours of pictures.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{invalid, quoted};
+use crate::{Error, Result, TileKind};
+
+/// Red, green and blue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Colour(pub [u8; 3]);
+
+impl Colour {
+    const fn hex(value: u32) -> Colour {
+        let [_, red, green, blue] = value.to_be_bytes();
+        Colour([red, green, blue])
+    }
+
+    fn towards(self, other: Colour, share: f64) -> Colour {
+        Colour([0, 1, 2].map(|i| (f64::from(self.0[i]) * (1.0 - share) + f64::from(other.0[i]) * share).round() as u8))
+    }
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{:02x}{:02x}{:02x}", self.0[0], self.0[1], self.0[2])
+    }
+}
+
+/// A choice of colours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Palette {
+    /// Colours on white, which colour-blind readers can tell apart.
+    #[default]
+    Light,
+    /// Colours on near black, for slides.
+    Dark,
+    /// Greys on white, for print.
+    Grey,
+}
+
+pub(crate) struct Colours {
+    pub background: Colour,
+    pub edge: Colour,
+    /// For the larger kind of tile, and the smaller.
+    dead: [Colour; 2],
+    /// For states 1, 2 and 3.
+    live: [Colour; 3],
+}
+
+impl Palette {
+    pub(crate) fn colours(self) -> Colours {
+        let [background, edge, larger, smaller, first, second, third] = match self {
+            Palette::Light => [0xffffff, 0xa9b0b8, 0xfcfaf5, 0xe6ebf0, 0x12436d, 0xd55e00, 0x56b4e9],
+            Palette::Dark => [0x101418, 0x3a444f, 0x171c22, 0x222a33, 0xf0e442, 0xd55e00, 0x56b4e9],
+            Palette::Grey => [0xffffff, 0x999999, 0xffffff, 0xf0f0f0, 0x000000, 0x666666, 0xb4b4b4],
+        }
+        .map(Colour::hex);
+        Colours { background, edge, dead: [larger, smaller], live: [first, second, third] }
+    }
+}
+
+impl Colours {
+    /// The colour of a tile, under a rule with so many states. With more than four, the later ones fade evenly.
+    pub fn fill(&self, kind: TileKind, state: u8, states: usize) -> Colour {
+        match state {
+            0 => self.dead[usize::from(matches!(kind, TileKind::Dart | TileKind::Thin))],
+            2.. if states > 4 => self.live[1].towards(self.dead[1], 0.85 * f64::from(state - 2) / (states - 3) as f64),
+            _ => self.live[usize::from(state) - 1],
+        }
+    }
+}
+
+impl FromStr for Palette {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Palette> {
+        match text.to_ascii_lowercase().as_str() {
+            "light" | "colour" | "color" => Ok(Palette::Light),
+            "dark" => Ok(Palette::Dark),
+            "grey" | "gray" | "greyscale" | "grayscale" => Ok(Palette::Grey),
+            _ => Err(invalid!("unknown palette {}; choose light, dark or grey", quoted(text))),
+        }
+    }
+}

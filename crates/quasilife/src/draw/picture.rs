@@ -1,0 +1,207 @@
+//! Choosing what to draw: every tile where tiles can be seen, and pixels where they cannot.
+
+use std::collections::BTreeMap;
+
+use super::palette::{Colour, Colours, Palette};
+use super::view::{Extent, View};
+use crate::pattern::Body;
+use crate::pattern::tree::{Block, LEAF_LEVEL, NodeId, Tree};
+use crate::tiling::Chunk;
+use crate::{Address, Pattern, Result, Tile, TileKind};
+
+/// With more tiles than this in view, a picture shows only pixels.
+const MAX_POLYGONS: f64 = 300_000.0;
+/// So it does with fewer pixels than this to an edge.
+const MIN_SCALE: f64 = 2.0;
+
+/// How a picture looks.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct PictureOptions {
+    /// The longer side in pixels, of which more than 8192 are scaled down. None suits it to the pattern.
+    pub size: Option<u32>,
+    /// The colours.
+    pub palette: Palette,
+}
+
+/// Polygons in pixels, in layers of one colour.
+pub(crate) struct Picture {
+    pub(super) view: View,
+    pub(super) colours: Colours,
+    pub(super) title: String,
+    /// Zero when there are only pixels.
+    pub(super) edge_width: f64,
+    /// By state and colour, so that live tiles are drawn over dead ones.
+    pub(super) layers: BTreeMap<(u8, Colour), Layer>,
+}
+
+#[derive(Default)]
+pub(super) struct Layer {
+    corners: Vec<[f32; 2]>,
+    sizes: Vec<u32>,
+}
+
+impl Layer {
+    fn push(&mut self, corners: impl ExactSizeIterator<Item = [f64; 2]>) {
+        self.sizes.push(corners.len() as u32);
+        self.corners.extend(corners.map(|corner| corner.map(|at| at as f32)));
+    }
+
+    pub fn polygons(&self) -> impl Iterator<Item = &[[f32; 2]]> {
+        let mut rest = &self.corners[..];
+        self.sizes.iter().filter_map(move |&size| rest.split_off(..size as usize))
+    }
+}
+
+impl Picture {
+    /// The rectangle that holds a pattern and about so many rings of tiles round it.
+    pub fn around(pattern: &Pattern, rings: u32, options: &PictureOptions) -> Result<Picture> {
+        let (world, geometry) = (pattern.world(), pattern.world().tiling().geometry());
+        let extent = Extent::of_pattern(pattern)?.widened(f64::from(rings) / geometry.tiles_per_area().sqrt());
+        let [width, height] = extent.size();
+        let mut picture =
+            Picture::blank(pattern, extent, (width + 2.0) * (height + 2.0) * geometry.tiles_per_area(), options);
+        if picture.edge_width > 0.0 {
+            let half_size = extent.size().map(|size| size / 2.0 + geometry.tile_radius());
+            let far = || crate::Error::Limit("the pattern is too far from the origin to be drawn".into());
+            if !pattern
+                .tiles()?
+                .take(1)
+                .all(|(address, _)| address.x.unsigned_abs().max(address.y.unsigned_abs()) < 1 << 56)
+            {
+                return Err(far());
+            }
+            for chunk in Chunk::covering(extent.middle(), half_size) {
+                world.tiling().tiles_in(chunk, |tile, centre| {
+                    let offset = centre.relative_to(extent.middle());
+                    if (0..2).all(|axis| offset[axis].abs() <= half_size[axis]) && world.encloses(tile.address()) {
+                        picture.add_tile(pattern, &tile);
+                    }
+                });
+            }
+        } else {
+            let mut pixels = Pixels::new(picture.view);
+            match pattern.body() {
+                Body::Tree(tree) => pixels.add_tree(tree)?,
+                Body::List(tiles) => pixels.add_tiles(pattern, tiles.keys()),
+            }
+            picture.add_pixels(pattern, &pixels);
+        }
+        Ok(picture)
+    }
+
+    /// Just the given tiles of a pattern.
+    pub fn of_tiles(pattern: &Pattern, addresses: &[Address], options: &PictureOptions) -> Picture {
+        let tiles = || addresses.iter().filter_map(|&address| pattern.world().tiling().tile(address));
+        let mut picture =
+            Picture::blank(pattern, Extent::of_tiles(tiles()).widened(0.3), addresses.len() as f64, options);
+        if picture.edge_width > 0.0 {
+            tiles().for_each(|tile| picture.add_tile(pattern, &tile));
+        } else {
+            let mut pixels = Pixels::new(picture.view);
+            pixels.add_tiles(pattern, addresses);
+            picture.add_pixels(pattern, &pixels);
+        }
+        picture
+    }
+
+    fn blank(pattern: &Pattern, extent: Extent, tiles: f64, options: &PictureOptions) -> Picture {
+        let view = View::new(extent, options.size);
+        let shows_tiles = tiles <= MAX_POLYGONS && view.scale >= MIN_SCALE;
+        let (tiling, rule, generation) = (pattern.world().tiling(), pattern.rule(), pattern.generation());
+        Picture {
+            view,
+            colours: options.palette.colours(),
+            title: pattern
+                .name()
+                .map_or_else(|| format!("{rule} on the {tiling} tiling, generation {generation}"), str::to_owned),
+            edge_width: if shows_tiles { view.scale / 28.0 } else { 0.0 },
+            layers: BTreeMap::new(),
+        }
+    }
+
+    fn layer(&mut self, pattern: &Pattern, kind: TileKind, state: u8) -> &mut Layer {
+        self.layers.entry((state, self.colours.fill(kind, state, pattern.rule().states()))).or_default()
+    }
+
+    fn add_tile(&mut self, pattern: &Pattern, tile: &Tile) {
+        let view = self.view;
+        let corners = tile.corners().iter().map(|&corner| view.place(corner));
+        self.layer(pattern, tile.kind(), pattern.state(tile.address())).push(corners);
+    }
+
+    fn add_pixels(&mut self, pattern: &Pattern, pixels: &Pixels) {
+        for (y, row) in pixels.states.chunks(self.view.pixels()[0] as usize).enumerate() {
+            let (top, bottom, mut left) = (y as f64, y as f64 + 1.0, 0.0);
+            for run in row.chunk_by(|a, b| a == b) {
+                let right = left + run.len() as f64;
+                if let Some(state) = run[0] {
+                    let corners = [[left, top], [right, top], [right, bottom], [left, bottom]];
+                    self.layer(pattern, TileKind::Thin, state).push(corners.into_iter());
+                }
+                left = right;
+            }
+        }
+    }
+}
+
+/// For each pixel, the state of a tile there: one that is not dead if there is one.
+struct Pixels {
+    view: View,
+    states: Vec<Option<u8>>,
+}
+
+impl Pixels {
+    fn new(view: View) -> Pixels {
+        Pixels { view, states: vec![None; view.pixels().iter().product::<u32>() as usize] }
+    }
+
+    /// Marks a square of the size of a tile, or a pixel if that is larger.
+    fn mark(&mut self, centre: [f64; 2], state: u8) {
+        let size = self.view.pixels().map(|size| size as usize);
+        let [columns, rows] = [0, 1].map(|axis| {
+            let [first, end] = [-0.5, 0.5].map(|side| (centre[axis] + side * self.view.scale).round() as usize);
+            first.min(size[axis] - 1)..end.max(first + 1).min(size[axis])
+        });
+        for y in rows {
+            for pixel in &mut self.states[y * size[0]..][columns.clone()] {
+                *pixel = pixel.filter(|&shown| shown != 0).or(Some(state));
+            }
+        }
+    }
+
+    fn add_tiles<'a>(&mut self, pattern: &Pattern, addresses: impl IntoIterator<Item = &'a Address>) {
+        for tile in addresses.into_iter().filter_map(|&address| pattern.world().tiling().tile(address)) {
+            self.mark(self.view.place(tile.centre()), pattern.state(tile.address()));
+        }
+    }
+
+    /// Descends no further than the size of a pixel, so the cost is that of the picture and not of the population.
+    fn add_tree(&mut self, tree: &Tree) -> Result<()> {
+        let Some(bounds) = tree.bounds()? else { return Ok(()) };
+        let (quadrants, level) = tree.quadrants();
+        let side = 1i128 << level;
+        self.add_nodes(tree, quadrants, level, [bounds.left, bounds.top].map(|first| -side - i128::from(first)));
+        Ok(())
+    }
+
+    /// Four nodes of one level, the first of which starts at `corner`.
+    fn add_nodes(&mut self, tree: &Tree, nodes: [NodeId; 4], level: u32, corner: [i128; 2]) {
+        for (quadrant, node) in nodes.into_iter().enumerate().filter(|&(_, node)| node != 0) {
+            let corner = [0, 1].map(|axis| corner[axis] + ((quadrant as i128 >> axis & 1) << level));
+            let side = f64::from(level).exp2();
+            if side * self.view.scale <= 1.0 {
+                self.mark(self.view.place_offset(corner.map(|at| at as f64 + side / 2.0)), 1);
+            } else if level > LEAF_LEVEL {
+                self.add_nodes(tree, tree.children(node), level - 1, corner);
+            } else {
+                for (x, y) in (Block { x: 0, y: 0, bits: tree.leaf(node) }).cells() {
+                    self.mark(
+                        self.view.place_offset([corner[0] as f64 + x as f64 + 0.5, corner[1] as f64 + y as f64 + 0.5]),
+                        1,
+                    );
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! A picture in pixels.
+
+use std::io::Write;
+
+use tiny_skia::{Color, FillRule, LineJoin, Paint, PathBuilder, Pixmap, Shader, Stroke, Transform};
+
+use super::Picture;
+use super::palette::Colour;
+use crate::Result;
+
+/// The rasteriser's work grows faster than the size of a path, so paths are kept short.
+const POLYGONS_IN_A_PATH: usize = 64;
+
+fn color(Colour([red, green, blue]): Colour) -> Color {
+    Color::from_rgba8(red, green, blue, 255)
+}
+
+impl Picture {
+    pub fn write_png(&self, out: &mut dyn Write) -> Result<()> {
+        Ok(out.write_all(&self.rasterise().encode_png().map_err(std::io::Error::other)?)?)
+    }
+
+    fn rasterise(&self) -> Pixmap {
+        let [width, height] = self.view.pixels();
+        let mut pixmap = Pixmap::new(width, height).expect("a view is neither empty nor huge");
+        pixmap.fill(color(self.colours.background));
+        let paint = |colour| Paint { shader: Shader::SolidColor(color(colour)), ..Paint::default() };
+        let stroke = Stroke { width: self.edge_width as f32, line_join: LineJoin::Round, ..Stroke::default() };
+        let mut outlines = Vec::new();
+        for (&(_, colour), layer) in &self.layers {
+            for polygons in layer.polygons().collect::<Vec<_>>().chunks(POLYGONS_IN_A_PATH) {
+                let mut path = PathBuilder::new();
+                for polygon in polygons {
+                    path.move_to(polygon[0][0], polygon[0][1]);
+                    polygon[1..].iter().for_each(|&[x, y]| path.line_to(x, y));
+                    path.close();
+                }
+                let Some(path) = path.finish() else { continue };
+                pixmap.fill_path(&path, &paint(colour), FillRule::Winding, Transform::identity(), None);
+                outlines.extend((self.edge_width > 0.0).then_some(path));
+            }
+        }
+        for path in outlines {
+            pixmap.stroke_path(&path, &paint(self.colours.edge), &stroke, Transform::identity(), None);
+        }
+        pixmap
+    }
+}

@@ -1,0 +1,85 @@
+//! The rectangle of the plane that a picture shows, and its place in pixels.
+
+use crate::pattern::Body;
+use crate::{Pattern, Point, Result, Tile};
+
+/// A rectangle, in edges from a point near it.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    origin: Point,
+    low: [f64; 2],
+    high: [f64; 2],
+}
+
+impl Extent {
+    /// The least that holds these tiles; if there are none, a small one at the origin.
+    pub fn of_tiles(tiles: impl IntoIterator<Item = Tile>) -> Extent {
+        let mut extent = None;
+        for tile in tiles {
+            let extent = extent.get_or_insert(Extent { origin: tile.corners()[0], low: [0.0; 2], high: [0.0; 2] });
+            for corner in tile.corners() {
+                let at = corner.relative_to(extent.origin);
+                extent.low = [0, 1].map(|axis| extent.low[axis].min(at[axis]));
+                extent.high = [0, 1].map(|axis| extent.high[axis].max(at[axis]));
+            }
+        }
+        extent.unwrap_or(Extent { origin: Point::default(), low: [-4.0; 2], high: [4.0; 2] })
+    }
+
+    /// The least that holds the tiles that are not dead.
+    pub fn of_pattern(pattern: &Pattern) -> Result<Extent> {
+        if let Body::Tree(tree) = pattern.body()
+            && let Some(bounds) = tree.bounds()?
+        {
+            let high =
+                [bounds.right.abs_diff(bounds.left), bounds.bottom.abs_diff(bounds.top)].map(|span| span as f64 + 1.0);
+            return Ok(Extent { origin: Point::whole(bounds.left, bounds.top), low: [0.0; 2], high });
+        }
+        Ok(Extent::of_tiles(pattern.tiles()?.filter_map(|(address, _)| pattern.world().tiling().tile(address))))
+    }
+
+    pub fn widened(self, by: f64) -> Extent {
+        Extent { low: self.low.map(|low| low - by), high: self.high.map(|high| high + by), ..self }
+    }
+
+    pub fn size(self) -> [f64; 2] {
+        [0, 1].map(|axis| self.high[axis] - self.low[axis])
+    }
+
+    pub fn middle(self) -> Point {
+        self.origin.moved([0, 1].map(|axis| (self.low[axis] + self.high[axis]) / 2.0))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct View {
+    pub extent: Extent,
+    /// Pixels to an edge.
+    pub scale: f64,
+}
+
+impl View {
+    /// The longest side that a picture may have, in pixels.
+    const MAX_SIDE: u32 = 8192;
+
+    /// The view whose longer side has the size asked for, or else one that suits the extent.
+    pub fn new(extent: Extent, size: Option<u32>) -> View {
+        let longer = extent.size()[0].max(extent.size()[1]);
+        let side = size.map_or((longer * 40.0).clamp(600.0, 2000.0), |size| size.clamp(1, Self::MAX_SIDE).into());
+        View { extent, scale: side / longer }
+    }
+
+    pub fn pixels(self) -> [u32; 2] {
+        self.extent.size().map(|size| ((size * self.scale).round() as u32).max(1))
+    }
+
+    /// The place of a point in the picture.
+    pub fn place(self, point: Point) -> [f64; 2] {
+        self.place_offset(point.relative_to(self.extent.origin))
+    }
+
+    /// The same, for so many edges from the origin of the extent.
+    pub fn place_offset(self, offset: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| (offset[axis] - self.extent.low[axis]) * self.scale)
+    }
+}

@@ -1,0 +1,79 @@
+//! What `.qlife` files and snapshots both say of a pattern besides its tiles, and the checks that both need.
+
+use std::collections::BTreeMap;
+
+use crate::error::{invalid, quoted};
+use crate::pattern::check_tile;
+use crate::{Address, Boundary, Count, Error, Neighbourhood, Offsets, Pattern, Result, Rule, Tiling, World};
+
+#[derive(Default)]
+pub(super) struct Header {
+    tiling: Option<Tiling>,
+    offsets: Option<Offsets>,
+    neighbourhood: Option<Neighbourhood>,
+    boundary: Option<Boundary>,
+    rule: Option<Rule>,
+    generation: Option<Count>,
+}
+
+impl Header {
+    /// The keys and values for a pattern. Defaults are written too, so that a file never depends on them.
+    pub fn fields(pattern: &Pattern) -> Vec<(&'static str, String)> {
+        let world = pattern.world();
+        let mut fields = vec![("tiling", world.tiling().to_string())];
+        fields.extend(world.tiling().offsets().map(|offsets| ("offsets", offsets.to_string())));
+        fields.push(("neighbourhood", world.neighbourhood().to_string()));
+        fields.push(("boundary", world.boundary().to_string()));
+        fields.push(("rule", pattern.rule().to_string()));
+        fields.push(("generation", pattern.generation().to_string()));
+        fields
+    }
+
+    pub fn check_version(text: &str, known: u32) -> Result<()> {
+        match text.parse::<u32>() {
+            Ok(version) if version > known => Err(Error::Unsupported(format!(
+                "the file is of version {version} and this quasilife reads up to {known}; it needs a newer quasilife"
+            ))),
+            Ok(1..) => Ok(()),
+            _ => Err(invalid!("found {} where the format's version should be", quoted(text))),
+        }
+    }
+
+    pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
+        let repeated = match key {
+            "tiling" => self.tiling.replace(value.parse()?).is_some(),
+            "offsets" => self.offsets.replace(value.parse()?).is_some(),
+            "neighbourhood" | "neighborhood" => self.neighbourhood.replace(value.parse()?).is_some(),
+            "boundary" => self.boundary.replace(value.parse()?).is_some(),
+            "rule" => self.rule.replace(value.parse()?).is_some(),
+            "generation" => self.generation.replace(value.parse()?).is_some(),
+            _ => return Err(invalid!("found {} where a key such as tiling, rule or tiles should be", quoted(key))),
+        };
+        if repeated { Err(invalid!("the {key} is given twice")) } else { Ok(()) }
+    }
+
+    pub fn finish(self) -> Result<(World, Rule, Count)> {
+        let kind = self.tiling.ok_or_else(|| invalid!("the file does not name its tiling"))?;
+        let world = World::new(Tiling::new(kind.name(), self.offsets.as_ref())?)
+            .with_neighbourhood(self.neighbourhood.unwrap_or_default())
+            .with_boundary(self.boundary.unwrap_or_default())?;
+        Ok((world, self.rule.unwrap_or_default(), self.generation.unwrap_or_default()))
+    }
+}
+
+/// Adds a tile from a file, unless it cannot be in the pattern or the file contradicts itself.
+pub(super) fn add_tile(
+    tiles: &mut BTreeMap<Address, u8>,
+    world: &World,
+    rule: &Rule,
+    tile: (Address, u8),
+) -> Result<()> {
+    let (address, state) = tile;
+    check_tile(world, rule, address, state)?;
+    match tiles.insert(address, state) {
+        Some(earlier) if earlier != state => {
+            Err(invalid!("the tile {address} is in both states {earlier} and {state}"))
+        }
+        _ => Ok(()),
+    }
+}

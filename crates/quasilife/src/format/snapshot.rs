@@ -1,0 +1,135 @@
+//! Snapshots: tiles with their corners and states, as JSON that other programs can draw, edit and hand back.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use super::header::{Header, add_tile};
+use crate::error::{invalid, quoted};
+use crate::tiling::Patch;
+use crate::{Address, Error, Pattern, Point, Result};
+
+const VERSION: u32 = 1;
+/// Each takes about 170 bytes.
+const MAX_TILES: usize = 5_000_000;
+
+#[derive(Serialize)]
+struct WrittenTile {
+    id: String,
+    kind: &'static str,
+    corners: Vec<[f64; 2]>,
+    state: u8,
+}
+
+fn check_size(tiles: usize) -> Result<()> {
+    if tiles > MAX_TILES { Err(Error::Limit(format!("a snapshot holds at most {MAX_TILES} tiles"))) } else { Ok(()) }
+}
+
+/// The tiles that are not dead, and some rings of neighbours round them.
+pub(crate) fn with_margin(pattern: &Pattern, rings: u32) -> Result<Vec<Address>> {
+    check_size(pattern.population().to_u64().map_or(usize::MAX, |population| population as usize))?;
+    let mut patch = Patch::new(pattern.world());
+    let mut ring: Vec<_> = pattern.indexed(&mut patch)?.into_iter().map(|(tile, _)| tile).collect();
+    let mut found: BTreeSet<_> = ring.iter().copied().collect();
+    for _ in 0..rings {
+        for tile in std::mem::take(&mut ring) {
+            patch.complete(tile);
+            ring.extend(patch.neighbours(tile).iter().filter(|&&neighbour| found.insert(neighbour)));
+            check_size(found.len())?;
+        }
+    }
+    let mut addresses: Vec<_> = found.into_iter().map(|tile| patch.address(tile)).collect();
+    addresses.sort_unstable();
+    Ok(addresses)
+}
+
+/// Writes the given tiles of a pattern, one to a line.
+pub(crate) fn write(pattern: &Pattern, addresses: &[Address], out: &mut dyn Write) -> Result<()> {
+    check_size(addresses.len())?;
+    let tiles = || addresses.iter().filter_map(|&address| pattern.world().tiling().tile(address));
+    let [x, y] = tiles().next().map_or([0, 0], |tile| tile.centre().moved([0.5, 0.5]).floor());
+    writeln!(out, "{{\n \"format\": \"quasilife-snapshot\",\n \"version\": {VERSION},")?;
+    for (key, value) in Header::fields(pattern) {
+        writeln!(out, " \"{key}\": {},", if key == "generation" { value } else { json!(value).to_string() })?;
+    }
+    writeln!(out, " \"name\": {},\n \"comments\": {},", json!(pattern.name()), json!(pattern.comments()))?;
+    write!(out, " \"origin\": [{x}, {y}],\n \"tiles\": [")?;
+    for (tile, separator) in tiles().zip([""].into_iter().chain(std::iter::repeat(","))) {
+        let rounded =
+            |corner: &Point| corner.relative_to(Point::whole(x, y)).map(|at| (at * 1e12).round() / 1e12 + 0.0);
+        let written = WrittenTile {
+            id: tile.address().to_string(),
+            kind: tile.kind().name(),
+            corners: tile.corners().iter().map(rounded).collect(),
+            state: pattern.state(tile.address()),
+        };
+        write!(out, "{separator}\n  ")?;
+        serde_json::to_writer(&mut *out, &written).map_err(std::io::Error::from)?;
+    }
+    Ok(writeln!(out, "\n ]\n}}")?)
+}
+
+#[derive(Deserialize)]
+struct Document<'a> {
+    version: Option<Value>,
+    tiling: Option<String>,
+    offsets: Option<String>,
+    #[serde(alias = "neighborhood")]
+    neighbourhood: Option<String>,
+    boundary: Option<String>,
+    rule: Option<String>,
+    #[serde(borrow)]
+    generation: Option<&'a RawValue>,
+    name: Option<String>,
+    comments: Option<Vec<String>>,
+    tiles: Vec<ReadTile>,
+}
+
+#[derive(Deserialize)]
+struct ReadTile {
+    id: String,
+    state: Value,
+}
+
+pub(super) fn read(text: &str) -> Result<Pattern> {
+    let document: Document = serde_json::from_str(text).map_err(|error| {
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        invalid!("not a snapshot: {cause}").at(error.line(), error.column().max(1))
+    })?;
+    Header::check_version(&document.version.as_ref().map_or(VERSION.to_string(), whole_number), VERSION)?;
+    let generation = document.generation.map(|raw| raw.get().trim_matches('"').trim_end_matches(".0"));
+    let mut header = Header::default();
+    for (key, value) in [
+        ("tiling", document.tiling.as_deref()),
+        ("offsets", document.offsets.as_deref()),
+        ("neighbourhood", document.neighbourhood.as_deref()),
+        ("boundary", document.boundary.as_deref()),
+        ("rule", document.rule.as_deref()),
+        ("generation", generation),
+    ] {
+        value.map_or(Ok(()), |value| header.set(key, value))?;
+    }
+    let (world, rule, generation) = header.finish()?;
+    let mut tiles = BTreeMap::new();
+    for ReadTile { id, state } in &document.tiles {
+        let number = whole_number(state).parse();
+        let state =
+            number.map_err(|_| invalid!("the state of the tile {} is not a whole number from 0 to 255", quoted(id)))?;
+        add_tile(&mut tiles, &world, &rule, (id.parse()?, state))?;
+    }
+    let pattern = Pattern::new(world, rule, tiles)?.with_generation(generation);
+    Ok(pattern.with_notes(document.name.as_deref(), document.comments.unwrap_or_default()))
+}
+
+/// The digits of a number that has been through a script, which may have made it `1.0`, `"1"` or `true`.
+fn whole_number(value: &Value) -> String {
+    match value {
+        Value::Bool(truth) => u8::from(*truth).to_string(),
+        Value::String(text) => text.trim().to_owned(),
+        other => other.as_f64().map_or_else(|| other.to_string(), |number| number.to_string()),
+    }
+}

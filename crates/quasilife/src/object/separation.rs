@@ -1,0 +1,132 @@
+//! Dividing a cycle into objects, each of which runs alone exactly as it does in company.
+//!
+//! The groups start as the islands. A tile that is dead throughout, but that one group alone would bring alive, joins all
+//! the groups beside it. All such tiles act at once, and this repeats until there are none. Only a *contested* tile, one
+//! that lies beside two islands, can be one.
+
+use smallvec::SmallVec;
+
+use super::Cycle;
+use crate::Rule;
+use crate::tiling::{Index, Patch};
+
+/// What is known of a tile of the patch. Every mark is `UNSEEN` between calls.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Mark(u32);
+
+impl Mark {
+    const UNSEEN: Mark = Mark(0);
+    const CONTESTED: Mark = Mark(1);
+    const MEMBER: u32 = 1 << 31;
+
+    fn beside(island: u32) -> Mark {
+        Mark(island + 2)
+    }
+
+    fn member(self) -> Option<u32> {
+        (self.0 >= Mark::MEMBER).then(|| self.0 - Mark::MEMBER)
+    }
+}
+
+const NO_ISLAND: u32 = u32::MAX;
+
+/// Working memory, kept from one cycle to the next.
+#[derive(Default)]
+pub(crate) struct Separator {
+    marks: Vec<Mark>,
+    contested: Vec<Index>,
+    /// The members, group by group.
+    order: Vec<u32>,
+    /// For each member, its group: at first its island, which is named by its first member.
+    groups: Vec<u32>,
+}
+
+impl Separator {
+    /// The members of each object.
+    pub fn objects(&mut self, patch: &mut Patch, rule: &Rule, cycle: &Cycle) -> impl Iterator<Item = &[u32]> + use<'_> {
+        self.find_islands(patch, cycle);
+        self.contested.iter().for_each(|&tile| patch.complete(tile));
+        self.marks.resize(self.marks.len().max(patch.len()), Mark::UNSEEN);
+        while self.join_groups(patch, rule, cycle) {}
+        for tile in (0..cycle.len() as u32).map(|member| cycle.tile(member)) {
+            self.marks[tile] = Mark::UNSEEN;
+            patch.neighbours(tile).iter().for_each(|&neighbour| self.marks[neighbour] = Mark::UNSEEN);
+        }
+        let groups = &self.groups;
+        self.order.chunk_by(move |&a, &b| groups[a as usize] == groups[b as usize])
+    }
+
+    fn find_islands(&mut self, patch: &Patch, cycle: &Cycle) {
+        self.marks.resize(self.marks.len().max(patch.len()), Mark::UNSEEN);
+        self.contested.clear();
+        self.order.clear();
+        self.groups.clear();
+        self.groups.resize(cycle.len(), NO_ISLAND);
+        for member in 0..cycle.len() as u32 {
+            self.marks[cycle.tile(member)] = Mark(Mark::MEMBER + member);
+        }
+        for island in 0..cycle.len() as u32 {
+            if self.groups[island as usize] != NO_ISLAND {
+                continue;
+            }
+            self.groups[island as usize] = island;
+            let mut next = self.order.len();
+            self.order.push(island);
+            while let Some(&member) = self.order.get(next) {
+                next += 1;
+                for &neighbour in patch.neighbours(cycle.tile(member)) {
+                    let mark = self.marks[neighbour];
+                    if let Some(other) = mark.member() {
+                        if std::mem::replace(&mut self.groups[other as usize], island) == NO_ISLAND {
+                            self.order.push(other);
+                        }
+                    } else if mark == Mark::UNSEEN || mark == Mark::beside(island) {
+                        self.marks[neighbour] = Mark::beside(island);
+                    } else if mark != Mark::CONTESTED {
+                        self.marks[neighbour] = Mark::CONTESTED;
+                        self.contested.push(neighbour);
+                    }
+                }
+            }
+        }
+    }
+
+    /// One round of joining. Says whether there was any.
+    fn join_groups(&mut self, patch: &Patch, rule: &Rule, cycle: &Cycle) -> bool {
+        let mut joins = Vec::new();
+        for &tile in &self.contested {
+            let members = patch.neighbours(tile).iter().filter_map(|&neighbour| self.marks[neighbour].member());
+            let mut beside: SmallVec<[_; 12]> = members.map(|member| (self.groups[member as usize], member)).collect();
+            beside.sort_unstable();
+            let brings_alive = |group: &[(u32, u32)]| {
+                let members = || group.iter().map(|&(_, member)| member);
+                let tally = |phase| members().map(|member| rule.weight(cycle.state(member, phase))).sum();
+                (0..cycle.period(members())).any(|phase| rule.next(0, tally(phase)) != 0)
+            };
+            if beside.chunk_by(|a, b| a.0 == b.0).any(brings_alive) {
+                joins.extend(beside.iter().map(|&(group, _)| (beside[0].0, group)));
+            }
+        }
+        if joins.is_empty() {
+            return false;
+        }
+        // `groups` serves as a union-find forest, in which every link points to a lower member.
+        for (a, b) in joins {
+            let (a, b) = (self.root(a), self.root(b));
+            self.groups[a.max(b) as usize] = a.min(b);
+        }
+        for member in 0..self.groups.len() {
+            self.groups[member] = self.groups[self.groups[member] as usize];
+        }
+        self.order.sort_unstable_by_key(|&member| self.groups[member as usize]);
+        true
+    }
+
+    fn root(&mut self, mut member: u32) -> u32 {
+        while self.groups[member as usize] != member {
+            self.groups[member as usize] = self.groups[self.groups[member as usize] as usize];
+            member = self.groups[member as usize];
+        }
+        member
+    }
+}

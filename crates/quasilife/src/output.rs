@@ -1,0 +1,114 @@
+//! Writing files: whole or not at all, in the format that is asked for.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use crate::draw::{Picture, PictureOptions};
+use crate::error::invalid;
+use crate::format::{Format, qlife, snapshot};
+use crate::{Address, Error, Pattern, Result};
+
+/// A file that takes its name only on [`commit`](Self::commit). Until then, any earlier file of that name is untouched.
+/// Creating one shows, before any work is done, whether the path can be written.
+#[derive(Debug)]
+pub struct WholeFile {
+    path: PathBuf,
+    writer: BufWriter<File>,
+    /// None for a pipe or a device, which cannot be replaced and is written directly.
+    draft: Option<tempfile::TempPath>,
+}
+
+impl WholeFile {
+    /// Starts a file.
+    pub fn create(path: impl AsRef<Path>) -> Result<WholeFile> {
+        let path = path.as_ref();
+        WholeFile::start(path).map_err(|error| error.in_file(path))
+    }
+
+    fn start(path: &Path) -> Result<WholeFile> {
+        let earlier = path.metadata().ok();
+        if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
+            return Ok(WholeFile { path: path.into(), writer: BufWriter::new(File::create(path)?), draft: None });
+        }
+        // Through a link, it is the file behind it that is replaced.
+        let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let folder =
+            path.parent().filter(|folder| folder.is_dir()).ok_or_else(|| invalid!("there is no such folder"))?;
+        let draft = tempfile::Builder::new().prefix(".quasilife-").make_in(folder, |name| File::create_new(name))?;
+        let (file, draft) = draft.into_parts();
+        earlier.map_or(Ok(()), |earlier| file.set_permissions(earlier.permissions()))?;
+        Ok(WholeFile { path, writer: BufWriter::new(file), draft: Some(draft) })
+    }
+
+    /// Puts the finished file in its place.
+    pub fn commit(mut self) -> Result<()> {
+        let committed = self.writer.flush().and_then(|()| match self.draft {
+            Some(draft) => self.writer.get_ref().sync_all().and_then(|()| Ok(draft.persist(&self.path)?)),
+            None => Ok(()),
+        });
+        committed.map_err(|error| Error::from(error).in_file(self.path))
+    }
+}
+
+impl Write for WholeFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
+
+/// What a snapshot or a picture shows besides the tiles that are not dead.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Frame {
+    /// So many rings of neighbours. A picture is the rectangle that holds about as many.
+    Margin(u32),
+    /// Just these tiles, dead or not.
+    Tiles(Vec<Address>),
+}
+
+impl Default for Frame {
+    fn default() -> Frame {
+        Frame::Margin(2)
+    }
+}
+
+/// How to write a pattern. Each format heeds what applies to it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct WriteOptions {
+    /// What to show.
+    pub frame: Frame,
+    /// How a picture looks.
+    pub picture: PictureOptions,
+}
+
+impl Pattern {
+    /// Writes this pattern to a file, in the format of its extension.
+    pub fn save(&self, path: impl AsRef<Path>, options: &WriteOptions) -> Result<()> {
+        let (format, mut file) = (Format::of(path.as_ref())?, WholeFile::create(path)?);
+        self.write(format, options, &mut file)?;
+        file.commit()
+    }
+
+    /// Writes this pattern in a format.
+    pub fn write(&self, format: Format, options: &WriteOptions, out: &mut dyn Write) -> Result<()> {
+        let picture = || match &options.frame {
+            Frame::Margin(rings) => Picture::around(self, *rings, &options.picture),
+            Frame::Tiles(tiles) => Ok(Picture::of_tiles(self, tiles, &options.picture)),
+        };
+        match (format, &options.frame) {
+            (Format::Qlife, _) => qlife::write(self, out),
+            (Format::Snapshot, Frame::Margin(rings)) => {
+                snapshot::write(self, &snapshot::with_margin(self, *rings)?, out)
+            }
+            (Format::Snapshot, Frame::Tiles(tiles)) => snapshot::write(self, tiles, out),
+            (Format::Svg, _) => picture()?.write_svg(out),
+            (Format::Png, _) => picture()?.write_png(out),
+        }
+    }
+}
