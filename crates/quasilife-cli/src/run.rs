@@ -24,8 +24,8 @@ pub struct Arguments {
     /// Run until the pattern repeats, and stop at the first generation that does
     #[arg(long, conflicts_with = "generations")]
     until_stable: bool,
-    /// Use this rule in place of the pattern's
-    #[arg(long, value_name = "R")]
+    /// Use this rule in place of the pattern's: B3/S23, B2/S/C4, goucher, or a file that holds a table
+    #[arg(long, value_name = "R", value_parser = Rule::named_or_loaded)]
     rule: Option<Rule>,
     /// Use this neighbourhood in place of the pattern's: vertex or edge
     #[arg(long, value_name = "KIND", alias = "neighborhood")]

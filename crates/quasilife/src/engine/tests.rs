@@ -26,7 +26,7 @@ const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 fn the_sparse_engine_agrees_with_the_reference_tile_for_tile() {
     for name in Tiling::names() {
         for neighbourhood in [Neighbourhood::Vertex, Neighbourhood::Edge] {
-            for rule in ["B3/S23", "B2/S", "B14/S0239(10)"] {
+            for rule in ["B3/S23", "B2/S", "B14/S0239(10)", "B2/S345/C5", "goucher"] {
                 let pattern = scattered(World::new(name.parse().unwrap()).with_neighbourhood(neighbourhood), rule);
                 for generations in ["1", "2", "25"] {
                     let expected = after(&pattern, generations, Engine::Reference);

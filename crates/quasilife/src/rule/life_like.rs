@@ -28,6 +28,13 @@ impl LifeLike {
         Ok(rule)
     }
 
+    /// The birth and survival counts, each one above 9 between two marks.
+    pub(super) fn spelled(self, [before, after]: [&str; 2]) -> [String; 2] {
+        let spell = |count| if count < 10 { format!("{count}") } else { format!("{before}{count}{after}") };
+        [self.birth, self.survival]
+            .map(|counts| (0..=MAX_NEIGHBOURS).filter(|count| counts >> count & 1 == 1).map(spell).collect())
+    }
+
     /// Whether a tile is alive in the next generation.
     #[inline]
     pub fn lives(self, alive: bool, neighbours: u32) -> bool {
@@ -40,11 +47,12 @@ fn parse_counts(mut text: &str) -> Result<u64> {
     while let Some(first) = text.chars().next() {
         let (digits, rest) = match first {
             '0'..='9' => text.split_at(1),
+            '.' => text[1..].split_at(text[1..].find('.').unwrap_or(text.len() - 1)),
             '(' => text[1..].split_once(')').ok_or_else(|| invalid!("a bracket is not closed"))?,
             _ => return Err(invalid!("found {first:?} where a neighbour count should be")),
         };
         let count = digits.parse::<usize>().ok().filter(|&count| count <= MAX_NEIGHBOURS);
-        counts |= 1 << count.ok_or_else(|| invalid!("brackets must hold a count from 0 to {MAX_NEIGHBOURS}"))?;
+        counts |= 1 << count.ok_or_else(|| invalid!("a neighbour count must be from 0 to {MAX_NEIGHBOURS}"))?;
         text = rest;
     }
     Ok(counts)
@@ -52,12 +60,7 @@ fn parse_counts(mut text: &str) -> Result<u64> {
 
 impl fmt::Display for LifeLike {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (prefix, counts) in [("B", self.birth), ("/S", self.survival)] {
-            f.write_str(prefix)?;
-            for count in (0..=MAX_NEIGHBOURS).filter(|count| counts >> count & 1 == 1) {
-                if count < 10 { write!(f, "{count}")? } else { write!(f, "({count})")? }
-            }
-        }
-        Ok(())
+        let [birth, survival] = self.spelled(["(", ")"]);
+        write!(f, "B{birth}/S{survival}")
     }
 }

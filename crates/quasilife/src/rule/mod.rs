@@ -4,21 +4,34 @@
 //! states. State 0 is dead, weighs nothing and stays dead at a tally of 0, so empty space needs no work.
 
 mod life_like;
+mod table;
 
 use std::fmt;
+use std::io::Read;
+use std::path::Path;
 use std::str::FromStr;
+use std::sync::{Arc, LazyLock};
 
 pub(crate) use life_like::{LifeLike, MAX_NEIGHBOURS};
+use table::Table;
 
 use crate::error::{invalid, quoted};
 use crate::{Error, Result};
 
-/// What a tile becomes, given its neighbours. The default is Conway's, B3/S23.
+/// A state fits a byte.
+const MAX_STATES: usize = 256;
+/// The most bytes in a rule file.
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+/// What a tile becomes, given its neighbours: a Life-like rule, a Generations rule or a table.
+/// The default is Conway's, B3/S23. Whatever a rule prints parses back to it.
 ///
 /// ```
 /// use quasilife::Rule;
 /// assert_eq!("23/3".parse::<Rule>()?, Rule::default());
 /// assert_eq!("b3s(10)32".parse::<Rule>()?.to_string(), "B3/S23(10)");
+/// assert_eq!("/2/4".parse::<Rule>()?.to_string(), "B2/S/C4");
+/// assert_eq!(Rule::from_table("0 n1>=2 -> 1 \n 1 -> 2")?.states(), 3);
 /// # Ok::<(), quasilife::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -27,13 +40,67 @@ pub struct Rule(Kind);
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Kind {
     LifeLike(LifeLike),
+    /// With the last state, which is 2 or more. A tile that fails to survive ages through the states, and then is dead.
+    Generations(LifeLike, u8),
+    Table(Arc<Table>),
 }
 
 impl Rule {
+    /// Goucher's four-state rule, which has a glider on every tiling by quadrilaterals.
+    pub fn goucher() -> Rule {
+        static GOUCHER: LazyLock<Rule> =
+            LazyLock::new(|| Rule::from_table(include_str!("goucher.rule")).expect("the shipped table is sound"));
+        GOUCHER.clone()
+    }
+
+    /// The rule that the text of a rule file describes.
+    pub fn from_table(text: &str) -> Result<Rule> {
+        Ok(Rule(Kind::Table(Arc::new(Table::parse(text)?))))
+    }
+
+    /// The rule of this name or, if there is none, the table in the file of this name.
+    pub fn named_or_loaded(text: &str) -> Result<Rule> {
+        let path = Path::new(text);
+        let has_extension = path.extension().is_some_and(|end| end == "rule" || end == "txt" || end == "table");
+        let load = || {
+            let mut bytes = Vec::new();
+            if std::fs::File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
+                return Err(Error::Limit(format!("a rule file holds at most {} MiB", MAX_FILE_BYTES >> 20)));
+            }
+            Rule::from_table(&encoding_rs::UTF_8.decode(&bytes).0)
+        };
+        match text.parse() {
+            Err(_) if has_extension || path.exists() => load().map_err(|error| error.in_file(path)),
+            named => named,
+        }
+    }
+
+    /// This rule as one word of lower-case letters, digits and dots, such as `b3s23`.
+    pub fn word(&self) -> String {
+        let counts = |rule: &LifeLike| {
+            let [birth, survival] = rule.spelled([".", ""]);
+            format!("b{birth}s{survival}")
+        };
+        match &self.0 {
+            Kind::LifeLike(rule) => counts(rule),
+            Kind::Generations(rule, _) => format!("{}c{}", counts(rule), self.states()),
+            Kind::Table(_) if *self == Rule::goucher() => "goucher".into(),
+            Kind::Table(table) => table.word(),
+        }
+    }
+
+    /// The rule whose [`word`](Self::word) this is.
+    pub fn from_word(word: &str) -> Result<Rule> {
+        let rule: Rule = word.parse()?;
+        if rule.word() == word { Ok(rule) } else { Err(invalid!("{} is not the word for a rule", quoted(word))) }
+    }
+
     /// How many states a tile can be in, the dead one included.
     pub fn states(&self) -> usize {
-        match self.0 {
+        match &self.0 {
             Kind::LifeLike(_) => 2,
+            Kind::Generations(_, last) => usize::from(*last) + 1,
+            Kind::Table(table) => table.states(),
         }
     }
 
@@ -41,22 +108,36 @@ impl Rule {
     pub(crate) fn life_like(&self) -> Option<LifeLike> {
         match self.0 {
             Kind::LifeLike(rule) => Some(rule),
+            _ => None,
+        }
+    }
+
+    /// The birth and survival sets of a Generations rule with three states or more.
+    pub(crate) fn generations(&self) -> Option<LifeLike> {
+        match self.0 {
+            Kind::Generations(rule, _) => Some(rule),
+            _ => None,
         }
     }
 
     /// What a neighbour in `state` adds to a tile's tally.
     #[inline]
     pub(crate) fn weight(&self, state: u8) -> u64 {
-        match self.0 {
-            Kind::LifeLike(_) => u64::from(state),
+        match &self.0 {
+            Kind::LifeLike(_) | Kind::Generations(..) => u64::from(state == 1),
+            Kind::Table(table) => table.weight(state),
         }
     }
 
     /// A tile's next state.
     #[inline]
     pub(crate) fn next(&self, state: u8, tally: u64) -> u8 {
-        match self.0 {
+        match &self.0 {
             Kind::LifeLike(rule) => u8::from(rule.lives(state == 1, tally as u32)),
+            Kind::Generations(rule, _) if state < 2 && rule.lives(state == 1, tally as u32) => 1,
+            Kind::Generations(_, last) if state == 0 || state == *last => 0,
+            Kind::Generations(..) => state + 1,
+            Kind::Table(table) => table.next(state, tally),
         }
     }
 }
@@ -75,8 +156,10 @@ impl From<LifeLike> for Rule {
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
+        match &self.0 {
             Kind::LifeLike(rule) => rule.fmt(f),
+            Kind::Generations(rule, _) => write!(f, "{rule}/C{}", self.states()),
+            Kind::Table(_) => f.write_str(&self.word()),
         }
     }
 }
@@ -92,9 +175,37 @@ impl FromStr for Rule {
 }
 
 fn parse(name: &str) -> Result<Rule> {
-    if matches!(name, "life" | "conway") {
-        return Ok(Rule::default());
+    match name {
+        "life" | "conway" => return Ok(Rule::default()),
+        "goucher" => return Ok(Rule::goucher()),
+        _ if Table::is_word(name) => return Ok(Rule(Kind::Table(Arc::new(Table::from_word(name)?)))),
+        _ => {}
     }
+    let (counts, states) = split_off_states(name);
+    let rule = parse_life_like(counts)?;
+    match states.parse::<usize>() {
+        Ok(2) => Ok(rule.into()),
+        Ok(states @ 3..=MAX_STATES) => Ok(Rule(Kind::Generations(rule, (states - 1) as u8))),
+        _ => Err(invalid!("the number of states must be from 2 to {MAX_STATES}")),
+    }
+}
+
+/// A name without its number of states, and that number: from `b2/s/c4`, `b2sg4`, `/2/4` or `g4b2s`.
+fn split_off_states(name: &str) -> (&str, &str) {
+    let is_digit = |c: char| c.is_ascii_digit();
+    if let Some(rest) = name.strip_prefix(['g', 'c']).filter(|rest| rest.starts_with(is_digit)) {
+        let (states, counts) = rest.split_at(rest.find(|c| !is_digit(c)).unwrap_or(rest.len()));
+        return (counts.trim_start_matches('/'), states);
+    }
+    let (before, states) = name.split_at(name.trim_end_matches(is_digit).len());
+    match (before.strip_suffix(['c', 'g']), before.strip_suffix('/')) {
+        (Some(counts), _) if !states.is_empty() => (counts.strip_suffix('/').unwrap_or(counts), states),
+        (_, Some(counts)) if counts.contains(['/', 'b']) => (counts, states),
+        _ => (name, "2"),
+    }
+}
+
+fn parse_life_like(name: &str) -> Result<LifeLike> {
     let halves = |rest, letter| str::split_once(rest, letter).map(|(a, b)| (a.strip_suffix('/').unwrap_or(a), b));
     let counts = if let Some(rest) = name.strip_prefix('b') {
         halves(rest, 's')
@@ -103,8 +214,8 @@ fn parse(name: &str) -> Result<Rule> {
     } else {
         name.split_once('/').map(|(survival, birth)| (birth, survival))
     };
-    let (birth, survival) = counts.ok_or_else(|| invalid!("expected birth and survival counts, as in B3/S23"))?;
-    Ok(LifeLike::from_counts(birth, survival)?.into())
+    let (birth, survival) = counts.ok_or_else(|| invalid!("expected a rule such as B3/S23, B2/S/C4 or goucher"))?;
+    LifeLike::from_counts(birth, survival)
 }
 
 #[cfg(test)]
@@ -136,5 +247,38 @@ mod tests {
         for text in ["", "B3", "3", "B3/S2x", "B3/S(10", "B3/S(64)", "B3/S()", "B2a/S12", "WireWorld", "B3/Sé"] {
             assert!(text.parse::<Rule>().unwrap_err().to_string().contains(text), "{text}");
         }
+    }
+
+    #[test]
+    fn every_common_spelling_of_a_generations_rule_is_that_rule() {
+        for text in ["B2/S345/C4", "345/2/4", "b2s345c4", "B2/S345/4", "B2/S345/G4", "g4b2s345", "S345/B2/C4"] {
+            assert_eq!(text.parse::<Rule>().unwrap().to_string(), "B2/S345/C4", "{text}");
+        }
+        assert_eq!("23/3/2".parse::<Rule>().unwrap(), Rule::default());
+        for text in ["/2/1", "/2/257", "/2/", "B2/S/C", "/02/4", "g4", "/2/4/4"] {
+            assert!(text.parse::<Rule>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn under_generations_only_state_one_counts_and_the_rest_age() {
+        let rule: Rule = "B2/S3/C4".parse().unwrap();
+        assert_eq!([0, 1, 2, 3].map(|state| rule.weight(state)), [0, 1, 0, 0]);
+        assert_eq!([0, 1, 2, 3].map(|state| rule.next(state, 2)), [1, 2, 3, 0]);
+        assert_eq!([0, 1, 2, 3].map(|state| rule.next(state, 3)), [0, 1, 3, 0]);
+        assert_eq!([254, 255].map(|state| "/2/256".parse::<Rule>().unwrap().next(state, 2)), [255, 0]);
+    }
+
+    #[test]
+    fn every_kind_of_rule_has_a_shell_safe_word_that_gives_it_back() {
+        let table = Rule::from_table("states 5\n* n1+n2 != 0, n3 < 2 -> 1\n1 n2=3 -> 2\n2 -> 0").unwrap();
+        let named = ["Life", "B3(12)/S23(10)(11)", "B/S", "B2/S(10)/C4", "Goucher"].map(|name| name.parse().unwrap());
+        let words = ["b3s23", "b3.12s23.10.11", "bs", "b2s.10c4", "goucher", "t5.anyn1p2ne0n3lt2to1.1n2eq3to2.2to0"];
+        for (rule, word) in named.into_iter().chain([table]).zip(words) {
+            assert_eq!(Rule::word(&rule), word);
+            assert_eq!(Rule::from_word(word).unwrap(), rule);
+            assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
+        }
+        assert!(Rule::from_word("b3s32").is_err());
     }
 }

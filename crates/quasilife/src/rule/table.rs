@@ -1,0 +1,308 @@
+//! First-match tables over neighbour counts.
+//!
+//! A row such as `0 n1>=1 n2+n3=2 -> 3` is a state, some conditions and the next state. Each different sum of states that
+//! the table counts is a *counter*, and has six bits of the tally. A table's word is its rows with letters for signs.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+use super::{MAX_NEIGHBOURS, MAX_STATES};
+use crate::error::{invalid, quoted};
+use crate::{Error, Result};
+
+const COUNTER_BITS: usize = 6;
+const MAX_COUNTERS: usize = 64 / COUNTER_BITS;
+const MAX_ROWS: usize = 1000;
+const MAX_CONDITIONS: usize = 2 * MAX_COUNTERS;
+
+/// The ways to write each sign. The first is that of the word.
+const ANY: &[&str] = &["any", "*"];
+const PLUS: &[&str] = &["p", "+"];
+const ARROW: &[&str] = &["to", "->", "→"];
+const AND: &[&str] = &["and", "if", "&&", "&", ",", ":"];
+/// With whether each admits a count below, at and above its bound. No sign comes after one that it starts with.
+const COMPARISONS: [(&[&str], [bool; 3]); 6] = [
+    (&["ge", ">=", "≥"], [false, true, true]),
+    (&["le", "<=", "≤"], [true, true, false]),
+    (&["ne", "!=", "≠"], [true, false, true]),
+    (&["eq", "==", "="], [false, true, false]),
+    (&["gt", ">"], [false, false, true]),
+    (&["lt", "<"], [true, false, false]),
+];
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) struct Table {
+    rows: Vec<Row>,
+    counters: Vec<BTreeSet<u8>>,
+    /// For each state.
+    weights: Vec<u64>,
+    /// For each state, the rows that can match it.
+    candidates: Vec<Vec<u16>>,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct Row {
+    /// None for any.
+    state: Option<u8>,
+    conditions: Vec<Condition>,
+    next: u8,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct Condition {
+    counter: usize,
+    /// A place in `COMPARISONS`.
+    comparison: usize,
+    bound: usize,
+}
+
+impl Row {
+    fn admits(&self, tally: u64) -> bool {
+        self.conditions.iter().all(|condition| {
+            let count = (tally >> (COUNTER_BITS * condition.counter)) as usize & MAX_NEIGHBOURS;
+            COMPARISONS[condition.comparison].1[(count.cmp(&condition.bound) as isize + 1) as usize]
+        })
+    }
+}
+
+impl Table {
+    pub fn states(&self) -> usize {
+        self.weights.len()
+    }
+
+    #[inline]
+    pub fn weight(&self, state: u8) -> u64 {
+        self.weights[usize::from(state)]
+    }
+
+    pub fn next(&self, state: u8, tally: u64) -> u8 {
+        let mut rows = self.candidates[usize::from(state)].iter().map(|&row| &self.rows[usize::from(row)]);
+        rows.find(|row| row.admits(tally)).map_or(0, |row| row.next)
+    }
+
+    pub fn word(&self) -> String {
+        let mut word = format!("t{}", self.states());
+        for row in &self.rows {
+            let _ = write!(word, ".{}", row.state.map_or(ANY[0].into(), |state| state.to_string()));
+            for Condition { counter, comparison, bound } in &row.conditions {
+                let states: Vec<_> = self.counters[*counter].iter().map(u8::to_string).collect();
+                let _ = write!(word, "n{}{}{bound}", states.join(PLUS[0]), COMPARISONS[*comparison].0[0]);
+            }
+            let _ = write!(word, "{}{}", ARROW[0], row.next);
+        }
+        word
+    }
+
+    pub fn is_word(name: &str) -> bool {
+        name.strip_prefix('t').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    }
+
+    pub fn from_word(word: &str) -> Result<Table> {
+        Table::parse(&format!("states {}", word[1..].replace('.', "\n"))).map_err(|error| match error {
+            Error::Parse { line, message, .. } => invalid!("in its part {line}, {message}"),
+            other => other,
+        })
+    }
+
+    pub fn parse(text: &str) -> Result<Table> {
+        let text = text.replace("\r\n", "\n").to_ascii_lowercase();
+        let mut reader = Reader::default();
+        for (whole, number) in text.split(['\n', '\r']).zip(1..) {
+            let whole = whole.split('#').next().unwrap_or_default();
+            let mut line = Line { rest: whole.trim_start() };
+            if !line.rest.is_empty() {
+                let column = |line: &Line| whole[..whole.len() - line.rest.len()].chars().count() + 1;
+                reader.read(&mut line).map_err(|error| error.at(number, column(&line)))?;
+            }
+        }
+        let Reader { rows, counters, declared, highest, .. } = reader;
+        if rows.is_empty() {
+            return Err(invalid!("the table has no rows, such as 0 n1=3 -> 1"));
+        }
+        let states = || (0..declared.unwrap_or(usize::from(highest.max(1)) + 1)).map(|state| state as u8);
+        let weight = |state| {
+            let counting = counters.iter().enumerate().filter(|(_, counted)| counted.contains(&state));
+            counting.map(|(counter, _)| 1 << (COUNTER_BITS * counter)).sum()
+        };
+        let candidates = |state| {
+            let fitting = rows.iter().zip(0..).filter(|(row, _)| row.state.is_none_or(|own| own == state));
+            fitting.map(|(_, place)| place).collect()
+        };
+        let (weights, candidates) = (states().map(weight).collect(), states().map(candidates).collect());
+        Ok(Table { rows, counters, weights, candidates })
+    }
+}
+
+/// What is left of a line. An error leaves it at the place of the fault.
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    rest: &'a str,
+}
+
+impl Line<'_> {
+    /// Passes one of these signs, if one comes next.
+    fn takes(&mut self, signs: &[&str]) -> bool {
+        let rest = signs.iter().find_map(|sign| self.rest.strip_prefix(sign));
+        self.rest = rest.map_or(self.rest, str::trim_start);
+        rest.is_some()
+    }
+
+    fn expected(&self, what: &str) -> Error {
+        match self.rest.split_whitespace().next() {
+            Some(word) => invalid!("found {} where {what} should be", quoted(word)),
+            None => invalid!("the line ends where {what} should be"),
+        }
+    }
+
+    fn number(&mut self, what: &str, range: std::ops::RangeInclusive<usize>) -> Result<usize> {
+        let rest = self.rest.trim_start_matches(|c: char| c.is_ascii_digit());
+        let number = self.rest[..self.rest.len() - rest.len()].parse().ok().filter(|number| range.contains(number));
+        let number =
+            number.ok_or_else(|| self.expected(&format!("{what} from {} to {}", range.start(), range.end())))?;
+        self.rest = rest.trim_start();
+        Ok(number)
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    rows: Vec<Row>,
+    counters: Vec<BTreeSet<u8>>,
+    declared: Option<usize>,
+    highest: u8,
+    /// Whether a row has already said what becomes of empty space.
+    space_is_decided: bool,
+}
+
+impl Reader {
+    fn read(&mut self, line: &mut Line) -> Result<()> {
+        let start = *line;
+        if self.rows.is_empty() && self.declared.is_none() && line.takes(&["states"]) {
+            line.takes(&[":", "="]);
+            self.declared = Some(line.number("a number of states", 2..=MAX_STATES)?);
+        } else {
+            let row = self.row(line)?;
+            if !self.space_is_decided && row.state.unwrap_or(0) == 0 && row.admits(0) {
+                self.space_is_decided = true;
+                if row.next != 0 {
+                    *line = start;
+                    return Err(invalid!("by this row empty space comes alive, so the whole plane would fill at once"));
+                }
+            }
+            self.rows.push(row);
+        }
+        if line.rest.is_empty() { Ok(()) } else { Err(line.expected("the end of the line")) }
+    }
+
+    fn row(&mut self, line: &mut Line) -> Result<Row> {
+        if self.rows.len() == MAX_ROWS {
+            return Err(invalid!("a table has at most {MAX_ROWS} rows"));
+        }
+        let state = if line.takes(ANY) { None } else { Some(self.state(line, "a state", 0)?) };
+        let mut conditions = Vec::new();
+        loop {
+            while line.takes(AND) {}
+            if line.takes(ARROW) {
+                return Ok(Row { state, conditions, next: self.state(line, "the next state", 0)? });
+            }
+            if conditions.len() == MAX_CONDITIONS {
+                return Err(invalid!("a row has at most {MAX_CONDITIONS} conditions"));
+            }
+            conditions.push(self.condition(line)?);
+        }
+    }
+
+    fn state(&mut self, line: &mut Line, what: &str, least: usize) -> Result<u8> {
+        let state = line.number(what, least..=self.declared.unwrap_or(MAX_STATES) - 1)? as u8;
+        self.highest = self.highest.max(state);
+        Ok(state)
+    }
+
+    fn condition(&mut self, line: &mut Line) -> Result<Condition> {
+        let start = *line;
+        if !line.takes(&["n"]) {
+            return Err(line.expected("-> or a condition such as n1>=2"));
+        }
+        let mut counted = BTreeSet::from([self.state(line, "a counted state", 1)?]);
+        while line.takes(PLUS) {
+            line.takes(&["n"]);
+            let before = *line;
+            if !counted.insert(self.state(line, "a counted state", 1)?) {
+                *line = before;
+                return Err(invalid!("this state is already in the sum"));
+            }
+        }
+        let counter = self.counters.iter().position(|known| *known == counted).unwrap_or(self.counters.len());
+        if counter == MAX_COUNTERS {
+            *line = start;
+            return Err(invalid!("a table counts at most {MAX_COUNTERS} different states or sums of states"));
+        }
+        if counter == self.counters.len() {
+            self.counters.push(counted);
+        }
+        let comparison = COMPARISONS.iter().position(|(signs, _)| line.takes(signs));
+        let comparison = comparison.ok_or_else(|| line.expected("one of = != < <= > >="))?;
+        Ok(Condition { counter, comparison, bound: line.number("a count", 0..=MAX_NEIGHBOURS)? })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Rule;
+
+    fn next(rule: &Rule, state: u8, counts: &[u64]) -> u8 {
+        rule.next(state, counts.iter().zip(1..).map(|(count, state)| count * rule.weight(state)).sum())
+    }
+
+    #[test]
+    fn gouchers_table_is_the_published_rule() {
+        for (n1, n2, n3) in (0..64).map(|all| (all & 3, all >> 2 & 3, all >> 4)) {
+            let ground = if n1 >= 1 && n2 >= 1 { 3 } else { u8::from(n1 >= 1 && n3 >= 2) };
+            let found = [0, 1, 2, 3].map(|state| next(&Rule::goucher(), state, &[n1, n2, n3]));
+            assert_eq!(found, [ground, if n3 >= 1 { 2 } else { 1 }, 3, 0]);
+        }
+    }
+
+    #[test]
+    fn life_as_a_table_is_life_however_it_is_typed() {
+        for text in [
+            "* n1=3 -> 1\n1 n1=2 -> 1",
+            "# Life\r\n\r\n States: 2\r\n\t1 if N1 ≥ 2 and n1 ≤ 3 → 1 # survival\r\n0, n1 == 3, -> 1\r\n",
+            "* n1>3 -> 0\r* n1<2 -> 0\r0 n1!=3 -> 0\r* -> 1",
+        ] {
+            let table = Rule::from_table(text).unwrap();
+            for (state, count) in (0..128).map(|both| (both as u8 & 1, both >> 1)) {
+                assert_eq!(next(&table, state, &[count]), Rule::default().next(state, count), "{text}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_sum_counts_each_of_its_states_and_full_counters_do_not_spill() {
+        let rule = Rule::from_table("0 n1+n2=63 n2=0 -> 1\n0 n1+n2=3 n1>0 -> 2").unwrap();
+        assert_eq!([[63, 0], [1, 2], [0, 3], [2, 2]].map(|counts| next(&rule, 0, &counts)), [1, 2, 0, 0]);
+    }
+
+    #[test]
+    fn a_bad_table_gets_the_place_and_the_cause() {
+        let eleven_counters: String = (1..=11).map(|state| format!("1 n{state}>0 -> 1\n")).collect();
+        for (text, message) in [
+            ("1 -> 1\n0 n1<2 -> 1", "line 2, column 1: by this row empty space comes alive"),
+            ("* -> 1", "empty space comes alive"),
+            ("states 3\n\n1 n1>=1 -> 3", "line 3, column 12: found \"3\" where the next state from 0 to 2"),
+            ("1 n0=1 -> 1", "column 4: found \"0=1\" where a counted state"),
+            ("1 n1~2 -> 1", "column 5: found \"~2\" where one of"),
+            ("1 n1≥64 -> 1", "column 6: found \"64\" where a count from 0 to 63"),
+            ("1 n1+n1=2 -> 1", "already in the sum"),
+            ("1 n1=2", "column 7: the line ends where ->"),
+            ("1 -> 1 2", "column 8: found \"2\" where the end"),
+            ("256 -> 1", "a state from 0 to 255"),
+            ("# nothing", "no rows"),
+            (&eleven_counters, "line 11, column 3: a table counts at most 10"),
+            (&"1 -> 1\n".repeat(1001), "line 1001"),
+        ] {
+            let error = Rule::from_table(text).unwrap_err().to_string();
+            assert!(error.contains(message), "{error}");
+        }
+    }
+}
