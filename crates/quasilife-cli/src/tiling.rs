@@ -12,10 +12,10 @@ use crate::destination::OutputFlags;
   quasilife tiling --tiling kite-dart --tiles 500 -o kites.svg
   quasilife tiling --tiling rhomb --offsets 2/5 --at 1e15,0 -o far.json")]
 pub struct Arguments {
-    /// square, kite-dart (p2) or rhomb (p3)
+    /// square, kite-dart (p2), rhomb (p3) or ammann-beenker
     #[arg(long, value_name = "T", default_value = "kite-dart")]
     tiling: Tiling,
-    /// Which tiling of its kind: one offset for each family of lines, or one for all [default: 1/5]
+    /// Which tiling of its kind: one offset for each family of lines, or one for all [default: 1/5; 1/2 for ammann-beenker]
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     offsets: Option<Offsets>,
     /// How many tiles

@@ -65,7 +65,7 @@ impl Colours {
     /// The colour of a tile, under a rule with so many states. With more than four, the later ones fade evenly.
     pub fn fill(&self, kind: TileKind, state: u8, states: usize) -> Colour {
         match state {
-            0 => self.dead[usize::from(matches!(kind, TileKind::Dart | TileKind::Thin))],
+            0 => self.dead[usize::from(matches!(kind, TileKind::Dart | TileKind::Thin | TileKind::Rhomb))],
             2.. if states > 4 => self.live[1].towards(self.dead[1], 0.85 * f64::from(state - 2) / (states - 3) as f64),
             _ => self.live[usize::from(state) - 1],
         }

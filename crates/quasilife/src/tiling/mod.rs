@@ -3,6 +3,7 @@
 //! A tiling is one file that implements [`Geometry`], and one row of [`KINDS`]. It says where its tiles are; neighbours,
 //! regions, growth and pictures follow from that.
 
+mod ammann_beenker;
 mod chunk;
 mod joints;
 mod multigrid;
@@ -73,6 +74,7 @@ const KINDS: &[(&[&str], Constructor)] = &[
     (&["square"], |_| Ok(Arc::new(square::Square))),
     (&["kite-dart", "p2"], |offsets| Ok(Arc::new(penrose::KitesAndDarts::new(offsets)?))),
     (&["rhomb", "p3"], |offsets| Ok(Arc::new(penrose::Rhombs::new(offsets)?))),
+    (&["ammann-beenker", "ab"], |offsets| Ok(Arc::new(ammann_beenker::AmmannBeenker::new(offsets)?))),
 ];
 
 /// One particular tiling of the whole plane. It parses from its name, with the default offsets.

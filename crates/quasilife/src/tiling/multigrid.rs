@@ -149,11 +149,11 @@ impl<const N: usize> Multigrid<N> {
 
     /// Visits at least the crossings whose rhombs have their centres within `margin` of a chunk.
     pub fn crossings_near(&self, chunk: Chunk, margin: f64, mut visit: impl FnMut(Crossing<N>)) {
-        // A rhomb's centre is about SCALE x + Σ γ_j e_j. Find each family's line number at the x of the chunk's middle,
-        // as a whole part and a small float.
+        // A rhomb's centre is about SCALE x + Σ (γ_j + 1/2) e_j. Find each family's line number at the x of the chunk's
+        // middle, as a whole part and a small float.
         let offsets: [f64; N] =
             std::array::from_fn(|j| self.offsets.numerators[j] as f64 / self.offsets.denominator as f64);
-        let shift = [0, 1].map(|axis| (0..N).map(|j| offsets[j] * self.directions[j][axis]).sum());
+        let shift = [0, 1].map(|axis| (0..N).map(|j| (offsets[j] + 0.5) * self.directions[j][axis]).sum());
         let [x, y] = chunk.middle().floor().map(i128::from);
         let middle: [(i64, f64); N] = std::array::from_fn(|j| {
             let along = (x * self.basis[j].x + y * self.basis[j].y) / N as i128 * 2;

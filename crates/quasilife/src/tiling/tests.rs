@@ -160,6 +160,28 @@ fn equal_offsets_give_five_fold_symmetry_and_its_ties_go_by_address() {
 }
 
 #[test]
+fn ammann_beenker_has_its_six_vertex_types_and_root_two_rhombs_to_a_square() {
+    // Vertices of degree 3 to 8 have the frequencies s, 2s^2, 2s^3, 2s^4, s^5 and s^4, where s = √2 - 1.
+    let s = 2f64.sqrt() - 1.0;
+    let expected = [s, 2.0 * s.powi(2), 2.0 * s.powi(3), 2.0 * s.powi(4), s.powi(5), s.powi(4)];
+    for (site, offsets) in [(SITES[0], "1/2"), (SITES[1], "0.101,0.207,0.333,-0.152")] {
+        let tiling = Tiling::new("ammann-beenker", Some(&offsets.parse().unwrap())).unwrap();
+        let all = tiles(&tiling, 42_000, site);
+        let mut degrees = rustc_hash::FxHashMap::<Point, usize>::default();
+        all.iter().flat_map(Tile::corners).for_each(|&corner| *degrees.entry(corner).or_default() += 1);
+        let inner: rustc_hash::FxHashSet<_> = all[..40_000].iter().flat_map(Tile::corners).collect();
+        for (degree, share) in (3..).zip(expected) {
+            let found = inner.iter().filter(|&&corner| degrees[corner] == degree).count() as f64 / inner.len() as f64;
+            assert!((found - share).abs() < 0.003, "degree {degree} at {site}: {found}");
+        }
+        let rhombs = all.iter().filter(|tile| tile.kind() == TileKind::Rhomb).count() as f64;
+        assert!((rhombs / (all.len() as f64 - rhombs) - 2f64.sqrt()).abs() < 0.01);
+        let mut patch = Patch::new(&World::new(tiling));
+        assert_eq!(all.iter().map(|tile| neighbours(&mut patch, tile.address()).len()).max(), Some(12));
+    }
+}
+
+#[test]
 fn a_box_on_the_square_grid_is_the_bounded_plane_of_that_size() {
     let plane = World::new(Tiling::square()).with_boundary(Boundary::Plane { width: 5, height: 4 }).unwrap();
     let cells = Region::in_box(5, 4).unwrap().addresses(plane.tiling(), Site::default());

@@ -61,6 +61,8 @@ pub enum TileKind {
     Thin,
     /// A square.
     Square,
+    /// The Ammann–Beenker rhomb, with an angle of 45°.
+    Rhomb,
 }
 
 impl TileKind {
@@ -72,6 +74,7 @@ impl TileKind {
             TileKind::Thick => "thick",
             TileKind::Thin => "thin",
             TileKind::Square => "square",
+            TileKind::Rhomb => "rhomb",
         }
     }
 }

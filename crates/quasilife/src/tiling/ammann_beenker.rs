@@ -1,0 +1,63 @@
+//! The Ammann–Beenker tiling by squares and 45° rhombs: the multigrid with e_j = (cos πj/4, sin πj/4) for j from 0 to 3.
+//!
+//! Any offsets will do. Three lines could meet only where a rational number equalled a multiple of √2, and so where
+//! an offset was whole.
+
+use super::multigrid::{self, Crossing, Multigrid, Surd};
+use super::point::UNIT;
+use super::{Address, Chunk, Geometry, Offsets, Point, Tile, TileKind};
+use crate::Result;
+
+/// Rounded to the nearest 2^-70.
+const COS_45: i128 = 834_804_340_821_298_061_590;
+const BASIS: [Point; 4] =
+    [Point { x: UNIT, y: 0 }, Point { x: COS_45, y: COS_45 }, Point { x: 0, y: UNIT }, Point { x: -COS_45, y: COS_45 }];
+
+pub(super) struct AmmannBeenker(Multigrid<4>);
+
+impl AmmannBeenker {
+    /// The default offsets, all 1/2, give the tiling with eight-fold symmetry.
+    pub fn new(offsets: Option<&Offsets>) -> Result<AmmannBeenker> {
+        let offsets = offsets.unwrap_or(&Offsets { numerators: vec![1], denominator: 2 }).for_families(4)?;
+        Ok(AmmannBeenker(Multigrid::new(BASIS, Surd::new(2), offsets)))
+    }
+
+    fn rhomb(&self, crossing: &Crossing<4>) -> Tile {
+        let kind = if crossing.families[0] + 2 == crossing.families[1] { TileKind::Square } else { TileKind::Rhomb };
+        Tile::new(crossing.address(0), kind, self.0.rhomb(crossing))
+    }
+}
+
+impl Geometry for AmmannBeenker {
+    fn name(&self) -> &'static str {
+        "ammann-beenker"
+    }
+
+    fn code_prefix(&self) -> &'static str {
+        "ab"
+    }
+
+    fn offsets(&self) -> Option<&Offsets> {
+        Some(&self.0.offsets)
+    }
+
+    fn max_neighbours(&self) -> usize {
+        12
+    }
+
+    fn tile_radius(&self) -> f64 {
+        0.93
+    }
+
+    fn tiles_per_area(&self) -> f64 {
+        1.207
+    }
+
+    fn tile(&self, address: Address) -> Option<Tile> {
+        self.0.crossing_at(address).filter(|_| multigrid::piece(address) == 0).map(|crossing| self.rhomb(&crossing))
+    }
+
+    fn tiles_near(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile)) {
+        self.0.crossings_near(chunk, 0.0, |crossing| visit(self.rhomb(&crossing)));
+    }
+}
