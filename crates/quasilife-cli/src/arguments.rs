@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use quasilife::{Count, Limits, Pattern, RunOptions, VectorLevel};
+use quasilife::{Count, Limits, Pattern, ReadOptions, RunOptions, VectorLevel};
 
 /// A count that fits 64 bits, in any of the ways that counts are written.
 pub fn count(text: &str) -> Result<u64> {
@@ -12,11 +12,17 @@ pub fn count(text: &str) -> Result<u64> {
 }
 
 /// A pattern from a file, or for `-` from standard input.
-pub fn load(path: &Path) -> Result<Pattern> {
-    if path == Path::new("-") {
-        return Ok(Pattern::read(io::stdin().lock()).map_err(|error| error.in_file("standard input"))?);
+pub fn load(path: &Path, options: &ReadOptions) -> Result<Pattern> {
+    let (name, loaded) = if path == Path::new("-") {
+        let name = Path::new("standard input");
+        (name, options.read(io::stdin().lock()).map_err(|error| error.in_file(name))?)
+    } else {
+        (path, options.load(path)?)
+    };
+    for warning in loaded.warnings {
+        writeln!(io::stderr(), "warning: {}: {warning}", name.display())?;
     }
-    Ok(Pattern::load(path)?)
+    Ok(loaded.pattern)
 }
 
 /// Prints one JSON document.

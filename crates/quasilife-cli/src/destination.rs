@@ -9,7 +9,8 @@ use quasilife::{Format, Frame, Palette, Pattern, PictureOptions, WholeFile, Writ
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputFlags {
-    /// Write to a file, in the format of its extension: .qlife, .json (a snapshot), .svg or .png; - is standard output
+    /// Write to a file, in the format of its extension: .qlife, .json (a snapshot), .svg, .png, or for squares .rle, .mc,
+    /// .cells, .lif, .life106 or .apgcode; a last .gz compresses it; - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The format, whatever the extension; without -o, it goes to standard output
@@ -27,7 +28,7 @@ pub struct OutputFlags {
 pub struct Destination {
     format: Format,
     /// None for standard output.
-    file: Option<(PathBuf, WholeFile)>,
+    file: Option<WholeFile>,
     picture: PictureOptions,
 }
 
@@ -40,7 +41,7 @@ impl OutputFlags {
             (None, None) if self.output.is_some() => bail!("-o - needs --format, as there is no extension to go by"),
             (None, None) => return Ok(None),
         };
-        let file = path.map(|path| WholeFile::create(path).map(|file| (path.to_owned(), file))).transpose()?;
+        let file = path.map(WholeFile::create).transpose()?;
         let mut picture = PictureOptions::default();
         (picture.size, picture.palette) = (self.size, self.palette);
         Ok(Some(Destination { format, file, picture }))
@@ -52,12 +53,16 @@ impl Destination {
         self.file.is_none()
     }
 
+    /// Fails if no pattern of this world and rule can be written here.
+    pub fn check(&self, pattern: &Pattern) -> Result<()> {
+        Ok(self.format.check(pattern)?)
+    }
+
     pub fn write(self, pattern: &Pattern, frame: Frame) -> Result<()> {
         let mut options = WriteOptions::default();
         (options.frame, options.picture) = (frame, self.picture);
-        if let Some((path, mut file)) = self.file {
-            pattern.write(self.format, &options, &mut file).map_err(|error| error.in_file(path))?;
-            return Ok(file.commit()?);
+        if let Some(file) = self.file {
+            return Ok(pattern.write_file(self.format, &options, file)?);
         }
         let mut out = BufWriter::new(io::stdout().lock());
         pattern.write(self.format, &options, &mut out)?;

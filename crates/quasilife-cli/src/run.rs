@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use quasilife::{Count, Engine, Frame, Limits, Measures, Neighbourhood, Pattern, Rule};
+use quasilife::{Count, Engine, Frame, Limits, Measures, Neighbourhood, Pattern, ReadOptions};
 use serde::Serialize;
 
 use crate::arguments::{LimitFlags, SpeedFlags, load, print_json};
@@ -24,9 +24,10 @@ pub struct Arguments {
     /// Run until the pattern repeats, and stop at the first generation that does
     #[arg(long, conflicts_with = "generations")]
     until_stable: bool,
-    /// Use this rule in place of the pattern's: B3/S23, B2/S/C4, goucher, or a file that holds a table
-    #[arg(long, value_name = "R", value_parser = Rule::named_or_loaded)]
-    rule: Option<Rule>,
+    /// Use this rule in place of the pattern's: B3/S23, B2/S/C4, goucher, or a file that holds a table. On squares it may
+    /// end in a torus or a plane, as in B3/S23:T30,20
+    #[arg(long, value_name = "R", value_parser = ReadOptions::for_rule)]
+    rule: Option<ReadOptions>,
     /// Use this neighbourhood in place of the pattern's: vertex or edge
     #[arg(long, value_name = "KIND", alias = "neighborhood")]
     neighbourhood: Option<Neighbourhood>,
@@ -81,10 +82,7 @@ impl Stability {
 
 impl Arguments {
     pub fn execute(self) -> Result<()> {
-        let mut pattern = load(&self.file)?;
-        if let Some(rule) = self.rule {
-            pattern = pattern.with_rule(rule)?;
-        }
+        let mut pattern = load(&self.file, &self.rule.unwrap_or_default())?;
         if let Some(neighbourhood) = self.neighbourhood {
             pattern = pattern.with_neighbourhood(neighbourhood);
         }
@@ -92,6 +90,7 @@ impl Arguments {
         let mut options = self.speed.start()?;
         options.engine = self.engine;
         let destination = self.output.open()?;
+        destination.iter().try_for_each(|destination| destination.check(&pattern))?;
         let is_quiet = destination.as_ref().is_some_and(Destination::is_standard_output);
         ensure!(!(is_quiet && self.json), "--json and the pattern cannot both go to standard output; give -o a file");
 

@@ -14,13 +14,14 @@ mod object;
 mod output;
 mod pattern;
 mod rule;
+mod source;
 mod tiling;
 
 pub use count::Count;
 pub use draw::{Palette, PictureOptions};
 pub use engine::{Engine, RunOptions, VectorLevel};
 pub use error::{Error, Result};
-pub use format::Format;
+pub use format::{Format, Loaded, ReadOptions};
 pub use interrupt::Interrupt;
 pub use object::{Fate, Limits, Measures};
 pub use output::{Frame, WholeFile, WriteOptions};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::draw::{Picture, PictureOptions};
 use crate::error::invalid;
-use crate::format::{Format, qlife, snapshot};
+use crate::format::{Format, is_gzip, qlife, snapshot, square};
 use crate::{Address, Error, Pattern, Result};
 
 /// A file that takes its name only on [`commit`](Self::commit). Until then, any earlier file of that name is untouched.
@@ -14,6 +14,8 @@ use crate::{Address, Error, Pattern, Result};
 #[derive(Debug)]
 pub struct WholeFile {
     path: PathBuf,
+    /// The name that was given, which may be a link's, ends in `.gz`.
+    is_gzip: bool,
     writer: BufWriter<File>,
     /// None for a pipe or a device, which cannot be replaced and is written directly.
     draft: Option<tempfile::TempPath>,
@@ -27,9 +29,14 @@ impl WholeFile {
     }
 
     fn start(path: &Path) -> Result<WholeFile> {
-        let earlier = path.metadata().ok();
+        let (earlier, is_gzip) = (path.metadata().ok(), is_gzip(path));
         if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
-            return Ok(WholeFile { path: path.into(), writer: BufWriter::new(File::create(path)?), draft: None });
+            return Ok(WholeFile {
+                path: path.into(),
+                is_gzip,
+                writer: BufWriter::new(File::create(path)?),
+                draft: None,
+            });
         }
         // Through a link, it is the file behind it that is replaced.
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
@@ -38,7 +45,7 @@ impl WholeFile {
         let draft = tempfile::Builder::new().prefix(".quasilife-").make_in(folder, |name| File::create_new(name))?;
         let (file, draft) = draft.into_parts();
         earlier.map_or(Ok(()), |earlier| file.set_permissions(earlier.permissions()))?;
-        Ok(WholeFile { path, writer: BufWriter::new(file), draft: Some(draft) })
+        Ok(WholeFile { path, is_gzip, writer: BufWriter::new(file), draft: Some(draft) })
     }
 
     /// Puts the finished file in its place.
@@ -90,13 +97,28 @@ pub struct WriteOptions {
 impl Pattern {
     /// Writes this pattern to a file, in the format of its extension.
     pub fn save(&self, path: impl AsRef<Path>, options: &WriteOptions) -> Result<()> {
-        let (format, mut file) = (Format::of(path.as_ref())?, WholeFile::create(path)?);
-        self.write(format, options, &mut file)?;
+        self.write_file(Format::of(path.as_ref())?, options, WholeFile::create(path)?)
+    }
+
+    /// Fills a file with this pattern, gzipped if its name ends in `.gz`, and commits it.
+    pub fn write_file(&self, format: Format, options: &WriteOptions, mut file: WholeFile) -> Result<()> {
+        let mut fill = || {
+            if !file.is_gzip {
+                return self.write(format, options, &mut file);
+            }
+            // The encoder ends its stream when it is dropped, and could not report a failure of the file then.
+            let mut packed = Vec::new();
+            let encoder = niffler::get_writer(Box::new(&mut packed), niffler::Format::Gzip, niffler::Level::Six);
+            self.write(format, options, &mut BufWriter::new(encoder.map_err(io::Error::other)?))?;
+            Ok(file.write_all(&packed)?)
+        };
+        fill().map_err(|error| error.in_file(&file.path))?;
         file.commit()
     }
 
     /// Writes this pattern in a format.
     pub fn write(&self, format: Format, options: &WriteOptions, out: &mut dyn Write) -> Result<()> {
+        format.check(self)?;
         let picture = || match &options.frame {
             Frame::Margin(rings) => Picture::around(self, *rings, &options.picture),
             Frame::Tiles(tiles) => Ok(Picture::of_tiles(self, tiles, &options.picture)),
@@ -109,6 +131,7 @@ impl Pattern {
             (Format::Snapshot, Frame::Tiles(tiles)) => snapshot::write(self, tiles, out),
             (Format::Svg, _) => picture()?.write_svg(out),
             (Format::Png, _) => picture()?.write_png(out),
+            _ => Ok(out.write_all(square::write(format, self)?.as_bytes())?),
         }
     }
 }

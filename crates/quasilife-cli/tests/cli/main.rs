@@ -1,5 +1,6 @@
 //! The command, tested through the real binary.
 
+mod formats;
 mod run;
 mod tiling;
 

@@ -2,17 +2,18 @@
 
 mod header;
 pub(crate) mod qlife;
+mod reading;
 pub(crate) mod snapshot;
+pub(crate) mod square;
 
-use std::io::Read;
+use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+pub use reading::{Loaded, ReadOptions};
+
 use crate::error::{invalid, quoted};
 use crate::{Error, Pattern, Result};
-
-/// The most bytes in a file that is read.
-const MAX_BYTES: u64 = 1 << 30;
 
 /// A kind of file that can be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,15 +27,64 @@ pub enum Format {
     Svg,
     /// A picture in pixels.
     Png,
+    /// Run-length encoding, for the square grid, as are all that follow.
+    Rle,
+    /// Golly's shared tree, for patterns of any size.
+    Macrocell,
+    /// A picture in `.` and `O`.
+    Plaintext,
+    /// Pictures, each with its position.
+    Life105,
+    /// A list of coordinates.
+    Life106,
+    /// Catagolue's name for a still life, oscillator or spaceship.
+    Apgcode,
 }
 
-const EXTENSIONS: &[(&str, Format)] =
-    &[("qlife", Format::Qlife), ("json", Format::Snapshot), ("svg", Format::Svg), ("png", Format::Png)];
+/// A format's first extension is its name.
+const EXTENSIONS: &[(&str, Format)] = &[
+    ("qlife", Format::Qlife),
+    ("json", Format::Snapshot),
+    ("svg", Format::Svg),
+    ("png", Format::Png),
+    ("rle", Format::Rle),
+    ("mc", Format::Macrocell),
+    ("cells", Format::Plaintext),
+    ("lif", Format::Life105),
+    ("life", Format::Life105),
+    ("life105", Format::Life105),
+    ("life106", Format::Life106),
+    ("apgcode", Format::Apgcode),
+];
 
 impl Format {
-    /// The format that a file's extension stands for.
+    /// The format that a file's extension stands for, not counting a last `.gz`.
     pub fn of(path: &Path) -> Result<Format> {
-        path.extension().unwrap_or_default().to_string_lossy().parse().map_err(|error: Error| error.in_file(path))
+        let extension = if is_gzip(path) {
+            path.file_stem().and_then(|stem| Path::new(stem).extension())
+        } else {
+            path.extension()
+        };
+        extension.unwrap_or_default().to_string_lossy().parse().map_err(|error: Error| error.in_file(path))
+    }
+
+    /// Fails if this format has no room for the world or the rule of a pattern, whatever its tiles.
+    pub fn check(self, pattern: &Pattern) -> Result<()> {
+        match self {
+            Format::Qlife | Format::Snapshot | Format::Svg | Format::Png => Ok(()),
+            _ => square::check(self, pattern),
+        }
+    }
+}
+
+/// Whether a file's name says that it is gzipped.
+pub(crate) fn is_gzip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        EXTENSIONS.iter().find(|(_, format)| format == self).map_or(Ok(()), |(name, _)| f.write_str(name))
     }
 }
 
@@ -49,36 +99,5 @@ impl FromStr for Format {
                 invalid!("unknown format {}; choose from {}", quoted(extension), known.join(", "))
             },
         )
-    }
-}
-
-impl Pattern {
-    /// Reads a file in any format that quasilife knows.
-    pub fn load(path: impl AsRef<Path>) -> Result<Pattern> {
-        let path = path.as_ref();
-        std::fs::File::open(path).map_err(Error::from).and_then(Pattern::read).map_err(|error| error.in_file(path))
-    }
-
-    /// Reads the bytes of a file in any format that quasilife knows.
-    pub fn read(source: impl Read) -> Result<Pattern> {
-        let mut bytes = Vec::new();
-        if source.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
-            return Err(Error::Limit(format!("the file holds more than {} MiB", MAX_BYTES >> 20)));
-        }
-        encoding_rs::UTF_8.decode(&bytes).0.parse()
-    }
-}
-
-impl FromStr for Pattern {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Pattern> {
-        let first = text.split(['\n', '\r']).map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
-        match first {
-            Some(line) if line.starts_with('{') => snapshot::read(text),
-            Some(line) if line.to_ascii_lowercase().starts_with(qlife::SIGNATURE) => qlife::read(text),
-            Some(line) => Err(invalid!("found {}, which starts no format that quasilife knows", quoted(line))),
-            None => Err(invalid!("there is no pattern in it")),
-        }
     }
 }

@@ -10,6 +10,7 @@
 
 mod builder;
 mod interner;
+mod shift;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -19,6 +20,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use builder::Builder;
 pub(crate) use interner::Interner;
+pub(crate) use shift::Shift;
 
 use crate::{Count, Error, Result};
 
@@ -235,6 +237,38 @@ impl Tree {
         })
     }
 
+    /// Every block with a live cell, a row of blocks at a time: downwards, and rightwards within a row.
+    pub fn bands(&self) -> Result<impl Iterator<Item = Vec<Block>> + '_> {
+        self.check_near()?;
+        // A strip is the nodes of one level that lie side by side at one y, each with its x.
+        let split = |parents: &[(i64, [NodeId; 4])], level: u32, y: i64| {
+            [1, 0].map(|half: usize| {
+                let pairs = parents.iter().flat_map(|&(x, children)| {
+                    [(x, children[2 * half]), (x.wrapping_add(1 << level), children[2 * half + 1])]
+                });
+                let strip: Vec<_> = pairs.filter(|&(_, node)| node != EMPTY).collect();
+                (strip, level, y.wrapping_add((half as i64) << level))
+            })
+        };
+        let mut stack = Vec::from(split(&[(-1 << self.level, self.quadrants)], self.level, -1 << self.level));
+        Ok(std::iter::from_fn(move || {
+            loop {
+                match stack.pop()? {
+                    (strip, ..) if strip.is_empty() => {}
+                    (strip, LEAF_LEVEL, y) => {
+                        return Some(
+                            strip.into_iter().map(|(x, leaf)| Block { x, y, bits: self.leaf(leaf) }).collect(),
+                        );
+                    }
+                    (strip, level, y) => {
+                        let parents: Vec<_> = strip.into_iter().map(|(x, node)| (x, self.children(node))).collect();
+                        stack.extend(split(&parents, level - 1, y));
+                    }
+                }
+            }
+        }))
+    }
+
     /// Every live cell, block by block.
     pub fn cells(&self) -> Result<impl Iterator<Item = (i64, i64)> + '_> {
         Ok(self.blocks()?.flat_map(Block::cells))
@@ -360,6 +394,16 @@ mod tests {
             let run = (0..length as i64).map(|i| (x + i, y));
             let row = (0..64).filter(|i| bits >> i & 1 == 1).map(|i| (x + i, y + 1));
             prop_assert_eq!(builder.finish().cells().unwrap().collect::<BTreeSet<_>>(), run.chain(row).collect());
+        }
+    }
+
+    #[test]
+    fn a_shifted_tree_has_every_cell_one_row_away() {
+        let cells = [(0i64, 0i64), (-8, -8), (7, 7), (3, -1), (-64, -64), (63, 63), (-1, 31), (40, -32)];
+        for count in 0..=cells.len() {
+            let moved = |down: i64| Tree::from_cells(cells[..count].iter().map(|&(x, y)| (x, y + down))).unwrap();
+            assert_eq!(moved(0).shifted(Shift::Up).unwrap(), moved(-1));
+            assert_eq!(moved(0).shifted(Shift::Down).unwrap(), moved(1));
         }
     }
 

@@ -1,0 +1,130 @@
+//! Reading a pattern from bytes in any format.
+
+use std::io::Read;
+use std::path::Path;
+use std::str::FromStr;
+
+use super::{qlife, snapshot, square};
+use crate::source::{Source, after};
+use crate::{Boundary, Error, Pattern, Result, Rule};
+
+/// The most bytes in a file that is read, before or after it is unpacked.
+const MAX_BYTES: u64 = 1 << 30;
+
+/// What to use in place of what a file says. With a rule here, even a square-grid file of an unsupported rule is read.
+///
+/// ```
+/// use quasilife::ReadOptions;
+/// let loaded = ReadOptions::for_rule("B36/S23:T8,8")?.read("x = 3, y = 1, rule = Unheard-of\n3o!".as_bytes())?;
+/// assert_eq!(loaded.pattern.world().boundary().to_string(), "torus:8x8");
+/// # Ok::<(), quasilife::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// The rule.
+    pub rule: Option<Rule>,
+    /// Where the world ends.
+    pub boundary: Option<Boundary>,
+}
+
+/// What came of reading a file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    /// What it holds.
+    pub pattern: Pattern,
+    /// What was changed on the way, a line each, written for the user.
+    pub warnings: Vec<String>,
+}
+
+impl ReadOptions {
+    /// The options that impose a rule, and a grid if one follows it as in Golly: `B3/S23:T30,20` or `B3/S23:P30,20`.
+    /// The rule may be a file's, as for [`Rule::named_or_loaded`].
+    pub fn for_rule(text: &str) -> Result<ReadOptions> {
+        let (name, boundary) = if Path::new(text).is_file() { (text, None) } else { square::split_grid(text)? };
+        Ok(ReadOptions { rule: Some(Rule::named_or_loaded(name)?), boundary })
+    }
+
+    /// A pattern that is already in hand, with these options' rule and boundary.
+    pub fn imposed_on(&self, mut pattern: Pattern) -> Result<Pattern> {
+        if let Some(boundary) = self.boundary {
+            let world = pattern.world().clone().with_boundary(boundary)?;
+            let bounded = Pattern::new(world, pattern.rule().clone(), pattern.tiles()?)?;
+            pattern =
+                bounded.with_generation(pattern.generation().clone()).with_notes(pattern.name(), pattern.comments());
+        }
+        match &self.rule {
+            Some(rule) => pattern.with_rule(rule.clone()),
+            None => Ok(pattern),
+        }
+    }
+
+    /// Reads a file in any format that quasilife knows.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Loaded> {
+        let path = path.as_ref();
+        std::fs::File::open(path)
+            .map_err(Error::from)
+            .and_then(|file| self.read(file))
+            .map_err(|error| error.in_file(path))
+    }
+
+    /// Reads the bytes of a file in any format that quasilife knows, gzipped or not.
+    pub fn read(&self, source: impl Read) -> Result<Loaded> {
+        let mut bytes = read_all(source)?;
+        if bytes.starts_with(b"PK\x03\x04") {
+            return Err(Error::Unsupported(
+                "a zip archive is not supported; unpack it and give the pattern in it".into(),
+            ));
+        }
+        let unpacked = match niffler::get_reader(Box::new(&bytes[..])) {
+            Ok((_, niffler::Format::No)) | Err(niffler::Error::FileTooShort) => None,
+            Ok((reader, _)) => Some(read_all(reader).map_err(|cause| match cause {
+                Error::Io(cause) => Error::Invalid(format!("the gzip data is damaged: {cause}")),
+                other => other,
+            })?),
+            Err(_) => return Err(Error::Unsupported("the only compression that is supported is gzip".into())),
+        };
+        bytes = unpacked.unwrap_or(bytes);
+        self.parse(&encoding_rs::UTF_8.decode(&bytes).0)
+    }
+
+    fn parse(&self, text: &str) -> Result<Loaded> {
+        // Files from DOS end in a Ctrl-Z.
+        let source = Source(text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}'));
+        let pattern = match source.filled_lines().find(|line| !line.starts_with('#')) {
+            Some(line) if line.starts_with('{') => snapshot::read(source.0)?,
+            Some(line) if after(qlife::SIGNATURE, line).is_some() => qlife::read(source.0)?,
+            _ => return square::read(source, self),
+        };
+        Ok(Loaded { pattern: self.imposed_on(pattern)?, warnings: Vec::new() })
+    }
+}
+
+fn read_all(source: impl Read) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if source.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
+        return Err(Error::Limit(format!("the file holds more than {} MiB", MAX_BYTES >> 20)));
+    }
+    Ok(bytes)
+}
+
+impl Pattern {
+    /// Reads a file in any format that quasilife knows. [`ReadOptions::load`] also gives the warnings.
+    pub fn load(path: impl AsRef<Path>) -> Result<Pattern> {
+        Ok(ReadOptions::default().load(path)?.pattern)
+    }
+
+    /// Reads the bytes of a file in any format that quasilife knows, gzipped or not.
+    pub fn read(source: impl Read) -> Result<Pattern> {
+        Ok(ReadOptions::default().read(source)?.pattern)
+    }
+}
+
+impl FromStr for Pattern {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Pattern> {
+        Ok(ReadOptions::default().parse(text)?.pattern)
+    }
+}

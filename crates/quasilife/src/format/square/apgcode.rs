@@ -1,0 +1,57 @@
+//! An apgcode as the whole of a file. A rule other than Life follows it after a slash, as in Catagolue's addresses.
+
+use super::board::{Board, Header};
+use crate::error::invalid;
+use crate::pattern::apgcode::{self, Motion};
+use crate::source::Source;
+use crate::{Engine, Pattern, Result, RunOptions};
+
+/// The longest period that is looked for.
+const MAX_PERIOD: usize = 4096;
+/// The most cells in all phases together.
+const MAX_CELLS: u64 = 1 << 20;
+
+pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
+    let mut lines = source.filled_lines().filter(|line| !line.starts_with('#'));
+    let line = lines.next().unwrap_or(source.end());
+    if let Some(more) = lines.next() {
+        return Err(source.place(more, invalid!("a file holds one apgcode, and here is more")));
+    }
+    let (code, rule) = line.split_once('/').unwrap_or((line, ""));
+    if !rule.is_empty() {
+        header.read_rule(source, rule)?;
+    }
+    let mut canvas = header.canvas();
+    for (x, y) in apgcode::decode(code).map_err(|error| source.place(line, error))? {
+        canvas.add(x.into(), y.into(), 1, 1)?;
+    }
+    Ok(Board { header, cells: canvas.finish() })
+}
+
+pub(super) fn write(pattern: &Pattern) -> Result<String> {
+    let options = RunOptions { engine: Engine::Sparse, ..RunOptions::default() };
+    let (mut phases, mut room) = (Vec::<Vec<(i64, i64)>>::new(), MAX_CELLS);
+    let mut current = pattern.clone();
+    while phases.len() <= MAX_PERIOD
+        && let Some(left) = current.population().to_u64().and_then(|population| room.checked_sub(population))
+    {
+        let mut cells: Vec<_> = current.tiles()?.map(|(cell, _)| (cell.x, cell.y)).collect();
+        cells.sort_unstable();
+        if let Some(first) = phases.first().filter(|first| shape(first).eq(shape(&cells))) {
+            let code = apgcode::encode(&phases, if *first == cells { Motion::Stationary } else { Motion::Moving });
+            let rule = pattern.rule().word();
+            return Ok(if rule == "b3s23" { format!("{code}\n") } else { format!("{code}/{rule}\n") });
+        }
+        phases.push(cells);
+        (current, room) = (current.advance(&1.into(), &options)?, left);
+    }
+    Err(invalid!(
+        "only a still life, oscillator or spaceship has an apgcode, and this pattern does not come back within \
+         {MAX_PERIOD} generations and {MAX_CELLS} cells in all"
+    ))
+}
+
+/// Sorted cells, as seen from the first.
+fn shape(cells: &[(i64, i64)]) -> impl Iterator<Item = (i64, i64)> {
+    cells.iter().map(|&(x, y)| (x.wrapping_sub(cells[0].0), y.wrapping_sub(cells[0].1)))
+}

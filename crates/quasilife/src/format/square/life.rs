@@ -1,0 +1,123 @@
+//! Life 1.05, which is pictures, each under a `#P` line with its position, and Life 1.06, which is a list of cells.
+
+use std::collections::BTreeMap;
+
+use super::board::{Board, Header, check_length};
+use super::plaintext;
+use crate::error::invalid;
+use crate::source::{Source, after, first_word};
+use crate::{Result, Rule};
+
+const MAX_POPULATION: u64 = 1 << 26;
+/// The side of the pictures that are written. The format allows lines of 80 characters.
+const PICTURE_SIDE: u64 = 64;
+
+/// Whether a line starts as a pair of coordinates does.
+pub(super) fn is_cell(line: &str) -> bool {
+    line.starts_with(|first: char| first.is_ascii_digit() || matches!(first, '-' | '+'))
+}
+
+/// Reads either version: a line shows for itself whether it is a row of a picture or a cell.
+pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
+    for line in source.filled_lines().filter(|line| line.starts_with('#')) {
+        match first_word(line) {
+            ("#R" | "#r", rule) => header.read_rule(source, rule)?,
+            ("#N", "") => {}
+            _ if position(line).is_some() || after("#Life", line).is_some() => {}
+            _ => header.read_remark(line),
+        }
+    }
+    let mut canvas = header.canvas();
+    // The start of the next row, once a picture has begun. Within a picture a blank line is a dead row.
+    let mut next_row: Option<(i128, i128)> = None;
+    // An empty list is a list, but a file of pictures has at least one.
+    let mut has_body = source.filled_lines().next().and_then(|line| after("#Life", line)) == Some("1.06");
+    for line in source.lines().map(str::trim) {
+        if let Some(text) = position(line) {
+            let (x, y) = if text.is_empty() { (0, 0) } else { source.coordinates(text)? };
+            next_row = Some((x.into(), y.into()));
+        } else if is_cell(line) {
+            let (x, y) = source.coordinates(line)?;
+            canvas.add(x.into(), y.into(), 1, 1).map_err(|error| source.place(line, error))?;
+            has_body = true;
+        } else if !line.starts_with('#') && (next_row.is_some() || !line.is_empty()) {
+            let (x, y) = next_row.unwrap_or((0, 0));
+            plaintext::read_row(source, line, (x, y), &mut canvas)?;
+            next_row = Some((x, y + 1));
+            has_body |= !line.is_empty();
+        }
+    }
+    if !has_body {
+        return Err(source.place(source.end(), invalid!("the file ends before the pattern's cells")));
+    }
+    Ok(Board { header, cells: canvas.finish() })
+}
+
+/// What follows `#P`, if the line places a picture.
+pub(super) fn position(line: &str) -> Option<&str> {
+    after("#P", line).filter(|rest| !rest.starts_with(char::is_alphabetic) || first_word(line).0.len() == 2)
+}
+
+/// The rule as these formats have it, with survival first and no letters.
+fn rule_line(header: &Header) -> String {
+    let rule = header.rule.to_string();
+    let (birth, survival) = rule.trim_start_matches('B').split_once("/S").unwrap_or_default();
+    format!("#R {survival}/{birth}{}\n", header.grid_suffix())
+}
+
+pub(super) fn write_pictures(board: &Board) -> Result<String> {
+    board.check_population(MAX_POPULATION)?;
+    let Board { header, cells } = board;
+    let unnamed = Header {
+        name: None,
+        comments: header.name.iter().chain(&header.comments).cloned().collect(),
+        ..Header::default()
+    };
+    let mut text = format!("#Life 1.05\n{}", unnamed.remarks("", "#D"));
+    text += &if header.rule == Rule::default() && header.sides().is_none() { "#N\n".into() } else { rule_line(header) };
+    let Some(bounds) = cells.bounds()? else { return Ok(text + "#P 0 0\n.\n") };
+
+    // The pictures of one band, each as the top row's y and the rows, by the x where they start.
+    let mut pictures: BTreeMap<i64, (i64, Vec<u64>)> = BTreeMap::new();
+    let mut flush = |pictures: &mut BTreeMap<i64, (i64, Vec<u64>)>| {
+        for (x, (y, rows)) in std::mem::take(pictures) {
+            let margin = rows.iter().map(|row| row.trailing_zeros()).min().unwrap_or(0);
+            text += &format!("#P {} {y}\n", x + i64::from(margin));
+            for row in rows.iter().map(|row| row >> margin) {
+                text.extend((0..=row.checked_ilog2().unwrap_or(0)).map(|i| if row >> i & 1 == 1 { '*' } else { '.' }));
+                text.push('\n');
+            }
+        }
+        check_length(text.len() as u128)
+    };
+    let mut band = 0;
+    cells.for_each_run(|run| {
+        if run.y.abs_diff(bounds.top) / PICTURE_SIDE != band {
+            band = run.y.abs_diff(bounds.top) / PICTURE_SIDE;
+            flush(&mut pictures)?;
+        }
+        for x in (0..run.length as i64).map(|i| run.x + i) {
+            let column = (x.abs_diff(bounds.left) % PICTURE_SIDE) as i64;
+            let (top, rows) = pictures.entry(x - column).or_insert((run.y, Vec::new()));
+            let row = (run.y - *top) as usize;
+            rows.resize(row + 1, 0);
+            rows[row] |= 1 << column;
+        }
+        Ok(())
+    })?;
+    flush(&mut pictures)?;
+    Ok(text)
+}
+
+pub(super) fn write_list(board: &Board) -> Result<String> {
+    board.check_population(MAX_POPULATION)?;
+    let mut text = String::from("#Life 1.06\n");
+    if board.header.unusual_rule().is_some() {
+        text += &rule_line(&board.header);
+    }
+    board.cells.for_each_run(|run| {
+        text.extend((0..run.length as i64).map(|i| format!("{} {}\n", run.x + i, run.y)));
+        check_length(text.len() as u128)
+    })?;
+    Ok(text)
+}

@@ -1,0 +1,216 @@
+//! Macrocell (`.mc`): a shared tree, a node to a line, children first.
+//!
+//! A line is a picture of 8 by 8 cells, or a level and the numbers of four earlier lines, 0 being empty space. With more
+//! than two states the least node is of level 1, and its numbers are states. The last node is the whole pattern, and its
+//! south-east quarter starts at (0, 1): one row lower than in our trees.
+
+use rustc_hash::FxHashMap;
+
+use super::board::{Board, Header};
+use super::canvas::{Canvas, Cells, MAX_LISTED_CELLS, States, too_many_listed};
+use crate::error::invalid;
+use crate::pattern::tree::{EMPTY, Interner, LEAF_LEVEL, MAX_LEVEL, NodeId, Shift, Tree};
+use crate::source::{Source, after, first_word};
+use crate::{Error, Result};
+
+#[derive(Clone, Copy)]
+enum Content {
+    /// As in a tree's leaf, though a node below level 3 fills only the top left corner.
+    Bits(u64),
+    States([u8; 4]),
+    Children([u32; 4]),
+}
+
+struct Node {
+    level: u32,
+    content: Content,
+    /// It stops at `u64::MAX`.
+    population: u64,
+    is_used: bool,
+}
+
+pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
+    let lines = source.filled_lines().filter(|line| after("[M2]", line).is_none());
+    for line in lines.clone().filter(|line| line.starts_with('#')) {
+        match first_word(line) {
+            ("#R", rule) => header.read_rule(source, rule)?,
+            ("#G", generation) => header.read_generation(source, generation)?,
+            ("#FRAMES", _) => return Err(source.place(line, Error::Unsupported("timelines are not supported".into()))),
+            _ => header.read_remark(line),
+        }
+    }
+    let mut canvas = header.canvas();
+    let mut nodes = vec![Node { level: 0, content: Content::Bits(0), population: 0, is_used: true }];
+    for line in lines.filter(|line| !line.starts_with('#')) {
+        let node = match line.as_bytes()[0] {
+            b'.' | b'*' | b'$' => read_picture(source, line)?,
+            _ => read_numbers(source, line, canvas.states, &mut nodes)?,
+        };
+        nodes.push(node);
+    }
+    let root = nodes.len() - 1;
+    if root == 0 || !nodes[..root].iter().all(|node| node.is_used) {
+        return Err(source.place(source.end(), invalid!("the file ends before the node that holds the whole pattern")));
+    }
+
+    let cells = match (&nodes[root], canvas.states) {
+        (&Node { level, content: Content::Children(quadrants), .. }, States::Two | States::History)
+            if level > LEAF_LEVEL =>
+        {
+            Cells::Tree(tree_of(&nodes, quadrants, level - 1).shifted(Shift::Down)?)
+        }
+        (node, _) if node.population > MAX_LISTED_CELLS => return Err(too_many_listed()),
+        (node, _) => {
+            paint(&nodes, &mut canvas, node.level)?;
+            canvas.finish()
+        }
+    };
+    Ok(Board { header, cells })
+}
+
+fn read_picture(source: Source, line: &str) -> Result<Node> {
+    let (mut bits, mut x, mut y) = (0u64, 0, 0);
+    for (index, byte) in line.bytes().enumerate() {
+        match byte {
+            b'$' if y < 8 => (x, y) = (0, y + 1),
+            b'.' | b'*' if x < 8 && y < 8 => {
+                bits |= u64::from(byte == b'*') << (8 * y + x);
+                x += 1;
+            }
+            b'$' | b'.' | b'*' => {
+                return Err(source.place(&line[index..], invalid!("a leaf has only 8 rows of 8 cells")));
+            }
+            _ => return Err(source.unexpected(&line[index..], "., * or $")),
+        }
+    }
+    Ok(Node { level: LEAF_LEVEL, content: Content::Bits(bits), population: bits.count_ones().into(), is_used: false })
+}
+
+fn read_numbers(source: Source, line: &str, states: States, nodes: &mut [Node]) -> Result<Node> {
+    let (word, mut rest) = first_word(line);
+    let level: u32 = source.number(word, "a node")?;
+    if !(1..=MAX_LEVEL).contains(&level) {
+        return Err(source.place(word, invalid!("a node's level must be from 1 to {MAX_LEVEL}")));
+    }
+    let (mut numbers, mut population) = ([0; 4], 0u64);
+    for number in &mut numbers {
+        let word;
+        (word, rest) = first_word(rest);
+        *number = source.number(word, "a number")?;
+        if level == 1 {
+            *number = states.translate(u64::from(*number)).map_err(|error| source.place(word, error))?.into();
+            population += u64::from(*number != 0);
+        } else if *number != 0 {
+            let child = nodes.get_mut(*number as usize).filter(|child| child.level == level - 1);
+            let wrong = || source.place(word, invalid!("{number} should be an earlier node of level {}", level - 1));
+            let child = child.ok_or_else(wrong)?;
+            child.is_used = true;
+            population = population.saturating_add(child.population);
+        }
+    }
+    if !rest.is_empty() {
+        return Err(source.unexpected(rest, "the end of the line"));
+    }
+    let content = match states {
+        States::Two | States::History if level <= LEAF_LEVEL => {
+            let bits = |number: u32| match nodes.get(number as usize) {
+                Some(&Node { content: Content::Bits(bits), .. }) if level > 1 => bits,
+                _ => number.into(),
+            };
+            Content::Bits((0..4).map(|q| bits(numbers[q]) << ((q % 2 + q / 2 * 8) << (level - 1))).sum())
+        }
+        _ if level == 1 => Content::States(numbers.map(|state| state as u8)),
+        _ => Content::Children(numbers),
+    };
+    Ok(Node { level, content, population, is_used: false })
+}
+
+fn tree_of(nodes: &[Node], quadrants: [u32; 4], level: u32) -> Tree {
+    let mut interner = Interner::default();
+    let mut ids: Vec<NodeId> = Vec::with_capacity(nodes.len());
+    for node in nodes {
+        ids.push(match node.content {
+            Content::Bits(bits) if node.level == LEAF_LEVEL => interner.leaf(bits),
+            Content::Children(children) => interner.branch(node.level, children.map(|child| ids[child as usize])),
+            _ => EMPTY,
+        });
+    }
+    interner.finish(quadrants.map(|child| ids[child as usize]), level)
+}
+
+/// Adds the cells of the last node, which is of `level`, one by one.
+fn paint(nodes: &[Node], canvas: &mut Canvas, level: u32) -> Result<()> {
+    const HIGHEST: u32 = 64;
+    if level > HIGHEST {
+        return Err(Error::Limit(format!("a tree of more than two states may have at most {HIGHEST} levels")));
+    }
+    let half = 1i128 << (level - 1);
+    let mut stack = vec![(nodes.len() - 1, -half, 1 - half)];
+    while let Some((index, x, y)) = stack.pop() {
+        let node = &nodes[index];
+        let corner = |q: usize| (x + ((q as i128 % 2) << (node.level - 1)), y + ((q as i128 / 2) << (node.level - 1)));
+        match node.content {
+            _ if node.population == 0 => {}
+            Content::Bits(bits) => (0..8).try_for_each(|row| canvas.add_row(x, y + row, bits >> (8 * row) & 0xff))?,
+            Content::States(states) => {
+                (0..4).try_for_each(|q| canvas.add(corner(q).0, corner(q).1, 1, states[q].into()))?
+            }
+            Content::Children(children) => {
+                stack.extend((0..4).map(|q| (children[q] as usize, corner(q).0, corner(q).1)))
+            }
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn write(header: &Header, tree: &Tree) -> Result<String> {
+    let mut text = format!("[M2] (quasilife)\n#R {}{}\n", header.rule, header.grid_suffix());
+    if header.generation != 0 {
+        text += &format!("#G {}\n", header.generation);
+    }
+    text += &header.remarks("#N", "#C");
+    // Shifting also shares every node that can be shared.
+    let tree = tree.shifted(Shift::Up)?;
+    let (quadrants, level) = tree.quadrants();
+    let mut writer = Writer { tree: &tree, text, numbers: FxHashMap::default() };
+    writer.add_branch(quadrants, level + 1);
+    Ok(writer.text)
+}
+
+struct Writer<'a> {
+    tree: &'a Tree,
+    text: String,
+    /// The number in the file of each node written, by its id and level.
+    numbers: FxHashMap<(NodeId, u32), usize>,
+}
+
+impl Writer<'_> {
+    fn add_branch(&mut self, children: [NodeId; 4], level: u32) {
+        let mut numbers = [0; 4];
+        for (number, child) in numbers.iter_mut().zip(children) {
+            *number = self.number(child, level - 1);
+        }
+        let [nw, ne, sw, se] = numbers;
+        self.text += &format!("{level} {nw} {ne} {sw} {se}\n");
+    }
+
+    fn add_leaf(&mut self, bits: u64) {
+        for row in &bits.to_le_bytes()[..=bits.ilog2() as usize / 8] {
+            self.text.extend((0..8 - row.leading_zeros()).map(|x| if row >> x & 1 == 1 { '*' } else { '.' }));
+            self.text.push('$');
+        }
+        self.text.push('\n');
+    }
+
+    /// A node's number, once it has been written.
+    fn number(&mut self, node: NodeId, level: u32) -> usize {
+        match self.numbers.get(&(node, level)) {
+            _ if node == EMPTY => return 0,
+            Some(&number) => return number,
+            None if level == LEAF_LEVEL => self.add_leaf(self.tree.leaf(node)),
+            None => self.add_branch(self.tree.children(node), level),
+        }
+        self.numbers.insert((node, level), self.numbers.len() + 1);
+        self.numbers.len()
+    }
+}

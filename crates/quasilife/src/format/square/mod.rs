@@ -1,0 +1,131 @@
+//! The square grid's formats, as Golly's Help/formats.html describes them, and as people really save and paste them.
+
+mod apgcode;
+mod board;
+mod canvas;
+mod life;
+mod macrocell;
+mod mcell;
+mod plaintext;
+mod rle;
+mod runs;
+#[cfg(test)]
+mod tests;
+
+use self::board::{Board, Header};
+use self::canvas::Cells;
+use super::{Format, Loaded, ReadOptions};
+use crate::error::{invalid, quoted};
+use crate::pattern::Body;
+use crate::pattern::apgcode::is_apgcode;
+use crate::source::{Source, after};
+use crate::{Address, Boundary, Error, Neighbourhood, Pattern, Result, Tiling, World};
+
+pub(super) use board::split_grid;
+
+pub(super) fn read(source: Source, options: &ReadOptions) -> Result<Loaded> {
+    let header = Header {
+        rule: options.rule.clone().unwrap_or_default(),
+        boundary: options.boundary.unwrap_or_default(),
+        imposed: options.clone(),
+        ..Header::default()
+    };
+    let Board { header, cells } = reader_for(source)?(source, header)?;
+    let world = World::new(Tiling::square()).with_boundary(header.boundary)?;
+    if header.sides().is_some()
+        && let Some(bounds) = cells.bounds()?
+        && ![(bounds.left, bounds.top), (bounds.right, bounds.bottom)]
+            .iter()
+            .all(|&(x, y)| world.encloses(Address::cell(x, y)))
+    {
+        let (from, to) = (Address::cell(bounds.left, bounds.top), Address::cell(bounds.right, bounds.bottom));
+        return Err(invalid!("the cells reach from {from} to {to}, which is outside their grid, {}", header.boundary));
+    }
+    let body = match cells {
+        Cells::Tree(tree) => Body::Tree(tree),
+        Cells::List(cells) => Body::List(cells.into_iter().map(|(y, x, state)| (Address::cell(x, y), state)).collect()),
+    };
+    let warning =
+        "LifeHistory is read as plain Life: its odd states are alive, and its marks, history and walls are dropped";
+    Ok(Loaded {
+        warnings: header.history.then(|| warning.into()).into_iter().collect(),
+        pattern: Pattern::from_body(world, header.rule, body)
+            .with_generation(header.generation)
+            .with_notes(header.name.as_deref(), header.comments),
+    })
+}
+
+/// Knows a format by its content.
+fn reader_for(source: Source) -> Result<fn(Source, Header) -> Result<Board>> {
+    let data = source.filled_lines().filter(|line| !line.starts_with('#'));
+    let first = data.clone().next().unwrap_or(source.end());
+    let has_comment =
+        |wanted: fn(&str) -> bool| source.filled_lines().take_while(|line| line.starts_with('#')).any(wanted);
+    let is_picture = || {
+        let has_run = |line: &str| line.contains(|character| matches!(character, '$' | '!' | 'b' | 'A' | '0'..='9'));
+        first.starts_with(|character| character == '.' || plaintext::is_alive(character))
+            && (first.contains(['O', '*']) || !data.clone().any(|line| !line.starts_with('!') && has_run(line)))
+    };
+    Ok(match first {
+        _ if after("[M2]", first).is_some() => macrocell::read,
+        _ if has_comment(|line| after("#MCell", line).is_some()) => mcell::read,
+        _ if rle::is_header(first) => rle::read,
+        _ if has_comment(|line| after("#Life", line).is_some_and(|version| version.starts_with("1.0"))) => life::read,
+        _ if is_apgcode(first) => apgcode::read,
+        _ if Source(first).coordinates(first).is_ok() => life::read,
+        _ if first.starts_with('!') => plaintext::read,
+        _ if is_picture() && has_comment(|line| life::position(line).is_some()) => life::read,
+        _ if is_picture() => plaintext::read,
+        _ if first
+            .starts_with(|character| matches!(character, '0'..='9' | 'b' | 'o' | 'x' | 'y' | '.' | 'A' | '$')) =>
+        {
+            rle::read
+        }
+        "" => return Err(source.place(first, invalid!("there is no pattern in it"))),
+        _ => {
+            return Err(
+                source.place(first, invalid!("found {}, which starts no format that quasilife knows", quoted(first)))
+            );
+        }
+    })
+}
+
+/// Whether one of these formats can hold a pattern of this kind.
+pub(super) fn check(format: Format, pattern: &Pattern) -> Result<()> {
+    let world = pattern.world();
+    let lacks = match format {
+        _ if !world.tiling().is_square() => format!("the {} tiling", world.tiling()),
+        _ if world.neighbourhood() != Neighbourhood::Vertex => format!("the {} neighbourhood", world.neighbourhood()),
+        _ if matches!(world.boundary(), Boundary::Region { .. }) => "a bounded region".into(),
+        Format::Apgcode if world.boundary() != Boundary::Open => "a bounded grid".into(),
+        Format::Rle => return Ok(()),
+        _ if pattern.rule().life_like().is_none() => format!("the rule {}", pattern.rule()),
+        _ => return Ok(()),
+    };
+    Err(Error::Unsupported(format!("the {format} format cannot hold {lacks}; .qlife holds any pattern")))
+}
+
+/// The text of a pattern that has passed [`check`].
+pub(crate) fn write(format: Format, pattern: &Pattern) -> Result<String> {
+    let header = Header {
+        rule: pattern.rule().clone(),
+        boundary: pattern.world().boundary(),
+        generation: pattern.generation().clone(),
+        name: pattern.name().map(String::from),
+        comments: pattern.comments().to_vec(),
+        ..Header::default()
+    };
+    let cells = match pattern.body() {
+        Body::Tree(tree) => Cells::Tree(tree.clone()),
+        Body::List(tiles) => Cells::List(tiles.iter().map(|(cell, &state)| (cell.y, cell.x, state)).collect()),
+    };
+    let board = Board { header, cells };
+    match (format, &board.cells) {
+        (Format::Macrocell, Cells::Tree(tree)) => macrocell::write(&board.header, tree),
+        (Format::Plaintext, _) => plaintext::write(&board),
+        (Format::Life105, _) => life::write_pictures(&board),
+        (Format::Life106, _) => life::write_list(&board),
+        (Format::Apgcode, _) => apgcode::write(pattern),
+        _ => rle::write(&board),
+    }
+}

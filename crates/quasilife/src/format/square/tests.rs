@@ -1,0 +1,282 @@
+use std::collections::BTreeSet;
+use std::io::Write;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::canvas::{Canvas, States};
+use super::runs::{Decoder, Dialect};
+use super::*;
+use crate::rule::LifeLike;
+use crate::{Count, Rule, WriteOptions};
+
+const GLIDER: [(i64, i64); 5] = [(0, 2), (1, 0), (1, 2), (2, 1), (2, 2)];
+
+fn cells(pattern: &Pattern) -> Vec<(i64, i64)> {
+    pattern.tiles().unwrap().map(|(cell, _)| (cell.x, cell.y)).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+/// The cells, moved so that their box starts at the origin.
+fn shape(pattern: &Pattern) -> Vec<(i64, i64)> {
+    let cells = cells(pattern);
+    let (left, top) = cells.iter().fold((i64::MAX, i64::MAX), |(left, top), &(x, y)| (left.min(x), top.min(y)));
+    cells.into_iter().map(|(x, y)| (x - left, y - top)).collect()
+}
+
+fn parse(text: &str) -> Pattern {
+    Pattern::read(text.as_bytes()).unwrap_or_else(|error| panic!("{text:?}: {error}"))
+}
+
+fn error(text: &str) -> String {
+    Pattern::read(text.as_bytes()).expect_err(text).to_string()
+}
+
+fn text(pattern: &Pattern, format: Format) -> Result<String> {
+    let mut bytes = Vec::new();
+    pattern.write(format, &WriteOptions::default(), &mut bytes).map(|()| String::from_utf8(bytes).unwrap())
+}
+
+const GLIDERS: [&str; 7] = [
+    "#N Glider\n#C A comment\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n",
+    "!Name: Glider\n!\n.O.\n..O\nOOO\n",
+    "#Life 1.05\n#D Glider\n#N\n#P 0 0\n.*\n..*\n***\n",
+    "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n",
+    "[M2] (golly 3.3)\n#R B3/S23\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2\n",
+    "[M2]\n#R LifeHistory\n1 0 0 2 3\n1 4 0 1 5\n1 1 0 1 6\n2 0 0 1 0\n2 2 3 0 0\n3 0 4 0 5\n",
+    "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#D Glider\n#L .A$..A$3\n#L A\n",
+];
+
+#[test]
+fn every_format_is_known_by_its_content_however_it_was_saved() {
+    for clean in GLIDERS {
+        let mut gzip = Vec::new();
+        let mut writer = niffler::get_writer(Box::new(&mut gzip), niffler::Format::Gzip, niffler::Level::One).unwrap();
+        writer.write_all(clean.as_bytes()).unwrap();
+        drop(writer);
+        let utf16 = [0xff, 0xfe].into_iter().chain(clean.encode_utf16().flat_map(u16::to_le_bytes)).collect();
+        let texts = [
+            clean.to_owned(),
+            clean.trim_end().to_owned(),
+            clean.replace('\n', "\r"),
+            clean.replace('\n', "\r\r\n"),
+            format!("\u{feff}{}\u{1a}", clean.replace('\n', "\r\n")),
+            format!("\n\n    {}\n\n", clean.replace('\n', " \t\n    ")),
+            clean.replace('\n', "\n\u{a0}\u{a0}"),
+        ];
+        for bytes in texts.map(String::into_bytes).into_iter().chain([gzip, utf16]) {
+            let pattern = Pattern::read(&bytes[..]).unwrap_or_else(|error| panic!("{clean:?} as {bytes:?}: {error}"));
+            assert_eq!((cells(&pattern), pattern.rule()), (GLIDER.into(), &Rule::default()), "{clean:?} as {bytes:?}");
+        }
+    }
+}
+
+#[test]
+fn a_glider_as_people_paste_it_is_a_glider() {
+    for text in [
+        "bo$2bo$3o!",
+        "bo$2bo$3o",
+        "bob$bbo$ooo$$! That's all: 3o$",
+        "x=3,y=3\nbo$2bo$3o!",
+        "X = 3, Y = 3, Rule = b3s23\nbo$2bo$3o!",
+        "x = 0, y = 0, rule = 23/3\nbo$\n#C a remark: 3o!\n2bo$ # another\n3o!",
+        "x = 1, y = 99999999999999999999999, rule = S23/B3\nbo$2\nbo$3 o!",
+        "x = 3, y = 3, rule = Life bo$2bo$3o!",
+        "x = 3, y = 3 bo$2bo$3o!",
+        "x = 3, y = 3,\nrule = B3 / S23\n\n.A$2.A$3A!",
+        "#r 23/3\nx = 3, y = 3\nbx$2by$xyo!",
+        "x = 3, y = 3, rule = LifeHistory\nBAD$2FC$AEA!",
+        ".O\n..O\nOOO",
+        ".*.\n..*\n***",
+        ".o.\n..o\nooo",
+        "#P 0 2\n***\n#P 1 0\n*\n.*",
+        "1 0\n2\t1\n0, 2\n+1 2\n2 2\n2 2",
+    ] {
+        assert_eq!((cells(&parse(text)), parse(text).rule()), (GLIDER.into(), &Rule::default()), "{text:?}");
+    }
+    assert_eq!(cells(&parse("O\n\nO")), [(0, 0), (0, 2)]);
+    assert_eq!(cells(&parse("1\n2bo")), [(12, 0)]);
+}
+
+#[test]
+fn what_is_no_pattern_is_an_error_with_its_place() {
+    for (text, message) in [
+        ("", "line 1, column 1: there is no pattern"),
+        ("#C only a comment\n", "there is no pattern"),
+        ("\n  Dear Sir", "line 2, column 3: found \"Dear Sir\""),
+        ("x = 3, y = 3\n", "line 1, column 13: the file ends before"),
+        ("x = 3, y = 3\r\nbo$\r\n2bé$3o!", "line 3, column 3: found 'é'"),
+        ("x = 3, y = 3\rbo$\rz", "line 3, column 1: found 'z'"),
+        ("x = , y = 3\no!", "line 1, column 5: found ','"),
+        ("bo$2bo$3", "the count 3 has no cell"),
+        ("bo$0o!", "line 1, column 5: the count before this is 0"),
+        ("x = 1, y = 1\n2oB!", "line 2, column 3: found state 2"),
+        ("x = 1, y = 1\nopA!", "line 2, column 2: found state 25"),
+        (".1.\n.1.", "neither a header nor a live cell"),
+        ("#CXRLE Pos=1;2\no!", "line 1, column 12: found \"1;2\""),
+        ("x = 1, y = 1, rule = WireWorld\nA!", "line 1, column 22: the rule \"WireWorld\" is not supported"),
+        ("x = 1, y = 1, rule = B3/S23:K4*,4\no!", "Klein bottle"),
+        ("x = 1, y = 1, rule = B3/S23:T4+1,4\no!", "shifted torus"),
+        ("x = 5, y = 1, rule = B3/S23:T4,4\n5o!", "outside their grid"),
+        ("!Name: nothing\n", "the file ends before"),
+        (".O.\n.0.", "line 2, column 2: found '0'"),
+        (" O\n  O\nOOO", "indentation or dead cells"),
+        ("#Life 1.05\n#P 0 0\n", "the file ends before"),
+        ("#Life 1.06\n1 2\n3 4.5", "line 3, column 3: found \"4.5\""),
+        ("[M2]\n#R B3/S23\n", "the file ends before"),
+        ("[M2]\n*$\n**$\n", "the file ends before"),
+        ("[M2]\n*$\n4 1 2 0 0", "line 3, column 5: 2 should be an earlier node"),
+        ("[M2]\n*$\n5 1 0 0 0", "line 3, column 3: 1 should be an earlier node of level 4"),
+        ("[M2]\n*$\n4 1 0 0", "line 3, column 8: found the end of the line"),
+        ("[M2]\n*********$", "line 2, column 9: a leaf has only"),
+        ("[M2]\n1 0 2 0 0", "line 2, column 5: found state 2"),
+        ("#MCell 4.20\n#GAME Margolus\n#RULE MS,D0\n#L A", "the rule \"MS,D0\" is not supported"),
+        ("#MCell 4.20\n#L AB", "line 2, column 5: found state 2"),
+        ("xq4_15-3", "line 1, column 1"),
+        ("xs4_33\nxs4_33", "line 2, column 1"),
+        ("PK\u{3}\u{4}....", "zip archive"),
+    ] {
+        assert!(error(text).contains(message), "{text:?}: {}", error(text));
+    }
+}
+
+#[test]
+fn sizes_in_a_file_cost_nothing_until_cells_fill_them() {
+    let sparse = parse("x = 210515, y = 183739\no4000000000000bo9000000000000$o!");
+    assert_eq!(cells(&sparse), [(0, 0), (0, 9_000_000_000_000), (4_000_000_000_001, 0)]);
+    assert!(matches!(text(&sparse, Format::Plaintext), Err(Error::Limit(_))));
+    assert!(error("999999999999o!").contains("too large"));
+    assert!(error("99999999999999999999999o!").contains("below 2^64"));
+    assert!(error("9999999999999999999bo!").contains("2^63"));
+
+    let doublings: String = (4..=4000).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    let vast = parse(&format!("[M2]\n*$\n{doublings}"));
+    assert_eq!(vast.population().0.bits(), 2 * 3997 + 1);
+    assert_eq!(parse(&text(&vast, Format::Macrocell).unwrap()).population(), vast.population());
+    for format in [Format::Rle, Format::Plaintext, Format::Life105, Format::Life106, Format::Apgcode] {
+        assert!(text(&vast, format).is_err(), "{format}");
+    }
+}
+
+#[test]
+fn a_pattern_with_no_position_is_centred_on_a_bounded_grid_as_in_golly() {
+    for size in ["x = 3, y = 3", "x = 0, y = 0", "x = 1, y = 400"] {
+        let pattern = parse(&format!("{size}, rule = B3/S23:P4,3\nbo$2bo$3o!"));
+        assert_eq!(cells(&pattern), GLIDER.map(|(x, y)| (x - 1, y - 1)), "{size}");
+        assert_eq!(pattern.world().boundary(), Boundary::Plane { width: 4, height: 3 });
+    }
+    assert_eq!(cells(&parse("x = 8, y = 6, rule = B3/S23:t8, 6\no!")), [(-4, -3)]);
+    let mcell = parse("#MCell 4.20\n#BOARD 21x10\n#WRAP 1\n#L AA$A");
+    assert_eq!(cells(&mcell), [(0, -1), (0, 0), (1, -1)]);
+    assert_eq!(mcell.world().boundary(), Boundary::Torus { width: 21, height: 10 });
+}
+
+#[test]
+fn each_format_is_written_as_its_specification_shows() {
+    let pattern = parse("#CXRLE Pos=-1,-2 Gen=1,000\n#N Glider\n#C It moves\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!");
+    for (format, expected) in [
+        (Format::Rle, "#CXRLE Pos=-1,-2 Gen=1000\n#N Glider\n#C It moves\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!\n"),
+        (Format::Plaintext, "!Name: Glider\n! It moves\n!Rule: B36/S23\n.O.\n..O\nOOO\n"),
+        (Format::Life105, "#Life 1.05\n#D Glider\n#D It moves\n#R 23/36\n#P -1 -2\n.*\n..*\n***\n"),
+        (Format::Life106, "#Life 1.06\n#R 23/36\n0 -2\n1 -1\n-1 0\n0 0\n1 0\n"),
+        (
+            Format::Macrocell,
+            "[M2] (quasilife)\n#R B36/S23\n#G 1000\n#N Glider\n#C It moves\n$$$$$$$.......*$\n$$$$$*$.*$**$\n4 1 2 0 0\n",
+        ),
+        (Format::Apgcode, "xq4_153/b36s23\n"),
+    ] {
+        assert_eq!(text(&pattern, format).unwrap(), expected);
+    }
+}
+
+#[test]
+fn only_what_comes_back_has_an_apgcode() {
+    for code in ["xs0_0", "xs4_33", "xs7_2596", "xp2_7", "xp15_4r4z4r4", "xq4_153", "xq4_6frc", "xq4_153/b36s23"] {
+        assert_eq!(text(&parse(code), Format::Apgcode).unwrap().trim_end(), code);
+    }
+    assert!(text(&parse("2o$o!"), Format::Apgcode).unwrap_err().to_string().contains("does not come back"));
+}
+
+#[test]
+fn states_above_24_take_two_letters() {
+    for (dialect, text) in [(Dialect::Rle, "A2.X2pA$yOo"), (Dialect::MCell, "A2.X2a\nA$jOA")] {
+        let mut decoder = Decoder::new(Source(text), dialect, Canvas::new(States::Many(256)), (0, 0));
+        decoder.read(text).unwrap();
+        let Cells::List(cells) = decoder.finish().unwrap() else { panic!("many states make a list") };
+        assert_eq!(cells, [(0, 0, 1), (0, 3, 24), (0, 4, 25), (0, 5, 25), (1, 0, 255), (1, 1, 1)]);
+        assert_eq!(rle::with_body(String::new(), &Cells::List(cells), (0, 0), 256).unwrap(), "A2.X2pA$yOA!\n");
+    }
+}
+
+fn any_pattern() -> impl Strategy<Value = Pattern> {
+    let runs = prop::collection::vec((-90..20i64, -40..40i64, prop_oneof![1..4i64, 1..70i64]), 0..60);
+    let rule = (0..256u64, 0..512u64).prop_map(|(birth, survival)| LifeLike { birth: birth << 1, survival });
+    let offset = prop_oneof![Just(0), -1000..1000i64, any::<i64>().prop_map(|far| far / 2)];
+    let boundary = prop_oneof![
+        (offset.clone(), offset).prop_map(|offset| (Boundary::Open, offset)),
+        Just((Boundary::Plane { width: 181, height: 80 }, (0, 0))),
+        Just((Boundary::Torus { width: 0, height: 81 }, (0, 0))),
+    ];
+    let comments = prop::collection::vec("[!#a-zA-Z0-9=$:é][ -~]{0,12}", 0..3);
+    (runs, prop_oneof![Just(LifeLike::CONWAY), rule], boundary, any::<u64>(), comments).prop_map(
+        |(runs, rule, (boundary, (right, down)), generation, comments)| {
+            let cells = runs.into_iter().flat_map(|(x, y, length)| (x..x + length).map(move |x| (x, y)));
+            let tiles = cells.map(|(x, y)| (Address::cell(x + right, y + down), 1));
+            let world = World::new(Tiling::square()).with_boundary(boundary).unwrap();
+            let generation = &Count::from(generation) + &generation.into();
+            Pattern::new(world, rule.into(), tiles)
+                .unwrap()
+                .with_generation(generation)
+                .with_notes(Some("A name"), comments)
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn every_format_gives_back_all_that_it_holds(pattern in any_pattern()) {
+        for format in [Format::Rle, Format::Macrocell, Format::Plaintext, Format::Life105, Format::Life106] {
+            let back = parse(&text(&pattern, format).unwrap());
+            prop_assert_eq!((back.rule(), back.world(), shape(&back)), (pattern.rule(), pattern.world(), shape(&pattern)));
+            if format != Format::Plaintext || pattern.world().boundary() != Boundary::Open {
+                prop_assert_eq!(cells(&back), cells(&pattern), "{}", format);
+            }
+            if matches!(format, Format::Rle | Format::Macrocell | Format::Plaintext) {
+                prop_assert_eq!((back.name(), back.comments()), (pattern.name(), pattern.comments()));
+            }
+            if matches!(format, Format::Rle | Format::Macrocell) {
+                prop_assert_eq!(back.generation(), pattern.generation());
+            }
+        }
+        prop_assert!(text(&pattern, Format::Rle).unwrap().lines().all(|line| line.starts_with(['#', 'x']) || line.len() <= 70));
+    }
+
+    #[test]
+    fn an_apgcode_gives_back_its_cells_turned_some_way(cells in prop::collection::btree_set((0..60i64, 0..20i64), 1..40)) {
+        let tiles = cells.iter().map(|&(x, y)| (Address::cell(x, y), 1));
+        let still = Pattern::new(World::new(Tiling::square()), "B/S012345678".parse().unwrap(), tiles).unwrap();
+        let back = parse(&text(&still, Format::Apgcode).unwrap());
+        let turned = |way: u8| {
+            let flip = |(x, y): (i64, i64)| (if way & 1 == 0 { x } else { -x }, if way & 2 == 0 { y } else { -y });
+            let tiles = cells.iter().map(|&(x, y)| flip(if way & 4 == 0 { (x, y) } else { (y, x) }));
+            shape(&Pattern::new(still.world().clone(), Rule::default(), tiles.map(|(x, y)| (Address::cell(x, y), 1))).unwrap())
+        };
+        prop_assert!(back.rule() == still.rule() && (0..8).any(|way| turned(way) == shape(&back)));
+    }
+
+    #[test]
+    fn a_damaged_file_is_read_or_refused_in_one_line(
+        clean in prop::sample::select(&GLIDERS[..]),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..3usize, "[ -~\n\ré]{0,2}|9{19}|:T3|#P"), 1..4),
+    ) {
+        let mut characters: Vec<_> = clean.chars().collect();
+        for (place, cut, insertion) in edits {
+            let start = place.index(characters.len());
+            characters.splice(start..characters.len().min(start + cut), insertion.chars());
+        }
+        if let Err(error) = characters.into_iter().collect::<String>().parse::<Pattern>() {
+            prop_assert_eq!(error.to_string().lines().count(), 1);
+        }
+    }
+}
