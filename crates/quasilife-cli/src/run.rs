@@ -31,9 +31,12 @@ pub struct Arguments {
     /// Use this neighbourhood in place of the pattern's: vertex or edge
     #[arg(long, value_name = "KIND", alias = "neighborhood")]
     neighbourhood: Option<Neighbourhood>,
-    /// auto, reference or sparse
+    /// auto, reference, sparse or hashlife
     #[arg(long, value_name = "NAME", default_value = "auto")]
     engine: Engine,
+    /// The most memory for a square-grid engine, as in 500M or 8G [default: 4G]
+    #[arg(long, value_name = "SIZE", value_parser = |text: &str| parse_size::Config::new().with_binary().parse_size(text))]
+    memory: Option<u64>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -88,7 +91,7 @@ impl Arguments {
         }
         let limits = self.limits.applied_to(Limits::for_tiles(pattern.population().to_u64().unwrap_or(u64::MAX)))?;
         let mut options = self.speed.start()?;
-        options.engine = self.engine;
+        (options.engine, options.memory) = (self.engine, self.memory);
         let destination = self.output.open()?;
         destination.iter().try_for_each(|destination| destination.check(&pattern))?;
         let is_quiet = destination.as_ref().is_some_and(Destination::is_standard_output);

@@ -1,6 +1,7 @@
 //! The command, tested through the real binary.
 
 mod formats;
+mod hashlife;
 mod run;
 mod tiling;
 

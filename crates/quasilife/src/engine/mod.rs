@@ -30,17 +30,23 @@ pub enum Engine {
     Reference,
     /// Looks only at tiles beside the last changes.
     Sparse,
+    /// Remembers the future of every square that it meets. For Life-like rules on the open square plane.
+    HashLife,
 }
 
-const NAMES: &[(&str, Engine)] =
-    &[("auto", Engine::Auto), ("reference", Engine::Reference), ("sparse", Engine::Sparse)];
+const NAMES: &[(&str, Engine)] = &[
+    ("auto", Engine::Auto),
+    ("reference", Engine::Reference),
+    ("sparse", Engine::Sparse),
+    ("hashlife", Engine::HashLife),
+];
 
 impl Engine {
     /// The tile-by-tile engine that stands for this one.
     pub(crate) fn stepper(self, rule: &Rule) -> Box<dyn Stepper> {
         match self {
             Engine::Reference => Box::new(Reference::new(rule)),
-            Engine::Auto | Engine::Sparse => Box::new(Sparse::new(rule)),
+            _ => Box::new(Sparse::new(rule)),
         }
     }
 }
@@ -72,13 +78,24 @@ pub struct RunOptions {
     pub vector_level: VectorLevel,
     /// The most threads to use; 0 means one for each core.
     pub threads: usize,
+    /// The most bytes that the square grid's engines may use for one pattern; by default 4 GiB.
+    pub memory: Option<u64>,
     /// Stops the job when it is raised.
     pub interrupt: Interrupt,
+}
+
+impl RunOptions {
+    pub(crate) fn memory(&self) -> u64 {
+        self.memory.unwrap_or(4 << 30)
+    }
 }
 
 impl Pattern {
     /// This pattern, a number of generations later.
     pub fn advance(&self, generations: &Count, options: &RunOptions) -> Result<Pattern> {
+        if options.engine == Engine::HashLife {
+            return square::hashlife::advance_pattern(self, generations, options);
+        }
         if *generations == 0 {
             return Ok(self.clone());
         }
