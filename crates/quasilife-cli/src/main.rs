@@ -1,6 +1,7 @@
 //! The `quasilife` command. It turns arguments into library calls, and results into text.
 
 mod arguments;
+mod classroom;
 mod destination;
 mod run;
 mod tiling;
@@ -28,6 +29,7 @@ const EXAMPLES: &str = "Examples:
 enum Command {
     Run(run::Arguments),
     Tiling(tiling::Arguments),
+    Classroom(classroom::Arguments),
     /// Print a script that completes this command's words in a shell
     #[command(after_help = "Example:\n  source <(quasilife completions bash)")]
     Completions {
@@ -40,6 +42,7 @@ impl Command {
         match self {
             Command::Run(arguments) => arguments.execute(),
             Command::Tiling(arguments) => arguments.execute(),
+            Command::Classroom(arguments) => arguments.execute(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "quasilife", &mut script);

@@ -9,6 +9,7 @@ mod draw;
 mod engine;
 mod error;
 mod format;
+pub mod grid;
 mod interrupt;
 mod object;
 mod output;

@@ -1,5 +1,6 @@
 //! The command, tested through the real binary.
 
+mod classroom;
 mod formats;
 mod hashlife;
 mod run;
