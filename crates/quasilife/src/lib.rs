@@ -24,7 +24,7 @@ pub use engine::{Engine, RunOptions, VectorLevel};
 pub use error::{Error, Result};
 pub use format::{Format, Loaded, ReadOptions};
 pub use interrupt::Interrupt;
-pub use object::{Fate, Limits, Measures};
+pub use object::{Fate, Limits, Measures, Object};
 pub use output::{Frame, WholeFile, WriteOptions};
 pub use pattern::Pattern;
 pub use rule::Rule;

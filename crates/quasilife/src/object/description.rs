@@ -1,0 +1,245 @@
+//! What is said of an object, wherever it occurs.
+
+#[cfg(test)]
+pub(super) mod tests;
+
+use std::str::FromStr;
+
+use super::Cycle;
+use super::placement::{Finder, Trial, search_radius};
+use super::specimen::{CLASS_SCHEME, FORM_SCHEME, Specimen, identifier};
+use super::word::{Code, Shape, Sketch, Word};
+use crate::error::{invalid, quoted};
+use crate::pattern::apgcode::{self, Motion};
+use crate::tiling::Patch;
+use crate::{Address, Error, Interrupt, Pattern, Point, Result, Rule, RunOptions, Tiling, World};
+
+/// A still life, an oscillator or a spaceship. Every occurrence of one form under one rule gives an equal value, whatever
+/// its site, orientation and phase. It parses from its [word](Self::word).
+///
+/// ```
+/// let blinker: quasilife::Object = "xp2_7".parse()?;
+/// assert_eq!((blinker.period(), blinker.heat(), blinker.rotor()), (2, 4.0, 4));
+/// assert_eq!(blinker.pattern()?.population(), 3);
+/// # Ok::<(), quasilife::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Object {
+    pub(super) code: String,
+    pub(super) period: u64,
+    pub(super) class: String,
+    pub(super) form: String,
+    pub(super) word: Option<String>,
+    pub(super) trivial: bool,
+    /// How often a tile changes its state in one period.
+    pub(super) changes: u64,
+    pub(super) rotor: u64,
+}
+
+impl Object {
+    /// The object that some members of a cycle make. It must be clear of any boundary, and must not wrap a torus.
+    pub(crate) fn new(patch: &Patch, rule: &Rule, cycle: &Cycle, members: &[u32]) -> Object {
+        Object::from_specimen(patch.world(), rule, &Specimen::new(patch, cycle, members))
+    }
+
+    pub(super) fn from_specimen(world: &World, rule: &Rule, specimen: &Specimen) -> Object {
+        let Specimen { period, ref timelines, .. } = *specimen;
+        let form = specimen.form();
+        let (code, shape) = if world.tiling().is_square() && rule.states() == 2 {
+            let cells = |phase| specimen.phase(phase).map(|(tile, _)| (tile.address().x, tile.address().y)).collect();
+            let code = apgcode::encode(&(0..period).map(cells).collect::<Vec<Vec<_>>>(), Motion::Stationary);
+            (code.clone(), Shape::Apgcode(code))
+        } else {
+            let (code, sketch) = code_and_sketch(world.tiling(), specimen);
+            (code.to_string(), Shape::Sketched { code, form: form.clone(), sketch })
+        };
+        let changes = |timeline: &&[u8]| {
+            let steps = timeline.iter().zip(timeline.iter().cycle().skip(1));
+            steps.filter(|(now, next)| now != next).count() as u64 * (period / timeline.len() as u64)
+        };
+        Object {
+            code,
+            period,
+            class: specimen.class(),
+            form,
+            word: Some(Word { world: world.clone(), rule: rule.clone(), shape }.to_string()),
+            trivial: timelines.iter().all(|timeline| timeline.len() as u64 != period),
+            changes: timelines.iter().map(changes).sum(),
+            rotor: timelines.iter().filter(|timeline| timeline.len() > 1).count() as u64,
+        }
+    }
+
+    /// The spaceship on the square grid that has an apgcode. Its tiles have no end, so its class and form stand for that code.
+    pub(crate) fn spaceship(world: &World, rule: &Rule, code: &str) -> Result<Object> {
+        let word = Word { world: world.clone(), rule: rule.clone(), shape: Shape::Apgcode(code.to_owned()) };
+        word.to_string().parse()
+    }
+
+    /// A summary that several objects may share: tiling, period, tiles ever alive and least population, as in
+    /// `kd-p4-14-6`. On squares it is the apgcode.
+    pub fn code(&self) -> &str {
+        &self.code
+    }
+
+    /// The least number of generations after which it is as it was. A spaceship has then moved.
+    pub fn period(&self) -> u64 {
+        self.period
+    }
+
+    /// The identifier of the graph of its tiles, each coloured by its states through the cycle, up to isomorphism and phase.
+    pub fn class(&self) -> &str {
+        &self.class
+    }
+
+    /// The identifier of its tiles and their states, up to translation, rotation, reflection and phase.
+    pub fn form(&self) -> &str {
+        &self.form
+    }
+
+    /// One shell-safe word that rebuilds it, with its kind of tiling and its rule. It is the same for every occurrence of
+    /// the form. Only an object that needs a particular mesh has none.
+    pub fn word(&self) -> Option<&str> {
+        self.word.as_deref()
+    }
+
+    /// Whether no tile has the full period, so that it is only oscillators of shorter periods that touch.
+    pub fn is_trivial(&self) -> bool {
+        self.trivial
+    }
+
+    /// Whether it moves.
+    pub fn is_spaceship(&self) -> bool {
+        self.code.starts_with("xq")
+    }
+
+    /// The mean number of tiles that change state in a generation.
+    pub fn heat(&self) -> f64 {
+        self.changes as f64 / self.period as f64
+    }
+
+    /// The number of tiles that change state in the course of a period.
+    pub fn rotor(&self) -> u64 {
+        self.rotor
+    }
+
+    /// It alone, at a site near the origin of its tiling.
+    pub fn pattern(&self) -> Result<Pattern> {
+        let word = self.word().ok_or_else(|| Error::Unsupported(format!("{} needs its own mesh", self.code)))?;
+        Pattern::from_word(word, None, Point::default(), &Interrupt::default())
+    }
+}
+
+fn code_and_sketch(tiling: &Tiling, specimen: &Specimen) -> (Code, Sketch) {
+    let populations: Vec<_> = (0..specimen.period).map(|phase| specimen.phase(phase).count() as u64).collect();
+    let population = populations.iter().copied().min().unwrap_or_default();
+    let least_phases = (0..).zip(&populations).filter(|&(_, &own)| own == population);
+    let sketches = least_phases.map(|(phase, _)| Sketch::new(&specimen.phase(phase).collect::<Vec<_>>()));
+    let (prefix, tiles) = (tiling.geometry().code_prefix(), specimen.tiles.len() as u64);
+    (Code { prefix, period: specimen.period, tiles, population }, sketches.min().unwrap_or_default())
+}
+
+impl Pattern {
+    /// The object that a [word](Object::word) or an apgcode spells, alone, at the site nearest a point where it fits.
+    /// `tiling` picks the offsets, and must be of the word's kind.
+    pub(crate) fn from_word(
+        word: &str,
+        tiling: Option<&Tiling>,
+        near: Point,
+        interrupt: &Interrupt,
+    ) -> Result<Pattern> {
+        let Word { mut world, rule, shape } = word.parse()?;
+        if let Some(tiling) = tiling {
+            if tiling.name() != world.tiling().name() {
+                return Err(invalid!("{} lives on the {} tiling, not on {tiling}", quoted(word), world.tiling()));
+            }
+            world = World::new(tiling.clone()).with_neighbourhood(world.neighbourhood());
+        }
+        let tiles = match shape {
+            Shape::Apgcode(code) => {
+                let [left, top] = near.floor();
+                let cell = |(x, y)| (Address::cell(left.wrapping_add(x), top.wrapping_add(y)), 1);
+                apgcode::decode(&code)?.into_iter().map(cell).collect()
+            }
+            Shape::Sketched { code, form, sketch } => {
+                let radius = search_radius(&code, &sketch);
+                let mut trial = Trial::new(&world, &rule, interrupt);
+                let found = Finder::new(world.tiling()).search(&sketch, near, radius, interrupt, |tiles| {
+                    Ok(trial.specimen(&tiles, &code)?.filter(|specimen| specimen.form() == form).map(|_| tiles))
+                })?;
+                found.ok_or_else(|| {
+                    invalid!("{} fits nowhere within {radius} edges; was it copied rightly?", quoted(word))
+                })?
+            }
+        };
+        Pattern::new(world, rule, tiles)
+    }
+}
+
+/// The longest period that an apgcode is run for, to describe its object.
+const MAX_PERIOD: u64 = 100_000;
+
+impl FromStr for Object {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Object> {
+        let interrupt = Interrupt::default();
+        let pattern = Pattern::from_word(text, None, Point::default(), &interrupt)?;
+        let (world, rule) = (pattern.world(), pattern.rule());
+        let (period, moves) = match text.parse::<Word>()?.shape {
+            Shape::Sketched { code, .. } => (code.period, false),
+            Shape::Apgcode(code) if code.starts_with("xs") => (1, false),
+            Shape::Apgcode(code) => {
+                let period = code[2..].split('_').next().and_then(|period| period.parse().ok());
+                let too_long = || Error::Limit(format!("the period of an apgcode may be at most {MAX_PERIOD}"));
+                (period.filter(|&period| period <= MAX_PERIOD).ok_or_else(too_long)?, code.starts_with("xq"))
+            }
+        };
+        let object = if moves {
+            flight(&pattern, period)?
+        } else {
+            let mut trial = Trial::new(world, rule, &interrupt);
+            let repeats = trial.repeats(&pattern.tiles()?.collect::<Vec<_>>(), period, u64::MAX)?;
+            let members: Vec<_> = (0..trial.cycle.len() as u32).collect();
+            (repeats && !members.is_empty()).then(|| Object::new(&trial.patch, rule, &trial.cycle, &members))
+        };
+        let object = object.filter(|object| object.period == period);
+        object.ok_or_else(|| invalid!("{} is not an object of period {period} under {rule}", quoted(text.trim())))
+    }
+}
+
+/// The spaceship that a pattern on the square grid is, if it comes back in another place within a period.
+fn flight(pattern: &Pattern, period: u64) -> Result<Option<Object>> {
+    let cells = |pattern: &Pattern| -> Result<Vec<_>> {
+        let mut cells: Vec<_> = pattern.tiles()?.map(|(cell, _)| (cell.x, cell.y)).collect();
+        cells.sort_unstable();
+        Ok(cells)
+    };
+    let shape = |cells: &[(i64, i64)]| cells.iter().map(|(x, y)| (x - cells[0].0, y - cells[0].1)).collect::<Vec<_>>();
+    let (mut phases, mut changed, mut pattern) = (vec![cells(pattern)?], Vec::new(), pattern.clone());
+    for period in 1..=period {
+        pattern = pattern.advance(&1.into(), &RunOptions::default())?;
+        let (now, next) = (&phases[phases.len() - 1], cells(&pattern)?);
+        for (these, those) in [(now, &next), (&next, now)] {
+            changed.extend(these.iter().filter(|cell| those.binary_search(cell).is_err()).copied());
+        }
+        if shape(&next) == shape(&phases[0]) {
+            let code = apgcode::encode(&phases, Motion::Moving);
+            let changes = changed.len() as u64;
+            changed.sort_unstable();
+            changed.dedup();
+            let (world, rule) = (pattern.world().clone(), pattern.rule().clone());
+            return Ok((next != phases[0]).then(|| Object {
+                period,
+                class: identifier(CLASS_SCHEME, code.as_bytes()),
+                form: identifier(FORM_SCHEME, code.as_bytes()),
+                word: Some(Word { world, rule, shape: Shape::Apgcode(code.clone()) }.to_string()),
+                code,
+                trivial: false,
+                changes,
+                rotor: changed.len() as u64,
+            }));
+        }
+        phases.push(next);
+    }
+    Ok(None)
+}

@@ -1,0 +1,251 @@
+//! A canonical order for the vertices of a coloured graph.
+//!
+//! Colours are *refined* until any two vertices of one colour have equally many neighbours of each colour. The edges that
+//! the colours then imply are dropped, which cuts most graphs into pieces that are ordered apart. In a piece that stays
+//! whole, each vertex of its rarest colour is singled out in turn, and the least outcome wins. So the many independent
+//! symmetries of a long object add to the work, and do not multiply it. Individualisation and refinement are McKay's
+//! (*Practical Graph Isomorphism*, 1981).
+//!
+//! Classes are hashes of the outcome and are promised for good, so no choice that is made here may change. That is also why
+//! no library makes them.
+
+use std::collections::BTreeSet;
+
+/// A graph without loops or repeated edges, whose vertices are numbered from 0.
+pub(super) struct Graph<'a> {
+    pub colours: Vec<u32>,
+    pub neighbours: &'a [Vec<u32>],
+}
+
+impl Graph<'_> {
+    /// A list of numbers that two graphs share exactly when they are isomorphic, colours included.
+    pub fn certificate(&self) -> Vec<u32> {
+        self.written_in(&self.canonical_order())
+    }
+
+    /// For each vertex of an order: its colour, how many neighbours come before it, and their places.
+    fn written_in(&self, order: &[u32]) -> Vec<u32> {
+        let places = inverse(order);
+        let mut text = Vec::new();
+        for (&vertex, place) in order.iter().zip(0..) {
+            text.extend([self.colours[vertex as usize], 0]);
+            let start = text.len();
+            let neighbours = self.neighbours[vertex as usize].iter().map(|&other| places[other as usize]);
+            text.extend(neighbours.filter(|&other| other < place));
+            text[start..].sort_unstable();
+            text[start - 1] = (text.len() - start) as u32;
+        }
+        text
+    }
+
+    fn canonical_order(&self) -> Vec<u32> {
+        if self.colours.len() <= 1 {
+            return vec![0; self.colours.len()];
+        }
+        let colours = self.refined();
+        let mut sizes = vec![0; colours.len()];
+        colours.iter().for_each(|&colour| sizes[colour as usize] += 1);
+        let unimplied = |(neighbours, &own): (&Vec<u32>, &u32)| {
+            let is_implied = |other: u32| {
+                let colour = colours[other as usize];
+                let alike = neighbours.iter().filter(|&&vertex| colours[vertex as usize] == colour).count();
+                alike + usize::from(colour == own) == sizes[colour as usize]
+            };
+            neighbours.iter().copied().filter(|&other| !is_implied(other)).collect()
+        };
+        let neighbours: Vec<_> = self.neighbours.iter().zip(&colours).map(unimplied).collect();
+        let reduced = Graph { colours, neighbours: &neighbours };
+        let pieces = components(&neighbours);
+        if pieces.len() > 1 {
+            return reduced.order_by_pieces(&pieces);
+        }
+        let rarest = reduced.colours.iter().min_by_key(|&&colour| (sizes[colour as usize], colour));
+        reduced.order_by_singling_out(*rarest.expect("there are vertices"))
+    }
+
+    fn order_by_pieces(&self, pieces: &[Vec<u32>]) -> Vec<u32> {
+        let mut places = vec![0; self.colours.len()];
+        pieces.iter().flat_map(|piece| piece.iter().zip(0..)).for_each(|(&vertex, at)| places[vertex as usize] = at);
+        let ordered = |piece: &Vec<u32>| {
+            let renumbered = |&vertex: &u32| self.neighbours[vertex as usize].iter().map(|&to| places[to as usize]);
+            let neighbours: Vec<_> = piece.iter().map(|vertex| renumbered(vertex).collect()).collect();
+            let colours = piece.iter().map(|&vertex| self.colours[vertex as usize]).collect();
+            let graph = Graph { colours, neighbours: &neighbours };
+            let order = graph.canonical_order();
+            (graph.written_in(&order), order.iter().map(|&place| piece[place as usize]).collect::<Vec<_>>())
+        };
+        let mut pieces: Vec<_> = pieces.iter().map(ordered).collect();
+        pieces.sort_unstable();
+        pieces.into_iter().flat_map(|(_, order)| order).collect()
+    }
+
+    fn order_by_singling_out(&self, colour: u32) -> Vec<u32> {
+        // Links the vertices that are known to be alike under a symmetry. Only the first of each such set is tried.
+        let mut symmetries = vec![Vec::new(); self.colours.len()];
+        let mut is_first = vec![true; self.colours.len()];
+        let mut best: Option<(Vec<u32>, Vec<u32>)> = None;
+        for chosen in (0..self.colours.len()).filter(|&vertex| self.colours[vertex] == colour) {
+            if !is_first[chosen] {
+                continue;
+            }
+            let colours = self.colours.iter().enumerate().map(|(vertex, own)| 2 * own + u32::from(vertex != chosen));
+            let graph = Graph { colours: colours.collect(), neighbours: self.neighbours };
+            let order = graph.canonical_order();
+            let text = graph.written_in(&order);
+            match &best {
+                Some((least, _)) if *least < text => {}
+                Some((least, other)) if *least == text => {
+                    for (&from, &to) in order.iter().zip(other) {
+                        symmetries[from as usize].push(to);
+                    }
+                    for orbit in components(&symmetries) {
+                        orbit[1..].iter().for_each(|&vertex| is_first[vertex as usize] = false);
+                    }
+                }
+                _ => best = Some((text, order)),
+            }
+        }
+        best.expect("some vertex has the colour").1
+    }
+
+    /// The refined colours. The vertices are kept sorted by colour, and a colour is the place where its run starts.
+    fn refined(&self) -> Vec<u32> {
+        let size = self.colours.len();
+        let mut order: Vec<u32> = (0..size as u32).collect();
+        order.sort_unstable_by_key(|&vertex| self.colours[vertex as usize]);
+        let mut places = inverse(&order);
+        let (mut colours, mut ends, mut counts) = (vec![0; size], vec![0; size], vec![0u32; size]);
+        let mut waiting = BTreeSet::new();
+        for run in order.chunk_by(|&a, &b| self.colours[a as usize] == self.colours[b as usize]) {
+            let start = places[run[0] as usize];
+            run.iter().for_each(|&vertex| colours[vertex as usize] = start);
+            ends[start as usize] = start + run.len() as u32;
+            waiting.insert(start);
+        }
+
+        // Each waiting colour splits the others by their numbers of neighbours in it.
+        let mut touched: Vec<(u32, u32, u32)> = Vec::new();
+        while let Some(splitter) = waiting.pop_first() {
+            touched.clear();
+            for &vertex in &order[splitter as usize..ends[splitter as usize] as usize] {
+                for &other in &self.neighbours[vertex as usize] {
+                    counts[other as usize] += 1;
+                    if counts[other as usize] == 1 {
+                        touched.push((colours[other as usize], 0, other));
+                    }
+                }
+            }
+            touched.iter_mut().for_each(|(_, count, vertex)| *count = std::mem::take(&mut counts[*vertex as usize]));
+            touched.sort_unstable();
+            for split in touched.chunk_by(|a, b| a.0 == b.0) {
+                let start = split[0].0;
+                let mut place = ends[start as usize] - split.len() as u32;
+                let mut parts = Vec::from_iter((place > start).then_some(start..place));
+                for part in split.chunk_by(|a, b| a.1 == b.1) {
+                    let first = place;
+                    for &(_, _, vertex) in part {
+                        let displaced = order[place as usize];
+                        order.swap(place as usize, places[vertex as usize] as usize);
+                        places.swap(vertex as usize, displaced as usize);
+                        colours[vertex as usize] = first;
+                        place += 1;
+                    }
+                    parts.push(first..place);
+                }
+                parts.iter().for_each(|part| ends[part.start as usize] = part.end);
+                // A colour that has done its splitting leaves nothing for its largest part to do.
+                let largest = parts.iter().max_by_key(|part| part.len()).filter(|_| !waiting.contains(&start));
+                waiting.extend(parts.iter().filter(|&part| Some(part) != largest).map(|part| part.start));
+            }
+        }
+        colours
+    }
+}
+
+/// Each vertex's place in an order.
+fn inverse(order: &[u32]) -> Vec<u32> {
+    let mut places = vec![0; order.len()];
+    order.iter().zip(0..).for_each(|(&vertex, place)| places[vertex as usize] = place);
+    places
+}
+
+/// The connected sets of vertices, each starting with its lowest.
+pub(super) fn components(neighbours: &[Vec<u32>]) -> Vec<Vec<u32>> {
+    let mut seen = vec![false; neighbours.len()];
+    let mut is_new = |vertex: u32| !std::mem::replace(&mut seen[vertex as usize], true);
+    let mut components = Vec::new();
+    for first in 0..neighbours.len() as u32 {
+        let mut component = Vec::from_iter(is_new(first).then_some(first));
+        let mut next = 0;
+        while let Some(&vertex) = component.get(next) {
+            component.extend(neighbours[vertex as usize].iter().filter(|&&other| is_new(other)));
+            next += 1;
+        }
+        components.extend((next > 0).then_some(component));
+    }
+    components
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn certificate(colours: &[u32], edges: impl IntoIterator<Item = (u32, u32)>) -> Vec<u32> {
+        let mut neighbours = vec![Vec::new(); colours.len()];
+        for (a, b) in edges {
+            neighbours[a as usize].push(b);
+            neighbours[b as usize].push(a);
+        }
+        Graph { colours: colours.to_vec(), neighbours: &neighbours }.certificate()
+    }
+
+    /// How many certificates there are among all graphs on so many numbered vertices, in all colourings.
+    fn distinct(size: u32, colours: u32) -> usize {
+        let pairs: Vec<_> = (0..size).flat_map(|a| (0..a).map(move |b| (a, b))).collect();
+        let mut seen = BTreeSet::new();
+        for colouring in 0..colours.pow(size) {
+            let colours: Vec<_> = (0..size).map(|vertex| colouring / colours.pow(vertex) % colours).collect();
+            for graph in 0..1u32 << pairs.len() {
+                let edges = pairs.iter().zip(0..).filter(|(_, bit)| graph >> bit & 1 == 1).map(|(&edge, _)| edge);
+                seen.insert(certificate(&colours, edges));
+            }
+        }
+        seen.len()
+    }
+
+    #[test]
+    fn certificates_count_the_unlabelled_graphs() {
+        // OEIS A000088 and, for two colours, A000666.
+        assert_eq!([1, 2, 3, 4, 5, 6].map(|size| distinct(size, 1)), [1, 2, 4, 11, 34, 156]);
+        assert_eq!([1, 2, 3, 4, 5].map(|size| distinct(size, 2)), [2, 6, 20, 90, 544]);
+    }
+
+    #[test]
+    fn a_long_ring_with_independent_symmetries_is_ordered_at_once() {
+        // 500 diamonds, each of which can be flipped alone.
+        let diamond = |at: u32| [(0, 1), (0, 2), (1, 3), (2, 3)].map(|(a, b)| (3 * at + a, (3 * at + b) % 1500));
+        let scrambled = (0..500).flat_map(diamond).map(|(a, b)| (a * 7 % 1500, b * 7 % 1500));
+        assert_eq!(certificate(&[0; 1500], (0..500).flat_map(diamond)), certificate(&[0; 1500], scrambled));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        /// Nearly every vertex has three neighbours, so that refinement alone tells little.
+        #[test]
+        fn a_certificate_survives_renumbering(
+            matching in Just((0..14).collect::<Vec<u32>>()).prop_shuffle(),
+            numbers in Just((0..14).collect::<Vec<u32>>()).prop_shuffle(),
+        ) {
+            let edges = (0..14).map(|at| (at, (at + 1) % 14)).chain(matching.chunks(2).map(|pair| (pair[0], pair[1])));
+            let edges: BTreeSet<_> = edges.map(|(a, b)| (a.min(b), a.max(b))).collect();
+            let renumbered = edges.iter().map(|&(a, b)| (numbers[a as usize], numbers[b as usize]));
+            prop_assert_eq!(certificate(&[0; 14], renumbered), certificate(&[0; 14], edges));
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! One occurrence of an object, and its class and form.
+//!
+//! Both identifiers are a letter, the scheme's version, and 60 bits of the SHA-256 of a list of numbers that is the same
+//! for every occurrence. They are stored and shared, so whatever changes one of them needs a new version.
+
+use rustc_hash::FxHashMap;
+use sha2::{Digest, Sha256};
+use smallvec::SmallVec;
+
+use super::Cycle;
+use super::colouring::Colouring;
+use super::labelling::Graph;
+use super::pose::Pose;
+use crate::Tile;
+use crate::tiling::Patch;
+
+pub(super) const CLASS_SCHEME: &str = "c1";
+pub(super) const FORM_SCHEME: &str = "f1";
+/// How many characters follow the scheme.
+pub(super) const DIGEST_LENGTH: usize = 12;
+
+/// Corners are compared in 64ths of an edge. In the tilings here, two different offsets between corners are further apart.
+const FORM_STEPS: f64 = 64.0;
+
+/// The tiles that are ever alive in an object, each with its states over its own period.
+pub(super) struct Specimen<'a> {
+    pub tiles: Vec<Tile>,
+    pub timelines: Vec<&'a [u8]>,
+    pub period: u64,
+    neighbours: Vec<Vec<u32>>,
+    colouring: Colouring,
+    leading_phases: Vec<u64>,
+}
+
+impl<'a> Specimen<'a> {
+    pub fn new(patch: &Patch, cycle: &'a Cycle, members: &[u32]) -> Specimen<'a> {
+        let indices = || members.iter().map(|&member| cycle.tile(member));
+        let places: FxHashMap<_, u32> = indices().zip(0..).collect();
+        let within = |tile| patch.neighbours(tile).iter().filter_map(|other| places.get(other).copied()).collect();
+        let tiling = patch.world().tiling();
+        let timelines: Vec<_> = members.iter().map(|&member| cycle.timeline(member)).collect();
+        let period = cycle.period(members.iter().copied());
+        let colouring = Colouring::new(timelines.iter().copied());
+        Specimen {
+            tiles: indices().map(|tile| tiling.tile(patch.address(tile)).expect("a patch holds real tiles")).collect(),
+            neighbours: indices().map(within).collect(),
+            leading_phases: colouring.leading_phases(period),
+            timelines,
+            period,
+            colouring,
+        }
+    }
+
+    /// The tiles that are not dead at a phase, with their states.
+    pub fn phase(&self, phase: u64) -> impl Iterator<Item = (&Tile, u8)> {
+        let states = self.timelines.iter().map(move |timeline| timeline[(phase % timeline.len() as u64) as usize]);
+        self.tiles.iter().zip(states).filter(|&(_, state)| state != 0)
+    }
+
+    pub fn class(&self) -> String {
+        let certificate =
+            |&phase: &u64| Graph { colours: self.colouring.colours(phase), neighbours: &self.neighbours }.certificate();
+        self.identifier(CLASS_SCHEME, self.leading_phases.iter().map(certificate).min().unwrap_or_default())
+    }
+
+    pub fn form(&self) -> String {
+        let tiles: Vec<_> = self.tiles.iter().collect();
+        let seen_from = |pose: Pose, colours: &[u32]| {
+            let described = |(tile, &colour): (&Tile, &u32)| {
+                let mut corners: SmallVec<[_; 4]> =
+                    tile.corners().iter().map(|&corner| pose.rounded(corner, FORM_STEPS)).collect();
+                corners.sort_unstable();
+                (corners, colour)
+            };
+            let mut tiles: Vec<_> = self.tiles.iter().zip(colours).map(described).collect();
+            tiles.sort_unstable();
+            tiles
+        };
+        let least = self.leading_phases.iter().filter_map(|&phase| {
+            let colours = self.colouring.colours(phase);
+            Pose::outermost(&tiles).map(|pose| seen_from(pose, &colours)).min()
+        });
+        let numbers = least.min().unwrap_or_default().into_iter().flat_map(|(corners, colour)| {
+            [colour, corners.len() as u32].into_iter().chain(corners.into_iter().flatten().map(i32::cast_unsigned))
+        });
+        self.identifier(FORM_SCHEME, numbers)
+    }
+
+    /// The identifier for a description in colours, together with what the colours mean.
+    fn identifier(&self, scheme: &str, numbers: impl IntoIterator<Item = u32>) -> String {
+        let mut bytes = (self.colouring.necklaces.len() as u32).to_le_bytes().to_vec();
+        for necklace in &self.colouring.necklaces {
+            bytes.extend((necklace.len() as u32).to_le_bytes());
+            bytes.extend(necklace);
+        }
+        bytes.extend(numbers.into_iter().flat_map(u32::to_le_bytes));
+        identifier(scheme, &bytes)
+    }
+}
+
+pub(super) fn identifier(scheme: &str, description: &[u8]) -> String {
+    // Crockford's alphabet, which has no two characters that look alike.
+    const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
+    let digest = Sha256::new().chain_update(scheme).chain_update(description).finalize();
+    let digits = digest[..DIGEST_LENGTH].iter().map(|byte| char::from(ALPHABET[usize::from(byte % 32)]));
+    scheme.chars().chain(digits).collect()
+}

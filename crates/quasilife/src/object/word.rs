@@ -1,0 +1,166 @@
+//! An object's pattern word: `CODE_FORM_SKETCH`, or on squares its apgcode; then `_RULE` unless the rule is Life and the
+//! neighbourhood the usual one; then `_edge` for the edge neighbourhood.
+//!
+//! The sketch gives the live tiles of a phase of least population, as rounded centres in a [`Pose`]. That is enough to
+//! find them in a tiling, and the form then says whether they were the right ones. The form's version is also the word's.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::pose::Pose;
+use super::specimen::{DIGEST_LENGTH, FORM_SCHEME};
+use crate::error::{invalid, quoted};
+use crate::pattern::apgcode;
+use crate::{Error, Neighbourhood, Result, Rule, Tile, Tiling, World};
+
+/// A sketch is drawn in fifths of an edge. No two tiles have their centres within one square of that side.
+pub(super) const SKETCH_STEPS: f64 = 5.0;
+const MAX_LENGTH: usize = 1_000_000;
+
+/// Tiles' rounded centres, in order, and their states.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Sketch(pub Vec<([i32; 2], u8)>);
+
+/// Numbers are written in this base, lowest digit first. A digit that is not the last has the base added to it.
+const BASE: u32 = 18;
+
+impl Sketch {
+    /// The least sketch of some tiles, over all ways of holding them.
+    pub fn new(tiles: &[(&Tile, u8)]) -> Sketch {
+        let drawn = |pose: Pose| {
+            let mut marks: Vec<_> =
+                tiles.iter().map(|&(tile, state)| (pose.rounded(tile.centre(), SKETCH_STEPS), state)).collect();
+            marks.sort_unstable();
+            Sketch(marks)
+        };
+        Pose::outermost(&tiles.iter().map(|&(tile, _)| tile).collect::<Vec<_>>()).map(drawn).min().unwrap_or_default()
+    }
+
+    /// For each tile, the step in x and in y from the one before, then its state if the rule has a choice.
+    fn encode(&self, rule: &Rule) -> String {
+        let mut text = String::new();
+        let mut last = [0, 0];
+        for &(centre, state) in &self.0 {
+            let steps = [0, 1].map(|axis| centre[axis] - last[axis]).map(|step| (step << 1 ^ step >> 31) as u32);
+            for mut number in steps.into_iter().chain((rule.states() > 2).then_some(state.into())) {
+                while number >= BASE {
+                    text.extend(char::from_digit(BASE + number % BASE, 2 * BASE));
+                    number /= BASE;
+                }
+                text.extend(char::from_digit(number, 2 * BASE));
+            }
+            last = centre;
+        }
+        text
+    }
+
+    fn decode(text: &str, rule: &Rule) -> Option<Sketch> {
+        let number = |digits: &str| {
+            let mut digits = digits.chars().rev().map(|digit| digit.to_digit(2 * BASE));
+            let highest = digits.next()?.filter(|&digit| digit < BASE)?;
+            digits.try_fold(highest, |number, digit| number.checked_mul(BASE)?.checked_add(digit? - BASE))
+        };
+        let numbers: Vec<_> = text.split_inclusive(|c: char| c.is_digit(BASE)).map(number).collect::<Option<_>>()?;
+        let mut centre = [0i32; 2];
+        let mark = |numbers: &[u32]| {
+            for (axis, coordinate) in centre.iter_mut().enumerate() {
+                let step = *numbers.get(axis)?;
+                *coordinate = coordinate.checked_add((step >> 1) as i32 ^ -((step & 1) as i32))?;
+            }
+            let state = if rule.states() > 2 { *numbers.get(2)? } else { 1 };
+            (1..rule.states()).contains(&(state as usize)).then_some((centre, state as u8))
+        };
+        let marks: Vec<_> = numbers.chunks(2 + usize::from(rule.states() > 2)).map(mark).collect::<Option<_>>()?;
+        marks.is_sorted_by(|a, b| a.0 < b.0).then_some(Sketch(marks))
+    }
+}
+
+/// The parts of a code such as `kd-p4-14-6`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Code {
+    pub prefix: &'static str,
+    pub period: u64,
+    pub tiles: u64,
+    pub population: u64,
+}
+
+impl Code {
+    /// The code that a text spells, and its tiling.
+    pub fn parse(text: &str) -> Option<(Code, Tiling)> {
+        let (prefix, numbers) = text.split_once("-p")?;
+        let mut tilings = Tiling::names().filter_map(|name| name.parse::<Tiling>().ok());
+        let tiling = tilings.find(|tiling| tiling.geometry().code_prefix() == prefix)?;
+        let numbers = numbers.split('-').map(|number| number.parse().ok().filter(|&number| number > 0));
+        let [period, tiles, population] = numbers.collect::<Option<Vec<_>>>()?.try_into().ok()?;
+        Some((Code { prefix: tiling.geometry().code_prefix(), period, tiles, population }, tiling))
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-p{}-{}-{}", self.prefix, self.period, self.tiles, self.population)
+    }
+}
+
+pub(super) enum Shape {
+    Apgcode(String),
+    Sketched { code: Code, form: String, sketch: Sketch },
+}
+
+pub(super) struct Word {
+    /// Only the kind of tiling and the neighbourhood are written.
+    pub world: World,
+    pub rule: Rule,
+    pub shape: Shape,
+}
+
+impl fmt::Display for Word {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.shape {
+            Shape::Apgcode(code) => f.write_str(code)?,
+            Shape::Sketched { code, form, sketch } => write!(f, "{code}_{form}_{}", sketch.encode(&self.rule))?,
+        }
+        match self.world.neighbourhood() {
+            Neighbourhood::Vertex if self.rule == Rule::default() => Ok(()),
+            Neighbourhood::Vertex => write!(f, "_{}", self.rule.word()),
+            other => write!(f, "_{}_{other}", self.rule.word()),
+        }
+    }
+}
+
+impl FromStr for Word {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Word> {
+        let text = text.trim();
+        if text.len() > MAX_LENGTH {
+            return Err(Error::Limit(format!("a pattern word may have at most {MAX_LENGTH} characters")));
+        }
+        let refuse = |cause: &str| invalid!("{} is not a pattern word: {cause}", quoted(text));
+        let lower = text.to_ascii_lowercase();
+        let fields: Vec<_> = lower.split('_').collect();
+        let is_apgcode = apgcode::is_apgcode(text);
+        let (shape, setting) = fields
+            .split_at_checked(if is_apgcode { 2 } else { 3 })
+            .ok_or_else(|| refuse("expected a code, a form and a sketch, joined by _"))?;
+        let (rule, neighbourhood) = match *setting {
+            [] => (Rule::default(), Neighbourhood::Vertex),
+            [rule] => (Rule::from_word(rule)?, Neighbourhood::Vertex),
+            [rule, neighbourhood] => (Rule::from_word(rule)?, neighbourhood.parse()?),
+            _ => return Err(refuse("it has too many parts")),
+        };
+        let (shape, tiling) = match *shape {
+            [code, form, sketch] => {
+                let (code, tiling) = Code::parse(code).ok_or_else(|| refuse("expected a code such as kd-p4-14-6"))?;
+                if form.strip_prefix(FORM_SCHEME).is_none_or(|digest| digest.len() != DIGEST_LENGTH) {
+                    return Err(refuse("its form is damaged, or comes from a newer quasilife"));
+                }
+                let sketch = Sketch::decode(sketch, &rule).filter(|sketch| sketch.0.len() as u64 == code.population);
+                let sketch = sketch.ok_or_else(|| refuse("its sketch is damaged or cut short"))?;
+                (Shape::Sketched { code, form: form.to_owned(), sketch }, tiling)
+            }
+            _ => (Shape::Apgcode(shape.join("_")), Tiling::square()),
+        };
+        Ok(Word { world: World::new(tiling).with_neighbourhood(neighbourhood), rule, shape })
+    }
+}
