@@ -2,7 +2,7 @@
 
 mod reference;
 mod sparse;
-mod square;
+pub(crate) mod square;
 mod stepper;
 #[cfg(test)]
 mod tests;
@@ -17,7 +17,9 @@ pub(crate) use stepper::{Change, Fingerprint, Stepper};
 pub use vector::VectorLevel;
 
 use crate::error::{invalid, quoted};
+use crate::pattern::Body;
 use crate::{Count, Error, Interrupt, Pattern, Result, Rule};
+use square::Job;
 
 /// A way to run a single pattern.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +34,8 @@ pub enum Engine {
     Sparse,
     /// Remembers the future of every square that it meets. For Life-like rules on the open square plane.
     HashLife,
+    /// Steps hundreds of cells at once. For Life-like rules on the square grid.
+    BitParallel,
 }
 
 const NAMES: &[(&str, Engine)] = &[
@@ -39,9 +43,22 @@ const NAMES: &[(&str, Engine)] = &[
     ("reference", Engine::Reference),
     ("sparse", Engine::Sparse),
     ("hashlife", Engine::HashLife),
+    ("bit-parallel", Engine::BitParallel),
 ];
 
 impl Engine {
+    /// The pattern as a job for the square grid's own engines, if this engine leaves it to them.
+    pub(crate) fn square_job(self, pattern: &Pattern) -> Result<Option<Job<'_>>> {
+        match (self, Job::of(pattern)) {
+            (Engine::Reference | Engine::Sparse, _) | (Engine::Auto, None) => Ok(None),
+            (_, Some(job)) if self != Engine::HashLife || job.is_open() => Ok(Some(job)),
+            _ => Err(Error::Unsupported(format!(
+                "the {self} engine runs only Life-like rules with eight neighbours on {}; choose auto",
+                if self == Engine::HashLife { "the open square plane" } else { "a square plane or torus" }
+            ))),
+        }
+    }
+
     /// The tile-by-tile engine that stands for this one.
     pub(crate) fn stepper(self, rule: &Rule) -> Box<dyn Stepper> {
         match self {
@@ -93,12 +110,13 @@ impl RunOptions {
 impl Pattern {
     /// This pattern, a number of generations later.
     pub fn advance(&self, generations: &Count, options: &RunOptions) -> Result<Pattern> {
-        if options.engine == Engine::HashLife {
-            return square::hashlife::advance_pattern(self, generations, options);
-        }
+        let job = options.engine.square_job(self)?;
         if *generations == 0 {
             return Ok(self.clone());
         }
-        stepper::advance(&mut *options.engine.stepper(self.rule()), self, generations, &options.interrupt)
+        let Some(job) = job else {
+            return stepper::advance(&mut *options.engine.stepper(self.rule()), self, generations, &options.interrupt);
+        };
+        Ok(self.successor(Body::Tree(job.advance(generations, options)?), generations))
     }
 }

@@ -147,6 +147,11 @@ impl Tree {
         self.quadrants == [EMPTY; 4]
     }
 
+    /// How many leaves are stored. Where branches share them, that is far fewer than the blocks.
+    pub fn stored_leaves(&self) -> usize {
+        self.nodes.leaves.len()
+    }
+
     /// How many cells are alive.
     pub fn population(&self) -> &Count {
         self.population.get_or_init(|| {

@@ -1,4 +1,17 @@
 //! Engines for two-state rules on the square grid.
 
+mod auto;
+mod axis;
+mod bit_parallel;
+mod dense;
 mod gates;
-pub(crate) mod hashlife;
+mod hashlife;
+mod job;
+mod pane;
+mod plane;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use axis::Axis;
+pub(crate) use job::{Job, grid_of};
+pub(crate) use plane::Plane;

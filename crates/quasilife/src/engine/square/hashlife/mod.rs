@@ -21,29 +21,14 @@ use rustc_hash::FxHashMap;
 
 use self::leaf::Leaf;
 use self::store::{Id, Store};
-use crate::pattern::Body;
 use crate::pattern::tree::{self, Interner, MAX_LEVEL, NodeId, Tree};
 use crate::rule::LifeLike;
-use crate::{Count, Error, Interrupt, Pattern, Result, RunOptions, Tiling, VectorLevel, World};
+use crate::{Count, Error, Interrupt, Result, VectorLevel};
 
 /// The level of a leaf: its side is 2^4.
 const LEAF_LEVEL: u32 = tree::LEAF_LEVEL + 1;
 /// Enough for a recursion through every level, in any build.
 const STACK_BYTES: usize = MAX_LEVEL as usize * (8 << 10);
-
-/// A pattern `generations` later, if it is of the kind that HashLife runs.
-pub(crate) fn advance_pattern(pattern: &Pattern, generations: &Count, options: &RunOptions) -> Result<Pattern> {
-    match (pattern.body(), pattern.rule().life_like()) {
-        (Body::Tree(tree), Some(rule)) if *pattern.world() == World::new(Tiling::square()) => {
-            let tree = advance(tree, rule, generations, options.memory(), options.vector_level, &options.interrupt)?;
-            Ok(pattern.successor(Body::Tree(tree), generations))
-        }
-        _ => Err(Error::Unsupported(
-            "the hashlife engine runs only Life-like rules with eight neighbours on the open square plane; choose auto"
-                .into(),
-        )),
-    }
-}
 
 /// The cells `generations` later, worked out in about `memory` bytes at most.
 pub(crate) fn advance(
