@@ -31,7 +31,7 @@ pub struct Arguments {
     /// Use this neighbourhood in place of the pattern's: vertex or edge
     #[arg(long, value_name = "KIND", alias = "neighborhood")]
     neighbourhood: Option<Neighbourhood>,
-    /// auto, reference, sparse or hashlife
+    /// auto, reference, sparse, bit-parallel or hashlife
     #[arg(long, value_name = "NAME", default_value = "auto")]
     engine: Engine,
     /// The most memory for a square-grid engine, as in 500M or 8G [default: 4G]
@@ -89,7 +89,8 @@ impl Arguments {
         if let Some(neighbourhood) = self.neighbourhood {
             pattern = pattern.with_neighbourhood(neighbourhood);
         }
-        let limits = self.limits.applied_to(Limits::for_tiles(pattern.population().to_u64().unwrap_or(u64::MAX)))?;
+        let tiles = pattern.population().to_u64().unwrap_or(u64::MAX);
+        let limits = self.limits.applied_to(Limits::for_start(pattern.world(), pattern.rule(), tiles))?;
         let mut options = self.speed.start()?;
         (options.engine, options.memory) = (self.engine, self.memory);
         let destination = self.output.open()?;

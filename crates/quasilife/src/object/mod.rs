@@ -10,6 +10,7 @@ mod separation;
 mod settle;
 mod specimen;
 mod word;
+pub(crate) mod square;
 
 pub(crate) use cycle::Cycle;
 pub use description::Object;

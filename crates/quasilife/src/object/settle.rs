@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::{Fingerprint, Stepper};
 use crate::tiling::{Index, Patch};
-use crate::{Error, Interrupt, Pattern, Result, RunOptions};
+use crate::{Error, Interrupt, Pattern, Result, Rule, RunOptions, World};
 
 /// When a pattern is given up as unsettled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +22,16 @@ impl Limits {
     pub fn for_tiles(tiles: u64) -> Limits {
         let max_reach = tiles.saturating_mul(10).saturating_add(100_000).min(Self::MOST_REACH);
         Limits { max_generations: 100_000, max_reach }
+    }
+
+    /// The usual limits in a given world. Spaceships that escape across the open square plane leave long trails, so a
+    /// Life-like rule there has a reach of 10,000,000 plus a hundred for each tile.
+    pub fn for_start(world: &World, rule: &Rule, tiles: u64) -> Limits {
+        let mut limits = Limits::for_tiles(tiles);
+        if super::square::open_plane_rule(world, rule).is_some() {
+            limits.max_reach = tiles.saturating_mul(100).saturating_add(10_000_000).min(Self::MOST_REACH);
+        }
+        limits
     }
 
     /// These limits with either or both replaced.
@@ -87,6 +97,10 @@ pub(crate) struct Reach {
 }
 
 impl Reach {
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
     pub fn extend(&mut self, tiles: impl IntoIterator<Item = Index>) {
         for tile in tiles {
             if self.reached.len() <= tile.0 as usize {
@@ -166,6 +180,9 @@ impl Pattern {
 
     /// The same, with the tiles of a soup's region counted in its reach.
     pub(crate) fn settle_in(&self, region: &[crate::Address], limits: Limits, options: &RunOptions) -> Result<Fate> {
+        if let Some(fate) = super::square::settle(self, region, limits, options)? {
+            return Ok(fate);
+        }
         let mut patch = Patch::new(self.world());
         let mut reach = Reach::default();
         reach.extend(region.iter().map(|&address| patch.index(address)));

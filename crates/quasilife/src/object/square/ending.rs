@@ -1,0 +1,212 @@
+//! An ending: ash that repeats in place, and spaceships that fly on for ever.
+//!
+//! Each part has been run alone, so the sum of the parts is known at every time, past and future. A *clash* is a time at
+//! which the rule does not take that sum to the next one. It needs two parts in contact. Parts with different velocities
+//! are in contact only during an interval that their bounds give, so a finite number of trials proves that no clash is
+//! to come. Ships with the same velocity stay in contact, but repeat together.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::ops::{Range, RangeInclusive};
+
+use num_integer::Integer;
+
+use super::Workshop;
+use super::cells::{Bounds, Cell, sorted, subtract};
+use super::ship::{Fleet, Flight};
+use crate::Result;
+use crate::engine::square::Plane;
+
+/// The longest period of a spaceship, or of several that fly side by side.
+pub(super) const MAX_SHIP_PERIOD: u64 = 1024;
+/// The period of the ships that are looked for when there is no time for more.
+pub(super) const COMMON_PERIOD: u64 = 12;
+/// The end of time. Ships that would meet later than this started too far apart to be given coordinates.
+const NEVER: i64 = i64::MAX;
+
+/// Cells that repeat in place.
+pub(super) struct Ash {
+    start: Plane,
+    /// For each phase, its population and, once they have been asked for, its cells.
+    phases: Vec<(u64, OnceCell<Vec<Cell>>)>,
+    /// The cells that are alive in any phase.
+    pub envelope: Vec<Cell>,
+}
+
+impl Ash {
+    /// The ash that `cells` are, if they recur within `max_period` and never cover more than `max_envelope` cells.
+    fn new(cells: &[Cell], max_period: u64, max_envelope: u64, workshop: &mut Workshop) -> Result<Option<Ash>> {
+        let start = workshop.plane(cells)?;
+        let mut plane = start.clone();
+        plane.start_trail();
+        let mut phases = Vec::new();
+        for age in 1..=max_period {
+            phases.push((plane.population(), OnceCell::new()));
+            plane.advance(1, &workshop.interrupt)?;
+            if plane.has_same_cells(&start) {
+                return Ok(Some(Ash { start, phases, envelope: sorted(plane.trail_cells()) }));
+            }
+            if plane.is_asleep() {
+                break;
+            }
+            // A long search ends early at an explosion, or at a ship that has been let go.
+            if age >= 16 && age.is_power_of_two() && plane.trail_size() > max_envelope {
+                break;
+            }
+            if age >= 128 && age.is_power_of_two() {
+                let fleet = workshop.fleet(&sorted(plane.cells()), 1, COMMON_PERIOD)?;
+                if !fleet.outbound().flights.is_empty() {
+                    break;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn period(&self) -> u64 {
+        self.phases.len() as u64
+    }
+
+    fn phase(&self, time: i64) -> usize {
+        time.rem_euclid(self.phases.len() as i64) as usize
+    }
+
+    pub fn cells(&self, time: i64, workshop: &Workshop) -> Result<&[Cell]> {
+        let (phase, (_, known)) = (self.phase(time), &self.phases[self.phase(time)]);
+        if let Some(cells) = known.get() {
+            return Ok(cells);
+        }
+        let cells = if phase == 0 {
+            self.start.cells()
+        } else {
+            let mut plane = self.start.clone();
+            plane.advance(phase as u64, &workshop.interrupt)?;
+            plane.cells()
+        };
+        Ok(known.get_or_init(|| sorted(cells)))
+    }
+}
+
+/// A state's whole future. Times count from that state, and negative ones run each part backwards.
+pub(crate) struct Ending {
+    pub(super) ash: Ash,
+    pub(super) flights: Vec<Flight>,
+}
+
+impl Ending {
+    /// The ending in which a fleet escapes and the rest repeats, if that is what happens.
+    pub(super) fn prove(fleet: Fleet, max_period: u64, reach: u64, workshop: &mut Workshop) -> Result<Option<Ending>> {
+        let Some(ash) = Ash::new(&fleet.rest, max_period, reach, workshop)? else { return Ok(None) };
+        let ending = Ending { ash, flights: fleet.flights };
+        if !ending.convoys_hold(workshop)? {
+            return Ok(None);
+        }
+        for time in ending.contacts(0..NEVER) {
+            if ending.clashes(time, workshop)? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(ending))
+    }
+
+    pub(super) fn population(&self, time: i64) -> u64 {
+        self.ash.phases[self.ash.phase(time)].0 + self.flights.iter().map(|flight| flight.population(time)).sum::<u64>()
+    }
+
+    /// The sum of the parts. A cell that two of them hold comes twice, and so equals no real state.
+    pub(super) fn cells(&self, time: i64, workshop: &Workshop) -> Result<Vec<Cell>> {
+        let mut cells = self.ash.cells(time, workshop)?.to_vec();
+        cells.extend(self.flights.iter().flat_map(|flight| flight.cells(time)));
+        cells.sort();
+        Ok(cells)
+    }
+
+    /// The last clash among some times.
+    pub(super) fn last_clash(&self, times: Range<i64>, workshop: &Workshop) -> Result<Option<i64>> {
+        for time in self.contacts(times).rev() {
+            if self.clashes(time, workshop)? {
+                return Ok(Some(time));
+            }
+        }
+        Ok(None)
+    }
+
+    fn clashes(&self, time: i64, workshop: &Workshop) -> Result<bool> {
+        let mut plane = workshop.plane(&self.cells(time, workshop)?)?;
+        plane.advance(1, &workshop.interrupt)?;
+        Ok(time == NEVER - 1 || sorted(plane.cells()) != self.cells(time + 1, workshop)?)
+    }
+
+    /// In order, those of `times` at which parts with different velocities may be in contact.
+    fn contacts(&self, times: Range<i64>) -> impl DoubleEndedIterator<Item = i64> {
+        let mut spells: Vec<Range<i64>> = Vec::new();
+        let mut add_spell = |rounds: RangeInclusive<i64>, length: i64| {
+            if !rounds.is_empty() {
+                let start = rounds.start().saturating_mul(length).max(times.start);
+                let end = rounds.end().saturating_add(1).saturating_mul(length).min(times.end);
+                spells.extend((start < end).then_some(start..end));
+            }
+        };
+        for (index, flight) in self.flights.iter().enumerate() {
+            let hull = flight.hull(1);
+            for &cell in &self.ash.envelope {
+                add_spell(hull.meetings(flight.ship.step, Bounds::point(cell)), flight.period());
+            }
+            for other in &self.flights[..index] {
+                let (length, drift, rounds) = encounter(flight, other);
+                if drift != (0, 0) {
+                    add_spell(rounds, length);
+                }
+            }
+        }
+        spells.sort_unstable_by_key(|spell| spell.start);
+        spells.dedup_by(|next, spell| {
+            let overlaps = next.start <= spell.end;
+            if overlaps {
+                spell.end = spell.end.max(next.end);
+            }
+            overlaps
+        });
+        spells.into_iter().flatten()
+    }
+
+    /// Whether the ships that fly side by side leave each other unchanged.
+    fn convoys_hold(&self, workshop: &Workshop) -> Result<bool> {
+        let mut convoys: BTreeMap<_, Vec<&Flight>> = BTreeMap::new();
+        for flight in &self.flights {
+            let is_escort = |other: &Flight| {
+                let (_, drift, rounds) = encounter(flight, other);
+                drift == (0, 0) && !rounds.is_empty() && !std::ptr::eq(flight, other)
+            };
+            if self.flights.iter().any(is_escort) {
+                let ((x, y), period) = (flight.ship.step, flight.period());
+                let common = x.gcd(&y).gcd(&period);
+                convoys.entry((x / common, y / common, period / common)).or_default().push(flight);
+            }
+        }
+        for convoy in convoys.values() {
+            let within_limit = |period: &i64| *period <= MAX_SHIP_PERIOD as i64;
+            let period =
+                convoy.iter().try_fold(1, |period, flight| Some(flight.period().lcm(&period)).filter(within_limit));
+            let Some(period) = period else { return Ok(false) };
+            let cells = |time| sorted(convoy.iter().flat_map(|flight| flight.cells(time)).collect());
+            let mut plane = workshop.plane(&cells(0))?;
+            for time in 1..=period {
+                plane.advance(1, &workshop.interrupt)?;
+                if sorted(plane.cells()) != cells(time) {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// For two ships: the length of a round in which both repeat, how far the first drifts from the second in each round,
+/// and the rounds in which they may be in contact.
+fn encounter(a: &Flight, b: &Flight) -> (i64, Cell, RangeInclusive<i64>) {
+    let length = if a.period() == b.period() { a.period() } else { a.period().lcm(&b.period()) };
+    let (a_periods, b_periods) = (length / a.period(), length / b.period());
+    let drift = subtract(a.travel(a_periods), b.travel(b_periods));
+    (length, drift, a.hull(a_periods).meetings(drift, b.hull(b_periods)))
+}

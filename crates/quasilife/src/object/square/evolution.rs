@@ -1,0 +1,89 @@
+//! What stabilisation asks of an engine, so that every engine goes through the same reasoning.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::cells::Cell;
+use crate::engine::Stepper;
+use crate::engine::square::Plane;
+use crate::object::Reach;
+use crate::tiling::{Index, Patch};
+use crate::{Address, Interrupt, Pattern, Result};
+
+/// A two-state pattern on the open square plane, being run.
+pub(crate) trait Evolution: Clone {
+    fn advance(&mut self, generations: u64, interrupt: &Interrupt) -> Result<()>;
+
+    fn population(&self) -> u64;
+
+    /// The live cells, in any order.
+    fn cells(&self) -> Vec<Cell>;
+
+    /// How many cells are in the region or have been alive, up to and including now.
+    fn reach(&self) -> u64;
+}
+
+/// The plane must be keeping a trail.
+impl Evolution for Plane {
+    fn advance(&mut self, generations: u64, interrupt: &Interrupt) -> Result<()> {
+        Plane::advance(self, generations, interrupt)
+    }
+
+    fn population(&self) -> u64 {
+        Plane::population(self)
+    }
+
+    fn cells(&self) -> Vec<Cell> {
+        Plane::cells(self)
+    }
+
+    fn reach(&self) -> u64 {
+        self.trail_size()
+    }
+}
+
+/// A run by one of the engines for any tiling. Clones take turns with the engine.
+#[derive(Clone)]
+pub(super) struct Stepped {
+    engine: Rc<RefCell<(Box<dyn Stepper>, Patch)>>,
+    tiles: Vec<(Index, u8)>,
+    reach: Reach,
+}
+
+impl Stepped {
+    pub fn new(pattern: &Pattern, region: &[Address], stepper: Box<dyn Stepper>) -> Result<Stepped> {
+        let mut patch = Patch::new(pattern.world());
+        let tiles = pattern.indexed(&mut patch)?;
+        let mut reach = Reach::default();
+        reach.extend(region.iter().map(|&address| patch.index(address)).chain(tiles.iter().map(|&(tile, _)| tile)));
+        Ok(Stepped { engine: Rc::new(RefCell::new((stepper, patch))), tiles, reach })
+    }
+}
+
+impl Evolution for Stepped {
+    fn advance(&mut self, generations: u64, interrupt: &Interrupt) -> Result<()> {
+        let (stepper, patch) = &mut *self.engine.borrow_mut();
+        stepper.load(patch, &self.tiles);
+        for _ in 0..generations {
+            interrupt.check()?;
+            patch.check_size()?;
+            stepper.step(patch);
+            self.reach.extend(stepper.changes().iter().map(|change| change.tile));
+        }
+        self.tiles = stepper.tiles();
+        Ok(())
+    }
+
+    fn population(&self) -> u64 {
+        self.tiles.len() as u64
+    }
+
+    fn cells(&self) -> Vec<Cell> {
+        let (_, patch) = &*self.engine.borrow();
+        self.tiles.iter().map(|&(tile, _)| patch.address(tile)).map(|cell| (cell.x, cell.y)).collect()
+    }
+
+    fn reach(&self) -> u64 {
+        self.reach.count()
+    }
+}
