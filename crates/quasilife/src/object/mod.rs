@@ -9,8 +9,8 @@ mod pose;
 mod separation;
 mod settle;
 mod specimen;
-mod word;
 pub(crate) mod square;
+mod word;
 
 pub(crate) use cycle::Cycle;
 pub use description::Object;
