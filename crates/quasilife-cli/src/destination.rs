@@ -9,7 +9,7 @@ use quasilife::{Format, Frame, Palette, Pattern, PictureOptions, WholeFile, Writ
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputFlags {
-    /// Write to a file, in the format of its extension: .qlife, .json (a snapshot), .svg, .png, or for squares .rle, .mc,
+    /// Write to a file, in the format of its extension: .qlife, .json (a snapshot), .svg, .png, .vtu, or for squares .rle, .mc,
     /// .cells, .lif, .life106 or .apgcode; a last .gz compresses it; - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::draw::{Picture, PictureOptions};
 use crate::error::invalid;
-use crate::format::{Format, is_gzip, qlife, snapshot, square};
+use crate::format::{Format, is_gzip, qlife, snapshot, square, vtu};
 use crate::{Address, Error, Pattern, Result};
 
 /// A file that takes its name only on [`commit`](Self::commit). Until then, any earlier file of that name is untouched.
@@ -123,14 +123,16 @@ impl Pattern {
             Frame::Margin(rings) => Picture::around(self, *rings, &options.picture),
             Frame::Tiles(tiles) => Ok(Picture::of_tiles(self, tiles, &options.picture)),
         };
-        match (format, &options.frame) {
-            (Format::Qlife, _) => qlife::write(self, out),
-            (Format::Snapshot, Frame::Margin(rings)) => {
-                snapshot::write(self, &snapshot::with_margin(self, *rings)?, out)
-            }
-            (Format::Snapshot, Frame::Tiles(tiles)) => snapshot::write(self, tiles, out),
-            (Format::Svg, _) => picture()?.write_svg(out),
-            (Format::Png, _) => picture()?.write_png(out),
+        let tiles = || match &options.frame {
+            Frame::Margin(rings) => snapshot::with_margin(self, *rings),
+            Frame::Tiles(tiles) => Ok(tiles.clone()),
+        };
+        match format {
+            Format::Qlife => qlife::write(self, out),
+            Format::Snapshot => snapshot::write(self, &tiles()?, out),
+            Format::Vtu => vtu::write(self, tiles, out),
+            Format::Svg => picture()?.write_svg(out),
+            Format::Png => picture()?.write_png(out),
             _ => Ok(out.write_all(square::write(format, self)?.as_bytes())?),
         }
     }

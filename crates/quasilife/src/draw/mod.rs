@@ -9,3 +9,4 @@ mod view;
 pub use palette::Palette;
 pub(crate) use picture::Picture;
 pub use picture::PictureOptions;
+pub(crate) use svg::xml_text;

@@ -8,6 +8,12 @@ use crate::Result;
 /// Some readers refuse very long attributes, so a layer is cut into paths of so many polygons.
 const POLYGONS_IN_A_PATH: usize = 1000;
 
+/// One line of a user's text, safe in an element or an attribute. XML has no way to write most control characters.
+pub(crate) fn xml_text(text: &str) -> String {
+    let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
+    quick_xml::escape::escape(text).into_owned()
+}
+
 impl Picture {
     pub fn write_svg(&self, out: &mut dyn Write) -> Result<()> {
         let [width, height] = self.view.pixels();
@@ -15,9 +21,7 @@ impl Picture {
             out,
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#
         )?;
-        // XML has no way to write most control characters.
-        let title = self.title.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
-        writeln!(out, "<title>{}</title>", quick_xml::escape::escape(title))?;
+        writeln!(out, "<title>{}</title>", xml_text(&self.title))?;
         writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, self.colours.background)?;
         writeln!(
             out,

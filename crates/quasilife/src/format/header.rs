@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 
 use crate::error::{invalid, quoted};
 use crate::pattern::check_tile;
+use crate::tiling::Mesh;
 use crate::{Address, Boundary, Count, Error, Neighbourhood, Offsets, Pattern, Result, Rule, Tiling, World};
 
 #[derive(Default)]
 pub(super) struct Header {
-    tiling: Option<Tiling>,
+    /// The name of its kind.
+    tiling: Option<&'static str>,
+    mesh: Option<Mesh>,
     offsets: Option<Offsets>,
     neighbourhood: Option<Neighbourhood>,
     boundary: Option<Boundary>,
@@ -26,6 +29,7 @@ impl Header {
         fields.push(("boundary", world.boundary().to_string()));
         fields.push(("rule", pattern.rule().to_string()));
         fields.push(("generation", pattern.generation().to_string()));
+        fields.extend(world.tiling().geometry().mesh().map(|mesh| ("mesh", mesh.to_string())));
         fields
     }
 
@@ -41,7 +45,9 @@ impl Header {
 
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let repeated = match key {
-            "tiling" => self.tiling.replace(value.parse()?).is_some(),
+            "tiling" if value.eq_ignore_ascii_case(Mesh::NAME) => self.tiling.replace(Mesh::NAME).is_some(),
+            "tiling" => self.tiling.replace(value.parse::<Tiling>()?.name()).is_some(),
+            "mesh" => self.mesh.replace(value.parse()?).is_some(),
             "offsets" => self.offsets.replace(value.parse()?).is_some(),
             "neighbourhood" | "neighborhood" => self.neighbourhood.replace(value.parse()?).is_some(),
             "boundary" => self.boundary.replace(value.parse()?).is_some(),
@@ -54,7 +60,14 @@ impl Header {
 
     pub fn finish(self) -> Result<(World, Rule, Count)> {
         let kind = self.tiling.ok_or_else(|| invalid!("the file does not name its tiling"))?;
-        let world = World::new(Tiling::new(kind.name(), self.offsets.as_ref())?)
+        let tiling = match (kind, self.mesh) {
+            (Mesh::NAME, Some(mesh)) if self.offsets.is_none() => Tiling::of_mesh(mesh),
+            (Mesh::NAME, _) | (_, Some(_)) => {
+                return Err(invalid!("the tiling \"mesh\" and the key \"mesh\" go together, and without offsets"));
+            }
+            (_, None) => Tiling::new(kind, self.offsets.as_ref())?,
+        };
+        let world = World::new(tiling)
             .with_neighbourhood(self.neighbourhood.unwrap_or_default())
             .with_boundary(self.boundary.unwrap_or_default())?;
         Ok((world, self.rule.unwrap_or_default(), self.generation.unwrap_or_default()))

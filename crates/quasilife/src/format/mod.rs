@@ -5,6 +5,7 @@ pub(crate) mod qlife;
 mod reading;
 pub(crate) mod snapshot;
 pub(crate) mod square;
+pub(crate) mod vtu;
 
 use std::fmt;
 use std::path::Path;
@@ -27,6 +28,8 @@ pub enum Format {
     Svg,
     /// A picture in pixels.
     Png,
+    /// A mesh of polygons, for VTK.
+    Vtu,
     /// Run-length encoding, for the square grid, as are all that follow.
     Rle,
     /// Golly's shared tree, for patterns of any size.
@@ -47,6 +50,7 @@ const EXTENSIONS: &[(&str, Format)] = &[
     ("json", Format::Snapshot),
     ("svg", Format::Svg),
     ("png", Format::Png),
+    ("vtu", Format::Vtu),
     ("rle", Format::Rle),
     ("mc", Format::Macrocell),
     ("cells", Format::Plaintext),
@@ -71,7 +75,7 @@ impl Format {
     /// Fails if this format has no room for the world or the rule of a pattern, whatever its tiles.
     pub fn check(self, pattern: &Pattern) -> Result<()> {
         match self {
-            Format::Qlife | Format::Snapshot | Format::Svg | Format::Png => Ok(()),
+            Format::Qlife | Format::Snapshot | Format::Svg | Format::Png | Format::Vtu => Ok(()),
             _ => square::check(self, pattern),
         }
     }

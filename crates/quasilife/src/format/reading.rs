@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::{qlife, snapshot, square};
+use super::{qlife, snapshot, square, vtu};
 use crate::source::{Source, after};
 use crate::{Boundary, Error, Pattern, Result, Rule};
 
@@ -86,15 +86,16 @@ impl ReadOptions {
             Err(_) => return Err(Error::Unsupported("the only compression that is supported is gzip".into())),
         };
         bytes = unpacked.unwrap_or(bytes);
-        self.parse(&encoding_rs::UTF_8.decode(&bytes).0)
+        self.parse(&encoding_rs::UTF_8.decode(&bytes).0, &bytes)
     }
 
-    fn parse(&self, text: &str) -> Result<Loaded> {
+    fn parse(&self, text: &str, bytes: &[u8]) -> Result<Loaded> {
         // Files from DOS end in a Ctrl-Z.
         let source = Source(text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}'));
         let pattern = match source.filled_lines().find(|line| !line.starts_with('#')) {
             Some(line) if line.starts_with('{') => snapshot::read(source.0)?,
             Some(line) if after(qlife::SIGNATURE, line).is_some() => qlife::read(source.0)?,
+            Some(line) if line.starts_with('<') => vtu::read(source, bytes, self.rule.as_ref())?,
             _ => return square::read(source, self),
         };
         Ok(Loaded { pattern: self.imposed_on(pattern)?, warnings: Vec::new() })
@@ -125,6 +126,6 @@ impl FromStr for Pattern {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Pattern> {
-        Ok(ReadOptions::default().parse(text)?.pattern)
+        Ok(ReadOptions::default().parse(text, text.as_bytes())?.pattern)
     }
 }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::header::{Header, add_tile};
 use crate::error::{invalid, quoted};
 use crate::tiling::Patch;
-use crate::{Address, Error, Pattern, Point, Result};
+use crate::{Address, Error, Pattern, Point, Result, Tiling};
 
 const VERSION: u32 = 1;
 /// Each takes about 170 bytes.
@@ -46,11 +46,17 @@ pub(crate) fn with_margin(pattern: &Pattern, rings: u32) -> Result<Vec<Address>>
     Ok(addresses)
 }
 
+/// A point of whole coordinates from which to measure some tiles.
+pub(super) fn origin_near(tiling: &Tiling, addresses: &[Address]) -> [i64; 2] {
+    let first = addresses.iter().find_map(|&address| tiling.tile(address));
+    first.map_or([0, 0], |tile| tile.centre().moved([0.5, 0.5]).floor())
+}
+
 /// Writes the given tiles of a pattern, one to a line.
 pub(crate) fn write(pattern: &Pattern, addresses: &[Address], out: &mut dyn Write) -> Result<()> {
     check_size(addresses.len())?;
     let tiles = || addresses.iter().filter_map(|&address| pattern.world().tiling().tile(address));
-    let [x, y] = tiles().next().map_or([0, 0], |tile| tile.centre().moved([0.5, 0.5]).floor());
+    let [x, y] = origin_near(pattern.world().tiling(), addresses);
     writeln!(out, "{{\n \"format\": \"quasilife-snapshot\",\n \"version\": {VERSION},")?;
     for (key, value) in Header::fields(pattern) {
         writeln!(out, " \"{key}\": {},", if key == "generation" { value } else { json!(value).to_string() })?;
@@ -77,6 +83,7 @@ struct Document<'a> {
     version: Option<Value>,
     tiling: Option<String>,
     offsets: Option<String>,
+    mesh: Option<String>,
     #[serde(alias = "neighborhood")]
     neighbourhood: Option<String>,
     boundary: Option<String>,
@@ -106,6 +113,7 @@ pub(super) fn read(text: &str) -> Result<Pattern> {
     for (key, value) in [
         ("tiling", document.tiling.as_deref()),
         ("offsets", document.offsets.as_deref()),
+        ("mesh", document.mesh.as_deref()),
         ("neighbourhood", document.neighbourhood.as_deref()),
         ("boundary", document.boundary.as_deref()),
         ("rule", document.rule.as_deref()),

@@ -6,6 +6,7 @@
 mod ammann_beenker;
 mod chunk;
 mod joints;
+mod mesh;
 mod multigrid;
 mod offsets;
 mod patch;
@@ -24,6 +25,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 pub(crate) use chunk::Chunk;
+pub(crate) use mesh::{Lists, Mesh};
 pub use offsets::Offsets;
 pub(crate) use patch::Patch;
 pub use point::{Point, Site};
@@ -43,6 +45,11 @@ pub(crate) trait Geometry: Send + Sync {
     fn code_prefix(&self) -> &'static str;
 
     fn offsets(&self) -> Option<&Offsets> {
+        None
+    }
+
+    /// Its points and polygons, if it is a finite mesh.
+    fn mesh(&self) -> Option<&Mesh> {
         None
     }
 
@@ -77,7 +84,8 @@ const KINDS: &[(&[&str], Constructor)] = &[
     (&["ammann-beenker", "ab"], |offsets| Ok(Arc::new(ammann_beenker::AmmannBeenker::new(offsets)?))),
 ];
 
-/// One particular tiling of the whole plane. It parses from its name, with the default offsets.
+/// One particular tiling of the whole plane, or a mesh from a file. The former parses from its name, with the default
+/// offsets.
 ///
 /// ```
 /// use quasilife::{Region, Tiling};
@@ -106,6 +114,10 @@ impl Tiling {
     /// The square grid.
     pub fn square() -> Tiling {
         Tiling(Arc::new(square::Square))
+    }
+
+    pub(crate) fn of_mesh(mesh: Mesh) -> Tiling {
+        Tiling(Arc::new(mesh))
     }
 
     /// The name of every kind of tiling.
@@ -158,7 +170,7 @@ impl FromStr for Tiling {
 
 impl PartialEq for Tiling {
     fn eq(&self, other: &Tiling) -> bool {
-        self.name() == other.name() && self.offsets() == other.offsets()
+        self.name() == other.name() && self.offsets() == other.offsets() && self.0.mesh() == other.0.mesh()
     }
 }
 

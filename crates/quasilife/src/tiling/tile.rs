@@ -63,6 +63,8 @@ pub enum TileKind {
     Square,
     /// The Ammann–Beenker rhomb, with an angle of 45°.
     Rhomb,
+    /// Any other shape, in a mesh.
+    Polygon,
 }
 
 impl TileKind {
@@ -75,6 +77,7 @@ impl TileKind {
             TileKind::Thin => "thin",
             TileKind::Square => "square",
             TileKind::Rhomb => "rhomb",
+            TileKind::Polygon => "polygon",
         }
     }
 }
