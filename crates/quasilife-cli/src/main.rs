@@ -4,6 +4,7 @@ mod arguments;
 mod classroom;
 mod destination;
 mod run;
+mod soup;
 mod tiling;
 
 use std::io::{self, Write};
@@ -27,6 +28,7 @@ const EXAMPLES: &str = "Examples:
 
 #[derive(Subcommand)]
 enum Command {
+    Soup(soup::Arguments),
     Run(run::Arguments),
     Tiling(tiling::Arguments),
     Classroom(classroom::Arguments),
@@ -40,6 +42,7 @@ enum Command {
 impl Command {
     fn execute(self) -> anyhow::Result<()> {
         match self {
+            Command::Soup(arguments) => arguments.execute(),
             Command::Run(arguments) => arguments.execute(),
             Command::Tiling(arguments) => arguments.execute(),
             Command::Classroom(arguments) => arguments.execute(),

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use quasilife::{Count, Engine, Frame, Limits, Measures, Neighbourhood, Pattern, ReadOptions};
+use anyhow::{Context, Result, ensure};
+use quasilife::{Count, Engine, Frame, Limits, Measures, Neighbourhood, Pattern, ReadOptions, Soup};
 use serde::Serialize;
 
 use crate::arguments::{LimitFlags, SpeedFlags, load, print_json};
@@ -12,12 +12,17 @@ use crate::destination::{Destination, OutputFlags};
 
 /// Run one pattern, or convert or draw it
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(group = clap::ArgGroup::new("source").required(true), after_help = "Examples:
+  quasilife run --soup s1_rhomb_1000_0.35_1_n42 --until-stable -o ash.svg
   quasilife run pattern.qlife --generations 100 -o later.png
   quasilife run edited.json --until-stable --json")]
 pub struct Arguments {
     /// A pattern file; - is standard input
-    file: PathBuf,
+    #[arg(group = "source")]
+    file: Option<PathBuf>,
+    /// The soup with this id, in place of a file
+    #[arg(long, value_name = "SOUP-ID", group = "source")]
+    soup: Option<Soup>,
     /// Run this many generations on from the pattern's own
     #[arg(long, value_name = "N")]
     generations: Option<Count>,
@@ -85,12 +90,19 @@ impl Stability {
 
 impl Arguments {
     pub fn execute(self) -> Result<()> {
-        let mut pattern = load(&self.file, &self.rule.unwrap_or_default())?;
+        // Under another rule or neighbourhood, a soup's tiles are a pattern like any other.
+        let soup = self.soup.as_ref().filter(|_| self.rule.is_none() && self.neighbourhood.is_none());
+        let imposed = self.rule.unwrap_or_default();
+        let mut pattern = match &self.soup {
+            Some(soup) => imposed.imposed_on(soup.pattern()?)?,
+            None => load(&self.file.context("give a pattern")?, &imposed)?,
+        };
         if let Some(neighbourhood) = self.neighbourhood {
             pattern = pattern.with_neighbourhood(neighbourhood);
         }
         let tiles = pattern.population().to_u64().unwrap_or(u64::MAX);
-        let limits = self.limits.applied_to(Limits::for_start(pattern.world(), pattern.rule(), tiles))?;
+        let usual = Limits::for_start(pattern.world(), pattern.rule(), tiles);
+        let limits = self.limits.applied_to(soup.map_or(usual, |soup| soup.setting().limits()))?;
         let mut options = self.speed.start()?;
         (options.engine, options.memory) = (self.engine, self.memory);
         let destination = self.output.open()?;
@@ -100,7 +112,7 @@ impl Arguments {
 
         let mut stability = None;
         if self.until_stable {
-            let fate = pattern.settle(limits, &options)?;
+            let fate = soup.map_or_else(|| pattern.settle(limits, &options), |soup| soup.settle(limits, &options))?;
             stability = Some(Stability::new(&fate.pattern, fate.measures, limits));
             pattern = fate.pattern;
         } else if let Some(generations) = &self.generations {

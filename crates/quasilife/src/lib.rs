@@ -16,6 +16,7 @@ mod output;
 mod pattern;
 mod rule;
 mod source;
+mod study;
 mod tiling;
 
 pub use count::Count;
@@ -28,4 +29,8 @@ pub use object::{Fate, Limits, Measures, Object};
 pub use output::{Frame, WholeFile, WriteOptions};
 pub use pattern::Pattern;
 pub use rule::Rule;
+pub use study::{
+    Abundance, Batch, Comparison, Density, Measure, Setting, SettingSummary, Soup, SoupRows, Statistics, Summary,
+    Surroundings, Sweep, Symmetry, Tally, run_soups,
+};
 pub use tiling::{Address, Boundary, Neighbourhood, Offsets, Point, Region, Site, Tile, TileKind, Tiling, World};

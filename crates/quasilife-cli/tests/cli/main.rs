@@ -4,6 +4,7 @@ mod classroom;
 mod formats;
 mod hashlife;
 mod run;
+mod soup;
 mod tiling;
 
 use std::time::Duration;

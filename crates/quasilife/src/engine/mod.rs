@@ -1,5 +1,6 @@
 //! Engines: each sees a neighbour table and a rule, and all give the same results.
 
+pub(crate) mod lanes;
 mod reference;
 mod sparse;
 pub(crate) mod square;
@@ -89,7 +90,7 @@ impl fmt::Display for Engine {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct RunOptions {
-    /// The engine for single patterns.
+    /// The engine for single patterns. Any but `Auto` also has soups run one by one.
     pub engine: Engine,
     /// The vector instructions to use.
     pub vector_level: VectorLevel,

@@ -86,6 +86,14 @@ impl Cycle {
         self.states.extend_from_slice(&states[..period]);
     }
 
+    /// Adds a tile of a two-state rule whose period divides 4. Bit p of `phases` is its state in phase p.
+    #[inline]
+    pub fn push_phases(&mut self, tile: Index, phases: u8) {
+        let period = 1 << (u8::from(phases != 0b1111) + u8::from(phases >> 2 != phases & 0b11));
+        self.members.push(Member { tile, start: self.states.len() as u32, period });
+        self.states.extend_from_slice(&[phases & 1, phases >> 1 & 1, phases >> 2 & 1, phases >> 3]);
+    }
+
     pub fn len(&self) -> usize {
         self.members.len()
     }

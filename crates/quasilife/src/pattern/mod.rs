@@ -126,7 +126,7 @@ impl Pattern {
     /// It fails if there are too many to go through one by one.
     pub fn tiles(&self) -> Result<impl Iterator<Item = (Address, u8)> + '_> {
         let population = self.population();
-        if population > Count::from(MAX_LISTED_TILES as u64) {
+        if population.to_u64().is_none_or(|tiles| tiles > MAX_LISTED_TILES as u64) {
             return Err(Error::Limit(format!(
                 "{population} tiles are too many to list; the limit is {MAX_LISTED_TILES}"
             )));

@@ -1,0 +1,117 @@
+"""Makes soups again from the description in docs/soups.md, and checks the statistics against SciPy's.
+
+usage: soups.py QUASILIFE
+"""
+
+import csv
+import json
+import math
+import subprocess
+import sys
+import tempfile
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+TILES = 60
+
+
+def output(program: str, words: str, *more: str) -> str:
+    return subprocess.run([program, *words.split(), *more], check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def words(seed: int, tiling: str, counter: tuple[int, int, int, int]) -> list[int]:
+    key = seed | int.from_bytes(tiling.encode()[:8], "little") << 64
+    # NumPy adds 1 to the counter before it uses it.
+    before = (sum(word << 64 * place for place, word in enumerate(counter)) - 1) % 2**256
+    return [int(word) for word in np.random.Philox(counter=before, key=key).random_raw(4)]
+
+
+def block(number: int) -> int:
+    for passed, size in enumerate([256, 1024, 4096]):
+        if number < 32 * size:
+            return 32 * passed + number // size
+        number -= 32 * size
+    return 96 + number // 16384
+
+
+def live_tiles(program: str, tiling: str, density: str, seed: int, number: int) -> set[str]:
+    site = [Decimal(word % (2 * 10**12) - 10**12) / 10**6 for word in words(seed, tiling, (block(number), 0, 0, 1))[:2]]
+    near = f"tiling --tiling {tiling} --tiles {2 * TILES} --at={site[0]},{site[1]} -o - --format json"
+    snapshot = json.loads(output(program, near))
+    origin = [float(Decimal(str(snapshot["origin"][axis])) - site[axis]) for axis in (0, 1)]
+    ranked = sorted(snapshot["tiles"], key=lambda tile: np.hypot(*(np.mean(tile["corners"], axis=0) + origin)))
+
+    def is_alive(rank: int) -> bool:
+        drawn = [word for depth in range(16) for word in words(seed, tiling, (rank, number // 64, depth, 0))]
+        return int("".join(str(word >> number % 64 & 1) for word in drawn), 2) < Fraction(density) * 2**64 // 1
+
+    return {tile["id"] for rank, tile in enumerate(ranked[:TILES]) if is_alive(rank)}
+
+
+def soup_faults(program: str) -> list[str]:
+    faults = []
+    for tiling in ["kite-dart", "rhomb", "ammann-beenker", "square"]:
+        for density, seed, number in [("0.35", 1, 70_000), ("0.5", 2**64 - 1, 255), ("0.123456789", 7, 10**14)]:
+            soup = f"s1_{tiling}_{TILES}_{density}_{seed}_n{number}"
+            tiles = json.loads(output(program, f"run --soup {soup} --margin 0 -o - --format json"))["tiles"]
+            if {tile["id"] for tile in tiles} != live_tiles(program, tiling, density, seed, number):
+                faults.append(f"{soup} is not the soup that the docs describe")
+    return faults
+
+
+def expected_statistics(values: Any, groups: Any) -> dict[str, float]:
+    residuals = np.bincount(groups, values - values.mean())
+    quartiles = dict(zip(["min", "q1", "median", "q3", "max"], np.percentile(values, range(0, 101, 25)), strict=True))
+    se = math.sqrt(len(residuals) / (len(residuals) - 1) * (residuals**2).sum()) / len(values)
+    return {"mean": values.mean(), "sd": values.std(ddof=1), "se": se, **quartiles}
+
+
+def expected_tests(a: Any, b: Any) -> dict[str, float]:
+    ranks = stats.mannwhitneyu(a, b, method="asymptotic")
+    gap = stats.ks_2samp(a, b, method="asymp").statistic * math.sqrt(len(a) * len(b) / (len(a) + len(b)))
+    return {
+        "a12": ranks.statistic / len(a) / len(b),
+        "mann_whitney_log10_p": math.log10(ranks.pvalue),
+        "ks_log10_p": math.log10(stats.kstwobign.sf(gap)),
+    }
+
+
+def statistics_faults(program: str) -> list[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "rows.csv")
+        study = json.loads(output(program, "soup --tiles 20 --soups 1502 --json --csv", str(path)))
+        rows = list(csv.DictReader(path.read_text().splitlines()))
+    for row in rows:
+        parts = Fraction(int(row["ash_population"]) * 100_000, int(row["reach"])) + Fraction(1, 2)
+        row["ash_density"] = str(math.floor(parts) / 100_000)
+    groups = np.array([block(number) % 32 for number in range(1502)])
+    pairs = []
+    for comparison in study["comparisons"]:
+        measure = comparison["measure"]
+        samples = np.array([float(row[measure]) for row in rows]).reshape(2, -1)
+        pairs.append((comparison, expected_tests(*samples)))
+        for setting, values in zip(study["settings"], samples, strict=True):
+            pairs.append((setting[measure], expected_statistics(values, groups)))
+    return [
+        f"{field} is {found[field]}, and SciPy gives {value}"
+        for found, expected in pairs
+        for field, value in expected.items()
+        if not math.isclose(found[field], value, rel_tol=1e-9, abs_tol=2e-6 if "log10" in field else 0)
+    ]
+
+
+def main() -> int:
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    faults = soup_faults(sys.argv[1]) + statistics_faults(sys.argv[1])
+    print("\n".join(faults) or "The soups are as the docs describe them, and the statistics agree with SciPy.")
+    return int(bool(faults))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,126 @@
+use std::collections::HashMap;
+
+use serde_json::{Value, json};
+
+use crate::Lab;
+
+fn rows(text: &str) -> Vec<HashMap<String, String>> {
+    csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
+}
+
+fn is_near(found: &Value, expected: f64, share: f64) -> bool {
+    (found.as_f64().unwrap() / expected - 1.0).abs() < share
+}
+
+#[test]
+fn the_penrose_tilings_give_the_figures_of_a_separate_implementation() {
+    let study = Lab::new().json("soup --soups 150000");
+    let expected = [
+        (68.3, 20.6, [("kd-p1-4-4", 2.83), ("kd-p2-5-3", 0.744), ("kd-p1-5-5", 0.580), ("kd-p4-14-6", 0.098)]),
+        (107.7, 17.2, [("r-p1-4-4", 2.95), ("r-p2-5-3", 0.427), ("r-p1-5-5", 0.332), ("r-p12-33-6", 0.0088)]),
+    ];
+    for (setting, (lifetime, ash, rates)) in study["settings"].as_array().unwrap().iter().zip(expected) {
+        assert!(is_near(&setting["lifetime"]["mean"], lifetime, 0.03), "{}", setting["lifetime"]);
+        assert!(is_near(&setting["ash_population"]["mean"], ash, 0.03), "{}", setting["ash_population"]);
+        for (code, rate) in rates {
+            let object = setting["objects"].as_array().unwrap().iter().find(|object| object["code"] == code).unwrap();
+            assert!(is_near(&object["count"], rate * 150_000.0, 0.06), "{object}");
+        }
+    }
+    let lifetimes = &study["comparisons"][0];
+    assert_eq!([&lifetimes["a"], &lifetimes["b"], &lifetimes["measure"]], [&json!(0), &json!(1), &json!("lifetime")]);
+    assert!(lifetimes["a12"].as_f64().unwrap() < 0.3 && lifetimes["ks_log10_p"].as_f64().unwrap() < -1000.0);
+}
+
+#[test]
+fn the_tables_end_in_conclusions() {
+    let text = Lab::new().text("soup --soups 3000");
+    let lifetime = text.lines().rfind(|line| line.trim_start().starts_with("lifetime")).unwrap();
+    assert!(lifetime.ends_with("greater on rhomb") && text.contains("kd-p1-4-4"), "{text}");
+}
+
+#[test]
+fn the_rows_that_spread_furthest_replay_on_the_reference_engine() {
+    let lab = Lab::new();
+    let mut rows = rows(&lab.text("soup --tiles 60 --soups 20000 --csv -"));
+    rows.sort_by_key(|row| std::cmp::Reverse(row["reach"].parse::<u64>().unwrap()));
+    assert!(rows[0]["reach"].parse::<u64>().unwrap() > 600);
+    for row in &rows[..5] {
+        let run = lab.json(&format!("run --soup {} --until-stable --engine reference", row["id"]));
+        let replayed = ["lifetime", "period", "population", "reach"].map(|field| run[field].to_string());
+        assert_eq!(replayed, ["lifetime", "period", "ash_population", "reach"].map(|field| row[field].clone()));
+    }
+}
+
+#[test]
+fn output_does_not_depend_on_threads_or_vector_level_or_on_how_a_run_is_split() {
+    let lab = Lab::new();
+    let run = |flags: &str| {
+        let json = lab.text(&format!("soup --tiling rhomb --tiles 300 --json --csv rows.csv {flags}"));
+        (json, lab.read("rows.csv"))
+    };
+    let whole = run("--soups 1500 --threads 1");
+    assert_eq!(run("--soups 1500 --threads 5"), whole);
+    assert_eq!(run("--soups 1500 --vector-level scalar"), whole);
+    let parts = ["--soups 77", "--first 77 --soups 2", "--first 79 --soups 1421"].map(|flags| rows(&run(flags).1));
+    assert_eq!(parts.concat(), rows(&whole.1));
+    assert!(whole.1.starts_with("id,tiling,density,lifetime,period,ash_population,reach,site,"));
+}
+
+#[test]
+fn each_combination_of_the_lists_is_one_setting() {
+    let study = Lab::new().json("soup --tiling p2,rhomb,kite-dart --density 0.1..0.3:0.1 --tiles 20,30 --soups 1e1");
+    let settings = study["settings"].as_array().unwrap();
+    assert_eq!(settings.len(), 12);
+    assert_eq!(
+        [&settings[5]["density"], &settings[5]["tiles"], &settings[5]["soups"]],
+        [&json!(0.3), &json!(30), &json!(10)]
+    );
+    assert_eq!(study["comparisons"].as_array().unwrap().len(), 6 * 4);
+    assert_eq!(settings[0]["lifetime"]["se"], Value::Null);
+}
+
+#[test]
+fn an_explosive_rule_is_unsettled_at_the_stated_limit() {
+    let study = Lab::new().json("soup --tiling rhomb --rule B2/S --soups 64");
+    let setting = &study["settings"][0];
+    assert_eq!([&setting["unsettled"], &setting["max_reach"]], [&json!(64), &json!(110_000)]);
+    assert_eq!(setting["unsettled_examples"][63], "s1_rhomb_1000_0.35_1_rb2s_n63");
+    assert_eq!(setting["lifetime"]["mean"], Value::Null);
+}
+
+#[test]
+fn a_random_seed_is_printed() {
+    let output = Lab::new().command("soup --soups 1 --seed random --json").output().unwrap();
+    let study: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(String::from_utf8(output.stderr).unwrap(), format!("The seed is {}.\n", study["settings"][0]["seed"]));
+}
+
+#[test]
+fn bad_input_gets_one_line() {
+    let lab = Lab::new();
+    for (flags, cause) in [
+        ("soup --density 1.5", "from 0 to 1"),
+        ("soup --density -0.1", "from 0 to 1"),
+        ("soup --density NaN", "not a decimal"),
+        ("soup --density 0.9..0.1:0.1", "upwards"),
+        ("soup --density 0..1:1e-9", "more than"),
+        ("soup --tiles 0", "at least one tile"),
+        ("soup --tiles 1e12", "at most"),
+        ("soup --box 16", "width and a height"),
+        ("soup --soups 0", "at least one soup"),
+        ("soup --soups 1e18", "numbered below"),
+        ("soup --tiling hat", "unknown tiling"),
+        ("soup --rule B3/S2x", "B3/S2x"),
+        ("soup --rule B03/S23", "empty space"),
+        ("soup --torus", "square grid"),
+        ("soup --symmetry D8_1", "five-fold"),
+        ("soup --symmetry five-fold --offsets 0.1,0.2,0.3,0.15,0.25", "lacks the symmetry"),
+        ("soup --csv missing/rows.csv", "no such folder"),
+        ("run --soup s1_rhomb_1000", "not a soup id"),
+        ("run --soup s2_rhomb_1000_0.35_1_n4", "newer version"),
+        ("run --soup s1_rhomb_1000_0.35_1_z9_n4", "no field"),
+    ] {
+        lab.refuses(flags, cause);
+    }
+}

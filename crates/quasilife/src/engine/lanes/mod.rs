@@ -1,0 +1,381 @@
+//! The engine for soups: each tile has one vector, and each soup one bit of it, its *lane*.
+//!
+//! Four generations are kept, in a ring. Each new one is compared with the one that it overwrites, which gives the exact
+//! lifetime of every soup whose period divides 4: nearly all. Every twelve generations, an *epoch*, the soups that are done
+//! leave and new ones take their lanes. Other periods are caught in two ways:
+//!
+//! - Every 60 generations the state is compared with the last such *mark*. A soup that matches began to repeat after the
+//!   mark before that, and leaves with that state, to be finished tile by tile.
+//! - An old soup is compared in every generation with its *anchor*, a state that is renewed each time its age doubles
+//!   (Brent's method). That finds any period, or proves that the soup is past the limit.
+//!
+//! Soups also leave when they would be cheaper to run alone: the last few, and those that wander far.
+
+mod feed;
+mod kernel;
+mod layout;
+mod vector;
+
+use std::ops::Range;
+
+use fearless_simd::dispatch;
+use feed::Feed;
+use kernel::Circuit;
+pub(crate) use kernel::MAX_WIDTH;
+use layout::Layout;
+pub(crate) use vector::LANES;
+use vector::{Counts, Vector, WORDS, bits};
+
+use crate::rule::LifeLike;
+use crate::tiling::{Index, Patch};
+use crate::{Result, RunOptions, VectorLevel};
+
+const EPOCH: u64 = 12;
+const MARK_INTERVAL: u64 = 5 * EPOCH;
+/// The age at which a soup gets its first anchor.
+const FIRST_ANCHOR: u64 = 1000;
+/// A change costs the sparse engine about as much as this many tiles cost here.
+const CHANGE_COST: u64 = 8;
+/// The most slots, at 224 bytes each. Past this, every soup is left to be run alone.
+const MAX_SLOTS: usize = 2_000_000;
+
+/// How a soup leaves its lane.
+pub(crate) enum Exit<'a> {
+    /// It has a period that divides 4. Bit p of a tile's number is its state at generations that are p mod 4.
+    Settled { lifetime: u64, reach: u64, cycle: &'a [(Index, u8)] },
+    /// It is known to be past a limit.
+    Unsettled,
+    /// It should be run alone from here. `reached` holds tiles outside the region that it reaches, then or later.
+    Checkpoint { generation: u64, alive: &'a [(Index, u8)], reached: &'a [Index] },
+    /// It should be run alone from its start.
+    Restart,
+}
+
+/// The soups to run, and what is to be done with them.
+pub(crate) struct Job<'a> {
+    pub soups: Range<u64>,
+    pub max_generations: u64,
+    pub max_reach: u64,
+    /// Fills a word for each tile of the region, with bit b from soup 64 × group + b.
+    pub make: &'a mut dyn FnMut(u64, &mut [u64]),
+    /// Is called once for each soup, in no set order.
+    pub finish: &'a mut dyn FnMut(&mut Patch, u64, Exit) -> Result<()>,
+}
+
+#[derive(Clone, Default)]
+struct Lane {
+    soup: u64,
+    /// The time of its generation 0.
+    start: u64,
+    lifetime: u64,
+    /// The generation of its anchor, or 0.
+    anchor: u64,
+    cycle: Vec<(Index, u8)>,
+}
+
+struct Engine<'a> {
+    patch: &'a mut Patch,
+    job: Job<'a>,
+    circuit: Circuit,
+    level: VectorLevel,
+    layout: Layout,
+    feed: Feed,
+    /// Between epochs it is a multiple of 4, so the present is `ring[0]`.
+    time: u64,
+    ring: [Vec<Vector>; 4],
+    /// Where each soup has been alive. Kept only outside the region.
+    reached: Vec<Vector>,
+    /// The last mark, and the one before.
+    marks: [Vec<Vector>; 2],
+    /// Empty until it is needed.
+    anchors: Vec<Vector>,
+    lanes: Vec<Lane>,
+    running: Vector,
+    /// Running lanes whose lifetimes are known.
+    settled: Vector,
+    /// Running lanes that have an anchor.
+    anchored: Vector,
+    /// Running lanes that have come back to their anchor.
+    returned: Vector,
+    /// Room for the words that hold settled tiles.
+    found: Vec<u32>,
+}
+
+/// Runs soups on a region, whose tiles are best given from the middle outwards.
+pub(crate) fn run<'a>(
+    patch: &'a mut Patch,
+    region: &[Index],
+    rule: LifeLike,
+    job: Job<'a>,
+    options: &RunOptions,
+) -> Result<()> {
+    let mut engine = Engine {
+        layout: Layout::new(patch, region),
+        feed: Feed::new(job.soups.clone(), region.len()),
+        patch,
+        job,
+        circuit: Circuit::new(rule),
+        level: options.vector_level,
+        time: 0,
+        ring: Default::default(),
+        reached: Vec::new(),
+        marks: Default::default(),
+        anchors: Vec::new(),
+        lanes: vec![Lane::default(); LANES],
+        running: Vector::NONE,
+        settled: Vector::NONE,
+        anchored: Vector::NONE,
+        returned: Vector::NONE,
+        found: Vec::new(),
+    };
+    engine.fit();
+    while engine.running.any() || engine.feed.remaining().next().is_some() {
+        options.interrupt.check()?;
+        if engine.layout.tiles.len() > MAX_SLOTS {
+            let mut left = engine.running.lanes().map(|lane| engine.lanes[lane].soup).chain(engine.feed.remaining());
+            return left.try_for_each(|soup| (engine.job.finish)(engine.patch, soup, Exit::Restart));
+        }
+        // Everything that goes through vectors is inlined here, so that it too gets the chosen instructions.
+        dispatch!(engine.level.level, _simd => engine.epoch())?;
+    }
+    Ok(())
+}
+
+impl Engine<'_> {
+    #[inline(always)]
+    fn epoch(&mut self) -> Result<()> {
+        let young = self.refill();
+        if self.time.is_multiple_of(MARK_INTERVAL) {
+            self.mark();
+        }
+        for generation in 1..=EPOCH {
+            self.step(if generation < 4 { young } else { Vector::NONE });
+        }
+
+        let reaches = Counts::of(self.layout.outside(), |slot| self.reached[slot]);
+        let region = self.layout.region.len() as u64;
+        let too_wide = self.job.max_reach.checked_sub(region).map_or(!Vector::NONE, |spare| reaches.over(spare));
+        let occupied = self.running;
+        self.release(too_wide, |_| Exit::Unsettled)?;
+        self.gather_settled();
+        for lane in (self.settled & self.running).lanes() {
+            let Lane { soup, lifetime, cycle, .. } = &mut self.lanes[lane];
+            let exit = Exit::Settled { lifetime: *lifetime, reach: region + reaches.get(lane), cycle };
+            (self.job.finish)(self.patch, *soup, exit)?;
+            cycle.clear();
+        }
+        self.running &= !self.settled;
+        self.release(self.returned, |_| Exit::Restart)?;
+        if self.time.is_multiple_of(MARK_INTERVAL) {
+            self.release_marked()?;
+            self.review_anchors()?;
+        }
+        self.release_cheap(&reaches)?;
+        if self.running != occupied {
+            self.sweep();
+        }
+        Ok(())
+    }
+
+    /// Gives every slot its vectors.
+    fn fit(&mut self) {
+        let anchors = Some(&mut self.anchors).filter(|anchors| !anchors.is_empty());
+        for vectors in self.ring.iter_mut().chain(&mut self.marks).chain([&mut self.reached]).chain(anchors) {
+            vectors.resize(self.layout.tiles.len(), Vector::NONE);
+        }
+    }
+
+    /// Starts soups in free lanes, and returns those lanes.
+    #[inline(always)]
+    fn refill(&mut self) -> Vector {
+        let mut started = Vector::NONE;
+        let deal = self.feed.deal(!self.running, &self.layout.region, self.job.make, |lane, soup| {
+            started.insert(lane);
+            (self.lanes[lane].soup, self.lanes[lane].start, self.lanes[lane].anchor) = (soup, self.time, 0);
+        });
+        if started.any() {
+            for (state, &waiting) in self.ring[0].iter_mut().zip(&self.feed.waiting) {
+                *state |= deal.apply(waiting);
+            }
+        }
+        self.running |= started;
+        started
+    }
+
+    /// Takes a mark, and stops stepping where no running soup has been.
+    #[inline(always)]
+    fn mark(&mut self) {
+        self.marks.swap(0, 1);
+        for &slot in &self.layout.open {
+            self.marks[0][slot as usize] = self.ring[0][slot as usize];
+        }
+        self.layout.close_unless(self.patch, |slot| {
+            let is_needed = self.reached[slot].any();
+            if !is_needed {
+                let kept = self.marks.iter_mut().chain([&mut self.anchors]).filter_map(|vectors| vectors.get_mut(slot));
+                kept.for_each(|vector| *vector = Vector::NONE);
+            }
+            is_needed
+        });
+    }
+
+    /// `young` lanes have no generation four back.
+    #[inline(always)]
+    fn step(&mut self, young: Vector) {
+        let phases = [self.time as usize % 4, (self.time as usize + 1) % 4];
+        let [now, next] = self.ring.get_disjoint_mut(phases).expect("the phases differ");
+        let changed = self.circuit.step(self.level, &self.layout.bands, now, next);
+        self.time += 1;
+        let next = &next[..];
+        self.layout.open_rim(self.patch, |slot| next[slot].any());
+        if self.layout.tiles.len() > self.reached.len() {
+            self.fit();
+        }
+
+        let settling = self.running & !(self.settled | changed | young);
+        settling.lanes().for_each(|lane| self.lanes[lane].lifetime = self.age(lane) - 4);
+        self.settled |= settling;
+        if self.anchored.any() {
+            self.returned |= self.anchored & !self.differences(&self.ring[phases[1]], &self.anchors);
+        }
+        if self.time.is_multiple_of(4) {
+            let length = self.reached.len();
+            let [a, b, c, d] = self.ring.each_ref().map(|phase| &phase[..length]);
+            for slot in self.layout.outside().iter().map(|&slot| slot as usize) {
+                self.reached[slot] |= a[slot] | b[slot] | c[slot] | d[slot];
+            }
+        }
+    }
+
+    fn age(&self, lane: usize) -> u64 {
+        self.time - self.lanes[lane].start
+    }
+
+    /// The lanes in which two states differ.
+    #[inline(always)]
+    fn differences(&self, a: &[Vector], b: &[Vector]) -> Vector {
+        let mut lanes = Vector::NONE;
+        for &slot in &self.layout.open {
+            lanes |= a[slot as usize] ^ b[slot as usize];
+        }
+        lanes
+    }
+
+    /// Fills in the cycles of the settled lanes.
+    #[inline(always)]
+    fn gather_settled(&mut self) {
+        let wanted = self.settled & self.running;
+        if !wanted.any() {
+            return;
+        }
+        let [a, b, c, d] = self.ring.each_ref().map(|phase| &phase[..self.reached.len()]);
+        // Which words hold a tile cannot be predicted, so they are first listed with no branch.
+        self.found.resize(self.found.len().max(WORDS * self.layout.open.len() + 1), 0);
+        let (found, mut count) = (&mut self.found[..], 0);
+        for slot in self.layout.open.iter().map(|&slot| slot as usize) {
+            let alive = (a[slot] | b[slot] | c[slot] | d[slot]) & wanted;
+            for word in 0..WORDS {
+                found[count] = (WORDS * slot + word) as u32;
+                count += usize::from(alive.0[word] != 0);
+            }
+        }
+        for &place in &found[..count] {
+            let (slot, word) = (place as usize / WORDS, place as usize % WORDS);
+            let [a, b, c, d] = [a[slot].0[word], b[slot].0[word], c[slot].0[word], d[slot].0[word]];
+            for bit in bits((a | b | c | d) & wanted.0[word]) {
+                let states = a >> bit & 1 | (b >> bit & 1) << 1 | (c >> bit & 1) << 2 | (d >> bit & 1) << 3;
+                self.lanes[64 * word + bit].cycle.push((self.layout.tiles[slot], states as u8));
+            }
+        }
+    }
+
+    /// Lets go of those of some lanes that are running.
+    fn release(&mut self, lanes: Vector, exit: impl Fn(usize) -> Exit<'static>) -> Result<()> {
+        for lane in (lanes & self.running).lanes() {
+            (self.job.finish)(self.patch, self.lanes[lane].soup, exit(lane))?;
+        }
+        self.running &= !lanes;
+        Ok(())
+    }
+
+    /// Lets go of lanes with their states as they were `back` generations ago: now, or at the mark before the last.
+    fn release_from(&mut self, lanes: Vector, back: u64) -> Result<()> {
+        self.release(lanes.filter(|lane| self.age(lane) <= back), |_| Exit::Restart)?;
+        let states = if back == 0 { &self.ring[0] } else { &self.marks[1] };
+        for lane in (lanes & self.running).lanes() {
+            let tiles = |slots: &[u32], vectors: &[Vector]| -> Vec<Index> {
+                let slots = slots.iter().map(|&slot| slot as usize);
+                slots.filter(|&slot| vectors[slot].has(lane)).map(|slot| self.layout.tiles[slot]).collect()
+            };
+            let alive: Vec<_> = tiles(&self.layout.open, states).into_iter().map(|tile| (tile, 1)).collect();
+            let reached = tiles(self.layout.outside(), &self.reached);
+            let exit = Exit::Checkpoint { generation: self.age(lane) - back, alive: &alive, reached: &reached };
+            (self.job.finish)(self.patch, self.lanes[lane].soup, exit)?;
+        }
+        self.running &= !lanes;
+        Ok(())
+    }
+
+    /// Lets go of the lanes that are as they were at the last mark.
+    #[inline(always)]
+    fn release_marked(&mut self) -> Result<()> {
+        let same = self.running & !self.differences(&self.ring[0], &self.marks[0]);
+        self.release_from(same.filter(|lane| self.age(lane) >= MARK_INTERVAL), 2 * MARK_INTERVAL)
+    }
+
+    /// A soup within the limit is in its cycle by generation `max_generations`, and goes round it in no more than that.
+    fn review_anchors(&mut self) -> Result<()> {
+        let limit = self.job.max_generations;
+        let anchor = |engine: &Self, lane: usize| engine.lanes[lane].anchor;
+        let past =
+            self.running.filter(|lane| anchor(self, lane) >= limit && self.age(lane) - anchor(self, lane) >= limit);
+        self.release(past, |_| Exit::Unsettled)?;
+        let due = self.running.filter(|lane| {
+            anchor(self, lane) < limit && self.age(lane) >= (2 * anchor(self, lane)).max(FIRST_ANCHOR).min(limit)
+        });
+        if due.any() {
+            self.anchors.resize(self.reached.len(), Vector::NONE);
+            for slot in self.layout.open.iter().map(|&slot| slot as usize) {
+                self.anchors[slot] = self.anchors[slot] & !due | self.ring[0][slot] & due;
+            }
+            due.lanes().for_each(|lane| self.lanes[lane].anchor = self.age(lane));
+            self.anchored |= due;
+        }
+        Ok(())
+    }
+
+    /// Lets go of lanes that change too little to be worth the tiles that are stepped for them.
+    #[inline(always)]
+    fn release_cheap(&mut self, reaches: &Counts) -> Result<()> {
+        let wandering = self.running & reaches.over(2000 + self.layout.region.len() as u64);
+        let is_ending = self.feed.remaining().next().is_none();
+        if !is_ending && !wandering.any() {
+            return Ok(());
+        }
+        let changes = Counts::of(&self.layout.open, |slot| self.ring[0][slot] ^ self.ring[3][slot]);
+        let cost = |lane| CHANGE_COST * changes.get(lane);
+        if is_ending && self.running.lanes().map(cost).sum::<u64>() < self.layout.stepped() as u64 {
+            self.release_from(self.running, 0)
+        } else {
+            self.release_from(wandering.filter(|lane| 8 * cost(lane) < reaches.get(lane)), 0)
+        }
+    }
+
+    /// Empties the lanes that are not running.
+    #[inline(always)]
+    fn sweep(&mut self) {
+        let running = self.running;
+        // The other three phases of the region are overwritten before they are read.
+        for state in &mut self.ring[0][..=self.layout.region.len()] {
+            *state &= running;
+        }
+        for vectors in self.ring.iter_mut().chain([&mut self.reached]) {
+            for &slot in self.layout.outside() {
+                vectors[slot as usize] &= running;
+            }
+        }
+        for lanes in [&mut self.settled, &mut self.anchored, &mut self.returned] {
+            *lanes &= running;
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Soups: making them, running them by the million, and what they add up to.
+
+mod census;
+mod comparison;
+mod density;
+mod distribution;
+mod id;
+mod random;
+mod rows;
+mod schedule;
+mod setting;
+mod soup;
+mod summary;
+mod symmetry;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+pub use comparison::Comparison;
+pub use density::Density;
+pub use distribution::Statistics;
+pub use rows::SoupRows;
+pub use schedule::run_soups;
+pub use setting::{Setting, Surroundings, Sweep};
+pub use soup::Soup;
+pub use summary::{Abundance, SettingSummary, Summary};
+pub use symmetry::Symmetry;
+pub use tally::{Measure, Tally};
+pub use worker::Batch;

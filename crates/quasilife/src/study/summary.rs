@@ -1,0 +1,248 @@
+//! Tallies turned into figures: what `soup --json` prints.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::tally::{Example, Sightings};
+use super::{Comparison, Measure, Setting, Statistics, Surroundings, Tally};
+use crate::Object;
+
+/// The results of a study.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// In the order given.
+    pub settings: Vec<SettingSummary>,
+    /// Each measure, for each pair of settings that differ only in tiling.
+    pub comparisons: Vec<Comparison>,
+}
+
+/// One setting and its results. Soups are named by their ids.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SettingSummary {
+    /// How its soups' ids begin.
+    pub setting: String,
+    /// The name of its tiling.
+    pub tiling: &'static str,
+    /// Those of a multigrid tiling.
+    pub offsets: Option<String>,
+    /// `vertex` or `edge`.
+    pub neighbourhood: String,
+    /// Its rule.
+    pub rule: String,
+    /// The size of its region, unless that is a box on a tiling other than the square grid.
+    pub tiles: Option<u64>,
+    /// Its region as `WxH`, if that is a box.
+    #[serde(rename = "box")]
+    pub sides: Option<String>,
+    /// Its symmetry.
+    pub symmetry: String,
+    /// `open`, `bounded` or `torus`.
+    pub boundary: String,
+    /// Whether the boundary is other than `open`.
+    pub bounded: bool,
+    /// Its density.
+    pub density: f64,
+    /// Its seed.
+    pub seed: u64,
+    /// The most that lifetime + period may be.
+    pub max_generations: u64,
+    /// The most that reach may be.
+    pub max_reach: u64,
+    /// How many soups were run, the unsettled included.
+    pub soups: u64,
+    /// How many passed a limit. They are in no other figure.
+    pub unsettled: u64,
+    /// The first 1,000 of them.
+    pub unsettled_examples: Vec<String>,
+    /// The ten longest-lived soups, longest first.
+    pub longest_lived: Vec<String>,
+    /// In generations.
+    pub lifetime: Statistics,
+    /// In tiles.
+    pub ash_population: Statistics,
+    /// In tiles.
+    pub reach: Statistics,
+    /// Ash population over reach, soup by soup.
+    pub ash_density: Statistics,
+    /// How many soups ended in each period.
+    pub periods: BTreeMap<u64, u64>,
+    /// The census by code, commonest first.
+    pub objects: Vec<Abundance>,
+    /// The census by class.
+    pub classes: Vec<Abundance>,
+    /// The census by form.
+    pub forms: Vec<Abundance>,
+}
+
+/// One row of a census.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Abundance {
+    /// The objects' code, or `edge` for all that touch a boundary or wrap a torus. On squares, one class may have several
+    /// codes; this is then that of the example.
+    pub code: String,
+    /// None for `edge`.
+    pub period: Option<u64>,
+    /// In a census by class or form.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
+    /// In a census by form.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub form: Option<String>,
+    /// How many there were.
+    pub count: u64,
+    /// The lowest-numbered soup that holds one.
+    pub example: String,
+    /// The [word](Object::word) of one in that soup.
+    pub pattern: Option<String>,
+    /// Whether every one of them is [trivial](Object::is_trivial).
+    pub trivial: bool,
+}
+
+impl Summary {
+    /// From settings and their tallies.
+    pub fn new<'a>(results: impl IntoIterator<Item = (&'a Setting, &'a Tally)>) -> Summary {
+        let results: Vec<_> = results.into_iter().collect();
+        let mut comparisons = Vec::new();
+        for (a, first) in results.iter().enumerate() {
+            for (b, second) in results.iter().enumerate().skip(a + 1) {
+                if first.0.differs_only_in_tiling(second.0) {
+                    let samples = |measure| [first.1, second.1].map(|tally| tally.distribution(measure));
+                    comparisons.extend(Measure::ALL.map(|measure| Comparison::new([a, b], measure, samples(measure))));
+                }
+            }
+        }
+        let settings = results.iter().map(|(setting, tally)| SettingSummary::new(setting, tally)).collect();
+        Summary { settings, comparisons }
+    }
+
+    /// A short name for each setting: its tiling, and whatever else sets it apart from the others.
+    pub fn names(&self) -> Vec<String> {
+        let traits: Vec<_> = self.settings.iter().map(SettingSummary::traits).collect();
+        let varies = |place: usize| place == 0 || traits.iter().any(|own| own[place] != traits[0][place]);
+        let shown: Vec<_> = (0..traits.first().map_or(0, |first| first.len())).filter(|&place| varies(place)).collect();
+        traits.iter().map(|own| listed(shown.iter().map(|&place| &own[place]))).collect()
+    }
+}
+
+impl SettingSummary {
+    fn new(setting: &Setting, tally: &Tally) -> SettingSummary {
+        let statistics = |measure: Measure| tally.distribution(measure).statistics(measure.scale());
+        let region = setting.region;
+        let mut objects = census(setting, tally, Object::code, |row| Abundance { class: None, form: None, ..row });
+        objects.extend(tally.edge.map(|Sightings { count, example }| Abundance {
+            code: "edge".into(),
+            period: None,
+            class: None,
+            form: None,
+            count,
+            example: id(setting, example),
+            pattern: None,
+            trivial: false,
+        }));
+        objects.sort_by_key(|row| Reverse(row.count));
+        SettingSummary {
+            setting: setting.to_string(),
+            tiling: setting.tiling.name(),
+            offsets: setting.tiling.offsets().map(ToString::to_string),
+            neighbourhood: setting.neighbourhood.to_string(),
+            rule: setting.rule.to_string(),
+            tiles: region.tiles().or(setting.tiling.is_square().then(|| region.size())),
+            sides: region.sides().map(|_| region.to_string()),
+            symmetry: setting.symmetry.to_string(),
+            boundary: setting.surroundings.to_string(),
+            bounded: setting.surroundings != Surroundings::Open,
+            density: setting.density.to_f64(),
+            seed: setting.seed,
+            max_generations: setting.limits.max_generations(),
+            max_reach: setting.limits.max_reach(),
+            soups: tally.soups,
+            unsettled: tally.unsettled,
+            unsettled_examples: tally.unsettled_examples.iter().map(|&soup| id(setting, soup)).collect(),
+            longest_lived: tally.longest_lived.iter().map(|&(_, soup)| id(setting, soup)).collect(),
+            lifetime: statistics(Measure::Lifetime),
+            ash_population: statistics(Measure::AshPopulation),
+            reach: statistics(Measure::Reach),
+            ash_density: statistics(Measure::AshDensity),
+            periods: tally.periods.clone(),
+            objects,
+            classes: census(setting, tally, Object::class, |row| Abundance { form: None, ..row }),
+            forms: census(setting, tally, Object::form, |row| row),
+        }
+    }
+
+    /// The setting in words, such as `rhomb, B3/S23, 1000 tiles, density 0.35, seed 1`.
+    pub fn description(&self) -> String {
+        listed(&self.traits())
+    }
+
+    /// The parts of its description. One that goes without saying is empty.
+    fn traits(&self) -> [String; 10] {
+        let unless = |is_usual: bool, text: String| if is_usual { String::new() } else { text };
+        let has_field = |letter: char| self.setting.split('_').skip(5).any(|field| field.starts_with(letter));
+        let limits = format!("limits of {} generations and {} tiles", self.max_generations, self.max_reach);
+        [
+            self.tiling.into(),
+            unless(!has_field('o'), format!("offsets {}", self.offsets.as_deref().unwrap_or_default())),
+            unless(!has_field('h'), format!("{} neighbours", self.neighbourhood)),
+            self.rule.clone(),
+            self.sides.clone().unwrap_or_else(|| format!("{} tiles", self.tiles.unwrap_or_default())),
+            unless(!self.bounded, self.boundary.clone()),
+            unless(!has_field('y'), self.symmetry.clone()),
+            format!("density {}", self.density),
+            format!("seed {}", self.seed),
+            unless(!has_field('g') && !has_field('m'), limits),
+        ]
+    }
+
+    /// The figures for one measure.
+    pub fn statistics(&self, measure: Measure) -> &Statistics {
+        match measure {
+            Measure::Lifetime => &self.lifetime,
+            Measure::AshPopulation => &self.ash_population,
+            Measure::Reach => &self.reach,
+            Measure::AshDensity => &self.ash_density,
+        }
+    }
+}
+
+fn listed<'a>(parts: impl IntoIterator<Item = &'a String>) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).cloned().collect::<Vec<_>>().join(", ")
+}
+
+fn id(setting: &Setting, Example { number, seed }: Example) -> String {
+    Setting { seed, ..setting.clone() }.soup_id(number)
+}
+
+/// The objects, grouped by a name. `shown` takes from a row what the group does not share.
+fn census(
+    setting: &Setting,
+    tally: &Tally,
+    name: fn(&Object) -> &str,
+    shown: fn(Abundance) -> Abundance,
+) -> Vec<Abundance> {
+    let mut forms: Vec<_> = tally.forms.values().collect();
+    forms.sort_by_key(|(object, sightings)| (name(object), sightings.example));
+    let groups = forms.chunk_by(|a, b| name(&a.0) == name(&b.0));
+    let mut rows: Vec<_> = groups
+        .map(|group| {
+            let (object, first) = group[0];
+            shown(Abundance {
+                code: object.code().into(),
+                period: Some(object.period()),
+                class: Some(object.class().into()),
+                form: Some(object.form().into()),
+                count: group.iter().map(|(_, sightings)| sightings.count).sum(),
+                example: id(setting, first.example),
+                pattern: object.word().map(String::from),
+                trivial: group.iter().all(|(object, _)| object.is_trivial()),
+            })
+        })
+        .collect();
+    rows.sort_by_key(|row| Reverse(row.count));
+    rows
+}

@@ -1,0 +1,192 @@
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::*;
+use crate::{Engine, Measures, Pattern, RunOptions, VectorLevel};
+
+fn outcomes(setting: &str, soups: Range<u64>, options: &RunOptions) -> (Vec<Option<Measures>>, Tally) {
+    let (mut outcomes, mut tally) = (Vec::new(), Tally::default());
+    let visit = |batch: Batch| {
+        outcomes.extend(batch.outcomes);
+        tally.add(&batch.tally);
+        Ok(())
+    };
+    run_soups(&[setting.parse().unwrap()], [(0, soups)], options, visit).unwrap();
+    (outcomes, tally)
+}
+
+fn by(engine: Engine) -> RunOptions {
+    RunOptions { engine, ..RunOptions::default() }
+}
+
+/// The outcomes, once the lanes engine at every vector level has been seen to agree with another engine, census and all.
+fn agreed(setting: &str, soups: Range<u64>, engine: Engine) -> Vec<Option<Measures>> {
+    let expected = outcomes(setting, soups.clone(), &by(engine));
+    for vector_level in VectorLevel::available() {
+        let found = outcomes(setting, soups.clone(), &RunOptions { vector_level, ..RunOptions::default() });
+        let differing = found.0.iter().zip(&expected.0).enumerate().find(|(_, (found, expected))| found != expected);
+        assert_eq!(differing, None, "{setting} at {vector_level}");
+        assert!(found == expected, "the census of {setting} at {vector_level}");
+    }
+    expected.0
+}
+
+fn periods(outcomes: &[Option<Measures>]) -> BTreeSet<u64> {
+    outcomes.iter().flatten().map(|soup| soup.period).collect()
+}
+
+#[test]
+fn lanes_agree_with_the_reference_on_every_tiling_and_kind_of_rule() {
+    for setting in [
+        "s1_kite-dart_63_0.35_1",
+        "s1_rhomb_65_0.35_2",
+        "s1_ammann-beenker_40_0.3_3",
+        "s1_rhomb_5x4_0.5_4_o1.10x1.5x3.10x-3.20x-9.20",
+        "s1_kite-dart_40_0.5_5_hedge_rb2s3",
+        "s1_rhomb_50_0.9_6_rb38s23.10.11",
+        "s1_ammann-beenker_50_1_7_rb4s8.12",
+        "s1_kite-dart_30_0.3_8_rb4s0",
+        "s1_rhomb_60_0.4_9_b",
+        "s1_square_7x6_0.4_10_b",
+        "s1_square_6x5_0.4_11_t",
+        "s1_square_2x1_0.5_12_t",
+    ] {
+        assert!(agreed(setting, 190..260, Engine::Reference).iter().any(Option::is_some), "{setting}");
+    }
+}
+
+#[test]
+fn lanes_agree_with_the_sparse_engine_through_refills_and_rare_periods() {
+    let found = periods(&agreed("s1_rhomb_513_0.35_1", 8200..9216, Engine::Sparse));
+    assert!(found.is_superset(&[1, 2, 5, 7, 12].into()), "{found:?}");
+}
+
+#[test]
+fn lanes_find_periods_that_do_not_divide_sixty() {
+    // A glider goes round this torus in 4 × 7 × 9 generations.
+    assert!(periods(&agreed("s1_square_7x9_0.3_1_t", 8192..9216, Engine::Sparse)).contains(&252));
+    let found = periods(&agreed("s1_rhomb_20_0.5_1_rb13s12_b", 0..256, Engine::Sparse));
+    assert!(found.iter().any(|period| 60 % period != 0), "{found:?}");
+}
+
+#[test]
+fn whether_a_soup_is_unsettled_depends_on_the_soup_alone() {
+    for (start, generations, reach) in
+        [("s1_rhomb_300_0.35_1", 70, 450), ("s1_square_7x9_0.3_1_t", 280, 63), ("s1_rhomb_20_0.5_1_rb13s12_b", 130, 20)]
+    {
+        let unlimited = outcomes(start, 8192..8700, &by(Engine::Sparse)).0;
+        let is_within = |soup: &Measures| soup.lifetime + soup.period <= generations && soup.reach <= reach;
+        let expected: Vec<_> = unlimited.iter().map(|soup| soup.filter(is_within)).collect();
+        assert!(expected.contains(&None) && expected.iter().any(Option::is_some), "{start}");
+        assert_eq!(agreed(&format!("{start}_g{generations}_m{reach}"), 8192..8700, Engine::Sparse), expected);
+    }
+}
+
+#[test]
+fn soups_that_explode_or_throw_gliders_are_unsettled_in_lanes_too() {
+    for setting in [
+        "s1_kite-dart_6_0.4_1_rb2s_m1500",
+        "s1_square_6x6_0.4_1_hedge_rb1s_m900",
+        "s1_ammann-beenker_9_0.3_1_rb2s_m4000",
+    ] {
+        let outcomes = agreed(setting, 0..70, Engine::Sparse);
+        assert!(outcomes.contains(&None), "{setting}");
+    }
+}
+
+#[test]
+fn an_id_holds_the_whole_soup() {
+    for id in [
+        "s1_kite-dart_1000_0.35_1_n0",
+        "s1_rhomb_16x9_0.125_18446744073709551615_o1.10x1.5x3.10x-3.20x-9.20_hedge_rb36s23.10_b_g5_m7_n999999999999999",
+        "s1_square_31x31_1_0_yD4.p1_n7",
+        "s1_kite-dart_9_0_1_o2.5_rgoucher_yfive-fold-mirror_n7",
+        "s1_square_8x8_0.5_1_t_n7",
+    ] {
+        assert_eq!(id.parse::<Soup>().unwrap().to_string(), id);
+    }
+}
+
+fn soup(id: &str) -> Pattern {
+    id.parse::<Soup>().unwrap().pattern().unwrap()
+}
+
+#[test]
+fn one_soup_on_every_tiling_is_pinned_for_ever() {
+    // conformance/soups.py makes such soups again from the description in docs/soups.md.
+    for (id, site, tiles) in [
+        (
+            "s1_kite-dart_8_0.35_1_n70000",
+            "-157093.048157,377782.779561",
+            "-62837,124299,101 139659,-37985,123 -163135,-62837,140 -163135,-62837,240",
+        ),
+        ("s1_rhomb_8_0.35_1_n70000", "300484.455724,-440780.010351", "6395,204825,34 204825,120194,40"),
+        (
+            "s1_ammann-beenker_8_0.35_1_n70000",
+            "177284.37592,-279397.964551",
+            "88642,-36103,1 88642,-161462,3 -36103,-161461,13 -139700,-161462,23",
+        ),
+        ("s1_square_8_0.35_1_n70000", "-260905.420479,-799163.13636", "-260905,-799163"),
+        ("s1_square_4x3_0.5_7_n300", "0,0", "0,-1 -2,0 0,0 1,0 0,1 1,1"),
+        ("s1_rhomb_12_0.35_2_ymirror_n9", "629348.112542,0", "77792,-203661,12 -203661,77792,34 77792,77792,41"),
+    ] {
+        let found: BTreeSet<_> = soup(id).tiles().unwrap().map(|(address, _)| address).collect();
+        let found: Vec<_> = found.iter().map(ToString::to_string).collect();
+        assert_eq!([id.parse::<Soup>().unwrap().site().to_string(), found.join(" ")], [site, tiles]);
+    }
+}
+
+#[test]
+fn a_symmetric_soup_keeps_its_symmetry_as_it_runs() {
+    let (cos, sin) = (72f64.to_radians().cos(), 72f64.to_radians().sin());
+    let [turn, flip, quarter, diagonal] =
+        [[cos, -sin, sin, cos], [1., 0., 0., -1.], [0., -1., 1., 0.], [0., 1., 1., 0.]];
+    for (setting, motion, is_kept) in [
+        ("s1_kite-dart_500_0.35_1_yfive-fold", turn, true),
+        ("s1_kite-dart_500_0.35_1_yfive-fold", flip, false),
+        ("s1_rhomb_503_0.35_1_o2.5_yfive-fold-mirror", turn, true),
+        ("s1_rhomb_503_0.35_1_o2.5_yfive-fold-mirror", flip, true),
+        ("s1_kite-dart_500_0.35_1_ymirror", flip, true),
+        ("s1_square_32x32_0.5_1_yC4.1", quarter, true),
+        ("s1_square_32x32_0.5_1_yC4.4", flip, false),
+        ("s1_square_32x32_0.5_1_yD2.x", diagonal, true),
+        ("s1_square_32x32_0.5_1_yD4.p2", flip, true),
+        ("s1_square_32x32_0.5_1_yD8.4", diagonal, true),
+    ] {
+        let soup = setting.parse::<Setting>().unwrap().soup(3).unwrap();
+        let later = soup.pattern().unwrap().advance(&9.into(), &RunOptions::default()).unwrap();
+        let centre =
+            |(address, _)| later.world().tiling().tile(address).unwrap().centre().relative_to(soup.site().point());
+        let centres: Vec<_> = later.tiles().unwrap().map(centre).collect();
+        let has_image = |&[x, y]: &[f64; 2]| {
+            let [a, b, c, d] = motion;
+            centres.iter().any(|[u, v]| (a * x + b * y - u).hypot(c * x + d * y - v) < 1e-6)
+        };
+        assert_eq!((centres.len() > 10, centres.iter().all(has_image)), (true, is_kept), "{setting}");
+    }
+}
+
+#[test]
+fn what_touches_a_boundary_or_wraps_a_torus_is_counted_apart() {
+    let codes = |setting: &str| {
+        let tally = outcomes(setting, 0..2000, &RunOptions::default()).1;
+        (tally.objects().map(|object| object.code().to_owned()).collect::<BTreeSet<_>>(), tally.edge.is_some())
+    };
+    // Only a block fits inside the outermost ring of sixteen cells.
+    assert_eq!(codes("s1_square_4x4_0.4_1_b"), (["xs4_33".to_owned()].into(), true));
+    let (on_torus, wraps) = codes("s1_square_8x8_0.4_1_t");
+    assert!(wraps && on_torus.contains("xs6_696"));
+    for code in on_torus {
+        assert_eq!(code.parse::<crate::Object>().unwrap().code(), code);
+    }
+}
+
+#[test]
+fn every_object_of_a_census_runs_alone_as_it_does_in_the_ash() {
+    let tally = outcomes("s1_kite-dart_1000_0.35_1", 0..1500, &RunOptions::default()).1;
+    assert!(tally.objects().count() > 30);
+    for object in tally.objects() {
+        let fate = object.pattern().unwrap().settle(crate::Limits::for_tiles(0), &by(Engine::Reference)).unwrap();
+        assert_eq!(fate.measures.map(|alone| (alone.lifetime, alone.period)), Some((0, object.period())));
+    }
+}

@@ -1,0 +1,231 @@
+//! Running one batch: consecutive soups at one site.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::census::{Census, Survey};
+use super::random::Block;
+use super::soup::{Ground, alive};
+use super::tally::Example;
+use super::{Setting, Surroundings, Tally};
+use crate::engine::Stepper;
+use crate::engine::lanes::{self, Exit, LANES, MAX_WIDTH};
+use crate::object::{Cycle, Ending, Reach, find_cycle};
+use crate::rule::LifeLike;
+use crate::tiling::{Index, Patch};
+use crate::{Engine, Measures, Neighbourhood, Region, Result, Rule, RunOptions, Site};
+
+/// The largest region for the lanes engine, which needs about 300 bytes for each tile.
+const MAX_LANE_TILES: u64 = 1_100_000;
+/// Fewer soups than this are quicker one by one.
+const MIN_LANE_SOUPS: u64 = 4;
+/// A patch that soups have grown by more tiles than this is not used again.
+const MAX_GROWTH: usize = 500_000;
+
+/// The outcomes of consecutive soups of one setting, at one site.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Batch {
+    /// An index into the settings that were given.
+    pub setting: usize,
+    /// The soups' numbers.
+    pub soups: Range<u64>,
+    /// Where they were put.
+    pub site: Site,
+    /// For each soup in order, how it settled, or None.
+    pub outcomes: Vec<Option<Measures>>,
+    /// All of them together, with their objects.
+    pub tally: Tally,
+}
+
+/// The rule, if the lanes engine can run a setting.
+fn lanes_rule(setting: &Setting, options: &RunOptions) -> Option<LifeLike> {
+    let fits = setting.region.size() <= MAX_LANE_TILES && setting.tiling.geometry().max_neighbours() <= MAX_WIDTH;
+    setting.rule.life_like().filter(|_| fits && options.engine == Engine::Auto)
+}
+
+/// The most soups in a batch: for a usual rule, no more than a few seconds' work.
+pub(super) fn batch_size(setting: &Setting, options: &RunOptions) -> u64 {
+    match lanes_rule(setting, options) {
+        Some(_) => ((1 << 26) / setting.region.size()).next_power_of_two().max(LANES as u64),
+        None => ((1 << 19) / setting.region.size()).next_power_of_two(),
+    }
+}
+
+/// What one thread keeps from batch to batch.
+pub(super) struct Worker<'a> {
+    options: &'a RunOptions,
+    /// A torus has its own, since its size decides what wraps.
+    censuses: FxHashMap<(&'static str, Neighbourhood, Rule, Option<Region>), Census>,
+    /// Large soups come in small batches, and their ground is slow to make.
+    last: Option<(Ground, Option<Plot>)>,
+}
+
+/// A patch round a ground's region.
+struct Plot {
+    patch: Patch,
+    fresh_size: usize,
+    notes: Notes,
+}
+
+/// What goes with a patch.
+struct Notes {
+    /// In order of rank.
+    region: Vec<Index>,
+    reach: Reach,
+    survey: Survey,
+    stepper: Box<dyn Stepper>,
+    cycle: Cycle,
+}
+
+impl Plot {
+    fn new(ground: &Ground, options: &RunOptions) -> Plot {
+        let mut patch = Patch::new(&ground.world);
+        let region: Vec<_> = ground.region.iter().map(|&address| patch.index(address)).collect();
+        let mut reach = Reach::default();
+        reach.extend(region.iter().copied());
+        let stepper = options.engine.stepper(&ground.setting.rule);
+        let notes = Notes { region, reach, survey: Survey::new(ground), stepper, cycle: Cycle::default() };
+        Plot { fresh_size: patch.len(), patch, notes }
+    }
+
+    /// The plot that is kept, or a fresh one.
+    fn reuse<'a>(kept: &'a mut Option<Plot>, ground: &Ground, options: &RunOptions) -> &'a mut Plot {
+        kept.take_if(|plot| plot.patch.len() > 2 * plot.fresh_size + MAX_GROWTH);
+        kept.get_or_insert_with(|| Plot::new(ground, options))
+    }
+}
+
+impl Worker<'_> {
+    pub fn new(options: &RunOptions) -> Worker<'_> {
+        Worker { options, censuses: FxHashMap::default(), last: None }
+    }
+
+    /// `soups` must lie within one block.
+    pub fn run(&mut self, index: usize, setting: &Setting, soups: Range<u64>) -> Result<Batch> {
+        let block = Block::containing(soups.start).number;
+        let site = setting.site(block);
+        self.last.take_if(|(ground, _)| (&ground.setting, ground.site) != (setting, site));
+        let (ground, plot) = match &mut self.last {
+            Some(last) => last,
+            none => none.insert((Ground::new(setting, site)?, None)),
+        };
+        let torus = (setting.surroundings == Surroundings::Torus).then_some(setting.region);
+        let key = (setting.tiling.name(), setting.neighbourhood, setting.rule.clone(), torus);
+        let mut run = Run {
+            ground,
+            options: self.options,
+            census: self.censuses.entry(key).or_default(),
+            first: soups.start,
+            outcomes: vec![None; (soups.end - soups.start) as usize],
+            words: Vec::new(),
+            group: None,
+        };
+        match lanes_rule(setting, self.options).filter(|_| soups.end - soups.start >= MIN_LANE_SOUPS) {
+            Some(rule) => run.in_lanes(plot, rule, soups.clone())?,
+            None => run.one_by_one(plot, soups.clone())?,
+        }
+        let mut tally = Tally::new(block, Example { number: soups.start, seed: setting.seed }, &run.outcomes);
+        run.census.report(&mut tally);
+        Ok(Batch { setting: index, soups, site, outcomes: run.outcomes, tally })
+    }
+}
+
+/// A batch in progress.
+struct Run<'a> {
+    ground: &'a Ground,
+    options: &'a RunOptions,
+    census: &'a mut Census,
+    first: u64,
+    outcomes: Vec<Option<Measures>>,
+    /// The starting tiles of the 64 soups of `group`.
+    words: Vec<u64>,
+    group: Option<u64>,
+}
+
+impl Run<'_> {
+    fn in_lanes(&mut self, kept: &mut Option<Plot>, rule: LifeLike, soups: Range<u64>) -> Result<()> {
+        let (ground, options, limits) = (self.ground, self.options, self.ground.setting.limits);
+        let Plot { patch, notes, .. } = Plot::reuse(kept, ground, options);
+        let region = notes.region.clone();
+        let most_tiles = 2 * patch.len() + 4 * MAX_GROWTH;
+        let mut restarts = Vec::new();
+        let job = lanes::Job {
+            soups,
+            max_generations: limits.max_generations(),
+            max_reach: limits.max_reach(),
+            make: &mut |group, words| ground.fill(group, words),
+            finish: &mut |patch, soup, exit| {
+                let is_done = match exit {
+                    Exit::Settled { lifetime, reach, cycle } => {
+                        notes.cycle.clear();
+                        cycle.iter().for_each(|&(tile, phases)| notes.cycle.push_phases(tile, phases));
+                        let period = notes.cycle.period(0..cycle.len() as u32);
+                        let ash_population =
+                            cycle.iter().map(|&(_, phases)| u64::from(phases >> (lifetime % 4) & 1)).sum();
+                        self.record(patch, notes, soup, Measures { lifetime, period, ash_population, reach });
+                        true
+                    }
+                    Exit::Unsettled => true,
+                    Exit::Checkpoint { generation, alive, reached } if patch.len() < most_tiles => {
+                        self.alone(patch, notes, soup, generation, alive, reached)?
+                    }
+                    Exit::Checkpoint { .. } | Exit::Restart => false,
+                };
+                restarts.extend((!is_done).then_some(soup));
+                Ok(())
+            },
+        };
+        lanes::run(patch, &region, rule, job, options)?;
+        restarts.sort_unstable();
+        self.one_by_one(kept, restarts)
+    }
+
+    fn one_by_one(&mut self, kept: &mut Option<Plot>, soups: impl IntoIterator<Item = u64>) -> Result<()> {
+        for soup in soups {
+            let Plot { patch, notes, .. } = Plot::reuse(kept, self.ground, self.options);
+            if self.group.replace(soup / 64) != Some(soup / 64) {
+                self.words.resize(notes.region.len(), 0);
+                self.ground.fill(soup / 64, &mut self.words);
+            }
+            let tiles: Vec<_> = alive(&notes.region, &self.words, soup).map(|tile| (tile, 1)).collect();
+            self.alone(patch, notes, soup, 0, &tiles, &[])?;
+        }
+        Ok(())
+    }
+
+    /// Runs a soup on from a generation. Returns false if it was in its cycle by then, so that its lifetime is unknown.
+    fn alone(
+        &mut self,
+        patch: &mut Patch,
+        notes: &mut Notes,
+        soup: u64,
+        generation: u64,
+        tiles: &[(Index, u8)],
+        reached: &[Index],
+    ) -> Result<bool> {
+        let mut reach = notes.reach.clone();
+        reach.extend(reached.iter().copied());
+        notes.stepper.load(patch, tiles);
+        // Counting from here gives the soup more time than its limit, which `record` then applies.
+        let (setting, interrupt) = (&self.ground.setting, &self.options.interrupt);
+        let ending = find_cycle(&mut *notes.stepper, patch, 0, reach, setting.limits, interrupt)?;
+        let Ending::Settled(measures, cycle) = ending else { return Ok(true) };
+        if measures.lifetime == 0 && generation > 0 {
+            return Ok(false);
+        }
+        notes.cycle.trace(patch, &setting.rule, &cycle)?;
+        self.record(patch, notes, soup, Measures { lifetime: generation + measures.lifetime, ..measures });
+        Ok(true)
+    }
+
+    /// Takes in a soup whose final cycle is in `notes`, unless it is past a limit.
+    fn record(&mut self, patch: &mut Patch, notes: &mut Notes, soup: u64, measures: Measures) {
+        if self.ground.setting.limits.admit(&measures) {
+            self.outcomes[(soup - self.first) as usize] = Some(measures);
+            let example = Example { number: soup, seed: self.ground.setting.seed };
+            self.census.count_cycle(self.ground, &mut notes.survey, patch, &notes.cycle, example);
+        }
+    }
+}
