@@ -4,13 +4,13 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use quasilife::{Format, Frame, Palette, Pattern, PictureOptions, WholeFile, WriteOptions};
+use quasilife::{Format, Frame, Palette, Pattern, WholeFile, WriteOptions};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputFlags {
-    /// Write to a file, in the format of its extension: .qlife, .json (a snapshot), .svg, .png, .vtu, or for squares .rle, .mc,
-    /// .cells, .lif, .life106 or .apgcode; a last .gz compresses it; - is standard output
+    /// Write to a file, in the format of its extension: .qlife, .json (a snapshot), .svg, .png, .gif, .vtu, or for
+    /// squares .rle, .mc, .cells, .lif, .life106 or .apgcode; a last .gz compresses it; - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The format, whatever the extension; without -o, it goes to standard output
@@ -29,7 +29,7 @@ pub struct Destination {
     format: Format,
     /// None for standard output.
     file: Option<WholeFile>,
-    picture: PictureOptions,
+    pub options: WriteOptions,
 }
 
 impl OutputFlags {
@@ -42,9 +42,13 @@ impl OutputFlags {
             (None, None) => return Ok(None),
         };
         let file = path.map(WholeFile::create).transpose()?;
-        let mut picture = PictureOptions::default();
-        (picture.size, picture.palette) = (self.size, self.palette);
-        Ok(Some(Destination { format, file, picture }))
+        Ok(Some(Destination { format, file, options: self.options() }))
+    }
+
+    pub fn options(&self) -> WriteOptions {
+        let mut options = WriteOptions::default();
+        (options.picture.size, options.picture.palette) = (self.size, self.palette);
+        options
     }
 }
 
@@ -53,14 +57,18 @@ impl Destination {
         self.file.is_none()
     }
 
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
     /// Fails if no pattern of this world and rule can be written here.
     pub fn check(&self, pattern: &Pattern) -> Result<()> {
         Ok(self.format.check(pattern)?)
     }
 
     pub fn write(self, pattern: &Pattern, frame: Frame) -> Result<()> {
-        let mut options = WriteOptions::default();
-        (options.frame, options.picture) = (frame, self.picture);
+        let mut options = self.options;
+        options.frame = frame;
         if let Some(file) = self.file {
             return Ok(pattern.write_file(self.format, &options, file)?);
         }

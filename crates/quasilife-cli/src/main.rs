@@ -3,6 +3,8 @@
 mod arguments;
 mod classroom;
 mod destination;
+mod motion;
+mod object;
 mod run;
 mod soup;
 mod tiling;
@@ -28,8 +30,8 @@ const EXAMPLES: &str = "Examples:
 
 #[derive(Subcommand)]
 enum Command {
-    Soup(soup::Arguments),
-    Run(run::Arguments),
+    Soup(Box<soup::Arguments>),
+    Run(Box<run::Arguments>),
     Tiling(tiling::Arguments),
     Classroom(classroom::Arguments),
     /// Print a script that completes this command's words in a shell

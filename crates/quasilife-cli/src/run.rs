@@ -4,18 +4,24 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use quasilife::{Count, Engine, Frame, Limits, Measures, Neighbourhood, Pattern, ReadOptions, Soup};
+use quasilife::{
+    Count, Engine, Format, Frame, Journey, Limits, Measures, Neighbourhood, Offsets, Panels, Pattern, ReadOptions, Soup,
+};
 use serde::Serialize;
 
 use crate::arguments::{LimitFlags, SpeedFlags, load, print_json};
 use crate::destination::{Destination, OutputFlags};
+use crate::motion::{FilmFlags, GliderFlags, print_journey};
+use crate::object::ObjectFlags;
 
 /// Run one pattern, or convert or draw it
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("source").required(true), after_help = "Examples:
   quasilife run --soup s1_rhomb_1000_0.35_1_n42 --until-stable -o ash.svg
   quasilife run pattern.qlife --generations 100 -o later.png
-  quasilife run edited.json --until-stable --json")]
+  quasilife run edited.json --until-stable --json
+  quasilife run --object goucher-glider --tiling kite-dart --at 20,0 --trace path.svg
+  quasilife run gun.rle --embed rhomb --generations 120 -o gun.gif")]
 pub struct Arguments {
     /// A pattern file; - is standard input
     #[arg(group = "source")]
@@ -42,6 +48,9 @@ pub struct Arguments {
     /// The most memory for a square-grid engine, as in 500M or 8G [default: 4G]
     #[arg(long, value_name = "SIZE", value_parser = |text: &str| parse_size::Config::new().with_binary().parse_size(text))]
     memory: Option<u64>,
+    /// Which tiling of its kind, for --object or --embed
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+    offsets: Option<Offsets>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -50,6 +59,12 @@ pub struct Arguments {
     /// Rings of dead tiles round the pattern, in a snapshot or picture
     #[arg(long, value_name = "RINGS", default_value_t = 2, value_parser = clap::value_parser!(u32).range(..=1000))]
     margin: u32,
+    #[command(flatten)]
+    film: FilmFlags,
+    #[command(flatten)]
+    object: ObjectFlags,
+    #[command(flatten)]
+    gliders: GliderFlags,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
@@ -64,6 +79,8 @@ struct Summary {
     population: Count,
     #[serde(flatten)]
     stability: Option<Stability>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trace: Option<Journey>,
 }
 
 /// The first three are null if the pattern is unsettled.
@@ -89,17 +106,27 @@ impl Stability {
 }
 
 impl Arguments {
-    pub fn execute(self) -> Result<()> {
-        // Under another rule or neighbourhood, a soup's tiles are a pattern like any other.
-        let soup = self.soup.as_ref().filter(|_| self.rule.is_none() && self.neighbourhood.is_none());
-        let imposed = self.rule.unwrap_or_default();
-        let mut pattern = match &self.soup {
-            Some(soup) => imposed.imposed_on(soup.pattern()?)?,
-            None => load(&self.file.context("give a pattern")?, &imposed)?,
+    /// The pattern before it is run.
+    fn start(&self) -> Result<Pattern> {
+        let (imposed, offsets) = (self.rule.clone().unwrap_or_default(), self.offsets.as_ref());
+        let takes_offsets = self.object.is_given() || self.gliders.embeds();
+        ensure!(offsets.is_none() || takes_offsets, "--offsets goes with --object or --embed");
+        let mut pattern = match (&self.soup, self.object.pattern(offsets.filter(|_| !self.gliders.embeds()))?) {
+            (Some(soup), _) => imposed.imposed_on(soup.pattern()?)?,
+            (_, Some(object)) => imposed.imposed_on(object)?,
+            _ => load(self.file.as_deref().context("give a pattern")?, &imposed)?,
         };
         if let Some(neighbourhood) = self.neighbourhood {
             pattern = pattern.with_neighbourhood(neighbourhood);
         }
+        self.gliders.embed(pattern, offsets)
+    }
+
+    pub fn execute(self) -> Result<()> {
+        let mut pattern = self.start()?;
+        // Under another rule or neighbourhood, or embedded, a soup's tiles are a pattern like any other.
+        let is_unchanged = self.rule.is_none() && self.neighbourhood.is_none() && !self.gliders.embeds();
+        let soup = self.soup.as_ref().filter(|_| is_unchanged);
         let tiles = pattern.population().to_u64().unwrap_or(u64::MAX);
         let usual = Limits::for_start(pattern.world(), pattern.rule(), tiles);
         let limits = self.limits.applied_to(soup.map_or(usual, |soup| soup.setting().limits()))?;
@@ -109,17 +136,29 @@ impl Arguments {
         destination.iter().try_for_each(|destination| destination.check(&pattern))?;
         let is_quiet = destination.as_ref().is_some_and(Destination::is_standard_output);
         ensure!(!(is_quiet && self.json), "--json and the pattern cannot both go to standard output; give -o a file");
+        let format = destination.as_ref().map(Destination::format);
+        let mut drawing = self.output.options();
+        (drawing.film, drawing.run) = (self.film.options(), options.clone());
+        let is_still = matches!(format, Some(Format::Svg | Format::Png));
+        ensure!(drawing.film.panels == Panels::One || is_still, "--phases needs -o with a .svg or .png file");
 
+        let most = self.generations.as_ref().map_or(limits.max_generations(), |most| most.to_u64().unwrap_or(u64::MAX));
+        let trace = self.gliders.tracer()?.map(|tracer| tracer.follow(&pattern, most, &drawing)).transpose()?;
+        // An animation shows the run itself, and everything else its end.
+        let animated = (format == Some(Format::Gif)).then(|| pattern.clone());
+        drawing.film.generations = self.generations.clone();
         let mut stability = None;
         if self.until_stable {
             let fate = soup.map_or_else(|| pattern.settle(limits, &options), |soup| soup.settle(limits, &options))?;
             stability = Some(Stability::new(&fate.pattern, fate.measures, limits));
+            drawing.film.run_through(&pattern, &fate);
             pattern = fate.pattern;
         } else if let Some(generations) = &self.generations {
             pattern = pattern.advance(generations, &options)?;
         }
-        if let Some(destination) = destination {
-            destination.write(&pattern, Frame::Margin(self.margin))?;
+        if let Some(mut destination) = destination {
+            destination.options = drawing;
+            destination.write(animated.as_ref().unwrap_or(&pattern), Frame::Margin(self.margin))?;
         }
 
         let summary = Summary {
@@ -128,6 +167,7 @@ impl Arguments {
             generation: pattern.generation().clone(),
             population: pattern.population(),
             stability,
+            trace,
         };
         if self.json {
             print_json(&summary)
@@ -141,8 +181,9 @@ impl Arguments {
 
 impl Summary {
     fn print(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Summary { tiling, rule, generation, population, stability } = self;
+        let Summary { tiling, rule, generation, population, stability, trace } = self;
         writeln!(out, "{rule} on the {tiling} tiling: population {population} at generation {generation}")?;
+        trace.iter().try_for_each(|journey| print_journey(journey, out))?;
         match stability {
             Some(Stability { lifetime: Some(lifetime), period: Some(period), reach: Some(reach), .. }) => {
                 writeln!(out, "Settled at generation {lifetime} with period {period}, after reaching {reach} tiles")

@@ -9,6 +9,7 @@ mod draw;
 mod engine;
 mod error;
 mod format;
+mod glider;
 pub mod grid;
 mod interrupt;
 mod object;
@@ -20,10 +21,11 @@ mod study;
 mod tiling;
 
 pub use count::Count;
-pub use draw::{Palette, PictureOptions};
+pub use draw::{Camera, FilmOptions, Palette, Panels, PictureOptions};
 pub use engine::{Engine, RunOptions, VectorLevel};
 pub use error::{Error, Result};
-pub use format::{Format, Loaded, ReadOptions};
+pub use format::{Format, Loaded, ReadOptions, TraceFormat};
+pub use glider::{Journey, Trace};
 pub use interrupt::Interrupt;
 pub use object::{Fate, Limits, Measures, Object};
 pub use output::{Frame, WholeFile, WriteOptions};
@@ -33,4 +35,6 @@ pub use study::{
     Abundance, Batch, Comparison, Density, Measure, Setting, SettingSummary, Soup, SoupRows, Statistics, Summary,
     Surroundings, Sweep, Symmetry, Tally, run_soups,
 };
-pub use tiling::{Address, Boundary, Neighbourhood, Offsets, Point, Region, Site, Tile, TileKind, Tiling, World};
+pub use tiling::{
+    Address, Boundary, Embedding, Neighbourhood, Offsets, Point, Region, Site, Tile, TileKind, Tiling, World,
+};

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use crate::draw::{Picture, PictureOptions};
+use crate::draw::{FilmOptions, Panels, Picture, PictureOptions, write_gif};
 use crate::error::invalid;
-use crate::format::{Format, is_gzip, qlife, snapshot, square, vtu};
-use crate::{Address, Error, Pattern, Result};
+use crate::format::{Format, TraceFormat, is_gzip, qlife, snapshot, square, trace, vtu};
+use crate::{Address, Error, Pattern, Result, RunOptions, Trace};
 
 /// A file that takes its name only on [`commit`](Self::commit). Until then, any earlier file of that name is untouched.
 /// Creating one shows, before any work is done, whether the path can be written.
@@ -92,6 +92,10 @@ pub struct WriteOptions {
     pub frame: Frame,
     /// How a picture looks.
     pub picture: PictureOptions,
+    /// Which later generations a picture shows.
+    pub film: FilmOptions,
+    /// How to run the pattern for them.
+    pub run: RunOptions,
 }
 
 impl Pattern {
@@ -120,6 +124,7 @@ impl Pattern {
     pub fn write(&self, format: Format, options: &WriteOptions, out: &mut dyn Write) -> Result<()> {
         format.check(self)?;
         let picture = || match &options.frame {
+            _ if options.film.panels != Panels::One => Picture::strip(self, options),
             Frame::Margin(rings) => Picture::around(self, *rings, &options.picture),
             Frame::Tiles(tiles) => Ok(Picture::of_tiles(self, tiles, &options.picture)),
         };
@@ -133,7 +138,20 @@ impl Pattern {
             Format::Vtu => vtu::write(self, tiles, out),
             Format::Svg => picture()?.write_svg(out),
             Format::Png => picture()?.write_png(out),
-            _ => Ok(out.write_all(square::write(format, self)?.as_bytes())?),
+            Format::Gif => write_gif(self, options, out),
+            _ => Ok(out.write_all(square::write(format, &self.projected()?)?.as_bytes())?),
+        }
+    }
+}
+
+impl Trace {
+    /// Writes this trace in a format. For data the pattern is run again, so that a long path is never held in memory.
+    pub fn write(&self, format: TraceFormat, options: &WriteOptions, out: &mut dyn Write) -> Result<()> {
+        match format {
+            TraceFormat::Csv => trace::write_csv(self, &options.run, out),
+            TraceFormat::Json => trace::write_json(self, &options.run, out),
+            TraceFormat::Svg => Picture::of_trace(self, &options.picture)?.write_svg(out),
+            TraceFormat::Png => Picture::of_trace(self, &options.picture)?.write_png(out),
         }
     }
 }

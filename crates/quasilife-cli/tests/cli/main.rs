@@ -3,6 +3,7 @@
 mod classroom;
 mod formats;
 mod hashlife;
+mod motion;
 mod run;
 mod soup;
 mod tiling;

@@ -16,7 +16,7 @@ impl Colour {
         Colour([red, green, blue])
     }
 
-    fn towards(self, other: Colour, share: f64) -> Colour {
+    pub fn towards(self, other: Colour, share: f64) -> Colour {
         Colour([0, 1, 2].map(|i| (f64::from(self.0[i]) * (1.0 - share) + f64::from(other.0[i]) * share).round() as u8))
     }
 }
@@ -43,6 +43,8 @@ pub enum Palette {
 pub(crate) struct Colours {
     pub background: Colour,
     pub edge: Colour,
+    /// For lettering.
+    pub ink: Colour,
     /// For the larger kind of tile, and the smaller.
     dead: [Colour; 2],
     /// For states 1, 2 and 3.
@@ -57,7 +59,8 @@ impl Palette {
             Palette::Grey => [0xffffff, 0x999999, 0xffffff, 0xf0f0f0, 0x000000, 0x666666, 0xb4b4b4],
         }
         .map(Colour::hex);
-        Colours { background, edge, dead: [larger, smaller], live: [first, second, third] }
+        let ink = Colour(background.0.map(|channel| !channel));
+        Colours { background, edge, ink, dead: [larger, smaller], live: [first, second, third] }
     }
 }
 

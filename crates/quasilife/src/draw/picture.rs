@@ -7,7 +7,7 @@ use super::view::{Extent, View};
 use crate::pattern::Body;
 use crate::pattern::tree::{Block, LEAF_LEVEL, NodeId, Tree};
 use crate::tiling::Chunk;
-use crate::{Address, Pattern, Result, Tile, TileKind};
+use crate::{Address, Pattern, Point, Result, Tile, TileKind};
 
 /// With more tiles than this in view, a picture shows only pixels.
 const MAX_POLYGONS: f64 = 300_000.0;
@@ -33,6 +33,10 @@ pub(crate) struct Picture {
     pub(super) edge_width: f64,
     /// By state and colour, so that live tiles are drawn over dead ones.
     pub(super) layers: BTreeMap<(u8, Colour), Layer>,
+    /// Pictures over the layers, each with the place of its top left corner.
+    pub(super) insets: Vec<([u32; 2], Picture)>,
+    /// Over everything else.
+    pub(super) lines: Vec<Line>,
 }
 
 #[derive(Default)]
@@ -53,37 +57,63 @@ impl Layer {
     }
 }
 
+/// A stroke with round ends, in pixels.
+pub(super) struct Line {
+    pub points: Vec<[f64; 2]>,
+    pub colour: Colour,
+    pub width: f64,
+}
+
+impl Line {
+    /// Short runs of points, each starting where the last ended. Long paths are slow to draw, and some readers refuse them.
+    pub fn pieces(&self) -> impl Iterator<Item = &[[f64; 2]]> {
+        const SEGMENTS: usize = 500;
+        let starts = (0..self.points.len().saturating_sub(1)).step_by(SEGMENTS);
+        starts.map(|start| &self.points[start..self.points.len().min(start + SEGMENTS + 1)])
+    }
+}
+
 impl Picture {
     /// The rectangle that holds a pattern and about so many rings of tiles round it.
     pub fn around(pattern: &Pattern, rings: u32, options: &PictureOptions) -> Result<Picture> {
-        let (world, geometry) = (pattern.world(), pattern.world().tiling().geometry());
-        let extent = Extent::of_pattern(pattern)?.widened(f64::from(rings) / geometry.tiles_per_area().sqrt());
-        let [width, height] = extent.size();
-        let mut picture =
-            Picture::blank(pattern, extent, (width + 2.0) * (height + 2.0) * geometry.tiles_per_area(), options);
+        Picture::within(pattern, Extent::around(pattern, rings)?, options)
+    }
+
+    /// A rectangle that holds a pattern.
+    pub(super) fn within(pattern: &Pattern, extent: Extent, options: &PictureOptions) -> Result<Picture> {
+        let mut picture = Picture::overlay(pattern, extent, options)?;
         if picture.edge_width > 0.0 {
-            let half_size = extent.size().map(|size| size / 2.0 + geometry.tile_radius());
-            let far = || crate::Error::Limit("the pattern is too far from the origin to be drawn".into());
-            if !pattern
-                .tiles()?
-                .take(1)
-                .all(|(address, _)| address.x.unsigned_abs().max(address.y.unsigned_abs()) < 1 << 56)
-            {
-                return Err(far());
-            }
+            let world = pattern.world();
+            let half_size = extent.size().map(|size| size / 2.0 + world.tiling().geometry().tile_radius());
             for chunk in Chunk::covering(extent.middle(), half_size) {
                 world.tiling().tiles_in(chunk, |tile, centre| {
                     let offset = centre.relative_to(extent.middle());
-                    if (0..2).all(|axis| offset[axis].abs() <= half_size[axis]) && world.encloses(tile.address()) {
+                    let is_seen = (0..2).all(|axis| offset[axis].abs() <= half_size[axis]);
+                    if is_seen && world.encloses(tile.address()) && pattern.state(tile.address()) == 0 {
                         picture.add_tile(pattern, &tile);
                     }
                 });
             }
+        }
+        Ok(picture)
+    }
+
+    /// The same, without the dead tiles.
+    pub(super) fn overlay(pattern: &Pattern, extent: Extent, options: &PictureOptions) -> Result<Picture> {
+        let (tiling, [width, height]) = (pattern.world().tiling(), extent.size());
+        let tiles = (width + 2.0) * (height + 2.0) * tiling.geometry().tiles_per_area();
+        let mut picture = Picture::blank(pattern, extent, tiles, options);
+        if picture.edge_width > 0.0 {
+            let shown = pattern.shown_tiles()?;
+            if shown.first().is_some_and(|tile| tile.x.unsigned_abs().max(tile.y.unsigned_abs()) >= 1 << 56) {
+                return Err(crate::Error::Limit("the pattern is too far from the origin to be drawn".into()));
+            }
+            shown.into_iter().filter_map(|tile| tiling.tile(tile)).for_each(|tile| picture.add_tile(pattern, &tile));
         } else {
             let mut pixels = Pixels::new(picture.view);
             match pattern.body() {
                 Body::Tree(tree) => pixels.add_tree(tree)?,
-                Body::List(tiles) => pixels.add_tiles(pattern, tiles.keys()),
+                Body::List(_) => pixels.add_tiles(pattern, &pattern.shown_tiles()?),
             }
             picture.add_pixels(pattern, &pixels);
         }
@@ -108,16 +138,17 @@ impl Picture {
     fn blank(pattern: &Pattern, extent: Extent, tiles: f64, options: &PictureOptions) -> Picture {
         let view = View::new(extent, options.size);
         let shows_tiles = tiles <= MAX_POLYGONS && view.scale >= MIN_SCALE;
+        let edge_width = if shows_tiles { view.scale / 28.0 } else { 0.0 };
+        Picture { edge_width, ..Picture::plain(pattern, view, options.palette) }
+    }
+
+    /// Nothing but the background and the title.
+    pub(super) fn plain(pattern: &Pattern, view: View, palette: Palette) -> Picture {
         let (tiling, rule, generation) = (pattern.world().tiling(), pattern.rule(), pattern.generation());
-        Picture {
-            view,
-            colours: options.palette.colours(),
-            title: pattern
-                .name()
-                .map_or_else(|| format!("{rule} on the {tiling} tiling, generation {generation}"), str::to_owned),
-            edge_width: if shows_tiles { view.scale / 28.0 } else { 0.0 },
-            layers: BTreeMap::new(),
-        }
+        let unnamed = || format!("{rule} on the {tiling} tiling, generation {generation}");
+        let title = pattern.name().map_or_else(unnamed, str::to_owned);
+        let (layers, insets, lines) = Default::default();
+        Picture { view, colours: palette.colours(), title, edge_width: 0.0, layers, insets, lines }
     }
 
     fn layer(&mut self, pattern: &Pattern, kind: TileKind, state: u8) -> &mut Layer {
@@ -181,7 +212,10 @@ impl Pixels {
         let Some(bounds) = tree.bounds()? else { return Ok(()) };
         let (quadrants, level) = tree.quadrants();
         let side = 1i128 << level;
-        self.add_nodes(tree, quadrants, level, [bounds.left, bounds.top].map(|first| -side - i128::from(first)));
+        let shift = self.view.extent.offset(Point::whole(bounds.left, bounds.top));
+        let corner =
+            [0, 1].map(|axis| shift[axis].round() as i128 - side - i128::from([bounds.left, bounds.top][axis]));
+        self.add_nodes(tree, quadrants, level, corner);
         Ok(())
     }
 

@@ -2,7 +2,9 @@
 
 use std::io::Write;
 
-use tiny_skia::{Color, FillRule, LineJoin, Paint, PathBuilder, Pixmap, Shader, Stroke, Transform};
+use tiny_skia::{
+    Color, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, PixmapPaint, Shader, Stroke, Transform,
+};
 
 use super::Picture;
 use super::palette::Colour;
@@ -20,10 +22,14 @@ impl Picture {
         Ok(out.write_all(&self.rasterise().encode_png().map_err(std::io::Error::other)?)?)
     }
 
-    fn rasterise(&self) -> Pixmap {
+    pub(super) fn rasterise(&self) -> Pixmap {
         let [width, height] = self.view.pixels();
         let mut pixmap = Pixmap::new(width, height).expect("a view is neither empty nor huge");
         pixmap.fill(color(self.colours.background));
+        self.drawn_on(pixmap)
+    }
+
+    pub(super) fn drawn_on(&self, mut pixmap: Pixmap) -> Pixmap {
         let paint = |colour| Paint { shader: Shader::SolidColor(color(colour)), ..Paint::default() };
         let stroke = Stroke { width: self.edge_width as f32, line_join: LineJoin::Round, ..Stroke::default() };
         let mut outlines = Vec::new();
@@ -42,6 +48,20 @@ impl Picture {
         }
         for path in outlines {
             pixmap.stroke_path(&path, &paint(self.colours.edge), &stroke, Transform::identity(), None);
+        }
+        for ([left, top], inset) in &self.insets {
+            let (inset, paint) = (inset.rasterise(), PixmapPaint::default());
+            pixmap.draw_pixmap(*left as i32, *top as i32, inset.as_ref(), &paint, Transform::identity(), None);
+        }
+        for line in &self.lines {
+            let stroke = Stroke { width: line.width as f32, line_cap: LineCap::Round, ..stroke.clone() };
+            for points in line.pieces() {
+                let mut path = PathBuilder::new();
+                path.move_to(points[0][0] as f32, points[0][1] as f32);
+                points[1..].iter().for_each(|&[x, y]| path.line_to(x as f32, y as f32));
+                let Some(path) = path.finish() else { continue };
+                pixmap.stroke_path(&path, &paint(line.colour), &stroke, Transform::identity(), None);
+            }
         }
         pixmap
     }

@@ -22,6 +22,12 @@ impl Picture {
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#
         )?;
         writeln!(out, "<title>{}</title>", xml_text(&self.title))?;
+        self.write_content(out)
+    }
+
+    /// What is in an `<svg>` element, and its end.
+    fn write_content(&self, out: &mut dyn Write) -> Result<()> {
+        let [width, height] = self.view.pixels();
         writeln!(out, r#"<rect width="{width}" height="{height}" fill="{}"/>"#, self.colours.background)?;
         writeln!(
             out,
@@ -41,6 +47,20 @@ impl Picture {
                 writeln!(out, r#""/>"#)?;
             }
         }
-        Ok(writeln!(out, "</g>\n</svg>")?)
+        writeln!(out, "</g>")?;
+        for ([x, y], inset) in &self.insets {
+            let [width, height] = inset.view.pixels();
+            writeln!(out, r#"<svg x="{x}" y="{y}" width="{width}" height="{height}">"#)?;
+            inset.write_content(out)?;
+        }
+        for line in &self.lines {
+            for points in line.pieces() {
+                write!(out, r#"<polyline fill="none" stroke="{}" stroke-width="{:.2}""#, line.colour, line.width)?;
+                write!(out, r#" stroke-linecap="round" stroke-linejoin="round" points=""#)?;
+                points.iter().try_for_each(|[x, y]| write!(out, "{x:.2},{y:.2} "))?;
+                writeln!(out, r#""/>"#)?;
+            }
+        }
+        Ok(writeln!(out, "</svg>")?)
     }
 }

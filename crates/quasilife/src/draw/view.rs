@@ -35,7 +35,45 @@ impl Extent {
                 [bounds.right.abs_diff(bounds.left), bounds.bottom.abs_diff(bounds.top)].map(|span| span as f64 + 1.0);
             return Ok(Extent { origin: Point::whole(bounds.left, bounds.top), low: [0.0; 2], high });
         }
-        Ok(Extent::of_tiles(pattern.tiles()?.filter_map(|(address, _)| pattern.world().tiling().tile(address))))
+        Ok(Extent::of_tiles(pattern.shown_tiles()?.into_iter().filter_map(|tile| pattern.world().tiling().tile(tile))))
+    }
+
+    /// The one that holds a pattern and about so many rings of tiles round it. It never goes far beyond a mesh, and
+    /// shows all of one in which every tile is dead.
+    pub fn around(pattern: &Pattern, rings: u32) -> Result<Extent> {
+        let geometry = pattern.world().tiling().geometry();
+        let extent = Extent::of_pattern(pattern)?.widened(f64::from(rings) / geometry.tiles_per_area().sqrt());
+        let Some(mesh) = geometry.mesh() else { return Ok(extent) };
+        let [low, high] = mesh.bounds.map(|corner| Extent::centred(Point::default().moved(corner), [0.3; 2]));
+        let whole = low.joined(high);
+        Ok(if pattern.population() == 0 { whole } else { extent.combined(whole, f64::max, f64::min) })
+    }
+
+    pub fn centred(origin: Point, half_size: [f64; 2]) -> Extent {
+        Extent { origin, low: half_size.map(|half| -half), high: half_size }
+    }
+
+    /// The least that holds both.
+    pub fn joined(self, other: Extent) -> Extent {
+        self.combined(other, f64::min, f64::max)
+    }
+
+    fn combined(self, other: Extent, low: fn(f64, f64) -> f64, high: fn(f64, f64) -> f64) -> Extent {
+        let shift = other.origin.relative_to(self.origin);
+        Extent {
+            origin: self.origin,
+            low: [0, 1].map(|axis| low(self.low[axis], other.low[axis] + shift[axis])),
+            high: [0, 1].map(|axis| high(self.high[axis], other.high[axis] + shift[axis])),
+        }
+    }
+
+    pub fn longer_side(self) -> f64 {
+        self.size()[0].max(self.size()[1])
+    }
+
+    /// Where a point is, in edges from the origin of this extent.
+    pub fn offset(self, point: Point) -> [f64; 2] {
+        point.relative_to(self.origin)
     }
 
     pub fn widened(self, by: f64) -> Extent {
@@ -64,7 +102,7 @@ impl View {
 
     /// The view whose longer side has the size asked for, or else one that suits the extent.
     pub fn new(extent: Extent, size: Option<u32>) -> View {
-        let longer = extent.size()[0].max(extent.size()[1]);
+        let longer = extent.longer_side();
         let side = size.map_or((longer * 40.0).clamp(600.0, 2000.0), |size| size.clamp(1, Self::MAX_SIDE).into());
         View { extent, scale: side / longer }
     }
@@ -75,7 +113,7 @@ impl View {
 
     /// The place of a point in the picture.
     pub fn place(self, point: Point) -> [f64; 2] {
-        self.place_offset(point.relative_to(self.extent.origin))
+        self.place_offset(self.extent.offset(point))
     }
 
     /// The same, for so many edges from the origin of the extent.

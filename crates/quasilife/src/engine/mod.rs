@@ -14,7 +14,7 @@ use std::str::FromStr;
 
 pub(crate) use reference::Reference;
 pub(crate) use sparse::Sparse;
-pub(crate) use stepper::{Change, Fingerprint, Stepper};
+pub(crate) use stepper::{Change, Course, Fingerprint, Stepper};
 pub use vector::VectorLevel;
 
 use crate::error::{invalid, quoted};

@@ -1,5 +1,7 @@
 //! What the engines for a single pattern on any tiling have in common, and running one for a number of generations.
 
+use std::rc::Rc;
+
 use num_bigint::BigUint;
 
 use crate::tiling::{Address, Index, Patch};
@@ -52,45 +54,97 @@ fn hash(address: Address) -> u64 {
 /// A patch of fewer tiles than this is never worth making afresh.
 const SMALL_PATCH: usize = 50_000;
 
-/// Runs a pattern. Tiles far from it are let go as it moves, and once it repeats, whole periods are skipped.
+/// A state that later ones are compared with.
+#[derive(Clone)]
+struct Landmark {
+    generation: u64,
+    fingerprint: Fingerprint,
+    tiles: Rc<[(Address, u8)]>,
+}
+
+/// A pattern being run. Tiles far from it are let go as it moves, and it notices when it repeats.
+pub(crate) struct Course<'a> {
+    stepper: &'a mut dyn Stepper,
+    patch: Patch,
+    /// The size of the patch when it was made.
+    fresh_size: usize,
+    generation: u64,
+    fingerprint: Fingerprint,
+    /// The first state and, as in Brent's search for a cycle, that of the last generation which is a power of two.
+    landmarks: [Landmark; 2],
+}
+
+impl<'a> Course<'a> {
+    pub fn new(stepper: &'a mut dyn Stepper, pattern: &Pattern) -> Result<Course<'a>> {
+        let mut patch = Patch::new(pattern.world());
+        let tiles = pattern.indexed(&mut patch)?;
+        stepper.load(&mut patch, &tiles);
+        let mut fingerprint = Fingerprint::default();
+        fingerprint.update(&patch, stepper.changes());
+        let first = Landmark { generation: 0, fingerprint, tiles: addressed(&patch, &tiles).into() };
+        let (fresh_size, landmarks) = (patch.len(), [first.clone(), first]);
+        Ok(Course { stepper, patch, fresh_size, generation: 0, fingerprint, landmarks })
+    }
+
+    /// Counted from the start.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// It may be another one after each step.
+    pub fn patch(&self) -> &Patch {
+        &self.patch
+    }
+
+    /// What the last step changed. At the start, every tile has changed from dead.
+    pub fn changes(&self) -> &[Change] {
+        self.stepper.changes()
+    }
+
+    /// Takes a step, and may give an earlier generation with the same state. The first that it gives is one period back.
+    pub fn step(&mut self, interrupt: &Interrupt) -> Result<Option<u64>> {
+        interrupt.check()?;
+        if self.patch.len() > SMALL_PATCH + 4 * self.fresh_size {
+            let tiles = self.tiles();
+            self.patch = Patch::new(self.patch.world());
+            let tiles: Vec<_> = tiles.into_iter().map(|(address, state)| (self.patch.index(address), state)).collect();
+            self.stepper.load(&mut self.patch, &tiles);
+            self.fresh_size = self.patch.len();
+        }
+        self.patch.check_size()?;
+        self.stepper.step(&mut self.patch);
+        self.fingerprint.update(&self.patch, self.stepper.changes());
+        self.generation += 1;
+        let is_here = |mark: &&Landmark| mark.fingerprint == self.fingerprint && *mark.tiles == self.tiles();
+        let repeated = self.landmarks.iter().find(is_here).map(|mark| mark.generation);
+        if self.generation.is_power_of_two() {
+            let (generation, fingerprint) = (self.generation, self.fingerprint);
+            self.landmarks[1] = Landmark { generation, fingerprint, tiles: self.tiles().into() };
+        }
+        Ok(repeated)
+    }
+
+    fn tiles(&self) -> Vec<(Address, u8)> {
+        addressed(&self.patch, &self.stepper.tiles())
+    }
+}
+
+/// Runs a pattern. Once it repeats, whole periods are skipped.
 pub(super) fn advance(
     stepper: &mut dyn Stepper,
     pattern: &Pattern,
     generations: &Count,
     interrupt: &Interrupt,
 ) -> Result<Pattern> {
-    let mut patch = Patch::new(pattern.world());
-    let tiles = pattern.indexed(&mut patch)?;
-    stepper.load(&mut patch, &tiles);
-    let mut fresh_size = patch.len();
-    let mut fingerprint = Fingerprint::default();
-    fingerprint.update(&patch, stepper.changes());
-
-    // Brent's search for a cycle: compare each state with one that is kept at doubling intervals.
-    let mut kept = (0, fingerprint, addressed(&patch, &tiles));
+    let mut course = Course::new(stepper, pattern)?;
     let mut last = generations.to_u64().unwrap_or(u64::MAX);
-    let mut generation = 0;
-    while generation < last {
-        interrupt.check()?;
-        patch.check_size()?;
-        stepper.step(&mut patch);
-        fingerprint.update(&patch, stepper.changes());
-        generation += 1;
-        if fingerprint == kept.1 && addressed(&patch, &stepper.tiles()) == kept.2 {
-            let left = (&generations.0 - generation) % BigUint::from(generation - kept.0);
-            last = generation + u64::try_from(left).expect("less than a period is left");
-        } else if generation.is_power_of_two() {
-            kept = (generation, fingerprint, addressed(&patch, &stepper.tiles()));
-        }
-        if patch.len() > SMALL_PATCH + 4 * fresh_size {
-            let tiles = addressed(&patch, &stepper.tiles());
-            patch = Patch::new(pattern.world());
-            let tiles: Vec<_> = tiles.into_iter().map(|(address, state)| (patch.index(address), state)).collect();
-            stepper.load(&mut patch, &tiles);
-            fresh_size = patch.len();
+    while course.generation < last {
+        if let Some(earlier) = course.step(interrupt)? {
+            let left = (&generations.0 - course.generation) % BigUint::from(course.generation - earlier);
+            last = course.generation + u64::try_from(left).expect("less than a period is left");
         }
     }
-    pattern.successor_in(&patch, &stepper.tiles(), generations)
+    pattern.successor_in(&course.patch, &course.stepper.tiles(), generations)
 }
 
 fn addressed(patch: &Patch, tiles: &[(Index, u8)]) -> Vec<(Address, u8)> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::error::{invalid, quoted};
 use crate::pattern::check_tile;
 use crate::tiling::Mesh;
-use crate::{Address, Boundary, Count, Error, Neighbourhood, Offsets, Pattern, Result, Rule, Tiling, World};
+use crate::{Address, Boundary, Count, Embedding, Error, Neighbourhood, Offsets, Pattern, Result, Rule, Tiling, World};
 
 #[derive(Default)]
 pub(super) struct Header {
@@ -15,6 +15,7 @@ pub(super) struct Header {
     offsets: Option<Offsets>,
     neighbourhood: Option<Neighbourhood>,
     boundary: Option<Boundary>,
+    embedding: Option<Embedding>,
     rule: Option<Rule>,
     generation: Option<Count>,
 }
@@ -27,6 +28,7 @@ impl Header {
         fields.extend(world.tiling().offsets().map(|offsets| ("offsets", offsets.to_string())));
         fields.push(("neighbourhood", world.neighbourhood().to_string()));
         fields.push(("boundary", world.boundary().to_string()));
+        fields.extend(world.embedding().map(|families| ("embedding", families.to_string())));
         fields.push(("rule", pattern.rule().to_string()));
         fields.push(("generation", pattern.generation().to_string()));
         fields.extend(world.tiling().geometry().mesh().map(|mesh| ("mesh", mesh.to_string())));
@@ -51,6 +53,7 @@ impl Header {
             "offsets" => self.offsets.replace(value.parse()?).is_some(),
             "neighbourhood" | "neighborhood" => self.neighbourhood.replace(value.parse()?).is_some(),
             "boundary" => self.boundary.replace(value.parse()?).is_some(),
+            "embedding" => self.embedding.replace(value.parse()?).is_some(),
             "rule" => self.rule.replace(value.parse()?).is_some(),
             "generation" => self.generation.replace(value.parse()?).is_some(),
             _ => return Err(invalid!("found {} where a key such as tiling, rule or tiles should be", quoted(key))),
@@ -70,6 +73,7 @@ impl Header {
         let world = World::new(tiling)
             .with_neighbourhood(self.neighbourhood.unwrap_or_default())
             .with_boundary(self.boundary.unwrap_or_default())?;
+        let world = self.embedding.into_iter().try_fold(world, World::with_embedding)?;
         Ok((world, self.rule.unwrap_or_default(), self.generation.unwrap_or_default()))
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod qlife;
 mod reading;
 pub(crate) mod snapshot;
 pub(crate) mod square;
+pub(crate) mod trace;
 pub(crate) mod vtu;
 
 use std::fmt;
@@ -12,6 +13,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 pub use reading::{Loaded, ReadOptions};
+pub use trace::TraceFormat;
 
 use crate::error::{invalid, quoted};
 use crate::{Error, Pattern, Result};
@@ -28,6 +30,8 @@ pub enum Format {
     Svg,
     /// A picture in pixels.
     Png,
+    /// An animation.
+    Gif,
     /// A mesh of polygons, for VTK.
     Vtu,
     /// Run-length encoding, for the square grid, as are all that follow.
@@ -50,6 +54,7 @@ const EXTENSIONS: &[(&str, Format)] = &[
     ("json", Format::Snapshot),
     ("svg", Format::Svg),
     ("png", Format::Png),
+    ("gif", Format::Gif),
     ("vtu", Format::Vtu),
     ("rle", Format::Rle),
     ("mc", Format::Macrocell),
@@ -75,8 +80,8 @@ impl Format {
     /// Fails if this format has no room for the world or the rule of a pattern, whatever its tiles.
     pub fn check(self, pattern: &Pattern) -> Result<()> {
         match self {
-            Format::Qlife | Format::Snapshot | Format::Svg | Format::Png | Format::Vtu => Ok(()),
-            _ => square::check(self, pattern),
+            Format::Qlife | Format::Snapshot | Format::Svg | Format::Png | Format::Gif | Format::Vtu => Ok(()),
+            _ => square::check(self, &pattern.projected()?),
         }
     }
 }

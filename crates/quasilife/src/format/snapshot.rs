@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::header::{Header, add_tile};
 use crate::error::{invalid, quoted};
 use crate::tiling::Patch;
-use crate::{Address, Error, Pattern, Point, Result, Tiling};
+use crate::{Address, Error, Pattern, Point, Result, Tiling, World};
 
 const VERSION: u32 = 1;
 /// Each takes about 170 bytes.
@@ -31,8 +31,12 @@ fn check_size(tiles: usize) -> Result<()> {
 /// The tiles that are not dead, and some rings of neighbours round them.
 pub(crate) fn with_margin(pattern: &Pattern, rings: u32) -> Result<Vec<Address>> {
     check_size(pattern.population().to_u64().map_or(usize::MAX, |population| population as usize))?;
-    let mut patch = Patch::new(pattern.world());
-    let mut ring: Vec<_> = pattern.indexed(&mut patch)?.into_iter().map(|(tile, _)| tile).collect();
+    // Rings are of tiles that touch, even where only crossings are in play.
+    let world = pattern.world();
+    let touching = world.embedding().map_or_else(|| world.clone(), |_| World::new(world.tiling().clone()));
+    let mut patch = Patch::new(&touching);
+    let index = |address| patch.check_size().map(|()| patch.index(address));
+    let mut ring = pattern.shown_tiles()?.into_iter().map(index).collect::<Result<Vec<_>>>()?;
     let mut found: BTreeSet<_> = ring.iter().copied().collect();
     for _ in 0..rings {
         for tile in std::mem::take(&mut ring) {
@@ -87,6 +91,7 @@ struct Document<'a> {
     #[serde(alias = "neighborhood")]
     neighbourhood: Option<String>,
     boundary: Option<String>,
+    embedding: Option<String>,
     rule: Option<String>,
     #[serde(borrow)]
     generation: Option<&'a RawValue>,
@@ -116,6 +121,7 @@ pub(super) fn read(text: &str) -> Result<Pattern> {
         ("mesh", document.mesh.as_deref()),
         ("neighbourhood", document.neighbourhood.as_deref()),
         ("boundary", document.boundary.as_deref()),
+        ("embedding", document.embedding.as_deref()),
         ("rule", document.rule.as_deref()),
         ("generation", generation),
     ] {
@@ -127,7 +133,11 @@ pub(super) fn read(text: &str) -> Result<Pattern> {
         let number = whole_number(state).parse();
         let state =
             number.map_err(|_| invalid!("the state of the tile {} is not a whole number from 0 to 255", quoted(id)))?;
-        add_tile(&mut tiles, &world, &rule, (id.parse()?, state))?;
+        let address = id.parse()?;
+        // In an embedding, the other tiles only show the states of crossings.
+        if world.player(address) == address {
+            add_tile(&mut tiles, &world, &rule, (address, state))?;
+        }
     }
     let pattern = Pattern::new(world, rule, tiles)?.with_generation(generation);
     Ok(pattern.with_notes(document.name.as_deref(), document.comments.unwrap_or_default()))

@@ -1,6 +1,7 @@
 //! The value that users hold: tiles and their states, in a world, under a rule, at a generation.
 
 pub(crate) mod apgcode;
+mod embedded;
 pub(crate) mod tree;
 
 use std::collections::BTreeMap;
@@ -58,6 +59,7 @@ pub(crate) fn check_tile(world: &World, rule: &Rule, address: Address, state: u8
     if !world.contains(address) {
         let tiling = world.tiling();
         return Err(match tiling.tile(address) {
+            Some(_) if world.embedding().is_some() => invalid!("the tile {address} is not a crossing of the embedding"),
             Some(_) => invalid!("the tile {address} lies outside the boundary, {}", world.boundary()),
             None => invalid!("the {tiling} tiling has no tile {address}"),
         });
@@ -106,7 +108,7 @@ impl Pattern {
         &self.comments
     }
 
-    /// How many tiles are not dead.
+    /// How many tiles are not dead. In an embedded pattern, only crossings count.
     pub fn population(&self) -> Count {
         match &self.body {
             Body::List(tiles) => (tiles.len() as u64).into(),
@@ -114,10 +116,10 @@ impl Pattern {
         }
     }
 
-    /// The state of a tile; 0 is dead.
+    /// The state of a tile; 0 is dead. In an embedded pattern, a tile that is no crossing has that of its crossing.
     pub fn state(&self, address: Address) -> u8 {
         match &self.body {
-            Body::List(tiles) => tiles.get(&address).copied().unwrap_or(0),
+            Body::List(tiles) => tiles.get(&self.world.player(address)).copied().unwrap_or(0),
             Body::Tree(tree) => u8::from(address.part == 0 && tree.get(address.x, address.y)),
         }
     }
@@ -138,8 +140,14 @@ impl Pattern {
         Ok(tiles)
     }
 
-    /// This pattern with some tiles put in other states.
+    /// This pattern with every tile dead.
+    pub(crate) fn emptied(&self) -> Result<Pattern> {
+        Ok(self.successor(Body::new(&self.world, &self.rule, [])?, &Count::default()))
+    }
+
+    /// This pattern with some tiles put in other states. In an embedded pattern, a tile stands for its crossing.
     pub fn edited(&self, changes: impl IntoIterator<Item = (Address, u8)>) -> Result<Pattern> {
+        let changes = changes.into_iter().map(|(address, state)| (self.world.player(address), state));
         let edited = Pattern::new(self.world.clone(), self.rule.clone(), self.tiles()?.chain(changes))?;
         Ok(self.successor(edited.body, &Count::default()))
     }

@@ -5,7 +5,7 @@
 
 use super::multigrid::{self, Crossing, Multigrid, Surd};
 use super::point::UNIT;
-use super::{Address, Chunk, Geometry, Offsets, Point, Tile, TileKind};
+use super::{Address, Chunk, Geometry, Offsets, Point, Ribbons, Tile, TileKind};
 use crate::Result;
 
 /// Rounded to the nearest 2^-70.
@@ -39,6 +39,10 @@ impl Geometry for AmmannBeenker {
 
     fn offsets(&self) -> Option<&Offsets> {
         Some(&self.0.offsets)
+    }
+
+    fn ribbons(&self) -> Option<&dyn Ribbons> {
+        Some(&self.0)
     }
 
     fn max_neighbours(&self) -> usize {

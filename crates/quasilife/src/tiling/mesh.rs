@@ -58,6 +58,8 @@ pub(crate) struct Mesh {
     /// As they were given.
     pub points: Vec<[f64; 3]>,
     pub polygons: Lists,
+    /// The least and the greatest x and y of its tiles, in edges.
+    pub bounds: [[f64; 2]; 2],
     /// The length of an edge, in the units of `points`.
     unit: f64,
     kinds: Vec<TileKind>,
@@ -154,6 +156,7 @@ impl Mesh {
             polygons,
             by_vertex,
             by_edge,
+            bounds: [[f64::INFINITY; 2], [f64::NEG_INFINITY; 2]],
             kinds: Vec::new(),
             chunks: FxHashMap::default(),
             code_prefix: "m",
@@ -210,6 +213,10 @@ impl Mesh {
             self.chunks.entry(Chunk::containing(centre)).or_default().push(polygon as u32);
             let radii = tile.corners().iter().map(|corner| corner.relative_to(centre)).map(|[x, y]| x.hypot(y));
             self.tile_radius = radii.fold(self.tile_radius, f64::max);
+            for [x, y] in tile.corners().iter().map(|corner| corner.relative_to(Point::default())) {
+                let [[left, top], [right, bottom]] = self.bounds;
+                self.bounds = [[left.min(x), top.min(y)], [right.max(x), bottom.max(y)]];
+            }
             area += double_area(tile.corners()) / 2.0;
         }
         self.tiles_per_area = (self.kinds.len() as f64 / area).clamp(0.01, 100.0);

@@ -5,6 +5,7 @@
 
 mod ammann_beenker;
 mod chunk;
+mod embedding;
 mod joints;
 mod mesh;
 mod multigrid;
@@ -25,6 +26,8 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 pub(crate) use chunk::Chunk;
+pub use embedding::Embedding;
+pub(crate) use embedding::{Ribbons, Side};
 pub(crate) use mesh::{Lists, Mesh};
 pub use offsets::Offsets;
 pub(crate) use patch::Patch;
@@ -45,6 +48,11 @@ pub(crate) trait Geometry: Send + Sync {
     fn code_prefix(&self) -> &'static str;
 
     fn offsets(&self) -> Option<&Offsets> {
+        None
+    }
+
+    /// Its ribbons, if it is a multigrid's own tiling by rhombs.
+    fn ribbons(&self) -> Option<&dyn Ribbons> {
         None
     }
 
@@ -147,6 +155,10 @@ impl Tiling {
 
     pub(crate) fn geometry(&self) -> &dyn Geometry {
         &*self.0
+    }
+
+    pub(crate) fn ribbons(&self) -> Result<&dyn Ribbons> {
+        self.0.ribbons().ok_or_else(|| invalid!("nothing can be embedded in {self}; choose rhomb or ammann-beenker"))
     }
 
     /// Visits the tiles of a chunk, each with its centre.

@@ -9,7 +9,7 @@
 //! to look at, with room to spare.
 
 use super::point::{MAX_COORDINATE, UNIT};
-use super::{Address, Chunk, Offsets, Point};
+use super::{Address, Chunk, Offsets, Point, Ribbons, Side};
 
 /// The largest line number in an address. Every site lies well within it.
 const MAX_LINE: i64 = MAX_COORDINATE * 3 / 4;
@@ -56,9 +56,16 @@ pub(super) struct Crossing<const N: usize> {
 impl<const N: usize> Crossing<N> {
     /// The address of the rhomb, or of the tile numbered `piece` that is cut from it.
     pub fn address(&self, piece: u32) -> Address {
-        let [r, s] = self.families;
-        Address { part: piece * 100 + (r * 10 + s) as u32, y: self.indices[s], x: self.indices[r] }
+        address(self.families, self.families.map(|family| self.indices[family]), piece)
     }
+}
+
+fn address([r, s]: [usize; 2], [x, y]: [i64; 2], piece: u32) -> Address {
+    Address { part: piece * 100 + (r * 10 + s) as u32, y, x }
+}
+
+fn families(address: Address) -> [usize; 2] {
+    [address.part / 10 % 10, address.part % 10].map(|family| family as usize)
 }
 
 /// The piece number that [`Crossing::address`] was given.
@@ -117,8 +124,7 @@ impl<const N: usize> Multigrid<N> {
 
     /// The crossing that an address names, whatever its piece.
     pub fn crossing_at(&self, address: Address) -> Option<Crossing<N>> {
-        let families = [address.part / 10 % 10, address.part % 10].map(|family| family as usize);
-        let pair = self.pairs.iter().find(|pair| pair.families == families)?;
+        let pair = self.pairs.iter().find(|pair| pair.families == families(address))?;
         let lines = [address.x, address.y];
         lines.iter().all(|line| (-MAX_LINE..=MAX_LINE).contains(line)).then(|| self.crossing(pair, lines))
     }
@@ -176,6 +182,47 @@ impl<const N: usize> Multigrid<N> {
                 }
             }
         }
+    }
+
+    /// The side of one family's vector to which another's points.
+    fn side(&self, family: usize, other: usize) -> Side {
+        let ([ax, ay], [bx, by]) = (self.directions[family], self.directions[other]);
+        if ax * by > ay * bx { Side::Left } else { Side::Right }
+    }
+}
+
+impl<const N: usize> Ribbons for Multigrid<N> {
+    fn family_count(&self) -> usize {
+        N
+    }
+
+    fn families(&self, tile: Address) -> [usize; 2] {
+        families(tile)
+    }
+
+    fn across(&self, tile: Address, family: usize, side: Side) -> Option<Address> {
+        let Crossing { families: [r, s], indices: mut start, .. } = self.crossing_at(tile)?;
+        // The corner at which the edge starts. Of the rhombs that could stand on that edge, the tiling has just one.
+        let other = r + s - family;
+        start[other] += i64::from(self.side(family, other) == side);
+        (0..N).filter(|&other| other != family).find_map(|other| {
+            let mut corner = start;
+            corner[other] -= i64::from(self.side(family, other) != side);
+            let address = self.meeting([family, other], [corner[family], corner[other]]);
+            self.crossing_at(address).filter(|found| found.indices == corner).map(|_| address)
+        })
+    }
+
+    fn meeting(&self, [r, s]: [usize; 2], [x, y]: [i64; 2]) -> Address {
+        match self.side(r, s) {
+            Side::Left => address([r, s], [x, y], 0),
+            Side::Right => address([s, r], [y, x], 0),
+        }
+    }
+
+    fn indices(&self, tile: Address, families: [usize; 2]) -> Option<[i64; 2]> {
+        let crossing = self.crossing_at(tile).filter(|_| piece(tile) == 0)?;
+        Some(families.map(|family| crossing.indices[family]))
     }
 }
 

@@ -28,7 +28,7 @@ enum Source {
 impl Patch {
     pub fn new(world: &World) -> Patch {
         let geometry = world.tiling().geometry();
-        let source = if geometry.lists_neighbours() {
+        let source = if geometry.lists_neighbours() || world.embedding().is_some() {
             Source::Listed(FxHashMap::default())
         } else {
             Source::Joints(Joints::default())

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::region::parse_sides;
-use super::{Address, Region, Site, Tiling};
+use super::{Address, Embedding, Region, Ribbons, Site, Tiling};
 use crate::error::{invalid, quoted};
 use crate::{Error, Result};
 
@@ -111,6 +111,7 @@ pub struct World {
     tiling: Tiling,
     neighbourhood: Neighbourhood,
     boundary: Boundary,
+    embedding: Option<Embedding>,
     /// The tiles within a [`Boundary::Region`].
     members: Option<Arc<FxHashSet<Address>>>,
 }
@@ -118,7 +119,7 @@ pub struct World {
 impl World {
     /// The whole of a tiling, with the vertex neighbourhood.
     pub fn new(tiling: Tiling) -> World {
-        World { tiling, neighbourhood: Neighbourhood::Vertex, boundary: Boundary::Open, members: None }
+        World { tiling, neighbourhood: Neighbourhood::Vertex, boundary: Boundary::Open, embedding: None, members: None }
     }
 
     /// This world with another neighbourhood.
@@ -130,6 +131,7 @@ impl World {
     pub fn with_boundary(self, boundary: Boundary) -> Result<World> {
         let (boundary, members) = match boundary {
             Boundary::Open => (boundary, None),
+            _ if self.embedding.is_some() => return Err(invalid!("an embedded pattern cannot have a boundary")),
             Boundary::Region { region, site } => {
                 (boundary, Some(Arc::new(region.addresses(&self.tiling, site).into_iter().collect())))
             }
@@ -141,6 +143,28 @@ impl World {
             },
         };
         Ok(World { boundary, members, ..self })
+    }
+
+    /// This world with only the crossings of two families of ribbons in play, linked as the cells of the square grid are.
+    pub fn with_embedding(self, embedding: Embedding) -> Result<World> {
+        embedding.check(self.tiling.ribbons()?)?;
+        let boundary = self.boundary;
+        World { embedding: Some(embedding), ..self }.with_boundary(boundary)
+    }
+
+    /// The families whose crossings are in play, if not every tile is.
+    pub fn embedding(&self) -> Option<Embedding> {
+        self.embedding
+    }
+
+    pub(crate) fn embedded_in(&self) -> Option<(Embedding, &dyn Ribbons)> {
+        Some((self.embedding?, self.tiling.geometry().ribbons()?))
+    }
+
+    /// The tile whose state a tile has: itself, or in an embedding its crossing.
+    pub(crate) fn player(&self, tile: Address) -> Address {
+        let Some((embedding, ribbons)) = self.embedded_in() else { return tile };
+        embedding.cell(ribbons, tile).map_or(tile, |cell| embedding.crossing(ribbons, cell))
     }
 
     /// Its tiling.
@@ -158,9 +182,10 @@ impl World {
         self.boundary
     }
 
-    /// Whether an address names a tile of this world.
+    /// Whether an address names a tile of this world that is in play.
     pub fn contains(&self, address: Address) -> bool {
-        self.encloses(address) && self.tiling.tile(address).is_some()
+        let is_in_play = self.embedded_in().is_none_or(|(embedding, ribbons)| embedding.is_crossing(ribbons, address));
+        is_in_play && self.encloses(address) && self.tiling.tile(address).is_some()
     }
 
     /// Whether a tile of the tiling is within the boundary.
@@ -175,6 +200,9 @@ impl World {
 
     /// Visits the neighbours of a tile, on a tiling that lists them. A narrow torus repeats some, as it should.
     pub(super) fn list_neighbours(&self, address: Address, mut visit: impl FnMut(Address)) {
+        if let Some((embedding, ribbons)) = self.embedded_in() {
+            return embedding.list_neighbours(ribbons, address, self.neighbourhood, &mut visit);
+        }
         self.tiling.geometry().list_neighbours(address, self.neighbourhood, &mut |neighbour| match self.boundary {
             Boundary::Torus { width, height } => visit(wrapped(neighbour, width, height)),
             _ if self.encloses(neighbour) => visit(neighbour),

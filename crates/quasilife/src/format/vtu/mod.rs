@@ -216,7 +216,10 @@ fn write_polygons(
     writeln!(out, r#"<VTKFile type="UnstructuredGrid" version="0.1" {encoding}>"#)?;
     let (neighbourhood, generation) = (pattern.world().neighbourhood(), pattern.generation());
     write!(out, r#" <Quasilife version="{VERSION}" neighbourhood="{neighbourhood}" generation="{generation}""#)?;
-    write!(out, r#" rule="{}""#, pattern.rule())?;
+    // Among tiles that touch, an embedded pattern's rule would do something else.
+    if pattern.world().embedding().is_none() {
+        write!(out, r#" rule="{}""#, pattern.rule())?;
+    }
     if let Some(name) = pattern.name() {
         write!(out, r#" name="{}""#, xml_text(name))?;
     }

@@ -1,0 +1,93 @@
+//! The flags of `run` for things that move: animations, traces and the embedding.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Result;
+use quasilife::{
+    Camera, Count, Embedding, FilmOptions, Journey, Offsets, Panels, Pattern, Tiling, TraceFormat, WholeFile,
+    WriteOptions,
+};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Animations and strips")]
+pub struct FilmFlags {
+    /// In an .svg or .png, draw N generations side by side [default: an oscillator's period, or 8]
+    #[arg(long, value_name = "N", num_args = 0..=1, value_parser = clap::value_parser!(u32).range(1..=120))]
+    phases: Option<Option<u32>>,
+    /// Move the view with the pattern
+    #[arg(long)]
+    follow: bool,
+    /// The generations from one frame or panel to the next
+    #[arg(long, value_name = "N")]
+    step: Option<Count>,
+    /// How long each frame of a .gif lasts, in milliseconds
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u32).range(20..=600_000))]
+    delay: Option<u32>,
+}
+
+impl FilmFlags {
+    pub fn options(&self) -> FilmOptions {
+        let mut options = FilmOptions::default();
+        (options.step, options.milliseconds) = (self.step.clone(), self.delay);
+        options.camera = if self.follow { Camera::Following } else { Camera::Fixed };
+        options.panels = self.phases.map_or(Panels::One, |count| count.map_or(Panels::Phases, Panels::Generations));
+        options
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Gliders")]
+pub struct GliderFlags {
+    /// Report whether the pattern's path loops, and write it to a .svg, .png, .csv or .json; may be repeated
+    #[arg(long, value_name = "FILE", num_args = 0..=1, action = clap::ArgAction::Append)]
+    trace: Option<Vec<PathBuf>>,
+    /// Play a square pattern on the crossings of two families of ribbons: rhomb or ammann-beenker
+    #[arg(long, value_name = "TILING")]
+    embed: Option<Tiling>,
+    /// The families of x and y [default: 0,1 on rhomb, 0,2 on ammann-beenker]
+    #[arg(long, value_name = "R,S", requires = "embed")]
+    families: Option<Embedding>,
+}
+
+/// The files that are known to take a trace.
+pub struct Tracer(Vec<(TraceFormat, WholeFile)>);
+
+impl GliderFlags {
+    pub fn embeds(&self) -> bool {
+        self.embed.is_some()
+    }
+
+    pub fn embed(&self, pattern: Pattern, offsets: Option<&Offsets>) -> Result<Pattern> {
+        let Some(tiling) = &self.embed else { return Ok(pattern) };
+        Ok(pattern.embedded(Tiling::new(tiling.name(), offsets)?, self.families)?)
+    }
+
+    pub fn tracer(&self) -> Result<Option<Tracer>> {
+        let open = |path: &PathBuf| Ok((TraceFormat::of(path)?, WholeFile::create(path)?));
+        self.trace.as_ref().map(|paths| paths.iter().map(open).collect::<Result<_>>().map(Tracer)).transpose()
+    }
+}
+
+impl Tracer {
+    pub fn follow(self, pattern: &Pattern, generations: u64, options: &WriteOptions) -> Result<Journey> {
+        let trace = pattern.trace(generations, &options.run)?;
+        for (format, mut file) in self.0 {
+            trace.write(format, options, &mut file)?;
+            file.commit()?;
+        }
+        Ok(trace.journey())
+    }
+}
+
+pub fn print_journey(journey: &Journey, out: &mut dyn Write) -> io::Result<()> {
+    let Journey { length, generations, distance, furthest, .. } = journey;
+    let moved = format!("a path of length {length}, ending {distance:.1} edges from its start");
+    match journey.period {
+        Some(period) if journey.looped => {
+            writeln!(out, "A loop of length {length} and period {period}, at most {furthest:.1} edges from its start")
+        }
+        Some(period) => writeln!(out, "At a standstill with period {period}, after {moved}"),
+        None => writeln!(out, "No loop within {generations} generations: {moved}"),
+    }
+}

@@ -1,0 +1,108 @@
+//! An animation as a GIF that loops for ever.
+//!
+//! All frames share one table of colours, which has ramps for the smoothed edges. A frame holds only the pixels that
+//! changed. Under a fixed camera the dead tiles are drawn once.
+
+use std::io::Write;
+
+use rustc_hash::FxHashMap;
+use tiny_skia::Pixmap;
+
+use super::film::Film;
+use super::palette::{Colour, Colours};
+use super::{Camera, Picture, PictureOptions};
+use crate::{Error, Pattern, Result, TileKind, WriteOptions};
+
+/// The usual longer side, at most, in pixels.
+const USUAL_SIDE: f64 = 800.0;
+/// With more pixels than this in all its frames, an animation is scaled down.
+const MAX_PIXELS: f64 = 4e9;
+/// The place in the table that leaves a pixel as it was.
+const UNCHANGED: u8 = 255;
+
+struct ColourTable {
+    colours: Vec<Colour>,
+    nearest: FxHashMap<[u8; 3], u8>,
+}
+
+impl ColourTable {
+    fn new(palette: &Colours, states: usize) -> ColourTable {
+        let dead = [TileKind::Thick, TileKind::Thin].map(|kind| palette.fill(kind, 0, states));
+        let shown = (1..2).chain((2..states).step_by(states.div_ceil(30)));
+        let live = shown.map(|state| palette.fill(TileKind::Thick, state as u8, states));
+        let mut ramps: Vec<_> = dead.into_iter().chain([palette.background]).map(|fill| (fill, palette.edge)).collect();
+        ramps.extend(live.flat_map(|fill| [(fill, palette.edge), (fill, dead[0])]));
+        let levels = ((usize::from(UNCHANGED) - 1) / ramps.len()).min(8);
+        let ramp =
+            |(from, to): (Colour, Colour)| (0..levels).map(move |at| from.towards(to, at as f64 / levels as f64));
+        let colours = ramps.into_iter().flat_map(ramp).chain([palette.edge]).collect();
+        ColourTable { colours, nearest: FxHashMap::default() }
+    }
+
+    fn place(&mut self, [red, green, blue, _]: [u8; 4]) -> u8 {
+        let wanted = [red, green, blue];
+        *self.nearest.entry(wanted).or_insert_with(|| {
+            let distance =
+                |colour: Colour| (0..3).map(|i| u32::from(colour.0[i].abs_diff(wanted[i])).pow(2)).sum::<u32>();
+            (0..self.colours.len()).min_by_key(|&place| distance(self.colours[place])).unwrap_or(0) as u8
+        })
+    }
+
+    /// The least rectangle that turns one picture into the next.
+    fn difference(&mut self, before: &Pixmap, after: &Pixmap) -> gif::Frame<'static> {
+        let width = after.width() as usize;
+        let [before, after] = [before, after].map(|pixmap| pixmap.data().as_chunks::<4>().0);
+        let mut changed: Option<[usize; 4]> = None;
+        for (y, (old, new)) in before.chunks(width).zip(after.chunks(width)).enumerate().filter(|(_, (a, b))| a != b) {
+            let differs = |&x: &usize| old[x] != new[x];
+            let (first, last) = ((0..width).find(differs).unwrap_or(0), (0..width).rfind(differs).unwrap_or(0));
+            let [left, top, right, _] = changed.unwrap_or([first, y, last, y]);
+            changed = Some([left.min(first), top, right.max(last), y]);
+        }
+        let [left, top, right, bottom] = changed.unwrap_or_default();
+        let pixels = (top..=bottom).flat_map(|y| y * width + left..=y * width + right);
+        let buffer: Vec<_> =
+            pixels.map(|at| if before[at] == after[at] { UNCHANGED } else { self.place(after[at]) }).collect();
+        let [left, top, width, height] = [left, top, right - left + 1, bottom - top + 1].map(|number| number as u16);
+        let (dispose, transparent) = (gif::DisposalMethod::Keep, Some(UNCHANGED));
+        gif::Frame { left, top, width, height, dispose, transparent, buffer: buffer.into(), ..gif::Frame::default() }
+    }
+}
+
+fn failure(error: gif::EncodingError) -> Error {
+    match error {
+        gif::EncodingError::Io(error) => error.into(),
+        other => std::io::Error::other(other).into(),
+    }
+}
+
+pub(crate) fn write_gif(pattern: &Pattern, options: &WriteOptions, out: &mut dyn Write) -> Result<()> {
+    let film = Film::animation(pattern, &options.frame, &options.film, &options.run)?;
+    let frames = film.extents.len() as u32;
+    let usual = (film.extents[0].longer_side() * 40.0).clamp(480.0, USUAL_SIDE);
+    let side = options.picture.size.map_or(usual, f64::from).min((MAX_PIXELS / f64::from(frames)).sqrt());
+    let look = PictureOptions { size: Some(side as u32), ..options.picture.clone() };
+    // Browsers slow down any frame of under two hundredths of a second.
+    let delay = (options.film.milliseconds.unwrap_or((4000 / frames).clamp(60, 400)) / 10).clamp(2, 60_000) as u16;
+
+    let backdrop = Picture::within(&pattern.emptied()?, film.extents[0], &look)?.rasterise();
+    let mut table = ColourTable::new(&look.palette.colours(), pattern.rule().states());
+    let mut bytes: Vec<_> = table.colours.iter().flat_map(|colour| colour.0).collect();
+    bytes.resize(3 * 256, 0);
+    let mut encoder =
+        gif::Encoder::new(out, backdrop.width() as u16, backdrop.height() as u16, &bytes).map_err(failure)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(failure)?;
+    // No pixel of a picture is transparent, so all of the first frame differs from this.
+    let mut shown = backdrop.clone();
+    shown.fill(tiny_skia::Color::TRANSPARENT);
+    film.play(|number, pattern| {
+        let next = match film.camera {
+            Camera::Following => Picture::within(pattern, film.extents[number], &look)?.rasterise(),
+            Camera::Fixed => Picture::overlay(pattern, film.extents[number], &look)?.drawn_on(backdrop.clone()),
+        };
+        let frame = gif::Frame { delay, ..table.difference(&shown, &next) };
+        shown = next;
+        encoder.write_frame(&frame).map_err(failure)
+    })?;
+    encoder.into_inner().map(drop).map_err(failure)
+}

@@ -1,0 +1,31 @@
+//! The picture of a trace: a line, over the tiles if they are large enough to be made out.
+
+use super::picture::Line;
+use super::view::{Extent, View};
+use super::{Picture, PictureOptions};
+use crate::{Result, TileKind, Trace};
+
+/// With fewer pixels than this to an edge, tiles would only blur the line.
+const MIN_SCALE: f64 = 7.0;
+
+impl Picture {
+    pub fn of_trace(trace: &Trace, options: &PictureOptions) -> Result<Picture> {
+        let start = trace.start();
+        let places = || trace.outline().iter().map(|&offset| trace.origin().moved(offset));
+        let extent =
+            places().fold(Extent::of_pattern(start)?, |all, place| all.joined(Extent::centred(place, [0.0; 2])));
+        let extent = extent.widened(1.5 + 0.03 * extent.longer_side());
+        let view = View::new(extent, options.size);
+        let mut picture = if view.scale >= MIN_SCALE {
+            Picture::within(start, extent, options)?
+        } else {
+            Picture::plain(start, view, options.palette)
+        };
+        let width = (0.16 * view.scale).max(extent.longer_side() * view.scale / 1400.0);
+        let [line, dot] = [1, 2].map(|state| picture.colours.fill(TileKind::Square, state, 4));
+        picture.lines.push(Line { points: places().map(|place| view.place(place)).collect(), colour: line, width });
+        let radius = width.max(extent.longer_side() * view.scale / 200.0);
+        picture.lines.push(Line { points: vec![view.place(trace.origin()); 2], colour: dot, width: 2.0 * radius });
+        Ok(picture)
+    }
+}
