@@ -18,19 +18,17 @@ pub struct VectorLevel {
 impl VectorLevel {
     /// The levels that this processor can run, from the plainest to the best.
     pub fn available() -> Vec<VectorLevel> {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         let best = Level::new();
         [
-            ("scalar", Some(Level::fallback())),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            ("sse2", best.as_sse2().map(Level::Sse2)),
+            // What every processor of this kind has: SSE2 on x86-64, NEON on 64-bit Arm, otherwise plain words.
+            ("baseline", Some(Level::baseline())),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             ("sse4.2", best.as_sse4_2().map(Level::Sse4_2)),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             ("avx2", best.as_avx2().map(Level::Avx2)),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             ("avx512", best.as_avx512().map(Level::Avx512)),
-            #[cfg(target_arch = "aarch64")]
-            ("neon", best.as_neon().map(Level::Neon)),
         ]
         .into_iter()
         .filter_map(|(name, level)| Some(VectorLevel { name, level: level? }))
@@ -40,7 +38,7 @@ impl VectorLevel {
 
 impl Default for VectorLevel {
     fn default() -> VectorLevel {
-        VectorLevel::available().pop().expect("the scalar level is always available")
+        VectorLevel::available().pop().expect("the baseline is always available")
     }
 }
 
