@@ -10,6 +10,10 @@ pub(super) fn prefetch<T>(items: &[T], index: usize) {
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(address.cast());
+        if size_of::<T>() > align_of::<T>() {
+            // The item may straddle two cache lines.
+            _mm_prefetch::<_MM_HINT_T0>(address.wrapping_add(1).cast::<i8>().wrapping_sub(1));
+        }
     }
     let _ = address;
 }

@@ -124,6 +124,8 @@ impl HashLife<'_> {
             return None;
         }
         let [a, b, c, d] = [self.children(nw), self.children(ne), self.children(sw), self.children(se)];
+        // Whichever squares prove to be new will need their children, so that wait overlaps the search.
+        self.store.prefetch([a, b, c, d].as_flattened());
         let [north, west, centre, east, south] = self.store.join_all([
             [a[1], b[0], a[3], b[2]],
             [a[2], a[3], c[0], c[1]],
@@ -135,6 +137,7 @@ impl HashLife<'_> {
         // At full stride each of two rounds goes half of the way. Otherwise the first goes all of it.
         let inner = exponent.min(level - 3);
         let f = self.futures(ninths, level - 1, inner)?;
+        self.store.prefetch(&f);
         let quarters =
             [[f[0], f[1], f[3], f[4]], [f[1], f[2], f[4], f[5]], [f[3], f[4], f[6], f[7]], [f[4], f[5], f[7], f[8]]];
         let children = if inner == exponent {

@@ -1,6 +1,7 @@
 //! Every square that HashLife knows, once each, and the collection of those that it no longer needs.
 
 use super::leaf::Leaf;
+use super::memory::prefetch;
 use super::table::{Member, Table, mix};
 
 /// A square: a branch's index, or a leaf's with the top bit set. Equal squares of one level have equal ids.
@@ -82,6 +83,12 @@ impl Store {
     #[inline(always)]
     pub fn branch(&self, id: Id) -> &Branch {
         &self.branches.members[id.0 as usize]
+    }
+
+    /// Starts to fetch some branches. A leaf's id does no harm.
+    #[inline(always)]
+    pub fn prefetch(&self, ids: &[Id]) {
+        ids.iter().for_each(|id| prefetch(&self.branches.members, id.index()));
     }
 
     #[inline(always)]
