@@ -56,6 +56,9 @@ impl<V: Bits> Row<V> {
 
 /// A rule, for one type of word or vector.
 pub(crate) trait Gates<V> {
+    /// Whether it is B3/S23, for which an engine may know a shorter way.
+    const IS_CONWAY: bool = false;
+
     /// The next state of `row`, given the [`Row::sum`] of the rows next to it.
     fn next(&self, above: Sum<V>, row: Row<V>, below: Sum<V>) -> V;
 }
@@ -65,6 +68,8 @@ pub(crate) trait Gates<V> {
 pub(crate) struct Conway;
 
 impl<V: Bits> Gates<V> for Conway {
+    const IS_CONWAY: bool = true;
+
     #[inline(always)]
     fn next(&self, above: Sum<V>, row: Row<V>, below: Sum<V>) -> V {
         let low = Sum::of_two(above.ones, below.ones).plus(row.beside.ones);

@@ -1,15 +1,18 @@
-//! The kernel of the sparse bit-parallel engine: up to four generations of a small square, without leaving registers.
+//! The kernel of the sparse bit-parallel engine: a generation of a small square, in registers.
 //!
-//! A *pane* is 24 by 24 cells. With a margin of 4 cells from each neighbour it makes a *window* of 32 by 32, which fills
-//! four vectors of eight 32-bit lanes. What is known of the window shrinks by a cell each generation, so after four just
-//! the pane is left.
+//! A *pane* is 24 by 24 cells. With a margin of 4 cells from each neighbour it makes a *window* of 32 by 32. What is
+//! known of the window shrinks by a cell each generation, so after four just the pane is left.
 //!
-//! Bit x of lane i of vector j is the cell in column x of row 4i + j. With rows interleaved like this, the row below is
-//! the same lane of the next vector, but for one rotation from the last vector to the first; and the margins above and
-//! below are exactly lanes 0 and 7. A pane is stored in the same form, with its margins zero.
+//! A window is four *quarters* of eight 32-bit lanes. Bit x of lane i of quarter j is the cell in column x of row 4i + j.
+//! With rows interleaved like this, the row below is the same lane of the next quarter, but for one rotation from the
+//! last quarter to the first; and the margins above and below are exactly lanes 0 and 7. The even quarters make one
+//! vector of 512 bits and the odd ones another. A pane is stored in the same form, with its margins zero.
+
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 
 use fearless_simd::prelude::*;
-use fearless_simd::u32x8;
+use fearless_simd::{u32x8, u32x16};
 
 use super::gates::{Gates, Row, Sum};
 
@@ -24,26 +27,38 @@ pub(super) const DIRECTIONS: [(i64, i64); 9] =
 /// The pane itself, among `DIRECTIONS`.
 pub(super) const CENTRE: usize = 4;
 
-const INNER: u32 = 0x0fff_fff0;
+/// For each of the `DIRECTIONS`, its bit in a set of them. These are the bits where [`Window::seen_from`] finds them.
+pub(super) const DIRECTION_BITS: [u32; 9] = [1, 17, 33, 7, 23, 39, 6, 22, 38];
+/// The set of all `DIRECTIONS`.
+pub(super) const ALL_DIRECTIONS: u64 = 0xc2 * EACH_COLUMN;
+const EACH_COLUMN: u64 = 0x1_0001_0001;
 
 /// The cells of a pane, or a mask over a window.
 #[derive(Clone, Copy, Default, PartialEq)]
 #[repr(align(64))]
-pub(super) struct Pane([[u32; 8]; 4]);
+pub(super) struct Pane([[u32; 16]; 2]);
 
 impl Pane {
     /// Every cell of a pane of full size.
-    pub const FULL: Pane = Pane([[0, INNER, INNER, INNER, INNER, INNER, INNER, 0]; 4]);
+    pub const FULL: Pane = {
+        let row = 0x0fff_fff0;
+        Pane([[0, row, row, row, row, row, row, 0, 0, row, row, row, row, row, row, 0]; 2])
+    };
 
     /// Row `y` of the window. The pane's own rows start at `MARGIN`, and so do its bits.
     #[inline(always)]
     pub fn row(&self, y: i64) -> u32 {
-        self.0[y as usize % 4][y as usize / 4]
+        self.0[y as usize % 2][y as usize / 2 % 2 * 8 + y as usize / 4]
     }
 
     #[inline(always)]
     pub fn row_mut(&mut self, y: i64) -> &mut u32 {
-        &mut self.0[y as usize % 4][y as usize / 4]
+        &mut self.0[y as usize % 2][y as usize / 2 % 2 * 8 + y as usize / 4]
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.0.as_flattened().iter().fold(0, |cells, row| cells | row) == 0
     }
 
     /// The window's cells in these ranges of columns and rows.
@@ -53,11 +68,8 @@ impl Pane {
         pane
     }
 
-    #[inline(always)]
     pub fn population(&self) -> u32 {
-        let pairs =
-            self.0.iter().flat_map(|lanes| [1, 3, 5].map(|i| u64::from(lanes[i + 1]) << 32 | u64::from(lanes[i])));
-        pairs.map(u64::count_ones).sum()
+        self.0.as_flattened().iter().map(|row| row.count_ones()).sum()
     }
 
     /// Calls `visit` with each live cell (x, y), counted from the pane's corner.
@@ -90,33 +102,9 @@ impl Pane {
     }
 }
 
-/// A window in registers.
+/// A window in registers: its even rows and its odd rows.
 #[derive(Clone, Copy)]
-pub(super) struct Window<S: Simd>([u32x8<S>; 4]);
-
-/// An array of `$body` for each of the four vectors. A closure might be compiled without the vector instructions.
-macro_rules! each_vector {
-    ($j:ident => $body:expr) => {
-        [
-            {
-                let $j = 0;
-                $body
-            },
-            {
-                let $j = 1;
-                $body
-            },
-            {
-                let $j = 2;
-                $body
-            },
-            {
-                let $j = 3;
-                $body
-            },
-        ]
-    };
-}
+pub(super) struct Window<S: Simd>(u32x16<S>, u32x16<S>);
 
 /// `$body` as a small function of its own, which the compiler simplifies before it inlines it. Inlining every vector
 /// operation straight into the kernel gives the same code, but takes minutes.
@@ -135,42 +123,78 @@ fn slide<S: Simd, const FIRST: usize>(low: u32x8<S>, high: u32x8<S>) -> u32x8<S>
     apart!(low.simd, low.slide::<FIRST>(high))
 }
 
+/// Cells of the middle pane of three, with margins from the outer two.
+#[inline(always)]
+fn band<S: Simd>(simd: S, panes: [&Pane; 3], parity: usize) -> u32x16<S> {
+    let west = u32x16::load_array_ref(simd, &panes[0].0[parity]);
+    let middle = u32x16::load_array_ref(simd, &panes[1].0[parity]);
+    let east = u32x16::load_array_ref(simd, &panes[2].0[parity]);
+    apart!(simd, west >> SIDE as u32 | middle | east << SIDE as u32)
+}
+
+/// Half of the window of the middle one of nine full panes.
+#[inline(always)]
+fn gather<S: Simd>(simd: S, group: [&Pane; 9], parity: usize) -> u32x16<S> {
+    let north = band(simd, [group[0], group[1], group[2]], parity).split();
+    let south = band(simd, [group[6], group[7], group[8]], parity).split();
+    let zero = u32x8::splat(simd, 0);
+    let above = slide::<S, 6>(north.0, zero).combine(slide::<S, 6>(north.1, zero));
+    let below = slide::<S, 2>(zero, south.0).combine(slide::<S, 2>(zero, south.1));
+    above | band(simd, [group[3], group[4], group[5]], parity) | below
+}
+
+/// From the odd rows, the row above each even one.
+#[inline(always)]
+fn above<S: Simd>(odd: u32x16<S>) -> u32x16<S> {
+    let (first, third) = odd.split();
+    slide::<S, 7>(third, third).combine(first)
+}
+
+/// From the even rows, the row below each odd one.
+#[inline(always)]
+fn below<S: Simd>(even: u32x16<S>) -> u32x16<S> {
+    let (zeroth, second) = even.split();
+    second.combine(slide::<S, 1>(zeroth, zeroth))
+}
+
+/// A bit for each lane that is not zero.
+#[inline(always)]
+fn occupied<S: Simd>(lanes: u32x16<S>) -> u64 {
+    apart!(lanes.simd, lanes.simd_eq(0).to_bitmask()) ^ 0xffff
+}
+
 impl<S: Simd> Window<S> {
     #[inline(always)]
     pub fn load(simd: S, pane: &Pane) -> Self {
-        Window(each_vector!(j => u32x8::load_array_ref(simd, &pane.0[j])))
+        Window(u32x16::load_array_ref(simd, &pane.0[0]), u32x16::load_array_ref(simd, &pane.0[1]))
     }
 
     #[inline(always)]
     pub fn store(self) -> Pane {
-        Pane(each_vector!(j => self.0[j].to_array()))
+        Pane([self.0.to_array(), self.1.to_array()])
     }
 
     /// The window of the middle one of nine full panes.
     #[inline(always)]
     pub fn gather(simd: S, group: [&Pane; 9]) -> Self {
-        let north = Self::band(simd, group[0], group[1], group[2]);
-        let middle = Self::band(simd, group[3], group[4], group[5]);
-        let south = Self::band(simd, group[6], group[7], group[8]);
-        let zero = u32x8::splat(simd, 0);
-        Window(each_vector!(j => slide::<S, 6>(north.0[j], zero) | middle.0[j] | slide::<S, 2>(zero, south.0[j])))
-    }
-
-    #[inline(always)]
-    fn band(simd: S, west: &Pane, middle: &Pane, east: &Pane) -> Self {
-        let (west, middle, east) = (Self::load(simd, west), Self::load(simd, middle), Self::load(simd, east));
-        apart!(simd, Window(each_vector!(j => west.0[j] >> SIDE as u32 | middle.0[j] | east.0[j] << SIDE as u32)))
+        apart!(simd, Window(gather(simd, group, 0), gather(simd, group, 1)))
     }
 
     /// The next generation. Its outermost known cells are no longer known.
     #[inline(always)]
-    pub fn next(self, gates: &impl Gates<u32x8<S>>) -> Self {
-        let rows = each_vector!(j => Self::row(self.0[j]));
-        let (first, last) = (rows[0].sum, rows[3].sum);
-        let above = Sum { ones: slide::<S, 7>(last.ones, last.ones), twos: slide::<S, 7>(last.twos, last.twos) };
-        let below = Sum { ones: slide::<S, 1>(first.ones, first.ones), twos: slide::<S, 1>(first.twos, first.twos) };
-        let sums = [above, first, rows[1].sum, rows[2].sum, last, below];
-        Window(each_vector!(j => Self::outcome(self.0[j].simd, gates, sums[j], rows[j], sums[j + 2])))
+    pub fn next<G: Gates<u32x16<S>>>(self, gates: &G) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if G::IS_CONWAY
+            && let Some(avx512) = self.0.simd.level().as_avx512()
+        {
+            let window = Window::load(avx512, &self.store());
+            let [even, odd] = avx512::next(avx512, window.0.into(), window.1.into());
+            return Self::load(self.0.simd, &Window(even.simd_into(avx512), odd.simd_into(avx512)).store());
+        }
+        let (simd, even, odd) = (self.0.simd, Self::row(self.0), Self::row(self.1));
+        let above = Sum { ones: above(odd.sum.ones), twos: above(odd.sum.twos) };
+        let below = Sum { ones: below(even.sum.ones), twos: below(even.sum.twos) };
+        Window(Self::outcome(simd, gates, above, even, odd.sum), Self::outcome(simd, gates, even.sum, odd, below))
     }
 
     #[inline(always)]
@@ -179,36 +203,41 @@ impl<S: Simd> Window<S> {
     }
 
     #[inline(always)]
-    fn row(cells: u32x8<S>) -> Row<u32x8<S>> {
+    fn row(cells: u32x16<S>) -> Row<u32x16<S>> {
         apart!(cells.simd, Row::new(cells << 1, cells, cells >> 1))
     }
 
     #[inline(always)]
-    pub fn and(self, other: Self) -> Self {
-        Window(each_vector!(j => self.0[j] & other.0[j]))
+    pub fn and(self, other: &Pane) -> Self {
+        let other = Self::load(self.0.simd, other);
+        Window(self.0 & other.0, self.1 & other.1)
     }
 
     #[inline(always)]
-    pub fn or(self, other: Self) -> Self {
-        Window(each_vector!(j => self.0[j] | other.0[j]))
+    pub fn or(self, other: &Pane) -> Self {
+        let other = Self::load(self.0.simd, other);
+        Window(self.0 | other.0, self.1 | other.1)
     }
 
     #[inline(always)]
-    pub fn xor(self, other: Self) -> Self {
-        Window(each_vector!(j => self.0[j] ^ other.0[j]))
+    pub fn xor(self, other: &Pane) -> Self {
+        let other = Self::load(self.0.simd, other);
+        Window(self.0 ^ other.0, self.1 ^ other.1)
+    }
+
+    #[inline(always)]
+    pub fn population(self) -> u32 {
+        apart!(self.0.simd, (self.0.count_ones() + self.1.count_ones()).reduce_sum())
     }
 
     /// The set of `DIRECTIONS` whose windows hold any of these cells of a full pane.
     #[inline(always)]
-    pub fn seen_from(self) -> u32 {
-        let lanes = self.0[0] | self.0[1] | self.0[2] | self.0[3];
-        Self::column(lanes & 0xf0) | Self::column(lanes) << 1 | Self::column(lanes & 0x0f00_0000) << 2
-    }
-
-    /// Bits 0, 3 and 6: whether anything is set in the pane's first four rows, in any, and in its last four.
-    #[inline(always)]
-    fn column(lanes: u32x8<S>) -> u32 {
-        let set = !apart!(lanes.simd, lanes.simd_eq(0).to_bitmask()) as u32 & 0xff;
-        (set >> 1 & 1) | u32::from(set != 0) << 3 | (set & 1 << 6)
+    pub fn seen_from(self) -> u64 {
+        let lanes = self.0 | self.1;
+        // For the first four columns, for all, and for the last four: the lanes that hold a cell, in a byte.
+        let columns = occupied(lanes & 0xf0) | occupied(lanes) << 16 | occupied(lanes & 0x0f00_0000) << 32;
+        let columns = (columns | columns >> 8) & (0x7e * EACH_COLUMN);
+        // Lane 1 is seen from the north and lane 6 from the south. Any lane at all carries into bit 7.
+        (columns & (0x42 * EACH_COLUMN)) | ((columns + 0x7e * EACH_COLUMN) & (0x80 * EACH_COLUMN))
     }
 }

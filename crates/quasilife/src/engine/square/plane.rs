@@ -5,13 +5,16 @@
 //! Empty space, still lifes and oscillators of period 2 and 4 therefore cost nothing. Memory follows the live cells,
 //! whatever the size of the grid.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u32x8};
+mod step;
+
+use std::cell::RefCell;
+use std::mem::take;
+
+use fearless_simd::dispatch;
 use rustc_hash::FxHashMap;
 
 use super::axis::{Axis, Spans};
-use super::gates::{AnyRule, Conway, Gates};
-use super::pane::{CENTRE, DIRECTIONS, MARGIN, Pane, SIDE, Window};
+use super::pane::{ALL_DIRECTIONS, CENTRE, DIRECTION_BITS, DIRECTIONS, MARGIN, Pane, SIDE, Window};
 use crate::engine::VectorLevel;
 use crate::pattern::tree::{Block, Builder, Rectangle, Tree};
 use crate::rule::LifeLike;
@@ -21,7 +24,10 @@ use crate::{Error, Interrupt, Result};
 const BYTES_PER_PANE: u64 = 512;
 /// The pane that is always empty, which stands for all that have not been made.
 const ABSENT: u32 = 0;
-const ALL_DIRECTIONS: u32 = (1 << 9) - 1;
+/// So few panes are never worth letting go.
+const FEW_PANES: usize = 1024;
+/// The most stores that a thread keeps for reuse.
+const SPARE_STORES: usize = 16;
 
 /// A pane's spans along x and y.
 type Position = (i64, i64);
@@ -31,14 +37,22 @@ struct Place {
     position: Position,
     /// The pane in each of the `DIRECTIONS`.
     group: [u32; 9],
-    population: u32,
+    /// The directions in which no pane has been made.
+    missing: u64,
+    population: u16,
     is_awake: bool,
     /// Whether a wall or a narrow pane is in its window.
     is_irregular: bool,
 }
 
+impl Place {
+    fn link(&mut self, direction: usize, other: u32) {
+        self.group[direction] = other;
+        self.missing &= !(1 << DIRECTION_BITS[direction]);
+    }
+}
+
 /// A two-state pattern on the square grid, being run. After an error other than an interrupt its cells mean nothing.
-#[derive(Clone)]
 pub(crate) struct Plane {
     rule: LifeLike,
     spans: [Spans; 2],
@@ -55,41 +69,74 @@ pub(crate) struct Plane {
     population: u64,
     /// How many panes there may be before the empty ones are let go.
     tidy_at: usize,
-    scratch: Scratch,
 }
 
-/// What a step works in. A clone has no need of it.
+/// The memory of a small plane that has been dropped.
 #[derive(Default)]
-struct Scratch {
-    stepping: Vec<u32>,
-    results: Vec<Pane>,
-    seen_from: Vec<u32>,
+struct Store {
+    panes: Vec<Pane>,
+    places: Vec<Place>,
+    trail: Vec<Pane>,
+    index: FxHashMap<Position, u32>,
+    awake: Vec<u32>,
 }
 
-impl Clone for Scratch {
-    fn clone(&self) -> Scratch {
-        Scratch::default()
+thread_local! {
+    /// Settling a soup takes a dozen copies of a small plane. Allocating each afresh is a tenth of the time.
+    static STORES: RefCell<Vec<Store>> = const { RefCell::new(Vec::new()) };
+}
+
+impl Drop for Plane {
+    fn drop(&mut self) {
+        STORES.with_borrow_mut(|stores| {
+            if stores.len() < SPARE_STORES && self.panes.capacity() <= FEW_PANES {
+                let Plane { panes, places, trail, index, awake, .. } = self;
+                let (index, awake) = (take(index), take(awake));
+                stores.push(Store { panes: take(panes), places: take(places), trail: take(trail), index, awake });
+            }
+        });
+    }
+}
+
+impl Clone for Plane {
+    fn clone(&self) -> Plane {
+        let mut copy = self.without_trail();
+        copy.trail.clone_from(&self.trail);
+        copy
     }
 }
 
 impl Plane {
     /// An empty grid that may grow to `memory` bytes.
     pub fn new(rule: LifeLike, axes: [Axis; 2], level: VectorLevel, memory: u64) -> Plane {
+        let max_panes = (memory / BYTES_PER_PANE).min(u32::MAX.into()) as usize;
         Plane {
             rule,
             spans: axes.map(Spans::new),
             level,
-            max_panes: (memory / BYTES_PER_PANE).min(u32::MAX.into()) as usize,
+            max_panes,
             panes: vec![Pane::default()],
-            places: vec![Place::default()],
+            // The absent pane counts as awake, so that nothing wakes it.
+            places: vec![Place { is_awake: true, ..Place::default() }],
             trail: Vec::new(),
-            index: FxHashMap::default(),
+            index: FxHashMap::with_capacity_and_hasher(50, Default::default()),
             awake: Vec::new(),
             stride: 0,
             population: 0,
-            tidy_at: 0,
-            scratch: Scratch::default(),
+            tidy_at: FEW_PANES.min(max_panes / 2),
         }
+    }
+
+    /// A copy that keeps no trail.
+    pub fn without_trail(&self) -> Plane {
+        let Store { mut panes, mut places, mut trail, mut index, mut awake } =
+            STORES.with_borrow_mut(Vec::pop).unwrap_or_default();
+        panes.clone_from(&self.panes);
+        places.clone_from(&self.places);
+        trail.clear();
+        index.clone_from(&self.index);
+        awake.clone_from(&self.awake);
+        Plane { panes, places, trail, index, awake, ..*self }
     }
 
     /// Brings to life those of a tree's cells that are on the grid.
@@ -102,6 +149,11 @@ impl Plane {
                 }
             }
         }
+        for (pane, place) in self.panes.iter().zip(&mut self.places) {
+            place.population = pane.population() as u16;
+        }
+        self.population = self.places.iter().map(|place| u64::from(place.population)).sum();
+        self.stride = 0;
         Ok(())
     }
 
@@ -117,40 +169,38 @@ impl Plane {
             for row in first / 8..(down.start(position.1 + 1) - y).min(8) {
                 let taken = bits >> (8 * row) & 0xff & columns;
                 bits ^= taken << (8 * row);
-                self.add_to_row(index, y + row - top, (taken << 8 << (x - left + 8) >> 16) as u32);
+                let cells = ((taken << 8 << (x - left + 8) >> 16) as u32) << MARGIN;
+                *self.panes[index].row_mut(y + row - top + MARGIN) |= cells;
             }
         }
         Ok(())
     }
 
-    /// Brings cells to life on an open plane.
-    pub fn add_cells(&mut self, cells: &[(i64, i64)]) -> Result<()> {
+    /// On an open plane, brings these cells to life where they are dead, and kills them where they are alive.
+    pub fn flip(&mut self, cells: impl IntoIterator<Item = (i64, i64)>) -> Result<()> {
         let mut recent = (None, 0);
-        for &(x, y) in cells {
+        for (x, y) in cells {
             let position = (x.div_euclid(SIDE), y.div_euclid(SIDE));
             if recent.0 != Some(position) {
                 recent = (Some(position), self.pane_at(position)? as usize);
             }
-            self.add_to_row(recent.1, y.rem_euclid(SIDE), 1 << x.rem_euclid(SIDE));
+            let (index, y, bit) = (recent.1, y.rem_euclid(SIDE) + MARGIN, 1 << (x.rem_euclid(SIDE) + MARGIN));
+            let change = if self.panes[index].row(y) & bit == 0 { 1 } else { -1 };
+            *self.panes[index].row_mut(y) ^= bit;
+            if let Some(trail) = self.trail.get_mut(index) {
+                *trail.row_mut(y) |= bit;
+            }
+            self.places[index].population = self.places[index].population.wrapping_add_signed(change);
+            self.population = self.population.wrapping_add_signed(change.into());
         }
+        self.stride = 0;
         Ok(())
     }
 
-    fn add_to_row(&mut self, index: usize, y: i64, bits: u32) {
-        let row = self.panes[index].row_mut(y + MARGIN);
-        let born = (bits << MARGIN & !*row).count_ones();
-        *row |= bits << MARGIN;
-        if let Some(trail) = self.trail.get_mut(index) {
-            *trail.row_mut(y + MARGIN) |= bits << MARGIN;
-        }
-        self.places[index].population += born;
-        self.population += u64::from(born);
-        self.stride = 0;
-    }
-
-    /// From now on, remembers every cell that is ever alive.
+    /// From now on, remembers every cell of an open plane that is ever alive.
     pub fn start_trail(&mut self) {
-        self.trail = self.panes.clone();
+        self.trail.clone_from(&self.panes);
+        self.stride = 0;
     }
 
     /// Kills every cell. The trail stays.
@@ -167,12 +217,23 @@ impl Plane {
 
     /// How many cells have been alive since [`start_trail`](Self::start_trail).
     pub fn trail_size(&self) -> u64 {
-        self.trail.iter().map(|pane| u64::from(pane.population())).sum()
+        dispatch!(self.level.level, simd => {
+            let mut size = 0;
+            for pane in &self.trail {
+                size += u64::from(Window::load(simd, pane).population());
+            }
+            size
+        })
     }
 
     /// The memory that it counts against its limit.
     pub fn bytes(&self) -> u64 {
         self.panes.len() as u64 * BYTES_PER_PANE
+    }
+
+    /// How many cells its panes hold.
+    pub fn area(&self) -> u64 {
+        self.panes.len() as u64 * (SIDE * SIDE) as u64
     }
 
     /// How many cells the next step will compute.
@@ -186,10 +247,15 @@ impl Plane {
     }
 
     pub fn has_same_cells(&self, other: &Plane) -> bool {
-        let is_shared = |(pane, place): (&Pane, &Place)| {
-            place.population == 0 || other.index.get(&place.position).is_some_and(|&i| other.panes[i as usize] == *pane)
+        let is_shared = |(index, place): (usize, &Place)| {
+            // A copy mostly has its panes in the same order.
+            let twin = || match other.places.get(index) {
+                Some(twin) if twin.position == place.position => Some(index),
+                _ => other.index.get(&place.position).map(|&twin| twin as usize),
+            };
+            place.population == 0 || twin().is_some_and(|twin| other.panes[twin] == self.panes[index])
         };
-        self.population == other.population && self.panes.iter().zip(&self.places).all(is_shared)
+        self.population == other.population && self.places.iter().enumerate().all(is_shared)
     }
 
     /// The live cells of an open plane, in no particular order.
@@ -197,13 +263,26 @@ impl Plane {
         self.list(self.panes.iter().zip(&self.places).filter(|(_, place)| place.population > 0))
     }
 
+    /// Those of them that are in panes not known to be asleep. Every cell of a spaceship is.
+    pub fn restless_cells(&self) -> Vec<(i64, i64)> {
+        let is_restless = |place: &Place| place.population > 0 && (place.is_awake || self.stride == 0);
+        self.list(self.panes.iter().zip(&self.places).filter(|(_, place)| is_restless(place)))
+    }
+
     /// Likewise the cells that have been alive since [`start_trail`](Self::start_trail).
     pub fn trail_cells(&self) -> Vec<(i64, i64)> {
-        self.list(self.trail.iter().zip(&self.places).filter(|&(pane, _)| *pane != Pane::default()))
+        self.trail_cells_where(|_, _| true)
+    }
+
+    /// Those of them in the panes that are chosen by their first and last cells.
+    pub fn trail_cells_where(&self, is_chosen: impl Fn((i64, i64), (i64, i64)) -> bool) -> Vec<(i64, i64)> {
+        self.list(self.trail.iter().zip(&self.places).filter(|&(pane, &Place { position: (i, j), .. })| {
+            !pane.is_empty() && is_chosen((i * SIDE, j * SIDE), (i * SIDE + SIDE - 1, j * SIDE + SIDE - 1))
+        }))
     }
 
     fn list<'a>(&self, panes: impl Iterator<Item = (&'a Pane, &'a Place)>) -> Vec<(i64, i64)> {
-        let mut cells = Vec::with_capacity(2 * self.population as usize);
+        let mut cells = Vec::with_capacity(60);
         for (pane, place) in panes {
             let (left, top) = (place.position.0 * SIDE, place.position.1 * SIDE);
             pane.for_each_cell(|x, y| cells.push((left + x, top + y)));
@@ -229,147 +308,7 @@ impl Plane {
         Rectangle { left, top, right, bottom }
     }
 
-    pub fn advance(&mut self, generations: u64, interrupt: &Interrupt) -> Result<()> {
-        if self.rule == LifeLike::CONWAY {
-            dispatch!(self.level.level, simd => self.advance_with(simd, &Conway, generations, interrupt))
-        } else {
-            dispatch!(self.level.level, simd => {
-                self.advance_with(simd, &AnyRule::new(self.rule, u32x8::splat(simd, 0)), generations, interrupt)
-            })
-        }
-    }
-
     #[inline(always)]
-    fn advance_with<S: Simd>(
-        &mut self,
-        simd: S,
-        gates: &impl Gates<u32x8<S>>,
-        mut generations: u64,
-        interrupt: &Interrupt,
-    ) -> Result<()> {
-        let mut scratch = std::mem::take(&mut self.scratch);
-        while generations > 0 {
-            interrupt.check()?;
-            let stride = generations.min(MARGIN as u64);
-            if stride != self.stride {
-                self.stride = stride;
-                for index in 1..self.panes.len() {
-                    if self.places[index].population > 0 {
-                        self.wake(index, Window::load(simd, &self.panes[index]).seen_from())?;
-                    }
-                }
-            }
-            if self.awake.is_empty() {
-                generations %= stride;
-                continue;
-            }
-            if self.panes.len() > self.tidy_at && self.trail.is_empty() {
-                self.tidy();
-            }
-            self.compute(simd, gates, &mut scratch);
-            self.commit(&scratch)?;
-            generations -= stride;
-        }
-        self.scratch = scratch;
-        Ok(())
-    }
-
-    /// Finds what each pane that is awake becomes, and puts it to sleep.
-    #[inline(always)]
-    fn compute<S: Simd>(&mut self, simd: S, gates: &impl Gates<u32x8<S>>, scratch: &mut Scratch) {
-        std::mem::swap(&mut self.awake, &mut scratch.stepping);
-        self.awake.clear();
-        let count = scratch.stepping.len();
-        if scratch.results.len() < count {
-            scratch.results.resize(count, Pane::default());
-            scratch.seen_from.resize(count, 0);
-        }
-        for ((&index, result), seen_from) in
-            scratch.stepping.iter().zip(&mut scratch.results).zip(&mut scratch.seen_from)
-        {
-            let index = index as usize;
-            self.places[index].is_awake = false;
-            let place = &self.places[index];
-            let mut group = [&self.panes[0]; 9];
-            for (pane, &index) in group.iter_mut().zip(&place.group) {
-                *pane = &self.panes[index as usize];
-            }
-            let (mut window, mut own, mut on_grid) = (Window::gather(simd, group), &Pane::FULL, None);
-            let irregular;
-            if place.is_irregular {
-                irregular = self.irregular(place.position, group);
-                (window, own, on_grid) = (Window::load(simd, &irregular[0]), &irregular[2], Some(&irregular[1]));
-            }
-            let mut lived = Window::load(simd, &Pane::default());
-            for _ in 0..self.stride {
-                window = window.next(gates);
-                if let Some(on_grid) = on_grid {
-                    window = window.and(Window::load(simd, on_grid));
-                }
-                lived = lived.or(window);
-            }
-            let own = Window::load(simd, own);
-            if let Some(trail) = self.trail.get_mut(index) {
-                *trail = lived.and(own).or(Window::load(simd, trail)).store();
-            }
-            let next = window.and(own);
-            *result = next.store();
-            *seen_from = next.xor(Window::load(simd, &self.panes[index])).seen_from();
-        }
-    }
-
-    /// For a pane at a wall or seam: its window, the part of that which is on the grid, and the part that is its own.
-    #[inline(never)]
-    fn irregular(&self, (i, j): Position, group: [&Pane; 9]) -> [Pane; 3] {
-        let measure = |spans: Spans, span: i64| {
-            let (before, width) = (spans.beside(span, -1), spans.width(span));
-            let on_grid = before.map_or(MARGIN, |_| 0)..spans.beside(span, 1).map_or(MARGIN + width, |_| 32);
-            ([before.map_or(SIDE, |span| spans.width(span)), width], on_grid, MARGIN..MARGIN + width)
-        };
-        let ((widths, columns, own_columns), (heights, rows, own_rows)) =
-            (measure(self.spans[0], i), measure(self.spans[1], j));
-        [
-            Pane::irregular_window(group, widths, heights),
-            Pane::rectangle(columns, rows),
-            Pane::rectangle(own_columns, own_rows),
-        ]
-    }
-
-    /// Stores the panes that changed, and wakes those that can see the change.
-    #[inline(always)]
-    fn commit(&mut self, scratch: &Scratch) -> Result<()> {
-        for ((&index, result), &seen_from) in scratch.stepping.iter().zip(&scratch.results).zip(&scratch.seen_from) {
-            if seen_from != 0 {
-                let (index, population) = (index as usize, result.population());
-                self.panes[index] = *result;
-                self.population += u64::from(population);
-                self.population -= u64::from(std::mem::replace(&mut self.places[index].population, population));
-                self.wake(index, seen_from)?;
-            }
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn wake(&mut self, index: usize, seen_from: u32) -> Result<()> {
-        let mut directions = if self.places[index].is_irregular { ALL_DIRECTIONS } else { seen_from };
-        while directions != 0 {
-            let direction = directions.trailing_zeros() as usize;
-            directions &= directions - 1;
-            let mut other = self.places[index].group[direction];
-            if other == ABSENT {
-                let Some(position) = self.beside(self.places[index].position, direction) else { continue };
-                other = self.add_pane(position)?;
-            }
-            // Whether it was awake already is as good as random, so this does not branch on it.
-            let was_awake = std::mem::replace(&mut self.places[other as usize].is_awake, true);
-            self.awake.push(other);
-            self.awake.truncate(self.awake.len() - usize::from(was_awake));
-        }
-        Ok(())
-    }
-
-    #[inline]
     fn beside(&self, (i, j): Position, direction: usize) -> Option<Position> {
         let (di, dj) = DIRECTIONS[direction];
         self.spans[0].beside(i, di).zip(self.spans[1].beside(j, dj))
@@ -395,19 +334,24 @@ impl Plane {
             self.trail.push(Pane::default());
         }
         let is_irregular = !(self.spans[0].is_regular(position.0) && self.spans[1].is_regular(position.1));
-        self.places.push(Place { position, is_irregular, ..Place::default() });
+        self.places.push(Place { position, is_irregular, missing: ALL_DIRECTIONS, ..Place::default() });
         for direction in 0..9 {
-            if let Some(&other) = self.beside(position, direction).and_then(|position| self.index.get(&position)) {
-                self.places[index as usize].group[direction] = other;
-                self.places[other as usize].group[2 * CENTRE - direction] = index;
+            match self.beside(position, direction).map(|position| self.index.get(&position)) {
+                Some(Some(&other)) => {
+                    self.places[index as usize].link(direction, other);
+                    self.places[other as usize].link(2 * CENTRE - direction, index);
+                }
+                Some(None) => {}
+                // Nothing will ever be made behind a wall.
+                None => self.places[index as usize].link(direction, ABSENT),
             }
         }
         Ok(index)
     }
 
-    /// Lets go of the panes that are empty and asleep.
+    /// Lets go of the panes that are empty and asleep. There must be no trail.
     #[inline(never)]
-    fn tidy(&mut self) {
+    pub fn tidy(&mut self) {
         let mut moved_to = vec![ABSENT; self.panes.len()];
         let mut kept = 1;
         for (index, moved_to) in moved_to.iter_mut().enumerate().skip(1) {
@@ -418,12 +362,14 @@ impl Plane {
         }
         self.panes.truncate(kept);
         self.places.truncate(kept);
-        let links = self.places.iter_mut().flat_map(|place| &mut place.group);
-        links
-            .chain(&mut self.awake)
-            .chain(self.index.values_mut())
-            .for_each(|index| *index = moved_to[*index as usize]);
+        for place in &mut self.places {
+            for (other, bit) in place.group.iter_mut().zip(DIRECTION_BITS).filter(|(other, _)| **other != ABSENT) {
+                *other = moved_to[*other as usize];
+                place.missing |= u64::from(*other == ABSENT) << bit;
+            }
+        }
+        self.awake.iter_mut().chain(self.index.values_mut()).for_each(|index| *index = moved_to[*index as usize]);
         self.index.retain(|_, index| *index != ABSENT);
-        self.tidy_at = kept + ((kept / 2).max(1024)).min((self.max_panes - kept) / 2);
+        self.tidy_at = kept + (kept / 2).max(FEW_PANES).min((self.max_panes - kept) / 2);
     }
 }

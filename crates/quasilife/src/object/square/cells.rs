@@ -63,7 +63,8 @@ pub(super) fn subtract(a: Cell, b: Cell) -> Cell {
 }
 
 pub(super) fn sorted(mut cells: Vec<Cell>) -> Vec<Cell> {
-    cells.sort_unstable();
+    // One wide number is compared without a branch.
+    cells.sort_unstable_by_key(|&(x, y)| (i128::from(x) << 64) + i128::from(y));
     cells
 }
 

@@ -40,7 +40,7 @@ impl Workshop {
             self.objects(&phases[0], |workshop| workshop.ships_in(phases, *step))?.iter().for_each(&mut visit);
         }
 
-        let (envelope, cells) = (&ending.ash.envelope, ending.ash.cells(0, self)?);
+        let (envelope, cells) = (&sorted(ending.ash.start.trail_cells()), &sorted(ending.ash.start.cells()));
         let mut groups = Groups::in_contact(envelope);
         let mut place = 0;
         let label = |cell: &Cell| {

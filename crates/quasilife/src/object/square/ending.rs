@@ -5,6 +5,7 @@
 //! are in contact only during an interval that their bounds give, so a finite number of trials proves that no clash is
 //! to come. Ships with the same velocity stay in contact, but repeat together.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
@@ -13,7 +14,7 @@ use num_integer::Integer;
 
 use super::Workshop;
 use super::cells::{Bounds, Cell, sorted, subtract};
-use super::ship::{Fleet, Flight};
+use super::ship::Flight;
 use crate::Result;
 use crate::engine::square::Plane;
 
@@ -26,17 +27,15 @@ const NEVER: i64 = i64::MAX;
 
 /// Cells that repeat in place.
 pub(super) struct Ash {
-    start: Plane,
+    /// Phase 0. Its trail is the *envelope*: the cells that are alive in any phase.
+    pub start: Plane,
     /// For each phase, its population and, once they have been asked for, its cells.
-    phases: Vec<(u64, OnceCell<Vec<Cell>>)>,
-    /// The cells that are alive in any phase.
-    pub envelope: Vec<Cell>,
+    phases: Vec<(u64, OnceCell<Box<Plane>>)>,
 }
 
 impl Ash {
-    /// The ash that `cells` are, if they recur within `max_period` and never cover more than `max_envelope` cells.
-    fn new(cells: &[Cell], max_period: u64, max_envelope: u64, workshop: &mut Workshop) -> Result<Option<Ash>> {
-        let start = workshop.plane(cells)?;
+    /// The ash that `start` is, if it recurs within `max_period` and never covers more than `max_envelope` cells.
+    fn new(start: Plane, max_period: u64, max_envelope: u64, workshop: &mut Workshop) -> Result<Option<Ash>> {
         let mut plane = start.clone();
         plane.start_trail();
         let mut phases = Vec::new();
@@ -44,7 +43,7 @@ impl Ash {
             phases.push((plane.population(), OnceCell::new()));
             plane.advance(1, &workshop.interrupt)?;
             if plane.has_same_cells(&start) {
-                return Ok(Some(Ash { start, phases, envelope: sorted(plane.trail_cells()) }));
+                return Ok(Some(Ash { start: plane, phases }));
             }
             if plane.is_asleep() {
                 break;
@@ -71,19 +70,17 @@ impl Ash {
         time.rem_euclid(self.phases.len() as i64) as usize
     }
 
-    pub fn cells(&self, time: i64, workshop: &Workshop) -> Result<&[Cell]> {
+    fn at(&self, time: i64, workshop: &Workshop) -> Result<&Plane> {
         let (phase, (_, known)) = (self.phase(time), &self.phases[self.phase(time)]);
-        if let Some(cells) = known.get() {
-            return Ok(cells);
+        if phase == 0 {
+            return Ok(&self.start);
         }
-        let cells = if phase == 0 {
-            self.start.cells()
-        } else {
-            let mut plane = self.start.clone();
-            plane.advance(phase as u64, &workshop.interrupt)?;
-            plane.cells()
-        };
-        Ok(known.get_or_init(|| sorted(cells)))
+        if let Some(plane) = known.get() {
+            return Ok(plane);
+        }
+        let mut plane = self.start.without_trail();
+        plane.advance(phase as u64, &workshop.interrupt)?;
+        Ok(known.get_or_init(|| Box::new(plane)))
     }
 }
 
@@ -94,10 +91,21 @@ pub(crate) struct Ending {
 }
 
 impl Ending {
-    /// The ending in which a fleet escapes and the rest repeats, if that is what happens.
-    pub(super) fn prove(fleet: Fleet, max_period: u64, reach: u64, workshop: &mut Workshop) -> Result<Option<Ending>> {
-        let Some(ash) = Ash::new(&fleet.rest, max_period, reach, workshop)? else { return Ok(None) };
-        let ending = Ending { ash, flights: fleet.flights };
+    /// The ending in which some ships of a state escape and the rest repeats, if that is what happens.
+    pub(super) fn prove(
+        state: &Plane,
+        flights: Vec<Flight>,
+        max_period: u64,
+        reach: u64,
+        workshop: &mut Workshop,
+    ) -> Result<Option<Ending>> {
+        let mut rest = state.without_trail();
+        rest.flip(flights.iter().flat_map(|flight| flight.cells(0)))?;
+        if !flights.is_empty() {
+            rest.tidy();
+        }
+        let Some(ash) = Ash::new(rest, max_period, reach, workshop)? else { return Ok(None) };
+        let ending = Ending { ash, flights };
         if !ending.convoys_hold(workshop)? {
             return Ok(None);
         }
@@ -113,12 +121,20 @@ impl Ending {
         self.ash.phases[self.ash.phase(time)].0 + self.flights.iter().map(|flight| flight.population(time)).sum::<u64>()
     }
 
-    /// The sum of the parts. A cell that two of them hold comes twice, and so equals no real state.
-    pub(super) fn cells(&self, time: i64, workshop: &Workshop) -> Result<Vec<Cell>> {
-        let mut cells = self.ash.cells(time, workshop)?.to_vec();
-        cells.extend(self.flights.iter().flat_map(|flight| flight.cells(time)));
-        cells.sort();
-        Ok(cells)
+    /// The sum of the parts, unless two of them hold the same cell.
+    fn at(&self, time: i64, workshop: &Workshop) -> Result<Option<Cow<'_, Plane>>> {
+        let ash = self.ash.at(time, workshop)?;
+        if self.flights.is_empty() {
+            return Ok(Some(Cow::Borrowed(ash)));
+        }
+        let mut sum = ash.without_trail();
+        sum.flip(self.flights.iter().flat_map(|flight| flight.cells(time)))?;
+        Ok((sum.population() == self.population(time)).then_some(Cow::Owned(sum)))
+    }
+
+    /// Whether a state is the sum of the parts at some time.
+    pub(super) fn matches(&self, state: &Plane, time: i64, workshop: &Workshop) -> Result<bool> {
+        Ok(self.at(time, workshop)?.is_some_and(|sum| sum.has_same_cells(state)))
     }
 
     /// The last clash among some times.
@@ -132,30 +148,28 @@ impl Ending {
     }
 
     fn clashes(&self, time: i64, workshop: &Workshop) -> Result<bool> {
-        let mut plane = workshop.plane(&self.cells(time, workshop)?)?;
+        let Some(mut plane) = self.at(time, workshop)?.map(Cow::into_owned) else { return Ok(true) };
         plane.advance(1, &workshop.interrupt)?;
-        Ok(time == NEVER - 1 || sorted(plane.cells()) != self.cells(time + 1, workshop)?)
+        Ok(time == NEVER - 1 || !self.matches(&plane, time + 1, workshop)?)
     }
 
     /// In order, those of `times` at which parts with different velocities may be in contact.
     fn contacts(&self, times: Range<i64>) -> impl DoubleEndedIterator<Item = i64> {
-        let mut spells: Vec<Range<i64>> = Vec::new();
-        let mut add_spell = |rounds: RangeInclusive<i64>, length: i64| {
-            if !rounds.is_empty() {
-                let start = rounds.start().saturating_mul(length).max(times.start);
-                let end = rounds.end().saturating_add(1).saturating_mul(length).min(times.end);
-                spells.extend((start < end).then_some(start..end));
-            }
+        let spell = |rounds: RangeInclusive<i64>, length: i64| {
+            let start = rounds.start().saturating_mul(length).max(times.start);
+            let end = rounds.end().saturating_add(1).saturating_mul(length).min(times.end);
+            (!rounds.is_empty() && start < end).then_some(start..end)
         };
+        let mut spells: Vec<Range<i64>> = Vec::new();
         for (index, flight) in self.flights.iter().enumerate() {
             let hull = flight.hull(1);
-            for &cell in &self.ash.envelope {
-                add_spell(hull.meetings(flight.ship.step, Bounds::point(cell)), flight.period());
-            }
+            let passing = |low, high| spell(hull.meetings(flight.ship.step, Bounds { low, high }), flight.period());
+            let near = self.ash.start.trail_cells_where(|low, high| passing(low, high).is_some());
+            spells.extend(near.into_iter().filter_map(|cell| passing(cell, cell)));
             for other in &self.flights[..index] {
                 let (length, drift, rounds) = encounter(flight, other);
                 if drift != (0, 0) {
-                    add_spell(rounds, length);
+                    spells.extend(spell(rounds, length));
                 }
             }
         }

@@ -1,8 +1,10 @@
 //! What stabilisation asks of an engine, so that every engine goes through the same reasoning.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use super::Workshop;
 use super::cells::Cell;
 use crate::engine::Stepper;
 use crate::engine::square::Plane;
@@ -19,8 +21,17 @@ pub(crate) trait Evolution: Clone {
     /// The live cells, in any order.
     fn cells(&self) -> Vec<Cell>;
 
+    /// The same as a plane.
+    fn plane(&self, workshop: &Workshop) -> Result<Cow<'_, Plane>> {
+        workshop.plane(&self.cells()).map(Cow::Owned)
+    }
+
     /// How many cells are in the region or have been alive, up to and including now.
     fn reach(&self) -> u64;
+
+    fn has_reached_over(&self, limit: u64) -> bool {
+        self.reach() > limit
+    }
 }
 
 /// The plane must be keeping a trail.
@@ -37,8 +48,16 @@ impl Evolution for Plane {
         Plane::cells(self)
     }
 
+    fn plane(&self, _: &Workshop) -> Result<Cow<'_, Plane>> {
+        Ok(Cow::Borrowed(self))
+    }
+
     fn reach(&self) -> u64 {
         self.trail_size()
+    }
+
+    fn has_reached_over(&self, limit: u64) -> bool {
+        self.area() > limit && self.trail_size() > limit
     }
 }
 

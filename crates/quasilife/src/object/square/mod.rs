@@ -44,7 +44,7 @@ impl Workshop {
 
     fn plane(&self, cells: &[Cell]) -> Result<Plane> {
         let mut plane = Plane::new(self.rule, [Axis::Open; 2], self.level, self.memory);
-        plane.add_cells(cells)?;
+        plane.flip(cells.iter().copied())?;
         Ok(plane)
     }
 
@@ -94,7 +94,7 @@ pub(super) fn settle(
         fate(pattern, workshop.settle(run, limits)?)?
     } else {
         let mut plane = workshop.site(&region.iter().map(|cell| (cell.x, cell.y)).collect::<Vec<_>>())?;
-        plane.add_cells(&pattern.tiles()?.map(|(cell, _)| (cell.x, cell.y)).collect::<Vec<_>>())?;
+        plane.flip(pattern.tiles()?.map(|(cell, _)| (cell.x, cell.y)))?;
         fate(pattern, workshop.settle(plane, limits)?)?
     }))
 }

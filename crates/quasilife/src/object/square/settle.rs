@@ -5,6 +5,8 @@
 //! depend on them. The lifetime is then the first generation from which the run equals the ending, run backwards. After
 //! the ending's last clash, a run that equals it once equals it for ever, so that generation can be searched for.
 
+use std::borrow::Cow;
+
 use super::Workshop;
 use super::cells::sorted;
 use super::ending::{COMMON_PERIOD, Ending, MAX_SHIP_PERIOD};
@@ -15,8 +17,8 @@ use crate::{Interrupt, Limits, Measures, Result};
 const SAMPLE: u64 = COMMON_PERIOD;
 /// Besides the sample before, a sample is compared with this one before it, to notice periods that divide 120.
 const LONG_LAG: usize = 10;
-/// The generation of the first search for an ending of any period.
-const FIRST_SEARCH: u64 = 4096;
+/// The generation of the first search for an ending of any period. A search is slow, and few soups live so long.
+const FIRST_SEARCH: u64 = 32_768;
 /// How long a run goes on past each limit. It may have settled in time, with a ship still too near the ash to be seen.
 const GENERATIONS_GRACE: u64 = 1024;
 const REACH_GRACE: u64 = 96;
@@ -24,6 +26,8 @@ const REACH_GRACE: u64 = 96;
 const SCALES: [i64; 4] = [1, 4, 16, 64];
 /// How many copies of the run are kept for replaying it.
 const CHECKPOINTS: usize = 6;
+/// The fewest generations between them.
+const CHECKPOINT_GAP: u64 = 8 * SAMPLE;
 
 /// A run and the generation that it has come to.
 #[derive(Clone)]
@@ -57,6 +61,14 @@ struct Pulse {
 }
 
 impl Pulse {
+    /// The generations and populations of the latest samples, from the last one back.
+    fn history(&self) -> impl Iterator<Item = (u64, u64)> {
+        (0..self.count)
+            .rev()
+            .take(LONG_LAG)
+            .map(|sample| ((sample as u64 + 1) * SAMPLE, self.samples[sample % LONG_LAG]))
+    }
+
     /// Takes a sample, and returns the period to look for if a proof is worth trying. Tries grow rarer while they fail.
     fn sample(&mut self, population: u64) -> Option<u64> {
         let repeats = |lag| self.count >= lag && self.samples[(self.count - lag) % LONG_LAG] == population;
@@ -79,13 +91,14 @@ impl Workshop {
         let mut now = Moment { generation: 0, run };
         let mut checkpoints = vec![now.clone()];
         let mut pulse = Pulse::default();
-        let (mut next_checkpoint, mut next_search) = (8 * SAMPLE, FIRST_SEARCH);
+        let (mut next_checkpoint, mut next_search) = (CHECKPOINT_GAP, FIRST_SEARCH);
         let (mut limit, mut end) = (limits.max_generations(), limits.max_generations() + GENERATIONS_GRACE);
         let ending = loop {
             now.advance_to(now.generation + SAMPLE, &self.interrupt)?;
             if let Some(period) = pulse.sample(now.run.population()) {
-                let fleet = self.fleet(&sorted(now.run.cells()), 1, period)?;
-                if let ending @ Some(_) = Ending::prove(fleet, period, u64::MAX, self)? {
+                let state = now.run.plane(self)?;
+                let fleet = self.fleet(&sorted(state.restless_cells()), 1, period)?;
+                if let ending @ Some(_) = Ending::prove(&state, fleet.flights, period, u64::MAX, self)? {
                     break ending;
                 }
             }
@@ -93,15 +106,15 @@ impl Workshop {
                 break self.search(&now.run, limit, MAX_SHIP_PERIOD)?;
             }
             if now.generation >= next_search {
-                let period = next_search / 32;
+                let period = next_search / 64;
                 if let ending @ Some(_) = self.search(&now.run, period, period.min(MAX_SHIP_PERIOD))? {
                     break ending;
                 }
                 next_search *= 2;
             }
             if now.generation >= next_checkpoint {
-                next_checkpoint = now.generation + (now.generation / 8).max(8 * SAMPLE);
-                if now.generation + REACH_GRACE < end && now.run.reach() > limits.max_reach() {
+                next_checkpoint = now.generation + (now.generation / 8).max(CHECKPOINT_GAP);
+                if now.generation + REACH_GRACE < end && now.run.has_reached_over(limits.max_reach()) {
                     (limit, end) = (limit.min(now.generation), now.generation + REACH_GRACE);
                 }
                 if now.generation <= limit {
@@ -116,9 +129,11 @@ impl Workshop {
         let proved_at = now.generation;
         drop(now);
         if let Some(ending) = ending {
-            let (ash, period) = (self.beginning(&ending, proved_at, &checkpoints)?, ending.ash.period());
-            let mut last = ash.run.clone();
-            last.advance(period - 1, &self.interrupt)?;
+            let (ash, period) = (self.beginning(&ending, proved_at, &pulse, &checkpoints)?, ending.ash.period());
+            let mut last = Cow::Borrowed(&ash.run);
+            if period > 1 {
+                last.to_mut().advance(period - 1, &self.interrupt)?;
+            }
             let measures = Measures {
                 lifetime: ash.generation,
                 period,
@@ -137,7 +152,7 @@ impl Workshop {
 
     /// Tries each way of telling the spaceships from the rest.
     fn search(&mut self, run: &impl Evolution, max_period: u64, max_ship_period: u64) -> Result<Option<Ending>> {
-        let (cells, reach) = (sorted(run.cells()), run.reach());
+        let (state, cells, reach) = (run.plane(self)?, sorted(run.cells()), run.reach());
         let mut tried = Vec::new();
         for scale in SCALES {
             let fleet = self.fleet(&cells, scale, max_ship_period)?;
@@ -145,7 +160,7 @@ impl Workshop {
                 let division = (fleet.flights.len(), fleet.rest.len());
                 if !tried.contains(&division) {
                     tried.push(division);
-                    if let ending @ Some(_) = Ending::prove(fleet, max_period, reach, self)? {
+                    if let ending @ Some(_) = Ending::prove(&state, fleet.flights, max_period, reach, self)? {
                         return Ok(ending);
                     }
                 }
@@ -155,22 +170,49 @@ impl Workshop {
     }
 
     /// The run at the first generation from which it follows an ending.
-    fn beginning<E: Evolution>(&self, ending: &Ending, proved_at: u64, checkpoints: &[Moment<E>]) -> Result<Moment<E>> {
+    fn beginning<E: Evolution>(
+        &self,
+        ending: &Ending,
+        proved_at: u64,
+        pulse: &Pulse,
+        checkpoints: &[Moment<E>],
+    ) -> Result<Moment<E>> {
         let time = |generation: u64| generation as i64 - proved_at as i64;
+        let is_astray = |&(generation, population): &(u64, u64)| population != ending.population(time(generation));
+        let mut astray = pulse.history().find(is_astray).map(|(generation, _)| generation);
         let mut earliest = 0;
         loop {
             let follows = |moment: &Moment<E>| -> Result<bool> {
                 let time = time(moment.generation);
                 Ok(moment.generation >= earliest
                     && moment.run.population() == ending.population(time)
-                    && sorted(moment.run.cells()) == ending.cells(time, self)?)
+                    && ending.matches(&*moment.run.plane(self)?, time, self)?)
             };
-            let first = self.first(checkpoints, proved_at, follows)?;
+            let soon = astray.take().map(|generation| self.soon_after(checkpoints, generation, follows)).transpose()?;
+            let first = soon.flatten().map_or_else(|| self.first(checkpoints, proved_at, follows), Ok)?;
             match ending.last_clash(time(first.generation)..0, self)? {
                 Some(clash) => earliest = proved_at - clash.unsigned_abs() + 1,
                 None => return Ok(first),
             }
         }
+    }
+
+    /// The first moment to pass a test after a generation that fails it, if that is within a sample. It mostly is.
+    fn soon_after<E: Evolution>(
+        &self,
+        checkpoints: &[Moment<E>],
+        failed: u64,
+        passes: impl Fn(&Moment<E>) -> Result<bool>,
+    ) -> Result<Option<Moment<E>>> {
+        let mut moment = checkpoints[checkpoints.partition_point(|moment| moment.generation <= failed) - 1].clone();
+        moment.advance_to(failed, &self.interrupt)?;
+        for generation in failed + 1..=failed + SAMPLE {
+            moment.advance_to(generation, &self.interrupt)?;
+            if passes(&moment)? {
+                return Ok(Some(moment));
+            }
+        }
+        Ok(None)
     }
 
     /// A moment that passes a test which the one before it fails, given a generation, `last`, that passes.

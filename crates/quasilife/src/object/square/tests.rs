@@ -40,7 +40,7 @@ fn life(cells: &[Cell]) -> Option<(u64, u64, u64)> {
 fn census(cells: &[Cell]) -> Vec<String> {
     let mut workshop = Workshop::new(LifeLike::CONWAY, &RunOptions::default());
     let mut plane = workshop.site(&[]).unwrap();
-    plane.add_cells(cells).unwrap();
+    plane.flip(cells.iter().copied()).unwrap();
     let (_, ending) = workshop.settle(plane, limits(20_000, 10_000_000)).unwrap().settled.unwrap();
     let mut codes = Vec::new();
     workshop.census(&ending, |object| codes.push(object.code.clone())).unwrap();
