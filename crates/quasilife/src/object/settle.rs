@@ -24,11 +24,11 @@ impl Limits {
         Limits { max_generations: 100_000, max_reach }
     }
 
-    /// The usual limits in a given world. Spaceships that escape across the open square plane leave long trails, so a
-    /// Life-like rule there has a reach of 10,000,000 plus a hundred for each tile.
+    /// The usual limits in a given world. Gliders that escape across the open square plane leave long trails, so
+    /// B3/S23 there has a reach of 10,000,000 plus a hundred for each tile.
     pub fn for_start(world: &World, rule: &Rule, tiles: u64) -> Limits {
         let mut limits = Limits::for_tiles(tiles);
-        if super::square::open_plane_rule(world, rule).is_some() {
+        if super::square::open_plane_rule(world, rule).is_some() && *rule == Rule::default() {
             limits.max_reach = tiles.saturating_mul(100).saturating_add(10_000_000).min(Self::MOST_REACH);
         }
         limits

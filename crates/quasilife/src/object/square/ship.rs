@@ -117,7 +117,7 @@ impl Workshop {
     pub(super) fn ship(&self, start: &[Cell], max_period: u64) -> Result<Option<Ship>> {
         let mut plane = self.plane(start)?;
         // Only an explosion grows like this, and following it would be costly.
-        let too_many = 16 * start.len() as u64 + 256;
+        let too_many = 4 * start.len() as u64 + 256;
         for period in 1..=max_period {
             plane.advance(1, &self.interrupt)?;
             if plane.is_asleep() || plane.population() > too_many {
