@@ -6,6 +6,7 @@ mod hashlife;
 mod motion;
 mod run;
 mod soup;
+mod square;
 mod tiling;
 
 use std::time::Duration;

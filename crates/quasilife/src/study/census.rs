@@ -10,7 +10,7 @@ use super::soup::Ground;
 use super::tally::{Example, Sightings};
 use crate::object::{Cycle, Separator};
 use crate::tiling::{Index, Patch};
-use crate::{Address, Boundary, Object, Point};
+use crate::{Address, Boundary, Object, Point, Result};
 
 /// When the keys hold more numbers than this, all are forgotten.
 const MAX_KEY_NUMBERS: usize = 8_000_000;
@@ -23,6 +23,7 @@ pub(super) struct Census {
     by_key: FxHashMap<Box<[u32]>, usize>,
     key_numbers: usize,
     by_form: FxHashMap<Option<String>, usize>,
+    by_apgcode: FxHashMap<String, usize>,
     shapes: FxHashMap<Vec<[i64; 2]>, u32>,
     separator: Separator,
     sorted: Vec<([i64; 2], u32, u32)>,
@@ -128,6 +129,20 @@ impl Census {
             self.count(kind, soup);
         }
         self.separator = separator;
+    }
+
+    /// Counts an object of the open square plane, which comes already named.
+    pub fn count_code(&mut self, ground: &Ground, apgcode: &str, soup: Example) -> Result<()> {
+        let kind = match self.by_apgcode.get(apgcode) {
+            Some(&kind) => kind,
+            None => {
+                let kind = self.kind(Some(Object::spaceship(&ground.world, &ground.setting.rule, apgcode)?));
+                self.by_apgcode.insert(apgcode.to_owned(), kind);
+                kind
+            }
+        };
+        self.count(kind, soup);
+        Ok(())
     }
 
     #[inline]

@@ -190,3 +190,14 @@ fn every_object_of_a_census_runs_alone_as_it_does_in_the_ash() {
         assert_eq!(fate.measures.map(|alone| (alone.lifetime, alone.period)), Some((0, object.period())));
     }
 }
+
+#[test]
+fn soups_on_the_open_square_plane_settle_alike_on_every_engine_and_alone() {
+    for setting in ["s1_square_6x6_0.5_1_g400", "s1_square_30_0.4_2_rb36s23_g300", "s1_square_5x5_0.5_3_rb2s_m500"] {
+        let outcomes = agreed(setting, 60..80, Engine::Reference);
+        for (number, outcome) in (60..).zip(outcomes) {
+            let soup = setting.parse::<Setting>().unwrap().soup(number).unwrap();
+            assert_eq!(soup.settle(soup.setting().limits(), &RunOptions::default()).unwrap().measures, outcome);
+        }
+    }
+}

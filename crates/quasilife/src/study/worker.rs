@@ -11,10 +11,11 @@ use super::tally::Example;
 use super::{Setting, Surroundings, Tally};
 use crate::engine::Stepper;
 use crate::engine::lanes::{self, Exit, LANES, MAX_WIDTH};
+use crate::object::square::{Stepped, Workshop, open_plane_rule};
 use crate::object::{Cycle, Ending, Reach, find_cycle};
 use crate::rule::LifeLike;
 use crate::tiling::{Index, Patch};
-use crate::{Engine, Measures, Neighbourhood, Region, Result, Rule, RunOptions, Site};
+use crate::{Engine, Measures, Neighbourhood, Pattern, Region, Result, Rule, RunOptions, Site};
 
 /// The largest region for the lanes engine, which needs about 300 bytes for each tile.
 const MAX_LANE_TILES: u64 = 1_100_000;
@@ -42,7 +43,12 @@ pub struct Batch {
 /// The rule, if the lanes engine can run a setting.
 fn lanes_rule(setting: &Setting, options: &RunOptions) -> Option<LifeLike> {
     let fits = setting.region.size() <= MAX_LANE_TILES && setting.tiling.geometry().max_neighbours() <= MAX_WIDTH;
-    setting.rule.life_like().filter(|_| fits && options.engine == Engine::Auto)
+    setting.rule.life_like().filter(|_| fits && options.engine == Engine::Auto && plane_rule(setting).is_none())
+}
+
+/// The rule, if a setting is on the open square plane, where spaceships escape.
+fn plane_rule(setting: &Setting) -> Option<LifeLike> {
+    open_plane_rule(&setting.open_world(), &setting.rule).filter(|_| setting.surroundings == Surroundings::Open)
 }
 
 /// The most soups in a batch: for a usual rule, no more than a few seconds' work.
@@ -58,6 +64,7 @@ pub(super) struct Worker<'a> {
     options: &'a RunOptions,
     /// A torus has its own, since its size decides what wraps.
     censuses: FxHashMap<(&'static str, Neighbourhood, Rule, Option<Region>), Census>,
+    workshop: Option<(LifeLike, Workshop)>,
     /// Large soups come in small batches, and their ground is slow to make.
     last: Option<(Ground, Option<Plot>)>,
 }
@@ -99,7 +106,7 @@ impl Plot {
 
 impl Worker<'_> {
     pub fn new(options: &RunOptions) -> Worker<'_> {
-        Worker { options, censuses: FxHashMap::default(), last: None }
+        Worker { options, censuses: FxHashMap::default(), workshop: None, last: None }
     }
 
     /// `soups` must lie within one block.
@@ -122,9 +129,16 @@ impl Worker<'_> {
             words: Vec::new(),
             group: None,
         };
-        match lanes_rule(setting, self.options).filter(|_| soups.end - soups.start >= MIN_LANE_SOUPS) {
-            Some(rule) => run.in_lanes(plot, rule, soups.clone())?,
-            None => run.one_by_one(plot, soups.clone())?,
+        if let Some(rule) = plane_rule(setting) {
+            self.workshop.take_if(|(kept, _)| *kept != rule);
+            let (_, workshop) = self.workshop.get_or_insert_with(|| (rule, Workshop::new(rule, self.options)));
+            run.on_plane(workshop, soups.clone())?;
+        } else if let Some(rule) =
+            lanes_rule(setting, self.options).filter(|_| soups.end - soups.start >= MIN_LANE_SOUPS)
+        {
+            run.in_lanes(plot, rule, soups.clone())?;
+        } else {
+            run.one_by_one(plot, soups.clone())?;
         }
         let mut tally = Tally::new(block, Example { number: soups.start, seed: setting.seed }, &run.outcomes);
         run.census.report(&mut tally);
@@ -182,13 +196,48 @@ impl Run<'_> {
         self.one_by_one(kept, restarts)
     }
 
+    fn on_plane(&mut self, workshop: &mut Workshop, soups: Range<u64>) -> Result<()> {
+        let (ground, setting, engine) = (self.ground, &self.ground.setting, self.options.engine);
+        let region: Vec<_> = ground.region.iter().map(|cell| (cell.x, cell.y)).collect();
+        let site = workshop.site(&region)?;
+        for soup in soups {
+            self.draw(soup);
+            let settled = if matches!(engine, Engine::Reference | Engine::Sparse) {
+                let tiles = alive(&ground.region, &self.words, soup).map(|cell| (cell, 1));
+                let pattern = Pattern::new(ground.world.clone(), setting.rule.clone(), tiles)?;
+                let run = Stepped::new(&pattern, &ground.region, engine.stepper(&setting.rule))?;
+                workshop.settle(run, setting.limits)?.settled
+            } else {
+                let mut plane = site.clone();
+                plane.flip(alive(&region, &self.words, soup))?;
+                workshop.settle(plane, setting.limits)?.settled
+            };
+            if let Some((measures, ending)) = settled {
+                self.outcomes[(soup - self.first) as usize] = Some(measures);
+                let (example, mut counted) = (Example { number: soup, seed: setting.seed }, Ok(()));
+                workshop.census(&ending, |object| {
+                    if counted.is_ok() {
+                        counted = self.census.count_code(ground, &object.code, example);
+                    }
+                })?;
+                counted?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes `words` those of a soup's group.
+    fn draw(&mut self, soup: u64) {
+        if self.group.replace(soup / 64) != Some(soup / 64) {
+            self.words.resize(self.ground.region.len(), 0);
+            self.ground.fill(soup / 64, &mut self.words);
+        }
+    }
+
     fn one_by_one(&mut self, kept: &mut Option<Plot>, soups: impl IntoIterator<Item = u64>) -> Result<()> {
         for soup in soups {
             let Plot { patch, notes, .. } = Plot::reuse(kept, self.ground, self.options);
-            if self.group.replace(soup / 64) != Some(soup / 64) {
-                self.words.resize(notes.region.len(), 0);
-                self.ground.fill(soup / 64, &mut self.words);
-            }
+            self.draw(soup);
             let tiles: Vec<_> = alive(&notes.region, &self.words, soup).map(|tile| (tile, 1)).collect();
             self.alone(patch, notes, soup, 0, &tiles, &[])?;
         }

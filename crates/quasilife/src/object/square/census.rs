@@ -21,12 +21,11 @@ use crate::{Address, Result, Rule, Tiling, World};
 /// A still life, oscillator or spaceship.
 pub(crate) struct Object {
     pub code: String,
-    pub period: u64,
 }
 
 impl Object {
     fn new(phases: &[Vec<Cell>], motion: Motion) -> Object {
-        Object { code: apgcode::encode(phases, motion), period: phases.len() as u64 }
+        Object { code: apgcode::encode(phases, motion) }
     }
 }
 

@@ -63,7 +63,7 @@ impl Evolution for Plane {
 
 /// A run by one of the engines for any tiling. Clones take turns with the engine.
 #[derive(Clone)]
-pub(super) struct Stepped {
+pub(crate) struct Stepped {
     engine: Rc<RefCell<(Box<dyn Stepper>, Patch)>>,
     tiles: Vec<(Index, u8)>,
     reach: Reach,

@@ -10,7 +10,8 @@ mod ship;
 mod tests;
 
 use cells::{Cell, sorted};
-use evolution::{Evolution, Stepped};
+use evolution::Evolution;
+pub(crate) use evolution::Stepped;
 pub(crate) use settle::Outcome;
 
 use super::{Fate, Limits};

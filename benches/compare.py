@@ -1,0 +1,236 @@
+#!/usr/bin/env python3
+"""Times quasilife beside its baselines, in one run, and prints each ratio with both programs' peak memory.
+
+Each time is the processor time (user and system) of a whole process on one thread, reading its input included; of
+several repeats, the least. The baselines are bgolly (Debian's package `golly`) and the yardstick, a plain C program for
+Penrose soups. A row whose baseline is missing is left out. A job with a known population must reach it.
+"""
+
+import argparse
+import json
+import os
+import random
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+# The file, the power of 2 that it is run to, and the population that bgolly 3.3 gives.
+HASHLIFE_JOBS = [
+    ("metapixel-galaxy.mc.gz", 22, 6_138_530),
+    ("metapixel-parity64.mc.gz", 22, 136_296_772),
+    ("metapixel-p216-gun.mc.gz", 20, 122_028_190),
+    ("demonoid-c512-hashlife-friendly.mc.gz", 20, 106_639),
+    ("gotts-dots.mc", 36, 107_922_840_411),
+    ("logarithmic-width.mc", 26, 4_768),
+    ("catacryst.mc", 26, 2_322_555_087),
+]
+HASHLIFE_MEGABYTES = 4096
+LINE = "{:<17} {:<10} {:>17} {:>7} {:>17} {:>7} {:>8} {:>7}  {}"
+
+
+@dataclass
+class Usage:
+    """What a process cost, and what it printed."""
+
+    seconds: float
+    wall_seconds: float
+    mebibytes: float
+    output: str
+
+
+@dataclass
+class Score:
+    """One side of a row: a time, or with `soups` a rate."""
+
+    seconds: float
+    mebibytes: float
+    soups: int | None = None
+
+    def cost(self) -> float:
+        return self.seconds / (self.soups or 1)
+
+    def __str__(self) -> str:
+        return f"{1 / self.cost():,.0f} soups/s" if self.soups else f"{self.seconds:.3f} s"
+
+
+def execute(*words: object) -> Usage:
+    command = [str(word) for word in words]
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=output, stderr=errors)
+        _, status, used = os.wait4(process.pid, 0)
+        wall_seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        errors.seek(0)
+        if process.returncode != 0:
+            sys.exit(f"{' '.join(command)} failed: {errors.read().strip()}")
+        mebibytes = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        return Usage(used.ru_utime + used.ru_stime, wall_seconds, mebibytes, output.read())
+
+
+def write_soup(path: Path, side: int, rule: str) -> None:
+    """A square of cells, each alive with probability 1/2, centred on the origin. It is the same on every run."""
+    bits, letters = random.Random(1), str.maketrans("01", "bo")
+    with path.open("w") as file:
+        file.write(f"#CXRLE Pos={-side // 2},{-side // 2}\nx = {side}, y = {side}, rule = {rule}\n")
+        for y in range(side):
+            cells = f"{bits.getrandbits(side):0{side}b}".translate(letters).rstrip("b")
+            runs = re.sub(r"bb+|oo+", lambda run: f"{len(run[0])}{run[0][0]}", cells) + ("$" if y < side - 1 else "!")
+            file.writelines(f"{line}\n" for line in re.findall(r".{0,69}\D", runs))
+
+
+@dataclass
+class Bench:
+    """The programs, and the jobs on which they are compared. Each job gives our score and the baseline's."""
+
+    binary: Path
+    yardstick: Path
+    patterns: Path
+    scratch: Path
+    repeats: int
+
+    def best(self, *words: object) -> Usage:
+        return min((execute(*words) for _ in range(self.repeats)), key=lambda usage: usage.seconds)
+
+    def soup(self, soups: int, *flags: object, threads: int = 1) -> Usage:
+        return self.best(self.binary, "soup", *flags, "--soups", soups, "--threads", threads, "--json")
+
+    def yardstick_score(self, tiling: str, tiles: int) -> Score:
+        """The yardstick times itself, and leaves out making its patch."""
+        execute(self.yardstick, tiling, tiles, 0.35, 128)
+        usage = self.best(self.yardstick, tiling, tiles, 0.35, max(8_000_000 // tiles, 1024))
+        result = json.loads(usage.output)
+        return Score(result["soups"] / result["soups_per_second"], usage.mebibytes, result["soups"])
+
+    def penrose_soups(self, tiling: str, tiles: int) -> tuple[Score, Score]:
+        soups = 1_000_000_000 // tiles
+        ours = self.soup(soups, "--tiling", tiling, "--tiles", tiles, "--density", 0.35)
+        return Score(ours.seconds, ours.mebibytes, soups), self.yardstick_score(tiling, tiles)
+
+    def square_soups(self) -> tuple[Score, Score]:
+        soups = 100_000
+        ours = self.soup(soups, "--tiling", "square", "--box", "16x16", "--density", 0.5)
+        return Score(ours.seconds, ours.mebibytes, soups), self.yardstick_score("kite-dart", 1000)
+
+    def pattern(self, path: Path, generations: int, population: int, *bgolly_flags: object) -> tuple[Score, Score]:
+        ours = self.best(self.binary, "run", path, "--generations", generations, "--threads", 1, "--json")
+        found = int(json.loads(ours.output)["population"])
+        if found != population:
+            sys.exit(f"{path.name} has population {found} after {generations} generations, not {population}")
+        theirs = self.best("bgolly", "-q", "-q", *bgolly_flags, "-m", generations, "-i", generations, path)
+        return Score(ours.seconds, ours.mebibytes), Score(theirs.seconds, theirs.mebibytes)
+
+    def large_soup(self, side: int, rule: str, generations: int, population: int) -> tuple[Score, Score]:
+        path = self.scratch / f"soup-{side}.rle"
+        write_soup(path, side, rule)
+        return self.pattern(path, generations, population, "-a", "QuickLife")
+
+    def hashlife(self) -> tuple[Score, Score]:
+        def total(scores: list[Score]) -> Score:
+            return Score(sum(score.seconds for score in scores), max(score.mebibytes for score in scores))
+
+        flags = ("-a", "HashLife", "-M", HASHLIFE_MEGABYTES)
+        jobs = [
+            self.pattern(next(self.patterns.rglob(name)), 2**exponent, population, *flags)
+            for name, exponent, population in HASHLIFE_JOBS
+        ]
+        return total([ours for ours, _ in jobs]), total([theirs for _, theirs in jobs])
+
+    def two_threads(self) -> tuple[Score, Score]:
+        """By the clock on the wall, so the machine must be otherwise idle."""
+        soups, flags = 1_000_000, ("--tiling", "kite-dart", "--tiles", 1000, "--density", 0.35)
+        two, one = self.soup(soups, *flags, threads=2), self.soup(soups, *flags)
+        return Score(two.wall_seconds, two.mebibytes, soups), Score(one.wall_seconds, one.mebibytes, soups)
+
+    def huge_soup(self) -> tuple[Score, Score]:
+        """One soup of 10,000,000 tiles against one of 1,000,000: it should take at most 15 times as long."""
+        huge, large = (self.soup(1, "--tiling", "kite-dart", "--tiles", n, "--density", 0.35) for n in (10**7, 10**6))
+        return Score(huge.seconds, huge.mebibytes), Score(large.seconds, large.mebibytes)
+
+
+@dataclass
+class Row:
+    baseline: str
+    goal: float
+    job: Callable[[Bench], tuple[Score, Score]]
+
+
+ROWS = {
+    **{
+        f"{tiling}-{tiles}": Row("yardstick", goal, partial(Bench.penrose_soups, tiling=tiling, tiles=tiles))
+        for tiles, goal in [(1000, 30), (256, 20), (10_000, 20)]
+        for tiling in ["kite-dart", "rhomb"]
+    },
+    "square-soups": Row("yardstick", 1.2, Bench.square_soups),
+    # These two populations are bgolly 3.3's.
+    "torus": Row("bgolly", 60, lambda bench: bench.large_soup(4096, "B3/S23:T4096,4096", 1000, 719_716)),
+    "plane": Row("bgolly", 2.7, lambda bench: bench.large_soup(1024, "B3/S23", 10_000, 35_726)),
+    "hashlife": Row("bgolly", 2, Bench.hashlife),
+    "two-threads": Row("1 thread", 1.8, Bench.two_threads),
+    "huge-soup": Row("1e6 tiles", 1 / 15, Bench.huge_soup),
+}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("yardstick", nargs="?", type=Path, help="the yardstick's folder, or its `run` script")
+    parser.add_argument("--rows", default=",".join(ROWS), help=f"some of these, with commas: {', '.join(ROWS)}")
+    parser.add_argument("--binary", type=Path, help="quasilife; by default, a release build is made")
+    parser.add_argument("--patterns", type=Path, default="/usr/share/golly/Patterns", help="Golly's collection")
+    parser.add_argument("--repeats", type=int, default=1, help="run each program this often (default: 1)")
+    arguments = parser.parse_args()
+    arguments.rows = [name.strip() for name in arguments.rows.split(",")]
+    if unknown := [name for name in arguments.rows if name not in ROWS]:
+        parser.error(f"there is no row {unknown[0]!r}; choose from {', '.join(ROWS)}")
+    if arguments.repeats < 1:
+        parser.error("--repeats must be at least 1")
+    if arguments.yardstick and arguments.yardstick.is_dir():
+        arguments.yardstick /= "run"
+    for program in (arguments.yardstick, arguments.binary):
+        if program and not program.is_file():
+            parser.error(f"{program} is not a file")
+    return arguments
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    root = Path(__file__).resolve().parent.parent
+    if not arguments.binary:
+        subprocess.run(["cargo", "build", "--release", "-p", "quasilife-cli"], cwd=root, check=True)
+        arguments.binary = root / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / "quasilife"
+    missing = {
+        "yardstick": not arguments.yardstick,
+        "bgolly": not (shutil.which("bgolly") and arguments.patterns.is_dir()),
+    }
+    # A child's peak memory starts at that of the process that made it, so smaller peaks cannot be told apart.
+    floor = execute("true").mebibytes + 2
+
+    def memory(score: Score) -> str:
+        return f"{score.mebibytes:.0f}" if score.mebibytes > floor else f"<{floor + 0.5:.0f}"
+
+    print(LINE.format("row", "baseline", "quasilife", "MiB", "baseline", "MiB", "ratio", "goal", "").rstrip())
+    with tempfile.TemporaryDirectory() as scratch:
+        yardstick = (arguments.yardstick or Path()).resolve()
+        bench = Bench(arguments.binary.resolve(), yardstick, arguments.patterns, Path(scratch), arguments.repeats)
+        for name in arguments.rows:
+            row = ROWS[name]
+            if missing.get(row.baseline):
+                print(f"{name} is left out: it needs {row.baseline}", file=sys.stderr)
+                continue
+            ours, theirs = row.job(bench)
+            ratio = theirs.cost() / ours.cost()
+            sides = (str(ours), memory(ours), str(theirs), memory(theirs))
+            verdict = "met" if ratio >= row.goal else "short"
+            print(LINE.format(name, row.baseline, *sides, f"{ratio:.3g}x", f"{row.goal:.3g}x", verdict), flush=True)
+
+
+if __name__ == "__main__":
+    main()
