@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Checks quasilife against Golly, on the patterns that come with Golly (Debian's package `golly`).
 
-Every Life-like pattern without B0, on an open plane, a :P or a plain :T, must load and agree with bgolly at once and
-256 generations later. Any other file must either agree too or be refused with its reason. With --hashlife, seven large
-patterns must also reach their known populations, both with ample memory and with so little that it must be collected.
+Every Life-like or Generations pattern without B0, on an open plane, a :P or a plain :T, must load and agree with bgolly
+at once and 256 generations later. Any other file must either agree too or be refused with its reason. With --hashlife,
+seven large patterns must also reach their known populations, both with ample memory and with so little that it must be
+collected.
 """
 
 import argparse
@@ -24,7 +25,7 @@ from pathlib import Path
 GENERATIONS = 256
 TIMEOUT_SECONDS = 300
 LIFE_LIKE = re.compile(r"(B[1-8]*(/?S[0-8]*)?|S[0-8]*/?B[1-8]*|[0-8]*/[1-8]*)(:[PT]\d+(,\d+)?)?", re.IGNORECASE)
-GENERATIONS_RULE = re.compile(r"\d*/\d*/\d+(:.*)?")
+GENERATIONS_RULE = re.compile(r"[0-8]*/[1-8]*/\d+(:[PT]\d+(,\d+)?)?")
 
 # The file, the generations, the population that bgolly 3.3 gives, and a memory limit that is less than the run needs.
 HASHLIFE_JOBS = [
@@ -70,6 +71,10 @@ class Quasilife:
         """The nodes of a pattern's macrocell file, which are the same for the same cells in the same places."""
         return [line for line in self.output(path, "--format", "mc").splitlines() if not line.startswith("#")]
 
+    def states(self, path: Path) -> str:
+        """Every cell that is not dead, with its state."""
+        return self.output(path, "--format", "qlife").partition("\ntiles\n")[2]
+
 
 def bgolly(algorithm: str, path: Path, generation: int, *words: object) -> list[int]:
     """The populations at the file's own generation and at the given one."""
@@ -106,7 +111,7 @@ def check_pattern(quasilife: Quasilife, path: Path, scratch: Path) -> str:
     rule = rule_of(text)
     loaded = execute(quasilife.binary, "run", path, "--json")
     if loaded.returncode != 0:
-        if is_pattern and LIFE_LIKE.fullmatch(rule):
+        if is_pattern and (LIFE_LIKE.fullmatch(rule) or GENERATIONS_RULE.fullmatch(rule)):
             raise Mismatch(f"refused: {loaded.stderr.strip()}")
         expect("the status and lines of a refusal", (loaded.returncode, len(loaded.stderr.splitlines())), (1, 1))
         name = rule.partition(":")[0][:50]
@@ -129,6 +134,8 @@ def check_pattern(quasilife: Quasilife, path: Path, scratch: Path) -> str:
         "the populations", populations, bgolly(algorithm, theirs, start["generation"] + GENERATIONS, "-o", their_end)
     )
     if not is_two_state:
+        expect("the last cells", quasilife.states(our_end), quasilife.states(their_end))
+        expect("our RLE file's population in bgolly", bgolly(algorithm, our_end, 0)[0], populations[1])
         return "of more states agree"
     expect("the last cells", quasilife.tree(our_end), quasilife.tree(their_end))
     expect("our macrocell file's population in bgolly", bgolly(algorithm, our_end, 0)[0], populations[1])

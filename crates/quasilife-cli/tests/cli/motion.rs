@@ -73,3 +73,32 @@ fn a_gif_shows_the_whole_run_and_phases_need_a_still_picture() {
     assert_eq!(lab.text("run t.rle --until-stable --format svg --phases").matches("<svg x=").count(), 2);
     lab.refuses("run t.rle --phases 3 -o t.rle", ".svg or .png");
 }
+
+#[test]
+fn a_generations_rule_is_written_in_rle_as_golly_reads_it() {
+    let lab = Lab::new();
+    lab.write("a.rle", "x = 2, y = 2, rule = B2/S/C4\n2A$2B!");
+    let expected = "#CXRLE Pos=0,-3 Gen=3\nx = 2, y = 3, rule = /2/4\n2A$2B$2C!\n";
+    assert_eq!(lab.text("run a.rle --generations 3 --format rle"), expected);
+}
+
+#[test]
+fn soups_under_any_rule_end_as_they_do_alone_and_life_as_a_table_is_life() {
+    let lab = Lab::new();
+    lab.write("life.rule", "* n1=3 -> 1\n1 n1=2 -> 1");
+    let soups = "soup --tiling ammann-beenker --tiles 60 --soups 40 --max-generations 500";
+    let summary = lab.json(&format!("{soups} --rule Life,life.rule,B3/S23/C3,goucher"));
+    let settings = summary["settings"].as_array().unwrap();
+    for field in ["lifetime", "reach", "ash_population", "periods"] {
+        assert_eq!(settings[0][field], settings[1][field], "{field}");
+    }
+    assert!(settings[0]["objects"][0]["code"].as_str().unwrap().starts_with("ab-p"));
+    std::fs::remove_file(lab.path("life.rule")).unwrap();
+    for setting in settings {
+        let alone = lab.json(&format!("run --until-stable --soup {}", setting["longest_lived"][0].as_str().unwrap()));
+        assert_eq!(
+            (&alone["rule"], alone["lifetime"].as_f64()),
+            (&setting["rule"], setting["lifetime"]["max"].as_f64())
+        );
+    }
+}

@@ -65,6 +65,11 @@ impl Palette {
 }
 
 impl Colours {
+    /// The colour of a tile that only shows another's state, whose colour is `fill`.
+    pub fn echo(&self, fill: Colour) -> Colour {
+        fill.towards(self.dead[0], 0.375)
+    }
+
     /// The colour of a tile, under a rule with so many states. With more than four, the later ones fade evenly.
     pub fn fill(&self, kind: TileKind, state: u8, states: usize) -> Colour {
         match state {

@@ -21,7 +21,7 @@ impl Picture {
         } else {
             Picture::plain(start, view, options.palette)
         };
-        let width = (0.16 * view.scale).max(extent.longer_side() * view.scale / 1400.0);
+        let width = (0.16 * view.scale).max(extent.longer_side() * view.scale / 800.0);
         let [line, dot] = [1, 2].map(|state| picture.colours.fill(TileKind::Square, state, 4));
         picture.lines.push(Line { points: places().map(|place| view.place(place)).collect(), colour: line, width });
         let radius = width.max(extent.longer_side() * view.scale / 200.0);

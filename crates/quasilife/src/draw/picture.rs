@@ -151,14 +151,12 @@ impl Picture {
         Picture { view, colours: palette.colours(), title, edge_width: 0.0, layers, insets, lines }
     }
 
-    fn layer(&mut self, pattern: &Pattern, kind: TileKind, state: u8) -> &mut Layer {
-        self.layers.entry((state, self.colours.fill(kind, state, pattern.rule().states()))).or_default()
-    }
-
     fn add_tile(&mut self, pattern: &Pattern, tile: &Tile) {
-        let view = self.view;
-        let corners = tile.corners().iter().map(|&corner| view.place(corner));
-        self.layer(pattern, tile.kind(), pattern.state(tile.address())).push(corners);
+        let (view, state) = (self.view, pattern.state(tile.address()));
+        let fill = self.colours.fill(tile.kind(), state, pattern.rule().states());
+        let is_echo = state != 0 && pattern.world().player(tile.address()) != tile.address();
+        let layer = self.layers.entry((state, if is_echo { self.colours.echo(fill) } else { fill })).or_default();
+        layer.push(tile.corners().iter().map(|&corner| view.place(corner)));
     }
 
     fn add_pixels(&mut self, pattern: &Pattern, pixels: &Pixels) {
@@ -168,7 +166,8 @@ impl Picture {
                 let right = left + run.len() as f64;
                 if let Some(state) = run[0] {
                     let corners = [[left, top], [right, top], [right, bottom], [left, bottom]];
-                    self.layer(pattern, TileKind::Thin, state).push(corners.into_iter());
+                    let fill = self.colours.fill(TileKind::Thin, state, pattern.rule().states());
+                    self.layers.entry((state, fill)).or_default().push(corners.into_iter());
                 }
                 left = right;
             }

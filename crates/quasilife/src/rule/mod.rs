@@ -95,6 +95,12 @@ impl Rule {
         if rule.word() == word { Ok(rule) } else { Err(invalid!("{} is not the word for a rule", quoted(word))) }
     }
 
+    /// Its name in Golly's files. Golly 3 reads a Generations rule only as survivals, births and states: `/2/4`.
+    pub(crate) fn golly_name(&self) -> String {
+        let spelled = self.generations().map(|rule| rule.spelled(["(", ")"]));
+        spelled.map_or_else(|| self.to_string(), |[birth, survival]| format!("{survival}/{birth}/{}", self.states()))
+    }
+
     /// How many states a tile can be in, the dead one included.
     pub fn states(&self) -> usize {
         match &self.0 {

@@ -145,7 +145,7 @@ pub(super) fn write(board: &Board) -> Result<String> {
         "x = {}, y = {}, rule = {}{}\n",
         side(left, right),
         side(top, bottom),
-        header.rule,
+        header.rule.golly_name(),
         header.grid_suffix()
     );
     with_body(text, cells, (left, top), header.rule.states())
