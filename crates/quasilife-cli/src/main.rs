@@ -1,10 +1,15 @@
 //! The `quasilife` command. It turns arguments into library calls, and results into text.
 
 mod arguments;
+mod catalogue;
 mod classroom;
+mod construct;
 mod destination;
+mod enumerate;
+mod identify;
 mod motion;
 mod object;
+mod objects;
 mod run;
 mod soup;
 mod tiling;
@@ -32,6 +37,10 @@ const EXAMPLES: &str = "Examples:
 enum Command {
     Soup(Box<soup::Arguments>),
     Run(Box<run::Arguments>),
+    Identify(Box<identify::Arguments>),
+    Catalogue(catalogue::Arguments),
+    Enumerate(enumerate::Arguments),
+    Construct(construct::Arguments),
     Tiling(tiling::Arguments),
     Classroom(classroom::Arguments),
     /// Print a script that completes this command's words in a shell
@@ -46,6 +55,10 @@ impl Command {
         match self {
             Command::Soup(arguments) => arguments.execute(),
             Command::Run(arguments) => arguments.execute(),
+            Command::Identify(arguments) => arguments.execute(),
+            Command::Catalogue(arguments) => arguments.execute(),
+            Command::Enumerate(arguments) => arguments.execute(),
+            Command::Construct(arguments) => arguments.execute(),
             Command::Tiling(arguments) => arguments.execute(),
             Command::Classroom(arguments) => arguments.execute(),
             Command::Completions { shell } => {

@@ -1,18 +1,19 @@
 //! `--object` and its companions: a pattern by name, and where to put it.
 
 use anyhow::{Result, ensure};
-use quasilife::{Offsets, Pattern, Site, Tiling, World};
+use quasilife::{Offsets, Pattern, RunOptions, Site, Tiling, World};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Objects")]
 pub struct ObjectFlags {
-    /// The object of this name, in place of a file: goucher-glider
+    /// An object in place of a file: a name, code, class or form from the catalogue, an apgcode, a pattern word, or
+    /// goucher-glider
     #[arg(long, value_name = "NAME", group = "source")]
     object: Option<String>,
-    /// The object's tiling [default: kite-dart]
+    /// The object's tiling [default: its own; for goucher-glider, kite-dart]
     #[arg(long, value_name = "T", conflicts_with_all = ["file", "soup"])]
     tiling: Option<Tiling>,
-    /// The object's place, in edges from the origin [default: 0,0]
+    /// The place near which a site is found for it, in edges from the origin [default: 0,0]
     #[arg(long, value_name = "X,Y", conflicts_with_all = ["file", "soup"], allow_hyphen_values = true)]
     at: Option<Site>,
     /// Which of its four ways Goucher's glider sets off, from 0 to 3 [default: 0]
@@ -27,8 +28,12 @@ impl ObjectFlags {
 
     pub fn pattern(&self, offsets: Option<&Offsets>) -> Result<Option<Pattern>> {
         let Some(name) = &self.object else { return Ok(None) };
-        ensure!(name.eq_ignore_ascii_case("goucher-glider"), "unknown object {name:?}; choose goucher-glider");
-        let world = World::new(Tiling::new(self.tiling.as_ref().map_or("kite-dart", Tiling::name), offsets)?);
-        Ok(Some(Pattern::goucher_glider(world, self.at.unwrap_or_default(), self.heading.unwrap_or_default())?))
+        let site = self.at.unwrap_or_default();
+        if name.eq_ignore_ascii_case("goucher-glider") {
+            let world = World::new(Tiling::new(self.tiling.as_ref().map_or("kite-dart", Tiling::name), offsets)?);
+            return Ok(Some(Pattern::goucher_glider(world, site, self.heading.unwrap_or_default())?));
+        }
+        ensure!(self.heading.is_none(), "--heading goes with --object goucher-glider");
+        Ok(Some(Pattern::from_object(name, self.tiling.as_ref(), offsets, site, &RunOptions::default())?))
     }
 }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use quasilife::{
-    Count, Engine, Format, Frame, Journey, Limits, Measures, Neighbourhood, Offsets, Panels, Pattern, ReadOptions, Soup,
+    Count, Engine, Fate, Format, Frame, Journey, Limits, Measures, Neighbourhood, Offsets, Panels, Pattern,
+    ReadOptions, Soup,
 };
 use serde::Serialize;
 
@@ -72,7 +73,7 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Summary {
+pub struct Summary {
     tiling: &'static str,
     rule: String,
     generation: Count,
@@ -161,14 +162,7 @@ impl Arguments {
             destination.write(animated.as_ref().unwrap_or(&pattern), Frame::Margin(self.margin))?;
         }
 
-        let summary = Summary {
-            tiling: pattern.world().tiling().name(),
-            rule: pattern.rule().to_string(),
-            generation: pattern.generation().clone(),
-            population: pattern.population(),
-            stability,
-            trace,
-        };
+        let summary = Summary { stability, trace, ..Summary::new(&pattern) };
         if self.json {
             print_json(&summary)
         } else if is_quiet {
@@ -180,7 +174,22 @@ impl Arguments {
 }
 
 impl Summary {
-    fn print(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn of_fate(fate: &Fate, limits: Limits) -> Summary {
+        Summary { stability: Some(Stability::new(&fate.pattern, fate.measures, limits)), ..Summary::new(&fate.pattern) }
+    }
+
+    fn new(pattern: &Pattern) -> Summary {
+        Summary {
+            tiling: pattern.world().tiling().name(),
+            rule: pattern.rule().to_string(),
+            generation: pattern.generation().clone(),
+            population: pattern.population(),
+            stability: None,
+            trace: None,
+        }
+    }
+
+    pub fn print(&self, out: &mut dyn Write) -> io::Result<()> {
         let Summary { tiling, rule, generation, population, stability, trace } = self;
         writeln!(out, "{rule} on the {tiling} tiling: population {population} at generation {generation}")?;
         trace.iter().try_for_each(|journey| print_journey(journey, out))?;

@@ -21,19 +21,19 @@ mod study;
 mod tiling;
 
 pub use count::Count;
-pub use draw::{Camera, FilmOptions, Palette, Panels, PictureOptions};
+pub use draw::{Camera, FilmOptions, Palette, Panels, PictureOptions, write_catalogue_page};
 pub use engine::{Engine, RunOptions, VectorLevel};
 pub use error::{Error, Result};
 pub use format::{Format, Loaded, ReadOptions, TraceFormat};
 pub use glider::{Journey, Trace};
 pub use interrupt::Interrupt;
-pub use object::{Fate, Limits, Measures, Object};
+pub use object::{Catalogue, Construction, Entry, Fate, Find, Inventory, Limits, Measures, Object, strict_still_lifes};
 pub use output::{Frame, WholeFile, WriteOptions};
 pub use pattern::Pattern;
 pub use rule::Rule;
 pub use study::{
-    Abundance, Batch, Comparison, Density, Measure, Setting, SettingSummary, Soup, SoupRows, Statistics, Summary,
-    Surroundings, Sweep, Symmetry, Tally, run_soups,
+    Abundance, Batch, Comparison, Density, Measure, Novelty, Setting, SettingSummary, Soup, SoupRows, Statistics,
+    Summary, Surroundings, Sweep, Symmetry, Tally, run_soups,
 };
 pub use tiling::{
     Address, Boundary, Embedding, Neighbourhood, Offsets, Point, Region, Site, Tile, TileKind, Tiling, World,

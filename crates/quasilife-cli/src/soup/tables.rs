@@ -87,7 +87,7 @@ fn in_full(out: &mut dyn Write, setting: &SettingSummary) -> io::Result<()> {
 }
 
 /// A large object's apgcode would stretch the table.
-fn shortened(code: &str) -> String {
+pub fn shortened(code: &str) -> String {
     code.get(..40).filter(|_| code.len() > 43).map_or_else(|| code.into(), |start| format!("{start}..."))
 }
 
@@ -104,7 +104,7 @@ fn mean(measure: Measure, statistics: &Statistics) -> String {
 }
 
 /// `header` has commas between its titles.
-fn table(
+pub fn table(
     out: &mut dyn Write,
     header: &str,
     numeric: std::ops::Range<usize>,

@@ -4,6 +4,7 @@ mod classroom;
 mod formats;
 mod hashlife;
 mod motion;
+mod objects;
 mod run;
 mod soup;
 mod square;

@@ -3,6 +3,7 @@
 
 mod digits;
 mod film;
+mod gallery;
 mod gif;
 mod palette;
 mod path;
@@ -15,6 +16,7 @@ mod tests;
 mod view;
 
 pub use film::{Camera, FilmOptions, Panels};
+pub use gallery::write_catalogue_page;
 pub(crate) use gif::write_gif;
 pub use palette::Palette;
 pub(crate) use picture::Picture;

@@ -8,11 +8,11 @@ use std::str::FromStr;
 use super::Cycle;
 use super::placement::{Finder, Trial, search_radius};
 use super::specimen::{CLASS_SCHEME, FORM_SCHEME, Specimen, identifier};
-use super::word::{Code, Shape, Sketch, Word};
+use super::word::{Code, Shape, Sketch, Word, apgcode_period};
 use crate::error::{invalid, quoted};
 use crate::pattern::apgcode::{self, Motion};
 use crate::tiling::Patch;
-use crate::{Address, Error, Interrupt, Pattern, Point, Result, Rule, RunOptions, Tiling, World};
+use crate::{Address, Error, Interrupt, Pattern, Point, Result, Rule, RunOptions, TileKind, Tiling, World};
 
 /// A still life, an oscillator or a spaceship. Every occurrence of one form under one rule gives an equal value, whatever
 /// its site, orientation and phase. It parses from its [word](Self::word).
@@ -69,8 +69,35 @@ impl Object {
         }
     }
 
-    /// The spaceship on the square grid that has an apgcode. Its tiles have no end, so its class and form stand for that code.
-    pub(crate) fn spaceship(world: &World, rule: &Rule, code: &str) -> Result<Object> {
+    /// The object that some members of a cycle on a mesh make. A mesh has only rough coordinates, so if it is a piece of a
+    /// known tiling, this is the description of the same tiles there.
+    pub(super) fn on_mesh(
+        patch: &Patch,
+        rule: &Rule,
+        cycle: &Cycle,
+        members: &[u32],
+        interrupt: &Interrupt,
+    ) -> Result<Object> {
+        let (mesh, specimen) = (patch.world(), Specimen::new(patch, cycle, members));
+        let rough = Object { word: None, ..Object::from_specimen(mesh, rule, &specimen) };
+        let (code, sketch) = code_and_sketch(mesh.tiling(), &specimen);
+        let are_squares = specimen.tiles.iter().all(|tile| tile.kind() == TileKind::Square);
+        let tiling = Code::parse(&rough.code).map(|(_, tiling)| tiling.clone());
+        let Some(tiling) = tiling.or(are_squares.then(Tiling::square)) else { return Ok(rough) };
+        let world = World::new(tiling).with_neighbourhood(mesh.neighbourhood());
+        let (mut trial, profile) = (Trial::new(&world, rule, interrupt), specimen.profile());
+        let is_alike = |other: &Specimen| {
+            other.class() == rough.class && other.profile().iter().zip(&profile).all(|(a, b)| (a - b).abs() < 0.02)
+        };
+        let radius = search_radius(&code, &sketch);
+        let exact = Finder::new(world.tiling()).search(&sketch, Point::default(), radius, interrupt, |tiles| {
+            Ok(trial.specimen(&tiles, &code)?.filter(is_alike).map(|other| Object::from_specimen(&world, rule, &other)))
+        })?;
+        Ok(exact.unwrap_or(rough))
+    }
+
+    /// The object on the square grid that has an apgcode.
+    pub(crate) fn from_apgcode(world: &World, rule: &Rule, code: &str) -> Result<Object> {
         let word = Word { world: world.clone(), rule: rule.clone(), shape: Shape::Apgcode(code.to_owned()) };
         word.to_string().parse()
     }
@@ -187,9 +214,8 @@ impl FromStr for Object {
         let (world, rule) = (pattern.world(), pattern.rule());
         let (period, moves) = match text.parse::<Word>()?.shape {
             Shape::Sketched { code, .. } => (code.period, false),
-            Shape::Apgcode(code) if code.starts_with("xs") => (1, false),
             Shape::Apgcode(code) => {
-                let period = code[2..].split('_').next().and_then(|period| period.parse().ok());
+                let period = apgcode_period(&code);
                 let too_long = || Error::Limit(format!("the period of an apgcode may be at most {MAX_PERIOD}"));
                 (period.filter(|&period| period <= MAX_PERIOD).ok_or_else(too_long)?, code.starts_with("xq"))
             }
@@ -197,17 +223,15 @@ impl FromStr for Object {
         let object = if moves {
             flight(&pattern, period)?
         } else {
-            let mut trial = Trial::new(world, rule, &interrupt);
-            let repeats = trial.repeats(&pattern.tiles()?.collect::<Vec<_>>(), period, u64::MAX)?;
-            let members: Vec<_> = (0..trial.cycle.len() as u32).collect();
-            (repeats && !members.is_empty()).then(|| Object::new(&trial.patch, rule, &trial.cycle, &members))
+            Trial::new(world, rule, &interrupt).object(&pattern.tiles()?.collect::<Vec<_>>(), period)?
         };
         let object = object.filter(|object| object.period == period);
         object.ok_or_else(|| invalid!("{} is not an object of period {period} under {rule}", quoted(text.trim())))
     }
 }
 
-/// The spaceship that a pattern on the square grid is, if it comes back in another place within a period.
+/// The spaceship that a pattern on the square grid is, if it comes back in another place within a period. Its tiles have
+/// no end, so its class and form stand for its apgcode.
 fn flight(pattern: &Pattern, period: u64) -> Result<Option<Object>> {
     let cells = |pattern: &Pattern| -> Result<Vec<_>> {
         let mut cells: Vec<_> = pattern.tiles()?.map(|(cell, _)| (cell.x, cell.y)).collect();

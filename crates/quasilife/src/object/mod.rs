@@ -1,8 +1,13 @@
 //! Stabilisation, and the objects that are left.
 
+mod bounds;
+mod catalogue;
 mod colouring;
+mod construction;
 mod cycle;
 mod description;
+mod enumeration;
+mod inventory;
 mod labelling;
 mod placement;
 mod pose;
@@ -12,8 +17,12 @@ mod specimen;
 pub(crate) mod square;
 mod word;
 
+pub use catalogue::{Catalogue, Entry};
+pub use construction::Construction;
 pub(crate) use cycle::Cycle;
 pub use description::Object;
+pub use enumeration::strict_still_lifes;
+pub use inventory::{Find, Inventory};
 pub(crate) use separation::Separator;
 pub(crate) use settle::{Ending, Reach, find_cycle};
 pub use settle::{Fate, Limits, Measures};

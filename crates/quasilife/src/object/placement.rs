@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::pose::{Pose, distance};
 use super::specimen::Specimen;
 use super::word::{Code, SKETCH_STEPS, Sketch};
-use super::{Cycle, Separator};
+use super::{Cycle, Object, Separator};
 use crate::engine::{Reference, Stepper};
 use crate::tiling::{Chunk, Index, Patch};
 use crate::{Address, Interrupt, Point, Result, Rule, Tiling, World};
@@ -46,7 +46,7 @@ impl<'a> Finder<'a> {
         })
     }
 
-    fn tile_at(&mut self, mark: Point) -> Option<Address> {
+    pub fn tile_at(&mut self, mark: Point) -> Option<Address> {
         let [left, right] = [-TOLERANCE, TOLERANCE].map(|by| mark.moved([by, 0.0]).x);
         let rows = mark.moved([0.0, -TOLERANCE]).y..mark.moved([0.0, TOLERANCE]).y;
         Chunk::covering(mark, [TOLERANCE; 2]).find_map(|chunk| {
@@ -106,7 +106,7 @@ impl<'a> Finder<'a> {
 /// Runs tiles by themselves, to see whether they are an object.
 pub(super) struct Trial<'a> {
     pub patch: Patch,
-    pub cycle: Cycle,
+    cycle: Cycle,
     rule: &'a Rule,
     separator: Separator,
     interrupt: &'a Interrupt,
@@ -118,7 +118,7 @@ impl<'a> Trial<'a> {
     }
 
     /// Whether tiles come back within a period, with no more than so many ever alive. If so, `cycle` holds them.
-    pub fn repeats(&mut self, tiles: &[(Address, u8)], period: u64, most_tiles: u64) -> Result<bool> {
+    fn repeats(&mut self, tiles: &[(Address, u8)], period: u64, most_tiles: u64) -> Result<bool> {
         if self.patch.len() > 1_000_000 {
             self.patch = Patch::new(self.patch.world());
         }
@@ -141,6 +141,13 @@ impl<'a> Trial<'a> {
             }
         }
         Ok(false)
+    }
+
+    /// Tiles described as one object, if they come back within a period.
+    pub fn object(&mut self, tiles: &[(Address, u8)], period: u64) -> Result<Option<Object>> {
+        let repeats = !tiles.is_empty() && self.repeats(tiles, period, u64::MAX)?;
+        let members: Vec<_> = (0..self.cycle.len() as u32).collect();
+        Ok(repeats.then(|| Object::new(&self.patch, self.rule, &self.cycle, &members)))
     }
 
     /// The object that tiles make, if they make just one and it has the period and size of a code.

@@ -1,6 +1,14 @@
 //! Ways of holding a set of tiles that do not depend on where it lies or how it is turned.
 
+use smallvec::SmallVec;
+
 use crate::{Point, Tile};
+
+/// A tile's rounded corners, sorted.
+pub(super) type Outline = SmallVec<[[i32; 2]; 4]>;
+
+/// Corners are compared in 64ths of an edge. In the tilings here, two different offsets between corners are further apart.
+const OUTLINE_STEPS: f64 = 64.0;
 
 /// A frame of reference that is fixed to a tile: the origin is a corner, x runs along an edge, and y points into the tile.
 #[derive(Clone, Copy)]
@@ -39,6 +47,12 @@ impl Pose {
         const HALF: f64 = 0.4937;
         let [x, y] = point.relative_to(self.origin);
         self.axes.map(|axis| ((x * axis[0] + y * axis[1]) * steps + HALF).floor() as i32)
+    }
+
+    pub fn outline(&self, tile: &Tile) -> Outline {
+        let mut corners: Outline = tile.corners().iter().map(|&corner| self.rounded(corner, OUTLINE_STEPS)).collect();
+        corners.sort_unstable();
+        corners
     }
 
     /// The point that has some coordinates, in `steps` to an edge.

@@ -17,6 +17,7 @@ impl Limits {
     /// The search for a repeat keeps about 32 bytes for each generation.
     const MOST_GENERATIONS: u64 = 100_000_000;
     const MOST_REACH: u64 = 1_000_000_000;
+    pub(super) const WIDEST: Limits = Limits { max_generations: Self::MOST_GENERATIONS, max_reach: Self::MOST_REACH };
 
     /// The usual limits for a start of so many tiles: 100,000 generations, and a reach of 100,000 plus ten for each tile.
     pub fn for_tiles(tiles: u64) -> Limits {

@@ -5,22 +5,18 @@
 
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
-use smallvec::SmallVec;
 
 use super::Cycle;
 use super::colouring::Colouring;
 use super::labelling::Graph;
-use super::pose::Pose;
-use crate::Tile;
+use super::pose::{Pose, distance};
 use crate::tiling::Patch;
+use crate::{Point, Tile};
 
 pub(super) const CLASS_SCHEME: &str = "c1";
 pub(super) const FORM_SCHEME: &str = "f1";
 /// How many characters follow the scheme.
 pub(super) const DIGEST_LENGTH: usize = 12;
-
-/// Corners are compared in 64ths of an edge. In the tilings here, two different offsets between corners are further apart.
-const FORM_STEPS: f64 = 64.0;
 
 /// The tiles that are ever alive in an object, each with its states over its own period.
 pub(super) struct Specimen<'a> {
@@ -57,6 +53,15 @@ impl<'a> Specimen<'a> {
         self.tiles.iter().zip(states).filter(|&(_, state)| state != 0)
     }
 
+    /// The distances of all corners from the middle, sorted.
+    pub fn profile(&self) -> Vec<f64> {
+        let corners: Vec<_> = self.tiles.iter().flat_map(Tile::corners).copied().collect();
+        let middle = Point::mean(&corners);
+        let mut distances: Vec<_> = corners.into_iter().map(|corner| distance(corner, middle)).collect();
+        distances.sort_unstable_by(f64::total_cmp);
+        distances
+    }
+
     pub fn class(&self) -> String {
         let certificate =
             |&phase: &u64| Graph { colours: self.colouring.colours(phase), neighbours: &self.neighbours }.certificate();
@@ -66,13 +71,7 @@ impl<'a> Specimen<'a> {
     pub fn form(&self) -> String {
         let tiles: Vec<_> = self.tiles.iter().collect();
         let seen_from = |pose: Pose, colours: &[u32]| {
-            let described = |(tile, &colour): (&Tile, &u32)| {
-                let mut corners: SmallVec<[_; 4]> =
-                    tile.corners().iter().map(|&corner| pose.rounded(corner, FORM_STEPS)).collect();
-                corners.sort_unstable();
-                (corners, colour)
-            };
-            let mut tiles: Vec<_> = self.tiles.iter().zip(colours).map(described).collect();
+            let mut tiles: Vec<_> = self.tiles.iter().map(|tile| pose.outline(tile)).zip(colours.to_vec()).collect();
             tiles.sort_unstable();
             tiles
         };

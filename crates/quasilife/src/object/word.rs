@@ -6,6 +6,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use super::pose::Pose;
 use super::specimen::{DIGEST_LENGTH, FORM_SCHEME};
@@ -86,10 +87,11 @@ pub(super) struct Code {
 
 impl Code {
     /// The code that a text spells, and its tiling.
-    pub fn parse(text: &str) -> Option<(Code, Tiling)> {
+    pub fn parse(text: &str) -> Option<(Code, &'static Tiling)> {
+        static TILINGS: LazyLock<Vec<Tiling>> =
+            LazyLock::new(|| Tiling::names().filter_map(|name| name.parse().ok()).collect());
         let (prefix, numbers) = text.split_once("-p")?;
-        let mut tilings = Tiling::names().filter_map(|name| name.parse::<Tiling>().ok());
-        let tiling = tilings.find(|tiling| tiling.geometry().code_prefix() == prefix)?;
+        let tiling = TILINGS.iter().find(|tiling| tiling.geometry().code_prefix() == prefix)?;
         let numbers = numbers.split('-').map(|number| number.parse().ok().filter(|&number| number > 0));
         let [period, tiles, population] = numbers.collect::<Option<Vec<_>>>()?.try_into().ok()?;
         Some((Code { prefix: tiling.geometry().code_prefix(), period, tiles, population }, tiling))
@@ -100,6 +102,11 @@ impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}-p{}-{}-{}", self.prefix, self.period, self.tiles, self.population)
     }
+}
+
+/// The period that an apgcode in lower case claims.
+pub(super) fn apgcode_period(code: &str) -> Option<u64> {
+    if code.starts_with("xs") { Some(1) } else { code.get(2..)?.split('_').next()?.parse().ok() }
 }
 
 pub(super) enum Shape {
@@ -157,7 +164,7 @@ impl FromStr for Word {
                 }
                 let sketch = Sketch::decode(sketch, &rule).filter(|sketch| sketch.0.len() as u64 == code.population);
                 let sketch = sketch.ok_or_else(|| refuse("its sketch is damaged or cut short"))?;
-                (Shape::Sketched { code, form: form.to_owned(), sketch }, tiling)
+                (Shape::Sketched { code, form: form.to_owned(), sketch }, tiling.clone())
             }
             _ => (Shape::Apgcode(shape.join("_")), Tiling::square()),
         };

@@ -214,7 +214,7 @@ fn listed<'a>(parts: impl IntoIterator<Item = &'a String>) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).cloned().collect::<Vec<_>>().join(", ")
 }
 
-fn id(setting: &Setting, Example { number, seed }: Example) -> String {
+pub(super) fn id(setting: &Setting, Example { number, seed }: Example) -> String {
     Setting { seed, ..setting.clone() }.soup_id(number)
 }
 

@@ -5,7 +5,7 @@
 
 use super::multigrid::{self, Crossing, Multigrid, Surd};
 use super::point::UNIT;
-use super::{Address, Chunk, Geometry, Offsets, Point, Ribbons, Tile, TileKind};
+use super::{Address, Atlas, Chunk, Geometry, Offsets, Point, Ribbons, Tile, TileKind};
 use crate::Result;
 
 /// Rounded to the nearest 2^-70.
@@ -55,6 +55,11 @@ impl Geometry for AmmannBeenker {
 
     fn tiles_per_area(&self) -> f64 {
         1.207
+    }
+
+    fn atlas(&self) -> Option<Atlas> {
+        let centre = BASIS.into_iter().fold(Point::default(), |sum, vector| sum + vector);
+        Some(Atlas { inflation: 1.0 + std::f64::consts::SQRT_2, clearance: 0.707, core: 21.7, centre, mirrors: 8 })
     }
 
     fn tile(&self, address: Address) -> Option<Tile> {

@@ -4,6 +4,7 @@
 //! regions, growth and pictures follow from that.
 
 mod ammann_beenker;
+mod atlas;
 mod chunk;
 mod embedding;
 mod joints;
@@ -25,6 +26,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+pub(crate) use atlas::Atlas;
 pub(crate) use chunk::Chunk;
 pub use embedding::Embedding;
 pub(crate) use embedding::{Ribbons, Side};
@@ -73,6 +75,11 @@ pub(crate) trait Geometry: Send + Sync {
 
     /// Visits, once each, at least the tiles whose centres lie in a chunk.
     fn tiles_near(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile));
+
+    /// Where the tiling of its kind with the default offsets holds every local configuration, if it is a substitution tiling.
+    fn atlas(&self) -> Option<Atlas> {
+        None
+    }
 
     /// Whether it has [`list_neighbours`](Self::list_neighbours). Otherwise neighbours are found from shared corners.
     fn lists_neighbours(&self) -> bool {

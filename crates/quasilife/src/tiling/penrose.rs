@@ -6,7 +6,7 @@
 
 use super::multigrid::{self, Crossing, Multigrid, Surd};
 use super::point::UNIT;
-use super::{Address, Chunk, Geometry, Offsets, Point, Ribbons, Tile, TileKind};
+use super::{Address, Atlas, Chunk, Geometry, Offsets, Point, Ribbons, Tile, TileKind};
 use crate::Result;
 use crate::error::invalid;
 
@@ -22,6 +22,10 @@ const BASIS: [Point; 5] = [
     Point { x: COS_144, y: -SIN_144 },
     Point { x: COS_72, y: -SIN_72 },
 ];
+
+/// The supertiles of both tilings are kites and darts. The narrowest way across one is from a dart's reflex corner.
+const ATLAS: Atlas =
+    Atlas { inflation: 1.618_033_988_749_895, clearance: 0.363, core: 4.24, centre: Point { x: 0, y: 0 }, mirrors: 5 };
 
 const KITE: u32 = 1;
 const DART: u32 = 2;
@@ -78,6 +82,10 @@ impl Geometry for Rhombs {
 
     fn tiles_per_area(&self) -> f64 {
         1.231
+    }
+
+    fn atlas(&self) -> Option<Atlas> {
+        Some(ATLAS)
     }
 
     fn tile(&self, address: Address) -> Option<Tile> {
@@ -154,6 +162,10 @@ impl Geometry for KitesAndDarts {
 
     fn tiles_per_area(&self) -> f64 {
         1.992
+    }
+
+    fn atlas(&self) -> Option<Atlas> {
+        Some(ATLAS)
     }
 
     fn tile(&self, address: Address) -> Option<Tile> {

@@ -1,0 +1,93 @@
+//! `quasilife catalogue`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, bail, ensure};
+use quasilife::{Catalogue, Tiling, WholeFile, write_catalogue_page};
+use serde::Serialize;
+
+use crate::arguments::{SpeedFlags, count, print_json};
+use crate::objects::{Row, print_table};
+
+/// List the known objects, or write them as an illustrated page
+#[derive(clap::Args)]
+#[command(
+    alias = "catalog",
+    after_help = "Examples:
+  quasilife catalogue --tiling rhomb --period 5
+  quasilife catalogue bat --json
+  quasilife catalogue -o catalogue.html"
+)]
+pub struct Arguments {
+    /// Only the objects with this name, code, class or form
+    object: Option<String>,
+    /// Only those on this tiling
+    #[arg(long, value_name = "T")]
+    tiling: Option<Tiling>,
+    /// Only those of this period
+    #[arg(long, value_name = "N", value_parser = count)]
+    period: Option<u64>,
+    /// Print them as JSON
+    #[arg(long)]
+    json: bool,
+    /// Write them as a page (.html), or write the whole catalogue in the form that is shipped (.csv)
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    speed: SpeedFlags,
+}
+
+#[derive(Serialize)]
+struct Listing<'a> {
+    objects: Vec<Line<'a>>,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    tiling: &'a str,
+    #[serde(flatten)]
+    row: Row<'a>,
+    soup: Option<&'a str>,
+}
+
+impl Arguments {
+    pub fn execute(self) -> Result<()> {
+        let is_whole = self.object.is_none() && self.tiling.is_none() && self.period.is_none();
+        let extension = self.output.as_ref().map(|path| path.extension().unwrap_or_default().to_ascii_lowercase());
+        let is_page = match extension.as_ref().map(|extension| extension.to_str()) {
+            None | Some(Some("html" | "htm")) => true,
+            Some(Some("csv")) if is_whole => false,
+            _ => bail!("-o takes a file whose name ends in .html, or in .csv for the whole catalogue"),
+        };
+        let file = self.output.map(WholeFile::create).transpose()?;
+        let catalogue = Catalogue::shipped();
+
+        let mut entries = self.object.as_ref().map_or_else(|| catalogue.entries(), |text| catalogue.find(text));
+        ensure!(!entries.is_empty(), "the catalogue has no {:?}", self.object.unwrap_or_default());
+        entries.retain(|entry| {
+            self.tiling.as_ref().is_none_or(|tiling| tiling.name() == entry.tiling())
+                && self.period.is_none_or(|period| period == entry.object().period())
+        });
+        let lines = entries.iter().map(|entry| Line {
+            tiling: entry.tiling(),
+            row: Row::new(entry.object(), catalogue, None),
+            soup: entry.soup(),
+        });
+        let listing = Listing { objects: lines.collect() };
+        match file {
+            Some(mut file) => {
+                if is_page {
+                    write_catalogue_page(&entries, &self.speed.start()?, &mut file)?;
+                } else {
+                    catalogue.write_csv(&mut file)?;
+                }
+                file.commit()?;
+                writeln!(io::stderr(), "Wrote {} objects.", entries.len())?;
+            }
+            None if !self.json => print_table(listing.objects.iter().map(|line| &line.row))?,
+            None => {}
+        }
+        if self.json { print_json(&listing) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,79 @@
+//! `quasilife identify`.
+
+use std::io;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use quasilife::{Catalogue, Limits, Neighbourhood, ReadOptions, Soup};
+use serde::Serialize;
+
+use crate::arguments::{LimitFlags, SpeedFlags, load, print_json};
+use crate::objects::{FolderFlags, Row, print_table};
+use crate::run::Summary;
+
+/// Run a pattern until it settles, and list the objects that are left
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("source").required(true), after_help = "Examples:
+  quasilife identify pattern.qlife
+  quasilife identify --soup s1_rhomb_1000_0.35_1_n42 --json
+  quasilife identify oscillators.vtu -o objects --format svg")]
+pub struct Arguments {
+    /// A pattern file; - is standard input
+    #[arg(group = "source")]
+    file: Option<PathBuf>,
+    /// The soup with this id, in place of a file
+    #[arg(long, value_name = "SOUP-ID", group = "source", conflicts_with_all = ["rule", "neighbourhood"])]
+    soup: Option<Soup>,
+    /// Use this rule in place of the file's
+    #[arg(long, value_name = "R", value_parser = ReadOptions::for_rule)]
+    rule: Option<ReadOptions>,
+    /// Use this neighbourhood in place of the file's: vertex or edge
+    #[arg(long, value_name = "KIND", alias = "neighborhood")]
+    neighbourhood: Option<Neighbourhood>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    folder: FolderFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    speed: SpeedFlags,
+}
+
+#[derive(Serialize)]
+struct Identification<'a> {
+    #[serde(flatten)]
+    summary: Summary,
+    objects: Vec<Row<'a>>,
+}
+
+impl Arguments {
+    pub fn execute(self) -> Result<()> {
+        let soup = self.soup.as_ref();
+        let mut pattern = match soup {
+            Some(soup) => soup.pattern()?,
+            None => load(&self.file.context("give a pattern")?, &self.rule.unwrap_or_default())?,
+        };
+        if let Some(neighbourhood) = self.neighbourhood {
+            pattern = pattern.with_neighbourhood(neighbourhood);
+        }
+        let usual =
+            Limits::for_start(pattern.world(), pattern.rule(), pattern.population().to_u64().unwrap_or(u64::MAX));
+        let limits = self.limits.applied_to(soup.map_or(usual, |soup| soup.setting().limits()))?;
+        self.folder.check(&pattern)?;
+        let options = self.speed.start()?;
+        let fate = soup.map_or_else(|| pattern.settle(limits, &options), |soup| soup.settle(limits, &options))?;
+        let inventory = fate.inventory(&options)?;
+        self.folder.write(inventory.finds.iter().map(|find| (&find.object, &find.pattern)))?;
+
+        let rows = inventory.finds.iter().map(|find| Row::new(&find.object, Catalogue::shipped(), Some(find.count)));
+        let objects = rows.chain((inventory.at_edge > 0).then(|| Row::at_edge(inventory.at_edge))).collect();
+        let identification = Identification { summary: Summary::of_fate(&fate, limits), objects };
+        if self.json {
+            return print_json(&identification);
+        }
+        identification.summary.print(&mut io::stdout())?;
+        Ok(fate.measures.map_or(Ok(()), |_| print_table(&identification.objects))?)
+    }
+}
