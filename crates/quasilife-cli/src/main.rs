@@ -7,9 +7,11 @@ mod construct;
 mod destination;
 mod enumerate;
 mod identify;
+mod merge;
 mod motion;
 mod object;
 mod objects;
+mod report;
 mod run;
 mod soup;
 mod tiling;
@@ -41,6 +43,8 @@ enum Command {
     Catalogue(catalogue::Arguments),
     Enumerate(enumerate::Arguments),
     Construct(construct::Arguments),
+    Report(report::Arguments),
+    Merge(merge::Arguments),
     Tiling(tiling::Arguments),
     Classroom(classroom::Arguments),
     /// Print a script that completes this command's words in a shell
@@ -54,6 +58,8 @@ impl Command {
     fn execute(self) -> anyhow::Result<()> {
         match self {
             Command::Soup(arguments) => arguments.execute(),
+            Command::Report(arguments) => arguments.execute(),
+            Command::Merge(arguments) => arguments.execute(),
             Command::Run(arguments) => arguments.execute(),
             Command::Identify(arguments) => arguments.execute(),
             Command::Catalogue(arguments) => arguments.execute(),

@@ -32,8 +32,8 @@ pub use output::{Frame, WholeFile, WriteOptions};
 pub use pattern::Pattern;
 pub use rule::Rule;
 pub use study::{
-    Abundance, Batch, Comparison, Density, Measure, Novelty, Setting, SettingSummary, Soup, SoupRows, Statistics,
-    Summary, Surroundings, Sweep, Symmetry, Tally, run_soups,
+    Abundance, Batch, Comparison, Density, Ending, Findings, Measure, Novelty, Record, Setting, SettingSummary, Soup,
+    SoupRows, Statistics, Store, Study, Summary, Surroundings, Sweep, Symmetry, Tally, run_soups,
 };
 pub use tiling::{
     Address, Boundary, Embedding, Neighbourhood, Offsets, Point, Region, Site, Tile, TileKind, Tiling, World,

@@ -4,13 +4,17 @@ mod flags;
 pub mod tables;
 
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use quasilife::{SoupRows, Summary, Tally, WholeFile, run_soups};
+use quasilife::{Ending, Record, Store, Study, Summary, WholeFile};
 
 use crate::arguments::{SpeedFlags, count, print_json};
+
+const USUAL_SOUPS: u64 = 100_000;
 
 /// Run random soups, and report their lifetimes, ash and objects
 #[derive(clap::Args)]
@@ -18,14 +22,21 @@ use crate::arguments::{SpeedFlags, count, print_json};
   quasilife soup
   quasilife soup --tiling rhomb --density 0.05..0.95:0.05 --soups 1e4 --json
   quasilife soup --tiling kite-dart --rule B3/S23,B36/S23 --csv soups.csv
-  quasilife soup --tiling square --box 16x16 --density 0.5")]
+  quasilife soup --tiling square --box 16x16 --density 0.5
+  quasilife soup --density 0.1..0.9:0.1 --time 8h --db night.db")]
 pub struct Arguments {
-    /// How many soups of each setting
-    #[arg(long, value_name = "N", default_value = "100000", value_parser = count)]
-    soups: u64,
+    /// How many soups of each setting [default: 100000; with --time, as many as fit]
+    #[arg(long, value_name = "N", value_parser = count)]
+    soups: Option<u64>,
     /// The number of the first soup
     #[arg(long, value_name = "N", default_value = "0", value_parser = count)]
     first: u64,
+    /// Stop after a time such as 90s, 45m, 8h or 2d, and show what there is
+    #[arg(long, value_name = "TIME", value_parser = time, allow_hyphen_values = true)]
+    time: Option<Duration>,
+    /// Keep the results in a store, and run only the soups that it lacks
+    #[arg(long, value_name = "FILE", value_parser = store_path)]
+    db: Option<PathBuf>,
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
@@ -38,44 +49,94 @@ pub struct Arguments {
     speed: SpeedFlags,
 }
 
+fn time(text: &str) -> Result<Duration> {
+    let time = humantime::parse_duration(&text.to_lowercase()).ok().filter(|time| !time.is_zero());
+    time.context("give a time with its unit, such as 90s, 45m, 8h or 2d")
+}
+
+pub fn store_path(text: &str) -> Result<PathBuf> {
+    ensure!(!matches!(text, "" | "-"), "a store must be a file");
+    Ok(text.into())
+}
+
+/// Refuses to write a file in the place of a store, which must exist.
+pub fn keep_apart(store: &Path, output: &Path) -> Result<()> {
+    ensure!(output.canonicalize().ok() != Some(store.canonicalize()?), "{}: that is the store", output.display());
+    Ok(())
+}
+
 impl Arguments {
+    fn soups(&self) -> Result<Range<u64>> {
+        let soups = match (self.soups, self.time) {
+            (None, Some(_)) => Study::MAX_SOUPS.saturating_sub(self.first).max(1),
+            (soups, _) => soups.unwrap_or(USUAL_SOUPS),
+        };
+        ensure!(soups > 0, "--soups: there must be at least one soup");
+        Ok(self.first..self.first.checked_add(soups).context("--first: the number is too large")?)
+    }
+
     pub fn execute(self) -> Result<()> {
+        let (soups, is_endless) = (self.soups()?, self.soups.is_none() && self.time.is_some());
         let settings = self.sweep.settings()?;
-        ensure!(self.soups > 0, "--soups: there must be at least one soup");
-        let soups = self.first..self.first.checked_add(self.soups).context("--first: the number is too large")?;
+        settings[0].soup(soups.end - 1)?;
+        ensure!(
+            !(is_endless && self.csv.is_some() && settings.len() > 1),
+            "--csv takes the settings one by one, so with --time it needs --soups"
+        );
         let is_quiet = self.csv.as_deref() == Some(Path::new("-"));
         ensure!(!(is_quiet && self.json), "--json and the rows cannot both go to standard output; give --csv a file");
-        let mut file = self.csv.filter(|_| !is_quiet).map(WholeFile::create).transpose()?;
-        let mut stdout = io::stdout();
-        let out = if is_quiet { Some(&mut stdout as &mut dyn Write) } else { file.as_mut().map(|file| file as _) };
-        let mut rows = out.map(SoupRows::new).transpose()?;
+        let csv = self.csv.as_deref().filter(|_| !is_quiet);
+        let mut file = csv.map(WholeFile::create).transpose()?;
+        let options = self.speed.start()?;
+        let mut store = self.db.as_ref().map(Store::open).transpose()?;
+        self.db.as_deref().zip(csv).map_or(Ok(()), |(store, csv)| keep_apart(store, csv))?;
 
-        let progress = progress_bar(self.soups.saturating_mul(settings.len() as u64))?;
-        let mut tallies = vec![Tally::default(); settings.len()];
-        let work = (0..settings.len()).map(|setting| (setting, soups.clone()));
-        let outcome = run_soups(&settings, work, &self.speed.start()?, |batch| {
-            tallies[batch.setting].add(&batch.tally);
+        let (mut study, mut stdout) = (Study::new(&settings, soups.clone()), io::stdout());
+        if let Some(store) = &mut store {
+            study = study.with_store(store);
+        }
+        if let Some(rows) =
+            if is_quiet { Some(&mut stdout as &mut dyn Write) } else { file.as_mut().map(|file| file as _) }
+        {
+            study = study.with_rows(rows);
+        }
+        if let Some(time) = self.time {
+            study = study.with_time_limit(time);
+        }
+        let progress = progress_bar(Some(study.soups_to_run()?).filter(|_| !is_endless))?;
+        let findings = study.run(&options, |batch| {
             progress.inc(batch.tally.soups());
-            rows.as_mut().map_or(Ok(()), |rows| rows.write(&settings[batch.setting], &batch))
+            Ok(())
         });
         progress.finish_and_clear();
-        outcome?;
-        rows.map(SoupRows::finish).transpose()?;
-        file.map(WholeFile::commit).transpose()?;
+        let findings = findings?;
+        let is_interrupted = findings.ending == Ending::Interrupted;
+        file.filter(|_| !is_interrupted).map(WholeFile::commit).transpose()?;
 
-        let summary = Summary::new(settings.iter().zip(&tallies));
-        if self.json {
-            print_json(&summary)
-        } else if is_quiet {
-            Ok(())
-        } else {
-            Ok(tables::print(&mut stdout, &summary)?)
+        let is_beyond =
+            |record: &Record| record.ranges().iter().any(|own| own.start < soups.start || own.end > soups.end);
+        if findings.records.iter().any(is_beyond) {
+            writeln!(io::stderr(), "The store holds more soups than were asked for, and the results include them.")?;
         }
+        let summary = Summary::of(&findings.records);
+        if self.json {
+            print_json(&summary)?;
+        } else if !is_quiet {
+            tables::print(&mut stdout, &summary)?;
+        }
+        if findings.ending != Ending::Finished {
+            let advice = if store.is_some() { " They are stored, and the same command carries on." } else { "" };
+            writeln!(io::stderr(), "Stopped after {} soups.{advice}", progress.position())?;
+        }
+        if is_interrupted { Err(quasilife::Error::Interrupted.into()) } else { Ok(()) }
     }
 }
 
 /// It shows only when standard error is a terminal.
-fn progress_bar(soups: u64) -> Result<ProgressBar> {
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} soups, {eta} left")?;
-    Ok(ProgressBar::new(soups).with_style(style))
+fn progress_bar(soups: Option<u64>) -> Result<ProgressBar> {
+    let (bar, template) = match soups {
+        Some(soups) => (ProgressBar::new(soups), "{wide_bar} {human_pos} of {human_len} soups, {eta} left"),
+        None => (ProgressBar::no_length(), "{human_pos} soups in {elapsed_precise}"),
+    };
+    Ok(bar.with_style(ProgressStyle::with_template(template)?))
 }

@@ -8,6 +8,7 @@ mod objects;
 mod run;
 mod soup;
 mod square;
+mod store;
 mod tiling;
 
 use std::time::Duration;

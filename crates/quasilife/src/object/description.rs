@@ -25,15 +25,15 @@ use crate::{Address, Error, Interrupt, Pattern, Point, Result, Rule, RunOptions,
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Object {
-    pub(super) code: String,
-    pub(super) period: u64,
-    pub(super) class: String,
-    pub(super) form: String,
-    pub(super) word: Option<String>,
-    pub(super) trivial: bool,
+    pub(crate) code: String,
+    pub(crate) period: u64,
+    pub(crate) class: String,
+    pub(crate) form: String,
+    pub(crate) word: Option<String>,
+    pub(crate) trivial: bool,
     /// How often a tile changes its state in one period.
-    pub(super) changes: u64,
-    pub(super) rotor: u64,
+    pub(crate) changes: u64,
+    pub(crate) rotor: u64,
 }
 
 impl Object {

@@ -63,7 +63,7 @@ fn restless() -> Error {
 
 fn with_spaceships(ash: &Pattern, workshop: &mut Workshop, options: &RunOptions) -> Result<Inventory> {
     let mut plane = workshop.site(&[])?;
-    plane.add_cells(&ash.tiles()?.map(|(cell, _)| (cell.x, cell.y)).collect::<Vec<_>>())?;
+    plane.flip(ash.tiles()?.map(|(cell, _)| (cell.x, cell.y)))?;
     let (_, ending) = workshop.settle(plane, Limits::WIDEST)?.settled.ok_or_else(restless)?;
     let mut counts = BTreeMap::new();
     workshop.census(&ending, |object| *counts.entry(object.code.clone()).or_default() += 1)?;

@@ -136,7 +136,7 @@ impl Census {
         let kind = match self.by_apgcode.get(apgcode) {
             Some(&kind) => kind,
             None => {
-                let kind = self.kind(Some(Object::spaceship(&ground.world, &ground.setting.rule, apgcode)?));
+                let kind = self.kind(Some(Object::from_apgcode(&ground.world, &ground.setting.rule, apgcode)?));
                 self.by_apgcode.insert(apgcode.to_owned(), kind);
                 kind
             }

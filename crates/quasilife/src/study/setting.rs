@@ -201,9 +201,9 @@ impl Setting {
         self.limits
     }
 
-    /// Whether two settings are alike but for the tiling.
-    pub(super) fn differs_only_in_tiling(&self, other: &Setting) -> bool {
-        self.tiling != other.tiling && *self == Setting { tiling: self.tiling.clone(), ..other.clone() }
+    /// The size of its region, unless that is a box on a tiling other than the square grid.
+    pub(super) fn tiles(&self) -> Option<u64> {
+        self.region.tiles().or(self.tiling.is_square().then(|| self.region.size()))
     }
 
     pub(super) fn generator(&self) -> Generator {

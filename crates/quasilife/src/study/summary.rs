@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::pool::{Pool, groups, pools};
 use super::tally::{Example, Sightings};
-use super::{Comparison, Measure, Setting, Statistics, Surroundings, Tally};
+use super::{Comparison, Measure, Record, Setting, Statistics, Surroundings, Tally};
 use crate::Object;
 
 /// The results of a study.
@@ -23,7 +24,7 @@ pub struct Summary {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct SettingSummary {
-    /// How its soups' ids begin.
+    /// How its soups' ids begin; if seeds are pooled, those of the lowest.
     pub setting: String,
     /// The name of its tiling.
     pub tiling: &'static str,
@@ -46,8 +47,10 @@ pub struct SettingSummary {
     pub bounded: bool,
     /// Its density.
     pub density: f64,
-    /// Its seed.
-    pub seed: u64,
+    /// Its seed, or None if several are pooled.
+    pub seed: Option<u64>,
+    /// Every seed whose soups it holds, in order.
+    pub seeds: Vec<u64>,
     /// The most that lifetime + period may be.
     pub max_generations: u64,
     /// The most that reach may be.
@@ -104,19 +107,29 @@ pub struct Abundance {
 }
 
 impl Summary {
-    /// From settings and their tallies.
+    /// From settings and their tallies. Settings that differ only in their seeds are pooled.
     pub fn new<'a>(results: impl IntoIterator<Item = (&'a Setting, &'a Tally)>) -> Summary {
-        let results: Vec<_> = results.into_iter().collect();
+        Summary::of_pools(&pools(results))
+    }
+
+    /// The same, from records.
+    pub fn of(records: &[Record]) -> Summary {
+        Summary::new(records.iter().map(|record| (record.setting(), record.tally())))
+    }
+
+    pub(super) fn of_pools(pools: &[Pool]) -> Summary {
+        let settings: Vec<_> = pools.iter().map(SettingSummary::new).collect();
+        let ignored = [Trait::TILING, &[Trait::MaxGenerations, Trait::MaxReach]].concat();
         let mut comparisons = Vec::new();
-        for (a, first) in results.iter().enumerate() {
-            for (b, second) in results.iter().enumerate().skip(a + 1) {
-                if first.0.differs_only_in_tiling(second.0) {
-                    let samples = |measure| [first.1, second.1].map(|tally| tally.distribution(measure));
+        for alike in groups(settings.iter().map(|setting| setting.kind(&ignored))) {
+            for (a, b) in (1..).zip(&alike).flat_map(|(next, &a)| alike[next..].iter().map(move |&b| (a, b))) {
+                if pools[a].setting.tiling != pools[b].setting.tiling && settings[a].has_the_limits_of(&settings[b]) {
+                    let samples = |measure| [a, b].map(|place| pools[place].tally.distribution(measure));
                     comparisons.extend(Measure::ALL.map(|measure| Comparison::new([a, b], measure, samples(measure))));
                 }
             }
         }
-        let settings = results.iter().map(|(setting, tally)| SettingSummary::new(setting, tally)).collect();
+        comparisons.sort_by_key(|comparison| (comparison.a, comparison.b));
         Summary { settings, comparisons }
     }
 
@@ -130,7 +143,7 @@ impl Summary {
 }
 
 impl SettingSummary {
-    fn new(setting: &Setting, tally: &Tally) -> SettingSummary {
+    fn new(Pool { setting, seeds, tally }: &Pool) -> SettingSummary {
         let statistics = |measure: Measure| tally.distribution(measure).statistics(measure.scale());
         let region = setting.region;
         let mut objects = census(setting, tally, Object::code, |row| Abundance { class: None, form: None, ..row });
@@ -151,13 +164,14 @@ impl SettingSummary {
             offsets: setting.tiling.offsets().map(ToString::to_string),
             neighbourhood: setting.neighbourhood.to_string(),
             rule: setting.rule.to_string(),
-            tiles: region.tiles().or(setting.tiling.is_square().then(|| region.size())),
+            tiles: setting.tiles(),
             sides: region.sides().map(|_| region.to_string()),
             symmetry: setting.symmetry.to_string(),
             boundary: setting.surroundings.to_string(),
             bounded: setting.surroundings != Surroundings::Open,
             density: setting.density.to_f64(),
-            seed: setting.seed,
+            seed: (seeds.len() == 1).then_some(setting.seed),
+            seeds: seeds.clone(),
             max_generations: setting.limits.max_generations(),
             max_reach: setting.limits.max_reach(),
             soups: tally.soups,
@@ -181,22 +195,42 @@ impl SettingSummary {
     }
 
     /// The parts of its description. One that goes without saying is empty.
-    fn traits(&self) -> [String; 10] {
-        let unless = |is_usual: bool, text: String| if is_usual { String::new() } else { text };
+    fn traits(&self) -> Vec<String> {
+        Trait::ALL.map(|part| self.words(part)).into()
+    }
+
+    /// The same, with its seeds and some other parts left empty.
+    pub(super) fn kind(&self, ignored: &[Trait]) -> Vec<String> {
+        let is_kept = |part: Trait| part != Trait::Seeds && !ignored.contains(&part);
+        Trait::ALL.map(|part| if is_kept(part) { self.words(part) } else { String::new() }).into()
+    }
+
+    fn words(&self, part: Trait) -> String {
         let has_field = |letter: char| self.setting.split('_').skip(5).any(|field| field.starts_with(letter));
-        let limits = format!("limits of {} generations and {} tiles", self.max_generations, self.max_reach);
-        [
-            self.tiling.into(),
-            unless(!has_field('o'), format!("offsets {}", self.offsets.as_deref().unwrap_or_default())),
-            unless(!has_field('h'), format!("{} neighbours", self.neighbourhood)),
-            self.rule.clone(),
-            self.sides.clone().unwrap_or_else(|| format!("{} tiles", self.tiles.unwrap_or_default())),
-            unless(!self.bounded, self.boundary.clone()),
-            unless(!has_field('y'), self.symmetry.clone()),
-            format!("density {}", self.density),
-            format!("seed {}", self.seed),
-            unless(!has_field('g') && !has_field('m'), limits),
-        ]
+        match part {
+            Trait::Tiling => self.tiling.into(),
+            Trait::Offsets if has_field('o') => format!("offsets {}", self.offsets.as_deref().unwrap_or_default()),
+            Trait::Neighbourhood if has_field('h') => format!("{} neighbours", self.neighbourhood),
+            Trait::Rule => self.rule.clone(),
+            Trait::Region => self.sides.clone().unwrap_or_else(|| format!("{} tiles", self.tiles.unwrap_or_default())),
+            Trait::Boundary if self.bounded => self.boundary.clone(),
+            Trait::Symmetry if has_field('y') => self.symmetry.clone(),
+            Trait::Density => format!("density {}", self.density),
+            Trait::Seeds => {
+                let seeds: Vec<_> = self.seeds.iter().map(u64::to_string).collect();
+                format!("seed{} {}", if self.seed.is_some() { "" } else { "s" }, seeds.join("+"))
+            }
+            Trait::MaxGenerations if has_field('g') => format!("at most {} generations", self.max_generations),
+            Trait::MaxReach if has_field('m') => format!("a reach of at most {}", self.max_reach),
+            _ => String::new(),
+        }
+    }
+
+    /// The usual limits differ between tilings, and count as the same.
+    fn has_the_limits_of(&self, other: &SettingSummary) -> bool {
+        let are_alike = |part| self.words(part) == other.words(part);
+        (self.max_generations == other.max_generations || are_alike(Trait::MaxGenerations))
+            && (self.max_reach == other.max_reach || are_alike(Trait::MaxReach))
     }
 
     /// The figures for one measure.
@@ -210,7 +244,31 @@ impl SettingSummary {
     }
 }
 
-fn listed<'a>(parts: impl IntoIterator<Item = &'a String>) -> String {
+/// A part of a setting's description.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Trait {
+    Tiling,
+    Offsets,
+    Neighbourhood,
+    Rule,
+    Region,
+    Boundary,
+    Symmetry,
+    Density,
+    Seeds,
+    MaxGenerations,
+    MaxReach,
+}
+
+impl Trait {
+    const ALL: [Trait; 11] = {
+        use Trait::*;
+        [Tiling, Offsets, Neighbourhood, Rule, Region, Boundary, Symmetry, Density, Seeds, MaxGenerations, MaxReach]
+    };
+    pub const TILING: &[Trait] = &[Trait::Tiling, Trait::Offsets];
+}
+
+pub(super) fn listed<'a>(parts: impl IntoIterator<Item = &'a String>) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).cloned().collect::<Vec<_>>().join(", ")
 }
 

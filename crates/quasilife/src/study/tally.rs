@@ -46,6 +46,11 @@ impl Measure {
         }
     }
 
+    /// As JSON and the store spell it.
+    pub(crate) fn name(self) -> String {
+        self.to_string().replace(' ', "_")
+    }
+
     pub(crate) fn scale(self) -> f64 {
         if self == Measure::AshDensity { DENSITY_PARTS as f64 } else { 1.0 }
     }

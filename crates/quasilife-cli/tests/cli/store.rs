@@ -1,0 +1,132 @@
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use crate::Lab;
+
+const STUDY: &str = "soup --tiles 60 --density 0.3,0.5 --max-generations 90";
+
+impl Lab {
+    fn start(&self, words: &str) -> Child {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_quasilife"));
+        command.current_dir(self.path("")).args(words.split_whitespace());
+        command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
+    /// How many soups of its first setting a store holds, if it is there yet.
+    fn stored(&self, store: &str) -> u64 {
+        let records = quasilife::Store::read(self.path(store)).unwrap_or_default();
+        records.first().map_or(0, |record| record.tally().soups())
+    }
+
+    fn wait_for_more_than(&self, soups: u64, store: &str) {
+        let start = Instant::now();
+        while self.stored(store) <= soups {
+            assert!(start.elapsed().as_secs() < 120, "{store} does not grow");
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+}
+
+#[test]
+fn a_study_that_is_killed_again_and_again_ends_as_if_it_never_was() {
+    let lab = Lab::new();
+    for round in 0..10 {
+        let before = lab.stored("killed.db");
+        let mut child = lab.start(&format!("{STUDY} --time 100s --threads 1 --db killed.db"));
+        // The kills fall from the making of the file to after the first commit.
+        std::thread::sleep(Duration::from_millis([0, 3, 10, 30, 255, 262, 270, 280, 0, 300][round]));
+        if round % 4 == 0 && round > 0 {
+            lab.wait_for_more_than(before, "killed.db");
+        }
+        child.kill().unwrap();
+        child.wait().unwrap();
+    }
+    let soups = lab.stored("killed.db") + 500;
+    assert!(soups > 500);
+    let whole = lab.text(&format!("{STUDY} --soups {soups} --json"));
+    assert!(lab.text(&format!("{STUDY} --soups {soups} --json --db killed.db")) == whole);
+    assert!(lab.text("report killed.db --json") == whole);
+}
+
+#[test]
+fn three_shards_merged_in_any_order_report_as_one_run_does() {
+    let lab = Lab::new();
+    for (name, soups) in [("a", "--soups 77"), ("b", "--first 77 --soups 600"), ("c", "--first 677 --soups 323")] {
+        lab.text(&format!("{STUDY} {soups} --db {name}"));
+    }
+    let inputs = || ["a", "b", "c"].map(|name| std::fs::read(lab.path(name)).unwrap());
+    let (before, whole) = (inputs(), lab.text(&format!("{STUDY} --soups 1000 --json")));
+    for (output, order) in ["a b c", "a c b", "b a c", "b c a", "c a b", "c b a"].iter().enumerate() {
+        lab.text(&format!("merge {order} -o {output}"));
+        assert!(lab.text(&format!("report {output} --json")) == whole, "{order}");
+    }
+    assert!(inputs() == before);
+}
+
+#[test]
+fn rows_from_a_resumed_store_are_all_there() {
+    let lab = Lab::new();
+    lab.text(&format!("{STUDY} --soups 100 --db a.db"));
+    let rows = lab.text(&format!("{STUDY} --soups 300 --csv -"));
+    assert_eq!(lab.text(&format!("{STUDY} --soups 300 --db a.db --csv -")), rows);
+    assert_eq!(lab.stored("a.db"), 300);
+    lab.refuses(&format!("{STUDY} --soups 900 --db a.db --csv - --time 1h"), "already stored");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_turns_a_second_writer_away_and_on_ctrl_c_saves_and_prints_what_there_is() {
+    let lab = Lab::new();
+    let child = lab.start("soup --tiling rhomb --tiles 60 --soups 1e12 --threads 1 --db a.db --json --csv rows.csv");
+    lab.wait_for_more_than(0, "a.db");
+    let second = lab.command("soup --soups 1 --db a.db").output().unwrap();
+    assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
+    let output = child.wait_with_output().unwrap();
+    assert!(String::from_utf8(second.stderr).unwrap().contains("a.db: the store is busy"));
+    assert_eq!(output.status.code(), Some(130));
+    assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap(), lab.json("report a.db"));
+    assert!(!lab.path("rows.csv").exists());
+}
+
+#[test]
+fn the_files_of_version_0_1_still_open() {
+    let lab = Lab::new();
+    lab.write("old.db", include_bytes!("../fixtures/version-0.1.db"));
+    lab.write("old.qlife", include_bytes!("../fixtures/version-0.1.qlife"));
+    // The store was made by this command with --soups 40.
+    let study = "soup --tiles 200 --bounded --max-generations 60";
+    assert_eq!(lab.json("report old.db"), lab.json(&format!("{study} --soups 40")));
+    assert_eq!(lab.json(&format!("{study} --soups 300 --db old.db")), lab.json(&format!("{study} --soups 300")));
+    let run = |source: &str| lab.json(&format!("run {source} --until-stable"));
+    assert_eq!(run("old.qlife"), run("--soup s1_kite-dart_200_0.35_1_n7"));
+}
+
+#[test]
+fn bad_input_gets_one_line_and_harms_no_store() {
+    let lab = Lab::new();
+    lab.text("soup --soups 10 --tiles 20 --db a.db");
+    lab.text("soup --soups 10 --first 5 --tiles 20 --db b.db");
+    lab.write("notes.txt", "not a store");
+    lab.write("empty.db", "");
+    for (words, cause) in [
+        ("soup --time 8", "with its unit"),
+        ("soup --time -1h", "with its unit"),
+        ("soup --time 1h --csv rows.csv", "needs --soups"),
+        ("soup --db -", "must be a file"),
+        ("soup --db .", "not a quasilife store"),
+        ("soup --db missing/a.db", "no such folder"),
+        ("soup --db notes.txt", "notes.txt: this is not a quasilife store"),
+        ("soup --db a.db --csv ./a.db", "that is the store"),
+        ("report missing.db", "missing.db: No such file"),
+        ("report empty.db", "empty file"),
+        ("merge a.db b.db -o c.db", "soups 5 to 9 of"),
+        ("merge a.db notes.txt -o c.db", "notes.txt: this is not"),
+        ("merge a.db b.db -o a.db", "never changed"),
+    ] {
+        lab.refuses(words, cause);
+    }
+    assert_eq!((lab.stored("a.db"), lab.read("notes.txt").as_str()), (10, "not a store"));
+    assert_eq!(std::fs::read_dir(lab.path("")).unwrap().count(), 4);
+}

@@ -1,0 +1,240 @@
+//! A whole study: the soups that are still to do, run in a suitable order, and kept.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap, HashSet};
+use std::io::{self, Write};
+use std::ops::Range;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::random::Block;
+use super::ranges::Ranges;
+use super::soup::MAX_SOUPS;
+use super::{Batch, Record, Setting, SoupRows, Store, run_soups};
+use crate::error::invalid;
+use crate::{Error, Interrupt, Result, RunOptions};
+
+/// The time between commits: about the most work that a crash can lose.
+const COMMIT_EVERY: Duration = Duration::from_secs(3);
+/// The first comes sooner, so that a store which cannot be written is found out at once.
+const FIRST_COMMIT: Duration = Duration::from_millis(250);
+/// How often the clock and the caller's interrupt are looked at.
+const TICK: Duration = Duration::from_millis(20);
+
+/// The same soups of each of some settings, to be run.
+///
+/// ```
+/// use quasilife::{Ending, RunOptions, Study, Summary, Sweep};
+/// let settings = Sweep::default().settings()?;
+/// let findings = Study::new(&settings, 0..1000).run(&RunOptions::default(), |_| Ok(()))?;
+/// assert_eq!(findings.ending, Ending::Finished);
+/// assert!(Summary::of(&findings.records).comparisons[0].a12 < Some(0.5));
+/// # Ok::<(), quasilife::Error>(())
+/// ```
+pub struct Study<'a> {
+    settings: &'a [Setting],
+    soups: Range<u64>,
+    store: Option<&'a mut Store>,
+    rows: Option<&'a mut dyn Write>,
+    time_limit: Option<Duration>,
+}
+
+/// What a [`Study`] found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Findings {
+    /// One for each setting, in order. With a store, it is all that the store holds of that setting.
+    pub records: Vec<Record>,
+    /// Why it stopped.
+    pub ending: Ending,
+}
+
+/// Why a [`Study`] stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// Every soup is done.
+    Finished,
+    /// Its time limit passed.
+    OutOfTime,
+    /// Its [`Interrupt`] was raised.
+    Interrupted,
+}
+
+impl<'a> Study<'a> {
+    /// Every soup is numbered below this, so a study that ends here runs until it is stopped.
+    pub const MAX_SOUPS: u64 = MAX_SOUPS;
+
+    /// With no store, rows or time limit.
+    pub fn new(settings: &'a [Setting], soups: Range<u64>) -> Study<'a> {
+        Study { settings, soups, store: None, rows: None, time_limit: None }
+    }
+
+    /// Runs only the soups that a store lacks, and commits them to it every few seconds.
+    pub fn with_store(self, store: &'a mut Store) -> Study<'a> {
+        Study { store: Some(store), ..self }
+    }
+
+    /// Writes a row of CSV for each soup, setting by setting. Soups that are already stored are run again for their rows.
+    pub fn with_rows(self, rows: &'a mut dyn Write) -> Study<'a> {
+        Study { rows: Some(rows), ..self }
+    }
+
+    /// Stops after a time. The settings advance together, unless there are rows to write.
+    pub fn with_time_limit(self, limit: Duration) -> Study<'a> {
+        Study { time_limit: Some(limit), ..self }
+    }
+
+    /// How many soups it has to run, over all settings.
+    pub fn soups_to_run(&self) -> Result<u64> {
+        Ok(self.work(&self.missing()?).map(|(_, soups)| soups.end - soups.start).fold(0, u64::saturating_add))
+    }
+
+    /// Runs it, showing each batch to `watch`. An interrupt is no failure: what was done by then is stored and returned.
+    pub fn run(self, options: &RunOptions, mut watch: impl FnMut(&Batch) -> Result<()>) -> Result<Findings> {
+        let missing = self.missing()?;
+        let work: Vec<_> = self.work(&missing).collect();
+        let Study { settings, mut store, rows, time_limit, .. } = self;
+        let mut rows = rows.map(SoupRows::new).transpose()?;
+        let work: Box<dyn Iterator<Item = _>> =
+            if time_limit.is_some() && rows.is_none() { Box::new(evenly(work)) } else { Box::new(work.into_iter()) };
+
+        let own = RunOptions { interrupt: Interrupt::default(), ..options.clone() };
+        let fresh = Fresh::default();
+        let keeper = Keeper { fresh: &fresh, time_limit, asked: &options.interrupt, stop: &own.interrupt };
+        let (ran, kept) = thread::scope(|scope| {
+            let (running, end) = mpsc::channel();
+            let (keeper, store) = (&keeper, store.as_deref_mut());
+            let keeper = scope.spawn(move || keeper.keep(store, &end).inspect_err(|_| keeper.stop.raise()));
+            let ran = run_soups(settings, work, &own, |batch| {
+                let setting = &settings[batch.setting];
+                if missing[batch.setting].contains(batch.soups.start) {
+                    fresh.lock().entry(batch.setting).or_insert_with(|| Record::new(setting.clone())).add_batch(&batch);
+                }
+                rows.as_mut().map_or(Ok(()), |rows| rows.write(setting, &batch))?;
+                watch(&batch)
+            });
+            drop(running);
+            (ran, keeper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        });
+        kept?;
+        let mut fresh = fresh.take();
+        store.as_mut().map_or(Ok(()), |store| store.add(fresh.values()))?;
+        let ending = match ran {
+            Ok(()) => Ending::Finished,
+            Err(Error::Interrupted) if own.interrupt.is_raised() && !options.interrupt.is_raised() => Ending::OutOfTime,
+            Err(Error::Interrupted) => Ending::Interrupted,
+            Err(error) => return Err(error),
+        };
+        rows.map(SoupRows::finish).transpose()?;
+        let record = |(index, setting): (usize, &Setting)| match &store {
+            Some(store) => store.record(setting),
+            None => Ok(fresh.remove(&index).unwrap_or_else(|| Record::new(setting.clone()))),
+        };
+        Ok(Findings { records: settings.iter().enumerate().map(record).collect::<Result<_>>()?, ending })
+    }
+
+    /// For each setting, the soups that are not yet stored. Whatever would make the study fail is refused here.
+    fn missing(&self) -> Result<Vec<Ranges>> {
+        let (mut seen, all) = (HashSet::new(), Ranges::from(self.soups.clone()));
+        let missing = |setting: &Setting| {
+            setting.soup(self.soups.end.saturating_sub(1))?;
+            if !seen.insert(setting.to_string()) {
+                return Err(invalid!("the setting {setting} is given twice"));
+            }
+            let Some(store) = &self.store else { return Ok(all.clone()) };
+            let missing: Ranges = store.missing(setting, self.soups.clone())?.into_iter().collect();
+            if missing != all && self.rows.is_some() && self.time_limit.is_some() {
+                return Err(invalid!(
+                    "the rows of soups that are already stored might not fit in the time limit; give up one or the other"
+                ));
+            }
+            Ok(missing)
+        };
+        self.settings.iter().map(missing).collect()
+    }
+
+    /// Setting by setting. Each range is either all missing or all stored.
+    fn work(&self, missing: &[Ranges]) -> impl Iterator<Item = (usize, Range<u64>)> {
+        let wanted = if self.rows.is_some() { self.soups.clone().into() } else { Ranges::default() };
+        missing.iter().enumerate().flat_map(move |(index, missing)| {
+            let mut ranges: Vec<_> = missing.iter().chain(wanted.without(missing).iter()).collect();
+            ranges.sort_by_key(|range| range.start);
+            ranges.into_iter().map(move |soups| (index, soups))
+        })
+    }
+}
+
+/// The same work, always from the setting that is furthest behind. Each turn that a setting takes costs a store a rewrite of
+/// its histograms, so turns lengthen, to a sixteenth of what the setting has done.
+fn evenly(work: Vec<(usize, Range<u64>)>) -> impl Iterator<Item = (usize, Range<u64>)> {
+    let first = work.iter().map(|(_, soups)| soups.start).min().unwrap_or(0);
+    let mut waiting: BinaryHeap<_> =
+        work.into_iter().map(|(index, soups)| Reverse((soups.start, index, soups.end))).collect();
+    std::iter::from_fn(move || {
+        let Reverse((start, index, end)) = waiting.pop()?;
+        let pause = Block::containing(start + (start - first) / 16).soups.end.min(end);
+        waiting.extend((pause < end).then_some(Reverse((pause, index, end))));
+        Some((index, start..pause))
+    })
+}
+
+/// What has been run and not yet stored, by index of setting.
+#[derive(Default)]
+struct Fresh(Mutex<BTreeMap<usize, Record>>);
+
+impl Fresh {
+    fn lock(&self) -> MutexGuard<'_, BTreeMap<usize, Record>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn take(&self) -> BTreeMap<usize, Record> {
+        std::mem::take(&mut self.lock())
+    }
+}
+
+/// The thread that watches the clock and makes the commits, so that neither waits for a slow batch, nor a batch for the disk.
+struct Keeper<'a> {
+    fresh: &'a Fresh,
+    time_limit: Option<Duration>,
+    asked: &'a Interrupt,
+    stop: &'a Interrupt,
+}
+
+impl Keeper<'_> {
+    /// Until `end` is disconnected.
+    fn keep(&self, mut store: Option<&mut Store>, end: &Receiver<()>) -> Result<()> {
+        let (start, mut next_commit) = (Instant::now(), FIRST_COMMIT);
+        loop {
+            if self.asked.is_raised() || self.time_limit.is_some_and(|limit| start.elapsed() >= limit) {
+                self.stop.raise();
+            }
+            if end.recv_timeout(TICK) != Err(RecvTimeoutError::Timeout) {
+                return Ok(());
+            }
+            if let Some(store) = store.as_mut().filter(|_| start.elapsed() >= next_commit)
+                && !self.fresh.lock().is_empty()
+            {
+                self.commit(store)?;
+                next_commit = start.elapsed() + COMMIT_EVERY;
+            }
+        }
+    }
+
+    /// Someone's long query must not end a night's run, so records that find the store busy wait for the next commit.
+    fn commit(&self, store: &mut Store) -> Result<()> {
+        let records = self.fresh.take();
+        match store.add(records.values()) {
+            Err(Error::File { cause, .. }) if matches!(&*cause, Error::Io(cause) if cause.kind() == io::ErrorKind::ResourceBusy) =>
+            {
+                let mut fresh = self.fresh.lock();
+                records.into_iter().try_for_each(|(index, record)| {
+                    fresh.entry(index).or_insert_with(|| Record::new(record.setting.clone())).add(&record)
+                })
+            }
+            outcome => outcome,
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Settings that differ only in their seeds, taken together.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use super::{Setting, Tally};
+
+pub(super) struct Pool<'a> {
+    /// With the lowest seed.
+    pub setting: Setting,
+    pub seeds: Vec<u64>,
+    pub tally: Cow<'a, Tally>,
+}
+
+/// In the order of their first settings.
+pub(super) fn pools<'a>(results: impl IntoIterator<Item = (&'a Setting, &'a Tally)>) -> Vec<Pool<'a>> {
+    let (settings, tallies): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+    let pool = |places: Vec<usize>| {
+        let mut seeds: Vec<_> = places.iter().map(|&place| settings[place].seed).collect();
+        seeds.sort_unstable();
+        seeds.dedup();
+        let mut tally = Cow::Borrowed(tallies[places[0]]);
+        places[1..].iter().for_each(|&place| tally.to_mut().add(tallies[place]));
+        Pool { setting: Setting { seed: seeds[0], ..settings[places[0]].clone() }, seeds, tally }
+    };
+    groups(settings.iter().map(|&setting| Setting { seed: 0, ..setting.clone() }.to_string()))
+        .into_iter()
+        .map(pool)
+        .collect()
+}
+
+/// The places at which each key stands, in order.
+pub(super) fn groups<K: Ord>(keys: impl Iterator<Item = K>) -> Vec<Vec<usize>> {
+    let mut groups: BTreeMap<K, Vec<usize>> = BTreeMap::new();
+    keys.enumerate().for_each(|(place, key)| groups.entry(key).or_default().push(place));
+    let mut groups: Vec<_> = groups.into_values().collect();
+    groups.sort_unstable();
+    groups
+}

@@ -1,0 +1,48 @@
+//! SQLite's failures in the user's words. They pass through a type of their own, so that ours need not name SQLite's.
+
+use std::io;
+
+use rusqlite::ErrorCode;
+
+use crate::Error;
+use crate::error::invalid;
+
+pub type Outcome<T> = Result<T, Failure>;
+
+pub struct Failure(pub Error);
+
+pub fn busy() -> Error {
+    io::Error::new(io::ErrorKind::ResourceBusy, "the store is busy: another program is using it").into()
+}
+
+pub fn not_a_store() -> Error {
+    invalid!("this is not a quasilife store")
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        Failure(error)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Failure {
+        Failure(error.into())
+    }
+}
+
+impl From<rusqlite::Error> for Failure {
+    fn from(error: rusqlite::Error) -> Failure {
+        use io::ErrorKind::{Other, PermissionDenied, StorageFull};
+        let refusal = |kind, cause: &str| io::Error::new(kind, format!("{cause}; what was stored is safe")).into();
+        Failure(match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseBusy) => busy(),
+            Some(ErrorCode::NotADatabase) => not_a_store(),
+            Some(ErrorCode::DiskFull) => refusal(StorageFull, "the disk is full"),
+            Some(ErrorCode::SystemIoFailure) => refusal(Other, "the disk failed, or has no room for the store to grow"),
+            Some(ErrorCode::ReadOnly) => refusal(PermissionDenied, "the store or its folder is read-only"),
+            Some(ErrorCode::CannotOpen) => refusal(Other, "the store or its journal cannot be opened"),
+            _ => invalid!("the store is damaged: {error}"),
+        })
+    }
+}

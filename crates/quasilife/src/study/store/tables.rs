@@ -1,0 +1,160 @@
+//! Records as rows of `schema.sql`. Every function here runs inside its caller's transaction.
+
+use rusqlite::{Connection, OptionalExtension, Row, params};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::failure::{Failure, Outcome};
+use crate::error::invalid;
+use crate::study::distribution::Distribution;
+use crate::study::ranges::Ranges;
+use crate::study::record::{Figures, Find, Joining};
+use crate::study::{Measure, Record, Setting};
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("numbers and strings can be written as JSON")
+}
+
+fn parsed<T: DeserializeOwned>(row: &Row, column: &str) -> Outcome<T> {
+    serde_json::from_str(&row.get::<_, String>(column)?)
+        .map_err(|cause| invalid!("the store is damaged: its column {column} has {cause}").into())
+}
+
+/// In an order that depends on the settings alone.
+pub fn settings(store: &Connection) -> Outcome<Vec<Setting>> {
+    let mut words = store.prepare("SELECT word FROM settings")?;
+    let settings = words.query_and_then([], |row| Ok(row.get::<_, String>(0)?.parse::<Setting>()?))?;
+    let mut settings = settings.collect::<Outcome<Vec<_>>>()?;
+    settings.sort_by_cached_key(|setting| {
+        let Setting { neighbourhood, region, symmetry, surroundings, density, seed, limits, .. } = *setting;
+        let tiling = (setting.tiling.name(), setting.tiling.offsets().map(ToString::to_string));
+        let rest = (region, symmetry, limits.max_generations(), limits.max_reach(), density, seed);
+        (surroundings, tiling, neighbourhood.to_string(), setting.rule.word(), rest)
+    });
+    Ok(settings)
+}
+
+fn id(store: &Connection, setting: &Setting) -> Outcome<Option<i64>> {
+    let mut find = store.prepare_cached("SELECT id FROM settings WHERE word = ?")?;
+    Ok(find.query_row([setting.to_string()], |row| row.get(0)).optional()?)
+}
+
+pub fn ranges(store: &Connection, setting: &Setting) -> Outcome<Ranges> {
+    let mut rows = store.prepare_cached("SELECT first, first + soups FROM ranges WHERE setting = ?")?;
+    rows.query_and_then([id(store, setting)?], |row| Ok(row.get(0)?..row.get(1)?))?.collect()
+}
+
+/// It is empty if the store does not have the setting.
+pub fn record(store: &Connection, setting: &Setting) -> Outcome<Record> {
+    let Some(id) = id(store, setting)? else { return Ok(Record::new(setting.clone())) };
+    let mut rows = store.prepare_cached(
+        "SELECT form, class, code, period, pattern, trivial, changes, rotor, count, example FROM objects WHERE setting = ?",
+    )?;
+    let find = |row: &Row| {
+        let (form, class, code, period, pattern, trivial, changes, rotor, count, example) = row.try_into()?;
+        Ok(Find { form, class, code, period, pattern, trivial, changes, rotor, count, example })
+    };
+    let finds = rows.query_and_then([id], find)?.collect::<Outcome<_>>()?;
+    Ok(Record::from_parts(setting.clone(), ranges(store, setting)?, figures(store, id)?, finds)?)
+}
+
+fn figures(store: &Connection, id: i64) -> Outcome<Figures> {
+    let distribution = |measure: Measure| {
+        let query = "SELECT * FROM distributions WHERE setting = ? AND measure = ?";
+        store.query_row_and_then(query, (id, measure.name()), |row| {
+            Ok::<_, Failure>(Distribution { histogram: parsed(row, "histogram")?, groups: parsed(row, "group_sums")? })
+        })
+    };
+    let [lifetime, ash_population, reach, ash_density] = Measure::ALL.map(distribution);
+    store.query_row_and_then("SELECT * FROM tallies WHERE setting = ?", [id], |row| {
+        Ok(Figures {
+            censuses: parsed(row, "censuses")?,
+            unsettled: row.get("unsettled")?,
+            unsettled_examples: parsed(row, "unsettled_examples")?,
+            longest_lived: parsed(row, "longest_lived")?,
+            distributions: [lifetime?, ash_population?, reach?, ash_density?],
+            periods: parsed(row, "periods")?,
+            edge: row.get::<_, Option<u64>>("edge_count")?.zip(row.get("edge_example")?),
+        })
+    })
+}
+
+pub fn forget(store: &Connection, setting: &Setting) -> Outcome<()> {
+    store.execute("DELETE FROM settings WHERE word = ?", [setting.to_string()])?;
+    Ok(())
+}
+
+/// Adds a record as [`Record::add`] does. Of the objects, only its own are touched.
+pub fn add(store: &Connection, record: &Record) -> Outcome<()> {
+    let (setting, held) = (&record.setting, ranges(store, &record.setting)?);
+    let id = match (Joining::of(setting, &held, &record.ranges)?, id(store, setting)?) {
+        (Joining::KeepOld, _) => return Ok(()),
+        (Joining::Add, Some(id)) => {
+            let mut sum = Record::from_parts(setting.clone(), held, figures(store, id)?, Vec::new())?;
+            sum.extend(&record.ranges, &record.tally);
+            write_figures(store, id, &sum)?;
+            id
+        }
+        _ => {
+            forget(store, setting)?;
+            let id = write_setting(store, setting)?;
+            write_figures(store, id, record)?;
+            id
+        }
+    };
+    let mut sight = store.prepare_cached(
+        "INSERT INTO objects VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+         ON CONFLICT DO UPDATE SET count = count + excluded.count, example = min(example, excluded.example)",
+    )?;
+    for Find { form, class, code, period, pattern, trivial, changes, rotor, count, example } in record.finds() {
+        sight.execute((id, form, class, code, period, pattern, trivial, changes, rotor, count, example))?;
+    }
+    Ok(())
+}
+
+fn write_setting(store: &Connection, setting: &Setting) -> Outcome<i64> {
+    let mut insert =
+        store.prepare_cached("INSERT INTO settings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+    Ok(insert.insert(params![
+        setting.to_string(),
+        setting.tiling.name(),
+        setting.tiling.offsets().map(ToString::to_string),
+        setting.neighbourhood.to_string(),
+        setting.rule.to_string(),
+        setting.tiles(),
+        setting.region.sides().map(|_| setting.region.to_string()),
+        setting.symmetry.to_string(),
+        setting.surroundings.to_string(),
+        setting.density.to_f64(),
+        setting.seed.to_string(),
+        setting.limits.max_generations(),
+        setting.limits.max_reach(),
+    ])?)
+}
+
+/// A census that this version does not take is struck from the tally's list, since it would no longer cover every soup.
+fn write_figures(store: &Connection, id: i64, record: &Record) -> Outcome<()> {
+    store.prepare_cached("DELETE FROM ranges WHERE setting = ?")?.execute([id])?;
+    let mut insert = store.prepare_cached("INSERT INTO ranges VALUES (?, ?, ?)")?;
+    for range in record.ranges.iter() {
+        insert.execute((id, range.start, range.end - range.start))?;
+    }
+    let figures = record.figures();
+    let (edge_count, edge_example) = figures.edge.unzip();
+    store.prepare_cached("REPLACE INTO tallies VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)")?.execute(params![
+        id,
+        json(&figures.censuses),
+        record.tally.soups,
+        figures.unsettled,
+        edge_count,
+        edge_example,
+        json(&figures.periods),
+        json(&figures.longest_lived),
+        json(&figures.unsettled_examples),
+    ])?;
+    let mut replace = store.prepare_cached("REPLACE INTO distributions VALUES (?, ?, ?, ?)")?;
+    for (measure, Distribution { histogram, groups }) in Measure::ALL.into_iter().zip(&figures.distributions) {
+        replace.execute((id, measure.name(), json(groups), json(histogram)))?;
+    }
+    Ok(())
+}
