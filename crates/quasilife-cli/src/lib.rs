@@ -16,8 +16,8 @@ mod run;
 mod soup;
 mod tiling;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -76,8 +76,10 @@ impl Command {
     }
 }
 
-fn main() -> ExitCode {
-    let outcome = match Cli::try_parse() {
+/// Runs the command on the words after its name, and gives its exit status. It may take over Ctrl-C and may end the
+/// process, so it is all that a program does.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let outcome = match Cli::try_parse_from(std::iter::once("quasilife".into()).chain(arguments)) {
         Ok(cli) => cli.command.execute(),
         // A bad value is bad input, not bad usage: it gets one line, without the advice that clap adds.
         Err(error) if error.kind() == ErrorKind::ValueValidation => {
@@ -87,16 +89,16 @@ fn main() -> ExitCode {
         }
         Err(error) => error.exit(),
     };
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let Err(error) = outcome else { return 0 };
     let from_library = error.downcast_ref::<quasilife::Error>();
     let from_system = match from_library {
         Some(quasilife::Error::Io(error)) => Some(error),
         _ => error.downcast_ref::<io::Error>(),
     };
     if from_system.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
+        return 0;
     }
     // There is nowhere left to report a failure to write this.
     let _ = writeln!(io::stderr(), "error: {error:#}");
-    ExitCode::from(if matches!(from_library, Some(quasilife::Error::Interrupted)) { 130 } else { 1 })
+    if matches!(from_library, Some(quasilife::Error::Interrupted)) { 130 } else { 1 }
 }
