@@ -121,13 +121,6 @@ impl Tree {
         Ok(builder.finish())
     }
 
-    /// The tree of these blocks' live cells. Blocks may be empty, or come twice.
-    pub fn from_blocks(blocks: impl IntoIterator<Item = Block>) -> Result<Tree> {
-        let mut builder = Builder::default();
-        blocks.into_iter().try_for_each(|block| builder.add_block(block))?;
-        Ok(builder.finish())
-    }
-
     /// The four nodes that meet at the origin, and their level.
     pub fn quadrants(&self) -> ([NodeId; 4], u32) {
         (self.quadrants, self.level)
@@ -388,7 +381,9 @@ mod tests {
             let inside = cells.iter().copied().filter(|(x, y)| (left..=right).contains(x) && (top..=bottom).contains(y));
             let found = tree.cells_in(Rectangle { left, top, right, bottom });
             prop_assert_eq!(found.collect::<BTreeSet<_>>(), inside.collect());
-            prop_assert_eq!(Tree::from_blocks(tree.blocks().unwrap()).unwrap(), tree);
+            let mut builder = Builder::default();
+            tree.blocks().unwrap().for_each(|block| builder.add_block(block).unwrap());
+            prop_assert_eq!(builder.finish(), tree);
         }
 
         #[test]

@@ -46,7 +46,8 @@ impl Atlas {
     pub fn image(&self, point: Point, wedge: u32) -> Point {
         let (radius, angle) = self.polar(point);
         let within = self.wedge() - (angle.rem_euclid(2.0 * self.wedge()) - self.wedge()).abs();
-        let angle = f64::from(wedge + wedge % 2) * self.wedge() + if wedge % 2 == 0 { within } else { -within };
+        let angle =
+            f64::from(wedge + wedge % 2) * self.wedge() + if wedge.is_multiple_of(2) { within } else { -within };
         self.centre.moved([radius * angle.cos(), radius * angle.sin()])
     }
 

@@ -27,13 +27,14 @@ fn outlook_count(outlooks: &mut Outlooks, tiles: impl IntoIterator<Item = Addres
     outlooks.firsts.len()
 }
 
-/// How many outlooks there are among the tiles that lie wholly within an atlas's core, and then among many more.
+/// How many outlooks there are among the tiles that lie wholly within an atlas's core, and then with those that arise when
+/// such tiles are supertiles. If there are no more, substitution never makes another, so there is no other.
 fn outlooks_in_core(tiling: &Tiling, rings: usize) -> [usize; 2] {
     let atlas = tiling.geometry().atlas().unwrap();
     let is_inside = |&address: &Address| {
         tiling.tile(address).unwrap().corners().iter().all(|&corner| atlas.polar(corner).0 <= atlas.core)
     };
-    let tiles = Region::nearest(10_000).unwrap().addresses(tiling, Default::default());
+    let tiles = representatives(tiling, rings).unwrap();
     let mut outlooks = Outlooks::new(&World::new(tiling.clone()), rings);
     [outlook_count(&mut outlooks, tiles.iter().copied().filter(is_inside)), outlook_count(&mut outlooks, tiles)]
 }
