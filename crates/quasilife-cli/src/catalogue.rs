@@ -1,14 +1,16 @@
 //! `quasilife catalogue`.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use quasilife::{Catalogue, Tiling, WholeFile, write_catalogue_page};
+use quasilife::{Catalogue, Store, Tiling, WholeFile, write_catalogue_page};
 use serde::Serialize;
 
 use crate::arguments::{SpeedFlags, count, print_json};
 use crate::objects::{Row, print_table};
+use crate::soup::keep_apart;
 
 /// List the known objects, or write them as an illustrated page
 #[derive(clap::Args)]
@@ -17,7 +19,8 @@ use crate::objects::{Row, print_table};
     after_help = "Examples:
   quasilife catalogue --tiling rhomb --period 5
   quasilife catalogue bat --json
-  quasilife catalogue -o catalogue.html"
+  quasilife catalogue -o catalogue.html
+  quasilife catalogue --from study.db -o catalogue.csv"
 )]
 pub struct Arguments {
     /// Only the objects with this name, code, class or form
@@ -28,6 +31,9 @@ pub struct Arguments {
     /// Only those of this period
     #[arg(long, value_name = "N", value_parser = count)]
     period: Option<u64>,
+    /// Add the oscillators and common still lifes of some stores, each confirmed by the reference engine
+    #[arg(long, value_name = "DB", num_args = 1..)]
+    from: Vec<PathBuf>,
     /// Print them as JSON
     #[arg(long)]
     json: bool,
@@ -39,16 +45,16 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Listing<'a> {
-    objects: Vec<Line<'a>>,
+pub struct Listing<'a> {
+    pub objects: Vec<Line<'a>>,
 }
 
 #[derive(Serialize)]
-struct Line<'a> {
-    tiling: &'a str,
+pub struct Line<'a> {
+    pub tiling: &'a str,
     #[serde(flatten)]
-    row: Row<'a>,
-    soup: Option<&'a str>,
+    pub row: Row<'a>,
+    pub soup: Option<&'a str>,
 }
 
 impl Arguments {
@@ -60,8 +66,19 @@ impl Arguments {
             Some(Some("csv")) if is_whole => false,
             _ => bail!("-o takes a file whose name ends in .html, or in .csv for the whole catalogue"),
         };
-        let file = self.output.map(WholeFile::create).transpose()?;
-        let catalogue = Catalogue::shipped();
+        let file = self.output.as_ref().map(WholeFile::create).transpose()?;
+        let (options, mut records) = (self.speed.start()?, Vec::new());
+        for store in &self.from {
+            records.extend(Store::read(store)?);
+            self.output.iter().try_for_each(|output| keep_apart(store, output))?;
+        }
+        let mut catalogue = Cow::Borrowed(Catalogue::shipped());
+        if !records.is_empty() {
+            for note in catalogue.to_mut().absorb(&records, &options)? {
+                writeln!(io::stderr(), "warning: {note}")?;
+            }
+        }
+        let catalogue = &*catalogue;
 
         let mut entries = self.object.as_ref().map_or_else(|| catalogue.entries(), |text| catalogue.find(text));
         ensure!(!entries.is_empty(), "the catalogue has no {:?}", self.object.unwrap_or_default());
@@ -78,7 +95,7 @@ impl Arguments {
         match file {
             Some(mut file) => {
                 if is_page {
-                    write_catalogue_page(&entries, &self.speed.start()?, &mut file)?;
+                    write_catalogue_page(&entries, &options, &mut file)?;
                 } else {
                     catalogue.write_csv(&mut file)?;
                 }

@@ -1,9 +1,10 @@
 //! `quasilife soup`.
 
 mod flags;
+mod herald;
 pub mod tables;
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -104,7 +105,9 @@ impl Arguments {
             study = study.with_time_limit(time);
         }
         let progress = progress_bar(Some(study.soups_to_run()?).filter(|_| !is_endless))?;
+        let mut herald = herald::Herald::new(io::stderr().is_terminal());
         let findings = study.run(&options, |batch| {
+            herald.watch(&settings[batch.setting], &batch.tally, &progress);
             progress.inc(batch.tally.soups());
             Ok(())
         });
@@ -124,6 +127,7 @@ impl Arguments {
         } else if !is_quiet {
             tables::print(&mut stdout, &summary)?;
         }
+        herald.finish()?;
         if findings.ending != Ending::Finished {
             let advice = if store.is_some() { " They are stored, and the same command carries on." } else { "" };
             writeln!(io::stderr(), "Stopped after {} soups.{advice}", progress.position())?;
@@ -135,8 +139,8 @@ impl Arguments {
 /// It shows only when standard error is a terminal.
 fn progress_bar(soups: Option<u64>) -> Result<ProgressBar> {
     let (bar, template) = match soups {
-        Some(soups) => (ProgressBar::new(soups), "{wide_bar} {human_pos} of {human_len} soups, {eta} left"),
-        None => (ProgressBar::no_length(), "{human_pos} soups in {elapsed_precise}"),
+        Some(soups) => (ProgressBar::new(soups), "{wide_bar} {human_pos} of {human_len} soups, {eta} left{msg}"),
+        None => (ProgressBar::no_length(), "{human_pos} soups in {elapsed_precise}{msg}"),
     };
     Ok(bar.with_style(ProgressStyle::with_template(template)?))
 }

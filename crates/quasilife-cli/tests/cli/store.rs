@@ -130,3 +130,25 @@ fn bad_input_gets_one_line_and_harms_no_store() {
     assert_eq!((lab.stored("a.db"), lab.read("notes.txt").as_str()), (10, "not a store"));
     assert_eq!(std::fs::read_dir(lab.path("")).unwrap().count(), 4);
 }
+
+#[test]
+fn oscillators_that_the_catalogue_lacks_are_announced_listed_and_taken_in() {
+    let lab = Lab::new();
+    // The shipped catalogue has nothing from this tiling.
+    let output = lab.command("soup --tiling ammann-beenker --tiles 300 --soups 3000 --db a.db").output().unwrap();
+    let announced = String::from_utf8(output.stderr).unwrap();
+    let listed = lab.json("report a.db --new")["objects"].as_array().unwrap().clone();
+    assert!(!listed.is_empty() && announced.lines().count() == listed.len(), "{announced}");
+    let (table, entries) = (lab.text("report a.db --new"), lab.json("catalogue --from a.db"));
+    lab.text("catalogue --from a.db -o rebuilt.csv");
+    let rebuilt = lab.read("rebuilt.csv");
+    for object in &listed {
+        let [class, soup] = ["class", "soup"].map(|field| object[field].as_str().unwrap());
+        assert!(announced.contains(class) && table.contains(class) && object["known"] == false);
+        assert!(rebuilt.lines().any(|row| row.contains(class) && row.contains(soup)));
+        assert!(entries["objects"].as_array().unwrap().iter().any(|entry| entry["pattern"] == object["pattern"]));
+    }
+    lab.text("catalogue -o shipped.csv");
+    let rows: std::collections::HashSet<_> = rebuilt.lines().collect();
+    assert!(lab.read("shipped.csv").lines().all(|row| rows.contains(row)));
+}

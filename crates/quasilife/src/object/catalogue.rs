@@ -120,6 +120,11 @@ impl Catalogue {
         }
     }
 
+    /// Whether an object could have an entry.
+    pub(crate) fn covers(object: &Object) -> bool {
+        life_tiling(object).is_some()
+    }
+
     /// Its entries, by tiling, period and size.
     pub fn entries(&self) -> Vec<&Entry> {
         let mut entries: Vec<_> = self.entries.values().collect();

@@ -1,60 +1,118 @@
-//! What soups have found that the catalogue lacks.
+//! What soups have found that the catalogue lacks, and how it gets there.
 
 use std::cmp::Reverse;
 
-use super::summary::id;
-use super::{Setting, Tally};
-use crate::{Catalogue, Object};
+use rayon::prelude::*;
 
-/// A still life goes into the catalogue when the soups of one setting have made its class this often.
+use super::summary::id;
+use super::{Record, Setting, Soup, Tally};
+use crate::error::invalid;
+use crate::{Catalogue, Engine, Error, Object, Result, RunOptions};
+
+/// A still life goes into the catalogue when soups have made its class this often.
 const COMMON: u64 = 1000;
 
-/// One class of objects in the ash of one setting.
+/// One class of objects in the ash of some soups.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Novelty {
-    /// Its commonest form.
+    /// The name of its kind of tiling.
+    pub tiling: &'static str,
+    /// Its commonest form in the plainest setting that made it: open and without symmetry, if there is one such.
     pub object: Object,
-    /// How many there were, in all its forms.
+    /// How many there were, in all its forms and in all settings.
     pub count: u64,
-    /// The id of the lowest-numbered soup that holds that form.
+    /// The id of the first soup of that setting that holds that form.
     pub soup: String,
 }
 
-fn classes(setting: &Setting, tally: &Tally, is_wanted: impl Fn(&Object) -> bool) -> Vec<Novelty> {
-    let mut forms: Vec<_> = tally.forms.values().filter(|(object, _)| is_wanted(object)).collect();
-    forms.sort_by_key(|(object, seen)| (object.period(), object.code(), object.class(), Reverse(seen.count)));
-    let classes = forms.chunk_by(|(a, _), (b, _)| (a.code(), a.class()) == (b.code(), b.class()));
-    let novelty = |forms: &[&(std::sync::Arc<Object>, super::tally::Sightings)]| Novelty {
-        object: Object::clone(&forms[0].0),
-        count: forms.iter().map(|(_, seen)| seen.count).sum(),
-        soup: id(setting, forms[0].1.example),
-    };
-    classes.map(novelty).collect()
+impl Novelty {
+    /// Runs its soup and its word with the reference engine. Both must give its object.
+    fn confirm(&self, options: &RunOptions) -> Result<()> {
+        let options = RunOptions { engine: Engine::Reference, threads: 1, ..options.clone() };
+        let soup: Soup = self.soup.parse()?;
+        let finds = soup.settle(soup.setting().limits(), &options)?.inventory(&options)?.finds;
+        if !finds.iter().any(|find| find.object == self.object) {
+            return Err(invalid!("it is not in the ash of {soup}"));
+        }
+        if self.object.word().unwrap_or_default().parse::<Object>()? != self.object {
+            return Err(invalid!("its pattern word builds another object"));
+        }
+        Ok(())
+    }
 }
 
 impl Catalogue {
-    /// The oscillators and spaceships of a tally that it [lacks](Self::lacks), in order of period.
-    pub fn novelties(&self, setting: &Setting, tally: &Tally) -> Vec<Novelty> {
-        classes(setting, tally, |object| self.lacks(object))
+    /// The oscillators and spaceships of some tallies that it [lacks](Self::lacks), by tiling and period.
+    pub fn novelties<'a>(&self, results: impl IntoIterator<Item = (&'a Setting, &'a Tally)>) -> Vec<Novelty> {
+        classes(results, |object| self.lacks(object))
     }
 
-    /// Takes in a tally's oscillators and spaceships, and its common still lifes. What is here already stays.
-    pub fn absorb(&mut self, setting: &Setting, tally: &Tally) {
-        for Novelty { object, count, soup } in classes(setting, tally, |_| true) {
-            if object.period() > 1 || count >= COMMON || self.entry(&object).is_some() {
-                self.add(&object, Some(soup), None);
+    /// Takes in the oscillators, spaceships and common still lifes of some records. What is here already stays, with its
+    /// name, and gains a soup if it had none.
+    ///
+    /// Each is first confirmed by the reference engine. One that fails is left out, and the result has a line that says so.
+    ///
+    /// ```
+    /// use quasilife::{Catalogue, RunOptions, Study};
+    /// let (settings, options) = (["s1_kite-dart_1000_0.35_1".parse()?], RunOptions::default());
+    /// let mut catalogue = Catalogue::default();
+    /// catalogue.absorb(&Study::new(&settings, 0..100).run(&options, |_| Ok(()))?.records, &options)?;
+    /// assert!(catalogue.find("kd-p4-14-6")[0].soup().is_some());
+    /// # Ok::<(), quasilife::Error>(())
+    /// ```
+    pub fn absorb(&mut self, records: &[Record], options: &RunOptions) -> Result<Vec<String>> {
+        let is_wanted = |object: &Object| match self.entry(object) {
+            Some(entry) => entry.soup().is_none() && entry.object() == object,
+            None => Catalogue::covers(object),
+        };
+        let mut classes = classes(records.iter().map(|record| (record.setting(), record.tally())), is_wanted);
+        classes.retain(|class| class.object.period() > 1 || class.count >= COMMON || self.knows(&class.object));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads).build();
+        let confirm = |class: &Novelty| options.interrupt.check().and_then(|()| class.confirm(options));
+        let verdicts: Vec<_> =
+            pool.map_err(std::io::Error::other)?.install(|| classes.par_iter().map(confirm).collect());
+        if verdicts.iter().any(|verdict| matches!(verdict, Err(Error::Interrupted))) {
+            return Err(Error::Interrupted);
+        }
+        let mut notes = Vec::new();
+        for (Novelty { object, soup, .. }, verdict) in classes.into_iter().zip(verdicts) {
+            match verdict {
+                Ok(()) => self.add(&object, Some(soup), None),
+                Err(cause) => notes.push(format!("{} of class {} is left out: {cause}", object.code(), object.class())),
             }
         }
+        Ok(notes)
     }
+}
+
+/// The wanted forms, joined by class.
+fn classes<'a>(
+    results: impl IntoIterator<Item = (&'a Setting, &'a Tally)>,
+    is_wanted: impl Fn(&Object) -> bool,
+) -> Vec<Novelty> {
+    let mut forms = Vec::new();
+    for (setting, tally) in results {
+        let wanted = tally.forms.values().filter(|(object, _)| is_wanted(object));
+        forms.extend(wanted.map(|(object, seen)| (&**object, setting, *seen)));
+    }
+    let class = |object: &'a Object| (object.period(), object.code(), object.class());
+    forms.sort_by_key(|&(object, setting, seen)| {
+        let plainness = (!setting.symmetry.is_none(), setting.surroundings);
+        (setting.tiling.name(), class(object), plainness, Reverse(seen.count), seen.example)
+    });
+    let classes = forms.chunk_by(|a, b| class(a.0) == class(b.0)).map(|forms| {
+        let (object, setting, seen) = forms[0];
+        let count = forms.iter().map(|(.., seen)| seen.count).sum();
+        Novelty { tiling: setting.tiling.name(), object: object.clone(), count, soup: id(setting, seen.example) }
+    });
+    classes.collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use rayon::prelude::*;
-
     use super::*;
-    use crate::{Entry, Pattern, RunOptions, Soup};
+    use crate::{Entry, Pattern, Study};
 
     /// Whether a settled pattern holds an entry's object.
     fn holds(fate: crate::Result<crate::Fate>, entry: &Entry) -> bool {
@@ -75,5 +133,39 @@ mod tests {
                 None => assert!(entry.name().is_some(), "{entry:?}"),
             }
         });
+    }
+
+    fn run(word: &str, soups: u64) -> Record {
+        Study::new(&[word.parse().unwrap()], 0..soups)
+            .run(&RunOptions::default(), |_| Ok(()))
+            .unwrap()
+            .records
+            .remove(0)
+    }
+
+    #[test]
+    fn a_class_is_counted_over_all_settings_of_life_and_credited_to_the_plainest() {
+        let words = ["s1_kite-dart_200_0.35_1_ymirror", "s1_kite-dart_200_0.35_1", "s1_kite-dart_200_0.35_1_rb3s238"];
+        let records = words.map(|word| run(word, 200));
+        let novelties = Catalogue::default().novelties(records.iter().map(|own| (own.setting(), own.tally())));
+        let bats = |record: &Record| -> u64 {
+            let forms = record.tally.forms.values().filter(|(object, _)| object.code() == "kd-p4-14-6");
+            forms.map(|(_, seen)| seen.count).sum()
+        };
+        let bat = novelties.iter().find(|novelty| novelty.object.code() == "kd-p4-14-6").unwrap();
+        assert!(records.iter().all(|record| bats(record) > 0));
+        assert_eq!(bat.count, bats(&records[0]) + bats(&records[1]));
+        assert!(bat.soup.starts_with("s1_kite-dart_200_0.35_1_n"), "{}", bat.soup);
+        assert!(novelties.iter().all(|novelty| novelty.object.period() > 1));
+    }
+
+    #[test]
+    fn an_object_that_its_soup_does_not_hold_is_left_out() {
+        let (mut record, mut catalogue) = (run("s1_kite-dart_200_0.35_1", 200), Catalogue::default());
+        // A soup of no tiles holds nothing.
+        record.setting = "s1_kite-dart_200_0_1".parse().unwrap();
+        let notes = catalogue.absorb(&[record], &RunOptions::default()).unwrap();
+        assert!(notes.len() > 1 && notes.iter().all(|note| note.contains("not in the ash")), "{notes:?}");
+        assert!(catalogue.entries().is_empty());
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use super::id::BEFORE_NUMBER;
 use super::pool::{Pool, groups, pools};
 use super::tally::{Example, Sightings};
 use super::{Comparison, Measure, Record, Setting, Statistics, Surroundings, Tally};
@@ -286,6 +287,12 @@ fn census(
     let mut forms: Vec<_> = tally.forms.values().collect();
     forms.sort_by_key(|(object, sightings)| (name(object), sightings.example));
     let groups = forms.chunk_by(|a, b| name(&a.0) == name(&b.0));
+    // Spelling a setting is slow, and there may be a million rows.
+    let mut words = BTreeMap::new();
+    let mut id = |Example { number, seed }| {
+        let word = words.entry(seed).or_insert_with(|| Setting { seed, ..setting.clone() }.to_string());
+        format!("{word}{BEFORE_NUMBER}{number}")
+    };
     let mut rows: Vec<_> = groups
         .map(|group| {
             let (object, first) = group[0];
@@ -295,7 +302,7 @@ fn census(
                 class: Some(object.class().into()),
                 form: Some(object.form().into()),
                 count: group.iter().map(|(_, sightings)| sightings.count).sum(),
-                example: id(setting, first.example),
+                example: id(first.example),
                 pattern: object.word().map(String::from),
                 trivial: group.iter().all(|(object, _)| object.is_trivial()),
             })
