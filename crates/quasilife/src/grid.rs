@@ -13,7 +13,7 @@ use std::iter::successors;
 use crate::error::invalid;
 use crate::rule::LifeLike;
 use crate::source::Source;
-use crate::{Error, Result};
+use crate::{Error, Interrupt, Result};
 
 /// A board of live and dead cells.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -128,19 +128,20 @@ pub fn n_gens(grid: &Grid, n: usize) -> impl Iterator<Item = Grid> + use<> {
 
 /// Whether two consecutive grids among the first `limit` are equal. A dead grid is still.
 pub fn is_still_life(grid: &Grid, limit: usize) -> bool {
-    period_within(grid, limit) == Some(1)
+    matches!(period_within(grid, limit, &Interrupt::default()), Ok(Some(1)))
 }
 
 /// Whether a grid recurs among the first `limit`, with a period of 2 or more. A still life is no cycle.
 pub fn is_cycle(grid: &Grid, limit: usize) -> bool {
-    period_within(grid, limit).is_some_and(|period| period >= 2)
+    matches!(period_within(grid, limit, &Interrupt::default()), Ok(Some(2..)))
 }
 
 /// The least period, if a grid comes twice among the first `limit`. Only a few grids are held at once.
-fn period_within(grid: &Grid, limit: usize) -> Option<usize> {
+pub fn period_within(grid: &Grid, limit: usize, interrupt: &Interrupt) -> Result<Option<usize>> {
+    let first = |n| n_gens(grid, n).take_while(|_| !interrupt.is_raised());
     // Brent's method, which meets a repeat before it has gone three times as far as the first one.
     let (mut anchor, mut anchored_at) = (grid.clone(), 0);
-    let period = n_gens(grid, limit.saturating_mul(3)).enumerate().skip(1).find_map(|(generation, current)| {
+    let period = first(limit.saturating_mul(3)).enumerate().skip(1).find_map(|(generation, current)| {
         if current == anchor {
             return Some(generation - anchored_at);
         }
@@ -148,8 +149,11 @@ fn period_within(grid: &Grid, limit: usize) -> Option<usize> {
             (anchor, anchored_at) = (current, generation);
         }
         None
-    })?;
-    n_gens(grid, limit).skip(period).zip(n_gens(grid, limit)).any(|(later, earlier)| later == earlier).then_some(period)
+    });
+    let is_in_time =
+        |&period: &usize| first(limit).skip(period).zip(first(limit)).any(|(later, earlier)| later == earlier);
+    let period = period.filter(is_in_time);
+    interrupt.check().map(|()| period)
 }
 
 #[cfg(test)]
@@ -234,7 +238,8 @@ mod tests {
             let all: Vec<_> = n_gens(&start, 100).collect();
             let repeat = |later: usize| Some((later, all[..later].iter().position(|grid| *grid == all[later])?));
             let (later, earlier) = (0..100).find_map(repeat).unwrap();
-            assert_eq!([later, later + 1].map(|limit| period_within(&start, limit)), [None, Some(later - earlier)]);
+            let period = |limit| period_within(&start, limit, &Interrupt::default()).unwrap();
+            assert_eq!([later, later + 1].map(period), [None, Some(later - earlier)]);
         }
     }
 }

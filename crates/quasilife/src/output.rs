@@ -84,6 +84,16 @@ impl Default for Frame {
     }
 }
 
+impl Frame {
+    /// The tiles that a snapshot of a pattern holds.
+    pub fn tiles(&self, pattern: &Pattern) -> Result<Vec<Address>> {
+        match self {
+            Frame::Margin(rings) => snapshot::with_margin(pattern, *rings),
+            Frame::Tiles(tiles) => Ok(tiles.clone()),
+        }
+    }
+}
+
 /// How to write a pattern. Each format heeds what applies to it.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -128,10 +138,7 @@ impl Pattern {
             Frame::Margin(rings) => Picture::around(self, *rings, &options.picture),
             Frame::Tiles(tiles) => Ok(Picture::of_tiles(self, tiles, &options.picture)),
         };
-        let tiles = || match &options.frame {
-            Frame::Margin(rings) => snapshot::with_margin(self, *rings),
-            Frame::Tiles(tiles) => Ok(tiles.clone()),
-        };
+        let tiles = || options.frame.tiles(self);
         match format {
             Format::Qlife => qlife::write(self, out),
             Format::Snapshot => snapshot::write(self, &tiles()?, out),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::region::parse_sides;
-use super::{Address, Embedding, Region, Ribbons, Site, Tiling};
+use super::{Address, Embedding, Patch, Region, Ribbons, Site, Tiling};
 use crate::error::{invalid, quoted};
 use crate::{Error, Result};
 
@@ -186,6 +186,22 @@ impl World {
     pub fn contains(&self, address: Address) -> bool {
         let is_in_play = self.embedded_in().is_none_or(|(embedding, ribbons)| embedding.is_crossing(ribbons, address));
         is_in_play && self.encloses(address) && self.tiling.tile(address).is_some()
+    }
+
+    /// The neighbours of each of some tiles, in order of address. A tile that is not in play has none.
+    pub fn neighbours(&self, tiles: &[Address]) -> Result<Vec<Vec<Address>>> {
+        let mut patch = Patch::new(self);
+        let neighbours = |&address: &Address| {
+            if !self.contains(address) {
+                return Ok(Vec::new());
+            }
+            let tile = patch.index(address);
+            patch.complete(tile);
+            let mut neighbours: Vec<_> = patch.neighbours(tile).iter().map(|&other| patch.address(other)).collect();
+            neighbours.sort_unstable();
+            patch.check_size().map(|()| neighbours)
+        };
+        tiles.iter().map(neighbours).collect()
     }
 
     /// Whether a tile of the tiling is within the boundary.

@@ -1,0 +1,50 @@
+//! `quasilife._native`: the library in plain values, for the Python package to dress. Options arrive as text, so that they
+//! are read as the command reads them, and arrays leave as bytes, so that no version of NumPy is compiled in.
+
+mod call;
+mod grid;
+mod objects;
+mod pattern;
+mod results;
+mod study;
+mod tiles;
+
+#[pyo3::pymodule]
+mod _native {
+    use std::ffi::OsString;
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::call::InternalError;
+    #[pymodule_export]
+    use crate::grid::Grid;
+    #[pymodule_export]
+    use crate::objects::{Fate, catalogue, still_lifes};
+    #[pymodule_export]
+    use crate::pattern::Pattern;
+    #[pymodule_export]
+    use crate::results::{Results, merge};
+    #[pymodule_export]
+    use crate::study::{Ledger, Plan, run_range, seconds};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_init]
+    fn start(_module: &Bound<'_, PyModule>) -> PyResult<()> {
+        crate::call::silence_panics();
+        Ok(())
+    }
+
+    #[pyfunction]
+    fn command(py: Python<'_>, arguments: Vec<OsString>) -> PyResult<u8> {
+        py.detach(|| crate::call::guarded(|| Ok(quasilife_cli::run(arguments))))
+    }
+
+    /// For the tests, since no input is known to cause a panic.
+    #[pyfunction]
+    fn _panic(py: Python<'_>) -> PyResult<()> {
+        crate::call::long(py, None, |_| panic!("asked for"))
+    }
+}

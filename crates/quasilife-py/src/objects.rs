@@ -1,0 +1,87 @@
+//! Objects: those left by a pattern, those in the catalogue and those that a search finds. Lists of them cross as JSON.
+
+use std::sync::Arc;
+
+use pyo3::prelude::*;
+use quasilife::{Catalogue, Object, Tiling, World, strict_still_lifes};
+use serde_json::{Value, json};
+
+use crate::call::{Watch, count, guarded, long, optional, parse};
+use crate::pattern::Pattern;
+
+#[pyclass(frozen, module = "quasilife._native")]
+pub struct Fate(Arc<quasilife::Fate>);
+
+impl From<quasilife::Fate> for Fate {
+    fn from(fate: quasilife::Fate) -> Fate {
+        Fate(Arc::new(fate))
+    }
+}
+
+#[pymethods]
+impl Fate {
+    fn pattern(&self) -> Pattern {
+        self.0.pattern.clone().into()
+    }
+
+    fn period_and_reach(&self) -> Option<(u64, u64)> {
+        self.0.measures.map(|measures| (measures.period, measures.reach))
+    }
+
+    /// And how many more are at an edge.
+    fn objects(&self, py: Python<'_>, watch: Watch<'_>) -> PyResult<(String, u64)> {
+        let fate = self.0.clone();
+        long(py, watch, move |job| {
+            let inventory = fate.inventory(&job.options)?;
+            let rows = inventory.finds.iter().map(|find| row(&find.object, [("count", json!(find.count))]));
+            Ok((rows.collect::<Value>().to_string(), inventory.at_edge))
+        })
+    }
+}
+
+fn row<const N: usize>(object: &Object, more: [(&str, Value); N]) -> Value {
+    let mut row = json!({
+        "code": object.code(),
+        "name": Catalogue::shipped().name(object),
+        "period": object.period(),
+        "class": object.class(),
+        "form": object.form(),
+        "pattern": object.word(),
+        "known": Catalogue::shipped().knows(object),
+        "trivial": object.is_trivial(),
+        "heat": object.heat(),
+        "rotor": object.rotor(),
+    });
+    more.into_iter().for_each(|(key, value)| row[key] = value);
+    row
+}
+
+#[pyfunction]
+pub fn catalogue(tiling: Option<&str>) -> PyResult<String> {
+    guarded(|| {
+        let (tiling, mut entries) = (optional::<Tiling>("tiling", tiling)?, Catalogue::shipped().entries());
+        entries.retain(|entry| tiling.as_ref().is_none_or(|tiling| tiling.name() == entry.tiling()));
+        let rows = entries
+            .iter()
+            .map(|entry| row(entry.object(), [("tiling", json!(entry.tiling())), ("soup", json!(entry.soup()))]));
+        Ok(rows.collect::<Value>().to_string())
+    })
+}
+
+#[pyfunction]
+pub fn still_lifes(
+    py: Python<'_>,
+    tiling: String,
+    cells: String,
+    rule: String,
+    neighbourhood: String,
+    threads: Option<String>,
+    watch: Watch<'_>,
+) -> PyResult<String> {
+    long(py, watch, move |job| {
+        let world = World::new(parse("tiling", &tiling)?).with_neighbourhood(parse("neighbourhood", &neighbourhood)?);
+        let cells = usize::try_from(count("cells", &cells)?).unwrap_or(usize::MAX);
+        let found = strict_still_lifes(&world, &parse("rule", &rule)?, cells, &job.on(threads.as_deref())?)?;
+        Ok(found.iter().map(|(object, _)| row(object, [])).collect::<Value>().to_string())
+    })
+}

@@ -1,0 +1,299 @@
+//! Patterns: making, running and writing them.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use pyo3::prelude::*;
+use quasilife::{
+    Address, Camera, Count, Error, Format, Frame, Limits, Loaded, Offsets, Panels, ReadOptions, Region, Result, Rule,
+    RunOptions, Soup, Tiling, WholeFile, World, WriteOptions,
+};
+
+use crate::call::{Job, Watch, about, count, guarded, long, optional, optional_count, parse, within};
+use crate::objects::Fate;
+use crate::tiles::Tiles;
+
+#[pyclass(frozen, module = "quasilife._native")]
+pub struct Pattern {
+    pattern: Arc<quasilife::Pattern>,
+    /// The soup whose generation 0 it is. That has limits of its own, and its dead tiles count towards reach.
+    soup: Option<Soup>,
+}
+
+impl From<quasilife::Pattern> for Pattern {
+    fn from(pattern: quasilife::Pattern) -> Pattern {
+        Pattern { pattern: Arc::new(pattern), soup: None }
+    }
+}
+
+/// Which tiles to show: rings round the live ones, or those nearest a place.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Extent {
+    margin: String,
+    nearest: Option<String>,
+    at: String,
+}
+
+impl Extent {
+    fn frame(&self, tiling: &Tiling) -> Result<Frame> {
+        Ok(match optional_count("nearest", self.nearest.as_deref())? {
+            Some(tiles) => Frame::Tiles(Region::nearest(tiles)?.addresses(tiling, parse("at", &self.at)?)),
+            None => Frame::Margin(within("margin", &self.margin, 0, 1000)?),
+        })
+    }
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Look {
+    size: Option<String>,
+    palette: String,
+    phases: Option<String>,
+    generations: Option<String>,
+    follow: bool,
+}
+
+impl Look {
+    fn options(&self, format: Format, frame: Frame, job: &Job) -> Result<WriteOptions> {
+        if self.phases.is_some() && !matches!(format, Format::Svg | Format::Png) {
+            return Err(Error::Invalid("phases: only an SVG or a PNG has them".into()));
+        }
+        if self.generations.is_some() && format != Format::Gif {
+            return Err(Error::Invalid("generations: only a GIF has them; step the pattern first".into()));
+        }
+        let mut options = WriteOptions::default();
+        (options.frame, options.run) = (frame, job.options.clone());
+        options.picture.size = self.size.as_ref().map(|size| within("size", size, 16, u32::MAX)).transpose()?;
+        options.picture.palette = parse("palette", &self.palette)?;
+        options.film.generations = optional("generations", self.generations.as_deref())?;
+        options.film.camera = if self.follow { Camera::Following } else { Camera::Fixed };
+        let phases = self.phases.as_ref().map(|phases| within("phases", phases, 1, 120)).transpose()?;
+        options.film.panels = phases.map_or(Panels::One, Panels::Generations);
+        Ok(options)
+    }
+}
+
+pub fn tiling(name: &str, offsets: Option<&str>) -> Result<Tiling> {
+    Tiling::new(name, optional::<Offsets>("offsets", offsets)?.as_ref())
+}
+
+fn addressed(tiles: Vec<(String, i64)>) -> Result<Vec<(Address, u8)>> {
+    let state = |state| u8::try_from(state).map_err(|_| Error::Invalid(format!("no rule has a state {state}")));
+    tiles.into_iter().map(|(address, number)| Ok((address.parse()?, state(number)?))).collect()
+}
+
+fn reader(rule: Option<String>) -> Result<ReadOptions> {
+    rule.map_or(Ok(ReadOptions::default()), |rule| about("rule", ReadOptions::for_rule(&rule)))
+}
+
+fn with_warnings(loaded: Loaded) -> (Pattern, Vec<String>) {
+    (loaded.pattern.into(), loaded.warnings)
+}
+
+impl Pattern {
+    fn work<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        watch: Watch<'_>,
+        work: impl FnOnce(&quasilife::Pattern, &Job) -> Result<T> + Send + 'static,
+    ) -> PyResult<T> {
+        let pattern = self.pattern.clone();
+        long(py, watch, move |job| work(&pattern, job))
+    }
+}
+
+#[pymethods]
+impl Pattern {
+    #[new]
+    fn new(
+        py: Python<'_>,
+        kind: (String, Option<String>),
+        neighbourhood: String,
+        boundary: String,
+        rule: String,
+        tiles: Vec<(String, i64)>,
+    ) -> PyResult<Pattern> {
+        long(py, None, move |_| {
+            let world = World::new(tiling(&kind.0, kind.1.as_deref())?)
+                .with_neighbourhood(parse("neighbourhood", &neighbourhood)?)
+                .with_boundary(parse("boundary", &boundary)?)?;
+            Ok(quasilife::Pattern::new(world, about("rule", Rule::named_or_loaded(&rule))?, addressed(tiles)?)?.into())
+        })
+    }
+
+    #[staticmethod]
+    fn load(py: Python<'_>, path: PathBuf, rule: Option<String>, watch: Watch<'_>) -> PyResult<(Pattern, Vec<String>)> {
+        long(py, watch, move |_| reader(rule)?.load(path).map(with_warnings))
+    }
+
+    #[staticmethod]
+    fn read(py: Python<'_>, bytes: Vec<u8>, rule: Option<String>) -> PyResult<(Pattern, Vec<String>)> {
+        long(py, None, move |_| reader(rule)?.read(&bytes[..]).map(with_warnings))
+    }
+
+    #[staticmethod]
+    fn from_soup(py: Python<'_>, id: String) -> PyResult<Pattern> {
+        long(py, None, move |_| {
+            let soup: Soup = id.parse()?;
+            Ok(Pattern { pattern: Arc::new(soup.pattern()?), soup: Some(soup) })
+        })
+    }
+
+    #[staticmethod]
+    fn from_object(
+        py: Python<'_>,
+        name: String,
+        tiling: Option<String>,
+        offsets: Option<String>,
+        at: String,
+        watch: Watch<'_>,
+    ) -> PyResult<Pattern> {
+        long(py, watch, move |job| {
+            let (tiling, offsets) = (optional("tiling", tiling.as_deref())?, optional("offsets", offsets.as_deref())?);
+            let site = parse("at", &at)?;
+            Ok(quasilife::Pattern::from_object(&name, tiling.as_ref(), offsets.as_ref(), site, &job.options)?.into())
+        })
+    }
+
+    #[staticmethod]
+    fn goucher_glider(kind: &str, offsets: Option<&str>, at: &str, heading: &str) -> PyResult<Pattern> {
+        guarded(|| {
+            let (world, heading) = (World::new(tiling(kind, offsets)?), within("heading", heading, 0, 3)?);
+            Ok(quasilife::Pattern::goucher_glider(world, parse("at", at)?, heading as usize)?.into())
+        })
+    }
+
+    fn tiling(&self) -> &'static str {
+        self.pattern.world().tiling().name()
+    }
+
+    fn offsets(&self) -> Option<String> {
+        self.pattern.world().tiling().offsets().map(Offsets::to_string)
+    }
+
+    fn neighbourhood(&self) -> String {
+        self.pattern.world().neighbourhood().to_string()
+    }
+
+    fn boundary(&self) -> String {
+        self.pattern.world().boundary().to_string()
+    }
+
+    fn rule(&self) -> String {
+        self.pattern.rule().to_string()
+    }
+
+    fn name(&self) -> Option<&str> {
+        self.pattern.name()
+    }
+
+    fn soup(&self) -> Option<String> {
+        self.soup.as_ref().map(Soup::to_string)
+    }
+
+    fn generation(&self) -> String {
+        self.pattern.generation().to_string()
+    }
+
+    fn population(&self) -> PyResult<String> {
+        guarded(|| Ok(self.pattern.population().to_string()))
+    }
+
+    fn state(&self, address: &str) -> PyResult<u8> {
+        guarded(|| {
+            let (address, tiling) = (address.parse()?, self.pattern.world().tiling());
+            let missing = || Error::Invalid(format!("the {tiling} tiling has no tile {address}"));
+            tiling.tile(address).map(|_| self.pattern.state(address)).ok_or_else(missing)
+        })
+    }
+
+    fn live(&self, py: Python<'_>) -> PyResult<Vec<(String, u8)>> {
+        self.work(py, None, |pattern, _| Ok(pattern.tiles()?.map(|(tile, state)| (tile.to_string(), state)).collect()))
+    }
+
+    fn equals(&self, py: Python<'_>, other: &Pattern) -> PyResult<bool> {
+        let other = other.pattern.clone();
+        self.work(py, None, move |own, _| {
+            let alike =
+                (own.world(), own.rule(), own.population()) == (other.world(), other.rule(), other.population());
+            Ok(alike && own.tiles()?.all(|(tile, state)| other.state(tile) == state))
+        })
+    }
+
+    fn edited(&self, py: Python<'_>, changes: Vec<(String, i64)>) -> PyResult<Pattern> {
+        self.work(py, None, move |pattern, _| Ok(pattern.edited(addressed(changes)?)?.into()))
+    }
+
+    fn with_rule(&self, py: Python<'_>, rule: String) -> PyResult<Pattern> {
+        self.work(py, None, move |pattern, _| Ok(reader(Some(rule))?.imposed_on(pattern.clone())?.into()))
+    }
+
+    fn embedded(&self, py: Python<'_>, kind: String, offsets: Option<String>) -> PyResult<Pattern> {
+        self.work(py, None, move |pattern, _| Ok(pattern.embedded(tiling(&kind, offsets.as_deref())?, None)?.into()))
+    }
+
+    fn step(
+        &self,
+        py: Python<'_>,
+        generations: String,
+        engine: String,
+        threads: Option<String>,
+        memory: Option<String>,
+        watch: Watch<'_>,
+    ) -> PyResult<Pattern> {
+        self.work(py, watch, move |pattern, job| {
+            let mut options: RunOptions = job.on(threads.as_deref())?;
+            (options.engine, options.memory) =
+                (parse("engine", &engine)?, optional_count("memory", memory.as_deref())?);
+            Ok(pattern.advance(&parse::<Count>("generations", &generations)?, &options)?.into())
+        })
+    }
+
+    fn settle(
+        &self,
+        py: Python<'_>,
+        max_generations: Option<String>,
+        max_reach: Option<String>,
+        watch: Watch<'_>,
+    ) -> PyResult<Fate> {
+        let soup = self.soup.clone();
+        self.work(py, watch, move |pattern, Job { options, .. }| {
+            let tiles = pattern.population().to_u64().unwrap_or(u64::MAX);
+            let usual = Limits::for_start(pattern.world(), pattern.rule(), tiles);
+            let limits = soup.as_ref().map_or(usual, |soup| soup.setting().limits()).with(
+                optional_count("max_generations", max_generations.as_deref())?,
+                optional_count("max_reach", max_reach.as_deref())?,
+            )?;
+            soup.map_or_else(|| pattern.settle(limits, options), |soup| soup.settle(limits, options)).map(Fate::from)
+        })
+    }
+
+    /// The journey, as JSON.
+    fn trace(&self, py: Python<'_>, generations: String, watch: Watch<'_>) -> PyResult<String> {
+        self.work(py, watch, move |pattern, job| {
+            Ok(serde_json::json!(pattern.trace(count("generations", &generations)?, &job.options)?.journey())
+                .to_string())
+        })
+    }
+
+    fn tiles(&self, py: Python<'_>, extent: Extent, watch: Watch<'_>) -> PyResult<Tiles> {
+        self.work(py, watch, move |pattern, _| Tiles::new(pattern, &extent.frame(pattern.world().tiling())?))
+    }
+
+    fn write(&self, py: Python<'_>, format: String, extent: Extent, look: Look, watch: Watch<'_>) -> PyResult<Vec<u8>> {
+        self.work(py, watch, move |pattern, job| {
+            let (format, mut bytes) = (parse("format", &format)?, Vec::new());
+            pattern.write(format, &look.options(format, extent.frame(pattern.world().tiling())?, job)?, &mut bytes)?;
+            Ok(bytes)
+        })
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf, extent: Extent, look: Look, watch: Watch<'_>) -> PyResult<()> {
+        self.work(py, watch, move |pattern, job| {
+            let format = Format::of(&path)?;
+            let options = look.options(format, extent.frame(pattern.world().tiling())?, job)?;
+            pattern.write_file(format, &options, WholeFile::create(&path)?)
+        })
+    }
+}

@@ -1,0 +1,84 @@
+//! What a study found, or a store holds.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use pyo3::prelude::*;
+use quasilife::{Error, Record, Result, Store, Summary, WholeFile};
+
+use crate::call::{Watch, long};
+
+#[pyclass(frozen, module = "quasilife._native")]
+pub struct Results {
+    records: Arc<[Record]>,
+    store: Option<PathBuf>,
+}
+
+impl Results {
+    pub fn new(records: Vec<Record>, store: Option<&Path>) -> Results {
+        Results { records: records.into(), store: store.and_then(|store| store.canonicalize().ok()) }
+    }
+}
+
+/// Starts a file, unless it would take the place of a store.
+pub fn create_beside(store: Option<&Path>, path: &Path) -> Result<WholeFile> {
+    if store.and_then(|store| store.canonicalize().ok()).is_some_and(|store| path.canonicalize().ok() == Some(store)) {
+        return Err(Error::Invalid("that is the store".into()).in_file(path));
+    }
+    WholeFile::create(path)
+}
+
+fn json(records: &[Record]) -> Result<String> {
+    Ok(serde_json::to_string_pretty(&Summary::of(records)).map_err(io::Error::from)? + "\n")
+}
+
+#[pymethods]
+impl Results {
+    #[staticmethod]
+    fn read(py: Python<'_>, path: PathBuf, watch: Watch<'_>) -> PyResult<Results> {
+        long(py, watch, move |_| Ok(Results::new(Store::read(&path)?, Some(&path))))
+    }
+
+    #[staticmethod]
+    fn from_records(py: Python<'_>, records: Vec<Vec<u8>>) -> PyResult<Results> {
+        long(py, None, move |_| {
+            Ok(Results::new(records.iter().map(|bytes| Record::from_bytes(bytes)).collect::<Result<_>>()?, None))
+        })
+    }
+
+    fn records(&self, py: Python<'_>) -> PyResult<Vec<Vec<u8>>> {
+        let records = self.records.clone();
+        long(py, None, move |_| Ok(records.iter().map(Record::to_bytes).collect()))
+    }
+
+    /// The lowest number of its soups, and one more than the highest.
+    fn span(&self) -> Option<(u64, u64)> {
+        let ranges = || self.records.iter().flat_map(Record::ranges);
+        ranges().map(|range| range.start).min().zip(ranges().map(|range| range.end).max())
+    }
+
+    fn names(&self, py: Python<'_>) -> PyResult<Vec<String>> {
+        let records = self.records.clone();
+        long(py, None, move |_| Ok(Summary::of(&records).names()))
+    }
+
+    fn json(&self, py: Python<'_>) -> PyResult<String> {
+        let records = self.records.clone();
+        long(py, None, move |_| json(&records))
+    }
+
+    fn save_json(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        let (records, store) = (self.records.clone(), self.store.clone());
+        long(py, None, move |_| {
+            let mut file = create_beside(store.as_deref(), &path)?;
+            file.write_all(json(&records)?.as_bytes())?;
+            file.commit()
+        })
+    }
+}
+
+#[pyfunction]
+pub fn merge(py: Python<'_>, inputs: Vec<PathBuf>, output: PathBuf, watch: Watch<'_>) -> PyResult<Vec<String>> {
+    long(py, watch, move |_| Store::merge(&inputs, output))
+}

@@ -1,0 +1,61 @@
+//! Some tiles of a pattern, as the bytes of arrays.
+
+use std::collections::HashMap;
+
+use pyo3::prelude::*;
+use quasilife::{Address, Frame, Pattern, Point, Result, Tile};
+
+/// Rows of `corners` are filled up with NaN, and those of `neighbours` with -1.
+#[derive(IntoPyObject)]
+pub struct Tiles {
+    addresses: Vec<String>,
+    kinds: Vec<&'static str>,
+    states: Vec<u8>,
+    origin: (i64, i64),
+    /// f64.
+    corners: Vec<u8>,
+    most_corners: usize,
+    /// i64.
+    neighbours: Vec<u8>,
+    most_neighbours: usize,
+}
+
+impl Tiles {
+    pub fn new(pattern: &Pattern, frame: &Frame) -> Result<Tiles> {
+        let (world, addresses) = (pattern.world(), frame.tiles(pattern)?);
+        let tiles: Vec<_> = addresses.iter().filter_map(|&address| world.tiling().tile(address)).collect();
+        let origin = origin_near(tiles.first());
+        let start = Point::default().moved(origin);
+        let most_corners = tiles.iter().map(|tile| tile.corners().len()).max().unwrap_or(0);
+        let corners = tiles.iter().flat_map(|tile| {
+            padded(tile.corners().iter().map(|corner| corner.relative_to(start)), [f64::NAN; 2], most_corners)
+        });
+
+        let (places, neighbours): (HashMap<_, i64>, _) =
+            (addresses.iter().zip(0..).collect(), world.neighbours(&addresses)?);
+        let most_neighbours = neighbours.iter().map(Vec::len).max().unwrap_or(0);
+        let rows = neighbours
+            .iter()
+            .flat_map(|row| padded(row.iter().filter_map(|other| places.get(other).copied()), -1, most_neighbours));
+        Ok(Tiles {
+            addresses: addresses.iter().map(Address::to_string).collect(),
+            kinds: tiles.iter().map(|tile| tile.kind().name()).collect(),
+            states: addresses.iter().map(|&address| pattern.state(address)).collect(),
+            origin: (origin[0] as i64, origin[1] as i64),
+            corners: corners.flatten().flat_map(f64::to_ne_bytes).collect(),
+            most_corners,
+            neighbours: rows.flat_map(i64::to_ne_bytes).collect(),
+            most_neighbours,
+        })
+    }
+}
+
+/// Whole millions of edges, so that all tiles near the tiling's origin are measured from it, and far ones stay precise.
+fn origin_near(tile: Option<&Tile>) -> [f64; 2] {
+    const STRIDE: f64 = (1 << 20) as f64;
+    tile.map_or([0.0; 2], |tile| tile.centre().relative_to(Point::default()).map(|at| (at / STRIDE).round() * STRIDE))
+}
+
+fn padded<T: Clone>(items: impl Iterator<Item = T>, filler: T, length: usize) -> impl Iterator<Item = T> {
+    items.chain(std::iter::repeat(filler)).take(length)
+}

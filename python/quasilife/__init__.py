@@ -1,0 +1,62 @@
+r"""Conway's Game of Life on any tiling.
+
+For the classroom there are functions on lists of lists:
+
+>>> print(show_grid(next_gen(build_grid("OOO\nO.."))))
+OO.
+O..
+
+For research there are `Pattern`, which lives on an endless tiling, and `soups`, which runs random ones by the million:
+
+>>> Pattern.from_object("bat").settle().period
+4
+"""
+
+from . import _native, examples
+from ._grid import (
+    build_grid,
+    count_living,
+    count_neighbors,
+    is_cycle,
+    is_still_life,
+    n_gens,
+    next_gen,
+    nextIteration,
+    printBoard,
+    show_grid,
+)
+from ._native import InternalError
+from ._objects import catalogue, still_lifes
+from ._pattern import Fate, Pattern, load
+from ._picture import Picture
+from ._results import Results, merge, open_store
+from ._soups import soups
+from ._tiles import Tiles
+
+__version__ = _native.VERSION
+
+__all__ = [
+    "Fate",
+    "InternalError",
+    "Pattern",
+    "Picture",
+    "Results",
+    "Tiles",
+    "build_grid",
+    "catalogue",
+    "count_living",
+    "count_neighbors",
+    "examples",
+    "is_cycle",
+    "is_still_life",
+    "load",
+    "merge",
+    "n_gens",
+    "nextIteration",
+    "next_gen",
+    "open_store",
+    "printBoard",
+    "show_grid",
+    "soups",
+    "still_lifes",
+]

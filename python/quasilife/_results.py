@@ -1,0 +1,119 @@
+"""What a study found, or a store holds."""
+
+import json
+import os
+import warnings
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+from . import _native
+from ._progress import Progress
+from ._words import Path
+
+Columns: TypeAlias = dict[str, NDArray[Any]]
+
+_MEASURES = ("lifetime", "ash_population", "reach", "ash_density")
+
+
+class Results:
+    """The results of `soups` or `open_store`.
+
+    `summary`, `comparisons`, `rows` and `census()` each go straight into `pandas.DataFrame`.
+
+    Attributes:
+        finished: False if a time limit stopped the study.
+    """
+
+    def __init__(self, native: _native.Results, finished: bool = True, rows: Columns | None = None) -> None:
+        self._native, self._rows = native, rows
+        self.finished = finished
+
+    @cached_property
+    def _document(self) -> dict[str, list[dict[str, Any]]]:
+        return dict(json.loads(self.json()))
+
+    @property
+    def settings(self) -> list[dict[str, Any]]:
+        """All that is known of each setting, nested as in the JSON of `quasilife soup`."""
+        return self._document["settings"]
+
+    @property
+    def comparisons(self) -> list[dict[str, Any]]:
+        """A row for each measure of each two settings that differ only in tiling. `a` and `b` index `settings`."""
+        return self._document["comparisons"]
+
+    @property
+    def summary(self) -> list[dict[str, Any]]:
+        """A row for each setting: what defines it, and columns such as `lifetime_mean` and `lifetime_se`."""
+        return [
+            {key: value for key, value in setting.items() if not isinstance(value, list | dict)}
+            | {f"{measure}_{figure}": value for measure in _MEASURES for figure, value in setting[measure].items()}
+            for setting in self.settings
+        ]
+
+    @property
+    def rows(self) -> Columns:
+        """The columns of `quasilife soup --csv`, as arrays. An unsettled soup's measures are masked."""
+        if self._rows is None:
+            raise ValueError("only soups(..., rows=True) keeps a row for each soup")
+        return self._rows
+
+    def census(self, by: str = "code") -> list[dict[str, Any]]:
+        """A row for each setting and each code, class or form of object, with its `count` and `per_soup`."""
+        fields = {"code": "objects", "class": "classes", "form": "forms"}
+        if by not in fields:
+            raise ValueError(f"a census is by code, class or form, not by {by!r}")
+        return [
+            {key: setting[key] for key in ("setting", "tiling", "density")}
+            | row
+            | {"per_soup": row["count"] / (setting["soups"] - setting["unsettled"])}
+            for setting in self.settings
+            for row in setting[fields[by]]
+        ]
+
+    def json(self) -> str:
+        """What `quasilife soup --json` prints, byte for byte."""
+        return self._native.json()
+
+    def save(self, path: Path) -> None:
+        """Writes the JSON to a .json file, or the illustrated report to an .html file."""
+        extension = os.path.splitext(path)[1].lower()
+        if extension != ".json":
+            raise ValueError(f"{os.fspath(path)}: the name must end in .json or .html")
+        self._native.save_json(path)
+
+    def __reduce__(self) -> tuple[Callable[..., "Results"], tuple[object, ...]]:
+        return _restored, (self._native.records(), self.finished, self._rows)
+
+    def __repr__(self) -> str:
+        def mean(figures: dict[str, float | None]) -> str:
+            return " ± ".join(f"{figures[key]:.2f}" for key in ("mean", "se") if figures[key] is not None) or "unknown"
+
+        lines = [
+            f"{name}: {setting['soups']:,} soups, {setting['unsettled']:,} unsettled, "
+            f"mean lifetime {mean(setting['lifetime'])}, mean ash population {mean(setting['ash_population'])}"
+            for name, setting in zip(self._native.names(), self.settings, strict=True)
+        ]
+        return "\n".join(lines) or "No soups"
+
+
+def _restored(records: list[bytes], finished: bool, rows: Columns | None) -> Results:
+    return Results(_native.Results.from_records(records), finished, rows)
+
+
+def open_store(db: Path) -> Results:
+    """All that a store holds, as of its last commit. A study may be writing to it."""
+    with Progress("Reading") as progress:
+        return Results(_native.Results.read(db, progress))
+
+
+def merge(inputs: Path | Iterable[Path], output: Path) -> None:
+    """Adds the soups of some stores to another, which is made if need be. None is counted twice."""
+    paths = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
+    with Progress("Merging") as progress:
+        notes = _native.merge(paths, output, progress)
+    for note in notes:
+        warnings.warn(note, stacklevel=2)

@@ -1,0 +1,167 @@
+"""Studies of random soups."""
+
+import math
+import secrets
+import warnings
+from collections.abc import Iterable
+from datetime import timedelta
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native, _words
+from ._progress import Progress
+from ._results import Columns, Results
+from ._words import Count, Numbers, Path, items, optional, word, words
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+_USUAL_SOUPS = 100_000
+
+
+def soups(
+    tiling: str | Iterable[str] | None = None,
+    *,
+    soups: Count | None = None,
+    first: Count = 0,
+    tiles: Count | Iterable[Count] | None = None,
+    box: str | tuple[int, int] | Iterable[str | tuple[int, int]] | None = None,
+    density: Numbers | None = None,
+    rule: Path | Iterable[Path] | None = None,
+    symmetry: str | Iterable[str] | None = None,
+    offsets: Numbers | None = None,
+    neighbourhood: str = "vertex",
+    bounded: bool = False,
+    torus: bool = False,
+    seed: Count = 1,
+    max_generations: Count | None = None,
+    max_reach: Count | None = None,
+    time: float | str | timedelta | None = None,
+    db: Path | None = None,
+    csv: Path | None = None,
+    rows: bool = False,
+    threads: int | None = None,
+    progress: bool | None = None,
+    client: "Client | None" = None,
+    task_time: float | str | timedelta = 5,
+) -> Results:
+    """Runs random soups, as `quasilife soup` does. With no arguments it compares the two Penrose tilings.
+
+    `tiling`, `tiles`, `box`, `density`, `rule` and `symmetry` take one value or a list, and each combination is one
+    setting. On Ctrl-C, what is done is saved to `db` and KeyboardInterrupt is raised.
+
+    >>> kites, rhombs = soups(soups=1000).summary
+    >>> kites["lifetime_mean"] < rhombs["lifetime_mean"]
+    True
+
+    Args:
+        tiling: kite-dart, rhomb, square or ammann-beenker; by default the first two.
+        soups: How many of each setting; by default 100,000, or with `time` as many as fit.
+        first: The number of the first soup.
+        tiles: How many tiles round the site are in a soup; by default 1,000.
+        box: A box such as "16x16" or (16, 16), in edges, in place of `tiles`.
+        density: The chance that each starts alive; by default 0.35. "0.1..0.9:0.1" is a list too.
+        rule: A name such as B3/S23, B2/S/C4 or goucher, or a file that holds a table.
+        symmetry: mirror, five-fold or five-fold-mirror; on squares apgsearch's names, such as D8_1.
+        offsets: Which tiling of its kind: one offset for each family of lines, or one for all.
+        neighbourhood: vertex or edge.
+        bounded: Make the soup's tiles the whole world.
+        torus: Make a box of squares the whole world, with opposite sides joined.
+        seed: A number, or "random". The results show it.
+        max_generations: Give up as unsettled when lifetime + period would pass this.
+        max_reach: Give up as unsettled when reach passes this.
+        time: Stop after so many seconds, or a time such as "45m".
+        db: Keep the results in this store, and run only the soups that it lacks.
+        csv: Write a row for each soup to this file.
+        rows: Keep the same rows in memory, as `Results.rows`.
+        threads: The most to use; by default one for each core, or with `client` one for each task.
+        progress: Whether to show a bar; by default, in a terminal or a notebook.
+        client: A `dask.distributed.Client`, whose workers run the soups.
+        task_time: About how long each of their tasks should last.
+    """
+    seconds = None if time is None else _seconds("time", time)
+    is_endless = soups is None and seconds is not None
+    if tiles is not None and box is not None:
+        raise ValueError("give tiles or box, not both")
+    if (rows or csv is not None) and client is not None:
+        raise ValueError("workers send back tallies, not rows: rows and csv need a run without a client")
+    if (rows or csv is not None) and is_endless:
+        raise ValueError("rows and csv take the settings one by one, so with time they need soups")
+    densities = None if density is None else [float(d) if isinstance(d, Fraction) else d for d in items(density)]
+    choices = {
+        "tiling": words(tiling),
+        "offsets": _words.offsets(offsets),
+        "tiles": words(tiles),
+        "boxes": None if box is None else _boxes(box),
+        "density": words(densities),
+        "rule": words(rule),
+        "symmetry": words(symmetry),
+        "neighbourhood": neighbourhood,
+        "bounded": bool(bounded),
+        "torus": bool(torus),
+        "seed": word(secrets.randbits(40) if seed == "random" else seed),
+        "max_generations": optional(max_generations),
+        "max_reach": optional(max_reach),
+    }
+    plan = _native.Plan(choices, word(first), None if is_endless else word(_USUAL_SOUPS if soups is None else soups))
+    start, end = plan.soups()
+    total = math.inf if is_endless else (end - start) * len(plan.settings())
+    with Progress("Soups", soups=total, shown=progress) as bar:
+        if client is None:
+            course = {"db": db, "csv": csv, "rows": bool(rows), "seconds": seconds, "threads": optional(threads)}
+            native, finished, batches = plan.run(course, bar)
+        else:
+            from ._cluster import Spread
+
+            spread = Spread(plan, client, _seconds("task_time", task_time), word(1 if threads is None else threads))
+            (native, finished), batches = spread.run(db, seconds or math.inf, bar, total), []
+    lowest, beyond = native.span() or (start, end)
+    if lowest < start or beyond > end:
+        warnings.warn("the store holds more soups than were asked for, and the results include them", stacklevel=2)
+    return Results(native, finished, _columns(plan, batches) if rows else None)
+
+
+def _seconds(name: str, time: float | str | timedelta) -> float:
+    if isinstance(time, timedelta):
+        time = time.total_seconds()
+    seconds = _native.seconds(time) if isinstance(time, str) else time
+    if seconds is None or not seconds > 0:
+        raise ValueError(f'{name}: give a number of seconds, or a time with its unit such as "90s", "45m" or "8h"')
+    return float(seconds)
+
+
+def _boxes(boxes: object) -> list[str]:
+    listed = items(boxes)
+    if len(listed) == 2 and not any(isinstance(side, Iterable) for side in listed):
+        listed = [listed]
+    return [box.strip() if isinstance(box, str) else "x".join(map(word, items(box))) for box in listed]
+
+
+def _columns(plan: _native.Plan, batches: list[tuple[int, int, str, bytes]]) -> Columns:
+    measures = np.frombuffer(b"".join(batch[3] for batch in batches), np.int64).reshape(-1, 4)
+    lengths = np.array([len(batch[3]) // 32 for batch in batches], np.int64)
+    settings = plan.settings()
+
+    def repeated(values: Iterable[object], dtype: type = object) -> NDArray[np.generic]:
+        return np.repeat(np.array(list(values), dtype), lengths)
+
+    def part(index: int, dtype: type = object) -> NDArray[np.generic]:
+        return repeated((settings[batch[0]][index] for batch in batches), dtype)
+
+    # Each batch's numbers run on from its first.
+    numbers = np.repeat(np.array([batch[1] for batch in batches], np.int64) - lengths.cumsum() + lengths, lengths)
+    numbers += np.arange(len(numbers))
+    names = ("lifetime", "period", "ash_population", "reach")
+    return {
+        "id": np.array(list(map("{}_n{}".format, part(0), numbers.tolist())), object),
+        "tiling": part(1),
+        "density": part(2, float),
+        **{name: np.ma.masked_less(column, 0) for name, column in zip(names, measures.T, strict=True)},
+        "site": repeated(batch[2] for batch in batches),
+        "rule": part(3),
+        "region": part(4),
+        "number": numbers,
+    }

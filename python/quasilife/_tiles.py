@@ -1,0 +1,48 @@
+"""Tiles as arrays."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tiles:
+    """Some tiles of a pattern. Each array has a row for each tile."""
+
+    addresses: NDArray[np.str_]
+    """Their permanent names, which `Pattern.edited` takes."""
+    kinds: NDArray[np.str_]
+    """Their shapes: kite, dart, thick, thin, square, rhomb or polygon."""
+    states: NDArray[np.uint8]
+    """0 is dead."""
+    corners: NDArray[np.float64]
+    """x and y of each corner, in order round the tile and measured from `origin`. NaN fills a short row."""
+    neighbours: NDArray[np.int64]
+    """The rows of those of its neighbours that are among these tiles. -1 fills a short row."""
+    origin: tuple[int, int]
+    """(0, 0) unless the tiles are more than half a million edges out, where floats alone would lose precision."""
+
+    @property
+    def centres(self) -> NDArray[np.float64]:
+        """x and y of the mean of each tile's corners."""
+        return np.asarray(np.nanmean(self.corners, axis=1))
+
+    def __len__(self) -> int:
+        return len(self.addresses)
+
+    def __repr__(self) -> str:
+        return f"<Tiles: {len(self)}, of which {np.count_nonzero(self.states)} are not dead>"
+
+
+def from_parts(parts: dict[str, Any]) -> Tiles:
+    count = len(parts["addresses"])
+    return Tiles(
+        addresses=np.array(parts["addresses"], dtype=np.str_),
+        kinds=np.array(parts["kinds"], dtype=np.str_),
+        states=np.frombuffer(parts["states"], np.uint8).copy(),
+        corners=np.frombuffer(parts["corners"], np.float64).reshape(count, parts["most_corners"], 2).copy(),
+        neighbours=np.frombuffer(parts["neighbours"], np.int64).reshape(count, parts["most_neighbours"]).copy(),
+        origin=parts["origin"],
+    )

@@ -1,0 +1,124 @@
+"""A real scheduler and two worker processes, on loopback."""
+
+import itertools
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from distributed import Client, LocalCluster
+
+import quasilife as ql
+from quasilife import _cluster, _native
+
+STUDY = {"tiles": 200, "density": [0.2, 0.35], "soups": 3000}
+DOOMED_CLIENT = f"""
+import itertools, os, signal, sys
+import distributed, quasilife
+from quasilife import _cluster
+
+receive, arrivals = _cluster.Spread._receive, itertools.count(1)
+def receive_or_die(*arguments):
+    count = next(arrivals)
+    # The last few records before the end are never committed.
+    _cluster.COMMIT_SECONDS = 0 if count < 6 else 1e9
+    if count == 10:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return receive(*arguments)
+_cluster.Spread._receive = receive_or_die
+quasilife.soups(**{STUDY}, client=distributed.Client(sys.argv[1]), db="cluster.db")
+"""
+
+
+@pytest.fixture(scope="module")
+def client():
+    addresses = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **addresses) as cluster, Client(cluster) as client:
+        yield client
+
+
+def reports(db):
+    results = ql.open_store(db)
+    results.save("report.json")
+    return [Path(name).read_bytes() for name in ("report.json",)]
+
+
+@pytest.fixture(scope="module")
+def single(tmp_path_factory):
+    """A store of the same study, from one process."""
+    db = tmp_path_factory.mktemp("single") / "single.db"
+    ql.soups(**STUDY, threads=1, db=db)
+    return db
+
+
+def before_arrival(monkeypatch, number, act):
+    receive, arrivals = _cluster.Spread._receive, itertools.count(1)
+
+    def act_and_receive(*arguments):
+        if next(arrivals) == number:
+            act()
+        return receive(*arguments)
+
+    monkeypatch.setattr(_cluster.Spread, "_receive", act_and_receive)
+
+
+def test_without_a_store_the_results_are_those_of_one_process(client):
+    study = {"tiling": "square", "box": "8x8", "soups": 300, "first": 77}
+    assert ql.soups(**study, client=client).json() == ql.soups(**study).json()
+
+
+def test_a_killed_client_carries_on_to_the_same_report(client, single):
+    doomed = subprocess.run([sys.executable, "-c", DOOMED_CLIENT, client.scheduler.address], check=False)
+    assert doomed.returncode == -signal.SIGKILL
+    assert 0 < sum(row["soups"] for row in ql.open_store("cluster.db").summary) < 4 * STUDY["soups"]
+    ql.soups(**STUDY, client=client, db="cluster.db")
+    assert reports("cluster.db") == reports(single)
+
+
+def test_ctrl_c_stores_what_has_arrived_and_a_run_without_the_cluster_carries_on(client, single, monkeypatch):
+    before_arrival(monkeypatch, 4, lambda: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt):
+        ql.soups(**STUDY, client=client, db="cluster.db")
+    assert sum(row["soups"] for row in ql.open_store("cluster.db").summary) >= 3 * _cluster.FIRST_TASK_SOUPS
+    ql.soups(**STUDY, db="cluster.db")
+    assert reports("cluster.db") == reports(single)
+
+
+def test_a_time_limit_ends_an_endless_study(client):
+    assert not ql.soups(time=0.2, client=client).finished
+
+
+def test_a_worker_of_another_version_is_refused(client):
+    def pose_as(version):
+        _native.VERSION = version
+
+    odd = list(client.nthreads())[:1]
+    client.run(pose_as, "0.0.1", workers=odd)
+    try:
+        with pytest.raises(RuntimeError, match=f"has quasilife 0.0.1, and the client has {ql.__version__}"):
+            ql.soups(soups=1e9, client=client)
+    finally:
+        client.run(pose_as, ql.__version__, workers=odd)
+
+
+def test_rows_are_refused(client):
+    with pytest.raises(ValueError, match="tallies, not rows"):
+        ql.soups(rows=True, client=client)
+
+
+def test_a_worker_killed_in_a_task_changes_nothing(client, single, monkeypatch):
+    mark = Path("killed").absolute()
+
+    def run_or_die(version, setting, start, end, threads):
+        if "rhomb_200_0.35" in setting and start <= 1000 < end and not mark.exists():
+            mark.write_text(str(os.getpid()))
+            os.kill(os.getpid(), signal.SIGKILL)
+        return _cluster.run_task(version, setting, start, end, threads)
+
+    pids = client.run(os.getpid).values()
+    monkeypatch.setattr(_cluster, "run_task", run_or_die)
+    assert ql.soups(**STUDY, client=client, db="cluster.db").finished
+    assert int(mark.read_text()) in pids
+    assert reports("cluster.db") == reports(single)

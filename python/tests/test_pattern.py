@@ -1,0 +1,128 @@
+import json
+import pickle
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import quasilife as ql
+
+TILINGS = ["square", "kite-dart", "rhomb", "ammann-beenker"]
+SOUP = "s1_rhomb_1000_0.35_1_n42"
+
+
+def scattered(tiling, at=(0, 0), **options):
+    empty = ql.Pattern(tiling, **options)
+    addresses = empty.tiles(nearest=150, at=at).addresses
+    return empty.edited(addresses[np.random.default_rng(1).random(150) < 0.4])
+
+
+@pytest.mark.parametrize("tiling", TILINGS)
+def test_life_done_with_the_arrays_is_life(tiling):
+    pattern = scattered(tiling)
+    tiles = pattern.tiles(margin=1)
+    counts = np.append(tiles.states, 0)[tiles.neighbours].sum(axis=1)
+    alive = (counts == 3) | ((counts == 2) & (tiles.states == 1))
+    assert pattern.step() == ql.Pattern(tiling, tiles.addresses[alive]) != pattern
+
+
+@pytest.mark.parametrize("tiling", TILINGS)
+@pytest.mark.parametrize(("neighbourhood", "shared"), [("vertex", 1), ("edge", 2)])
+def test_neighbours_are_the_tiles_that_share_corners_even_far_out(tiling, neighbourhood, shared):
+    tiles = ql.Pattern(tiling, neighbourhood=neighbourhood).tiles(nearest=60, at=(1e15, -3))
+    gaps = np.linalg.norm(tiles.corners[:, None, :, None] - tiles.corners[None, :, None, :], axis=-1)
+    touching = ((gaps < 1e-6).sum(axis=(2, 3)) >= shared) & ~np.eye(60, dtype=bool)
+    assert [sorted(row[row >= 0]) for row in tiles.neighbours] == [list(np.flatnonzero(row)) for row in touching]
+    assert np.linalg.norm(tiles.centres[0] - (10**15 - tiles.origin[0], -3 - tiles.origin[1])) < 1
+
+
+def test_an_empty_pattern_has_empty_arrays():
+    assert len(ql.Pattern("rhomb").tiles().centres) == ql.Pattern().to_array().size == 0
+
+
+@pytest.mark.parametrize("name", ["a.qlife", "a.json", "a.qlife.gz"])
+def test_a_saved_pattern_loads_as_it_was(name):
+    pattern = scattered("kite-dart", at=(1e9, 0.5), offsets=Fraction(2, 5), rule="B2/S/C4").step(2)
+    pattern.save(Path(name))
+    loaded = ql.load(name)
+    assert (loaded, loaded.generation, loaded.offsets) == (pattern, 2, pattern.offsets)
+
+
+def test_a_pickled_soup_is_still_a_soup():
+    soup = ql.Pattern.from_soup(SOUP)
+    assert pickle.loads(pickle.dumps(soup)).settle().reach == soup.settle().reach > soup.edited([]).settle().reach
+    assert pickle.loads(pickle.dumps(soup.step(5))) == soup.step(5)
+
+
+def test_identify_gives_what_the_command_does(command):
+    expected = json.loads(command(f"identify --soup {SOUP} --json"))
+    fate = ql.Pattern.from_soup(SOUP).settle()
+    assert fate.objects() == expected["objects"] != []
+    assert [fate.lifetime, fate.period, fate.reach] == [expected[key] for key in ("lifetime", "period", "reach")]
+
+
+def test_objects_at_an_edge_have_the_same_fields():
+    cornered = ql.Pattern("square", [(x, y) for x in (-5, -4, 0, 1) for y in (0, 1)], boundary="plane:10x10")
+    block, edge = cornered.identify()
+    assert (block["name"], edge["code"], edge["count"], edge.keys()) == ("block", "edge", 1, block.keys())
+
+
+def test_an_unsettled_pattern_has_no_measures_and_no_objects():
+    fate = ql.Pattern.from_array(ql.examples.r_pentomino).settle(max_generations=100)
+    assert (fate.settled, fate.lifetime, fate.period, fate.ash_population, fate.reach) == (False, *[None] * 4)
+    with pytest.raises(ValueError, match="did not settle"):
+        fate.objects()
+
+
+def test_editing_makes_a_new_pattern():
+    pattern = ql.Pattern("square", {(0, 0): 1, "1,0": 3}, rule="B2/S/C4")
+    assert pattern.edited({(0, 0): 0, (0, 1): 2}).to_array().tolist() == [[0, 3], [2, 0]]
+    assert (pattern.state((0, 0)), pattern.state("0,1")) == (1, 0)
+
+
+def test_counts_pass_64_bits():
+    assert ql.Pattern.from_object("glider").step("2^70").step(1e3).generation == 2**70 + 1000
+
+
+def test_gliders_fly_on_penrose_tilings():
+    journey = ql.Pattern.goucher_glider("rhomb").trace(200)
+    assert (journey["looped"], journey["length"]) == (False, 100)
+    glider = ql.Pattern.from_object("glider")
+    assert glider.embedded("rhomb").step(8) == glider.step(8).embedded("rhomb")
+
+
+def test_a_change_made_in_reading_is_a_warning():
+    with pytest.warns(UserWarning, match="LifeHistory"):
+        assert ql.Pattern.parse("x=3,y=1,rule=LifeHistory\n3A!").population == 3
+
+
+def test_patterns_draw_themselves():
+    bat = ql.Pattern.from_object("bat")
+    assert bat._repr_png_().startswith(b"\x89PNG")
+    assert bat._repr_png_() != bat.step()._repr_png_()
+    assert "data:image/gif;base64,R0lGOD" in bat.draw(generations=4, size=64)._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: ql.load("absent.rle"), FileNotFoundError, "absent.rle"),
+        (lambda: ql.Pattern.parse("x=3,y=1\n3o?!"), ValueError, "line 2, column 3"),
+        (lambda: ql.Pattern("hexagon"), ValueError, "kite-dart"),
+        (lambda: ql.Pattern("square", {(0, 0): 2}), ValueError, "state 2"),
+        (lambda: ql.Pattern.from_array([[0.5]]), ValueError, "not 0.5"),
+        (lambda: ql.Pattern("square", [(0.5, 0)]), ValueError, "not a tile's address"),
+        (lambda: ql.Pattern().step(-1), ValueError, "generations"),
+        (lambda: ql.Pattern().step(1.5), ValueError, "generations"),
+        (lambda: ql.Pattern().step(float("nan")), ValueError, "generations"),
+        (lambda: ql.Pattern().tiles(10**6), ValueError, "margin"),
+        (lambda: ql.Pattern("square", [(0, 0), (10**6, 10**6)]).to_array(), ValueError, "too large"),
+        (lambda: ql.Pattern("rhomb").save("a.rle"), ValueError, "cannot hold the rhomb"),
+        (lambda: ql.Pattern().save("a.png", generations=3), ValueError, "only a GIF"),
+    ],
+)
+def test_bad_input_is_named_and_leaves_no_file(call, error, message):
+    with pytest.raises(error, match=message):
+        call()
+    assert list(Path().iterdir()) == []
