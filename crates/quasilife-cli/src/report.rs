@@ -1,22 +1,23 @@
 //! `quasilife report`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use quasilife::{Catalogue, Novelty, Store, Summary};
+use anyhow::{Context, Result, ensure};
+use quasilife::{Catalogue, Novelty, Report, RunOptions, Store, WholeFile};
 
-use crate::arguments::print_json;
+use crate::arguments::{SpeedFlags, print_json};
 use crate::catalogue::{Line, Listing};
 use crate::objects::Row;
-use crate::soup::tables;
+use crate::soup::{keep_apart, tables};
 
 /// Show what a store holds
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   quasilife report study.db
   quasilife report study.db --json
-  quasilife report study.db --new")]
+  quasilife report study.db --new
+  quasilife report study.db -o study.html --plots plots")]
 pub struct Arguments {
     /// A store, made by soup --db or by merge
     #[arg(value_name = "DB")]
@@ -25,8 +26,29 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     /// List only the oscillators and spaceships that are not in the catalogue
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["output", "plots"])]
     new: bool,
+    /// Write one web page with plots and a gallery, in place of the tables
+    #[arg(short, long, value_name = "FILE.html", value_parser = page_path)]
+    output: Option<PathBuf>,
+    /// Write each plot as SVG, and its data as CSV, into this folder, which is made if need be
+    #[arg(long, value_name = "DIR")]
+    plots: Option<PathBuf>,
+    #[command(flatten)]
+    speed: SpeedFlags,
+}
+
+pub fn page_path(text: &str) -> Result<PathBuf> {
+    let extension = Path::new(text).extension().unwrap_or_default().to_ascii_lowercase();
+    ensure!(extension == "html" || extension == "htm", "a report is a file whose name ends in .html");
+    Ok(text.into())
+}
+
+/// The page is headed by the name of a file.
+pub fn write_page(report: &Report, named_after: &Path, options: &RunOptions, mut file: WholeFile) -> Result<()> {
+    let title = format!("Soups: {}", named_after.file_stem().unwrap_or_default().display());
+    report.write_page(&title, options, &mut file)?;
+    Ok(file.commit()?)
 }
 
 impl Arguments {
@@ -37,8 +59,30 @@ impl Arguments {
             let novelties = Catalogue::shipped().novelties(results);
             return if self.json { print_json(&listing(&novelties)) } else { Ok(print_novelties(&novelties)?) };
         }
-        let summary = Summary::of(&records);
-        if self.json { print_json(&summary) } else { Ok(tables::print(&mut io::stdout(), &summary)?) }
+        let page = self.output.as_deref().map(|path| self.create(path)).transpose()?;
+        let (report, options) = (Report::new(&records), self.speed.start()?);
+        if let Some(folder) = &self.plots {
+            std::fs::create_dir_all(folder).with_context(|| format!("{} cannot be made a folder", folder.display()))?;
+            for plot in report.plots() {
+                ensure!(!options.interrupt.is_raised(), quasilife::Error::Interrupted);
+                let create = |extension| self.create(&folder.join(format!("{}.{extension}", plot.name())));
+                let (mut svg, mut csv) = (create("svg")?, create("csv")?);
+                plot.write_svg(&mut svg).and_then(|()| svg.commit())?;
+                plot.write_csv(&mut csv).and_then(|()| csv.commit())?;
+            }
+        }
+        page.map_or(Ok(()), |file| write_page(&report, &self.store, &options, file))?;
+        if self.json {
+            print_json(report.summary())?;
+        } else if self.output.is_none() && self.plots.is_none() {
+            tables::print(&mut io::stdout(), report.summary())?;
+        }
+        Ok(())
+    }
+
+    fn create(&self, path: &Path) -> Result<WholeFile> {
+        keep_apart(&self.store, path)?;
+        Ok(WholeFile::create(path)?)
     }
 }
 

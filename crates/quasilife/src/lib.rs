@@ -21,7 +21,7 @@ mod study;
 mod tiling;
 
 pub use count::Count;
-pub use draw::{Camera, FilmOptions, Palette, Panels, PictureOptions, write_catalogue_page};
+pub use draw::{Camera, FilmOptions, Palette, Panels, PictureOptions, Plot, Report, write_catalogue_page};
 pub use engine::{Engine, RunOptions, VectorLevel};
 pub use error::{Error, Result};
 pub use format::{Format, Loaded, ReadOptions, TraceFormat};

@@ -11,9 +11,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use quasilife::{Ending, Record, Store, Study, Summary, WholeFile};
+use quasilife::{Ending, Record, Report, Store, Study, WholeFile};
 
 use crate::arguments::{SpeedFlags, count, print_json};
+use crate::report::{page_path, write_page};
 
 const USUAL_SOUPS: u64 = 100_000;
 
@@ -24,7 +25,7 @@ const USUAL_SOUPS: u64 = 100_000;
   quasilife soup --tiling rhomb --density 0.05..0.95:0.05 --soups 1e4 --json
   quasilife soup --tiling kite-dart --rule B3/S23,B36/S23 --csv soups.csv
   quasilife soup --tiling square --box 16x16 --density 0.5
-  quasilife soup --density 0.1..0.9:0.1 --time 8h --db night.db")]
+  quasilife soup --density 0.1..0.9:0.1 --time 8h --db night.db --report night.html")]
 pub struct Arguments {
     /// How many soups of each setting [default: 100000; with --time, as many as fit]
     #[arg(long, value_name = "N", value_parser = count)]
@@ -44,6 +45,9 @@ pub struct Arguments {
     /// Write a row for each soup; - is standard output, in place of the tables
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Also write one web page with plots and a gallery
+    #[arg(long, value_name = "FILE.html", value_parser = page_path)]
+    report: Option<PathBuf>,
     #[command(flatten)]
     sweep: flags::SweepFlags,
     #[command(flatten)]
@@ -88,9 +92,14 @@ impl Arguments {
         ensure!(!(is_quiet && self.json), "--json and the rows cannot both go to standard output; give --csv a file");
         let csv = self.csv.as_deref().filter(|_| !is_quiet);
         let mut file = csv.map(WholeFile::create).transpose()?;
-        let options = self.speed.start()?;
+        let page = self.report.as_ref().map(WholeFile::create).transpose()?;
+        let place = |path: Option<&Path>| path.and_then(|path| std::path::absolute(path).ok());
+        ensure!(csv.is_none() || place(csv) != place(self.report.as_deref()), "--csv and --report name the same file");
+        let mut options = self.speed.start()?;
         let mut store = self.db.as_ref().map(Store::open).transpose()?;
-        self.db.as_deref().zip(csv).map_or(Ok(()), |(store, csv)| keep_apart(store, csv))?;
+        for output in csv.into_iter().chain(self.report.as_deref()) {
+            self.db.iter().try_for_each(|store| keep_apart(store, output))?;
+        }
 
         let (mut study, mut stdout) = (Study::new(&settings, soups.clone()), io::stdout());
         if let Some(store) = &mut store {
@@ -121,17 +130,21 @@ impl Arguments {
         if findings.records.iter().any(is_beyond) {
             writeln!(io::stderr(), "The store holds more soups than were asked for, and the results include them.")?;
         }
-        let summary = Summary::of(&findings.records);
+        let report = Report::new(&findings.records);
+        // The page comes before the tables, whose pipe may close. It too shows what there is after a Ctrl-C.
+        options.interrupt = Default::default();
+        let paged = page.zip(self.report).map_or(Ok(()), |(file, path)| write_page(&report, &path, &options, file));
         if self.json {
-            print_json(&summary)?;
+            print_json(report.summary())?;
         } else if !is_quiet {
-            tables::print(&mut stdout, &summary)?;
+            tables::print(&mut stdout, report.summary())?;
         }
         herald.finish()?;
         if findings.ending != Ending::Finished {
             let advice = if store.is_some() { " They are stored, and the same command carries on." } else { "" };
             writeln!(io::stderr(), "Stopped after {} soups.{advice}", progress.position())?;
         }
+        paged?;
         if is_interrupted { Err(quasilife::Error::Interrupted.into()) } else { Ok(()) }
     }
 }

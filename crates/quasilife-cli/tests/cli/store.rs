@@ -119,6 +119,12 @@ fn bad_input_gets_one_line_and_harms_no_store() {
         ("soup --db missing/a.db", "no such folder"),
         ("soup --db notes.txt", "notes.txt: this is not a quasilife store"),
         ("soup --db a.db --csv ./a.db", "that is the store"),
+        ("soup --report page.txt", "ends in .html"),
+        ("soup --report missing/page.html", "no such folder"),
+        ("soup --report page.html --csv ./page.html", "the same file"),
+        ("report a.db -o a.db", "ends in .html"),
+        ("report a.db -o page.html --plots notes.txt", "cannot be made a folder"),
+        ("catalogue --from notes.txt -o catalogue.csv", "not a quasilife store"),
         ("report missing.db", "missing.db: No such file"),
         ("report empty.db", "empty file"),
         ("merge a.db b.db -o c.db", "soups 5 to 9 of"),
@@ -151,4 +157,26 @@ fn oscillators_that_the_catalogue_lacks_are_announced_listed_and_taken_in() {
     lab.text("catalogue -o shipped.csv");
     let rows: std::collections::HashSet<_> = rebuilt.lines().collect();
     assert!(lab.read("shipped.csv").lines().all(|row| rows.contains(row)));
+}
+
+#[test]
+fn a_report_is_one_page_whose_commands_run_and_whose_plots_are_also_files() {
+    let lab = Lab::new();
+    let means = lab.json(&format!("{STUDY} --soups 600 --db a&b.db --report a&b.html"));
+    assert_eq!(lab.text("report a&b.db -o page.html --plots plots"), "");
+    let page = lab.read("page.html");
+    assert!(page == lab.read("a&b.html") && page.contains("<h1>Soups: a&amp;b</h1>"));
+    assert!(page.split("href=\"").skip(1).all(|link| link.starts_with('#') || link.starts_with("data:")));
+    assert!(!page.contains("<script") && !page.contains("src="));
+    let commands: Vec<_> = page.split("<dd>quasilife ").skip(1).map(|rest| rest.split('<').next().unwrap()).collect();
+    assert!(commands.len() >= 48);
+    commands[..2].iter().for_each(|command| drop(lab.text(command)));
+    assert!(lab.path("ash.svg").exists() && lab.path("object.gif").exists());
+
+    assert_eq!(std::fs::read_dir(lab.path("plots")).unwrap().count(), 12);
+    assert!(page.contains(&lab.read("plots/reach-against-density.svg")));
+    let mut rows = csv::Reader::from_path(lab.path("plots/reach-against-density.csv")).unwrap();
+    let plotted: Vec<f64> = rows.records().map(|row| row.unwrap()[2].parse().unwrap()).collect();
+    let means = means["settings"].as_array().unwrap().iter().map(|setting| setting["reach"]["mean"].as_f64().unwrap());
+    assert!(plotted.len() == 4 && plotted.iter().zip(means).all(|(plotted, mean)| (plotted - mean).abs() < 1e-9));
 }

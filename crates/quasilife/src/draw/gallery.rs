@@ -30,19 +30,7 @@ dt{color:#57606a}dd{margin:0;font-family:ui-monospace,monospace;user-select:all}
 pub fn write_catalogue_page(entries: &[&Entry], options: &RunOptions, out: &mut dyn Write) -> Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads).build().map_err(std::io::Error::other)?;
     let cards: Vec<_> = pool.install(|| entries.par_iter().map(|entry| card(entry, options)).collect::<Result<_>>())?;
-    writeln!(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">")?;
-    writeln!(out, "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">")?;
-    writeln!(out, "<title>The quasilife catalogue</title>\n<style>\n{STYLE}")?;
-    for timeline in cards.iter().flat_map(|card| &card.timelines).collect::<BTreeSet<_>>() {
-        let period = timeline.len() as f64;
-        write!(out, "@keyframes t{timeline}{{")?;
-        for (state, phase) in timeline.chars().zip(0..) {
-            write!(out, "{:.2}%{{opacity:{state}}}", f64::from(phase) * 100.0 / period)?;
-        }
-        let (first, seconds) = (&timeline[..1], period * SECONDS_A_GENERATION);
-        writeln!(out, "}}.t{timeline}{{opacity:{first};animation:t{timeline} {seconds:.2}s step-end infinite}}")?;
-    }
-    writeln!(out, "</style>\n<h1>The quasilife catalogue</h1>")?;
+    write_head("The quasilife catalogue", "", &cards, out)?;
     writeln!(out, "<p>{} objects under Conway's Life, B3/S23. Each stands for its class.", entries.len())?;
     writeln!(out, "Tiles that change are orange. <code>quasilife run --object PATTERN</code> builds one.</p>\n<nav>")?;
     let groups = || entries.chunk_by(|a, b| (a.tiling(), heading(a)) == (b.tiling(), heading(b)));
@@ -63,6 +51,29 @@ pub fn write_catalogue_page(entries: &[&Entry], options: &RunOptions, out: &mut 
     Ok(writeln!(out, "</html>")?)
 }
 
+/// Starts a page, with some more style rules and the animations of its cards.
+pub(super) fn write_head<'a>(
+    title: &str,
+    style: &str,
+    cards: impl IntoIterator<Item = &'a Card>,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let title = xml_text(title);
+    writeln!(out, "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">")?;
+    writeln!(out, "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">")?;
+    writeln!(out, "<title>{title}</title>\n<style>\n{STYLE}{style}")?;
+    for timeline in cards.into_iter().flat_map(|card| &card.timelines).collect::<BTreeSet<_>>() {
+        let period = timeline.len() as f64;
+        write!(out, "@keyframes t{timeline}{{")?;
+        for (state, phase) in timeline.chars().zip(0..) {
+            write!(out, "{:.2}%{{opacity:{state}}}", f64::from(phase) * 100.0 / period)?;
+        }
+        let (first, seconds) = (&timeline[..1], period * SECONDS_A_GENERATION);
+        writeln!(out, "}}.t{timeline}{{opacity:{first};animation:t{timeline} {seconds:.2}s step-end infinite}}")?;
+    }
+    Ok(writeln!(out, "</style>\n<h1>{title}</h1>")?)
+}
+
 fn heading(entry: &Entry) -> String {
     match entry.object().period() {
         _ if entry.object().is_spaceship() => "spaceships".into(),
@@ -71,10 +82,10 @@ fn heading(entry: &Entry) -> String {
     }
 }
 
-struct Card {
-    html: String,
+pub(super) struct Card {
+    pub html: String,
     /// The states of each of its changing tiles, as digits.
-    timelines: Vec<String>,
+    pub timelines: Vec<String>,
 }
 
 fn card(entry: &Entry, options: &RunOptions) -> Result<Card> {
@@ -96,7 +107,7 @@ fn card(entry: &Entry, options: &RunOptions) -> Result<Card> {
 }
 
 /// The tiles that are alive within a period, and their neighbours.
-fn drawing(pattern: &Pattern, period: u64, title: &str, options: &RunOptions) -> Result<Card> {
+pub(super) fn drawing(pattern: &Pattern, period: u64, title: &str, options: &RunOptions) -> Result<Card> {
     let mut patch = Patch::new(pattern.world());
     let (mut stepper, tiles) = (options.engine.stepper(pattern.rule()), pattern.indexed(&mut patch)?);
     stepper.load(&mut patch, &tiles);

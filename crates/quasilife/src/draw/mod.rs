@@ -9,6 +9,7 @@ mod palette;
 mod path;
 mod picture;
 mod png;
+mod report;
 mod strip;
 mod svg;
 #[cfg(test)]
@@ -21,4 +22,6 @@ pub(crate) use gif::write_gif;
 pub use palette::Palette;
 pub(crate) use picture::Picture;
 pub use picture::PictureOptions;
+pub use report::{Plot, Report};
+use svg::is_xml;
 pub(crate) use svg::xml_text;

@@ -8,9 +8,14 @@ use crate::Result;
 /// Some readers refuse very long attributes, so a layer is cut into paths of so many polygons.
 const POLYGONS_IN_A_PATH: usize = 1000;
 
-/// One line of a user's text, safe in an element or an attribute. XML has no way to write most control characters.
+/// Whether a character may stand in a line of XML, which has no way to write most control characters.
+pub(super) fn is_xml(letter: char) -> bool {
+    !letter.is_control() && !matches!(letter, '\u{fffe}' | '\u{ffff}')
+}
+
+/// One line of a user's text, safe in an element or an attribute.
 pub(crate) fn xml_text(text: &str) -> String {
-    let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
+    let text = text.replace(|letter| !is_xml(letter), " ");
     quick_xml::escape::escape(text).into_owned()
 }
 

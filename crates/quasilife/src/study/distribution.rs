@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use statrs::distribution::{ContinuousCDF, StudentsT};
 
 /// Blocks are dealt into this many groups, whose spread gives a mean's standard error.
 pub(super) const GROUPS: usize = 32;
@@ -65,7 +66,7 @@ impl Distribution {
         let square = |value: f64| value * value;
         let squares: f64 =
             self.histogram.iter().map(|(&value, &times)| times as f64 * square(value as f64 - mean)).sum();
-        let groups = self.groups.iter().filter(|&&(count, _)| count > 0).count() as f64;
+        let groups = self.filled_groups();
         let between: f64 = self.groups.iter().map(|&(count, sum)| square(sum as f64 - mean * count as f64)).sum();
         Statistics {
             mean: (count > 0.0).then(|| mean / scale),
@@ -77,6 +78,16 @@ impl Distribution {
             q3: self.quartile(3).map(|value| value / scale),
             max: self.quartile(4).map(|value| value / scale),
         }
+    }
+
+    /// Half the width of the mean's 95% confidence interval, divided by `scale`.
+    pub fn margin(&self, scale: f64) -> Option<f64> {
+        let student = StudentsT::new(0.0, 1.0, self.filled_groups() - 1.0).ok()?;
+        Some(self.statistics(scale).se? * student.inverse_cdf(0.975))
+    }
+
+    fn filled_groups(&self) -> f64 {
+        self.groups.iter().filter(|&&(count, _)| count > 0).count() as f64
     }
 
     fn quartile(&self, quarters: u64) -> Option<f64> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::{Setting, Tally};
 
-pub(super) struct Pool<'a> {
+pub(crate) struct Pool<'a> {
     /// With the lowest seed.
     pub setting: Setting,
     pub seeds: Vec<u64>,
@@ -13,7 +13,7 @@ pub(super) struct Pool<'a> {
 }
 
 /// In the order of their first settings.
-pub(super) fn pools<'a>(results: impl IntoIterator<Item = (&'a Setting, &'a Tally)>) -> Vec<Pool<'a>> {
+pub(crate) fn pools<'a>(results: impl IntoIterator<Item = (&'a Setting, &'a Tally)>) -> Vec<Pool<'a>> {
     let (settings, tallies): (Vec<_>, Vec<_>) = results.into_iter().unzip();
     let pool = |places: Vec<usize>| {
         let mut seeds: Vec<_> = places.iter().map(|&place| settings[place].seed).collect();
@@ -30,7 +30,7 @@ pub(super) fn pools<'a>(results: impl IntoIterator<Item = (&'a Setting, &'a Tall
 }
 
 /// The places at which each key stands, in order.
-pub(super) fn groups<K: Ord>(keys: impl Iterator<Item = K>) -> Vec<Vec<usize>> {
+pub(crate) fn groups<K: Ord>(keys: impl Iterator<Item = K>) -> Vec<Vec<usize>> {
     let mut groups: BTreeMap<K, Vec<usize>> = BTreeMap::new();
     keys.enumerate().for_each(|(place, key)| groups.entry(key).or_default().push(place));
     let mut groups: Vec<_> = groups.into_values().collect();

@@ -118,7 +118,7 @@ impl Summary {
         Summary::new(records.iter().map(|record| (record.setting(), record.tally())))
     }
 
-    pub(super) fn of_pools(pools: &[Pool]) -> Summary {
+    pub(crate) fn of_pools(pools: &[Pool]) -> Summary {
         let settings: Vec<_> = pools.iter().map(SettingSummary::new).collect();
         let ignored = [Trait::TILING, &[Trait::MaxGenerations, Trait::MaxReach]].concat();
         let mut comparisons = Vec::new();
@@ -196,12 +196,12 @@ impl SettingSummary {
     }
 
     /// The parts of its description. One that goes without saying is empty.
-    fn traits(&self) -> Vec<String> {
+    pub(crate) fn traits(&self) -> Vec<String> {
         Trait::ALL.map(|part| self.words(part)).into()
     }
 
     /// The same, with its seeds and some other parts left empty.
-    pub(super) fn kind(&self, ignored: &[Trait]) -> Vec<String> {
+    pub(crate) fn kind(&self, ignored: &[Trait]) -> Vec<String> {
         let is_kept = |part: Trait| part != Trait::Seeds && !ignored.contains(&part);
         Trait::ALL.map(|part| if is_kept(part) { self.words(part) } else { String::new() }).into()
     }
@@ -247,7 +247,7 @@ impl SettingSummary {
 
 /// A part of a setting's description.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Trait {
+pub(crate) enum Trait {
     Tiling,
     Offsets,
     Neighbourhood,
@@ -269,11 +269,11 @@ impl Trait {
     pub const TILING: &[Trait] = &[Trait::Tiling, Trait::Offsets];
 }
 
-pub(super) fn listed<'a>(parts: impl IntoIterator<Item = &'a String>) -> String {
+pub(crate) fn listed<'a>(parts: impl IntoIterator<Item = &'a String>) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).cloned().collect::<Vec<_>>().join(", ")
 }
 
-pub(super) fn id(setting: &Setting, Example { number, seed }: Example) -> String {
+pub(crate) fn id(setting: &Setting, Example { number, seed }: Example) -> String {
     Setting { seed, ..setting.clone() }.soup_id(number)
 }
 
