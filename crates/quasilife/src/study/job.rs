@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, HashSet};
-use std::io::{self, Write};
+use std::io::Write;
 use std::ops::Range;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use super::random::Block;
 use super::ranges::Ranges;
 use super::soup::MAX_SOUPS;
+use super::store::is_busy;
 use super::{Batch, Record, Setting, SoupRows, Store, run_soups};
 use crate::error::invalid;
 use crate::{Error, Interrupt, Result, RunOptions};
@@ -227,8 +228,7 @@ impl Keeper<'_> {
     fn commit(&self, store: &mut Store) -> Result<()> {
         let records = self.fresh.take();
         match store.add(records.values()) {
-            Err(Error::File { cause, .. }) if matches!(&*cause, Error::Io(cause) if cause.kind() == io::ErrorKind::ResourceBusy) =>
-            {
+            Err(error) if is_busy(&error) => {
                 let mut fresh = self.fresh.lock();
                 records.into_iter().try_for_each(|(index, record)| {
                     fresh.entry(index).or_insert_with(|| Record::new(record.setting.clone())).add(&record)

@@ -15,6 +15,12 @@ pub fn busy() -> Error {
     io::Error::new(io::ErrorKind::ResourceBusy, "the store is busy: another program is using it").into()
 }
 
+/// Whether an error is [`busy`], said of a file.
+pub fn is_busy(error: &Error) -> bool {
+    let Error::File { cause, .. } = error else { return false };
+    matches!(&**cause, Error::Io(cause) if cause.kind() == io::ErrorKind::ResourceBusy)
+}
+
 pub fn not_a_store() -> Error {
     invalid!("this is not a quasilife store")
 }

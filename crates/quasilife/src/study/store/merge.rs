@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rusqlite::Connection;
 
-use super::failure::Outcome;
+use super::failure::{Outcome, is_busy};
 use super::{Database, Store, tables};
 use crate::Result;
 use crate::error::invalid;
@@ -39,8 +39,11 @@ impl Store {
             }
         }
         let is_new = output.symlink_metadata().is_err();
-        let store = Store::open(output)?;
-        let notes = store.take_in(offered);
+        let (notes, _claim) = match Store::open(output) {
+            Ok(store) => (store.take_in(offered), Some(store)),
+            Err(error) if is_busy(&error) => return Err(error),
+            Err(error) => (Err(error), None),
+        };
         if is_new && notes.is_err() {
             // The first failure is the one to report.
             let _ = std::fs::remove_file(output);

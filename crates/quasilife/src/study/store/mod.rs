@@ -20,6 +20,7 @@ use super::ranges::Ranges;
 use super::{Record, Setting};
 use crate::error::invalid;
 use crate::{Error, Result};
+pub(super) use failure::is_busy;
 use failure::{Outcome, busy, not_a_store};
 
 /// SQLite's `application_id` and `user_version`.
