@@ -8,10 +8,12 @@ use serde::Serialize;
 use statrs::function::erf::erfc;
 
 use super::Measure;
-use super::distribution::Distribution;
+use super::distribution::{Distribution, students_t};
 
 /// A difference of means counts when it is this many standard errors. With 32 groups, chance does that once in 200 times.
 const CLEAR: f64 = 3.0;
+/// With fewer groups the error is itself uncertain, and it takes more of them to be as rare.
+const CHANCE: f64 = 0.005;
 
 /// One measure in two settings. Whatever too few soups leave undefined is None.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -33,13 +35,21 @@ pub struct Comparison {
     pub difference: Option<f64>,
     /// Its standard error, from the spread between groups of sites.
     pub difference_se: Option<f64>,
+    /// How many standard errors make a difference clear.
+    #[serde(skip)]
+    clear: f64,
 }
 
 impl Comparison {
     pub(super) fn new([a, b]: [usize; 2], measure: Measure, samples: [&Distribution; 2]) -> Comparison {
         let [first, second] = samples.map(|sample| sample.statistics(measure.scale()));
         let tests = rank_tests(samples);
+        // Welch's degrees of freedom.
+        let variances = [first.se, second.se].map(|se| se.unwrap_or(0.0).powi(2));
+        let doubt = |side: usize| variances[side].powi(2) / (samples[side].filled_groups() - 1.0);
+        let freedom = (variances[0] + variances[1]).powi(2) / (doubt(0) + doubt(1));
         Comparison {
+            clear: students_t(freedom, CHANCE).map_or(CLEAR, |errors| errors.max(CLEAR)),
             a,
             b,
             measure,
@@ -55,7 +65,7 @@ impl Comparison {
     pub fn conclusion(&self, a: &str, b: &str) -> String {
         match self.difference.zip(self.difference_se) {
             None => "too few sites to tell".into(),
-            Some((difference, se)) if difference.abs() <= CLEAR * se => "no clear difference".into(),
+            Some((difference, se)) if difference.abs() <= self.clear * se => "no clear difference".into(),
             Some((difference, _)) => format!("greater on {}", if difference > 0.0 { a } else { b }),
         }
     }
@@ -130,6 +140,20 @@ mod tests {
                 assert!((found - expected).abs() < 2e-6, "{found} is not {expected}");
             }
         }
+    }
+
+    #[test]
+    fn few_groups_need_more_standard_errors_for_a_conclusion() {
+        let dealt = |groups: u64, least: u64| {
+            let mut all = Distribution::default();
+            (0..groups).for_each(|group| all.add(&Distribution::new(group, vec![least + group % 2 * 2])));
+            all
+        };
+        let compared = |groups, by| Comparison::new([0, 1], Measure::Reach, [&dealt(groups, 0), &dealt(groups, by)]);
+        // Seven standard errors with two degrees of freedom, for which tables give 14.089; and four with 62.
+        assert!((compared(2, 10).clear - 14.089).abs() < 1e-3);
+        assert_eq!(compared(2, 10).conclusion("a", "b"), "no clear difference");
+        assert_eq!(compared(32, 1).conclusion("a", "b"), "greater on b");
     }
 
     #[test]

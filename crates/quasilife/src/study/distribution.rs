@@ -82,11 +82,11 @@ impl Distribution {
 
     /// Half the width of the mean's 95% confidence interval, divided by `scale`.
     pub fn margin(&self, scale: f64) -> Option<f64> {
-        let student = StudentsT::new(0.0, 1.0, self.filled_groups() - 1.0).ok()?;
-        Some(self.statistics(scale).se? * student.inverse_cdf(0.975))
+        Some(self.statistics(scale).se? * students_t(self.filled_groups() - 1.0, 0.05)?)
     }
 
-    fn filled_groups(&self) -> f64 {
+    /// How many groups hold values.
+    pub fn filled_groups(&self) -> f64 {
         self.groups.iter().filter(|&&(count, _)| count > 0).count() as f64
     }
 
@@ -103,6 +103,11 @@ impl Distribution {
         let (below, above) = (ranked(place / 4)?, ranked(place.div_ceil(4))?);
         Some(below + (above - below) * (place % 4) as f64 / 4.0)
     }
+}
+
+/// How many standard errors, to either side, are passed with a given chance.
+pub(super) fn students_t(degrees_of_freedom: f64, chance: f64) -> Option<f64> {
+    Some(StudentsT::new(0.0, 1.0, degrees_of_freedom).ok()?.inverse_cdf(1.0 - chance / 2.0))
 }
 
 pub(super) fn add_counts(counts: &mut BTreeMap<u64, u64>, more: &BTreeMap<u64, u64>) {
