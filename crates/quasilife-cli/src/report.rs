@@ -44,11 +44,25 @@ pub fn page_path(text: &str) -> Result<PathBuf> {
     Ok(text.into())
 }
 
-/// The page is headed by the name of a file.
-pub fn write_page(report: &Report, named_after: &Path, options: &RunOptions, mut file: WholeFile) -> Result<()> {
-    let title = format!("Soups: {}", named_after.file_stem().unwrap_or_default().display());
-    report.write_page(&title, options, &mut file)?;
-    Ok(file.commit()?)
+/// A report's page, at a path that is known to take it.
+pub struct Page {
+    path: PathBuf,
+    file: WholeFile,
+}
+
+impl Page {
+    pub fn create(path: &Path) -> Result<Page> {
+        Ok(Page { path: path.into(), file: WholeFile::create(path)? })
+    }
+
+    /// It is headed by the name of its store, or else by its own.
+    pub fn write(mut self, report: &Report, store: Option<&Path>, options: &RunOptions) -> Result<()> {
+        let title = format!("Soups: {}", store.unwrap_or(&self.path).file_stem().unwrap_or_default().display());
+        let mut html = Vec::new();
+        report.write_page(&title, options, &mut html)?;
+        self.file.write_all(&html).with_context(|| self.path.display().to_string())?;
+        Ok(self.file.commit()?)
+    }
 }
 
 impl Arguments {
@@ -59,19 +73,18 @@ impl Arguments {
             let novelties = Catalogue::shipped().novelties(results);
             return if self.json { print_json(&listing(&novelties)) } else { Ok(print_novelties(&novelties)?) };
         }
-        let page = self.output.as_deref().map(|path| self.create(path)).transpose()?;
+        self.output.iter().try_for_each(|page| keep_apart(&self.store, page))?;
+        let page = self.output.as_deref().map(Page::create).transpose()?;
         let (report, options) = (Report::new(&records), self.speed.start()?);
         if let Some(folder) = &self.plots {
             std::fs::create_dir_all(folder).with_context(|| format!("{} cannot be made a folder", folder.display()))?;
             for plot in report.plots() {
                 ensure!(!options.interrupt.is_raised(), quasilife::Error::Interrupted);
-                let create = |extension| self.create(&folder.join(format!("{}.{extension}", plot.name())));
-                let (mut svg, mut csv) = (create("svg")?, create("csv")?);
-                plot.write_svg(&mut svg).and_then(|()| svg.commit())?;
-                plot.write_csv(&mut csv).and_then(|()| csv.commit())?;
+                self.save(&folder.join(format!("{}.svg", plot.name())), |file| plot.write_svg(file))?;
+                self.save(&folder.join(format!("{}.csv", plot.name())), |file| plot.write_csv(file))?;
             }
         }
-        page.map_or(Ok(()), |file| write_page(&report, &self.store, &options, file))?;
+        page.map_or(Ok(()), |page| page.write(&report, Some(&self.store), &options))?;
         if self.json {
             print_json(report.summary())?;
         } else if self.output.is_none() && self.plots.is_none() {
@@ -80,9 +93,11 @@ impl Arguments {
         Ok(())
     }
 
-    fn create(&self, path: &Path) -> Result<WholeFile> {
+    fn save(&self, path: &Path, fill: impl FnOnce(&mut WholeFile) -> quasilife::Result<()>) -> Result<()> {
         keep_apart(&self.store, path)?;
-        Ok(WholeFile::create(path)?)
+        let mut file = WholeFile::create(path)?;
+        fill(&mut file).map_err(|error| error.in_file(path))?;
+        Ok(file.commit()?)
     }
 }
 

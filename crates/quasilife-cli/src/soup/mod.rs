@@ -14,7 +14,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use quasilife::{Ending, Record, Report, Store, Study, WholeFile};
 
 use crate::arguments::{SpeedFlags, count, print_json};
-use crate::report::{page_path, write_page};
+use crate::report::{Page, page_path};
 
 const USUAL_SOUPS: u64 = 100_000;
 
@@ -92,7 +92,7 @@ impl Arguments {
         ensure!(!(is_quiet && self.json), "--json and the rows cannot both go to standard output; give --csv a file");
         let csv = self.csv.as_deref().filter(|_| !is_quiet);
         let mut file = csv.map(WholeFile::create).transpose()?;
-        let page = self.report.as_ref().map(WholeFile::create).transpose()?;
+        let page = self.report.as_deref().map(Page::create).transpose()?;
         let place = |path: Option<&Path>| path.and_then(|path| std::path::absolute(path).ok());
         ensure!(csv.is_none() || place(csv) != place(self.report.as_deref()), "--csv and --report name the same file");
         let mut options = self.speed.start()?;
@@ -133,7 +133,7 @@ impl Arguments {
         let report = Report::new(&findings.records);
         // The page comes before the tables, whose pipe may close. It too shows what there is after a Ctrl-C.
         options.interrupt = Default::default();
-        let paged = page.zip(self.report).map_or(Ok(()), |(file, path)| write_page(&report, &path, &options, file));
+        let paged = page.map_or(Ok(()), |page| page.write(&report, self.db.as_deref(), &options));
         if self.json {
             print_json(report.summary())?;
         } else if !is_quiet {

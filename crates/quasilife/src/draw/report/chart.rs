@@ -82,7 +82,7 @@ impl Plot {
         writer.write_record(["series", &x, &y, "low", "high", "soups"]).map_err(io::Error::from)?;
         for Series { description, points, .. } in &self.series {
             for &Reading { x, y, margin, soups } in points {
-                let row = (description, x, y, margin.map(|by| y - by), margin.map(|by| y + by), soups);
+                let row = (description, x.to_string(), y, margin.map(|by| y - by), margin.map(|by| y + by), soups);
                 writer.serialize(row).map_err(io::Error::from)?;
             }
         }

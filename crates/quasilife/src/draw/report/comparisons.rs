@@ -10,9 +10,10 @@ use crate::{Comparison, Measure};
 /// A conclusion that holds in so few settings names them.
 const MOST_NAMED: usize = 4;
 
-const NOTE: &str = "<p class=note>A difference is clear when it is over three standard errors, which come from the spread \
-    between sites. A12 is the chance that a soup of the first tiling has the greater value, with ties counted as half. The \
-    rank tests (Mann-Whitney, Kolmogorov-Smirnov) treat soups at one site as independent, and so overstate small differences.</p>\n";
+const NOTE: &str = "<p class=note>Means are given with their standard errors, which come from the spread between sites. A \
+    difference is clear when it is over three of them, or more if there are few sites. A12 is the chance that a soup of the \
+    first tiling has the greater value, with ties counted as half. The rank tests (Mann-Whitney, Kolmogorov-Smirnov) treat \
+    soups at one site as independent, and so overstate small differences.</p>\n";
 
 impl Report<'_> {
     /// Empty if no settings differ only in tiling.
@@ -71,8 +72,8 @@ impl Report<'_> {
         let columns = [
             Text("setting"),
             Text("measure"),
-            Number("first mean"),
-            Number("second mean"),
+            Number(&a),
+            Number(&b),
             Number("difference"),
             Number("A12"),
             Number("log₁₀ p, M-W"),

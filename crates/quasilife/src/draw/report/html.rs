@@ -45,11 +45,22 @@ pub fn estimate(value: Option<f64>, error: Option<f64>) -> String {
 }
 
 #[derive(Clone, Copy)]
-pub enum Column {
-    Text(&'static str),
-    Number(&'static str),
+pub enum Column<'a> {
+    Text(&'a str),
+    Number(&'a str),
     /// For copying.
-    Word(&'static str),
+    Word(&'a str),
+}
+
+impl Column<'_> {
+    /// Its title, and the attribute of its cells.
+    fn parts(&self) -> (&str, &str) {
+        match *self {
+            Column::Text(title) => (title, ""),
+            Column::Number(title) => (title, " class=n"),
+            Column::Word(title) => (title, " class=w"),
+        }
+    }
 }
 
 /// A table of plain texts. A long one is folded under a line that says what it is.
@@ -60,18 +71,13 @@ pub fn table(what: &str, columns: &[Column], rows: impl ExactSizeIterator<Item =
 }
 
 pub fn open_table(columns: &[Column], rows: impl ExactSizeIterator<Item = Vec<String>>) -> String {
-    let parts = |column: &Column| match *column {
-        Column::Text(title) => (title, ""),
-        Column::Number(title) => (title, " class=n"),
-        Column::Word(title) => (title, " class=w"),
-    };
     let (mut html, count) = (String::from("<div class=table><table><thead><tr>"), rows.len());
-    html.extend(columns.iter().map(parts).map(|(title, class)| format!("<th{class}>{title}")));
+    html.extend(columns.iter().map(Column::parts).map(|(title, class)| format!("<th{class}>{}", xml_text(title))));
     html.push_str("<tbody>\n");
     for row in rows.take(MOST_ROWS) {
         html.push_str("<tr>");
         html.extend(
-            columns.iter().zip(row).map(|(column, text)| format!("<td{}>{}", parts(column).1, xml_text(&text))),
+            columns.iter().zip(row).map(|(column, text)| format!("<td{}>{}", column.parts().1, xml_text(&text))),
         );
         html.push('\n');
     }

@@ -28,7 +28,8 @@ const PLOTS_NOTE: &str = "<p class=note>Lifetime is the first generation whose s
     tiles that are in the soup's region or ever alive. Ash density is the final population over the reach. Unsettled soups \
     are in no plot.</p>\n";
 const PERIODS_NOTE: &str = "<p class=note>The soups whose whole ash has each period, and the objects that have it, summed \
-    over densities and sizes. Trivial oscillators, in which no tile has the full period, are left out of the objects.</p>\n";
+    over densities and sizes. Trivial oscillators, in which no tile has the full period, are left out of the objects, as is \
+    whatever touches a boundary.</p>\n";
 const OBJECTS_NOTE: &str = "<p class=note>The commonest codes, and the commonest of each period, summed over densities and \
     sizes. Each is shown in its commonest form, and tiles that change are orange. A click selects a command.</p>\n";
 
