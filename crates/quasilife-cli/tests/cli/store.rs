@@ -99,7 +99,11 @@ fn the_files_of_version_0_1_still_open() {
     let study = "soup --tiles 200 --bounded --max-generations 60";
     assert_eq!(lab.json("report old.db"), lab.json(&format!("{study} --soups 40")));
     assert_eq!(lab.json(&format!("{study} --soups 300 --db old.db")), lab.json(&format!("{study} --soups 300")));
-    let run = |source: &str| lab.json(&format!("run {source} --until-stable"));
+    // A soup's reach counts its whole region, which a pattern file does not have.
+    let run = |source: &str| {
+        let fate = lab.json(&format!("run {source} --until-stable"));
+        ["tiling", "lifetime", "period", "population"].map(|field| fate.get(field).unwrap().clone())
+    };
     assert_eq!(run("old.qlife"), run("--soup s1_kite-dart_200_0.35_1_n7"));
 }
 
@@ -169,7 +173,9 @@ fn a_report_is_one_page_whose_commands_run_and_whose_plots_are_also_files() {
     assert!(page.split("href=\"").skip(1).all(|link| link.starts_with('#') || link.starts_with("data:")));
     assert!(!page.contains("<script") && !page.contains("src="));
     let commands: Vec<_> = page.split("<dd>quasilife ").skip(1).map(|rest| rest.split('<').next().unwrap()).collect();
-    assert!(commands.len() >= 48);
+    for commonest in means["settings"].as_array().unwrap().iter().map(|setting| &setting["objects"][0]["code"]) {
+        assert!(commands.iter().any(|command| command.contains(commonest.as_str().unwrap())));
+    }
     commands[..2].iter().for_each(|command| drop(lab.text(command)));
     assert!(lab.path("ash.svg").exists() && lab.path("object.gif").exists());
 
