@@ -94,11 +94,9 @@ impl Report<'_> {
     }
 
     fn figures(&self, options: &RunOptions) -> Result<String> {
-        let topics = self.topics();
-        // Where each kind has one plot, they share a grid.
-        let is_sparse = topics.iter().all(|topic| topic.plots.len() == 1);
-        let (mut html, grid) = (String::new(), |figures: &str| format!("<section class=plots>\n{figures}</section>\n"));
-        for Topic { caption, plots } in topics {
+        let grid = |figures: &str| format!("<section class=plots>\n{figures}</section>\n");
+        let (mut shown, mut folds) = (String::new(), String::new());
+        for Topic { caption, plots } in self.topics() {
             let mut order: Vec<_> = (0..plots.len()).collect();
             order.sort_by_key(|&at| ((self.summary.settings[plots[at].0].density - LIVELY).abs() * 1e6).round() as u64);
             order.truncate(MOST_PLOTS);
@@ -110,14 +108,14 @@ impl Report<'_> {
                     .map(|&at| options.interrupt.check().and_then(|()| framed(&plots[at].1, caption)))
                     .collect()
             };
-            html += &if is_sparse { figures(open)? } else { grid(&figures(open)?) };
+            shown += &figures(open)?;
             if !rest.is_empty() {
                 let cut = if plots.len() > MOST_PLOTS { "; --plots writes all" } else { "" };
                 let summary = format!("{}: {} more{cut}", plots[0].1.title, rest.len());
-                html += &folded(&summary, &grid(&figures(rest)?));
+                folds += &folded(&summary, &grid(&figures(rest)?));
             }
         }
-        Ok(if is_sparse && !html.is_empty() { grid(&html) } else { html })
+        Ok(if shown.is_empty() { shown } else { grid(&shown) + &folds })
     }
 
     fn settings(&self) -> String {
