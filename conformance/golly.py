@@ -171,7 +171,7 @@ def main() -> int:
     parser.add_argument("--patterns", type=Path, default=Path("/usr/share/golly/Patterns"), help="Golly's collection")
     parser.add_argument("--hashlife", action="store_true", help="also run the seven long HashLife jobs")
     arguments = parser.parse_args()
-    quasilife = Quasilife(arguments.binary)
+    quasilife = Quasilife(arguments.binary.resolve())
 
     paths = sorted(path for path in arguments.patterns.rglob("*") if path.is_file())
     if not paths:
