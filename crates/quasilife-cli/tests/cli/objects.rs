@@ -115,7 +115,7 @@ fn each_enumerated_still_life_is_written_and_is_what_it_is_listed_as() {
     }
     lab.refuses("enumerate --cells 21", "up to 20");
     lab.refuses("enumerate --cells 4 --rule goucher", "Life-like");
-    lab.refuses("enumerate --cells 4 -o four --format rle", "square");
+    lab.refuses("enumerate --cells 4 -o four --format rle", "cannot hold the kite-dart tiling");
 }
 
 #[test]

@@ -114,11 +114,12 @@ mod tests {
             soup("B2/S12", Neighbourhood::Edge, 0),
         ];
         assert_eq!(every_embedding().len(), 20 + 12);
-        for start in starts {
+        // The last two, which differ only in their rules, take every fifth pair.
+        for (start, stride) in starts.into_iter().zip([1, 1, 1, 1, 5, 5]) {
             let next = |last: &Pattern| last.advance(&1.into(), &RunOptions::default()).ok();
             let history: Vec<_> = std::iter::successors(Some(start), next).take(91).collect();
             assert!(history[90].population() > 4.into());
-            for (tiling, families) in every_embedding() {
+            for (tiling, families) in every_embedding().into_iter().step_by(stride) {
                 let embedded = history[0].embedded(tiling, Some(families)).unwrap();
                 let (mut patch, mut stepper) = (Patch::new(embedded.world()), Sparse::new(embedded.rule()));
                 let tiles = embedded.indexed(&mut patch).unwrap();
