@@ -53,7 +53,7 @@ impl Arguments {
         let soup = self.soup.as_ref();
         let mut pattern = match soup {
             Some(soup) => soup.pattern()?,
-            None => load(&self.file.context("give a pattern")?, &self.rule.unwrap_or_default())?,
+            None => load(&self.file.context("give a pattern")?, &self.rule.unwrap_or_default())?.projected()?,
         };
         if let Some(neighbourhood) = self.neighbourhood {
             pattern = pattern.with_neighbourhood(neighbourhood);

@@ -29,7 +29,7 @@ impl ObjectFlags {
     pub fn pattern(&self, offsets: Option<&Offsets>) -> Result<Option<Pattern>> {
         let Some(name) = &self.object else { return Ok(None) };
         let site = self.at.unwrap_or_default();
-        if name.eq_ignore_ascii_case("goucher-glider") {
+        if name.trim().replace(' ', "-").eq_ignore_ascii_case("goucher-glider") {
             let world = World::new(Tiling::new(self.tiling.as_ref().map_or("kite-dart", Tiling::name), offsets)?);
             return Ok(Some(Pattern::goucher_glider(world, site, self.heading.unwrap_or_default())?));
         }

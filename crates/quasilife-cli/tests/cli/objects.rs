@@ -73,6 +73,13 @@ fn an_object_at_the_rim_of_a_mesh_is_counted_apart() {
 }
 
 #[test]
+fn an_embedded_pattern_holds_the_objects_of_the_square_grid() {
+    let lab = Lab::new();
+    lab.text("run --object glider --embed rhomb -o embedded.qlife");
+    assert_eq!(json!(counts(objects(&lab.json("identify embedded.qlife")), "pattern")), json!({"xq4_153": 1}));
+}
+
+#[test]
 fn a_goucher_loop_is_named_by_its_length() {
     let lab = Lab::new();
     let length = lab.json("run --object goucher-glider --until-stable -o loop.qlife")["period"].as_u64().unwrap() / 2;

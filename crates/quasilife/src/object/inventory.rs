@@ -34,6 +34,7 @@ pub struct Find {
 
 impl Fate {
     /// The objects in the ash. There are none if the pattern is unsettled.
+    /// Those of an embedded pattern are the square grid's.
     ///
     /// ```
     /// use quasilife::{Limits, Pattern, RunOptions};
@@ -44,7 +45,7 @@ impl Fate {
     /// # Ok::<(), quasilife::Error>(())
     /// ```
     pub fn inventory(&self, options: &RunOptions) -> Result<Inventory> {
-        let ash = &self.pattern;
+        let ash = &self.pattern.projected()?;
         let mut inventory = match (self.measures, open_plane_rule(ash.world(), ash.rule())) {
             (None, _) => Inventory::default(),
             (_, Some(rule)) => with_spaceships(ash, &mut Workshop::new(rule, options), options)?,
@@ -108,4 +109,17 @@ fn in_place(ash: &Pattern, options: &RunOptions) -> Result<Inventory> {
         }
     }
     Ok(Inventory { finds: finds.into_values().collect(), at_edge })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_embedded_blinker_is_the_square_grids_blinker() {
+        let (blinker, options) = ("3o!".parse::<Pattern>().unwrap(), RunOptions::default());
+        let embedded = blinker.embedded("rhomb".parse().unwrap(), None).unwrap();
+        let finds = embedded.settle(Limits::for_tiles(3), &options).unwrap().inventory(&options).unwrap().finds;
+        assert_eq!(finds.iter().map(|find| find.object.word()).collect::<Vec<_>>(), [Some("xp2_7")]);
+    }
 }
