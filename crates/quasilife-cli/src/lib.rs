@@ -15,6 +15,7 @@ mod report;
 mod run;
 mod soup;
 mod tiling;
+mod view;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -32,6 +33,7 @@ struct Cli {
 
 const EXAMPLES: &str = "Examples:
   quasilife soup                                       compare the two Penrose tilings
+  quasilife view                                       draw and play in the browser
   quasilife tiling --tiling rhomb -o rhombs.svg        draw a tiling
   quasilife run pattern.qlife --until-stable -o ash.png";
 
@@ -46,6 +48,7 @@ enum Command {
     Report(report::Arguments),
     Merge(merge::Arguments),
     Tiling(tiling::Arguments),
+    View(view::Arguments),
     Classroom(classroom::Arguments),
     /// Print a script that completes this command's words in a shell
     #[command(after_help = "Example:\n  source <(quasilife completions bash)")]
@@ -66,6 +69,7 @@ impl Command {
             Command::Enumerate(arguments) => arguments.execute(),
             Command::Construct(arguments) => arguments.execute(),
             Command::Tiling(arguments) => arguments.execute(),
+            Command::View(arguments) => arguments.execute(),
             Command::Classroom(arguments) => arguments.execute(),
             Command::Completions { shell } => {
                 let mut script = Vec::new();

@@ -3,6 +3,8 @@
 //! A [`Pattern`] lives in a [`World`] under a [`Rule`]. It can be read, [advanced](Pattern::advance),
 //! [settled](Pattern::settle) and [saved](Pattern::save).
 
+#[doc(hidden)]
+pub mod board;
 mod count;
 mod decimal;
 mod draw;

@@ -58,17 +58,20 @@ impl Rule {
         Ok(Rule(Kind::Table(Arc::new(Table::parse(text)?))))
     }
 
+    /// The rule that the bytes of a rule file describe.
+    pub(crate) fn read_table(source: impl Read) -> Result<Rule> {
+        let mut bytes = Vec::new();
+        if source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
+            return Err(Error::Limit(format!("a rule file holds at most {} MiB", MAX_FILE_BYTES >> 20)));
+        }
+        Rule::from_table(&encoding_rs::UTF_8.decode(&bytes).0)
+    }
+
     /// The rule of this name or, if there is none, the table in the file of this name.
     pub fn named_or_loaded(text: &str) -> Result<Rule> {
         let path = Path::new(text);
         let has_extension = path.extension().is_some_and(|end| end == "rule" || end == "txt" || end == "table");
-        let load = || {
-            let mut bytes = Vec::new();
-            if std::fs::File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
-                return Err(Error::Limit(format!("a rule file holds at most {} MiB", MAX_FILE_BYTES >> 20)));
-            }
-            Rule::from_table(&encoding_rs::UTF_8.decode(&bytes).0)
-        };
+        let load = || Rule::read_table(std::fs::File::open(path)?);
         match text.parse() {
             Err(_) if has_extension || path.exists() => load().map_err(|error| error.in_file(path)),
             named => named,

@@ -49,6 +49,10 @@ impl Embedding {
         Embedding([0, if ribbons.family_count() == 4 { 2 } else { 1 }])
     }
 
+    pub(crate) fn families(self) -> [usize; 2] {
+        self.0
+    }
+
     pub(super) fn check(self, ribbons: &dyn Ribbons) -> Result<()> {
         match ribbons.family_count() {
             count if self.0.iter().all(|&family| family < count) => Ok(()),

@@ -33,6 +33,7 @@ pub(crate) use embedding::{Ribbons, Side};
 pub(crate) use mesh::{Lists, Mesh};
 pub use offsets::Offsets;
 pub(crate) use patch::Patch;
+pub(crate) use point::MAX_COORDINATE;
 pub use point::{Point, Site};
 pub use region::Region;
 pub(crate) use table::Index;

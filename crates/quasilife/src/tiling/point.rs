@@ -92,6 +92,13 @@ pub struct Site {
 pub(crate) const MAX_COORDINATE: i64 = 2_000_000_000_000_000;
 
 impl Site {
+    /// The site nearest a point, which must be within the limit on coordinates.
+    pub(crate) fn near(point: Point) -> Site {
+        let decimal =
+            |at: i128| Decimal(at.div_euclid(UNIT) * Decimal::ONE + at.rem_euclid(UNIT) * Decimal::ONE / UNIT);
+        Site { x: decimal(point.x), y: decimal(point.y) }
+    }
+
     /// Where the site is.
     pub fn point(self) -> Point {
         let [x, y] = [self.x.0, self.y.0].map(|billionths| {

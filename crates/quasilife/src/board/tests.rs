@@ -1,0 +1,1 @@
+//! Boards, driven by messages as a page drives them.

@@ -1,0 +1,89 @@
+// What the server sends. The library's board/frame.rs says what each field means.
+
+/**
+ * @import { Spot } from "./camera.js"
+ * @typedef {[start: number, length: number]} Slice
+ * @typedef {{ origin: Spot, ends: Slice, corners: Slice }} Figure
+ * @typedef {{ marks: Slice, ends: Slice, corners: Slice }} Shapes
+ * @typedef {{ corner: [number, number], shapes: Shapes | null, states: Slice }} SheetNews
+ * @typedef {{ centre: Spot, size: [number, number], scale: number, width: number, list: Slice }} Dots
+ * @typedef {{ afresh: boolean, dropped: [number, number][], sheets: SheetNews[], partial: boolean, dots: Dots | null }} Scenery
+ * @typedef {{ extension: string, bytes: Slice }} Attachment
+ * @typedef {{ address: string, kind: string, state: number, alive: number, tile: Figure, neighbours: Figure }} Hover
+ * @typedef {{ code: string, name: string | null, period: number, moves: boolean, known: boolean, word: string | null }} Sighting
+ *
+ * @typedef {object} Heading
+ * @property {string | null} name
+ * @property {string} comments
+ * @property {string} tiling
+ * @property {boolean} embedded
+ * @property {string} neighbourhood
+ * @property {string} boundary
+ * @property {string} rule
+ * @property {number} states
+ *
+ * @typedef {object} Frame
+ * @property {string} generation
+ * @property {string} population
+ * @property {number} age
+ * @property {number} edition
+ * @property {number} heard
+ * @property {boolean} playing
+ * @property {number | null} rate
+ * @property {boolean} following
+ * @property {boolean} trailing
+ * @property {boolean} exporting
+ * @property {boolean} undoable
+ * @property {boolean} redoable
+ * @property {{ generation: string, period: number } | null} settled
+ * @property {[age: number, population: number][]} plot
+ * @property {Heading | null} heading
+ * @property {Scenery} scenery
+ * @property {[Spot, number] | null} aim
+ * @property {Spot | null} focus
+ * @property {Figure | null} trail
+ * @property {Hover | null} hover
+ * @property {[Sighting, Figure] | null} sighting
+ * @property {Attachment | null} keepsake
+ * @property {Attachment | null} download
+ * @property {string[]} notices
+ * @property {string[]} errors
+ * @property {Arrays} arrays
+ */
+
+/** The part of a frame after its JSON. Each array is copied out, so that keeping it does not keep the frame. */
+class Arrays {
+  /**
+   * @param {ArrayBuffer} buffer
+   * @param {number} start
+   */
+  constructor(buffer, start) {
+    /** @param {Slice} slice */
+    this.copy = ([at, length]) => buffer.slice(start + at, start + at + length);
+  }
+
+  /** @param {Slice} slice */
+  bytes(slice) {
+    return new Uint8Array(this.copy(slice));
+  }
+
+  /** @param {Slice} slice */
+  words(slice) {
+    return new Uint32Array(this.copy(slice));
+  }
+
+  /** @param {Slice} slice */
+  floats(slice) {
+    return new Float32Array(this.copy(slice));
+  }
+}
+
+/**
+ * @param {ArrayBuffer} buffer
+ * @returns {Frame}
+ */
+export function decode(buffer) {
+  const length = new DataView(buffer).getUint32(0, true);
+  const header = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)));
+  return { ...header, arrays: new Arrays(buffer, 4 + length) };
+}

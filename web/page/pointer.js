@@ -1,0 +1,125 @@
+// Mouse, pen and fingers on the board.
+
+import { clamp } from "./camera.js";
+import { element } from "./dom.js";
+
+/**
+ * @import { Camera } from "./camera.js"
+ * @import { Link } from "./link.js"
+ * @import { Tools } from "./tools.js"
+ * @typedef {[number, number]} Place
+ */
+
+/** A press that moves less than so many pixels is a tap. */
+const SLOP = 5;
+const LINE_PIXELS = 30;
+
+export class Pointer {
+  /** @type {Place | null} Where a mouse or a pen is, if it is over the board. */
+  place = null;
+  /** @type {Map<number, Place>} Those that are down. */
+  #down = new Map();
+  /** @type {"undecided" | "painting" | "panning"} */
+  #gesture = "undecided";
+  #stage = element("stage");
+  #link;
+  #camera;
+  #tools;
+  #taken;
+
+  /**
+   * @param {Link} link
+   * @param {Camera} camera
+   * @param {Tools} tools
+   * @param {() => void} taken Is told that the user pans.
+   */
+  constructor(link, camera, tools, taken) {
+    this.#link = link;
+    this.#camera = camera;
+    this.#tools = tools;
+    this.#taken = taken;
+    this.#stage.onpointerdown = (event) => this.#press(event);
+    this.#stage.onpointermove = (event) => this.#move(event);
+    this.#stage.onpointerup = this.#stage.onpointercancel = (event) => this.#lift(event);
+    this.#stage.onpointerleave = () => this.#hover(null);
+    this.#stage.oncontextmenu = (event) => event.preventDefault();
+    this.#stage.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+  }
+
+  /** @type {(event: MouseEvent) => Place} */
+  placeOf({ clientX, clientY }) {
+    const { left, top, width, height } = this.#stage.getBoundingClientRect();
+    return [clientX - left - width / 2, clientY - top - height / 2];
+  }
+
+  /** The point under the pointer, or else in the middle. */
+  spot() {
+    return this.#camera.spotAt(...(this.place ?? [0, 0]));
+  }
+
+  /** @param {Place | null} place */
+  #hover(place) {
+    if (place || this.place) this.#link.send({ do: "hover", at: place && this.#camera.spotAt(...place) });
+    this.place = place;
+  }
+
+  /** @param {"undecided" | "painting" | "panning"} gesture */
+  #turnTo(gesture) {
+    if (this.#gesture === "painting") this.#link.send({ do: "lift" });
+    if (gesture === "painting") this.#down.forEach((place) => this.#tools.press(this.#camera.spotAt(...place)));
+    if (gesture === "panning") this.#hover(null);
+    this.#gesture = gesture;
+    this.#stage.classList.toggle("panning", gesture === "panning");
+  }
+
+  /** @param {PointerEvent} event */
+  #press(event) {
+    this.#stage.setPointerCapture(event.pointerId);
+    this.#down.set(event.pointerId, this.placeOf(event));
+    if (this.#down.size > 1 || event.button !== 0 || event.shiftKey) this.#turnTo("panning");
+    // A finger may be the first of two.
+    else if (this.#tools.paints() && event.pointerType !== "touch") this.#turnTo("painting");
+  }
+
+  /** @param {PointerEvent} event */
+  #move(event) {
+    const [from, to] = [this.#down.get(event.pointerId), this.placeOf(event)];
+    if (event.pointerType !== "touch" && this.#gesture !== "panning") this.#hover(to);
+    if (!from) return;
+    if (this.#gesture === "undecided") {
+      if (Math.hypot(to[0] - from[0], to[1] - from[1]) < SLOP) return;
+      this.#turnTo(this.#tools.paints() ? "painting" : "panning");
+    }
+    const before = this.#grip();
+    this.#down.set(event.pointerId, to);
+    if (this.#gesture === "painting") return this.#link.send({ do: "drag", to: this.#camera.spotAt(...to) });
+    const after = this.#grip();
+    this.#taken();
+    this.#camera.pan(before.x - after.x, before.y - after.y);
+    if (before.span > 0 && after.span > 0) this.#camera.zoom(after.span / before.span, after.x, after.y);
+  }
+
+  /** The middle of the first two pointers, and how far apart they are. */
+  #grip() {
+    const [first, second = first] = this.#down.values();
+    const span = Math.hypot(first[0] - second[0], first[1] - second[1]);
+    return { x: (first[0] + second[0]) / 2, y: (first[1] + second[1]) / 2, span };
+  }
+
+  /** @param {PointerEvent} event */
+  #lift(event) {
+    const place = this.#down.get(event.pointerId);
+    this.#down.delete(event.pointerId);
+    if (!place || this.#down.size > 0) return;
+    if (this.#gesture === "undecided" && event.type === "pointerup") this.#tools.tap(this.#camera.spotAt(...place));
+    this.#turnTo("undecided");
+  }
+
+  /** @param {WheelEvent} event */
+  #wheel(event) {
+    event.preventDefault();
+    // A pinch on a touchpad comes as small turns of the wheel with Control held.
+    const pixels = event.deltaY * (event.deltaMode ? LINE_PIXELS : event.ctrlKey ? 5 : 1);
+    this.#camera.zoom(Math.exp(-clamp(pixels, -300, 300) / 450), ...this.placeOf(event));
+  }
+}
