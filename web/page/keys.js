@@ -36,6 +36,9 @@ export function listenToKeys(camera, tools, transport) {
     element("keys").append(make("div", {}, make("dt", {}, label), make("dd", {}, make("kbd", {}, shown))));
   }
 
+  // Someone who comes to the board by keyboard is shown where Enter acts.
+  element("stage").onfocus = () => element("stage").classList.toggle("keyed", element("stage").matches(":focus-visible"));
+
   // A button that is clicked with the mouse does not take the focus, so that Space still plays and pauses.
   document.addEventListener("mousedown", (event) => {
     if (!(event.target instanceof Element && event.target.closest("main button"))) return;

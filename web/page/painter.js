@@ -1,7 +1,7 @@
 // Draws the board on the canvas: panes of tiles, or from far away, dots.
 
 import { clamp, relative } from "./camera.js";
-import { look, Palette, RIBBONS } from "./palette.js";
+import { CROSSING, look, Palette } from "./palette.js";
 import { Pane, SIDE } from "./pane.js";
 import { Sheets } from "./sheets.js";
 
@@ -175,7 +175,7 @@ export class Painter {
       const side = Math.max(Math.round(dots.width), dots.marks.length < FEW_DOTS ? 2 : 1);
       for (const mark of dots.marks) {
         const place = mark >>> 8;
-        const colour = table[look(mark & 255, RIBBONS)];
+        const colour = table[look(mark & 255, CROSSING)];
         const across = Math.min(side, width - (place % width));
         for (let row = place; row < place + side * width && row < pixels.length; row += width) {
           for (let at = row; at < row + across; at++) pixels[at] = colour;

@@ -1,24 +1,35 @@
 // The colours of tiles, as one table of pixels.
 //
-// A tile's *look* is its state and its marks. A pixel's *shade* is how much of it an edge covers.
+// A tile's *look* is its state and its kind. A pixel's *shade* is which line runs over it, and how much of it that covers.
 
 /** @typedef {number[]} Colour */
 
-export const SHADES = 16;
+/** The shades of one line. Those of edges come first, then those of each family of ribbons. */
+export const COVERS = 16;
+export const SHADES = 4 * COVERS;
 /** A tile that has died glows for so many generations. */
 export const GLOWS = 7;
 /** Looks after those of the 256 states are those of the glows. */
 export const FIRST_GLOW = 256;
-const MARKS = 8;
+const KINDS = 3;
 const SMALLER = 1;
-/** The marks of a crossing, which always has the full colour of its state. */
-export const RIBBONS = 6;
+/** A tile on two ribbons. It always has the full colour of its state. */
+export const CROSSING = 2;
+
+/**
+ * The family of the ribbon that runs through a tile's first or second pair of edges, or 0.
+ * @type {(marks: number, pair: number) => number}
+ */
+export const ribbon = (marks, pair) => (marks >> (1 + 2 * pair)) & 3;
+
+/** @param {number} marks */
+export const kindOf = (marks) => (ribbon(marks, 0) && ribbon(marks, 1) ? CROSSING : marks & SMALLER);
 
 /**
  * Where a look's shades start in the table. Those of the ground, where there is no tile, are at 0.
- * @type {(state: number, marks: number) => number}
+ * @type {(state: number, kind: number) => number}
  */
-export const look = (state, marks) => (1 + state * MARKS + marks) * SHADES;
+export const look = (state, kind) => (1 + state * KINDS + kind) * SHADES;
 
 /** @type {(from: Colour, to: Colour, share: number) => Colour} */
 const mix = (from, to, share) => from.map((channel, at) => channel + (to[at] - channel) * share);
@@ -36,7 +47,7 @@ export class Palette {
       return [1, 3, 5].map((at) => parseInt(digits.slice(at, at + 2), 16));
     };
     const [ground, larger, smaller, edge, liveEdge] = ["ground", "larger", "smaller", "edge", "live-edge"].map(named);
-    const [sheen, glow, firstRibbon, secondRibbon] = ["sheen", "glow", "ribbon-1", "ribbon-2"].map(named);
+    const [sheen, glow, ...families] = ["sheen", "glow", "ribbon-1", "ribbon-2"].map(named);
     const live = ["state-1", "state-2", "state-3"].map(named);
 
     /**
@@ -49,25 +60,26 @@ export class Palette {
     this.far = `rgb(${larger})`;
 
     const bytes = new Uint8ClampedArray(4 * look(FIRST_GLOW + GLOWS + 1, 0));
-    /** @type {(start: number, fill: Colour, line: Colour) => void} */
-    const add = (start, fill, line) => {
-      for (let shade = 0; shade < SHADES; shade++) {
-        bytes.set([...mix(fill, line, shade / (SHADES - 1)), 255], 4 * (start + shade));
+    /** @type {(start: number, fill: Colour, lines: Colour[]) => void} */
+    const add = (start, fill, lines) => {
+      for (let shade = 0; shade < lines.length * COVERS; shade++) {
+        bytes.set([...mix(fill, lines[Math.floor(shade / COVERS)], (shade % COVERS) / (COVERS - 1)), 255], 4 * (start + shade));
       }
     };
-    add(0, ground, edge);
-    for (let marks = 0; marks < MARKS; marks++) {
-      let dead = marks & SMALLER ? smaller : larger;
-      if (marks & 2) dead = mix(dead, firstRibbon, 0.2);
-      if (marks & 4) dead = mix(dead, secondRibbon, 0.2);
-      add(look(0, marks), dead, edge);
+    /** @type {(fill: Colour, share: number) => Colour[]} */
+    const ribbons = (fill, share) => (embedded ? families.map((own) => mix(fill, own, share)) : []);
+    add(0, ground, [edge, ...ribbons(ground, 0)]);
+    for (let kind = 0; kind < KINDS; kind++) {
+      const dead = kind === SMALLER && !embedded ? smaller : kind === CROSSING ? edge : larger;
+      add(look(0, kind), dead, [edge, ...ribbons(dead, 0.5)]);
       for (let level = 1; level <= GLOWS; level++) {
-        add(look(FIRST_GLOW + level, marks), mix(dead, glow, 0.5 * (level / GLOWS) ** 1.6), edge);
+        add(look(FIRST_GLOW + level, kind), mix(dead, glow, 0.5 * (level / GLOWS) ** 1.6), [edge]);
       }
-      const isEcho = embedded && (marks & RIBBONS) !== RIBBONS;
       for (let state = 1; state < states; state++) {
-        const fill = mix(this.colour(state), sheen, marks & SMALLER && states === 2 && !embedded ? 0.42 : 0);
-        add(look(state, marks), isEcho ? mix(fill, dead, 0.5) : fill, liveEdge);
+        let fill = this.colour(state);
+        if (embedded && kind !== CROSSING) fill = mix(fill, dead, 0.4);
+        else if (states === 2 && kind === SMALLER) fill = mix(fill, sheen, 0.42);
+        add(look(state, kind), fill, [embedded ? mix(fill, liveEdge, 0.5) : liveEdge, ...ribbons(fill, kind === CROSSING ? 0 : 0.15)]);
       }
     }
     this.table = new Uint32Array(bytes.buffer);

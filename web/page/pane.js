@@ -4,7 +4,7 @@
 // look-ups to a pixel however many tiles there are, and panning costs a copy. None of it needs a graphics card.
 
 import { relative } from "./camera.js";
-import { SHADES } from "./palette.js";
+import { COVERS, ribbon, SHADES } from "./palette.js";
 
 /**
  * @import { Spot } from "./camera.js"
@@ -19,8 +19,8 @@ export const SIDE = 128;
 const SHADE_BITS = Math.log2(SHADES);
 const SHADE_MASK = SHADES - 1;
 
-/** Working memory: one polygon's corners in pixels, and where a row crosses its edges. */
-let [points, crossings] = [new Float64Array(8), new Float64Array(4)];
+/** Working memory: one polygon's corners in pixels, with room for two more points after a rhomb's, and where a row crosses its edges. */
+let [points, crossings] = [new Float64Array(12), new Float64Array(6)];
 
 /**
  * Gives the pixels whose centres are in the polygon to an owner.
@@ -49,10 +49,11 @@ function fill(map, length, top, bottom, owner) {
 }
 
 /**
- * Shades the pixels near one edge of the polygon. It walks along u, the axis on which the edge is longer.
- * @type {(map: Uint32Array, from: number, to: number, halfWidth: number) => void}
+ * Shades the pixels near a line between two points. It walks along u, the axis on which the line is longer. `line` is 0
+ * for an edge, or the family of a ribbon.
+ * @type {(map: Uint32Array, from: number, to: number, halfWidth: number, line: number) => void}
  */
-function stroke(map, from, to, halfWidth) {
+function stroke(map, from, to, halfWidth, line) {
   const u = Math.abs(points[to] - points[from]) >= Math.abs(points[to + 1] - points[from + 1]) ? 0 : 1;
   const u0 = points[from + u];
   const u1 = points[to + u];
@@ -67,10 +68,25 @@ function stroke(map, from, to, halfWidth) {
   for (let along = Math.max(0, Math.round(Math.min(u0, u1))); along < end; along++) {
     const middle = v0 + (along + 0.5 - u0) * slope - 0.5;
     for (let across = Math.max(0, Math.ceil(middle - reach)); across < SIDE && across < middle + reach; across++) {
-      const shade = (Math.min(most, (reach - Math.abs(across - middle)) * cosine) * SHADE_MASK + 0.5) | 0;
+      const cover = (Math.min(most, (reach - Math.abs(across - middle)) * cosine) * (COVERS - 1) + 0.5) | 0;
+      const shade = cover && line * COVERS + cover;
       const at = along * uStride + across * vStride;
       if (shade > (map[at] & SHADE_MASK)) map[at] = (map[at] & ~SHADE_MASK) | shade;
     }
+  }
+}
+
+/**
+ * Draws a rhomb's ribbons, each from the middle of one edge to that of the opposite one.
+ * @type {(map: Uint32Array, marks: number, halfWidth: number) => void}
+ */
+function strokeRibbons(map, marks, halfWidth) {
+  for (let pair = 0; pair < 2; pair++) {
+    for (let at = 0; at < 4; at++) {
+      const corner = 2 * pair + 4 * (at >> 1) + (at & 1);
+      points[8 + at] = (points[corner] + points[(corner + 2) % 8]) / 2;
+    }
+    if (ribbon(marks, pair)) stroke(map, 8, 10, halfWidth, ribbon(marks, pair));
   }
 }
 
@@ -125,7 +141,7 @@ export class Pane {
   }
 
   /** @type {(sheet: Sheet, x: number, y: number, count: number) => number[]} */
-  #traceSheet({ ends, corners }, x, y, count) {
+  #traceSheet({ ends, corners, marks }, x, y, count) {
     const { scale, halfWidth } = this.grid;
     const margin = halfWidth + 1;
     const tiles = [];
@@ -143,7 +159,8 @@ export class Pane {
       }
       if (right < -margin || bottom < -margin || left > SIDE + margin || top > SIDE + margin) continue;
       fill(this.#map, length, top, bottom, (count + tiles.push(tile)) << SHADE_BITS);
-      for (let to = 0, from = length - 2; to < length; from = to, to += 2) stroke(this.#map, from, to, halfWidth);
+      for (let to = 0, from = length - 2; to < length; from = to, to += 2) stroke(this.#map, from, to, halfWidth, 0);
+      if (marks[tile] > 1) strokeRibbons(this.#map, marks[tile], halfWidth + scale / 28);
     }
     return tiles;
   }

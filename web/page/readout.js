@@ -78,6 +78,6 @@ export class Readout {
 
   /** @param {Camera} camera */
   locate({ centre }) {
-    write("place", `x ${whole.format(centre[0] + Math.round(centre[2]))}   y ${whole.format(centre[1] + Math.round(centre[3]))}`);
+    write("place", `x ${whole.format(centre[0] + Math.round(centre[2]))}, y ${whole.format(centre[1] + Math.round(centre[3]))}`);
   }
 }

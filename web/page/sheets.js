@@ -1,6 +1,6 @@
 // The tiles that the page has been sent, a square of the plane to a sheet.
 
-import { FIRST_GLOW, GLOWS, look } from "./palette.js";
+import { FIRST_GLOW, GLOWS, kindOf, look } from "./palette.js";
 
 /**
  * @import { Spot } from "./camera.js"
@@ -25,6 +25,7 @@ export class Sheet {
     this.corners = arrays.floats(shapes.corners);
     this.states = arrays.bytes(states);
     this.glows = new Uint8Array(this.marks.length);
+    this.kinds = this.marks.map(kindOf);
     this.looks = new Uint16Array(this.marks.length);
     /** The least x and y of its corners, then the greatest. */
     this.bounds = [Infinity, Infinity, -Infinity, -Infinity];
@@ -40,13 +41,13 @@ export class Sheet {
    * @param {number} fading How far the glow of the tiles that were alive has faded since the last update.
    */
   update(states, fading) {
-    const { states: before, glows, looks, marks } = this;
+    const { states: before, glows, looks, kinds } = this;
     let glowing = 0;
     for (let tile = 0; tile < states.length; tile++) {
       const glow = states[tile] ? 0 : Math.max(0, (before[tile] ? GLOWS + 1 : glows[tile]) - fading);
       glows[tile] = glow;
       glowing |= glow;
-      looks[tile] = look(glow ? FIRST_GLOW + glow : states[tile], marks[tile]);
+      looks[tile] = look(glow ? FIRST_GLOW + glow : states[tile], kinds[tile]);
     }
     [this.states, this.#isGlowing] = [states, glowing !== 0];
     this.version += 1;

@@ -1,6 +1,6 @@
 // The controls of the tiling, the neighbourhood and the rule.
 
-import { input, make, select, setAttribute } from "./dom.js";
+import { input, make, select } from "./dom.js";
 import { seed } from "./link.js";
 
 /**
@@ -37,13 +37,13 @@ export class WorldControls {
     };
     select("neighbourhood").onchange = () => link.send({ do: "neighbourhood", name: select("neighbourhood").value });
 
-    // A list offers only what matches the text, so the text moves aside while the user chooses.
-    const rule = input("rule");
-    rule.onpointerdown = () => document.activeElement === rule || (rule.value = "");
-    rule.onblur = () => (rule.value ||= rule.placeholder);
-    rule.onchange = () => {
-      if (rule.value.trim()) link.send({ do: "rule", text: rule.value });
-      rule.blur();
+    input("rule").onchange = () => {
+      link.send({ do: "rule", text: input("rule").value });
+      input("rule").blur();
+    };
+    select("rules").onchange = () => {
+      link.send({ do: "rule", text: select("rules").value });
+      select("rules").value = "";
     };
   }
 
@@ -54,7 +54,6 @@ export class WorldControls {
     const { tiling, embedded, neighbourhood, rule } = this.#heading;
     select("tiling").value = embedded ? `${tiling} embedded` : tiling;
     select("neighbourhood").value = neighbourhood;
-    setAttribute(input("rule"), "placeholder", rule);
     input("rule").value = rule;
   }
 }

@@ -13,8 +13,8 @@ use quasilife::{Interrupt, Pattern};
 use tokio::sync::{self, OwnedSemaphorePermit, Semaphore};
 
 const MAX_TABS: usize = 32;
-/// A file of 64 MiB, and the order that it comes with.
-const MAX_MESSAGE: usize = (64 << 20) + (64 << 10);
+/// A tab with more bytes than this waiting for its board is cut off.
+const MAX_WAITING: usize = 3 * Message::MAX_BYTES;
 /// What a waiting message counts for, besides its bytes.
 const OVERHEAD: usize = 1024;
 
@@ -39,19 +39,21 @@ struct Letter {
 
 pub async fn connect(State(tabs): State<Tabs>, upgrade: WebSocketUpgrade) -> Result<Response, StatusCode> {
     let seat = tabs.seats.try_acquire_owned().map_err(|_| StatusCode::SERVICE_UNAVAILABLE)?;
-    Ok(upgrade.max_message_size(MAX_MESSAGE).max_frame_size(MAX_MESSAGE).on_upgrade(async move |socket| {
-        let ((post, letters), (outbox, frames)) = (mpsc::channel(), sync::mpsc::channel(1));
-        let (closing, mut brake) = (Interrupt::default(), Interrupt::default());
-        let interrupt = closing.clone();
-        // However the board ends, the socket closes, and the page connects again.
-        std::thread::spawn(move || {
-            let _seat = seat;
-            attend(Board::new((*tabs.opening).clone(), interrupt)?, &letters, &outbox)
-        });
-        relay(socket, &post, frames, &mut brake).await;
-        brake.raise();
-        closing.raise();
-    }))
+    Ok(upgrade.max_message_size(Message::MAX_BYTES).max_frame_size(Message::MAX_BYTES).on_upgrade(
+        async move |socket| {
+            let ((post, letters), (outbox, frames)) = (mpsc::channel(), sync::mpsc::channel(1));
+            let (closing, mut brake) = (Interrupt::default(), Interrupt::default());
+            let interrupt = closing.clone();
+            // However the board ends, the socket closes, and the page connects again.
+            std::thread::spawn(move || {
+                let _seat = seat;
+                attend(Board::new((*tabs.opening).clone(), interrupt)?, &letters, &outbox)
+            });
+            relay(socket, &post, frames, &mut brake).await;
+            brake.raise();
+            closing.raise();
+        },
+    ))
 }
 
 /// Carries messages and frames until either end has gone.
@@ -61,7 +63,7 @@ async fn relay(
     mut frames: sync::mpsc::Receiver<Vec<u8>>,
     brake: &mut Interrupt,
 ) -> Option<()> {
-    let room = Arc::new(Semaphore::new(3 * MAX_MESSAGE));
+    let room = Arc::new(Semaphore::new(MAX_WAITING));
     loop {
         let received = tokio::select! {
             frame = frames.recv() => {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Board;
-use super::order::Spot;
+use super::order::{MAX_BODY_BYTES, Spot};
 use super::payload::{Blob, Payload};
 use super::run::weight;
 use super::sight::{Figure, Scenery, Viewport};
@@ -92,7 +92,9 @@ fn keepsake(start: &Pattern, payload: &mut Payload) -> Attachment {
     let format =
         if is_large_tree && Format::Macrocell.check(start).is_ok() { Format::Macrocell } else { Format::Qlife };
     let mut bytes = Vec::new();
-    if weight(start) > MAX_KEPT_WEIGHT || start.write(format, &WriteOptions::default(), &mut bytes).is_err() {
+    let is_written =
+        weight(start) <= MAX_KEPT_WEIGHT && start.write(format, &WriteOptions::default(), &mut bytes).is_ok();
+    if !is_written || bytes.len() > MAX_BODY_BYTES {
         bytes.clear();
     }
     Attachment { extension: format.to_string(), bytes: payload.bytes(&bytes) }

@@ -15,7 +15,8 @@ pub(super) struct Sheet {
     pub addresses: Vec<Address>,
     /// The tile whose state each has.
     pub players: Vec<Address>,
-    /// Bit 0 is set for the smaller kind of tile. In an embedding, bits 1 and 2 are set for those in its two families.
+    /// Bit 0 is set for the smaller kind of tile. In an embedding, bits 1 and 2 say which ribbon crosses its first and
+    /// third edges: 1 for one of x, 2 for one of y, or 0. Bits 3 and 4 say the same of the other two edges.
     pub marks: Vec<u8>,
     /// Where each tile's corners end.
     pub ends: Vec<u32>,
@@ -32,12 +33,13 @@ impl Sheet {
                 return;
             }
             let is_smaller = matches!(tile.kind(), TileKind::Dart | TileKind::Thin | TileKind::Rhomb);
-            let [in_first, in_second] = world.embedded_in().map_or([false; 2], |(embedding, ribbons)| {
-                embedding.families().map(|family| ribbons.families(address).contains(&family))
+            let [first, second] = world.embedded_in().map_or([0; 2], |(embedding, ribbons)| {
+                let [x, y] = embedding.families();
+                ribbons.families(address).map(|family| u8::from(family == x) | u8::from(family == y) << 1)
             });
             sheet.addresses.push(address);
             sheet.players.push(world.player(address));
-            sheet.marks.push(u8::from(is_smaller) | u8::from(in_first) << 1 | u8::from(in_second) << 2);
+            sheet.marks.push(u8::from(is_smaller) | first << 1 | second << 3);
             sheet.corners.extend(tile.corners().iter().map(|corner| corner.relative_to(origin)));
             sheet.ends.push(sheet.corners.len() as u32);
         });

@@ -8,6 +8,7 @@ use crate::{Error, Point, Result, Site};
 
 /// The most bytes in an order, not counting its body.
 const MAX_ORDER_BYTES: usize = 64 << 10;
+pub(super) const MAX_BODY_BYTES: usize = 64 << 20;
 
 /// A point as a page holds it: whole x and y, then their fractions. Four doubles keep it precise however far out it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -128,6 +129,9 @@ pub struct Message {
 }
 
 impl Message {
+    /// The most bytes in a message: those of a file of 64 MiB, and of its order.
+    pub const MAX_BYTES: usize = MAX_BODY_BYTES + MAX_ORDER_BYTES + 1;
+
     /// Reads what a page has sent.
     pub fn parse(bytes: &[u8]) -> Result<Message> {
         let (line, rest) = bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').unwrap_or(bytes.len()));

@@ -16,7 +16,7 @@ const MAX_AVERAGED: u64 = 10_000;
 
 pub(super) enum Run {
     /// The square grid's own engines take a whole pattern, and give another.
-    Square(Pattern),
+    Square(Box<Pattern>),
     Tiles(Box<Tiles>),
 }
 
@@ -97,7 +97,7 @@ fn set(live: &mut FxHashMap<Address, u8>, address: Address, state: u8) {
 impl Run {
     pub fn new(pattern: &Pattern) -> Result<Run> {
         if Job::of(pattern).is_some() {
-            return Ok(Run::Square(pattern.clone()));
+            return Ok(Run::Square(Box::new(pattern.clone())));
         }
         check_population(pattern.population().to_u64())?;
         Ok(Run::Tiles(Box::new(Tiles {
@@ -121,7 +121,7 @@ impl Run {
     }
 
     pub fn forget_name(&mut self) {
-        let heading = match self {
+        let heading: &mut Pattern = match self {
             Run::Square(pattern) => pattern,
             Run::Tiles(tiles) => &mut tiles.blank,
         };
@@ -177,7 +177,7 @@ impl Run {
     /// Goes on by so many generations, or by one if it is run tile by tile. Says by how many.
     pub fn advance(&mut self, most: u64, options: &RunOptions) -> Result<u64> {
         match self {
-            Run::Square(pattern) => pattern.advance(&most.into(), options).map(|next| *pattern = next).map(|()| most),
+            Run::Square(pattern) => pattern.advance(&most.into(), options).map(|next| **pattern = next).map(|()| most),
             Run::Tiles(tiles) => tiles.step().map(|()| 1),
         }
     }
@@ -185,7 +185,7 @@ impl Run {
     /// The tiles must be in play, and the states the rule's.
     pub fn edit(&mut self, changes: &[(Address, u8)]) -> Result<()> {
         match self {
-            Run::Square(pattern) => *pattern = pattern.edited(changes.iter().copied())?,
+            Run::Square(pattern) => **pattern = pattern.edited(changes.iter().copied())?,
             Run::Tiles(tiles) => {
                 changes.iter().for_each(|&(address, state)| set(&mut tiles.live, address, state));
                 tiles.is_loaded = false;

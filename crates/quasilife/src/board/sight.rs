@@ -37,7 +37,7 @@ impl Viewport {
 
     /// This viewport, moved and scaled to hold a rectangle.
     pub fn fitted(self, middle: Point, size: [f64; 2]) -> Viewport {
-        let [across, down] = [0, 1].map(|axis| 0.8 * self.size[axis] / (size[axis] + 4.0));
+        let [across, down] = [0, 1].map(|axis| [0.8, 0.72][axis] * self.size[axis] / (size[axis] + 4.0));
         Viewport::new(middle, self.size, across.min(down).min(48.0))
     }
 

@@ -108,7 +108,7 @@ impl Timeline {
     }
 
     /// Keeps the present. Older checkpoints are thinned, since users mostly go back a little way.
-    fn checkpoint(&mut self, pattern: Pattern) {
+    pub fn checkpoint(&mut self, pattern: Pattern) {
         self.checkpoints.push((self.age, pattern));
         while self.checkpoints.len() > MAX_CHECKPOINTS
             || self.checkpoints.iter().map(|(_, pattern)| weight(pattern)).sum::<usize>() > MAX_CHECKPOINT_WEIGHT
