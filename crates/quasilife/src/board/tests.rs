@@ -235,7 +235,7 @@ fn a_refused_order_names_its_cause_and_changes_nothing() {
         (json!({"do": "press", "at": at(0.1, 0.2), "state": 9, "radius": 2}), "", "state 9"),
         (json!({"do": "place", "object": "unicorn", "at": at(0.0, 0.0)}), "", "unicorn"),
         (json!({"do": "tiling", "name": "kite-dart", "embedded": true, "seed": 0}), "", "embedded"),
-        (json!({"do": "export", "format": "rle", "palette": "dark"}), "", "square"),
+        (json!({"do": "export", "format": "rle", "palette": "dark"}), "", "cannot hold the kite-dart"),
         (json!({"do": "look", "centre": [0, 0, null, 0]}), "", "not understood"),
         (json!({"do": "rule", "text": "3".repeat(70_000)}), "", "64 KiB"),
     ] {
