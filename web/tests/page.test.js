@@ -198,7 +198,7 @@ test("on a phone every control has a name and is on the screen, and fingers draw
     controls.filter((control) => {
       const { left, right, bottom } = control.getBoundingClientRect();
       return left < 0 || right > innerWidth || bottom > innerHeight || !(control.ariaLabel || control.labels.length || control.textContent);
-    }).map((control) => control.outerHTML),
+    }).map((control) => `${control.tagName}#${control.id}`),
   );
   assert.deepEqual(unfit, []);
   await tab.page.touchscreen.tap(...(await tab.at(-130, -100)));
