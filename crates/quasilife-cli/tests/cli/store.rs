@@ -144,8 +144,9 @@ fn bad_input_gets_one_line_and_harms_no_store() {
 #[test]
 fn oscillators_that_the_catalogue_lacks_are_announced_listed_and_taken_in() {
     let lab = Lab::new();
-    // The shipped catalogue has nothing from this tiling.
-    let output = lab.command("soup --tiling ammann-beenker --tiles 300 --soups 3000 --db a.db").output().unwrap();
+    // Five-fold soups keep making large oscillators, and the shipped catalogue has none from this seed.
+    let soups = "soup --tiling rhomb --symmetry five-fold --tiles 300 --soups 3000 --seed 77 --db a.db";
+    let output = lab.command(soups).output().unwrap();
     let announced = String::from_utf8(output.stderr).unwrap();
     let listed = lab.json("report a.db --new")["objects"].as_array().unwrap().clone();
     assert!(!listed.is_empty() && announced.lines().count() == listed.len(), "{announced}");

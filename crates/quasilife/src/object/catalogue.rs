@@ -192,9 +192,9 @@ fn loop_name(object: &Object) -> Option<String> {
 }
 
 impl Pattern {
-    /// An object alone, at the first site where it fits, searching outwards from a place. It is given by a name, code, class or form from the
-    /// catalogue, by an apgcode or by its [word](Object::word). `tiling` chooses among entries by their kind of
-    /// tiling, and `offsets` picks one tiling of that kind in place of its own.
+    /// An object alone, at the first site where it fits, searching outwards from a place. It is given by a name, code, class
+    /// or form from the catalogue, by an apgcode or by its [word](Object::word). `tiling` chooses among entries by their
+    /// kind of tiling, and `offsets` picks one tiling of that kind in place of its own.
     ///
     /// ```
     /// use quasilife::{Pattern, RunOptions, Site};
