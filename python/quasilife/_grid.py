@@ -2,7 +2,7 @@
 
 import operator
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from . import _native
@@ -41,7 +41,7 @@ def _states(number: int, row: list[Any], columns: int) -> bytes:
     try:
         return bytes(map(_STATES.__getitem__, row))
     except (KeyError, TypeError):
-        column = next(at for at, cell in enumerate(row) if isinstance(cell, list) or cell not in list(_STATES))
+        column = next(at for at, cell in enumerate(row) if not isinstance(cell, Hashable) or cell not in _STATES)
         advice = 'a cell is True or False, 1 or 0, or "X" or "0"'
         raise ValueError(f"row {number}, column {column} holds {row[column]!r}; {advice}") from None
 

@@ -330,8 +330,12 @@ class Pattern:
     def __repr__(self) -> str:
         return f"<Pattern: {self.rule} on {self.tiling}, population {self.population} at generation {self.generation}>"
 
-    def _repr_png_(self) -> bytes:
-        return self.draw().data
+    def _repr_png_(self) -> bytes | None:
+        try:
+            return self.draw().data
+        except ValueError:
+            # One that is too far out to be drawn is shown as text.
+            return None
 
 
 class Fate:
@@ -370,5 +374,5 @@ class Fate:
         ash = f"ash population {self.ash_population}, reach {self.reach}"
         return f"<Fate: lifetime {self.lifetime}, period {self.period}, {ash}>"
 
-    def _repr_png_(self) -> bytes:
+    def _repr_png_(self) -> bytes | None:
         return self.pattern._repr_png_()

@@ -9,12 +9,15 @@ class Picture:
     """A drawing or an animation, which shows itself in Jupyter."""
 
     format: str
-    """png or gif."""
+    """png, gif or svg."""
     data: bytes = field(repr=False)
     """The bytes of its file."""
 
     def _repr_png_(self) -> bytes | None:
         return self.data if self.format == "png" else None
+
+    def _repr_svg_(self) -> str | None:
+        return self.data.decode() if self.format == "svg" else None
 
     def _repr_html_(self) -> str | None:
         # Not every notebook takes a GIF as an image.

@@ -9,7 +9,8 @@ from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
-from . import _native
+from . import _native, _objects
+from ._picture import Picture
 from ._progress import Progress
 from ._words import Path
 
@@ -74,16 +75,26 @@ class Results:
             for row in setting[fields[by]]
         ]
 
+    def novelties(self) -> list[dict[str, Any]]:
+        """A row for each oscillator or spaceship that is not in the catalogue, with a `soup` that holds it."""
+        return _objects.parsed(self._native.novelties())
+
+    def plots(self) -> dict[str, Picture]:
+        """The report's plots, by name. Each shows itself in a notebook."""
+        return {name: Picture("svg", svg) for name, svg in self._native.plots()}
+
     def json(self) -> str:
         """What `quasilife soup --json` prints, byte for byte."""
         return self._native.json()
 
     def save(self, path: Path) -> None:
         """Writes the JSON to a .json file, or the illustrated report to an .html file."""
-        extension = os.path.splitext(path)[1].lower()
-        if extension != ".json":
-            raise ValueError(f"{os.fspath(path)}: the name must end in .json or .html")
-        self._native.save_json(path)
+        check_report(path)
+        if os.fspath(path).lower().endswith(".json"):
+            self._native.save_json(path)
+        else:
+            with Progress("Drawing") as progress:
+                self._native.save_page(path, progress)
 
     def __reduce__(self) -> tuple[Callable[..., "Results"], tuple[object, ...]]:
         return _restored, (self._native.records(), self.finished, self._rows)
@@ -98,6 +109,12 @@ class Results:
             for name, setting in zip(self._native.names(), self.settings, strict=True)
         ]
         return "\n".join(lines) or "No soups"
+
+
+def check_report(path: Path) -> None:
+    if not os.fspath(path).lower().endswith((".json", ".html", ".htm")):
+        raise ValueError(f"{os.fspath(path)}: the name of a report must end in .html or .json")
+    _native.check_writable(path)
 
 
 def _restored(records: list[bytes], finished: bool, rows: Columns | None) -> Results:

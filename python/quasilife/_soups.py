@@ -1,6 +1,7 @@
 """Studies of random soups."""
 
 import math
+import os
 import secrets
 import warnings
 from collections.abc import Iterable
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 
 from . import _native, _words
 from ._progress import Progress
-from ._results import Columns, Results
+from ._results import Columns, Results, check_report
 from ._words import Count, Numbers, Path, items, optional, word, words
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ def soups(
     time: float | str | timedelta | None = None,
     db: Path | None = None,
     csv: Path | None = None,
+    report: Path | None = None,
     rows: bool = False,
     threads: int | None = None,
     progress: bool | None = None,
@@ -76,7 +78,8 @@ def soups(
         time: Stop after so many seconds, or a time such as "45m".
         db: Keep the results in this store, and run only the soups that it lacks.
         csv: Write a row for each soup to this file.
-        rows: Keep the same rows in memory, as `Results.rows`.
+        report: Write the illustrated report to this .html file.
+        rows: Keep a row for each soup in memory, as `Results.rows`.
         threads: The most to use; by default one for each core, or with `client` one for each task.
         progress: Whether to show a bar; by default, in a terminal or a notebook.
         client: A `dask.distributed.Client`, whose workers run the soups.
@@ -90,6 +93,11 @@ def soups(
         raise ValueError("workers send back tallies, not rows: rows and csv need a run without a client")
     if (rows or csv is not None) and is_endless:
         raise ValueError("rows and csv take the settings one by one, so with time they need soups")
+    files = [os.path.realpath(path) for path in (db, csv, report) if path is not None]
+    if len(set(files)) < len(files):
+        raise ValueError("db, csv and report must be different files")
+    if report is not None:
+        check_report(report)
     densities = None if density is None else [float(d) if isinstance(d, Fraction) else d for d in items(density)]
     choices = {
         "tiling": words(tiling),
@@ -121,7 +129,10 @@ def soups(
     lowest, beyond = native.span() or (start, end)
     if lowest < start or beyond > end:
         warnings.warn("the store holds more soups than were asked for, and the results include them", stacklevel=2)
-    return Results(native, finished, _columns(plan, batches) if rows else None)
+    results = Results(native, finished, _columns(plan, batches) if rows else None)
+    if report is not None:
+        results.save(report)
+    return results
 
 
 def _seconds(name: str, time: float | str | timedelta) -> float:

@@ -15,12 +15,12 @@ Numbers: TypeAlias = Number | Iterable[Number]
 
 
 def word(value: object) -> str:
-    """A float is rounded to twelve places, so that 0.1 + 0.2 is 0.3."""
+    """A float is rounded to the nine places that the library keeps, so that 0.1 + 0.2 is 0.3."""
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
     if isinstance(value, numbers.Real) and not isinstance(value, numbers.Rational):
         # By way of its text, a 32-bit 0.35 is 0.35 too.
-        rounded = round(float(str(value)), 12)
+        rounded = round(float(str(value)), 9)
         return str(int(rounded)) if rounded.is_integer() else format(Decimal(repr(rounded)), "f")
     return str(value)
 

@@ -28,7 +28,7 @@ def receive_or_die(*arguments):
         os.kill(os.getpid(), signal.SIGKILL)
     return receive(*arguments)
 _cluster.Spread._receive = receive_or_die
-quasilife.soups(**{STUDY}, client=distributed.Client(sys.argv[1]), db="cluster.db")
+quasilife.soups(**{STUDY}, client=distributed.Client(sys.argv[1]), db="study.db")
 """
 
 
@@ -41,14 +41,14 @@ def client():
 
 def reports(db):
     results = ql.open_store(db)
-    results.save("report.json")
-    return [Path(name).read_bytes() for name in ("report.json",)]
+    results.save("report.html")
+    return results.json(), Path("report.html").read_bytes()
 
 
 @pytest.fixture(scope="module")
 def single(tmp_path_factory):
     """A store of the same study, from one process."""
-    db = tmp_path_factory.mktemp("single") / "single.db"
+    db = tmp_path_factory.mktemp("single") / "study.db"
     ql.soups(**STUDY, threads=1, db=db)
     return db
 
@@ -72,18 +72,18 @@ def test_without_a_store_the_results_are_those_of_one_process(client):
 def test_a_killed_client_carries_on_to_the_same_report(client, single):
     doomed = subprocess.run([sys.executable, "-c", DOOMED_CLIENT, client.scheduler.address], check=False)
     assert doomed.returncode == -signal.SIGKILL
-    assert 0 < sum(row["soups"] for row in ql.open_store("cluster.db").summary) < 4 * STUDY["soups"]
-    ql.soups(**STUDY, client=client, db="cluster.db")
-    assert reports("cluster.db") == reports(single)
+    assert 0 < sum(row["soups"] for row in ql.open_store("study.db").summary) < 4 * STUDY["soups"]
+    ql.soups(**STUDY, client=client, db="study.db")
+    assert reports("study.db") == reports(single)
 
 
 def test_ctrl_c_stores_what_has_arrived_and_a_run_without_the_cluster_carries_on(client, single, monkeypatch):
     before_arrival(monkeypatch, 4, lambda: signal.raise_signal(signal.SIGINT))
     with pytest.raises(KeyboardInterrupt):
-        ql.soups(**STUDY, client=client, db="cluster.db")
-    assert sum(row["soups"] for row in ql.open_store("cluster.db").summary) >= 3 * _cluster.FIRST_TASK_SOUPS
-    ql.soups(**STUDY, db="cluster.db")
-    assert reports("cluster.db") == reports(single)
+        ql.soups(**STUDY, client=client, db="study.db")
+    assert sum(row["soups"] for row in ql.open_store("study.db").summary) >= 3 * _cluster.FIRST_TASK_SOUPS
+    ql.soups(**STUDY, db="study.db")
+    assert reports("study.db") == reports(single)
 
 
 def test_a_time_limit_ends_an_endless_study(client):
@@ -119,6 +119,6 @@ def test_a_worker_killed_in_a_task_changes_nothing(client, single, monkeypatch):
 
     pids = client.run(os.getpid).values()
     monkeypatch.setattr(_cluster, "run_task", run_or_die)
-    assert ql.soups(**STUDY, client=client, db="cluster.db").finished
+    assert ql.soups(**STUDY, client=client, db="study.db").finished
     assert int(mark.read_text()) in pids
-    assert reports("cluster.db") == reports(single)
+    assert reports("study.db") == reports(single)

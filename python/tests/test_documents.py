@@ -19,4 +19,4 @@ def test_the_notebook_runs_draws_and_finds_that_rhombs_live_longer():
 def test_the_manuals_examples_run():
     for example in re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/python.md").read_text(encoding="utf-8")):
         exec(example, {})
-    assert {"ash.svg", "study.db"} <= {path.name for path in Path().iterdir()}
+    assert {"ash.svg", "study.html"} <= {path.name for path in Path().iterdir()}

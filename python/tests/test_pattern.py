@@ -101,6 +101,7 @@ def test_patterns_draw_themselves():
     bat = ql.Pattern.from_object("bat")
     assert bat._repr_png_().startswith(b"\x89PNG")
     assert bat._repr_png_() != bat.step()._repr_png_()
+    assert ql.Pattern.from_object("glider").step(2**70)._repr_png_() is None
     assert "data:image/gif;base64,R0lGOD" in bat.draw(generations=4, size=64)._repr_html_()
 
 

@@ -1,3 +1,4 @@
+import json
 import pickle
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import quasilife as ql
     ("options", "flags"),
     [
         ({"density": np.arange(0.1, 0.35, 0.1), "tiles": [50, 1e2]}, "--density 0.1..0.3:0.1 --tiles 50,100"),
+        ({"density": np.linspace(0, 1, 4), "tiles": 20}, "--density 0,0.333333333,0.666666667,1 --tiles 20"),
         ({"tiling": "square", "box": (8, 6), "torus": True, "seed": 7}, "--tiling square --box 8x6 --torus --seed 7"),
         (
             {
@@ -67,15 +69,25 @@ def test_a_store_is_extended_merged_and_opened():
         ql.soups(soups=10, db="both.db", **study)
 
 
+def test_the_page_its_plots_and_the_novelties_are_the_commands(command):
+    results = ql.soups("ammann-beenker", soups=300, tiles=200, density=[0.2, 0.4], db="a.db", report="ours.html")
+    command("report a.db -o theirs.html --plots plots")
+    assert Path("ours.html").read_bytes() == Path("theirs.html").read_bytes()
+    plots = {path.stem: path.read_text(encoding="utf-8") for path in Path("plots").glob("*.svg")}
+    assert {name: plot._repr_svg_() for name, plot in results.plots().items()} == plots != {}
+    assert results.novelties() == json.loads(command("report a.db --new --json"))["objects"] != []
+
+
 def test_a_time_limit_ends_an_endless_study():
     assert not ql.soups(time="50ms").finished
 
 
 def test_no_file_takes_the_place_of_the_store():
     results = ql.soups(soups=10, db="a.json")
-    for write in (lambda: results.save("a.json"), lambda: ql.soups(soups=10, db="a.json", csv="a.json")):
-        with pytest.raises(ValueError, match="that is the store"):
-            write()
+    with pytest.raises(ValueError, match="that is the store"):
+        results.save("a.json")
+    with pytest.raises(ValueError, match="different files"):
+        ql.soups(soups=10, db="a.json", csv="./a.json")
     assert ql.open_store("a.json").json() == results.json()
 
 
@@ -91,6 +103,8 @@ def test_no_file_takes_the_place_of_the_store():
         ({"soups": 1e9, "rows": True}, "write more with csv"),
         ({"box": 16}, "a width and a height"),
         ({"box": "8x8", "tiles": 64}, "not both"),
+        ({"report": "a.pdf"}, "must end in .html"),
+        ({"report": "absent/a.html"}, "no such folder"),
         ({"threads": 0}, "threads: "),
         ({"time": "soon"}, "time: "),
         ({"time": float("nan")}, "time: "),

@@ -24,7 +24,7 @@ mod _native {
     #[pymodule_export]
     use crate::pattern::Pattern;
     #[pymodule_export]
-    use crate::results::{Results, merge};
+    use crate::results::{Results, check_writable, merge};
     #[pymodule_export]
     use crate::study::{Ledger, Plan, run_range, seconds};
 

@@ -39,7 +39,7 @@ impl Fate {
     }
 }
 
-fn row<const N: usize>(object: &Object, more: [(&str, Value); N]) -> Value {
+pub fn row<const N: usize>(object: &Object, more: [(&str, Value); N]) -> Value {
     let mut row = json!({
         "code": object.code(),
         "name": Catalogue::shipped().name(object),

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use quasilife::{Error, Record, Result, Store, Summary, WholeFile};
+use quasilife::{Catalogue, Error, Novelty, Record, Report, Result, Store, Summary, WholeFile};
+use serde_json::{Value, json};
 
-use crate::call::{Watch, long};
+use crate::call::{Watch, guarded, long};
+use crate::objects::row;
 
 #[pyclass(frozen, module = "quasilife._native")]
 pub struct Results {
@@ -22,14 +24,14 @@ impl Results {
 }
 
 /// Starts a file, unless it would take the place of a store.
-pub fn create_beside(store: Option<&Path>, path: &Path) -> Result<WholeFile> {
+fn create_beside(store: Option<&Path>, path: &Path) -> Result<WholeFile> {
     if store.and_then(|store| store.canonicalize().ok()).is_some_and(|store| path.canonicalize().ok() == Some(store)) {
         return Err(Error::Invalid("that is the store".into()).in_file(path));
     }
     WholeFile::create(path)
 }
 
-fn json(records: &[Record]) -> Result<String> {
+fn document(records: &[Record]) -> Result<String> {
     Ok(serde_json::to_string_pretty(&Summary::of(records)).map_err(io::Error::from)? + "\n")
 }
 
@@ -65,17 +67,59 @@ impl Results {
 
     fn json(&self, py: Python<'_>) -> PyResult<String> {
         let records = self.records.clone();
-        long(py, None, move |_| json(&records))
+        long(py, None, move |_| document(&records))
     }
 
     fn save_json(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
         let (records, store) = (self.records.clone(), self.store.clone());
         long(py, None, move |_| {
             let mut file = create_beside(store.as_deref(), &path)?;
-            file.write_all(json(&records)?.as_bytes())?;
+            file.write_all(document(&records)?.as_bytes())?;
             file.commit()
         })
     }
+
+    /// The page is headed by the name of the store, or failing that its own.
+    fn save_page(&self, py: Python<'_>, path: PathBuf, watch: Watch<'_>) -> PyResult<()> {
+        let (records, store) = (self.records.clone(), self.store.clone());
+        long(py, watch, move |job| {
+            let mut file = create_beside(store.as_deref(), &path)?;
+            let title = format!("Soups: {}", store.unwrap_or(path).file_stem().unwrap_or_default().display());
+            Report::new(&records).write_page(&title, &job.options, &mut file)?;
+            file.commit()
+        })
+    }
+
+    /// Each plot's name and SVG.
+    fn plots(&self, py: Python<'_>) -> PyResult<Vec<(String, Vec<u8>)>> {
+        let records = self.records.clone();
+        long(py, None, move |_| {
+            let mut drawn = Vec::new();
+            for plot in Report::new(&records).plots() {
+                let mut svg = Vec::new();
+                plot.write_svg(&mut svg)?;
+                drawn.push((plot.name().into(), svg));
+            }
+            Ok(drawn)
+        })
+    }
+
+    fn novelties(&self, py: Python<'_>) -> PyResult<String> {
+        let records = self.records.clone();
+        long(py, None, move |_| {
+            let found = Catalogue::shipped().novelties(records.iter().map(|record| (record.setting(), record.tally())));
+            let rows = found.iter().map(|Novelty { tiling, object, count, soup, .. }| {
+                row(object, [("tiling", json!(tiling)), ("count", json!(count)), ("soup", json!(soup))])
+            });
+            Ok(rows.collect::<Value>().to_string())
+        })
+    }
+}
+
+/// Fails if a file could not be written, and leaves it as it is.
+#[pyfunction]
+pub fn check_writable(path: PathBuf) -> PyResult<()> {
+    guarded(|| WholeFile::create(path).map(drop))
 }
 
 #[pyfunction]

@@ -14,7 +14,7 @@ use quasilife::{
 
 use crate::call::{Watch, about, count, guarded, long, optional_count, parse, system_failure};
 use crate::pattern::tiling;
-use crate::results::{Results, create_beside};
+use crate::results::Results;
 
 /// The most soups that are returned one by one. With their ids they fill about 4 GiB.
 const MAX_ROWS: u64 = 20_000_000;
@@ -140,7 +140,7 @@ impl Plan {
                 return Err(Error::Limit(format!("rows: at most {MAX_ROWS} are held in memory; write more with csv")));
             }
             let mut store = course.db.as_ref().map(Store::open).transpose()?;
-            let mut file = course.csv.map(|path| create_beside(course.db.as_deref(), &path)).transpose()?;
+            let mut file = course.csv.map(WholeFile::create).transpose()?;
             let (mut study, mut nowhere) = (Study::new(&settings, soups.clone()), io::sink());
             if let Some(store) = &mut store {
                 study = study.with_store(store);
