@@ -33,7 +33,8 @@ export class Keeper {
     } catch {
       // Without storage, a reload starts afresh.
     }
-    addEventListener("beforeunload", (event) => {
+    /** @param {Event} event */
+    const store = (event) => {
       try {
         sessionStorage.removeItem(KEY);
         sessionStorage.setItem(KEY, JSON.stringify([this.#copy, camera.centre, camera.scale]));
@@ -41,7 +42,10 @@ export class Keeper {
         // The drawing would not come back, so the browser asks first.
         event.preventDefault();
       }
-    });
+    };
+    // Phones send only the second.
+    addEventListener("beforeunload", store);
+    addEventListener("pagehide", store);
   }
 
   /** Gives a new board what the last one had. */
@@ -55,7 +59,7 @@ export class Keeper {
     if (playing) this.#link.send({ do: "play" });
   }
 
-  mourn() {
+  showLoss() {
     const command = `quasilife view --port ${location.port || 80}`;
     const hope = this.#copy.text ? "Your drawing is safe in this tab, and goes on" : "The viewer starts again";
     write("lost-text", `The connection is lost. ${hope} when “${command}” is running.`);

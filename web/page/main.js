@@ -109,6 +109,6 @@ link.connect({
   received,
   lost() {
     if (latest) latest.exporting = false;
-    keeper.mourn();
+    keeper.showLoss();
   },
 });

@@ -241,7 +241,7 @@ impl Board {
     /// A soup's id, an object's name or word, or the text of a file.
     pub(super) fn paste(&mut self, bytes: &[u8], at: Spot) -> Result<()> {
         let text = String::from_utf8_lossy(bytes);
-        let word = text.trim().trim_matches(['"', '\'', '`']);
+        let word = text.trim().trim_matches(['"', '\'', '`', '\u{feff}']);
         let is_word = word.contains('_') && !word.contains(char::is_whitespace);
         if is_word && word.starts_with("s1_") {
             return self.show(word.parse::<Soup>()?.pattern()?);

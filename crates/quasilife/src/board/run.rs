@@ -1,13 +1,13 @@
 //! A pattern that is stepped, looked at and edited many times a second.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::square::Job;
-use crate::engine::{Sparse, Stepper};
+use crate::engine::{Fingerprint, Sparse, Stepper};
 use crate::pattern::Body;
 use crate::pattern::tree::{Rectangle, Tree};
 use crate::tiling::{MAX_COORDINATE, Patch};
-use crate::{Address, Count, Error, Pattern, Point, Result, Rule, RunOptions, World};
+use crate::{Address, Count, Error, Limits, Pattern, Point, Result, Rule, RunOptions, World};
 
 /// The most tiles that are not dead, in a pattern that is run tile by tile.
 const MAX_POPULATION: u64 = 2_000_000;
@@ -34,6 +34,15 @@ pub(super) struct Tiles {
     stepper: Sparse,
     /// Whether the stepper holds `live`.
     is_loaded: bool,
+    recurrence: Recurrence,
+}
+
+/// Notices when a run seems to come back to an earlier state.
+#[derive(Default)]
+struct Recurrence {
+    fingerprint: Fingerprint,
+    seen: FxHashSet<Fingerprint>,
+    is_found: bool,
 }
 
 fn check_population(population: Option<u64>) -> Result<()> {
@@ -65,6 +74,12 @@ impl Tiles {
         self.stepper.step(&mut self.patch);
         for change in self.stepper.changes() {
             set(&mut self.live, self.patch.address(change.tile), change.to);
+        }
+        let Recurrence { fingerprint, seen, is_found } = &mut self.recurrence;
+        if !*is_found && (seen.len() as u64) < Limits::for_tiles(0).max_generations() {
+            seen.insert(*fingerprint);
+            fingerprint.update(&self.patch, self.stepper.changes());
+            *is_found = seen.contains(fingerprint);
         }
         self.steps += 1;
         Ok(())
@@ -109,6 +124,7 @@ impl Run {
             fresh_size: 0,
             stepper: Sparse::new(pattern.rule()),
             is_loaded: false,
+            recurrence: Recurrence::default(),
         })))
     }
 
@@ -157,6 +173,14 @@ impl Run {
         }
     }
 
+    /// False only if it has not yet repeated. On the square grid spaceships may be leaving, so there it is always true.
+    pub fn may_have_settled(&self) -> bool {
+        match self {
+            Run::Square(_) => true,
+            Run::Tiles(tiles) => tiles.recurrence.is_found,
+        }
+    }
+
     /// The state of a tile that is in play.
     pub fn state(&self, address: Address) -> u8 {
         match self {
@@ -188,7 +212,7 @@ impl Run {
             Run::Square(pattern) => **pattern = pattern.edited(changes.iter().copied())?,
             Run::Tiles(tiles) => {
                 changes.iter().for_each(|&(address, state)| set(&mut tiles.live, address, state));
-                tiles.is_loaded = false;
+                (tiles.is_loaded, tiles.recurrence) = (false, Recurrence::default());
             }
         }
         Ok(())

@@ -129,15 +129,15 @@ fn a_long_flight_equals_the_library_and_keeps_little() {
 }
 
 #[test]
-fn settling_is_told_from_the_lifetime_on() {
+fn settling_is_told_once_the_run_has_repeated() {
     let mut page = Page::of_soup(SOUP);
     let measures = page.pattern().settle(Limits::for_tiles(300), &RunOptions::default()).unwrap().measures.unwrap();
-    page.run_to(measures.lifetime - 1);
+    page.run_to(measures.lifetime + measures.period - 1);
     assert_eq!(page.at_rest()["settled"], Value::Null);
-    assert_eq!(
-        page.order("step")["settled"],
-        json!({"generation": measures.lifetime.to_string(), "period": measures.period})
-    );
+    page.order("step");
+    let expected = json!({"generation": measures.lifetime.to_string(), "period": measures.period});
+    assert_eq!(page.at_rest()["settled"], expected);
+    assert_eq!(page.order("reset")["settled"], Value::Null);
 
     let mut r_pentomino = Page::showing("b2o$2o$bo!".parse().unwrap());
     r_pentomino.run_to(1200);

@@ -173,7 +173,7 @@ impl Timeline {
     /// Keeps the forecast ahead of the run, and says whether it has news.
     pub fn consult(&mut self) -> Result<bool> {
         let has_news = self.forecast.collect();
-        if let Some(start) = self.start.as_ref().filter(|_| self.age > 0) {
+        if let Some(start) = self.start.as_ref().filter(|_| self.age > 0 && self.run.may_have_settled()) {
             self.forecast.keep_ahead(start, self.age)?;
         }
         Ok(has_news)
