@@ -19,8 +19,8 @@ COMMIT_SECONDS = 3.0
 POLL_SECONDS = 0.02
 RECOUNT_SECONDS = 0.5
 FIRST_TASK_SOUPS = 64
-MOST_GROWTH = 8
-SHORTEST_TASK = 1 / 20
+MOST_GROWTH = 32
+SHORTEST_TASK = 1 / 10
 """As a share of the usual task."""
 
 
@@ -76,8 +76,8 @@ class Spread:
             if (now := time.monotonic()) >= deadline:
                 return False
             if now >= next_recount:
-                # A second task for each thread hides the trip to the client. The rest let an empty cluster see work.
-                window, next_recount = 2 * sum(self._client.nthreads().values()) + 2, now + RECOUNT_SECONDS
+                # A second task for each thread hides the trip to the client. An empty cluster must see work too.
+                window, next_recount = 2 * max(1, sum(self._client.nthreads().values())), now + RECOUNT_SECONDS
             while self._waiting and len(self._running) < window:
                 self._submit(window, deadline - now)
             if self._arrivals.has_ready():

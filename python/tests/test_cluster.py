@@ -28,6 +28,7 @@ def receive_or_die(*arguments):
         os.kill(os.getpid(), signal.SIGKILL)
     return receive(*arguments)
 _cluster.Spread._receive = receive_or_die
+_cluster.MOST_GROWTH = 1
 quasilife.soups(**{STUDY}, client=distributed.Client(sys.argv[1]), db="study.db")
 """
 
