@@ -70,7 +70,7 @@ impl Cycle {
         Ok(())
     }
 
-    pub fn clear(&mut self) {
+    fn clear(&mut self) {
         self.members.clear();
         self.states.clear();
     }
@@ -86,12 +86,19 @@ impl Cycle {
         self.states.extend_from_slice(&states[..period]);
     }
 
-    /// Adds a tile of a two-state rule whose period divides 4. Bit p of `phases` is its state in phase p.
+    /// Replaces this cycle with one of two states and four phases. Bit p of a tile's number is its state in phase p.
+    pub fn set_phases(&mut self, tiles: impl Iterator<Item = (Index, u8)>) {
+        self.clear();
+        for (tile, phases) in tiles {
+            self.members.push(Member { tile, start: self.states.len() as u32, period: Cycle::period_of(phases) });
+            self.states.extend_from_slice(&[phases & 1, phases >> 1 & 1, phases >> 2 & 1, phases >> 3]);
+        }
+    }
+
+    /// The least period of a tile with such a number.
     #[inline]
-    pub fn push_phases(&mut self, tile: Index, phases: u8) {
-        let period = 1 << (u8::from(phases != 0b1111) + u8::from(phases >> 2 != phases & 0b11));
-        self.members.push(Member { tile, start: self.states.len() as u32, period });
-        self.states.extend_from_slice(&[phases & 1, phases >> 1 & 1, phases >> 2 & 1, phases >> 3]);
+    pub fn period_of(phases: u8) -> u32 {
+        1 << (u8::from(phases != 0b1111) + u8::from(phases >> 2 != phases & 0b11))
     }
 
     pub fn len(&self) -> usize {

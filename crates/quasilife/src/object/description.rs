@@ -42,9 +42,25 @@ impl Object {
         Object::from_specimen(patch.world(), rule, &Specimen::new(patch, cycle, members))
     }
 
-    pub(super) fn from_specimen(world: &World, rule: &Rule, specimen: &Specimen) -> Object {
-        let Specimen { period, ref timelines, .. } = *specimen;
+    /// The same, or what `known` gives for its form, which is quicker.
+    pub(crate) fn unless_known<T>(
+        patch: &Patch,
+        rule: &Rule,
+        cycle: &Cycle,
+        members: &[u32],
+        known: impl FnOnce(&str) -> Option<T>,
+    ) -> std::result::Result<Object, T> {
+        let specimen = Specimen::new(patch, cycle, members);
         let form = specimen.form();
+        known(&form).map_or_else(|| Ok(Object::with_form(patch.world(), rule, &specimen, form)), Err)
+    }
+
+    pub(super) fn from_specimen(world: &World, rule: &Rule, specimen: &Specimen) -> Object {
+        Object::with_form(world, rule, specimen, specimen.form())
+    }
+
+    fn with_form(world: &World, rule: &Rule, specimen: &Specimen, form: String) -> Object {
+        let Specimen { period, ref timelines, .. } = *specimen;
         let (code, shape) = if world.tiling().is_square() && rule.states() == 2 {
             let cells = |phase| specimen.phase(phase).map(|(tile, _)| (tile.address().x, tile.address().y)).collect();
             let code = apgcode::encode(&(0..period).map(cells).collect::<Vec<Vec<_>>>(), Motion::Stationary);

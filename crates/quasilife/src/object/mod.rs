@@ -23,6 +23,6 @@ pub(crate) use cycle::Cycle;
 pub use description::Object;
 pub use enumeration::strict_still_lifes;
 pub use inventory::{Find, Inventory};
-pub(crate) use separation::Separator;
+pub(crate) use separation::{Separator, runs_alone};
 pub(crate) use settle::{Ending, Reach, find_cycle};
 pub use settle::{Fate, Limits, Measures};

@@ -30,6 +30,27 @@ impl Mark {
 
 const NO_ISLAND: u32 = u32::MAX;
 
+/// Whether the members in some pairs would bring alive a tile that has no other live neighbours.
+#[inline]
+fn bring_alive<T>(rule: &Rule, cycle: &Cycle, pairs: &[(T, u32)]) -> bool {
+    let members = || pairs.iter().map(|&(_, member)| member);
+    let tally = |phase| members().map(|member| rule.weight(cycle.state(member, phase))).sum();
+    (0..cycle.period(members())).any(|phase| rule.next(0, tally(phase)) != 0)
+}
+
+/// Whether some islands of a cycle, given as a cycle of their own, would bring no other tile alive.
+pub(crate) fn runs_alone(patch: &Patch, rule: &Rule, cycle: &Cycle) -> bool {
+    const ITSELF: u32 = u32::MAX;
+    let mut beside = Vec::with_capacity(12 * cycle.len());
+    for member in 0..cycle.len() as u32 {
+        beside.push((cycle.tile(member), ITSELF));
+        beside.extend(patch.neighbours(cycle.tile(member)).iter().map(|&tile| (tile, member)));
+    }
+    beside.sort_unstable_by_key(|&(tile, member)| u64::from(tile.0) << 32 | u64::from(member));
+    let mut dead = beside.chunk_by(|a, b| a.0 == b.0).filter(|pairs| pairs[pairs.len() - 1].1 != ITSELF);
+    !dead.any(|pairs| bring_alive(rule, cycle, pairs))
+}
+
 /// Working memory, kept from one cycle to the next.
 #[derive(Default)]
 pub(crate) struct Separator {
@@ -98,12 +119,7 @@ impl Separator {
             let members = patch.neighbours(tile).iter().filter_map(|&neighbour| self.marks[neighbour].member());
             let mut beside: SmallVec<[_; 12]> = members.map(|member| (self.groups[member as usize], member)).collect();
             beside.sort_unstable();
-            let brings_alive = |group: &[(u32, u32)]| {
-                let members = || group.iter().map(|&(_, member)| member);
-                let tally = |phase| members().map(|member| rule.weight(cycle.state(member, phase))).sum();
-                (0..cycle.period(members())).any(|phase| rule.next(0, tally(phase)) != 0)
-            };
-            if beside.chunk_by(|a, b| a.0 == b.0).any(brings_alive) {
+            if beside.chunk_by(|a, b| a.0 == b.0).any(|group| bring_alive(rule, cycle, group)) {
                 joins.extend(beside.iter().map(|&(group, _)| (beside[0].0, group)));
             }
         }

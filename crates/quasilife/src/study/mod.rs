@@ -5,6 +5,7 @@ mod comparison;
 mod density;
 mod distribution;
 mod id;
+mod islands;
 mod job;
 mod novelty;
 mod pool;
@@ -17,6 +18,7 @@ mod setting;
 mod soup;
 mod store;
 mod summary;
+mod survey;
 mod symmetry;
 mod tally;
 #[cfg(test)]

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::census::{Census, Survey};
+use super::census::Census;
 use super::random::Block;
 use super::soup::{Ground, alive};
+use super::survey::Survey;
 use super::tally::Example;
 use super::{Setting, Surroundings, Tally};
 use crate::engine::Stepper;
@@ -173,12 +174,12 @@ impl Run<'_> {
             finish: &mut |patch, soup, exit| {
                 let is_done = match exit {
                     Exit::Settled { lifetime, reach, cycle } => {
-                        notes.cycle.clear();
-                        cycle.iter().for_each(|&(tile, phases)| notes.cycle.push_phases(tile, phases));
-                        let period = notes.cycle.period(0..cycle.len() as u32);
+                        let period = cycle.iter().map(|&(_, phases)| Cycle::period_of(phases)).fold(1, u32::max).into();
                         let ash_population =
                             cycle.iter().map(|&(_, phases)| u64::from(phases >> (lifetime % 4) & 1)).sum();
-                        self.record(patch, notes, soup, Measures { lifetime, period, ash_population, reach });
+                        if let Some(example) = self.record(soup, Measures { lifetime, period, ash_population, reach }) {
+                            self.census.count_phases(ground, &mut notes.survey, patch, cycle, example);
+                        }
                         true
                     }
                     Exit::Unsettled => true,
@@ -264,17 +265,18 @@ impl Run<'_> {
         if measures.lifetime == 0 && generation > 0 {
             return Ok(false);
         }
-        notes.cycle.trace(patch, &setting.rule, &cycle)?;
-        self.record(patch, notes, soup, Measures { lifetime: generation + measures.lifetime, ..measures });
+        if let Some(example) = self.record(soup, Measures { lifetime: generation + measures.lifetime, ..measures }) {
+            notes.cycle.trace(patch, &setting.rule, &cycle)?;
+            self.census.count_cycle(self.ground, &mut notes.survey, patch, &notes.cycle, example);
+        }
         Ok(true)
     }
 
-    /// Takes in a soup whose final cycle is in `notes`, unless it is past a limit.
-    fn record(&mut self, patch: &mut Patch, notes: &mut Notes, soup: u64, measures: Measures) {
-        if self.ground.setting.limits.admit(&measures) {
+    /// Takes in a soup's measures, unless it is past a limit. Its objects are then to be counted.
+    fn record(&mut self, soup: u64, measures: Measures) -> Option<Example> {
+        self.ground.setting.limits.admit(&measures).then(|| {
             self.outcomes[(soup - self.first) as usize] = Some(measures);
-            let example = Example { number: soup, seed: self.ground.setting.seed };
-            self.census.count_cycle(self.ground, &mut notes.survey, patch, &notes.cycle, example);
-        }
+            Example { number: soup, seed: self.ground.setting.seed }
+        })
     }
 }

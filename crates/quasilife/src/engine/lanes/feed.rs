@@ -9,14 +9,14 @@ pub(super) struct Feed {
     /// The soups that are in no group yet.
     rest: Range<u64>,
     groups: [Range<u64>; WORDS],
-    /// By slot.
+    /// For each tile of the region.
     pub waiting: Vec<Vector>,
     words: Vec<u64>,
 }
 
 impl Feed {
     pub fn new(soups: Range<u64>, tiles: usize) -> Feed {
-        Feed { rest: soups, groups: Default::default(), waiting: vec![Vector::NONE; tiles + 1], words: vec![0; tiles] }
+        Feed { rest: soups, groups: Default::default(), waiting: vec![Vector::NONE; tiles], words: vec![0; tiles] }
     }
 
     /// The soups that have not been dealt.
@@ -24,12 +24,10 @@ impl Feed {
         self.groups.clone().into_iter().flatten().chain(self.rest.clone())
     }
 
-    /// Chooses soups for free lanes, and tells `start` each lane and its soup. `region` gives the slot for each word that
-    /// `make` fills for a group.
+    /// Chooses soups for free lanes, and tells `start` each lane and its soup. `make` fills a group's words.
     pub fn deal(
         &mut self,
         free: Vector,
-        region: &[u32],
         make: &mut dyn FnMut(u64, &mut [u64]),
         mut start: impl FnMut(usize, u64),
     ) -> Deal {
@@ -39,7 +37,7 @@ impl Feed {
                 *group = self.rest.start..self.rest.end.min((self.rest.start | 63) + 1);
                 self.rest.start = group.end;
                 make(group.start / 64, &mut self.words);
-                region.iter().zip(&self.words).for_each(|(&slot, &bits)| self.waiting[slot as usize].0[word] = bits);
+                self.waiting.iter_mut().zip(&self.words).for_each(|(waiting, &bits)| waiting.0[word] = bits);
             }
             skipped[word] = group.start % 64;
             for (bit, soup) in bits(free.0[word]).zip(group) {

@@ -1,45 +1,15 @@
 //! The inner loop: one generation of 256 soups, by bitwise adders over rows of neighbours.
 //!
-//! Rows of one width lie together, so each loop is unrolled and has no branch. A row holds byte offsets, unchecked when
-//! they are read: a check would add two instructions to each of a row's eleven or so loads.
+//! A row holds byte offsets, unchecked when they are read: a check would add two instructions to each load.
 
 #![allow(unsafe_code)]
 
 use fearless_simd::{dispatch, prelude::*, u64x4};
 
+use super::band::{self, Band, MAX_WIDTH, SHAPES, SHARED};
 use super::vector::Vector;
 use crate::VectorLevel;
 use crate::rule::LifeLike;
-
-/// The numbers of neighbours that have a loop of their own. Shorter rows are padded with slot 0, which is always dead.
-const WIDTHS: [usize; 7] = [4, 7, 8, 9, 10, 11, 12];
-/// The most neighbours that a tile may have.
-pub(crate) const MAX_WIDTH: usize = WIDTHS[WIDTHS.len() - 1];
-
-/// Some tiles to be stepped.
-#[derive(Default)]
-pub(super) struct Band {
-    /// For each width, rows of a tile's own offset and then its neighbours'.
-    rows: [Vec<u32>; WIDTHS.len()],
-    /// No row names a slot above this.
-    last_slot: u32,
-}
-
-impl Band {
-    pub fn push(&mut self, slot: u32, neighbours: &[u32]) {
-        let kind = WIDTHS.iter().position(|&width| width >= neighbours.len()).expect("the tiling was checked");
-        let rows = &mut self.rows[kind];
-        let end = rows.len() + 1 + WIDTHS[kind];
-        rows.push(slot.wrapping_mul(size_of::<Vector>() as u32));
-        rows.extend(neighbours.iter().map(|slot| slot.wrapping_mul(size_of::<Vector>() as u32)));
-        rows.resize(end, 0);
-        self.last_slot = neighbours.iter().fold(self.last_slot.max(slot), |last, &slot| last.max(slot));
-    }
-
-    pub fn clear(&mut self) {
-        self.rows.iter_mut().for_each(Vec::clear);
-    }
-}
 
 /// A rule, ready for the inner loop.
 pub(super) enum Circuit {
@@ -80,22 +50,21 @@ impl Circuit {
     fn step_bands<S: Simd>(&self, simd: S, bands: &[Band], now: &[Vector], next: &mut [Vector]) -> Vector {
         let mut changed = u64x4::splat(simd, 0);
         for band in bands {
-            assert!((band.last_slot as usize) < now.len().min(next.len()), "every slot has a vector");
+            assert!(band.last_slot() < now.len().min(next.len()), "every slot has a vector");
             let mut pass = Pass { simd, band, now, next, changed };
             match self {
                 // Unrolling the other circuit too takes minutes to compile.
                 Circuit::Conway => {
-                    pass.rows(0, &Conway);
-                    pass.rows(1, &Conway);
-                    pass.rows(2, &Conway);
-                    pass.rows(3, &Conway);
-                    pass.rows(4, &Conway);
-                    pass.rows(5, &Conway);
-                    pass.rows(6, &Conway);
+                    macro_rules! unrolled {
+                        ($($shape:literal)*) => {
+                            let _: [(); SHAPES.len()] = [$(pass.rows($shape, &Conway)),*];
+                        };
+                    }
+                    unrolled!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14);
                 }
                 Circuit::Cases(cases) => {
-                    for kind in 0..std::hint::black_box(WIDTHS.len()) {
-                        pass.rows(kind, &cases[..]);
+                    for shape in 0..std::hint::black_box(SHAPES.len()) {
+                        pass.rows(shape, &cases[..]);
                     }
                 }
             }
@@ -116,17 +85,33 @@ struct Pass<'a, S: Simd> {
 
 impl<S: Simd> Pass<'_, S> {
     #[inline(always)]
-    fn rows(&mut self, kind: usize, rule: &(impl Decision + ?Sized)) {
+    fn rows(&mut self, shape: usize, rule: &(impl Decision + ?Sized)) {
         let (simd, now, next) = (self.simd, self.now.as_ptr(), self.next.as_mut_ptr());
-        for row in self.band.rows[kind].chunks_exact(1 + WIDTHS[kind]) {
-            // SAFETY: it is called only with offsets from `row`. `Band::push` makes each a multiple of a vector's size, and
-            // at most that of `last_slot`, which lies within `now`.
-            let at = |offset: u32| load(simd, unsafe { &*now.byte_add(offset as usize) });
-            let state = rule.next(at(row[0]), &row[1..], at);
-            // SAFETY: the same holds of `next`, which is borrowed for writing.
-            let target = unsafe { &mut *next.byte_add(row[0] as usize) };
-            self.changed |= state ^ load(simd, target);
-            target.0 = state.into();
+        let [first, second] = SHAPES[shape];
+        for row in self.band.rows(shape).chunks_exact(band::length(SHAPES[shape])) {
+            // SAFETY: a band's offsets are multiples of a vector's size, and at most that of its last slot, which lies
+            // within `now`.
+            let at = |entry: usize| load(simd, unsafe { &*now.byte_add(row[entry] as usize) });
+            let mut write = |entry: usize, state: u64x4<S>| {
+                // SAFETY: the same holds of `next`, which is borrowed for writing.
+                let target = unsafe { &mut *next.byte_add(row[entry] as usize) };
+                self.changed |= state ^ load(simd, target);
+                target.0 = state.into();
+            };
+            if second == 0 {
+                write(0, rule.next(at(0), first, |neighbour| at(1 + neighbour)));
+            } else {
+                // Both begin with the shared neighbours, so the compiler does that work once.
+                let entry = |neighbour: usize, partner: usize, rest: usize| match neighbour {
+                    ..SHARED => 2 + neighbour,
+                    SHARED => partner,
+                    _ => rest + neighbour - SHARED - 1,
+                };
+                let one = rule.next(at(0), first, |neighbour| at(entry(neighbour, 1, 2 + SHARED)));
+                let other = rule.next(at(1), second, |neighbour| at(entry(neighbour, 0, 1 + first)));
+                write(0, one);
+                write(1, other);
+            }
         }
     }
 }
@@ -137,25 +122,35 @@ fn load<S: Simd>(simd: S, vector: &Vector) -> u64x4<S> {
 }
 
 trait Decision {
-    /// A tile's next state. `at` gives the vector for each of `neighbours`.
-    fn next<S: Simd>(&self, alive: u64x4<S>, neighbours: &[u32], at: impl Fn(u32) -> u64x4<S>) -> u64x4<S>;
+    /// The next state of a tile with `width` neighbours, at least 4, whose vectors `at` gives.
+    fn next<S: Simd>(&self, alive: u64x4<S>, width: usize, at: impl Fn(usize) -> u64x4<S>) -> u64x4<S>;
 }
 
-/// Adds the neighbours two at a time, passing on each carry, which is worth 2. Returns the sum's lowest digit.
+/// Adds up the neighbours, and returns the sum's lowest digit. Carries, which are worth 2, are passed on one or two at a
+/// time, as whether there is any and whether there is just one.
+///
+/// Two full adders that give their carries in that form need no more gates than two that do not (Demenkov, Kojevnikov,
+/// Kulikov and Yaroslavtsev, 2010), and leave less to do.
 #[inline(always)]
-fn add<S: Simd>(neighbours: &[u32], at: impl Fn(u32) -> u64x4<S>, mut carry: impl FnMut(u64x4<S>)) -> u64x4<S> {
-    let mut ones = at(neighbours[0]);
-    let (pairs, rest) = neighbours[1..].as_chunks();
-    for &[a, b] in pairs {
-        let (a, b) = (at(a), at(b));
-        let either = a ^ b;
-        carry(a & b | either & ones);
-        ones ^= either;
+fn add<S: Simd>(width: usize, at: impl Fn(usize) -> u64x4<S>, mut carries: impl FnMut(u64x4<S>, u64x4<S>)) -> u64x4<S> {
+    let (mut ones, mut added) = (at(0), 1);
+    while width - added >= 4 {
+        let (a, c) = (at(added), at(added + 2));
+        let (first, second) = (a ^ at(added + 1), c ^ at(added + 3));
+        let (mixed, sum) = (first | (a ^ ones), first ^ ones);
+        let single = mixed ^ ((c ^ sum) & !second);
+        carries((mixed ^ sum) | single, single);
+        (ones, added) = (sum ^ second, added + 4);
     }
-    if let &[last] = rest {
-        let last = at(last);
-        carry(ones & last);
-        ones ^= last;
+    if width - added >= 2 {
+        let (a, b) = (at(added), at(added + 1));
+        let carry = a & b | (a ^ b) & ones;
+        carries(carry, carry);
+        (ones, added) = (a ^ b ^ ones, added + 2);
+    }
+    if width > added {
+        carries(ones & at(added), ones & at(added));
+        ones ^= at(added);
     }
     ones
 }
@@ -164,29 +159,32 @@ struct Conway;
 
 impl Decision for Conway {
     #[inline(always)]
-    fn next<S: Simd>(&self, alive: u64x4<S>, neighbours: &[u32], at: impl Fn(u32) -> u64x4<S>) -> u64x4<S> {
+    fn next<S: Simd>(&self, alive: u64x4<S>, width: usize, at: impl Fn(usize) -> u64x4<S>) -> u64x4<S> {
         // The count is 2 or 3 when there is exactly one carry.
-        let [mut some, mut several] = [u64x4::splat(alive.simd, 0); 2];
+        let [mut odd, mut some, mut several] = [u64x4::splat(alive.simd, 0); 3];
         let ones = add(
-            neighbours,
+            width,
             at,
             #[inline(always)]
-            |carry| (some, several) = (some | carry, several | some & carry),
+            |any, single| (odd, some, several) = (odd ^ single, some | any, several | some & any),
         );
-        some & !several & (ones | alive)
+        odd & !several & (ones | alive)
     }
 }
 
 impl Decision for [Case] {
     #[inline(always)]
-    fn next<S: Simd>(&self, alive: u64x4<S>, neighbours: &[u32], at: impl Fn(u32) -> u64x4<S>) -> u64x4<S> {
+    fn next<S: Simd>(&self, alive: u64x4<S>, width: usize, at: impl Fn(usize) -> u64x4<S>) -> u64x4<S> {
         let simd = alive.simd;
         let [mut twos, mut fours, mut eights, mut lives] = [u64x4::splat(simd, 0); 4];
         let ones = add(
-            neighbours,
+            width,
             at,
             #[inline(always)]
-            |carry| (twos, fours, eights) = (twos ^ carry, fours ^ twos & carry, eights | fours & twos & carry),
+            |any, single| {
+                let carry = any & (twos | !single);
+                (twos, fours, eights) = (twos ^ single, fours ^ carry, eights | fours & carry);
+            },
         );
         for Case { digits, born, differs } in self {
             let low = (ones ^ load(simd, &digits[0])) | (twos ^ load(simd, &digits[1]));

@@ -3,21 +3,27 @@
 //! A *slot* is a tile's place in the arrays of vectors. Slot 0 is no tile. The region comes next, from its middle outwards,
 //! which keeps a tile's neighbours near it in memory; tiles outside get slots as they are met.
 //!
-//! A tile is *open* when it and all its neighbours are stepped. The region always is. A tile outside it must be opened as
-//! soon as it comes alive, and can be closed when no running soup has been there. Stepped tiles that are not open are the
-//! *rim*. So only open tiles are ever alive between generations.
+//! Only *open* tiles are alive between generations. The region is always open. A tile outside it must be opened as soon as
+//! it comes alive, and can be closed when no running soup has been there. A team is stepped while one of its tiles is open
+//! or has enough open neighbours for a birth. Stepped tiles that are not open are the *rim*.
 
-use super::kernel::{Band, MAX_WIDTH};
+use smallvec::SmallVec;
+
+use super::band::{Band, MAX_WIDTH, Row};
 use crate::tiling::{Index, Patch};
 
-/// Tiles are sorted by their number of neighbours only within bands of this many, whose vectors fit the fastest cache.
-const BAND: usize = 256;
+/// Rows are sorted by shape only within bands of this many teams, whose vectors stay in the cache.
+const BAND: usize = 1024;
+/// What being open adds to a tile's demand. It is more than all its neighbours can.
+const OPEN: u8 = 64;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Status {
-    Idle,
-    Rim,
-    Open,
+#[derive(Clone, Copy, Default)]
+struct Status {
+    /// Its open neighbours, plus `OPEN` if it is open.
+    demand: u8,
+    is_stepped: bool,
+    /// Outside the region, its place in `Layout::rows`, once it has a team.
+    row: Option<u32>,
 }
 
 #[derive(Default)]
@@ -27,49 +33,37 @@ pub(super) struct Layout {
     statuses: Vec<Status>,
     /// By tile, or 0.
     slots: Vec<u32>,
-    /// The slot of each tile of the region, in the order given.
-    pub region: Vec<u32>,
+    /// The number of tiles in the region.
+    pub region: usize,
     /// The region's slots in order, then the other open ones.
     pub open: Vec<u32>,
     rim: Vec<u32>,
-    /// The first slot after the region and its neighbours, which are always stepped.
-    first_loose: u32,
-    /// All but the last, which holds the loose tiles, never change.
+    /// The fewest live neighbours that give a birth.
+    threshold: u8,
+    /// Of the teams outside the region, stepped or not.
+    rows: Vec<Row>,
+    /// All but the last never change.
     pub bands: Vec<Band>,
 }
 
 impl Layout {
-    pub fn new(patch: &mut Patch, region: &[Index]) -> Layout {
-        let mut layout = Layout { tiles: vec![Index(0)], statuses: vec![Status::Idle], ..Layout::default() };
-        layout.place(patch, region.to_vec());
-        layout.region = region.iter().map(|&tile| layout.slot(tile)).collect();
-        layout.open = (1..=region.len() as u32).collect();
-        layout.statuses[1..].fill(Status::Open);
-
-        let mut border: Vec<_> = region.iter().flat_map(|&tile| patch.neighbours(tile)).copied().collect();
-        border.retain(|tile| layout.slots.get(tile.0 as usize).is_none_or(|&slot| slot == 0));
-        border.sort_unstable();
-        border.dedup();
-        layout.place(patch, border);
-        layout.first_loose = layout.tiles.len() as u32;
-        for slot in 1..layout.first_loose {
-            if (slot as usize - 1).is_multiple_of(BAND) {
-                layout.bands.push(Band::default());
+    pub fn new(patch: &mut Patch, region: &[Index], threshold: u8) -> Layout {
+        let (tiles, statuses) = (vec![Index(0)], vec![Status::default()]);
+        let mut layout = Layout { tiles, statuses, region: region.len(), threshold, ..Layout::default() };
+        layout.open = region.iter().map(|&tile| layout.slot(tile)).collect();
+        let slots = 1..=region.len() as u32;
+        let mut teams = 0usize;
+        for slot in slots.clone() {
+            if !layout.statuses[slot as usize].is_stepped {
+                let row = layout.team_up(patch, slot, |other, status| slots.contains(&other) && !status.is_stepped);
+                layout.bands.extend(teams.is_multiple_of(BAND).then(Band::default));
+                layout.step(&row);
+                teams += 1;
             }
-            layout.add_row(patch, slot);
         }
-        layout.bands.push(Band::default());
-        layout.close_unless(patch, |_| false);
+        slots.for_each(|slot| layout.add_demand(patch, slot));
+        layout.rim.retain(|&slot| slot as usize > region.len());
         layout
-    }
-
-    /// Gives slots to tiles, in the order in which they will be stepped.
-    fn place(&mut self, patch: &mut Patch, mut tiles: Vec<Index>) {
-        tiles.iter().for_each(|&tile| patch.complete(tile));
-        tiles.chunks_mut(BAND).for_each(|band| band.sort_by_key(|&tile| patch.neighbours(tile).len()));
-        for tile in tiles {
-            self.slot(tile);
-        }
     }
 
     #[inline]
@@ -80,24 +74,41 @@ impl Layout {
         if self.slots[tile] == 0 {
             self.slots[tile] = self.tiles.len() as u32;
             self.tiles.push(tile);
-            self.statuses.push(Status::Idle);
+            self.statuses.push(Status::default());
         }
         self.slots[tile]
     }
 
-    /// Has a tile stepped with the last band.
-    fn add_row(&mut self, patch: &mut Patch, slot: u32) {
+    fn neighbours(&mut self, patch: &mut Patch, slot: u32) -> SmallVec<[u32; MAX_WIDTH]> {
         let tile = self.tiles[slot as usize];
         patch.complete(tile);
-        let neighbours = patch.neighbours(tile);
-        let mut row = [0; MAX_WIDTH];
-        row.iter_mut().zip(neighbours).for_each(|(place, &neighbour)| *place = self.slot(neighbour));
-        self.bands.last_mut().expect("a band has been begun").push(slot, &row[..neighbours.len()]);
+        patch.neighbours(tile).iter().map(|&neighbour| self.slot(neighbour)).collect()
+    }
+
+    /// The row of a tile with the first free neighbour that can be its partner, or else alone.
+    #[cold]
+    fn team_up(&mut self, patch: &mut Patch, slot: u32, is_free: impl Fn(u32, Status) -> bool) -> Row {
+        let mut neighbours = self.neighbours(patch, slot);
+        neighbours.sort_unstable();
+        let pair = neighbours.iter().find_map(|&other| {
+            let theirs = (other != slot && is_free(other, self.statuses[other as usize]))
+                .then(|| self.neighbours(patch, other))?;
+            Row::pair((slot, &neighbours), (other, &theirs))
+        });
+        pair.unwrap_or_else(|| Row::lone((slot, &neighbours)))
+    }
+
+    fn step(&mut self, row: &Row) {
+        self.bands.last_mut().expect("a region has a tile").push(row);
+        for &slot in row.team() {
+            self.statuses[slot as usize].is_stepped = true;
+            self.rim.push(slot);
+        }
     }
 
     /// The open slots outside the region.
     pub fn outside(&self) -> &[u32] {
-        &self.open[self.region.len()..]
+        &self.open[self.region..]
     }
 
     /// How many tiles are stepped.
@@ -108,47 +119,65 @@ impl Layout {
     /// Opens the tiles of the rim that are alive.
     #[inline(always)]
     pub fn open_rim(&mut self, patch: &mut Patch, is_alive: impl Fn(usize) -> bool) {
-        // Going backwards leaves out the new rim, which has no vectors yet.
-        for place in (0..self.rim.len()).rev() {
-            if is_alive(self.rim[place] as usize) {
-                let slot = self.rim.swap_remove(place);
-                self.statuses[slot as usize] = Status::Open;
-                self.open.push(slot);
-                self.step_neighbours(patch, slot);
-            }
+        // The search goes backwards, which leaves out the new rim: that has no vectors yet.
+        let mut end = self.rim.len();
+        while let Some(place) = self.rim[..end].iter().rposition(|&slot| is_alive(slot as usize)) {
+            let slot = self.rim.swap_remove(place);
+            self.open.push(slot);
+            self.add_demand(patch, slot);
+            end = place;
         }
     }
 
-    fn step_neighbours(&mut self, patch: &mut Patch, slot: u32) {
-        let tile = self.tiles[slot as usize];
-        for place in 0..patch.neighbours(tile).len() {
-            let neighbour = self.slots[patch.neighbours(tile)[place]];
-            if self.statuses[neighbour as usize] == Status::Idle {
-                self.statuses[neighbour as usize] = Status::Rim;
-                self.rim.push(neighbour);
-                self.add_row(patch, neighbour);
-            }
+    /// Makes the demands of a tile that has been opened.
+    fn add_demand(&mut self, patch: &mut Patch, slot: u32) {
+        self.statuses[slot as usize].demand += OPEN;
+        let (mut due, mut count) = ([0; MAX_WIDTH + 1], 0);
+        for &tile in patch.neighbours(self.tiles[slot as usize]) {
+            let status = &mut self.statuses[self.slots[tile] as usize];
+            status.demand += 1;
+            due[count] = self.slots[tile];
+            count += usize::from((status.demand >= self.threshold) & !status.is_stepped);
+        }
+        for &slot in &due[..count] {
+            let row = match self.statuses[slot as usize] {
+                Status { is_stepped: true, .. } => continue,
+                Status { row: Some(row), .. } => self.rows[row as usize],
+                Status { row: None, .. } => {
+                    let row = self.team_up(patch, slot, |_, status| !status.is_stepped && status.row.is_none());
+                    row.team().iter().for_each(|&slot| self.statuses[slot as usize].row = Some(self.rows.len() as u32));
+                    self.rows.push(row);
+                    row
+                }
+            };
+            self.step(&row);
         }
     }
 
     /// Closes every tile outside the region that is not needed.
-    pub fn close_unless(&mut self, patch: &mut Patch, mut is_needed: impl FnMut(usize) -> bool) {
-        let first_outside = self.region.len() + 1;
-        let mut kept = self.open.split_off(self.region.len());
-        kept.retain(|&slot| is_needed(slot as usize));
-        kept.sort_unstable();
-        self.statuses[first_outside..].fill(Status::Idle);
-        self.statuses[first_outside..self.first_loose as usize].fill(Status::Rim);
-        kept.iter().for_each(|&slot| self.statuses[slot as usize] = Status::Open);
-        self.rim.clear();
-        self.rim.extend((1..self.first_loose).filter(|&slot| self.statuses[slot as usize] == Status::Rim));
-        self.bands.last_mut().expect("the loose tiles have a band").clear();
-        for &slot in &kept {
-            if slot >= self.first_loose {
-                self.add_row(patch, slot);
+    #[inline(always)]
+    pub fn close_unless(&mut self, patch: &Patch, mut is_needed: impl FnMut(usize) -> bool) {
+        let closed = self.open.extract_if(self.region.., |slot| !is_needed(*slot as usize));
+        let start = self.rim.len();
+        self.rim.extend(closed);
+        for &slot in &self.rim[start..] {
+            self.statuses[slot as usize].demand -= OPEN;
+            for &tile in patch.neighbours(self.tiles[slot as usize]) {
+                self.statuses[self.slots[tile] as usize].demand -= 1;
             }
-            self.step_neighbours(patch, slot);
         }
-        self.open.extend(kept);
+        self.trim_rim();
+    }
+
+    /// Stops stepping the teams that are in no demand.
+    fn trim_rim(&mut self) {
+        let statuses = &mut self.statuses;
+        self.rim.retain(|&slot| {
+            let team = self.rows[statuses[slot as usize].row.expect("the rim is stepped") as usize].team();
+            let demand = statuses[team[0] as usize].demand.max(statuses[team[team.len() - 1] as usize].demand);
+            statuses[slot as usize].is_stepped = demand >= self.threshold;
+            demand >= self.threshold
+        });
+        self.bands.last_mut().expect("a region has a tile").retain(|slot| statuses[slot].is_stepped);
     }
 }

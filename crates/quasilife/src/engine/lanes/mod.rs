@@ -4,13 +4,15 @@
 //! lifetime of every soup whose period divides 4: nearly all. Every twelve generations, an *epoch*, the soups that are done
 //! leave and new ones take their lanes. Other periods are caught in two ways:
 //!
-//! - Every 60 generations the state is compared with the last such *mark*. A soup that matches began to repeat after the
-//!   mark before that, and leaves with that state, to be finished tile by tile.
+//! - Every 84 generations the state is kept as a *mark*, and after each epoch it is compared with the last. That finds the
+//!   periods up to 10, and 12, 14 and 15. A soup that matches began to repeat after the mark before, and leaves with that
+//!   state, to be finished tile by tile.
 //! - An old soup is compared in every generation with its *anchor*, a state that is renewed each time its age doubles
 //!   (Brent's method). That finds any period, or proves that the soup is past the limit.
 //!
 //! Soups also leave when they would be cheaper to run alone: the last few, and those that wander far.
 
+mod band;
 mod feed;
 mod kernel;
 mod layout;
@@ -18,10 +20,10 @@ mod vector;
 
 use std::ops::Range;
 
+pub(crate) use band::MAX_WIDTH;
 use fearless_simd::dispatch;
 use feed::Feed;
 use kernel::Circuit;
-pub(crate) use kernel::MAX_WIDTH;
 use layout::Layout;
 pub(crate) use vector::LANES;
 use vector::{Counts, Vector, WORDS, bits};
@@ -31,7 +33,9 @@ use crate::tiling::{Index, Patch};
 use crate::{Result, RunOptions, VectorLevel};
 
 const EPOCH: u64 = 12;
-const MARK_INTERVAL: u64 = 5 * EPOCH;
+const MARK_INTERVAL: u64 = 7 * EPOCH;
+/// How often tiles are closed. Sooner, and more time goes in opening them again than is saved.
+const CLOSING_INTERVAL: u64 = 2 * EPOCH;
 /// The age at which a soup gets its first anchor.
 const FIRST_ANCHOR: u64 = 1000;
 /// A change costs the sparse engine about as much as this many tiles cost here.
@@ -97,8 +101,8 @@ struct Engine<'a> {
     anchored: Vector,
     /// Running lanes that have come back to their anchor.
     returned: Vector,
-    /// Room for the words that hold settled tiles.
-    found: Vec<u32>,
+    /// Room for the slots that hold settled tiles, and for their words.
+    found: [Vec<u32>; 2],
 }
 
 /// Runs soups on a region, whose tiles are best given from the middle outwards.
@@ -109,8 +113,9 @@ pub(crate) fn run<'a>(
     job: Job<'a>,
     options: &RunOptions,
 ) -> Result<()> {
+    let threshold = (1..=MAX_WIDTH as u8).find(|&count| rule.lives(false, count.into()));
     let mut engine = Engine {
-        layout: Layout::new(patch, region),
+        layout: Layout::new(patch, region, threshold.unwrap_or(MAX_WIDTH as u8 + 1)),
         feed: Feed::new(job.soups.clone(), region.len()),
         patch,
         job,
@@ -126,7 +131,7 @@ pub(crate) fn run<'a>(
         settled: Vector::NONE,
         anchored: Vector::NONE,
         returned: Vector::NONE,
-        found: Vec::new(),
+        found: Default::default(),
     };
     engine.fit();
     while engine.running.any() || engine.feed.remaining().next().is_some() {
@@ -144,6 +149,9 @@ pub(crate) fn run<'a>(
 impl Engine<'_> {
     #[inline(always)]
     fn epoch(&mut self) -> Result<()> {
+        if self.time.is_multiple_of(CLOSING_INTERVAL) {
+            self.close();
+        }
         let young = self.refill();
         if self.time.is_multiple_of(MARK_INTERVAL) {
             self.mark();
@@ -153,7 +161,7 @@ impl Engine<'_> {
         }
 
         let reaches = Counts::of(self.layout.outside(), |slot| self.reached[slot]);
-        let region = self.layout.region.len() as u64;
+        let region = self.layout.region as u64;
         let too_wide = self.job.max_reach.checked_sub(region).map_or(!Vector::NONE, |spare| reaches.over(spare));
         let occupied = self.running;
         self.release(too_wide, |_| Exit::Unsettled)?;
@@ -166,8 +174,8 @@ impl Engine<'_> {
         }
         self.running &= !self.settled;
         self.release(self.returned, |_| Exit::Restart)?;
+        self.release_marked()?;
         if self.time.is_multiple_of(MARK_INTERVAL) {
-            self.release_marked()?;
             self.review_anchors()?;
         }
         self.release_cheap(&reaches)?;
@@ -189,12 +197,12 @@ impl Engine<'_> {
     #[inline(always)]
     fn refill(&mut self) -> Vector {
         let mut started = Vector::NONE;
-        let deal = self.feed.deal(!self.running, &self.layout.region, self.job.make, |lane, soup| {
+        let deal = self.feed.deal(!self.running, self.job.make, |lane, soup| {
             started.insert(lane);
             (self.lanes[lane].soup, self.lanes[lane].start, self.lanes[lane].anchor) = (soup, self.time, 0);
         });
         if started.any() {
-            for (state, &waiting) in self.ring[0].iter_mut().zip(&self.feed.waiting) {
+            for (state, &waiting) in self.ring[0][1..].iter_mut().zip(&self.feed.waiting) {
                 *state |= deal.apply(waiting);
             }
         }
@@ -202,18 +210,23 @@ impl Engine<'_> {
         started
     }
 
-    /// Takes a mark, and stops stepping where no running soup has been.
     #[inline(always)]
     fn mark(&mut self) {
         self.marks.swap(0, 1);
+        let (mark, states) = (&mut self.marks[0][..], &self.ring[0][..]);
         for &slot in &self.layout.open {
-            self.marks[0][slot as usize] = self.ring[0][slot as usize];
+            mark[slot as usize] = states[slot as usize];
         }
+    }
+
+    /// Stops stepping where no running soup has been.
+    #[inline(always)]
+    fn close(&mut self) {
         self.layout.close_unless(self.patch, |slot| {
             let is_needed = self.reached[slot].any();
             if !is_needed {
-                let kept = self.marks.iter_mut().chain([&mut self.anchors]).filter_map(|vectors| vectors.get_mut(slot));
-                kept.for_each(|vector| *vector = Vector::NONE);
+                let kept = self.ring.iter_mut().chain(&mut self.marks).chain([&mut self.anchors]);
+                kept.filter_map(|vectors| vectors.get_mut(slot)).for_each(|vector| *vector = Vector::NONE);
             }
             is_needed
         });
@@ -241,8 +254,9 @@ impl Engine<'_> {
         if self.time.is_multiple_of(4) {
             let length = self.reached.len();
             let [a, b, c, d] = self.ring.each_ref().map(|phase| &phase[..length]);
+            let reached = &mut self.reached[..];
             for slot in self.layout.outside().iter().map(|&slot| slot as usize) {
-                self.reached[slot] |= a[slot] | b[slot] | c[slot] | d[slot];
+                reached[slot] |= a[slot] | b[slot] | c[slot] | d[slot];
             }
         }
     }
@@ -269,17 +283,24 @@ impl Engine<'_> {
             return;
         }
         let [a, b, c, d] = self.ring.each_ref().map(|phase| &phase[..self.reached.len()]);
-        // Which words hold a tile cannot be predicted, so they are first listed with no branch.
-        self.found.resize(self.found.len().max(WORDS * self.layout.open.len() + 1), 0);
-        let (found, mut count) = (&mut self.found[..], 0);
-        for slot in self.layout.open.iter().map(|&slot| slot as usize) {
-            let alive = (a[slot] | b[slot] | c[slot] | d[slot]) & wanted;
-            for word in 0..WORDS {
-                found[count] = (WORDS * slot + word) as u32;
-                count += usize::from(alive.0[word] != 0);
+        let alive = |slot: u32| (a[slot as usize] | b[slot as usize] | c[slot as usize] | d[slot as usize]) & wanted;
+        // Which slots hold a tile cannot be predicted, nor which of their words, so both are listed with no branch.
+        let [slots, words] = &mut self.found;
+        slots.resize(slots.len().max(self.layout.open.len()), 0);
+        let (slots, mut found) = (&mut slots[..], 0);
+        for &slot in &self.layout.open {
+            slots[found] = slot;
+            found += usize::from(alive(slot).any());
+        }
+        words.resize(words.len().max(WORDS * found), 0);
+        let (words, mut count) = (&mut words[..], 0);
+        for &slot in &slots[..found] {
+            for (word, lanes) in (0..).zip(alive(slot).0) {
+                words[count] = WORDS as u32 * slot + word;
+                count += usize::from(lanes != 0);
             }
         }
-        for &place in &found[..count] {
+        for &place in &words[..count] {
             let (slot, word) = (place as usize / WORDS, place as usize % WORDS);
             let [a, b, c, d] = [a[slot].0[word], b[slot].0[word], c[slot].0[word], d[slot].0[word]];
             for bit in bits((a | b | c | d) & wanted.0[word]) {
@@ -300,6 +321,9 @@ impl Engine<'_> {
 
     /// Lets go of lanes with their states as they were `back` generations ago: now, or at the mark before the last.
     fn release_from(&mut self, lanes: Vector, back: u64) -> Result<()> {
+        if !lanes.any() {
+            return Ok(());
+        }
         self.release(lanes.filter(|lane| self.age(lane) <= back), |_| Exit::Restart)?;
         let states = if back == 0 { &self.ring[0] } else { &self.marks[1] };
         for lane in (lanes & self.running).lanes() {
@@ -320,7 +344,8 @@ impl Engine<'_> {
     #[inline(always)]
     fn release_marked(&mut self) -> Result<()> {
         let same = self.running & !self.differences(&self.ring[0], &self.marks[0]);
-        self.release_from(same.filter(|lane| self.age(lane) >= MARK_INTERVAL), 2 * MARK_INTERVAL)
+        let since = (self.time - 1) % MARK_INTERVAL + 1;
+        self.release_from(same.filter(|lane| self.age(lane) >= since), since + MARK_INTERVAL)
     }
 
     /// A soup within the limit is in its cycle by generation `max_generations`, and goes round it in no more than that.
@@ -347,7 +372,7 @@ impl Engine<'_> {
     /// Lets go of lanes that change too little to be worth the tiles that are stepped for them.
     #[inline(always)]
     fn release_cheap(&mut self, reaches: &Counts) -> Result<()> {
-        let wandering = self.running & reaches.over(2000 + self.layout.region.len() as u64);
+        let wandering = self.running & reaches.over(2000 + self.layout.region as u64);
         let is_ending = self.feed.remaining().next().is_none();
         if !is_ending && !wandering.any() {
             return Ok(());
@@ -365,14 +390,14 @@ impl Engine<'_> {
     #[inline(always)]
     fn sweep(&mut self) {
         let running = self.running;
-        // The other three phases of the region are overwritten before they are read.
-        for state in &mut self.ring[0][..=self.layout.region.len()] {
+        // The other three phases are overwritten before they are read.
+        for state in &mut self.ring[0][..=self.layout.region] {
             *state &= running;
         }
-        for vectors in self.ring.iter_mut().chain([&mut self.reached]) {
-            for &slot in self.layout.outside() {
-                vectors[slot as usize] &= running;
-            }
+        let (states, reached) = (&mut self.ring[0][..], &mut self.reached[..]);
+        for &slot in self.layout.outside() {
+            states[slot as usize] &= running;
+            reached[slot as usize] &= running;
         }
         for lanes in [&mut self.settled, &mut self.anchored, &mut self.returned] {
             *lanes &= running;

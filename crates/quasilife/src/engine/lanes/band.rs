@@ -1,0 +1,131 @@
+//! The rows that the kernel reads: for each tile that is stepped, where its neighbours' vectors lie.
+//!
+//! The kernel is bound by its count of instructions. So two neighbours that have four others in common are stepped as one
+//! *team*, which loads and adds those four once; nine tiles in ten find such a partner. Rows of one shape lie together, so
+//! that each shape has an unrolled loop with no branch.
+
+use super::vector::Vector;
+
+/// The most neighbours that a tile may have.
+pub(crate) const MAX_WIDTH: usize = 12;
+/// The neighbours that two partners share.
+pub(super) const SHARED: usize = 4;
+
+/// The numbers of neighbours of a tile and its partner, or 0 if it has none. A tile with fewer is padded with slot 0, which
+/// is always dead.
+#[rustfmt::skip]
+pub(super) const SHAPES: [[usize; 2]; 15] = [
+    [4, 0], [8, 0], [9, 0], [10, 0], [MAX_WIDTH, 0],
+    [8, 8], [9, 8], [9, 9], [10, 8], [10, 9], [10, 10], [11, 8], [11, 9], [11, 10], [11, 11],
+];
+
+/// The length of a row. A lone tile's holds itself and its neighbours. A pair's holds the two, those that they share, the
+/// rest of the first's and the rest of the second's.
+pub(super) const fn length([first, second]: [usize; 2]) -> usize {
+    if second == 0 { 1 + first } else { first + second - SHARED }
+}
+
+/// One team's row, in slots.
+#[derive(Clone, Copy)]
+pub(super) struct Row {
+    shape: u8,
+    slots: [u32; length(SHAPES[SHAPES.len() - 1])],
+}
+
+/// A tile's slot, and its neighbours'.
+pub(super) type Member<'a> = (u32, &'a [u32]);
+
+impl Row {
+    pub fn lone((slot, neighbours): Member) -> Row {
+        let shape = SHAPES.iter().position(|&[width, _]| width >= neighbours.len()).expect("the tiling was checked");
+        let mut row = Row { shape: shape as u8, slots: Default::default() };
+        row.slots[0] = slot;
+        row.slots[1..=neighbours.len()].copy_from_slice(neighbours);
+        row
+    }
+
+    /// None if the two cannot be partners.
+    pub fn pair(a: Member, b: Member) -> Option<Row> {
+        let [first, second] = if a.1.len() >= b.1.len() { [a, b] } else { [b, a] };
+        let shape = SHAPES.iter().position(|&[one, other]| one >= first.1.len() && other >= second.1.len().max(1))?;
+        let mut row = Row { shape: shape as u8, slots: Default::default() };
+        row.slots[..2].copy_from_slice(&[first.0, second.0]);
+
+        // On a small torus a tile is a neighbour several times over, so neighbours are struck off by their places.
+        let place = |neighbours: &[u32], struck: u32, slot: u32| {
+            (0..neighbours.len()).find(|&place| neighbours[place] == slot && struck >> place & 1 == 0)
+        };
+        let mut struck = [1 << place(first.1, 0, second.0)?, 1 << place(second.1, 0, first.0)?];
+        let mut shared = 0;
+        for (own, &slot) in first.1.iter().enumerate() {
+            if shared < SHARED
+                && struck[0] >> own & 1 == 0
+                && let Some(other) = place(second.1, struck[1], slot)
+            {
+                struck = [struck[0] | 1 << own, struck[1] | 1 << other];
+                row.slots[2 + shared] = slot;
+                shared += 1;
+            }
+        }
+        if shared < SHARED {
+            return None;
+        }
+        for (start, neighbours, struck) in
+            [(2 + SHARED, first.1, struck[0]), (1 + SHAPES[shape][0], second.1, struck[1])]
+        {
+            let rest = neighbours.iter().enumerate().filter(|(place, _)| struck >> place & 1 == 0);
+            row.slots[start..].iter_mut().zip(rest).for_each(|(entry, (_, &slot))| *entry = slot);
+        }
+        Some(row)
+    }
+
+    /// The tiles that it steps.
+    pub fn team(&self) -> &[u32] {
+        &self.slots[..team_size(self.shape.into())]
+    }
+}
+
+fn team_size(shape: usize) -> usize {
+    1 + usize::from(SHAPES[shape][1] > 0)
+}
+
+/// Some teams to be stepped.
+#[derive(Default)]
+pub(super) struct Band {
+    /// For each shape, its rows, as byte offsets.
+    rows: [Vec<u32>; SHAPES.len()],
+    last_slot: u32,
+}
+
+impl Band {
+    const STRIDE: u32 = size_of::<Vector>() as u32;
+
+    pub fn push(&mut self, row: &Row) {
+        let shape = usize::from(row.shape);
+        self.rows[shape].extend(row.slots[..length(SHAPES[shape])].iter().map(|slot| slot.wrapping_mul(Self::STRIDE)));
+        self.last_slot = row.slots.into_iter().fold(self.last_slot, u32::max);
+    }
+
+    /// Drops each team for whose first slot `is_wanted` is false.
+    pub fn retain(&mut self, is_wanted: impl Fn(usize) -> bool) {
+        for (rows, length) in self.rows.iter_mut().zip(SHAPES.map(length)) {
+            for start in (0..rows.len() / length).rev().map(|row| row * length) {
+                if !is_wanted((rows[start] / Self::STRIDE) as usize) {
+                    let last = rows.len() - length;
+                    rows.copy_within(last.., start);
+                    rows.truncate(last);
+                }
+            }
+        }
+    }
+
+    /// Each entry is a multiple of a vector's size, and at most the offset of [`Self::last_slot`].
+    #[inline(always)]
+    pub fn rows(&self, shape: usize) -> &[u32] {
+        &self.rows[shape]
+    }
+
+    pub fn last_slot(&self) -> usize {
+        self.last_slot as usize
+    }
+}

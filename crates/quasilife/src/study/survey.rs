@@ -1,0 +1,137 @@
+//! The geometry that a census needs, worked out once for each tile of a patch.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::soup::Ground;
+use crate::engine::lanes::MAX_WIDTH;
+use crate::object::Cycle;
+use crate::tiling::{Index, Patch};
+use crate::{Address, Boundary, Point};
+
+/// Numbers for things that recur all over a tiling, which are the same for translations of each other.
+#[derive(Default)]
+pub(super) struct Shapes {
+    tiles: FxHashMap<SmallVec<[[i64; 2]; 4]>, u32>,
+    coronas: FxHashMap<SmallVec<[[i32; 3]; MAX_WIDTH + 1]>, u32>,
+}
+
+/// What the census knows of the tiles of one patch.
+pub(super) struct Survey {
+    stamps: Vec<Option<Stamp>>,
+    coronas: Vec<Option<Corona>>,
+    /// The same tiling with no boundary.
+    open: Patch,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Stamp {
+    /// Its centre, from the site, in units of 2^-30.
+    pub place: [i64; 2],
+    pub shape: u32,
+    pub touches_boundary: bool,
+}
+
+/// A tile with its neighbours.
+#[derive(Clone, Copy)]
+pub(super) struct Corona {
+    pub shape: u32,
+    /// In an order that translation keeps, and padded with the tile itself.
+    pub neighbours: [Index; MAX_WIDTH],
+}
+
+fn fine(offset: Point) -> [i64; 2] {
+    [offset.x, offset.y].map(|coordinate| (coordinate >> 40) as i64)
+}
+
+/// In 1024ths of an edge. Distinct corners, and distinct centres, are much further apart than that.
+pub(super) fn coarse(fine: i64) -> i64 {
+    (fine + (1 << 19)) >> 20
+}
+
+impl Survey {
+    pub fn new(ground: &Ground) -> Survey {
+        Survey { stamps: Vec::new(), coronas: Vec::new(), open: Patch::new(&ground.setting.open_world()) }
+    }
+
+    #[inline]
+    pub fn stamp(&mut self, ground: &Ground, shapes: &mut Shapes, patch: &Patch, tile: Index) -> Stamp {
+        let known = self.stamps.get(tile.0 as usize).copied().flatten();
+        known.unwrap_or_else(|| self.new_stamp(ground, shapes, patch, tile))
+    }
+
+    #[cold]
+    fn new_stamp(&mut self, ground: &Ground, shapes: &mut Shapes, patch: &Patch, tile: Index) -> Stamp {
+        let address = patch.address(tile);
+        let geometry = ground.world.tiling().tile(address).expect("a patch holds real tiles");
+        let centre = geometry.centre();
+        let mut corners: SmallVec<_> =
+            geometry.corners().iter().map(|&corner| fine(corner - centre).map(coarse)).collect();
+        corners.sort_unstable();
+        let next = shapes.tiles.len() as u32;
+        let shape = *shapes.tiles.entry(corners).or_insert(next);
+        let touches_boundary = ground.world.boundary() != Boundary::Open && {
+            let unbounded = self.open.index(address);
+            self.open.complete(unbounded);
+            self.open.neighbours(unbounded).len() > patch.neighbours(tile).len()
+        };
+        self.stamps.resize(patch.len(), None);
+        *self.stamps[tile].insert(Stamp { place: fine(centre - ground.site.point()), shape, touches_boundary })
+    }
+
+    /// Of a tile that is complete, as are its neighbours if the world is bounded.
+    #[inline]
+    pub fn corona(&mut self, ground: &Ground, shapes: &mut Shapes, patch: &Patch, tile: Index) -> &Corona {
+        if self.coronas.get(tile.0 as usize).is_none_or(Option::is_none) {
+            self.add_corona(ground, shapes, patch, tile);
+        }
+        self.coronas[tile].as_ref().expect("it has been added")
+    }
+
+    #[cold]
+    fn add_corona(&mut self, ground: &Ground, shapes: &mut Shapes, patch: &Patch, tile: Index) {
+        let own = self.stamp(ground, shapes, patch, tile);
+        let seen = |&neighbour: &Index| {
+            let Stamp { place, shape, .. } = self.stamp(ground, shapes, patch, neighbour);
+            let [x, y] = [0, 1].map(|axis| coarse(place[axis] - own.place[axis]) as i32);
+            ([x, y, shape as i32], neighbour)
+        };
+        let mut around: SmallVec<[_; MAX_WIDTH]> = patch.neighbours(tile).iter().map(seen).collect();
+        around.sort_unstable();
+        let description = around.iter().map(|&(seen, _)| seen).chain([[0, 0, own.shape as i32]]).collect();
+        let next = shapes.coronas.len() as u32;
+        let shape = *shapes.coronas.entry(description).or_insert(next);
+        let neighbours = std::array::from_fn(|place| around.get(place).map_or(tile, |&(_, neighbour)| neighbour));
+        self.coronas.resize(patch.len(), None);
+        self.coronas[tile] = Some(Corona { shape, neighbours });
+    }
+
+    /// Some members of a cycle on a torus, laid out on the plane, unless they wrap it.
+    pub fn unroll(
+        &mut self,
+        sides: [i64; 2],
+        patch: &Patch,
+        cycle: &Cycle,
+        members: &[u32],
+    ) -> Option<(&Patch, Cycle)> {
+        let cells = || members.iter().map(|&member| patch.address(cycle.tile(member)));
+        let [width, height] = sides;
+        let (left, top) = (cut(cells().map(|cell| cell.x), width)?, cut(cells().map(|cell| cell.y), height)?);
+        let mut unrolled = Cycle::default();
+        for (cell, &member) in cells().zip(members) {
+            let tile =
+                self.open.index(Address::cell((cell.x - left).rem_euclid(width), (cell.y - top).rem_euclid(height)));
+            self.open.complete(tile);
+            unrolled.push(tile, cycle.timeline(member));
+        }
+        Some((&self.open, unrolled))
+    }
+}
+
+/// Where an object on a torus begins, along one axis: after two empty lines or more, across which nothing acts.
+fn cut(places: impl Iterator<Item = i64>, side: i64) -> Option<i64> {
+    let mut places: Vec<_> = places.collect();
+    places.sort_unstable();
+    places.push(places[0] + side);
+    places.windows(2).find(|pair| pair[1] - pair[0] > 2).map(|pair| pair[1])
+}
