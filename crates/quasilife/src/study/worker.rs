@@ -11,7 +11,7 @@ use super::survey::Survey;
 use super::tally::Example;
 use super::{Setting, Surroundings, Tally};
 use crate::engine::Stepper;
-use crate::engine::lanes::{self, Exit, LANES, MAX_WIDTH};
+use crate::engine::lanes::{self, Checkpoint, Exit, LANES, MAX_WIDTH, Ring};
 use crate::object::square::{Stepped, Workshop, open_plane_rule};
 use crate::object::{Cycle, Ending, Reach, find_cycle};
 use crate::rule::LifeLike;
@@ -24,6 +24,8 @@ const MAX_LANE_TILES: u64 = 1_100_000;
 const MIN_LANE_SOUPS: u64 = 4;
 /// A patch that soups have grown by more tiles than this is not used again.
 const MAX_GROWTH: usize = 500_000;
+/// The most tiles that wait in a backlog.
+const MAX_BACKLOG: usize = 500_000;
 
 /// The outcomes of consecutive soups of one setting, at one site.
 #[derive(Clone, Debug)]
@@ -65,6 +67,8 @@ pub(super) struct Worker<'a> {
     options: &'a RunOptions,
     /// A torus has its own, since its size decides what wraps.
     censuses: FxHashMap<(&'static str, Neighbourhood, Rule, Option<Region>), Census>,
+    /// For each setting, the ring that would have suited its last batch.
+    rings: FxHashMap<usize, Ring>,
     workshop: Option<(LifeLike, Workshop)>,
     /// Large soups come in small batches, and their ground is slow to make.
     last: Option<(Ground, Option<Plot>)>,
@@ -107,7 +111,7 @@ impl Plot {
 
 impl Worker<'_> {
     pub fn new(options: &RunOptions) -> Worker<'_> {
-        Worker { options, censuses: FxHashMap::default(), workshop: None, last: None }
+        Worker { options, censuses: FxHashMap::default(), rings: FxHashMap::default(), workshop: None, last: None }
     }
 
     /// `soups` must lie within one block.
@@ -137,7 +141,10 @@ impl Worker<'_> {
         } else if let Some(rule) =
             lanes_rule(setting, self.options).filter(|_| soups.end - soups.start >= MIN_LANE_SOUPS)
         {
-            run.in_lanes(plot, rule, soups.clone())?;
+            let ring = self.rings.entry(index).or_default();
+            run.in_lanes(plot, rule, *ring, soups.clone())?;
+            let fours = run.outcomes.iter().flatten().filter(|measures| measures.period == 4).count();
+            *ring = if 200 * fours < run.outcomes.len() { Ring::Two } else { Ring::Four };
         } else {
             run.one_by_one(plot, soups.clone())?;
         }
@@ -145,6 +152,19 @@ impl Worker<'_> {
         run.census.report(&mut tally);
         Ok(Batch { setting: index, soups, site, outcomes: run.outcomes, tally })
     }
+}
+
+/// Work on soups that have left their lanes. It is put off, since it and the lanes would drive each other from the cache.
+#[derive(Default)]
+struct Backlog {
+    /// For the census, as places in `tiles`.
+    cycles: Vec<(Example, Range<usize>)>,
+    tiles: Vec<(Index, u8)>,
+    checkpoints: Vec<(u64, Checkpoint)>,
+    restarts: Vec<u64>,
+    size: usize,
+    /// Once the patch is this large, soups restart on a fresh one.
+    most_tiles: usize,
 }
 
 /// A batch in progress.
@@ -160,41 +180,57 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn in_lanes(&mut self, kept: &mut Option<Plot>, rule: LifeLike, soups: Range<u64>) -> Result<()> {
+    fn in_lanes(&mut self, kept: &mut Option<Plot>, rule: LifeLike, ring: Ring, soups: Range<u64>) -> Result<()> {
         let (ground, options, limits) = (self.ground, self.options, self.ground.setting.limits);
         let Plot { patch, notes, .. } = Plot::reuse(kept, ground, options);
         let region = notes.region.clone();
-        let most_tiles = 2 * patch.len() + 4 * MAX_GROWTH;
-        let mut restarts = Vec::new();
+        let mut backlog = Backlog { most_tiles: 2 * patch.len() + 4 * MAX_GROWTH, ..Backlog::default() };
         let job = lanes::Job {
             soups,
+            ring,
             max_generations: limits.max_generations(),
             max_reach: limits.max_reach(),
             make: &mut |group, words| ground.fill(group, words),
             finish: &mut |patch, soup, exit| {
-                let is_done = match exit {
+                match exit {
                     Exit::Settled { lifetime, reach, cycle } => {
                         let period = cycle.iter().map(|&(_, phases)| Cycle::period_of(phases)).fold(1, u32::max).into();
                         let ash_population =
                             cycle.iter().map(|&(_, phases)| u64::from(phases >> (lifetime % 4) & 1)).sum();
                         if let Some(example) = self.record(soup, Measures { lifetime, period, ash_population, reach }) {
-                            self.census.count_phases(ground, &mut notes.survey, patch, cycle, example);
+                            backlog.tiles.extend_from_slice(cycle);
+                            backlog.cycles.push((example, backlog.tiles.len() - cycle.len()..backlog.tiles.len()));
+                            backlog.size += cycle.len();
                         }
-                        true
                     }
-                    Exit::Unsettled => true,
-                    Exit::Checkpoint { generation, alive, reached } if patch.len() < most_tiles => {
-                        self.alone(patch, notes, soup, generation, alive, reached)?
+                    Exit::Unsettled => {}
+                    Exit::Checkpoint(checkpoint) => {
+                        backlog.size += checkpoint.alive.len() + checkpoint.reached.len();
+                        backlog.checkpoints.push((soup, checkpoint));
                     }
-                    Exit::Checkpoint { .. } | Exit::Restart => false,
-                };
-                restarts.extend((!is_done).then_some(soup));
-                Ok(())
+                    Exit::Restart => backlog.restarts.push(soup),
+                }
+                if backlog.size > MAX_BACKLOG { self.catch_up(patch, notes, &mut backlog) } else { Ok(()) }
             },
         };
         lanes::run(patch, &region, rule, job, options)?;
-        restarts.sort_unstable();
-        self.one_by_one(kept, restarts)
+        self.catch_up(patch, notes, &mut backlog)?;
+        backlog.restarts.sort_unstable();
+        self.one_by_one(kept, backlog.restarts)
+    }
+
+    /// Does all of a backlog but its restarts.
+    fn catch_up(&mut self, patch: &mut Patch, notes: &mut Notes, backlog: &mut Backlog) -> Result<()> {
+        for (example, places) in backlog.cycles.drain(..) {
+            self.census.count_phases(self.ground, &mut notes.survey, patch, &backlog.tiles[places], example);
+        }
+        for (soup, checkpoint) in backlog.checkpoints.drain(..) {
+            let is_done = patch.len() < backlog.most_tiles && self.alone(patch, notes, soup, checkpoint)?;
+            backlog.restarts.extend((!is_done).then_some(soup));
+        }
+        backlog.tiles.clear();
+        backlog.size = 0;
+        Ok(())
     }
 
     fn on_plane(&mut self, workshop: &mut Workshop, soups: Range<u64>) -> Result<()> {
@@ -239,25 +275,18 @@ impl Run<'_> {
         for soup in soups {
             let Plot { patch, notes, .. } = Plot::reuse(kept, self.ground, self.options);
             self.draw(soup);
-            let tiles: Vec<_> = alive(&notes.region, &self.words, soup).map(|tile| (tile, 1)).collect();
-            self.alone(patch, notes, soup, 0, &tiles, &[])?;
+            let alive = alive(&notes.region, &self.words, soup).collect();
+            self.alone(patch, notes, soup, Checkpoint { generation: 0, alive, reached: Vec::new() })?;
         }
         Ok(())
     }
 
     /// Runs a soup on from a generation. Returns false if it was in its cycle by then, so that its lifetime is unknown.
-    fn alone(
-        &mut self,
-        patch: &mut Patch,
-        notes: &mut Notes,
-        soup: u64,
-        generation: u64,
-        tiles: &[(Index, u8)],
-        reached: &[Index],
-    ) -> Result<bool> {
+    fn alone(&mut self, patch: &mut Patch, notes: &mut Notes, soup: u64, start: Checkpoint) -> Result<bool> {
+        let Checkpoint { generation, alive, reached } = start;
         let mut reach = notes.reach.clone();
-        reach.extend(reached.iter().copied());
-        notes.stepper.load(patch, tiles);
+        reach.extend(reached);
+        notes.stepper.load(patch, &Vec::from_iter(alive.into_iter().map(|tile| (tile, 1))));
         // Counting from here gives the soup more time than its limit, which `record` then applies.
         let (setting, interrupt) = (&self.ground.setting, &self.options.interrupt);
         let ending = find_cycle(&mut *notes.stepper, patch, 0, reach, setting.limits, interrupt)?;

@@ -7,6 +7,8 @@
 //! it comes alive, and can be closed when no running soup has been there. A team is stepped while one of its tiles is open
 //! or has enough open neighbours for a birth. Stepped tiles that are not open are the *rim*.
 
+use std::num::NonZero;
+
 use smallvec::SmallVec;
 
 use super::band::{Band, MAX_WIDTH, Row};
@@ -22,8 +24,8 @@ struct Status {
     /// Its open neighbours, plus `OPEN` if it is open.
     demand: u8,
     is_stepped: bool,
-    /// Outside the region, its place in `Layout::rows`, once it has a team.
-    row: Option<u32>,
+    /// Outside the region, once it has a team: that team's place in `Layout::rows`, and its partner's slot or its own.
+    team: Option<(u32, NonZero<u32>)>,
 }
 
 #[derive(Default)]
@@ -133,19 +135,22 @@ impl Layout {
     fn add_demand(&mut self, patch: &mut Patch, slot: u32) {
         self.statuses[slot as usize].demand += OPEN;
         let (mut due, mut count) = ([0; MAX_WIDTH + 1], 0);
+        let (statuses, slots) = (&mut self.statuses[..], &self.slots[..]);
         for &tile in patch.neighbours(self.tiles[slot as usize]) {
-            let status = &mut self.statuses[self.slots[tile] as usize];
+            due[count] = slots[tile.0 as usize];
+            let status = &mut statuses[due[count] as usize];
             status.demand += 1;
-            due[count] = self.slots[tile];
             count += usize::from((status.demand >= self.threshold) & !status.is_stepped);
         }
         for &slot in &due[..count] {
             let row = match self.statuses[slot as usize] {
                 Status { is_stepped: true, .. } => continue,
-                Status { row: Some(row), .. } => self.rows[row as usize],
-                Status { row: None, .. } => {
-                    let row = self.team_up(patch, slot, |_, status| !status.is_stepped && status.row.is_none());
-                    row.team().iter().for_each(|&slot| self.statuses[slot as usize].row = Some(self.rows.len() as u32));
+                Status { team: Some((row, _)), .. } => self.rows[row as usize],
+                Status { team: None, .. } => {
+                    let row = self.team_up(patch, slot, |_, status| !status.is_stepped && status.team.is_none());
+                    for (&slot, &partner) in row.team().iter().zip(row.team().iter().rev()) {
+                        self.statuses[slot as usize].team = Some(self.rows.len() as u32).zip(NonZero::new(partner));
+                    }
                     self.rows.push(row);
                     row
                 }
@@ -154,27 +159,49 @@ impl Layout {
         }
     }
 
-    /// Closes every tile outside the region that is not needed.
+    /// Closes every tile outside the region that is not needed, and returns their slots.
     #[inline(always)]
-    pub fn close_unless(&mut self, patch: &Patch, mut is_needed: impl FnMut(usize) -> bool) {
-        let closed = self.open.extract_if(self.region.., |slot| !is_needed(*slot as usize));
-        let start = self.rim.len();
-        self.rim.extend(closed);
-        for &slot in &self.rim[start..] {
-            self.statuses[slot as usize].demand -= OPEN;
-            for &tile in patch.neighbours(self.tiles[slot as usize]) {
-                self.statuses[self.slots[tile] as usize].demand -= 1;
+    pub fn close_unless(&mut self, patch: &Patch, is_needed: impl Fn(usize) -> bool) -> Vec<u32> {
+        let (mut closed, mut kept) = (Vec::new(), self.region);
+        for place in self.region..self.open.len() {
+            let slot = self.open[place];
+            if is_needed(slot as usize) {
+                self.open[kept] = slot;
+                kept += 1;
+            } else {
+                closed.push(slot);
             }
         }
+        self.open.truncate(kept);
+        let (statuses, slots) = (&mut self.statuses[..], &self.slots[..]);
+        for &slot in &closed {
+            statuses[slot as usize].demand -= OPEN;
+            for &tile in patch.neighbours(self.tiles[slot as usize]) {
+                statuses[slots[tile.0 as usize] as usize].demand -= 1;
+            }
+        }
+        self.rim.extend(&closed);
         self.trim_rim();
+        closed
+    }
+
+    /// Puts the open tiles back in the order of their slots, in which memory is read fastest.
+    pub fn sort(&mut self) {
+        let mut count = self.region;
+        self.open.push(0);
+        for (slot, status) in self.statuses.iter().enumerate().skip(self.region + 1) {
+            self.open[count] = slot as u32;
+            count += usize::from(status.demand >= OPEN);
+        }
+        self.open.pop();
     }
 
     /// Stops stepping the teams that are in no demand.
     fn trim_rim(&mut self) {
         let statuses = &mut self.statuses;
         self.rim.retain(|&slot| {
-            let team = self.rows[statuses[slot as usize].row.expect("the rim is stepped") as usize].team();
-            let demand = statuses[team[0] as usize].demand.max(statuses[team[team.len() - 1] as usize].demand);
+            let (_, partner) = statuses[slot as usize].team.expect("the rim is stepped");
+            let demand = statuses[slot as usize].demand.max(statuses[partner.get() as usize].demand);
             statuses[slot as usize].is_stepped = demand >= self.threshold;
             demand >= self.threshold
         });

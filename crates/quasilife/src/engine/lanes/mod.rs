@@ -1,10 +1,10 @@
 //! The engine for soups: each tile has one vector, and each soup one bit of it, its *lane*.
 //!
-//! Four generations are kept, in a ring. Each new one is compared with the one that it overwrites, which gives the exact
-//! lifetime of every soup whose period divides 4: nearly all. Every twelve generations, an *epoch*, the soups that are done
+//! Two or four generations are kept, in a ring. Each new one is compared with the one that it overwrites, which gives the
+//! exact lifetime of every soup whose period divides that number: nearly all. Every twelve generations, an *epoch*, the soups that are done
 //! leave and new ones take their lanes. Other periods are caught in two ways:
 //!
-//! - Every 84 generations the state is kept as a *mark*, and after each epoch it is compared with the last. That finds the
+//! - Every 84 generations the state is kept as a *mark*, to be compared with those 60, 72 and 84 later. That finds the
 //!   periods up to 10, and 12, 14 and 15. A soup that matches began to repeat after the mark before, and leaves with that
 //!   state, to be finished tile by tile.
 //! - An old soup is compared in every generation with its *anchor*, a state that is renewed each time its age doubles
@@ -34,6 +34,7 @@ use crate::{Result, RunOptions, VectorLevel};
 
 const EPOCH: u64 = 12;
 const MARK_INTERVAL: u64 = 7 * EPOCH;
+const FIRST_COMPARISON: u64 = 5 * EPOCH;
 /// How often tiles are closed. Sooner, and more time goes in opening them again than is saved.
 const CLOSING_INTERVAL: u64 = 2 * EPOCH;
 /// The age at which a soup gets its first anchor.
@@ -49,15 +50,32 @@ pub(crate) enum Exit<'a> {
     Settled { lifetime: u64, reach: u64, cycle: &'a [(Index, u8)] },
     /// It is known to be past a limit.
     Unsettled,
-    /// It should be run alone from here. `reached` holds tiles outside the region that it reaches, then or later.
-    Checkpoint { generation: u64, alive: &'a [(Index, u8)], reached: &'a [Index] },
+    /// It should be run alone from here.
+    Checkpoint(Checkpoint),
     /// It should be run alone from its start.
     Restart,
+}
+
+/// A soup at some generation.
+pub(crate) struct Checkpoint {
+    pub generation: u64,
+    pub alive: Vec<Index>,
+    /// Tiles outside the region that it reaches, then or later.
+    pub reached: Vec<Index>,
+}
+
+/// How many generations are kept. The short ring fits the cache better, but is slow to see a period of 4.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Ring {
+    Two,
+    #[default]
+    Four,
 }
 
 /// The soups to run, and what is to be done with them.
 pub(crate) struct Job<'a> {
     pub soups: Range<u64>,
+    pub ring: Ring,
     pub max_generations: u64,
     pub max_reach: u64,
     /// Fills a word for each tile of the region, with bit b from soup 64 × group + b.
@@ -77,16 +95,16 @@ struct Lane {
     cycle: Vec<(Index, u8)>,
 }
 
-struct Engine<'a> {
+struct Engine<'a, const RING: usize> {
     patch: &'a mut Patch,
     job: Job<'a>,
     circuit: Circuit,
     level: VectorLevel,
     layout: Layout,
     feed: Feed,
-    /// Between epochs it is a multiple of 4, so the present is `ring[0]`.
+    /// Between epochs it is a multiple of `RING`, so the present is `ring[0]`.
     time: u64,
-    ring: [Vec<Vector>; 4],
+    ring: [Vec<Vector>; RING],
     /// Where each soup has been alive. Kept only outside the region.
     reached: Vec<Vector>,
     /// The last mark, and the one before.
@@ -113,8 +131,21 @@ pub(crate) fn run<'a>(
     job: Job<'a>,
     options: &RunOptions,
 ) -> Result<()> {
+    match job.ring {
+        Ring::Two => run_in_ring::<2>(patch, region, rule, job, options),
+        Ring::Four => run_in_ring::<4>(patch, region, rule, job, options),
+    }
+}
+
+fn run_in_ring<'a, const RING: usize>(
+    patch: &'a mut Patch,
+    region: &[Index],
+    rule: LifeLike,
+    job: Job<'a>,
+    options: &RunOptions,
+) -> Result<()> {
     let threshold = (1..=MAX_WIDTH as u8).find(|&count| rule.lives(false, count.into()));
-    let mut engine = Engine {
+    let mut engine = Engine::<RING> {
         layout: Layout::new(patch, region, threshold.unwrap_or(MAX_WIDTH as u8 + 1)),
         feed: Feed::new(job.soups.clone(), region.len()),
         patch,
@@ -122,7 +153,7 @@ pub(crate) fn run<'a>(
         circuit: Circuit::new(rule),
         level: options.vector_level,
         time: 0,
-        ring: Default::default(),
+        ring: std::array::from_fn(|_| Vec::new()),
         reached: Vec::new(),
         marks: Default::default(),
         anchors: Vec::new(),
@@ -146,7 +177,16 @@ pub(crate) fn run<'a>(
     Ok(())
 }
 
-impl Engine<'_> {
+#[inline(always)]
+fn ever_alive<const RING: usize>(ring: [&[Vector]; RING], slot: u32) -> Vector {
+    let mut alive = Vector::NONE;
+    for phase in ring {
+        alive |= phase[slot as usize];
+    }
+    alive
+}
+
+impl<const RING: usize> Engine<'_, RING> {
     #[inline(always)]
     fn epoch(&mut self) -> Result<()> {
         if self.time.is_multiple_of(CLOSING_INTERVAL) {
@@ -157,7 +197,7 @@ impl Engine<'_> {
             self.mark();
         }
         for generation in 1..=EPOCH {
-            self.step(if generation < 4 { young } else { Vector::NONE });
+            self.step(if generation < RING as u64 { young } else { Vector::NONE });
         }
 
         let reaches = Counts::of(self.layout.outside(), |slot| self.reached[slot]);
@@ -212,6 +252,7 @@ impl Engine<'_> {
 
     #[inline(always)]
     fn mark(&mut self) {
+        self.layout.sort();
         self.marks.swap(0, 1);
         let (mark, states) = (&mut self.marks[0][..], &self.ring[0][..]);
         for &slot in &self.layout.open {
@@ -222,20 +263,18 @@ impl Engine<'_> {
     /// Stops stepping where no running soup has been.
     #[inline(always)]
     fn close(&mut self) {
-        self.layout.close_unless(self.patch, |slot| {
-            let is_needed = self.reached[slot].any();
-            if !is_needed {
-                let kept = self.ring.iter_mut().chain(&mut self.marks).chain([&mut self.anchors]);
-                kept.filter_map(|vectors| vectors.get_mut(slot)).for_each(|vector| *vector = Vector::NONE);
+        let closed = self.layout.close_unless(self.patch, |slot| self.reached[slot].any());
+        for vectors in self.ring[1..].iter_mut().chain(&mut self.marks).chain([&mut self.anchors]) {
+            if !vectors.is_empty() {
+                closed.iter().for_each(|&slot| vectors[slot as usize] = Vector::NONE);
             }
-            is_needed
-        });
+        }
     }
 
-    /// `young` lanes have no generation four back.
+    /// `young` lanes have not yet been round the ring.
     #[inline(always)]
     fn step(&mut self, young: Vector) {
-        let phases = [self.time as usize % 4, (self.time as usize + 1) % 4];
+        let phases = [self.time as usize % RING, (self.time as usize + 1) % RING];
         let [now, next] = self.ring.get_disjoint_mut(phases).expect("the phases differ");
         let changed = self.circuit.step(self.level, &self.layout.bands, now, next);
         self.time += 1;
@@ -246,17 +285,16 @@ impl Engine<'_> {
         }
 
         let settling = self.running & !(self.settled | changed | young);
-        settling.lanes().for_each(|lane| self.lanes[lane].lifetime = self.age(lane) - 4);
+        settling.lanes().for_each(|lane| self.lanes[lane].lifetime = self.age(lane) - RING as u64);
         self.settled |= settling;
         if self.anchored.any() {
             self.returned |= self.anchored & !self.differences(&self.ring[phases[1]], &self.anchors);
         }
-        if self.time.is_multiple_of(4) {
+        if self.time.is_multiple_of(RING as u64) {
             let length = self.reached.len();
-            let [a, b, c, d] = self.ring.each_ref().map(|phase| &phase[..length]);
-            let reached = &mut self.reached[..];
-            for slot in self.layout.outside().iter().map(|&slot| slot as usize) {
-                reached[slot] |= a[slot] | b[slot] | c[slot] | d[slot];
+            let (ring, reached) = (self.ring.each_ref().map(|phase| &phase[..length]), &mut self.reached[..]);
+            for &slot in self.layout.outside() {
+                reached[slot as usize] |= ever_alive(ring, slot);
             }
         }
     }
@@ -282,27 +320,27 @@ impl Engine<'_> {
         if !wanted.any() {
             return;
         }
-        let [a, b, c, d] = self.ring.each_ref().map(|phase| &phase[..self.reached.len()]);
-        let alive = |slot: u32| (a[slot as usize] | b[slot as usize] | c[slot as usize] | d[slot as usize]) & wanted;
+        let length = self.reached.len();
+        let ring = self.ring.each_ref().map(|phase| &phase[..length]);
         // Which slots hold a tile cannot be predicted, nor which of their words, so both are listed with no branch.
         let [slots, words] = &mut self.found;
         slots.resize(slots.len().max(self.layout.open.len()), 0);
         let (slots, mut found) = (&mut slots[..], 0);
         for &slot in &self.layout.open {
             slots[found] = slot;
-            found += usize::from(alive(slot).any());
+            found += usize::from((ever_alive(ring, slot) & wanted).any());
         }
         words.resize(words.len().max(WORDS * found), 0);
         let (words, mut count) = (&mut words[..], 0);
         for &slot in &slots[..found] {
-            for (word, lanes) in (0..).zip(alive(slot).0) {
+            for (word, lanes) in (0..).zip((ever_alive(ring, slot) & wanted).0) {
                 words[count] = WORDS as u32 * slot + word;
                 count += usize::from(lanes != 0);
             }
         }
         for &place in &words[..count] {
             let (slot, word) = (place as usize / WORDS, place as usize % WORDS);
-            let [a, b, c, d] = [a[slot].0[word], b[slot].0[word], c[slot].0[word], d[slot].0[word]];
+            let [a, b, c, d] = std::array::from_fn(|phase| ring[phase % RING][slot].0[word]);
             for bit in bits((a | b | c | d) & wanted.0[word]) {
                 let states = a >> bit & 1 | (b >> bit & 1) << 1 | (c >> bit & 1) << 2 | (d >> bit & 1) << 3;
                 self.lanes[64 * word + bit].cycle.push((self.layout.tiles[slot], states as u8));
@@ -326,14 +364,18 @@ impl Engine<'_> {
         }
         self.release(lanes.filter(|lane| self.age(lane) <= back), |_| Exit::Restart)?;
         let states = if back == 0 { &self.ring[0] } else { &self.marks[1] };
+        let holding = |slots: &[u32], vectors: &[Vector]| -> Vec<_> {
+            let vectors = slots.iter().map(|&slot| (slot, vectors[slot as usize] & lanes));
+            vectors.filter(|(_, lanes)| lanes.any()).collect()
+        };
+        let (alive, reached) = (holding(&self.layout.open, states), holding(self.layout.outside(), &self.reached));
         for lane in (lanes & self.running).lanes() {
-            let tiles = |slots: &[u32], vectors: &[Vector]| -> Vec<Index> {
-                let slots = slots.iter().map(|&slot| slot as usize);
-                slots.filter(|&slot| vectors[slot].has(lane)).map(|slot| self.layout.tiles[slot]).collect()
+            let tiles = |slots: &[(u32, Vector)]| {
+                let slots = slots.iter().filter(|(_, lanes)| lanes.has(lane));
+                slots.map(|&(slot, _)| self.layout.tiles[slot as usize]).collect()
             };
-            let alive: Vec<_> = tiles(&self.layout.open, states).into_iter().map(|tile| (tile, 1)).collect();
-            let reached = tiles(self.layout.outside(), &self.reached);
-            let exit = Exit::Checkpoint { generation: self.age(lane) - back, alive: &alive, reached: &reached };
+            let generation = self.age(lane) - back;
+            let exit = Exit::Checkpoint(Checkpoint { generation, alive: tiles(&alive), reached: tiles(&reached) });
             (self.job.finish)(self.patch, self.lanes[lane].soup, exit)?;
         }
         self.running &= !lanes;
@@ -343,8 +385,11 @@ impl Engine<'_> {
     /// Lets go of the lanes that are as they were at the last mark.
     #[inline(always)]
     fn release_marked(&mut self) -> Result<()> {
-        let same = self.running & !self.differences(&self.ring[0], &self.marks[0]);
         let since = (self.time - 1) % MARK_INTERVAL + 1;
+        if since < FIRST_COMPARISON {
+            return Ok(());
+        }
+        let same = self.running & !self.differences(&self.ring[0], &self.marks[0]);
         self.release_from(same.filter(|lane| self.age(lane) >= since), since + MARK_INTERVAL)
     }
 
@@ -377,7 +422,7 @@ impl Engine<'_> {
         if !is_ending && !wandering.any() {
             return Ok(());
         }
-        let changes = Counts::of(&self.layout.open, |slot| self.ring[0][slot] ^ self.ring[3][slot]);
+        let changes = Counts::of(&self.layout.open, |slot| self.ring[0][slot] ^ self.ring[RING - 1][slot]);
         let cost = |lane| CHANGE_COST * changes.get(lane);
         if is_ending && self.running.lanes().map(cost).sum::<u64>() < self.layout.stepped() as u64 {
             self.release_from(self.running, 0)
@@ -390,7 +435,7 @@ impl Engine<'_> {
     #[inline(always)]
     fn sweep(&mut self) {
         let running = self.running;
-        // The other three phases are overwritten before they are read.
+        // The other phases are overwritten before they are read.
         for state in &mut self.ring[0][..=self.layout.region] {
             *state &= running;
         }
