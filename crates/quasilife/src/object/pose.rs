@@ -46,7 +46,9 @@ impl Pose {
         // Not quite a half, so that no simple fraction lies on the line between two results.
         const HALF: f64 = 0.4937;
         let [x, y] = point.relative_to(self.origin);
-        self.axes.map(|axis| ((x * axis[0] + y * axis[1]) * steps + HALF).floor() as i32)
+        // Baseline x86-64 has no instruction for `f64::floor`.
+        let floor = |value: f64| (value as i32).saturating_sub(i32::from(value < f64::from(value as i32)));
+        self.axes.map(|axis| floor((x * axis[0] + y * axis[1]) * steps + HALF))
     }
 
     pub fn outline(&self, tile: &Tile) -> Outline {

@@ -23,7 +23,8 @@ fn by(engine: Engine) -> RunOptions {
 fn agreed(setting: &str, soups: Range<u64>, engine: Engine) -> Vec<Option<Measures>> {
     let expected = outcomes(setting, soups.clone(), &by(engine));
     for vector_level in VectorLevel::available() {
-        let found = outcomes(setting, soups.clone(), &RunOptions { vector_level, ..RunOptions::default() });
+        // One thread takes every batch, and so chooses its ring from the batch before.
+        let found = outcomes(setting, soups.clone(), &RunOptions { vector_level, threads: 1, ..RunOptions::default() });
         let differing = found.0.iter().zip(&expected.0).enumerate().find(|(_, (found, expected))| found != expected);
         assert_eq!(differing, None, "{setting} at {vector_level}");
         assert!(found == expected, "the census of {setting} at {vector_level}");
@@ -51,22 +52,28 @@ fn lanes_agree_with_the_reference_on_every_tiling_and_kind_of_rule() {
         "s1_square_6x5_0.4_11_t",
         "s1_square_2x1_0.5_12_t",
     ] {
-        assert!(agreed(setting, 190..260, Engine::Reference).iter().any(Option::is_some), "{setting}");
+        assert!(agreed(setting, 220..290, Engine::Reference).iter().any(Option::is_some), "{setting}");
     }
 }
 
 #[test]
 fn lanes_agree_with_the_sparse_engine_through_refills_and_rare_periods() {
-    let found = periods(&agreed("s1_rhomb_513_0.35_1", 8200..9216, Engine::Sparse));
+    let found = periods(&agreed("s1_rhomb_513_0.35_1", 8150..9216, Engine::Sparse));
     assert!(found.is_superset(&[1, 2, 5, 7, 12].into()), "{found:?}");
 }
 
 #[test]
-fn lanes_find_periods_that_do_not_divide_sixty() {
+fn the_short_ring_finds_period_four_too() {
+    let outcomes = agreed("s1_kite-dart_300_0.35_3", 8187..8600, Engine::Sparse);
+    assert!(!periods(&outcomes[..5]).contains(&4) && periods(&outcomes[5..]).contains(&4));
+}
+
+#[test]
+fn lanes_find_periods_that_no_mark_shows() {
     // A glider goes round this torus in 4 × 7 × 9 generations.
     assert!(periods(&agreed("s1_square_7x9_0.3_1_t", 8192..9216, Engine::Sparse)).contains(&252));
     let found = periods(&agreed("s1_rhomb_20_0.5_1_rb13s12_b", 0..256, Engine::Sparse));
-    assert!(found.iter().any(|period| 60 % period != 0), "{found:?}");
+    assert!(found.iter().any(|period| [60, 72, 84].iter().all(|since| since % period != 0)), "{found:?}");
 }
 
 #[test]

@@ -37,7 +37,13 @@ impl Point {
     /// This point's x and y, in edges, as seen from `origin`.
     pub fn relative_to(self, origin: Point) -> [f64; 2] {
         let offset = self - origin;
-        [offset.x, offset.y].map(|coordinate| coordinate as f64 / UNIT as f64)
+        // By halves, since converting 128 bits at once is a slow library call.
+        let edges = |coordinate: i128| {
+            let size = coordinate.unsigned_abs();
+            let units = (size >> 64) as u64 as f64 * 2f64.powi(64) + size as u64 as f64;
+            (if coordinate < 0 { -units } else { units }) / UNIT as f64
+        };
+        [edges(offset.x), edges(offset.y)]
     }
 
     /// This point, moved by a number of edges in x and y.

@@ -40,7 +40,7 @@ const CLOSING_INTERVAL: u64 = 2 * EPOCH;
 /// The age at which a soup gets its first anchor.
 const FIRST_ANCHOR: u64 = 1000;
 /// A change costs the sparse engine about as much as this many tiles cost here.
-const CHANGE_COST: u64 = 8;
+const CHANGE_COST: u64 = 12;
 /// The most slots, at 224 bytes each. Past this, every soup is left to be run alone.
 const MAX_SLOTS: usize = 2_000_000;
 
