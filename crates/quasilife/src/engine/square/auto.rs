@@ -19,6 +19,8 @@ const LONG_RUN: u64 = 1 << 20;
 const LAP: u64 = 256;
 /// HashLife is not tried when less than this is left to do.
 const SHORT_WAIT: Duration = Duration::from_millis(500);
+/// Nor is it tried before this, since a soup's first laps are much its slowest.
+const FIRST_ATTEMPT: Duration = Duration::from_millis(60);
 /// An attempt gets one part in this many of the time that is foretold.
 const SHARE: u32 = 16;
 /// After a failed attempt, the bit-parallel engine runs for this many times as long.
@@ -38,13 +40,13 @@ pub(super) fn advance(job: &Job, generations: &Count, options: &RunOptions) -> R
 
 fn race(job: &Job, mut left: u64, options: &RunOptions) -> Result<Tree> {
     let mut engine = BitParallel::new(job, options)?;
-    let mut next_attempt = Instant::now();
+    let mut next_attempt = Instant::now() + FIRST_ATTEMPT;
     while left > 0 {
         let (start, lap) = (Instant::now(), left.min(LAP));
         engine.advance(&lap.into(), &options.interrupt)?;
         left -= lap;
         let foretold = start.elapsed() * (left / LAP) as u32;
-        if foretold > SHORT_WAIT && start >= next_attempt {
+        if foretold > SHORT_WAIT && Instant::now() >= next_attempt {
             let (start, tree) = (Instant::now(), engine.to_tree()?);
             // Both engines hold the pattern now, and share the memory.
             let memory = Some(options.memory().saturating_sub(engine.bytes()));
