@@ -150,6 +150,18 @@ class Bench:
         two, one = self.soup(soups, *flags, threads=2), self.soup(soups, *flags)
         return Score(two.wall_seconds, two.mebibytes, soups), Score(one.wall_seconds, one.mebibytes, soups)
 
+    def store(self) -> tuple[Score, Score]:
+        """By the clock on the wall too, which includes waiting for the disk."""
+        soups, path = 1_000_000, self.scratch / "study.db"
+        words = (self.binary, "soup", "--tiling", "kite-dart", "--soups", soups, "--threads", 1, "--json")
+        stored, plain = [], []
+        for _ in range(self.repeats):
+            path.unlink(missing_ok=True)
+            stored.append(execute(*words, "--db", path))
+            plain.append(execute(*words))
+        ours, theirs = (min(runs, key=lambda usage: usage.wall_seconds) for runs in (stored, plain))
+        return Score(ours.wall_seconds, ours.mebibytes, soups), Score(theirs.wall_seconds, theirs.mebibytes, soups)
+
     def huge_soup(self) -> tuple[Score, Score]:
         """One soup of 10,000,000 tiles against one of 1,000,000: it should take at most 15 times as long."""
         huge, large = (self.soup(1, "--tiling", "kite-dart", "--tiles", n, "--density", 0.35) for n in (10**7, 10**6))
@@ -175,6 +187,7 @@ ROWS = {
     "plane": Row("bgolly", 2.7, lambda bench: bench.large_soup(1024, "B3/S23", 10_000, 35_726)),
     "hashlife": Row("bgolly", 2, Bench.hashlife),
     "two-threads": Row("1 thread", 1.8, Bench.two_threads),
+    "store": Row("no store", 0.95, Bench.store),
     "huge-soup": Row("1e6 tiles", 1 / 15, Bench.huge_soup),
 }
 

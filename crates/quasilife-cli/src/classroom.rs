@@ -12,6 +12,9 @@ const MAX_ANSWER_BYTES: u64 = 4096;
 
 /// Ask for a small board and its live cells, then print it generation by generation
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  quasilife classroom
+  quasilife classroom < answers.txt > expected.txt")]
 pub struct Arguments {}
 
 impl Arguments {
