@@ -120,6 +120,8 @@ impl Arguments {
             progress.inc(batch.tally.soups());
             Ok(())
         });
+        // Finishing moves the bar to its end.
+        let done = progress.position();
         progress.finish_and_clear();
         let findings = findings?;
         let is_interrupted = findings.ending == Ending::Interrupted;
@@ -142,7 +144,7 @@ impl Arguments {
         herald.finish()?;
         if findings.ending != Ending::Finished {
             let advice = if store.is_some() { " They are stored, and the same command carries on." } else { "" };
-            writeln!(io::stderr(), "Stopped after {} soups.{advice}", progress.position())?;
+            writeln!(io::stderr(), "Stopped after {done} soups.{advice}")?;
         }
         paged?;
         if is_interrupted { Err(quasilife::Error::Interrupted.into()) } else { Ok(()) }

@@ -86,6 +86,7 @@ fn a_run_turns_a_second_writer_away_and_on_ctrl_c_saves_and_prints_what_there_is
     let output = child.wait_with_output().unwrap();
     assert!(String::from_utf8(second.stderr).unwrap().contains("a.db: the store is busy"));
     assert_eq!(output.status.code(), Some(130));
+    assert!(String::from_utf8_lossy(&output.stderr).contains(&format!("Stopped after {} soups", lab.stored("a.db"))));
     assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap(), lab.json("report a.db"));
     assert!(!lab.path("rows.csv").exists());
 }
