@@ -15,6 +15,7 @@ mod record;
 mod rows;
 mod schedule;
 mod setting;
+mod shelf;
 mod soup;
 mod store;
 mod summary;

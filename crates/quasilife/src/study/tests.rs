@@ -102,6 +102,15 @@ fn soups_that_explode_or_throw_gliders_are_unsettled_in_lanes_too() {
 }
 
 #[test]
+fn a_run_is_unaffected_by_one_that_was_stopped_part_way() {
+    let (setting, options) = ("s1_rhomb_200_0.35_1_rb3s238", RunOptions::default());
+    let expected = outcomes(setting, 0..600, &options);
+    let stopped =
+        run_soups(&[setting.parse().unwrap()], [(0, 600..1 << 30)], &options, |_| Err(crate::Error::Interrupted));
+    assert!(stopped.is_err() && outcomes(setting, 0..600, &options) == expected);
+}
+
+#[test]
 fn an_id_holds_the_whole_soup() {
     for id in [
         "s1_kite-dart_1000_0.35_1_n0",

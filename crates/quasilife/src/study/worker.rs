@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::census::Census;
 use super::random::Block;
+use super::shelf::{self, Subject};
 use super::soup::{Ground, alive};
 use super::survey::Survey;
 use super::tally::Example;
@@ -16,7 +17,7 @@ use crate::object::square::{Stepped, Workshop, open_plane_rule};
 use crate::object::{Cycle, Ending, Reach, find_cycle};
 use crate::rule::LifeLike;
 use crate::tiling::{Index, Patch};
-use crate::{Engine, Measures, Neighbourhood, Pattern, Region, Result, Rule, RunOptions, Site};
+use crate::{Engine, Measures, Pattern, Result, RunOptions, Site};
 
 /// The largest region for the lanes engine, which needs about 300 bytes for each tile.
 const MAX_LANE_TILES: u64 = 1_100_000;
@@ -65,8 +66,7 @@ pub(super) fn batch_size(setting: &Setting, options: &RunOptions) -> u64 {
 /// What one thread keeps from batch to batch.
 pub(super) struct Worker<'a> {
     options: &'a RunOptions,
-    /// A torus has its own, since its size decides what wraps.
-    censuses: FxHashMap<(&'static str, Neighbourhood, Rule, Option<Region>), Census>,
+    censuses: FxHashMap<Subject, Census>,
     /// For each setting, the ring that would have suited its last batch.
     rings: FxHashMap<usize, Ring>,
     workshop: Option<(LifeLike, Workshop)>,
@@ -123,12 +123,13 @@ impl Worker<'_> {
             Some(last) => last,
             none => none.insert((Ground::new(setting, site)?, None)),
         };
-        let torus = (setting.surroundings == Surroundings::Torus).then_some(setting.region);
-        let key = (setting.tiling.name(), setting.neighbourhood, setting.rule.clone(), torus);
+        // If the batch fails, its census is dropped with the counts in it.
+        let subject = Subject::of(setting);
+        let mut census = self.censuses.remove(&subject).unwrap_or_else(|| shelf::take(&subject));
         let mut run = Run {
             ground,
             options: self.options,
-            census: self.censuses.entry(key).or_default(),
+            census: &mut census,
             first: soups.start,
             outcomes: vec![None; (soups.end - soups.start) as usize],
             words: Vec::new(),
@@ -150,7 +151,15 @@ impl Worker<'_> {
         }
         let mut tally = Tally::new(block, Example { number: soups.start, seed: setting.seed }, &run.outcomes);
         run.census.report(&mut tally);
-        Ok(Batch { setting: index, soups, site, outcomes: run.outcomes, tally })
+        let outcomes = run.outcomes;
+        self.censuses.insert(subject, census);
+        Ok(Batch { setting: index, soups, site, outcomes, tally })
+    }
+}
+
+impl Drop for Worker<'_> {
+    fn drop(&mut self) {
+        shelf::put(self.censuses.drain());
     }
 }
 
