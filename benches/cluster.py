@@ -72,7 +72,7 @@ def timed(workers: int, soups: int) -> Run:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=40, help="about how long two workers should take")
+    parser.add_argument("--seconds", type=float, default=90, help="about how long two workers should take")
     seconds = parser.parse_args().seconds
 
     trial = quasilife.soups(time=5, threads=1, progress=False)

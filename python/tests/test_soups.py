@@ -70,7 +70,7 @@ def test_a_store_is_extended_merged_and_opened():
 
 
 def test_the_page_its_plots_and_the_novelties_are_the_commands(command):
-    results = ql.soups("rhomb", symmetry="five-fold", seed=77, soups=3000, tiles=300, db="a.db", report="ours.html")
+    results = ql.soups("square", symmetry="D8_1", seed=77, soups=3000, tiles=401, db="a.db", report="ours.html")
     command("report a.db -o theirs.html --plots plots")
     assert Path("ours.html").read_bytes() == Path("theirs.html").read_bytes()
     plots = {path.stem: path.read_text(encoding="utf-8") for path in Path("plots").glob("*.svg")}

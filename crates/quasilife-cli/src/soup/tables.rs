@@ -27,10 +27,9 @@ pub fn print(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
         let [a, b] = [pair[0].a, pair[0].b];
         writeln!(out, "{} against {}\n", names[a], names[b])?;
         let rows = pair.iter().map(|comparison| {
-            let places = places(comparison.measure);
             vec![
                 comparison.measure.to_string(),
-                format!("{} ± {}", number(comparison.difference, places), number(comparison.difference_se, places)),
+                estimate(comparison.measure, comparison.difference, comparison.difference_se),
                 number(comparison.a12, 3),
                 number(comparison.mann_whitney_log10_p, 1),
                 number(comparison.ks_log10_p, 1),
@@ -100,7 +99,14 @@ fn number(value: Option<f64>, places: usize) -> String {
 }
 
 fn mean(measure: Measure, statistics: &Statistics) -> String {
-    format!("{} ± {}", number(statistics.mean, places(measure)), number(statistics.se, places(measure)))
+    estimate(measure, statistics.mean, statistics.se)
+}
+
+/// With more than the usual places where those would show no error at all.
+fn estimate(measure: Measure, value: Option<f64>, error: Option<f64>) -> String {
+    let needed = error.filter(|&error| error > 1e-12).map_or(0, |error| (-error.log10()).ceil() as usize);
+    let places = places(measure).max(needed);
+    format!("{} ± {}", number(value, places), number(error, places))
 }
 
 /// `header` has commas between its titles.

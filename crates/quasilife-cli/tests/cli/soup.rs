@@ -124,3 +124,10 @@ fn bad_input_gets_one_line() {
         lab.refuses(flags, cause);
     }
 }
+
+#[test]
+fn a_small_standard_error_is_not_shown_as_zero() {
+    let tables = Lab::new().text("soup --tiling rhomb --tiles 20 --density 0.05 --soups 50000");
+    let errors: Vec<_> = tables.split("± ").filter_map(|rest| rest.split(' ').next()?.parse::<f64>().ok()).collect();
+    assert!(errors.len() == 4 && errors.iter().all(|&error| error > 0.0) && errors[1] < 0.005, "{tables}");
+}

@@ -145,8 +145,8 @@ fn bad_input_gets_one_line_and_harms_no_store() {
 #[test]
 fn oscillators_that_the_catalogue_lacks_are_announced_listed_and_taken_in() {
     let lab = Lab::new();
-    // Five-fold soups keep making large oscillators, and the shipped catalogue has none from this seed.
-    let soups = "soup --tiling rhomb --symmetry five-fold --tiles 300 --soups 3000 --seed 77 --db a.db";
+    // Symmetric square soups make large oscillators, and the shipped catalogue has none from such soups.
+    let soups = "soup --tiling square --symmetry D8_1 --tiles 401 --soups 3000 --seed 77 --db a.db";
     let output = lab.command(soups).output().unwrap();
     let announced = String::from_utf8(output.stderr).unwrap();
     let listed = lab.json("report a.db --new")["objects"].as_array().unwrap().clone();
