@@ -1,9 +1,9 @@
 //! Objects in a world that ends. One that touches the boundary or wraps a torus may owe its life to that, and is not
 //! described.
 
-use super::{Cycle, Object};
+use super::Cycle;
 use crate::tiling::{Index, Patch};
-use crate::{Address, Boundary, Neighbourhood, Point, Rule, Tiling, World};
+use crate::{Address, Boundary, Neighbourhood, Point, Tiling, World};
 
 pub(crate) struct Bounds {
     /// The same tiling with no boundary.
@@ -28,10 +28,16 @@ impl Bounds {
         }
     }
 
-    /// The object that some members make, unless it wraps a torus. None of them may touch the boundary.
-    pub fn describe(&mut self, patch: &Patch, rule: &Rule, cycle: &Cycle, members: &[u32]) -> Option<Object> {
+    /// Describes some members as they would lie on the plane, unless they wrap a torus. None may touch the boundary.
+    pub fn lay_flat<T>(
+        &mut self,
+        patch: &Patch,
+        cycle: &Cycle,
+        members: &[u32],
+        describe: impl FnOnce(&Patch, &Cycle, &[u32]) -> T,
+    ) -> Option<T> {
         let Boundary::Torus { width, height } = patch.world().boundary() else {
-            return Some(Object::new(patch, rule, cycle, members));
+            return Some(describe(patch, cycle, members));
         };
         let cells = || members.iter().map(|&member| patch.address(cycle.tile(member)));
         let [width, height] = [width as i64, height as i64];
@@ -43,7 +49,7 @@ impl Bounds {
             self.open.complete(tile);
             unrolled.push(tile, cycle.timeline(member));
         }
-        Some(Object::new(&self.open, rule, &unrolled, &Vec::from_iter(0..members.len() as u32)))
+        Some(describe(&self.open, &unrolled, &Vec::from_iter(0..members.len() as u32)))
     }
 }
 

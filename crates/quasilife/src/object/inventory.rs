@@ -4,9 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::bounds::Bounds;
 use super::square::{Workshop, open_plane_rule};
-use super::{Cycle, Ending, Fate, Limits, Object, Reach, Separator, find_cycle};
+use super::{Bounds, Cycle, Ending, Fate, Limits, Object, Reach, Separator, find_cycle};
 use crate::tiling::Patch;
 use crate::{Error, Pattern, Point, Result, RunOptions};
 
@@ -94,7 +93,8 @@ fn in_place(ash: &Pattern, options: &RunOptions) -> Result<Inventory> {
         let object = match world.tiling().geometry().mesh() {
             _ if !is_clear => None,
             Some(_) => Some(Object::on_mesh(&patch, rule, &cycle, members, interrupt)?),
-            None => bounds.describe(&patch, rule, &cycle, members),
+            None => bounds
+                .lay_flat(&patch, &cycle, members, |patch, cycle, members| Object::new(patch, rule, cycle, members)),
         };
         let Some(object) = object else {
             at_edge += 1;

@@ -17,6 +17,7 @@ mod specimen;
 pub(crate) mod square;
 mod word;
 
+pub(crate) use bounds::Bounds;
 pub use catalogue::{Catalogue, Entry};
 pub use construction::Construction;
 pub(crate) use cycle::Cycle;

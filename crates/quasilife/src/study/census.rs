@@ -15,7 +15,7 @@ use super::survey::{Shapes, Survey, coarse};
 use super::tally::{Example, Sightings};
 use crate::object::{Cycle, Separator, runs_alone};
 use crate::tiling::{Index, Patch};
-use crate::{Boundary, Object, Result};
+use crate::{Object, Result};
 
 /// When the keys hold more numbers than this, all are forgotten.
 const MAX_KEY_NUMBERS: usize = 8_000_000;
@@ -139,15 +139,8 @@ impl Census {
         if let Some(&kind) = self.by_key.get(&self.key[..]) {
             return kind;
         }
-        let kind = match ground.world.boundary() {
-            Boundary::Torus { width, height } => {
-                match survey.unroll([width as i64, height as i64], patch, cycle, members) {
-                    Some((open, cycle)) => self.describe(ground, open, &cycle, &Vec::from_iter(0..cycle.len() as u32)),
-                    None => self.kind(None),
-                }
-            }
-            _ => self.describe(ground, patch, cycle, members),
-        };
+        let describe = |patch: &Patch, cycle: &Cycle, members: &[u32]| self.describe(ground, patch, cycle, members);
+        let kind = survey.bounds.lay_flat(patch, cycle, members, describe).unwrap_or_else(|| self.kind(None));
         if self.key_numbers <= MAX_KEY_NUMBERS {
             self.key_numbers += self.key.len();
             self.by_key.insert(self.key[..].into(), kind);

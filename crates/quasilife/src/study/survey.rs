@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::soup::Ground;
+use crate::Point;
 use crate::engine::lanes::MAX_WIDTH;
-use crate::object::Cycle;
+use crate::object::Bounds;
 use crate::tiling::{Index, Patch};
-use crate::{Address, Boundary, Point};
 
 /// Numbers for things that recur all over a tiling, which are the same for translations of each other.
 #[derive(Default)]
@@ -20,8 +20,7 @@ pub(super) struct Shapes {
 pub(super) struct Survey {
     stamps: Vec<Option<Stamp>>,
     coronas: Vec<Option<Corona>>,
-    /// The same tiling with no boundary.
-    open: Patch,
+    pub bounds: Bounds,
 }
 
 #[derive(Clone, Copy)]
@@ -51,7 +50,7 @@ pub(super) fn coarse(fine: i64) -> i64 {
 
 impl Survey {
     pub fn new(ground: &Ground) -> Survey {
-        Survey { stamps: Vec::new(), coronas: Vec::new(), open: Patch::new(&ground.setting.open_world()) }
+        Survey { stamps: Vec::new(), coronas: Vec::new(), bounds: Bounds::new(&ground.world) }
     }
 
     #[inline]
@@ -62,19 +61,14 @@ impl Survey {
 
     #[cold]
     fn new_stamp(&mut self, ground: &Ground, shapes: &mut Shapes, patch: &Patch, tile: Index) -> Stamp {
-        let address = patch.address(tile);
-        let geometry = ground.world.tiling().tile(address).expect("a patch holds real tiles");
+        let geometry = ground.world.tiling().tile(patch.address(tile)).expect("a patch holds real tiles");
         let centre = geometry.centre();
         let mut corners: SmallVec<_> =
             geometry.corners().iter().map(|&corner| fine(corner - centre).map(coarse)).collect();
         corners.sort_unstable();
         let next = shapes.tiles.len() as u32;
         let shape = *shapes.tiles.entry(corners).or_insert(next);
-        let touches_boundary = ground.world.boundary() != Boundary::Open && {
-            let unbounded = self.open.index(address);
-            self.open.complete(unbounded);
-            self.open.neighbours(unbounded).len() > patch.neighbours(tile).len()
-        };
+        let touches_boundary = self.bounds.touches(patch, tile);
         self.stamps.resize(patch.len(), None);
         *self.stamps[tile].insert(Stamp { place: fine(centre - ground.site.point()), shape, touches_boundary })
     }
@@ -105,33 +99,4 @@ impl Survey {
         self.coronas.resize(patch.len(), None);
         self.coronas[tile] = Some(Corona { shape, neighbours });
     }
-
-    /// Some members of a cycle on a torus, laid out on the plane, unless they wrap it.
-    pub fn unroll(
-        &mut self,
-        sides: [i64; 2],
-        patch: &Patch,
-        cycle: &Cycle,
-        members: &[u32],
-    ) -> Option<(&Patch, Cycle)> {
-        let cells = || members.iter().map(|&member| patch.address(cycle.tile(member)));
-        let [width, height] = sides;
-        let (left, top) = (cut(cells().map(|cell| cell.x), width)?, cut(cells().map(|cell| cell.y), height)?);
-        let mut unrolled = Cycle::default();
-        for (cell, &member) in cells().zip(members) {
-            let tile =
-                self.open.index(Address::cell((cell.x - left).rem_euclid(width), (cell.y - top).rem_euclid(height)));
-            self.open.complete(tile);
-            unrolled.push(tile, cycle.timeline(member));
-        }
-        Some((&self.open, unrolled))
-    }
-}
-
-/// Where an object on a torus begins, along one axis: after two empty lines or more, across which nothing acts.
-fn cut(places: impl Iterator<Item = i64>, side: i64) -> Option<i64> {
-    let mut places: Vec<_> = places.collect();
-    places.sort_unstable();
-    places.push(places[0] + side);
-    places.windows(2).find(|pair| pair[1] - pair[0] > 2).map(|pair| pair[1])
 }
