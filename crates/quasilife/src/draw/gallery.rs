@@ -28,7 +28,7 @@ dt{color:#57606a}dd{margin:0;font-family:ui-monospace,monospace;user-select:all}
 
 /// Writes an illustrated page of some entries, which come in order of tiling and period.
 pub fn write_catalogue_page(entries: &[&Entry], options: &RunOptions, out: &mut dyn Write) -> Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads).build().map_err(std::io::Error::other)?;
+    let pool = options.thread_pool()?;
     let cards: Vec<_> = pool.install(|| entries.par_iter().map(|entry| card(entry, options)).collect::<Result<_>>())?;
     write_head("The quasilife catalogue", "", &cards, out)?;
     writeln!(out, "<p>{} objects under Conway's Life, B3/S23. Each stands for its class.", entries.len())?;

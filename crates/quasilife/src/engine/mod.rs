@@ -106,6 +106,10 @@ impl RunOptions {
     pub(crate) fn memory(&self) -> u64 {
         self.memory.unwrap_or(4 << 30)
     }
+
+    pub(crate) fn thread_pool(&self) -> Result<rayon::ThreadPool> {
+        Ok(rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().map_err(std::io::Error::other)?)
+    }
 }
 
 impl Pattern {

@@ -68,10 +68,8 @@ impl Catalogue {
         };
         let mut classes = classes(records.iter().map(|record| (record.setting(), record.tally())), is_wanted);
         classes.retain(|class| class.object.period() > 1 || class.count >= COMMON || self.knows(&class.object));
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads).build();
         let confirm = |class: &Novelty| options.interrupt.check().and_then(|()| class.confirm(options));
-        let verdicts: Vec<_> =
-            pool.map_err(std::io::Error::other)?.install(|| classes.par_iter().map(confirm).collect());
+        let verdicts: Vec<_> = options.thread_pool()?.install(|| classes.par_iter().map(confirm).collect());
         if verdicts.iter().any(|verdict| matches!(verdict, Err(Error::Interrupted))) {
             return Err(Error::Interrupted);
         }

@@ -1,6 +1,6 @@
 //! The report as one web page, which fetches nothing and runs no script.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use base64::Engine as _;
 use base64::prelude::BASE64_STANDARD;
@@ -41,7 +41,7 @@ impl Report<'_> {
         let gallery = |census: &Census| -> Result<Vec<_>> {
             census.exhibits(MOST_DRAWINGS / censuses.len()).par_iter().map(|kind| census.card(kind, options)).collect()
         };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads).build().map_err(io::Error::other)?;
+        let pool = options.thread_pool()?;
         let galleries: Vec<_> = pool.install(|| censuses.par_iter().map(gallery).collect::<Result<_>>())?;
 
         let (mut periods, mut objects) = (String::new(), String::new());

@@ -59,7 +59,7 @@ pub fn strict_still_lifes(
 
     let (mut trial, mut forms) = (Trial::new(&world, rule, &options.interrupt), BTreeMap::new());
     let roots: Vec<_> = outlooks.firsts.iter().copied().zip(0..).collect();
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads).build().map_err(std::io::Error::other)?;
+    let pool = options.thread_pool()?;
     for roots in roots.chunks(256) {
         let searches = roots.iter().map(|&(root, outlook)| prepare(&mut outlooks, root, outlook, life_like));
         let searches: Vec<_> = searches.collect();
