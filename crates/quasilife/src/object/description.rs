@@ -8,6 +8,7 @@ use std::str::FromStr;
 use super::Cycle;
 use super::placement::{Finder, Trial, search_radius};
 use super::specimen::{CLASS_SCHEME, FORM_SCHEME, Specimen, identifier};
+use super::square::{shape, sorted};
 use super::word::{Code, Shape, Sketch, Word, apgcode_period};
 use crate::error::{invalid, quoted};
 use crate::pattern::apgcode::{self, Motion};
@@ -250,11 +251,8 @@ impl FromStr for Object {
 /// no end, so its class and form stand for its apgcode.
 fn flight(pattern: &Pattern, period: u64) -> Result<Option<Object>> {
     let cells = |pattern: &Pattern| -> Result<Vec<_>> {
-        let mut cells: Vec<_> = pattern.tiles()?.map(|(cell, _)| (cell.x, cell.y)).collect();
-        cells.sort_unstable();
-        Ok(cells)
+        Ok(sorted(pattern.tiles()?.map(|(cell, _)| (cell.x, cell.y)).collect()))
     };
-    let shape = |cells: &[(i64, i64)]| cells.iter().map(|(x, y)| (x - cells[0].0, y - cells[0].1)).collect::<Vec<_>>();
     let (mut phases, mut changed, mut pattern) = (vec![cells(pattern)?], Vec::new(), pattern.clone());
     for period in 1..=period {
         pattern = pattern.advance(&1.into(), &RunOptions::default())?;
@@ -262,7 +260,7 @@ fn flight(pattern: &Pattern, period: u64) -> Result<Option<Object>> {
         for (these, those) in [(now, &next), (&next, now)] {
             changed.extend(these.iter().filter(|cell| those.binary_search(cell).is_err()).copied());
         }
-        if shape(&next) == shape(&phases[0]) {
+        if shape(&next).eq(shape(&phases[0])) {
             let code = apgcode::encode(&phases, Motion::Moving);
             let changes = changed.len() as u64;
             changed.sort_unstable();

@@ -258,9 +258,10 @@ impl Run<'_> {
                 plane.flip(alive(&region, &self.words, soup))?;
                 workshop.settle(plane, setting.limits)?.settled
             };
-            if let Some((measures, ending)) = settled {
-                self.outcomes[(soup - self.first) as usize] = Some(measures);
-                let (example, mut counted) = (Example { number: soup, seed: setting.seed }, Ok(()));
+            if let Some((measures, ending)) = settled
+                && let Some(example) = self.record(soup, measures)
+            {
+                let mut counted = Ok(());
                 workshop.census(&ending, |object| {
                     if counted.is_ok() {
                         counted = self.census.count_code(ground, &object.code, example);

@@ -1,8 +1,8 @@
 //! The engine for soups: each tile has one vector, and each soup one bit of it, its *lane*.
 //!
 //! Two or four generations are kept, in a ring. Each new one is compared with the one that it overwrites, which gives the
-//! exact lifetime of every soup whose period divides that number: nearly all. Every twelve generations, an *epoch*, the soups that are done
-//! leave and new ones take their lanes. Other periods are caught in two ways:
+//! exact lifetime of every soup whose period divides that number: nearly all. Every twelve generations, an *epoch*,
+//! the soups that are done leave and new ones take their lanes. Other periods are caught in two ways:
 //!
 //! - Every 84 generations the state is kept as a *mark*, to be compared with those 60, 72 and 84 later. That finds the
 //!   periods up to 10, and 12, 14 and 15. A soup that matches began to repeat after the mark before, and leaves with that
@@ -35,7 +35,7 @@ use crate::{Result, RunOptions, VectorLevel};
 const EPOCH: u64 = 12;
 const MARK_INTERVAL: u64 = 7 * EPOCH;
 const FIRST_COMPARISON: u64 = 5 * EPOCH;
-/// How often tiles are closed. Sooner, and more time goes in opening them again than is saved.
+/// How often tiles are closed. Closing sooner steps fewer tiles, but more of them have to be opened again.
 const CLOSING_INTERVAL: u64 = 2 * EPOCH;
 /// The age at which a soup gets its first anchor.
 const FIRST_ANCHOR: u64 = 1000;

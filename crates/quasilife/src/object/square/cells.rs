@@ -62,14 +62,14 @@ pub(super) fn subtract(a: Cell, b: Cell) -> Cell {
     (a.0 - b.0, a.1 - b.1)
 }
 
-pub(super) fn sorted(mut cells: Vec<Cell>) -> Vec<Cell> {
+pub(crate) fn sorted(mut cells: Vec<Cell>) -> Vec<Cell> {
     // One wide number is compared without a branch.
     cells.sort_unstable_by_key(|&(x, y)| (i128::from(x) << 64) + i128::from(y));
     cells
 }
 
 /// The cells, moved so that the first is at the origin: equal for all translations of them.
-pub(super) fn shape(cells: &[Cell]) -> impl Iterator<Item = Cell> {
+pub(crate) fn shape(cells: &[Cell]) -> impl Iterator<Item = Cell> {
     cells.iter().map(|&cell| subtract(cell, cells[0]))
 }
 

@@ -9,7 +9,8 @@ mod ship;
 #[cfg(test)]
 mod tests;
 
-use cells::{Cell, sorted};
+use cells::Cell;
+pub(super) use cells::{shape, sorted};
 use evolution::Evolution;
 pub(crate) use evolution::Stepped;
 pub(crate) use settle::Outcome;
