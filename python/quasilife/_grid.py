@@ -3,7 +3,7 @@
 import operator
 import sys
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 
 from . import _native
 from ._progress import Progress
@@ -69,16 +69,27 @@ def _period(grid: Sequence[Sequence[Cell]], limit: int) -> int:
         return _Board(grid).grid.period_within(_at_least(1, "limit", limit), progress) or 0
 
 
-def build_grid(s: str) -> list[list[bool]]:
-    r"""The grid that rows of `O` (alive) and `.` (dead) show. Blank lines and indentation are ignored.
+@overload
+def build_grid(s: str) -> list[list[bool]]: ...
+@overload
+def build_grid(s: Sequence[Sequence[Cell]]) -> list[list[Cell]]: ...
+def build_grid(s: str | Sequence[Sequence[Cell]]) -> list[list[Any]]:
+    r"""The grid that rows of `O` (alive) and `.` (dead) show, or a copy of a grid.
+
+    Blank lines and indentation are ignored.
 
     >>> build_grid("O.\n.O")
     [[True, False], [False, True]]
+    >>> build_grid([[1, 0], [0, 1]])
+    [[1, 0], [0, 1]]
     >>> build_grid("O.\n.X")
     Traceback (most recent call last):
     ValueError: line 2, column 2: found 'X' where O or . should be
     """
-    return _lists(_native.Grid.build(s), _BOOLS)
+    if isinstance(s, str):
+        return _lists(_native.Grid.build(s), _BOOLS)
+    board = _Board(s)
+    return _lists(board.grid, board.kind)
 
 
 def show_grid(grid: Sequence[Sequence[Cell]]) -> str:

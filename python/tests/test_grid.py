@@ -44,7 +44,7 @@ def test_tuples_strings_and_arrays_are_rows_too():
 
 def test_no_argument_is_changed_and_no_row_is_shared():
     grid = copy.deepcopy(examples.boat)
-    grids = [grid, ql.next_gen(grid), *ql.n_gens(grid, 4), ql.build_grid("..\n..")]
+    grids = [grid, ql.next_gen(grid), *ql.n_gens(grid, 4), ql.build_grid("..\n.."), ql.build_grid(grid)]
     assert grid == examples.boat
     rows = [id(row) for each in grids for row in each]
     assert len(set(rows)) == len(rows)
