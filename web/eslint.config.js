@@ -13,5 +13,5 @@ export default [
       "no-restricted-properties": ["error", ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property }))],
     },
   },
-  { files: ["tests/**", "*.js"], languageOptions: { globals: globals.node } },
+  { files: ["web/**"], languageOptions: { globals: globals.node } },
 ];

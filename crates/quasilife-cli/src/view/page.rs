@@ -8,7 +8,7 @@ use quasilife::board;
 use rust_embed::Embed;
 
 #[derive(Embed)]
-#[folder = "../../web/page"]
+#[folder = "page"]
 struct Files;
 
 pub async fn file(uri: Uri) -> Result<impl IntoResponse, StatusCode> {
