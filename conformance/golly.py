@@ -24,8 +24,8 @@ from pathlib import Path
 
 GENERATIONS = 256
 TIMEOUT_SECONDS = 300
-LIFE_LIKE = re.compile(r"(B[1-8]*(/?S[0-8]*)?|S[0-8]*/?B[1-8]*|[0-8]*/[1-8]*)(:[PT]\d+(,\d+)?)?", re.IGNORECASE)
-GENERATIONS_RULE = re.compile(r"[0-8]*/[1-8]*/\d+(:[PT]\d+(,\d+)?)?")
+LIFE_LIKE = re.compile(r"(B[1-8]*(/?S[0-8]*)?|S[0-8]*/?B[1-8]*|[0-8]*/[1-8]*)V?(:[PT]\d+(,\d+)?)?", re.IGNORECASE)
+GENERATIONS_RULE = re.compile(r"[0-8]*/[1-8]*/\d+V?(:[PT]\d+(,\d+)?)?")
 
 # The file, the generations, the population that bgolly 3.3 gives, and a memory limit that is less than the run needs.
 HASHLIFE_JOBS = [

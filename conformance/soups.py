@@ -31,16 +31,19 @@ def words(seed: int, tiling: str, counter: tuple[int, int, int, int]) -> list[in
     return [int(word) for word in np.random.Philox(counter=before, key=key).random_raw(4)]
 
 
-def block(number: int) -> int:
-    for passed, size in enumerate([256, 1024, 4096]):
-        if number < 32 * size:
-            return 32 * passed + number // size
-        number -= 32 * size
-    return 96 + number // 16384
+def block(number: int, sites: int = 0) -> int:
+    sizes = [1] + [2**power for power in range(14)] if sites else [256, 1024, 4096]
+    of_each_size = max(32, sites)
+    for passed, size in enumerate(sizes):
+        if number < of_each_size * size:
+            return of_each_size * passed + number // size
+        number -= of_each_size * size
+    return of_each_size * len(sizes) + number // 16384
 
 
-def live_tiles(program: str, tiling: str, density: str, seed: int, number: int) -> set[str]:
-    site = [Decimal(word % (2 * 10**12) - 10**12) / 10**6 for word in words(seed, tiling, (block(number), 0, 0, 1))[:2]]
+def live_tiles(program: str, tiling: str, density: str, seed: int, number: int, sites: int) -> set[str]:
+    drawn = words(seed, tiling, (block(number, sites), 0, 0, 1))
+    site = [Decimal(word % (2 * 10**12) - 10**12) / 10**6 for word in drawn[:2]]
     near = f"tiling --tiling {tiling} --tiles {2 * TILES} --at={site[0]},{site[1]} -o - --format json"
     snapshot = json.loads(output(program, near))
     origin = [float(Decimal(str(snapshot["origin"][axis])) - site[axis]) for axis in (0, 1)]
@@ -56,10 +59,16 @@ def live_tiles(program: str, tiling: str, density: str, seed: int, number: int) 
 def soup_faults(program: str) -> list[str]:
     faults = []
     for tiling in ["kite-dart", "rhomb", "ammann-beenker", "square"]:
-        for density, seed, number in [("0.35", 1, 70_000), ("0.5", 2**64 - 1, 255), ("0.123456789", 7, 10**14)]:
-            soup = f"s1_{tiling}_{TILES}_{density}_{seed}_n{number}"
+        for density, seed, number, sites in [
+            ("0.35", 1, 70_000, 0),
+            ("0.5", 2**64 - 1, 255, 0),
+            ("0.123456789", 7, 10**14, 0),
+            ("0.35", 1, 777, 5),
+            ("0.35", 1, 10**9, 100),
+        ]:
+            soup = f"s1_{tiling}_{TILES}_{density}_{seed}{f'_s{sites}' if sites else ''}_n{number}"
             tiles = json.loads(output(program, f"run --soup {soup} --margin 0 -o - --format json"))["tiles"]
-            if {tile["id"] for tile in tiles} != live_tiles(program, tiling, density, seed, number):
+            if {tile["id"] for tile in tiles} != live_tiles(program, tiling, density, seed, number, sites):
                 faults.append(f"{soup} is not the soup that the docs describe")
     return faults
 
@@ -68,6 +77,8 @@ def expected_statistics(values: Any, groups: Any) -> dict[str, float]:
     residuals = np.bincount(groups, values - values.mean())
     quartiles = dict(zip(["min", "q1", "median", "q3", "max"], np.percentile(values, range(0, 101, 25)), strict=True))
     se = math.sqrt(len(residuals) / (len(residuals) - 1) * (residuals**2).sum()) / len(values)
+    if len(residuals) < 32:
+        se = max(se, stats.sem(values))
     return {"mean": values.mean(), "sd": values.std(ddof=1), "se": se, **quartiles}
 
 

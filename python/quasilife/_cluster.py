@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from distributed import Client, Future, as_completed
+from distributed import Client, Future, KilledWorker, as_completed
 
 from . import _native
 from ._words import Path
@@ -24,14 +24,39 @@ SHORTEST_TASK = 1 / 10
 """As a share of the usual task."""
 
 
+class WorkersDied(KilledWorker, RuntimeError):
+    """Workers died again and again on the same soups."""
+
+    def __init__(self, cause: KilledWorker, soups: str) -> None:
+        super().__init__(cause.task, cause.last_worker, cause.allowed_failures)
+        self._soups = soups
+
+    def __reduce__(self) -> tuple[type["WorkersDied"], tuple[KilledWorker, str]]:
+        return WorkersDied, (KilledWorker(*self.args), self._soups)
+
+    def __str__(self) -> str:
+        return (
+            f"{2 * (self.allowed_failures + 1)} workers died while running soups {self._soups}, the last at "
+            f"{self.last_worker.address}. They may lack memory: give them more, or lower tiles or max_reach. "
+            "With db, what had arrived is stored, and the same call carries on."
+        )
+
+
+def build() -> str:
+    """The version, and a digest of the source, which tells apart builds from different commits."""
+    return f"{_native.VERSION}+{_native.SOURCE_DIGEST}"
+
+
 def run_task(version: str, setting: str, start: int, end: int, threads: str) -> tuple[bytes, float]:
     """Runs on a worker: the record of some soups, and the seconds that they took.
 
     Workers find this function by its name. That and its arguments must stay, for another version to be refused clearly.
     """
-    if version != _native.VERSION:
-        versions = f"has quasilife {_native.VERSION}, and the client has {version}"
-        raise RuntimeError(f"a worker on {socket.gethostname()} {versions}; install the same version on both")
+    if version != build():
+        release = version.partition("+")[0]
+        own, other = (build(), version) if release == _native.VERSION else (_native.VERSION, release)
+        versions = f"has quasilife {own}, and the client has {other}"
+        raise RuntimeError(f"a worker on {socket.gethostname()} {versions}; install the same build on both")
     began = time.perf_counter()
     return _native.run_range(setting, start, end, threads), time.perf_counter() - began
 
@@ -49,8 +74,10 @@ class Spread:
         self._waiting: list[tuple[int, int, int]] = []
         """A heap of the start, setting and end of each range, so that the settings advance together."""
         self._waiting_soups = 0
-        self._running: dict[Future[Any], tuple[int, int]] = {}
-        """The setting and the number of soups of each task."""
+        self._running: dict[Future[Any], tuple[int, int, int]] = {}
+        """The start, setting and end of each task."""
+        self._retried: set[tuple[int, int, int]] = set()
+        """The tasks that Dask has given up on once."""
         self._arrivals = as_completed(loop=client.loop, with_results=True, raise_errors=False)
 
     def run(
@@ -64,13 +91,15 @@ class Spread:
             stored = total - self._waiting_soups if isinstance(total, int) else 0
             finished = self._gather(ledger, time.monotonic() + seconds, lambda done: show(stored + done))
         finally:
-            results = ledger.close()
-            for future in self._running:
-                future.release()
+            try:
+                results = ledger.close()
+            finally:
+                for future in self._running:
+                    future.release()
         return results, finished
 
     def _gather(self, ledger: _native.Ledger, deadline: float, show: Callable[[int], None]) -> bool:
-        done = window = 0
+        done = committed = window = 0
         next_commit = next_recount = 0.0
         while self._waiting or self._running:
             if (now := time.monotonic()) >= deadline:
@@ -82,11 +111,12 @@ class Spread:
                 self._submit(window, deadline - now)
             if self._arrivals.has_ready():
                 done += self._receive(ledger)
-                if now >= next_commit:
-                    ledger.commit()
-                    next_commit = time.monotonic() + COMMIT_SECONDS
             else:
                 time.sleep(POLL_SECONDS)
+            if done > committed and now >= next_commit:
+                if ledger.commit():
+                    committed = done
+                next_commit = time.monotonic() + COMMIT_SECONDS
             show(done)
         return True
 
@@ -99,17 +129,31 @@ class Spread:
         if pause < end:
             heapq.heappush(self._waiting, (pause, setting, end))
         self._waiting_soups -= pause - start
-        arguments = (_native.VERSION, self._words[setting], start, pause, self._threads)
-        future = self._client.submit(run_task, *arguments, pure=False)
-        self._running[future] = (setting, pause - start)
+        self._send(start, setting, pause)
+
+    def _send(self, start: int, setting: int, end: int) -> None:
+        future = self._client.submit(run_task, build(), self._words[setting], start, end, self._threads, pure=False)
+        self._running[future] = (start, setting, end)
         self._arrivals.add(future)
 
     def _receive(self, ledger: _native.Ledger) -> int:
+        """Takes in the next task that has ended, and gives the number of soups that it did."""
         future, outcome = next(self._arrivals)
-        # A task that failed or was cancelled has its exception in place of a result, and asking again raises it.
-        record, seconds = outcome if isinstance(outcome, tuple) and isinstance(outcome[0], bytes) else future.result()
-        setting, soups = self._running.pop(future)
-        future.release()
+        task = start, setting, end = self._running.pop(future)
+        try:
+            # A task that failed or was cancelled has its exception in place of a result, and asking again raises it.
+            has_result = isinstance(outcome, tuple) and isinstance(outcome[0], bytes)
+            record, seconds = outcome if has_result else future.result()
+        except KilledWorker as deaths:
+            # A scheduler that ends jobs can kill several workers in a row, through no fault of the task.
+            if task in self._retried:
+                raise WorkersDied(deaths, f"{start} to {end - 1} of {self._words[setting]}") from None
+            self._retried.add(task)
+            self._send(*task)
+            return 0
+        finally:
+            future.release()
+        soups = end - start
         ledger.add(setting, record)
         fitting = soups * self._task_seconds / max(seconds, 1e-6)
         self._sizes[setting] = max(1, int(min(fitting, max(MOST_GROWTH * soups, self._sizes[setting]))))

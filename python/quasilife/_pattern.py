@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native, _objects, _tiles, _words
 from ._picture import Picture
 from ._progress import Progress
+from ._signals import exiting_cleanly
 from ._tiles import Tiles
 from ._words import Count, Numbers, Path, joined, optional, word
 
@@ -98,7 +99,7 @@ class Pattern:
         Args:
             tiling: square, kite-dart, rhomb or ammann-beenker.
             tiles: The addresses of the live tiles, or a dict of addresses and states.
-            rule: A name such as B3/S23, B2/S/C4 or goucher, or a file that holds a table.
+            rule: A name such as B3/S23, HighLife, B2/S/C4 or goucher, or a file that holds a table.
             offsets: Which tiling of its kind: one offset for each family of lines, or one for all.
             neighbourhood: vertex or edge.
             boundary: open, region:TILES@X,Y, or on squares plane:WxH or torus:WxH.
@@ -303,7 +304,7 @@ class Pattern:
     ) -> None:
         """Writes a file, whole or not at all, in the format of its extension. The options are those of `draw`."""
         look = _look(size, palette, phases, generations, follow)
-        with Progress("Saving") as progress:
+        with exiting_cleanly(), Progress("Saving") as progress:
             self._native.save(path, _extent(margin, nearest, at), look, progress)
 
     def text(self, format: str = "qlife") -> str:
@@ -323,9 +324,9 @@ class Pattern:
     def __hash__(self) -> int:
         return hash((self.tiling, self.population))
 
-    def __reduce__(self) -> tuple[Callable[[str], "Pattern"], tuple[str]]:
+    def __reduce__(self) -> tuple[Callable[..., "Pattern"], tuple[str | bytes]]:
         soup = self._native.soup()
-        return (Pattern.from_soup, (soup,)) if soup else (Pattern.parse, (self.text(),))
+        return (Pattern.from_soup, (soup,)) if soup else (Pattern.parse, (self._native.packed(),))
 
     def __repr__(self) -> str:
         return f"<Pattern: {self.rule} on {self.tiling}, population {self.population} at generation {self.generation}>"
@@ -368,6 +369,9 @@ class Fate:
             found, at_edge = self._native.objects(progress)
         return _objects.parsed(found) + ([_objects.at_edge(at_edge)] if at_edge else [])
 
+    def __reduce__(self) -> tuple[Callable[..., "Fate"], tuple[Pattern, str]]:
+        return _restored_fate, (self.pattern, self._native.measures())
+
     def __repr__(self) -> str:
         if not self.settled:
             return f"<Fate: unsettled at generation {self.pattern.generation}>"
@@ -376,3 +380,7 @@ class Fate:
 
     def _repr_png_(self) -> bytes | None:
         return self.pattern._repr_png_()
+
+
+def _restored_fate(pattern: Pattern, measures: str) -> Fate:
+    return Fate(_native.Fate(pattern._native, measures))

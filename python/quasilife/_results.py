@@ -1,6 +1,7 @@
 """What a study found, or a store holds."""
 
 import json
+import math
 import os
 import warnings
 from collections.abc import Callable, Iterable
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from . import _native, _objects
 from ._picture import Picture
 from ._progress import Progress
+from ._signals import exiting_cleanly
 from ._words import Path
 
 Columns: TypeAlias = dict[str, NDArray[Any]]
@@ -33,7 +35,7 @@ class Results:
         self.finished = finished
 
     @cached_property
-    def _document(self) -> dict[str, list[dict[str, Any]]]:
+    def _document(self) -> dict[str, list[Any]]:
         return dict(json.loads(self.json()))
 
     @property
@@ -45,6 +47,11 @@ class Results:
     def comparisons(self) -> list[dict[str, Any]]:
         """A row for each measure of each two settings that differ only in tiling. `a` and `b` index `settings`."""
         return self._document["comparisons"]
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader must know not to be misled by the figures: that sites are few, or that soups are unsettled."""
+        return self._document["notes"]
 
     @property
     def summary(self) -> list[dict[str, Any]]:
@@ -76,8 +83,14 @@ class Results:
         ]
 
     def novelties(self) -> list[dict[str, Any]]:
-        """A row for each oscillator or spaceship that is not in the catalogue, with a `soup` that holds it."""
-        return _objects.parsed(self._native.novelties())
+        """A row for each oscillator or spaceship that is not in the catalogue, with a `soup` that holds it.
+
+        It warns if some soups could not be checked, as those of another rule cannot.
+        """
+        found, note = self._native.novelties()
+        if note is not None:
+            warnings.warn(note, stacklevel=2)
+        return _objects.parsed(found)
 
     def plots(self) -> dict[str, Picture]:
         """The report's plots, by name. Each shows itself in a notebook."""
@@ -93,7 +106,7 @@ class Results:
         if os.fspath(path).lower().endswith(".json"):
             self._native.save_json(path)
         else:
-            with Progress("Drawing") as progress:
+            with exiting_cleanly(), Progress("Drawing") as progress:
                 self._native.save_page(path, progress)
 
     def __reduce__(self) -> tuple[Callable[..., "Results"], tuple[object, ...]]:
@@ -101,14 +114,17 @@ class Results:
 
     def __repr__(self) -> str:
         def mean(figures: dict[str, float | None]) -> str:
-            return " ± ".join(f"{figures[key]:.2f}" for key in ("mean", "se") if figures[key] is not None) or "unknown"
+            # With more than two places where those would show no error at all.
+            places = max(2, math.ceil(-math.log10(figures["se"] or 1)))
+            shown = [f"{figures[key]:.{places}f}" for key in ("mean", "se") if figures[key] is not None]
+            return " ± ".join(shown) or "unknown"
 
         lines = [
             f"{name}: {setting['soups']:,} soups, {setting['unsettled']:,} unsettled, "
             f"mean lifetime {mean(setting['lifetime'])}, mean ash population {mean(setting['ash_population'])}"
             for name, setting in zip(self._native.names(), self.settings, strict=True)
         ]
-        return "\n".join(lines) or "No soups"
+        return "\n".join(lines + [f"Note: {note}" for note in self.notes]) or "No soups"
 
 
 def check_report(path: Path) -> None:

@@ -1,7 +1,6 @@
 """Studies of random soups."""
 
 import math
-import os
 import secrets
 import warnings
 from collections.abc import Iterable
@@ -15,6 +14,7 @@ from numpy.typing import NDArray
 from . import _native, _words
 from ._progress import Progress
 from ._results import Columns, Results, check_report
+from ._signals import exiting_cleanly
 from ._words import Count, Numbers, Path, items, optional, word, words
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ def soups(
     bounded: bool = False,
     torus: bool = False,
     seed: Count = 1,
+    sites: Count | None = None,
     max_generations: Count | None = None,
     max_reach: Count | None = None,
     time: float | str | timedelta | None = None,
@@ -53,7 +54,8 @@ def soups(
     """Runs random soups, as `quasilife soup` does. With no arguments it compares the two Penrose tilings.
 
     `tiling`, `tiles`, `box`, `density`, `rule` and `symmetry` take one value or a list, and each combination is one
-    setting. On Ctrl-C, what is done is saved to `db` and KeyboardInterrupt is raised.
+    setting. On Ctrl-C, what is done is saved to `db` and KeyboardInterrupt is raised. SIGTERM and SIGHUP do the
+    same with SystemExit.
 
     >>> kites, rhombs = soups(soups=1000).summary
     >>> kites["lifetime_mean"] < rhombs["lifetime_mean"]
@@ -66,13 +68,14 @@ def soups(
         tiles: How many tiles round the site are in a soup; by default 1,000.
         box: A box such as "16x16" or (16, 16), in edges, in place of `tiles`.
         density: The chance that each starts alive; by default 0.35. "0.1..0.9:0.1" is a list too.
-        rule: A name such as B3/S23, B2/S/C4 or goucher, or a file that holds a table.
+        rule: A name such as B3/S23, HighLife, B2/S/C4 or goucher, or a file that holds a table.
         symmetry: mirror, five-fold or five-fold-mirror; on squares apgsearch's names, such as D8_1.
         offsets: Which tiling of its kind: one offset for each family of lines, or one for all.
         neighbourhood: vertex or edge.
         bounded: Make the soup's tiles the whole world.
         torus: Make a box of squares the whole world, with opposite sides joined.
         seed: A number, or "random". The results show it.
+        sites: Spread the soups over at least so many sites, so that a small study has sound errors.
         max_generations: Give up as unsettled when lifetime + period would pass this.
         max_reach: Give up as unsettled when reach passes this.
         time: Stop after so many seconds, or a time such as "45m".
@@ -93,9 +96,8 @@ def soups(
         raise ValueError("workers send back tallies, not rows: rows and csv need a run without a client")
     if (rows or csv is not None) and is_endless:
         raise ValueError("rows and csv take the settings one by one, so with time they need soups")
-    files = [os.path.realpath(path) for path in (db, csv, report) if path is not None]
-    if len(set(files)) < len(files):
-        raise ValueError("db, csv and report must be different files")
+    rules = words(rule)
+    _native.check_paths(rules or [], db, csv, report)
     if report is not None:
         check_report(report)
     densities = None if density is None else [float(d) if isinstance(d, Fraction) else d for d in items(density)]
@@ -105,19 +107,20 @@ def soups(
         "tiles": words(tiles),
         "boxes": None if box is None else _boxes(box),
         "density": words(densities),
-        "rule": words(rule),
+        "rule": rules,
         "symmetry": words(symmetry),
         "neighbourhood": neighbourhood,
         "bounded": bool(bounded),
         "torus": bool(torus),
         "seed": word(secrets.randbits(40) if seed == "random" else seed),
+        "sites": optional(sites),
         "max_generations": optional(max_generations),
         "max_reach": optional(max_reach),
     }
     plan = _native.Plan(choices, word(first), None if is_endless else word(_USUAL_SOUPS if soups is None else soups))
     start, end = plan.soups()
     total = math.inf if is_endless else (end - start) * len(plan.settings())
-    with Progress("Soups", soups=total, shown=progress) as bar:
+    with exiting_cleanly(), Progress("Soups", soups=total, shown=progress) as bar:
         if client is None:
             course = {"db": db, "csv": csv, "rows": bool(rows), "seconds": seconds, "threads": optional(threads)}
             native, finished, batches = plan.run(course, bar)

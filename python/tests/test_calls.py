@@ -1,5 +1,6 @@
 """What holds for every long call, and for the command."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -36,6 +37,7 @@ def wait_until(condition):
         lambda: ql.Pattern.goucher_glider("rhomb").step(1e15),
         lambda: ql.Pattern.goucher_glider("rhomb").trace(1e15),
         lambda: ql.is_cycle(NOISE, 10**9),
+        lambda: ql.Pattern("rhomb").tiles(nearest=20_000_000),
     ],
 )
 def test_another_thread_runs_during_a_long_call_and_its_ctrl_c_is_obeyed(call, monkeypatch):
@@ -61,6 +63,18 @@ def test_ctrl_c_keeps_what_is_done_and_gives_up_the_store(monkeypatch):
     stored = soups_in("a.db")
     assert stored >= seen[0]
     assert ql.soups("rhomb", soups=stored + 1, db="a.db").summary[0]["soups"] == stored + 1
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_script_that_is_told_to_end_saves_and_cleans_up(number):
+    script = "import quasilife; quasilife.soups('rhomb', soups=1e12, threads=1, db='a.db', csv='rows.csv')"
+    with subprocess.Popen([sys.executable, "-c", script]) as process:
+        try:
+            wait_until(lambda: soups_in("a.db"))
+        finally:
+            process.send_signal(number)
+    assert process.returncode == 128 + number
+    assert os.listdir() == ["a.db"]
 
 
 def test_progress_shows_when_asked_for_and_not_in_a_log(capsys, monkeypatch):

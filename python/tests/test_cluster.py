@@ -1,17 +1,19 @@
 """A real scheduler and two worker processes, on loopback."""
 
+import asyncio
 import itertools
 import os
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, KilledWorker, LocalCluster
 
 import quasilife as ql
-from quasilife import _cluster, _native
+from quasilife import _cluster, _native, _progress
 
 STUDY = {"tiles": 200, "density": [0.2, 0.35], "soups": 3000}
 DOOMED_CLIENT = f"""
@@ -104,6 +106,52 @@ def test_a_worker_of_another_version_is_refused(client):
         client.run(pose_as, ql.__version__, workers=odd)
 
 
+def test_a_worker_of_the_same_version_from_other_source_is_refused(client, monkeypatch):
+    theirs = _cluster.build()
+    monkeypatch.setattr(_native, "SOURCE_DIGEST", "other")
+    with pytest.raises(RuntimeError) as caught:
+        ql.soups(soups=10, client=client)
+    assert f"has quasilife {theirs}, and the client has {ql.__version__}+other" in str(caught.value)
+
+
+def test_what_has_arrived_is_committed_while_the_rest_is_awaited(client, monkeypatch):
+    release = Path("release").absolute()
+
+    def run_or_wait(version, setting, start, end, threads):
+        deadline = time.monotonic() + 60
+        while end == 192 and not release.exists():
+            assert time.monotonic() < deadline, "the other soups were never committed"
+            time.sleep(0.02)
+        return _cluster.run_task(version, setting, start, end, threads)
+
+    def release_once_stored(_, done):
+        if done == 128 and sum(row["soups"] for row in ql.open_store("study.db").summary) == 128:
+            release.touch()
+
+    monkeypatch.setattr(_cluster, "run_task", run_or_wait)
+    monkeypatch.setattr(_progress.Progress, "__call__", release_once_stored)
+    assert ql.soups("rhomb", tiles=20, soups=192, client=client, db="study.db").finished
+
+
+def test_no_future_is_kept_when_the_store_cannot_be_closed(client, monkeypatch):
+    ledger = _native.Ledger
+
+    class Unclosable:
+        def __init__(self, *arguments):
+            self.missing = ledger(*arguments).missing
+
+        def close(self):
+            raise OSError("the disk is full")
+
+    monkeypatch.setattr(_native, "Ledger", Unclosable)
+    before_arrival(monkeypatch, 1, lambda: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(OSError, match="disk is full") as caught:
+        ql.soups(**STUDY, client=client)
+    # The traceback keeps the futures alive, so only their release can have dropped them.
+    client.sync(asyncio.sleep, 0.2)
+    assert caught.tb is not None and not client.futures
+
+
 def test_rows_are_refused(client):
     with pytest.raises(ValueError, match="tallies, not rows"):
         ql.soups(rows=True, client=client)
@@ -123,3 +171,23 @@ def test_a_worker_killed_in_a_task_changes_nothing(client, single, monkeypatch):
     assert ql.soups(**STUDY, client=client, db="study.db").finished
     assert int(mark.read_text()) in pids
     assert reports("study.db") == reports(single)
+
+
+@pytest.mark.parametrize("deaths", [1, 2])
+def test_a_task_that_dask_gives_up_on_is_sent_once_more_and_then_named(client, monkeypatch, deaths):
+    folder = Path().absolute()
+
+    def run_or_die(version, setting, start, end, threads):
+        if len(os.listdir(folder)) < deaths:
+            (folder / str(os.getpid())).touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return _cluster.run_task(version, setting, start, end, threads)
+
+    client.wait_for_workers(2)
+    monkeypatch.setattr(client.cluster.scheduler, "allowed_failures", 0)
+    monkeypatch.setattr(_cluster, "run_task", run_or_die)
+    if deaths == 1:
+        assert ql.soups("rhomb", soups=9, client=client).json() == ql.soups("rhomb", soups=9).json()
+    else:
+        with pytest.raises(KilledWorker, match="2 workers died while running soups 0 to 8 of s1_rhomb_1000_0.35_1"):
+            ql.soups("rhomb", soups=9, client=client)

@@ -127,3 +127,18 @@ def test_bad_input_is_named_and_leaves_no_file(call, error, message):
     with pytest.raises(error, match=message):
         call()
     assert list(Path().iterdir()) == []
+
+
+def test_a_fate_pickles_with_its_measures_and_objects():
+    for fate in [ql.Pattern.parse("b2o$2o$bo!").settle(), ql.Pattern.from_soup("s1_rhomb_200_0.35_1_n3").settle()]:
+        again = pickle.loads(pickle.dumps(fate))
+        assert (repr(again), again.pattern, again.objects()) == (repr(fate), fate.pattern, fate.objects())
+    assert not pickle.loads(pickle.dumps(ql.Pattern.parse("b2o$2o$bo!").settle(max_generations=5))).settled
+
+
+def test_a_square_pattern_too_large_to_list_pickles_and_compares():
+    doublings = "".join(f"{level} {level - 3} {level - 3} {level - 3} {level - 3}\n" for level in range(4, 41))
+    vast = ql.Pattern.parse(f"[M2]\n#G 7\n#N Blocks\n**$**$\n{doublings}")
+    again = pickle.loads(pickle.dumps(vast))
+    assert (again.population, again.generation, again.name) == (4**38, 7, "Blocks")
+    assert again == vast != ql.Pattern.parse(f"[M2]\n.**$.**$\n{doublings}")

@@ -115,3 +115,19 @@ def test_a_bad_option_is_named_before_a_store_is_made(options, message):
     with pytest.raises(ValueError, match=message):
         ql.soups(db="a.db", **options)
     assert list(Path().iterdir()) == []
+
+
+def test_few_sites_are_noted_and_can_be_made_many():
+    assert "There are few sites" in repr(ql.soups("rhomb", tiles=20, soups=300))
+    assert ql.soups("rhomb", tiles=20, soups=300, sites=32).notes == []
+
+
+def test_novelties_warn_when_no_soup_could_be_checked():
+    with pytest.warns(UserWarning, match="Nothing was checked"):
+        assert ql.soups("rhomb", tiles=20, soups=9, rule="HighLife").novelties() == []
+
+
+def test_rows_do_not_overwrite_the_rule(tmp_path):
+    (tmp_path / "w.rule").write_text("1 -> 1")
+    with pytest.raises(ValueError, match="that is the rule"):
+        ql.soups(soups=1, rule=tmp_path / "w.rule", csv="w.rule")

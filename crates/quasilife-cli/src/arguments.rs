@@ -4,7 +4,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use quasilife::{Count, Limits, Pattern, ReadOptions, RunOptions, VectorLevel};
+use quasilife::{Count, Limits, Paths, Pattern, ReadOptions, RunOptions, VectorLevel, printable};
+
+use crate::signals;
 
 /// A count that fits 64 bits, in any of the ways that counts are written.
 pub fn count(text: &str) -> Result<u64> {
@@ -20,9 +22,38 @@ pub fn load(path: &Path, options: &ReadOptions) -> Result<Pattern> {
         (path, options.load(path)?)
     };
     for warning in loaded.warnings {
-        writeln!(io::stderr(), "warning: {}: {warning}", name.display())?;
+        tell("warning", &format!("{}: {warning}", name.display()))?;
     }
     Ok(loaded.pattern)
+}
+
+/// Notes a pattern file as an input. Standard input may be a file too.
+pub fn note_pattern(paths: &mut Paths, path: &Path) {
+    paths.reads("the pattern", if path == Path::new("-") { Path::new("/dev/stdin") } else { path });
+}
+
+/// The value of `--rule`, with the text that gave it, which may be a file's name.
+#[derive(Clone)]
+pub struct RuleArgument<T> {
+    pub rule: T,
+    text: String,
+}
+
+impl<T> RuleArgument<T> {
+    /// A parser of the flag, from one of its value.
+    pub fn parser(parse: fn(&str) -> quasilife::Result<T>) -> impl Fn(&str) -> Result<Self> + Clone {
+        move |text| Ok(RuleArgument { rule: parse(text)?, text: text.into() })
+    }
+
+    /// Notes its file as an input, if it has one.
+    pub fn note(&self, paths: &mut Paths) {
+        paths.reads_rule(&self.text);
+    }
+}
+
+/// Writes one line to standard error. It may hold a file's name or content, so it is made safe for a terminal.
+pub fn tell(label: &str, message: &str) -> io::Result<()> {
+    writeln!(io::stderr(), "{label}: {}", printable(message))
 }
 
 /// Prints one JSON document.
@@ -59,13 +90,12 @@ pub struct SpeedFlags {
 }
 
 impl SpeedFlags {
-    /// The options for a job. From now on Ctrl-C interrupts it, and a second Ctrl-C ends the program.
+    /// The options for a job. From now on [signals](signals::catch) interrupt it.
     pub fn start(&self) -> Result<RunOptions> {
         let mut options = RunOptions::default();
         options.threads = self.threads.map_or(0, usize::from);
         options.vector_level = self.vector_level.unwrap_or_default();
-        let interrupt = options.interrupt.clone();
-        ctrlc::set_handler(move || if interrupt.is_raised() { std::process::exit(130) } else { interrupt.raise() })?;
+        signals::catch(options.interrupt.clone())?;
         Ok(options)
     }
 }

@@ -5,12 +5,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use quasilife::{Catalogue, Store, Tiling, WholeFile, write_catalogue_page};
+use quasilife::{Catalogue, Paths, Store, Tiling, WholeFile, write_catalogue_page};
 use serde::Serialize;
 
-use crate::arguments::{SpeedFlags, count, print_json};
+use crate::arguments::{SpeedFlags, count, print_json, tell};
 use crate::objects::{Row, print_table};
-use crate::soup::keep_apart;
 
 /// List the known objects, or write them as an illustrated page
 #[derive(clap::Args)]
@@ -66,16 +65,18 @@ impl Arguments {
             Some(Some("csv")) if is_whole => false,
             _ => bail!("-o takes a file whose name ends in .html, or in .csv for the whole catalogue"),
         };
-        let file = self.output.as_ref().map(WholeFile::create).transpose()?;
+        let mut paths = Paths::default();
+        self.from.iter().for_each(|store| paths.reads_store(store));
+        self.output.iter().try_for_each(|output| paths.writes("the catalogue", output))?;
         let (options, mut records) = (self.speed.start()?, Vec::new());
+        let file = self.output.as_ref().map(WholeFile::create).transpose()?;
         for store in &self.from {
             records.extend(Store::read(store)?);
-            self.output.iter().try_for_each(|output| keep_apart(store, output))?;
         }
         let mut catalogue = Cow::Borrowed(Catalogue::shipped());
         if !records.is_empty() {
             for note in catalogue.to_mut().absorb(&records, &options)? {
-                writeln!(io::stderr(), "warning: {note}")?;
+                tell("warning", &note)?;
             }
         }
         let catalogue = &*catalogue;

@@ -43,13 +43,14 @@ struct Summary {
 impl Arguments {
     pub fn execute(self) -> Result<()> {
         let Arguments { construction, tiling, .. } = self;
-        let destination = self.output.open()?;
+        let options = self.speed.start()?;
+        let destination = self.output.open(&options)?;
         let empty = Pattern::new(World::new(tiling.clone()), Rule::default(), [])?;
         destination.iter().try_for_each(|destination| destination.check(&empty))?;
         let is_quiet = destination.as_ref().is_some_and(Destination::is_standard_output);
         ensure!(!(is_quiet && self.json), "--json and the pattern cannot both go to standard output; give -o a file");
 
-        let pattern = construction.build(&tiling, self.tiles, &self.speed.start()?)?;
+        let pattern = construction.build(&tiling, self.tiles, &options)?;
         let advice = if destination.is_none() { "; -o FILE keeps it" } else { "" };
         destination.map(|destination| destination.write(&pattern, Frame::default())).transpose()?;
         let population = pattern.population();

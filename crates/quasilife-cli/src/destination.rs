@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use quasilife::{Format, Frame, Palette, Pattern, WholeFile, WriteOptions};
+use quasilife::{Format, Frame, Palette, Pattern, RunOptions, WholeFile, WriteOptions};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -33,8 +33,14 @@ pub struct Destination {
 }
 
 impl OutputFlags {
-    pub fn open(&self) -> Result<Option<Destination>> {
-        let path = self.output.as_deref().filter(|&path| path != Path::new("-"));
+    /// None for standard output.
+    pub fn path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|&path| path != Path::new("-"))
+    }
+
+    /// `run` can interrupt the writing.
+    pub fn open(&self, run: &RunOptions) -> Result<Option<Destination>> {
+        let path = self.path();
         let format = match (self.format, path) {
             (Some(format), _) => format,
             (None, Some(path)) => Format::of(path)?,
@@ -42,11 +48,18 @@ impl OutputFlags {
             (None, None) => return Ok(None),
         };
         let file = path.map(WholeFile::create).transpose()?;
-        Ok(Some(Destination { format, file, options: self.options() }))
+        Ok(Some(Destination { format, file, options: self.options(run) }))
     }
 
-    pub fn options(&self) -> WriteOptions {
+    /// Whether what is written could be read again as a pattern.
+    pub fn is_pattern(&self) -> bool {
+        let format = self.format.or_else(|| Format::of(self.path()?).ok());
+        !matches!(format, Some(Format::Svg | Format::Png | Format::Gif))
+    }
+
+    pub fn options(&self, run: &RunOptions) -> WriteOptions {
         let mut options = WriteOptions::default();
+        options.run = run.clone();
         (options.picture.size, options.picture.palette) = (self.size, self.palette);
         options
     }

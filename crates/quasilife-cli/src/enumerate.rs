@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use quasilife::{Catalogue, Neighbourhood, Pattern, Rule, Tiling, World, strict_still_lifes};
+use quasilife::{Catalogue, Neighbourhood, Paths, Pattern, Rule, Tiling, World, strict_still_lifes};
 use serde::Serialize;
 
 use crate::arguments::{SpeedFlags, count, print_json};
@@ -52,9 +52,10 @@ impl Arguments {
     pub fn execute(self) -> Result<()> {
         let Arguments { tiling, cells, rule, neighbourhood, .. } = self;
         let world = World::new(tiling.clone()).with_neighbourhood(neighbourhood);
+        let options = self.speed.start()?;
         self.folder.check(&Pattern::new(world.clone(), rule.clone(), [])?)?;
-        let found = strict_still_lifes(&world, &rule, cells.try_into()?, &self.speed.start()?)?;
-        self.folder.write(found.iter().map(|(object, pattern)| (object, pattern)))?;
+        let found = strict_still_lifes(&world, &rule, cells.try_into()?, &options)?;
+        self.folder.write(found.iter().map(|(object, pattern)| (object, pattern)), &Paths::default(), &options)?;
 
         let classes: Vec<_> = found.chunk_by(|a, b| a.0.class() == b.0.class()).collect();
         if self.json {

@@ -4,10 +4,10 @@ use std::io;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use quasilife::{Catalogue, Limits, Neighbourhood, ReadOptions, Soup};
+use quasilife::{Catalogue, Limits, Neighbourhood, Paths, ReadOptions, Soup};
 use serde::Serialize;
 
-use crate::arguments::{LimitFlags, SpeedFlags, load, print_json};
+use crate::arguments::{LimitFlags, RuleArgument, SpeedFlags, load, note_pattern, print_json};
 use crate::objects::{FolderFlags, Row, print_table};
 use crate::run::Summary;
 
@@ -25,8 +25,8 @@ pub struct Arguments {
     #[arg(long, value_name = "SOUP-ID", group = "source", conflicts_with_all = ["rule", "neighbourhood"])]
     soup: Option<Soup>,
     /// Use this rule in place of the file's
-    #[arg(long, value_name = "R", value_parser = ReadOptions::for_rule)]
-    rule: Option<ReadOptions>,
+    #[arg(long, value_name = "R", value_parser = RuleArgument::parser(ReadOptions::for_rule))]
+    rule: Option<RuleArgument<ReadOptions>>,
     /// Use this neighbourhood in place of the file's: vertex or edge
     #[arg(long, value_name = "KIND", alias = "neighborhood")]
     neighbourhood: Option<Neighbourhood>,
@@ -50,10 +50,13 @@ struct Identification<'a> {
 
 impl Arguments {
     pub fn execute(self) -> Result<()> {
-        let soup = self.soup.as_ref();
+        let mut paths = Paths::default();
+        self.file.iter().for_each(|file| note_pattern(&mut paths, file));
+        self.rule.iter().for_each(|rule| rule.note(&mut paths));
+        let (soup, imposed) = (self.soup.as_ref(), self.rule.map(|given| given.rule).unwrap_or_default());
         let mut pattern = match soup {
             Some(soup) => soup.pattern()?,
-            None => load(&self.file.context("give a pattern")?, &self.rule.unwrap_or_default())?.projected()?,
+            None => load(&self.file.context("give a pattern")?, &imposed)?.projected()?,
         };
         if let Some(neighbourhood) = self.neighbourhood {
             pattern = pattern.with_neighbourhood(neighbourhood);
@@ -61,11 +64,11 @@ impl Arguments {
         let usual =
             Limits::for_start(pattern.world(), pattern.rule(), pattern.population().to_u64().unwrap_or(u64::MAX));
         let limits = self.limits.applied_to(soup.map_or(usual, |soup| soup.setting().limits()))?;
-        self.folder.check(&pattern)?;
         let options = self.speed.start()?;
+        self.folder.check(&pattern)?;
         let fate = soup.map_or_else(|| pattern.settle(limits, &options), |soup| soup.settle(limits, &options))?;
         let inventory = fate.inventory(&options)?;
-        self.folder.write(inventory.finds.iter().map(|find| (&find.object, &find.pattern)))?;
+        self.folder.write(inventory.finds.iter().map(|find| (&find.object, &find.pattern)), &paths, &options)?;
 
         let rows = inventory.finds.iter().map(|find| Row::new(&find.object, Catalogue::shipped(), Some(find.count)));
         let objects = rows.chain((inventory.at_edge > 0).then(|| Row::at_edge(inventory.at_edge))).collect();

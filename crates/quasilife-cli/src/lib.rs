@@ -13,6 +13,7 @@ mod object;
 mod objects;
 mod report;
 mod run;
+mod signals;
 mod soup;
 mod tiling;
 mod view;
@@ -22,6 +23,10 @@ use std::io::{self, Write};
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
+use quasilife::printable;
+
+/// clap's status for it.
+const BAD_USAGE: u8 = 2;
 
 /// Conway's Game of Life on any tiling.
 #[derive(Parser)]
@@ -83,6 +88,8 @@ impl Command {
 /// Runs the command on the words after its name, and gives its exit status. It may take over Ctrl-C and may end the
 /// process, so it is all that a program does.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let arguments: Vec<_> = arguments.into_iter().collect();
+    let has_control_characters = arguments.iter().any(|word| word.to_string_lossy().contains(char::is_control));
     let outcome = match Cli::try_parse_from(std::iter::once("quasilife".into()).chain(arguments)) {
         Ok(cli) => cli.command.execute(),
         // A bad value is bad input, not bad usage: it gets one line, without the advice that clap adds.
@@ -90,6 +97,12 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             let flag = error.get(clap::error::ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
             let cause = std::error::Error::source(&error).map(ToString::to_string).unwrap_or_default();
             Err(anyhow::anyhow!("{}: {cause}", flag.split(' ').next().unwrap_or_default()))
+        }
+        // A stray file's name may be quoted in the advice.
+        Err(error) if has_control_characters && error.use_stderr() => {
+            let advice = error.render().to_string();
+            let _ = advice.lines().try_for_each(|line| writeln!(io::stderr(), "{}", printable(line)));
+            return BAD_USAGE;
         }
         Err(error) => error.exit(),
     };
@@ -103,6 +116,6 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         return 0;
     }
     // There is nowhere left to report a failure to write this.
-    let _ = writeln!(io::stderr(), "error: {error:#}");
-    if matches!(from_library, Some(quasilife::Error::Interrupted)) { 130 } else { 1 }
+    let _ = arguments::tell("error", &format!("{error:#}"));
+    if matches!(from_library, Some(quasilife::Error::Interrupted)) { signals::INTERRUPTED } else { 1 }
 }

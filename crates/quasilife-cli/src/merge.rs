@@ -1,10 +1,11 @@
 //! `quasilife merge`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use quasilife::Store;
+
+use crate::arguments::tell;
 
 /// Join stores, counting no soup twice
 #[derive(clap::Args)]
@@ -23,7 +24,7 @@ pub struct Arguments {
 impl Arguments {
     pub fn execute(self) -> Result<()> {
         for note in Store::merge(&self.inputs, &self.output)? {
-            writeln!(io::stderr(), "note: {note}")?;
+            tell("note", &note)?;
         }
         Ok(())
     }

@@ -63,6 +63,10 @@ impl GliderFlags {
         Ok(pattern.embedded(Tiling::new(tiling.name(), offsets)?, self.families)?)
     }
 
+    pub fn trace_files(&self) -> &[PathBuf] {
+        self.trace.as_deref().unwrap_or_default()
+    }
+
     pub fn tracer(&self) -> Result<Option<Tracer>> {
         let open = |path: &PathBuf| Ok((TraceFormat::of(path)?, WholeFile::create(path)?));
         self.trace.as_ref().map(|paths| paths.iter().map(open).collect::<Result<_>>().map(Tracer)).transpose()

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use quasilife::{Catalogue, Format, Object, Pattern, WholeFile, WriteOptions};
+use quasilife::{Catalogue, Format, Object, Paths, Pattern, RunOptions, WholeFile, WriteOptions};
 use serde::Serialize;
 
 use crate::soup::tables::{shortened, table};
@@ -97,14 +97,21 @@ impl FolderFlags {
     }
 
     /// Each file is named by its object's code, cut short if it is long, and its form.
-    pub fn write<'a>(&self, objects: impl IntoIterator<Item = (&'a Object, &'a Pattern)>) -> Result<()> {
+    pub fn write<'a>(
+        &self,
+        objects: impl IntoIterator<Item = (&'a Object, &'a Pattern)>,
+        paths: &Paths,
+        run: &RunOptions,
+    ) -> Result<()> {
         let Some(folder) = &self.output else { return Ok(()) };
+        let mut options = WriteOptions::default();
+        options.run = run.clone();
         for (object, pattern) in objects {
             let name = Catalogue::shipped().name(object);
             let pattern = pattern.clone().with_notes(Some(name.as_deref().unwrap_or(object.code())), object.word());
-            let file =
-                WholeFile::create(folder.join(format!("{:.40}_{}.{}", object.code(), object.form(), self.format)))?;
-            pattern.write_file(self.format, &WriteOptions::default(), file)?;
+            let path = folder.join(format!("{:.40}_{}.{}", object.code(), object.form(), self.format));
+            paths.check("an object's file", &path)?;
+            pattern.write_file(self.format, &options, WholeFile::create(path)?)?;
         }
         Ok(())
     }

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use quasilife::{Catalogue, Novelty, Report, RunOptions, Store, WholeFile};
+use quasilife::{Catalogue, Novelty, Paths, Record, Report, RunOptions, Store, WholeFile};
 
-use crate::arguments::{SpeedFlags, print_json};
+use crate::arguments::{SpeedFlags, print_json, tell};
 use crate::catalogue::{Line, Listing};
 use crate::objects::Row;
-use crate::soup::{keep_apart, tables};
+use crate::soup::tables;
 
 /// Show what a store holds
 #[derive(clap::Args)]
@@ -69,19 +69,20 @@ impl Arguments {
     pub fn execute(self) -> Result<()> {
         let records = Store::read(&self.store)?;
         if self.new {
-            let results = records.iter().map(|record| (record.setting(), record.tally()));
-            let novelties = Catalogue::shipped().novelties(results);
-            return if self.json { print_json(&listing(&novelties)) } else { Ok(print_novelties(&novelties)?) };
+            return self.list_novelties(&records);
         }
-        self.output.iter().try_for_each(|page| keep_apart(&self.store, page))?;
-        let page = self.output.as_deref().map(Page::create).transpose()?;
+        let mut paths = Paths::default();
+        paths.reads_store(&self.store);
+        self.output.iter().try_for_each(|page| paths.writes("the report", page))?;
+        self.plots.iter().try_for_each(|folder| paths.check("the folder of plots", folder))?;
         let (report, options) = (Report::new(&records), self.speed.start()?);
+        let page = self.output.as_deref().map(Page::create).transpose()?;
         if let Some(folder) = &self.plots {
             std::fs::create_dir_all(folder).with_context(|| format!("{} cannot be made a folder", folder.display()))?;
             for plot in report.plots() {
                 ensure!(!options.interrupt.is_raised(), quasilife::Error::Interrupted);
-                self.save(&folder.join(format!("{}.svg", plot.name())), |file| plot.write_svg(file))?;
-                self.save(&folder.join(format!("{}.csv", plot.name())), |file| plot.write_csv(file))?;
+                save(&paths, &folder.join(format!("{}.svg", plot.name())), |file| plot.write_svg(file))?;
+                save(&paths, &folder.join(format!("{}.csv", plot.name())), |file| plot.write_csv(file))?;
             }
         }
         page.map_or(Ok(()), |page| page.write(&report, Some(&self.store), &options))?;
@@ -93,12 +94,30 @@ impl Arguments {
         Ok(())
     }
 
-    fn save(&self, path: &Path, fill: impl FnOnce(&mut WholeFile) -> quasilife::Result<()>) -> Result<()> {
-        keep_apart(&self.store, path)?;
-        let mut file = WholeFile::create(path)?;
-        fill(&mut file).map_err(|error| error.in_file(path))?;
-        Ok(file.commit()?)
+    fn list_novelties(&self, records: &[Record]) -> Result<()> {
+        let results = || records.iter().map(|record| (record.setting(), record.tally()));
+        let (novelties, note) =
+            (Catalogue::shipped().novelties(results()), Catalogue::shipped().coverage_note(results()));
+        if self.json {
+            note.iter().try_for_each(|note| tell("note", note))?;
+            return print_json(&listing(&novelties));
+        }
+        match note {
+            Some(note) if novelties.is_empty() => writeln!(io::stdout(), "There is nothing to list. {note}")?,
+            _ => {
+                print_novelties(&novelties)?;
+                note.iter().try_for_each(|note| writeln!(io::stdout(), "{note}"))?;
+            }
+        }
+        Ok(())
     }
+}
+
+fn save(paths: &Paths, path: &Path, fill: impl FnOnce(&mut WholeFile) -> quasilife::Result<()>) -> Result<()> {
+    paths.check("a plot", path)?;
+    let mut file = WholeFile::create(path)?;
+    fill(&mut file).map_err(|error| error.in_file(path))?;
+    Ok(file.commit()?)
 }
 
 fn listing(novelties: &[Novelty]) -> Listing<'_> {

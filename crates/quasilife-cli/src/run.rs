@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use quasilife::{
-    Count, Engine, Fate, Format, Frame, Journey, Limits, Measures, Neighbourhood, Offsets, Panels, Pattern,
+    Count, Engine, Fate, Format, Frame, Journey, Limits, Measures, Neighbourhood, Offsets, Panels, Paths, Pattern,
     ReadOptions, Soup,
 };
 use serde::Serialize;
 
-use crate::arguments::{LimitFlags, SpeedFlags, load, print_json};
+use crate::arguments::{LimitFlags, RuleArgument, SpeedFlags, load, note_pattern, print_json};
 use crate::destination::{Destination, OutputFlags};
 use crate::motion::{FilmFlags, GliderFlags, print_journey};
 use crate::object::ObjectFlags;
@@ -36,10 +36,10 @@ pub struct Arguments {
     /// Run until the pattern repeats, and stop at the first generation that does
     #[arg(long, conflicts_with = "generations")]
     until_stable: bool,
-    /// Use this rule in place of the pattern's: B3/S23, B2/S/C4, goucher, or a file that holds a table. On squares it may
-    /// end in a torus or a plane, as in B3/S23:T30,20
-    #[arg(long, value_name = "R", value_parser = ReadOptions::for_rule)]
-    rule: Option<ReadOptions>,
+    /// Use this rule in place of the pattern's: B3/S23, HighLife, B2/S/C4, goucher, or a file that holds a table. As in
+    /// Golly it may end in V, for edge neighbours, and on squares in a torus or a plane, as in B3/S23:T30,20
+    #[arg(long, value_name = "R", value_parser = RuleArgument::parser(ReadOptions::for_rule))]
+    rule: Option<RuleArgument<ReadOptions>>,
     /// Use this neighbourhood in place of the pattern's: vertex or edge
     #[arg(long, value_name = "KIND", alias = "neighborhood")]
     neighbourhood: Option<Neighbourhood>,
@@ -109,7 +109,8 @@ impl Stability {
 impl Arguments {
     /// The pattern before it is run.
     fn start(&self) -> Result<Pattern> {
-        let (imposed, offsets) = (self.rule.clone().unwrap_or_default(), self.offsets.as_ref());
+        let imposed = self.rule.as_ref().map(|given| given.rule.clone()).unwrap_or_default();
+        let offsets = self.offsets.as_ref();
         let takes_offsets = self.object.is_given() || self.gliders.embeds();
         ensure!(offsets.is_none() || takes_offsets, "--offsets goes with --object or --embed");
         let mut pattern = match (&self.soup, self.object.pattern(offsets.filter(|_| !self.gliders.embeds()))?) {
@@ -123,7 +124,26 @@ impl Arguments {
         self.gliders.embed(pattern, offsets)
     }
 
+    /// The one file that may be overwritten is the pattern, by its own later generation.
+    fn check_paths(&self) -> Result<()> {
+        let (mut paths, mut source) = (Paths::default(), Paths::default());
+        self.rule.iter().for_each(|rule| rule.note(&mut paths));
+        self.file.iter().for_each(|file| note_pattern(&mut source, file));
+        for trace in self.gliders.trace_files() {
+            source.check("a trace", trace)?;
+            paths.writes("a trace", trace)?;
+        }
+        if let Some(output) = self.output.path() {
+            paths.writes("the output", output)?;
+            if !self.output.is_pattern() {
+                source.check("a picture", output)?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn execute(self) -> Result<()> {
+        self.check_paths()?;
         let mut pattern = self.start()?;
         // Under another rule or neighbourhood, or embedded, a soup's tiles are a pattern like any other.
         let is_unchanged = self.rule.is_none() && self.neighbourhood.is_none() && !self.gliders.embeds();
@@ -133,13 +153,13 @@ impl Arguments {
         let limits = self.limits.applied_to(soup.map_or(usual, |soup| soup.setting().limits()))?;
         let mut options = self.speed.start()?;
         (options.engine, options.memory) = (self.engine, self.memory);
-        let destination = self.output.open()?;
+        let destination = self.output.open(&options)?;
         destination.iter().try_for_each(|destination| destination.check(&pattern))?;
         let is_quiet = destination.as_ref().is_some_and(Destination::is_standard_output);
         ensure!(!(is_quiet && self.json), "--json and the pattern cannot both go to standard output; give -o a file");
         let format = destination.as_ref().map(Destination::format);
-        let mut drawing = self.output.options();
-        (drawing.film, drawing.run) = (self.film.options(), options.clone());
+        let mut drawing = self.output.options(&options);
+        drawing.film = self.film.options();
         let is_still = matches!(format, Some(Format::Svg | Format::Png));
         ensure!(drawing.film.panels == Panels::One || is_still, "--phases needs -o with a .svg or .png file");
 

@@ -1,10 +1,11 @@
 //! `quasilife tiling`.
 
 use anyhow::{Context, Result};
-use quasilife::{Frame, Offsets, Pattern, Region, Rule, Site, Tiling, World};
+use quasilife::{Frame, Offsets, Pattern, Region, Rule, RunOptions, Site, Tiling, World};
 
 use crate::arguments::count;
 use crate::destination::OutputFlags;
+use crate::signals;
 
 /// Write the tiles nearest a point, all dead, as a picture or as a snapshot to edit
 #[derive(clap::Args)]
@@ -32,8 +33,10 @@ impl Arguments {
     pub fn execute(self) -> Result<()> {
         let tiling = Tiling::new(self.tiling.name(), self.offsets.as_ref())?;
         let region = Region::nearest(self.tiles)?;
-        let destination = self.output.open()?.context("say where the tiles should go, as in -o tiles.svg")?;
-        let tiles = region.addresses(&tiling, self.at);
+        let options = RunOptions::default();
+        signals::catch(options.interrupt.clone())?;
+        let destination = self.output.open(&options)?.context("say where the tiles should go, as in -o tiles.svg")?;
+        let tiles = region.addresses_unless(&tiling, self.at, &options.interrupt)?;
         destination.write(&Pattern::new(World::new(tiling), Rule::default(), [])?, Frame::Tiles(tiles))
     }
 }

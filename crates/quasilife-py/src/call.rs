@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -15,6 +15,8 @@ use quasilife::{Count, Error, Result, RunOptions};
 
 /// How often Python's signal handlers run during a long call.
 const TICK: Duration = Duration::from_millis(50);
+/// How long interrupted work that has nothing to save is waited for.
+const GRACE: Duration = Duration::from_millis(500);
 /// That of a main thread, on which the command does the same work.
 const STACK_BYTES: usize = 8 << 20;
 
@@ -83,20 +85,41 @@ impl Job {
 pub type Watch<'py> = Option<Bound<'py, PyAny>>;
 
 /// Does work on a thread of its own, while this one runs signal handlers and `watch`. If either raises an exception, the work
-/// is interrupted and waited for, so that it can save what it has. A second exception ends the wait.
+/// is interrupted. One that is slow to notice is left to end by itself, so it must change nothing outside the process.
 pub fn long<T: Send + 'static>(
     py: Python<'_>,
     watch: Watch<'_>,
     work: impl FnOnce(&Job) -> Result<T> + Send + 'static,
 ) -> PyResult<T> {
+    supervise(py, watch, GRACE, work)
+}
+
+/// The same for work that writes files. It is waited for, so that it can save or clean up. A second exception ends the wait.
+pub fn long_writing<T: Send + 'static>(
+    py: Python<'_>,
+    watch: Watch<'_>,
+    work: impl FnOnce(&Job) -> Result<T> + Send + 'static,
+) -> PyResult<T> {
+    supervise(py, watch, Duration::MAX, work)
+}
+
+fn supervise<T: Send + 'static>(
+    py: Python<'_>,
+    watch: Watch<'_>,
+    patience: Duration,
+    work: impl FnOnce(&Job) -> Result<T> + Send + 'static,
+) -> PyResult<T> {
     let (job, (reply, mut replies)) = (Job::default(), mpsc::channel());
     let shared = job.clone();
     thread::Builder::new().stack_size(STACK_BYTES).spawn(move || drop(reply.send(guarded(|| work(&shared)))))?;
-    let mut raised = None;
+    let mut raised: Option<(PyErr, Instant)> = None;
     loop {
+        if let Some((exception, _)) = raised.take_if(|(_, since)| since.elapsed() > patience) {
+            return Err(exception);
+        }
         let replies = &mut replies;
         match py.detach(move || replies.recv_timeout(TICK)) {
-            Ok(outcome) => return raised.map_or(outcome, Err),
+            Ok(outcome) => return raised.map_or(outcome, |(exception, _)| Err(exception)),
             Err(RecvTimeoutError::Disconnected) => {
                 return Err(InternalError::new_err("a thread ended without a result"));
             }
@@ -107,7 +130,7 @@ pub fn long<T: Send + 'static>(
             Err(again) if raised.is_some() => return Err(again),
             Err(exception) => {
                 job.options.interrupt.raise();
-                raised = Some(exception);
+                raised = Some((exception, Instant::now()));
             }
             Ok(()) => {}
         }

@@ -24,12 +24,15 @@ mod _native {
     #[pymodule_export]
     use crate::pattern::Pattern;
     #[pymodule_export]
-    use crate::results::{Results, check_writable, merge};
+    use crate::results::{Results, check_paths, check_writable, merge};
     #[pymodule_export]
     use crate::study::{Ledger, Plan, run_range, seconds};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const SOURCE_DIGEST: &str = env!("SOURCE_DIGEST");
 
     #[pymodule_init]
     fn start(_module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use quasilife::{Catalogue, Object, Tiling, World, strict_still_lifes};
 use serde_json::{Value, json};
@@ -20,6 +21,18 @@ impl From<quasilife::Fate> for Fate {
 
 #[pymethods]
 impl Fate {
+    /// From the parts that a pickle keeps.
+    #[new]
+    fn new(pattern: &Pattern, measures: &str) -> PyResult<Fate> {
+        let measures = serde_json::from_str(measures).map_err(|cause| PyValueError::new_err(cause.to_string()))?;
+        Ok(quasilife::Fate::new(pattern.inner().clone(), measures).into())
+    }
+
+    /// As JSON.
+    fn measures(&self) -> String {
+        json!(self.0.measures).to_string()
+    }
+
     fn pattern(&self) -> Pattern {
         self.0.pattern.clone().into()
     }

@@ -9,7 +9,7 @@ use quasilife::{
     RunOptions, Soup, Tiling, WholeFile, World, WriteOptions,
 };
 
-use crate::call::{Job, Watch, about, count, guarded, long, optional, optional_count, parse, within};
+use crate::call::{Job, Watch, about, count, guarded, long, long_writing, optional, optional_count, parse, within};
 use crate::objects::Fate;
 use crate::tiles::Tiles;
 
@@ -36,9 +36,12 @@ struct Extent {
 }
 
 impl Extent {
-    fn frame(&self, tiling: &Tiling) -> Result<Frame> {
+    fn frame(&self, tiling: &Tiling, job: &Job) -> Result<Frame> {
         Ok(match optional_count("nearest", self.nearest.as_deref())? {
-            Some(tiles) => Frame::Tiles(Region::nearest(tiles)?.addresses(tiling, parse("at", &self.at)?)),
+            Some(tiles) => {
+                let site = parse("at", &self.at)?;
+                Frame::Tiles(Region::nearest(tiles)?.addresses_unless(tiling, site, &job.options.interrupt)?)
+            }
             None => Frame::Margin(within("margin", &self.margin, 0, 1000)?),
         })
     }
@@ -91,7 +94,22 @@ fn with_warnings(loaded: Loaded) -> (Pattern, Vec<String>) {
     (loaded.pattern.into(), loaded.warnings)
 }
 
+/// Whether a macrocell file holds all of a pattern. It does so at any size, and spells the same cells in the same way.
+fn suits_macrocell(pattern: &quasilife::Pattern) -> bool {
+    pattern.world().tiling().is_square() && Format::Macrocell.check(pattern).is_ok()
+}
+
+fn bytes_of(pattern: &quasilife::Pattern, format: Format) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    pattern.write(format, &WriteOptions::default(), &mut bytes)?;
+    Ok(bytes)
+}
+
 impl Pattern {
+    pub fn inner(&self) -> &quasilife::Pattern {
+        &self.pattern
+    }
+
     fn work<T: Send + 'static>(
         &self,
         py: Python<'_>,
@@ -217,7 +235,20 @@ impl Pattern {
         self.work(py, None, move |own, _| {
             let alike =
                 (own.world(), own.rule(), own.population()) == (other.world(), other.rule(), other.population());
+            if alike && suits_macrocell(own) {
+                let cells = |pattern: &quasilife::Pattern| {
+                    bytes_of(&pattern.clone().with_generation(0.into()).with_notes(None, [""; 0]), Format::Macrocell)
+                };
+                return Ok(cells(own)? == cells(&other)?);
+            }
             Ok(alike && own.tiles()?.all(|(tile, state)| other.state(tile) == state))
+        })
+    }
+
+    /// A file that holds all of it, for a pickle.
+    fn packed(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
+        self.work(py, None, |pattern, _| {
+            bytes_of(pattern, if suits_macrocell(pattern) { Format::Macrocell } else { Format::Qlife })
         })
     }
 
@@ -278,21 +309,28 @@ impl Pattern {
     }
 
     fn tiles(&self, py: Python<'_>, extent: Extent, watch: Watch<'_>) -> PyResult<Tiles> {
-        self.work(py, watch, move |pattern, _| Tiles::new(pattern, &extent.frame(pattern.world().tiling())?))
+        self.work(py, watch, move |pattern, job| {
+            Tiles::new(pattern, &extent.frame(pattern.world().tiling(), job)?, &job.options.interrupt)
+        })
     }
 
     fn write(&self, py: Python<'_>, format: String, extent: Extent, look: Look, watch: Watch<'_>) -> PyResult<Vec<u8>> {
         self.work(py, watch, move |pattern, job| {
             let (format, mut bytes) = (parse("format", &format)?, Vec::new());
-            pattern.write(format, &look.options(format, extent.frame(pattern.world().tiling())?, job)?, &mut bytes)?;
+            pattern.write(
+                format,
+                &look.options(format, extent.frame(pattern.world().tiling(), job)?, job)?,
+                &mut bytes,
+            )?;
             Ok(bytes)
         })
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf, extent: Extent, look: Look, watch: Watch<'_>) -> PyResult<()> {
-        self.work(py, watch, move |pattern, job| {
+        let pattern = self.pattern.clone();
+        long_writing(py, watch, move |job| {
             let format = Format::of(&path)?;
-            let options = look.options(format, extent.frame(pattern.world().tiling())?, job)?;
+            let options = look.options(format, extent.frame(pattern.world().tiling(), job)?, job)?;
             pattern.write_file(format, &options, WholeFile::create(&path)?)
         })
     }

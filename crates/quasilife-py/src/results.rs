@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use quasilife::{Catalogue, Error, Novelty, Record, Report, Result, Store, Summary, WholeFile};
+use quasilife::{Catalogue, Novelty, Paths, Record, Report, Result, Store, Summary, WholeFile};
 use serde_json::{Value, json};
 
-use crate::call::{Watch, guarded, long};
+use crate::call::{Watch, guarded, long, long_writing};
 use crate::objects::row;
 
 #[pyclass(frozen, module = "quasilife._native")]
@@ -25,9 +25,9 @@ impl Results {
 
 /// Starts a file, unless it would take the place of a store.
 fn create_beside(store: Option<&Path>, path: &Path) -> Result<WholeFile> {
-    if store.and_then(|store| store.canonicalize().ok()).is_some_and(|store| path.canonicalize().ok() == Some(store)) {
-        return Err(Error::Invalid("that is the store".into()).in_file(path));
-    }
+    let mut paths = Paths::default();
+    store.into_iter().for_each(|store| paths.reads_store(store));
+    paths.check("the report", path)?;
     WholeFile::create(path)
 }
 
@@ -72,7 +72,7 @@ impl Results {
 
     fn save_json(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
         let (records, store) = (self.records.clone(), self.store.clone());
-        long(py, None, move |_| {
+        long_writing(py, None, move |_| {
             let mut file = create_beside(store.as_deref(), &path)?;
             file.write_all(document(&records)?.as_bytes())?;
             file.commit()
@@ -82,7 +82,7 @@ impl Results {
     /// The page is headed by the name of the store, or failing that its own.
     fn save_page(&self, py: Python<'_>, path: PathBuf, watch: Watch<'_>) -> PyResult<()> {
         let (records, store) = (self.records.clone(), self.store.clone());
-        long(py, watch, move |job| {
+        long_writing(py, watch, move |job| {
             let mut file = create_beside(store.as_deref(), &path)?;
             let title = format!("Soups: {}", store.unwrap_or(path).file_stem().unwrap_or_default().display());
             Report::new(&records).write_page(&title, &job.options, &mut file)?;
@@ -104,16 +104,35 @@ impl Results {
         })
     }
 
-    fn novelties(&self, py: Python<'_>) -> PyResult<String> {
+    /// As JSON, and what they leave unsaid.
+    fn novelties(&self, py: Python<'_>) -> PyResult<(String, Option<String>)> {
         let records = self.records.clone();
         long(py, None, move |_| {
-            let found = Catalogue::shipped().novelties(records.iter().map(|record| (record.setting(), record.tally())));
+            let results = || records.iter().map(|record| (record.setting(), record.tally()));
+            let found = Catalogue::shipped().novelties(results());
             let rows = found.iter().map(|Novelty { tiling, object, count, soup, .. }| {
                 row(object, [("tiling", json!(tiling)), ("count", json!(count)), ("soup", json!(soup))])
             });
-            Ok(rows.collect::<Value>().to_string())
+            Ok((rows.collect::<Value>().to_string(), Catalogue::shipped().coverage_note(results())))
         })
     }
+}
+
+/// Fails if a study's outputs would overwrite its rules or each other.
+#[pyfunction]
+pub fn check_paths(
+    rules: Vec<String>,
+    db: Option<PathBuf>,
+    csv: Option<PathBuf>,
+    report: Option<PathBuf>,
+) -> PyResult<()> {
+    guarded(|| {
+        let mut paths = Paths::default();
+        rules.iter().for_each(|rule| paths.reads_rule(rule));
+        db.iter().try_for_each(|store| paths.writes_store(store))?;
+        csv.iter().try_for_each(|csv| paths.writes("the CSV", csv))?;
+        report.iter().try_for_each(|page| paths.writes("the report", page))
+    })
 }
 
 /// Fails if a file could not be written, and leaves it as it is.
@@ -124,5 +143,5 @@ pub fn check_writable(path: PathBuf) -> PyResult<()> {
 
 #[pyfunction]
 pub fn merge(py: Python<'_>, inputs: Vec<PathBuf>, output: PathBuf, watch: Watch<'_>) -> PyResult<Vec<String>> {
-    long(py, watch, move |_| Store::merge(&inputs, output))
+    long_writing(py, watch, move |_| Store::merge(&inputs, output))
 }

@@ -12,7 +12,7 @@ use quasilife::{
     Batch, Density, Ending, Error, Record, Region, Result, Rule, Setting, Store, Study, Surroundings, Sweep, WholeFile,
 };
 
-use crate::call::{Watch, about, count, guarded, long, optional_count, parse, system_failure};
+use crate::call::{Watch, about, count, guarded, long, long_writing, optional_count, parse, system_failure};
 use crate::pattern::tiling;
 use crate::results::Results;
 
@@ -34,6 +34,7 @@ struct Choices {
     bounded: bool,
     torus: bool,
     seed: String,
+    sites: Option<String>,
     max_generations: Option<String>,
     max_reach: Option<String>,
 }
@@ -67,6 +68,7 @@ impl Choices {
             sweep.surroundings = if self.torus { Surroundings::Torus } else { Surroundings::Bounded };
         }
         sweep.seed = count("seed", &self.seed)?;
+        sweep.sites = optional_count("sites", self.sites.as_deref())?;
         sweep.max_generations = optional_count("max_generations", self.max_generations.as_deref())?;
         sweep.max_reach = optional_count("max_reach", self.max_reach.as_deref())?;
         sweep.settings()
@@ -112,7 +114,7 @@ impl Plan {
             if soups == 0 {
                 return Err(Error::Invalid("soups: there must be at least one soup".into()));
             }
-            settings[0].soup(first.saturating_add(soups - 1))?;
+            settings[0].check_soups(&(first..first.saturating_add(soups)))?;
             Ok(Plan { settings: settings.into(), soups: first..first + soups })
         })
     }
@@ -133,7 +135,7 @@ impl Plan {
     /// Also gives whether it finished. Soups that were in the store already count as progress.
     fn run(&self, py: Python<'_>, course: Course, watch: Watch<'_>) -> PyResult<(Results, bool, Vec<Outcomes>)> {
         let (settings, soups) = (self.settings.clone(), self.soups.clone());
-        long(py, watch, move |job| {
+        long_writing(py, watch, move |job| {
             let (options, all) =
                 (job.on(course.threads.as_deref())?, (soups.end - soups.start).saturating_mul(settings.len() as u64));
             if course.rows && all > MAX_ROWS {
@@ -201,6 +203,9 @@ impl Ledger {
 
     fn save(&mut self) -> Result<()> {
         let Ok(Some(store)) = self.store.get_mut() else { return Ok(()) };
+        if self.fresh.is_empty() {
+            return Ok(());
+        }
         store.add(self.fresh.values()).map(|()| self.fresh.clear())
     }
 }
@@ -237,12 +242,12 @@ impl Ledger {
         })
     }
 
-    /// If someone's query keeps the store busy, the records wait for the next commit.
-    fn commit(&mut self, py: Python<'_>) -> PyResult<()> {
+    /// False if someone's query keeps the store busy, so that the records wait for the next commit.
+    fn commit(&mut self, py: Python<'_>) -> PyResult<bool> {
         py.detach(|| {
             guarded(|| match self.save() {
-                Err(error) if system_failure(&error) == Some(io::ErrorKind::ResourceBusy) => Ok(()),
-                outcome => outcome,
+                Err(error) if system_failure(&error) == Some(io::ErrorKind::ResourceBusy) => Ok(false),
+                outcome => outcome.map(|()| true),
             })
         })
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use pyo3::prelude::*;
-use quasilife::{Address, Frame, Pattern, Point, Result, Tile};
+use quasilife::{Address, Frame, Interrupt, Pattern, Point, Result, Tile};
 
 /// Rows of `corners` are filled up with NaN, and those of `neighbours` with -1.
 #[derive(IntoPyObject)]
@@ -21,8 +21,9 @@ pub struct Tiles {
 }
 
 impl Tiles {
-    pub fn new(pattern: &Pattern, frame: &Frame) -> Result<Tiles> {
+    pub fn new(pattern: &Pattern, frame: &Frame, interrupt: &Interrupt) -> Result<Tiles> {
         let (world, addresses) = (pattern.world(), frame.tiles(pattern)?);
+        let neighbours = world.neighbours_unless(&addresses, interrupt)?;
         let tiles: Vec<_> = addresses.iter().filter_map(|&address| world.tiling().tile(address)).collect();
         let origin = origin_near(tiles.first());
         let start = Point::default().moved(origin);
@@ -31,8 +32,7 @@ impl Tiles {
             padded(tile.corners().iter().map(|corner| corner.relative_to(start)), [f64::NAN; 2], most_corners)
         });
 
-        let (places, neighbours): (HashMap<_, i64>, _) =
-            (addresses.iter().zip(0..).collect(), world.neighbours(&addresses)?);
+        let places: HashMap<_, i64> = addresses.iter().zip(0..).collect();
         let most_neighbours = neighbours.iter().map(Vec::len).max().unwrap_or(0);
         let rows = neighbours
             .iter()

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::draw::{FilmOptions, Panels, Picture, PictureOptions, write_gif};
 use crate::error::invalid;
 use crate::format::{Format, TraceFormat, is_gzip, qlife, snapshot, square, trace, vtu};
-use crate::{Address, Error, Pattern, Result, RunOptions, Trace};
+use crate::{Address, Error, Interrupt, Pattern, Result, RunOptions, Trace};
 
 /// A file that takes its name only on [`commit`](Self::commit). Until then, any earlier file of that name is untouched.
 /// Creating one shows, before any work is done, whether the path can be written.
@@ -65,6 +65,23 @@ impl Write for WholeFile {
 
     fn flush(&mut self) -> io::Result<()> {
         self.writer.flush()
+    }
+}
+
+/// A destination that refuses more once a job is interrupted.
+struct Interruptible<'a> {
+    out: &'a mut dyn Write,
+    interrupt: &'a Interrupt,
+}
+
+impl Write for Interruptible<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.interrupt.check().map_err(io::Error::other)?;
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }
 
@@ -126,12 +143,21 @@ impl Pattern {
             self.write(format, options, &mut BufWriter::new(encoder.map_err(io::Error::other)?))?;
             Ok(file.write_all(&packed)?)
         };
-        fill().map_err(|error| error.in_file(&file.path))?;
+        fill().map_err(|error| match error {
+            Error::Interrupted => error,
+            _ => error.in_file(&file.path),
+        })?;
         file.commit()
     }
 
     /// Writes this pattern in a format.
     pub fn write(&self, format: Format, options: &WriteOptions, out: &mut dyn Write) -> Result<()> {
+        let interrupt = &options.run.interrupt;
+        let written = self.write_unwatched(format, options, &mut Interruptible { out, interrupt });
+        interrupt.check().and(written)
+    }
+
+    fn write_unwatched(&self, format: Format, options: &WriteOptions, out: &mut dyn Write) -> Result<()> {
         format.check(self)?;
         let picture = || match &options.frame {
             _ if options.film.panels != Panels::One => Picture::strip(self, options),

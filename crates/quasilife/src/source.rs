@@ -60,6 +60,11 @@ impl<'a> Source<'a> {
         Ok((self.number(x.trim(), "an x coordinate")?, self.number(y.trim(), "a y coordinate")?))
     }
 
+    /// How many characters come before `part`.
+    pub fn characters_before(self, part: &str) -> usize {
+        self.0[..self.offset(part)].chars().count()
+    }
+
     fn offset(self, part: &str) -> usize {
         part.as_ptr().addr() - self.0.as_ptr().addr()
     }

@@ -4,9 +4,9 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 
 use anyhow::Result;
-use quasilife::{Density, Neighbourhood, Offsets, Region, Rule, Setting, Surroundings, Sweep, Symmetry, Tiling};
+use quasilife::{Density, Neighbourhood, Offsets, Paths, Region, Rule, Setting, Surroundings, Sweep, Symmetry, Tiling};
 
-use crate::arguments::{LimitFlags, count};
+use crate::arguments::{LimitFlags, RuleArgument, count};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings (each combination of the lists is one)")]
@@ -26,9 +26,9 @@ pub struct SweepFlags {
     /// The chance that each starts alive; 0.1..0.9:0.1 is a list too [default: 0.35]
     #[arg(long, value_name = "LIST", value_parser = Density::list, allow_hyphen_values = true)]
     density: Vec<std::vec::Vec<Density>>,
-    /// Names such as B3/S23, B2/S/C4 or goucher, or files that hold tables [default: B3/S23]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = Rule::named_or_loaded)]
-    rule: Vec<Rule>,
+    /// Names such as B3/S23, HighLife, B2/S/C4 or goucher, or files that hold tables [default: B3/S23]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = RuleArgument::parser(Rule::named_or_loaded))]
+    rule: Vec<RuleArgument<Rule>>,
     /// mirror, five-fold or five-fold-mirror; on squares apgsearch's names, such as C2_4 or D8_1 [default: none]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     symmetry: Vec<Symmetry>,
@@ -44,6 +44,9 @@ pub struct SweepFlags {
     /// A number, or random
     #[arg(long, value_name = "N", default_value = "1", value_parser = seed)]
     seed: std::option::Option<u64>,
+    /// Spread the soups over at least N sites, so that a small study has sound errors [default: 256 or more to a site]
+    #[arg(long, value_name = "N", value_parser = count)]
+    sites: Option<u64>,
     #[command(flatten)]
     limits: LimitFlags,
 }
@@ -71,6 +74,10 @@ fn choose<T>(list: &mut Vec<T>, given: Vec<T>) {
 }
 
 impl SweepFlags {
+    pub fn note_rules(&self, paths: &mut Paths) {
+        self.rule.iter().for_each(|rule| rule.note(paths));
+    }
+
     pub fn settings(self) -> Result<Vec<Setting>> {
         let mut sweep = Sweep::default();
         choose(&mut sweep.tilings, self.tiling);
@@ -79,9 +86,10 @@ impl SweepFlags {
         }
         choose(&mut sweep.regions, [self.tiles, self.sides].concat());
         choose(&mut sweep.densities, self.density.concat());
-        choose(&mut sweep.rules, self.rule);
+        choose(&mut sweep.rules, self.rule.into_iter().map(|given| given.rule).collect());
         choose(&mut sweep.symmetries, self.symmetry);
         sweep.neighbourhood = self.neighbourhood;
+        sweep.sites = self.sites;
         sweep.surroundings = match (self.torus, self.bounded) {
             (true, _) => Surroundings::Torus,
             (false, true) => Surroundings::Bounded,

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use quasilife::{Ending, Record, Report, Store, Study, WholeFile};
+use quasilife::{Ending, Paths, Record, Report, Store, Study, WholeFile};
 
 use crate::arguments::{SpeedFlags, count, print_json};
 use crate::report::{Page, page_path};
@@ -64,12 +64,6 @@ pub fn store_path(text: &str) -> Result<PathBuf> {
     Ok(text.into())
 }
 
-/// Refuses to write a file in the place of a store, which must exist.
-pub fn keep_apart(store: &Path, output: &Path) -> Result<()> {
-    ensure!(output.canonicalize().ok() != Some(store.canonicalize()?), "{}: that is the store", output.display());
-    Ok(())
-}
-
 impl Arguments {
     fn soups(&self) -> Result<Range<u64>> {
         let soups = match (self.soups, self.time) {
@@ -80,10 +74,19 @@ impl Arguments {
         Ok(self.first..self.first.checked_add(soups).context("--first: the number is too large")?)
     }
 
+    fn check_paths(&self) -> Result<()> {
+        let mut paths = Paths::default();
+        self.sweep.note_rules(&mut paths);
+        self.db.iter().try_for_each(|store| paths.writes_store(store))?;
+        self.csv.iter().filter(|&csv| csv != Path::new("-")).try_for_each(|csv| paths.writes("the CSV", csv))?;
+        Ok(self.report.iter().try_for_each(|page| paths.writes("the report", page))?)
+    }
+
     pub fn execute(self) -> Result<()> {
+        self.check_paths()?;
         let (soups, is_endless) = (self.soups()?, self.soups.is_none() && self.time.is_some());
         let settings = self.sweep.settings()?;
-        settings[0].soup(soups.end - 1)?;
+        settings[0].check_soups(&soups)?;
         ensure!(
             !(is_endless && self.csv.is_some() && settings.len() > 1),
             "--csv takes the settings one by one, so with --time it needs --soups"
@@ -91,15 +94,10 @@ impl Arguments {
         let is_quiet = self.csv.as_deref() == Some(Path::new("-"));
         ensure!(!(is_quiet && self.json), "--json and the rows cannot both go to standard output; give --csv a file");
         let csv = self.csv.as_deref().filter(|_| !is_quiet);
+        let mut options = self.speed.start()?;
         let mut file = csv.map(WholeFile::create).transpose()?;
         let page = self.report.as_deref().map(Page::create).transpose()?;
-        let place = |path: Option<&Path>| path.and_then(|path| std::path::absolute(path).ok());
-        ensure!(csv.is_none() || place(csv) != place(self.report.as_deref()), "--csv and --report name the same file");
-        let mut options = self.speed.start()?;
         let mut store = self.db.as_ref().map(Store::open).transpose()?;
-        for output in csv.into_iter().chain(self.report.as_deref()) {
-            self.db.iter().try_for_each(|store| keep_apart(store, output))?;
-        }
 
         let (mut study, mut stdout) = (Study::new(&settings, soups.clone()), io::stdout());
         if let Some(store) = &mut store {

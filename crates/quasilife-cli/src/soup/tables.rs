@@ -45,6 +45,9 @@ pub fn print(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
         )?;
         writeln!(out, "and so overstate small differences.")?;
     }
+    for note in &summary.notes {
+        writeln!(out, "Note: {note}")?;
+    }
     Ok(())
 }
 

@@ -55,10 +55,7 @@ fn a_format_that_cannot_hold_the_pattern_is_refused_before_the_run() {
     let lab = Lab::new();
     lab.write("a.rle", "b2o$2o$bo!");
     lab.write("b.mc", "earlier");
-    lab.refuses(
-        "run a.rle --neighbourhood edge --rule B1/S1 --generations 1e9 -o b.mc",
-        "cannot hold the edge neighbourhood",
-    );
+    lab.refuses("run a.rle --rule B1/S1/C3 --generations 1e9 -o b.mc", "cannot hold the rule B1/S1/C3");
     assert_eq!(lab.read("b.mc"), "earlier");
     lab.refuses("tiling --tiling rhomb --tiles 10 -o c.rle", "cannot hold the rhomb tiling");
 }
@@ -71,4 +68,20 @@ fn a_gzip_file_that_is_cut_short_is_refused() {
     let bytes = std::fs::read(lab.path("a.rle.gz")).unwrap();
     lab.write("a.rle.gz", &bytes[..bytes.len() - 12]);
     lab.refuses("run a.rle.gz", "the gzip data is damaged");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_pattern_with_no_room_under_a_memory_cap_is_refused() {
+    let lab = Lab::new();
+    // Four million cells.
+    let doublings: String = (4..=12).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    lab.write("a.mc", format!("[M2]\n**..**$**..**$$$**..**$**..**$\n{doublings}"));
+    for kilobytes in [500_000, 1_000_000] {
+        let script = format!("ulimit -v {kilobytes}; exec \"$0\" run a.mc --generations 1 --rule B3/S23/C3");
+        let mut shell = assert_cmd::Command::new("sh");
+        let run =
+            shell.current_dir(lab.path("")).args(["-c", &script, env!("CARGO_BIN_EXE_quasilife")]).assert().code(1);
+        assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("not enough memory"), "{kilobytes}");
+    }
 }

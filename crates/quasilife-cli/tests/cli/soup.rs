@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::{Value, json};
 
@@ -114,6 +114,10 @@ fn bad_input_gets_one_line() {
         ("soup --rule B3/S2x", "B3/S2x"),
         ("soup --rule B03/S23", "empty space"),
         ("soup --torus", "square grid"),
+        ("soup --sites 0", "from 1 to"),
+        ("soup --sites 50 --soups 49", "at least as many soups"),
+        ("soup --sites 50 --symmetry five-fold", "site is fixed"),
+        ("soup --sites 50 --tiling square --box 8x8", "site is fixed"),
         ("soup --symmetry D8_1", "five-fold"),
         ("soup --symmetry five-fold --offsets 0.1,0.2,0.3,0.15,0.25", "lacks the symmetry"),
         ("soup --csv missing/rows.csv", "no such folder"),
@@ -130,4 +134,38 @@ fn a_small_standard_error_is_not_shown_as_zero() {
     let tables = Lab::new().text("soup --tiling rhomb --tiles 20 --density 0.05 --soups 50000");
     let errors: Vec<_> = tables.split("± ").filter_map(|rest| rest.split(' ').next()?.parse::<f64>().ok()).collect();
     assert!(errors.len() == 4 && errors.iter().all(|&error| error > 0.0) && errors[1] < 0.005, "{tables}");
+}
+
+#[test]
+fn two_sites_that_agree_by_chance_give_no_small_error_and_the_advice_works() {
+    let (lab, study) = (Lab::new(), "soup --tiling rhomb --soups 500 --seed 28");
+    let text = lab.text(study);
+    assert!(
+        text.contains("107.97 ± 1.72") && text.contains("There are few sites") && text.contains("--sites 32"),
+        "{text}"
+    );
+
+    let spread = lab.json(&format!("{study} --sites 32 --csv rows.csv"));
+    assert_eq!([&spread["notes"], &spread["settings"][0]["sites"]], [&json!([]), &json!(32)]);
+    let rows = rows(&lab.read("rows.csv"));
+    assert!(rows.iter().map(|row| &row["site"]).collect::<HashSet<_>>().len() >= 32);
+    assert_eq!(rows[499]["id"], "s1_rhomb_1000_0.35_28_s32_n499");
+    let replayed = lab.json(&format!("run --soup {} --until-stable --engine reference", rows[499]["id"]));
+    assert_eq!(replayed["lifetime"].to_string(), rows[499]["lifetime"]);
+}
+
+#[test]
+fn sites_are_never_advised_where_one_is_fixed() {
+    let lab = Lab::new();
+    for flags in ["--tiling square --box 6x6", "--tiles 50 --symmetry five-fold", "--tiling square,rhomb --box 6x6"] {
+        assert!(!lab.text(&format!("soup --soups 300 {flags}")).contains("--sites"), "{flags}");
+    }
+}
+
+#[test]
+fn a_limit_that_cuts_off_the_long_lives_gives_no_conclusion() {
+    let (lab, study) = (Lab::new(), "soup --tiling rhomb,square --density 0.1 --max-generations 45 --soups 4000");
+    let text = lab.text(study);
+    assert!(!text.contains("greater on") && text.contains("that they could overturn"), "{text}");
+    assert_eq!(lab.json(study)["comparisons"][0]["verdict"], "unsettled");
 }

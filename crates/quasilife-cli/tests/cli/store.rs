@@ -91,6 +91,69 @@ fn a_run_turns_a_second_writer_away_and_on_ctrl_c_saves_and_prints_what_there_is
     assert!(!lab.path("rows.csv").exists());
 }
 
+#[cfg(unix)]
+fn send(signals: &str, child: &Child) {
+    let script = format!("for name in {signals}; do kill -$name {}; done", child.id());
+    assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_scheduler_or_a_hang_up_ends_a_run_as_ctrl_c_does_even_if_it_asks_twice() {
+    for signals in ["TERM", "HUP", "TERM TERM"] {
+        let lab = Lab::new();
+        let child = lab.start("soup --tiling rhomb --tiles 60 --soups 1e12 --threads 1 --db a.db --csv rows.csv");
+        lab.wait_for_more_than(0, "a.db");
+        send(signals, &child);
+        let output = child.wait_with_output().unwrap();
+        assert_eq!(output.status.code(), Some(130));
+        assert!(String::from_utf8_lossy(&output.stderr).contains(&format!("after {} soups", lab.stored("a.db"))));
+        assert_eq!(std::fs::read_dir(lab.path("")).unwrap().count(), 1, "{signals}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn under_nohup_a_hang_up_does_not_end_a_run() {
+    let lab = Lab::new();
+    let mut nohup = Command::new("nohup");
+    nohup.arg(env!("CARGO_BIN_EXE_quasilife")).args(format!("{STUDY} --soups 1e12 --threads 1 --db a.db").split(' '));
+    let mut child = nohup.current_dir(lab.path("")).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    lab.wait_for_more_than(0, "a.db");
+    send("HUP", &child);
+    std::thread::sleep(Duration::from_secs(2));
+    let ended = child.try_wait().unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(ended, None);
+}
+
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[test]
+fn a_file_system_without_locks_is_named_as_the_cause() {
+    let lab = Lab::new();
+    lab.write("no_locks.c", include_str!("../fixtures/no_locks.c"));
+    // Lustre gives the first, and NFS without its lock service the second.
+    for errno in ["ENOSYS", "ENOLCK"] {
+        let words = format!("-shared -fPIC -DREFUSAL={errno} no_locks.c -o no_locks.so");
+        assert!(Command::new("cc").args(words.split(' ')).current_dir(lab.path("")).status().unwrap().success());
+        let output =
+            lab.command("soup --soups 1 --db a.db").env("LD_PRELOAD", lab.path("no_locks.so")).output().unwrap();
+        let told = String::from_utf8(output.stderr).unwrap();
+        assert!(told.contains("a.db: this file system has no file locks"), "{errno}: {told}");
+    }
+}
+
+#[test]
+fn a_list_of_new_objects_says_which_soups_it_speaks_for() {
+    let lab = Lab::new();
+    lab.text("soup --tiling rhomb --tiles 20 --soups 10 --rule HighLife --db a.db");
+    let said = lab.text("report a.db --new");
+    assert!(said.contains("Nothing was checked") && !said.contains("Every"), "{said}");
+    lab.text("soup --tiling rhomb --tiles 20 --soups 5 --db a.db");
+    assert!(lab.text("report a.db --new").contains("Only 5 of 15 soups"));
+}
+
 #[test]
 fn the_files_of_version_0_1_still_open() {
     let lab = Lab::new();

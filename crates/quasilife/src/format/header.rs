@@ -17,10 +17,16 @@ pub(super) struct Header {
     boundary: Option<Boundary>,
     embedding: Option<Embedding>,
     rule: Option<Rule>,
+    /// It stands in place of the file's rule, which is then not read.
+    imposed_rule: Option<Rule>,
     generation: Option<Count>,
 }
 
 impl Header {
+    pub fn new(imposed_rule: Option<&Rule>) -> Header {
+        Header { imposed_rule: imposed_rule.cloned(), ..Header::default() }
+    }
+
     /// The keys and values for a pattern. Defaults are written too, so that a file never depends on them.
     pub fn fields(pattern: &Pattern) -> Vec<(&'static str, String)> {
         let world = pattern.world();
@@ -54,6 +60,7 @@ impl Header {
             "neighbourhood" | "neighborhood" => self.neighbourhood.replace(value.parse()?).is_some(),
             "boundary" => self.boundary.replace(value.parse()?).is_some(),
             "embedding" => self.embedding.replace(value.parse()?).is_some(),
+            "rule" if self.imposed_rule.is_some() => false,
             "rule" => self.rule.replace(value.parse()?).is_some(),
             "generation" => self.generation.replace(value.parse()?).is_some(),
             _ => return Err(invalid!("found {} where a key such as tiling, rule or tiles should be", quoted(key))),
@@ -74,7 +81,7 @@ impl Header {
             .with_neighbourhood(self.neighbourhood.unwrap_or_default())
             .with_boundary(self.boundary.unwrap_or_default())?;
         let world = self.embedding.into_iter().try_fold(world, World::with_embedding)?;
-        Ok((world, self.rule.unwrap_or_default(), self.generation.unwrap_or_default()))
+        Ok((world, self.imposed_rule.or(self.rule).unwrap_or_default(), self.generation.unwrap_or_default()))
     }
 }
 

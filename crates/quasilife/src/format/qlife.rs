@@ -8,7 +8,7 @@ use std::io::Write;
 
 use super::header::Header;
 use crate::error::{invalid, quoted};
-use crate::{Address, Pattern, Result};
+use crate::{Address, Pattern, Result, Rule};
 
 pub(super) const SIGNATURE: &str = "quasilife";
 const VERSION: u32 = 1;
@@ -53,7 +53,7 @@ impl Line<'_> {
     }
 }
 
-pub(super) fn read(text: &str) -> Result<Pattern> {
+pub(super) fn read(text: &str, imposed_rule: Option<&Rule>) -> Result<Pattern> {
     let text = text.replace("\r\n", "\n");
     let mut comments = Vec::new();
     let mut lines = text.split(['\n', '\r']).zip(1..).filter_map(|(whole, number)| {
@@ -69,7 +69,7 @@ pub(super) fn read(text: &str) -> Result<Pattern> {
 
     let first = lines.next().ok_or_else(|| cut_short(SIGNATURE))?;
     first.locate(Header::check_version(first.key_and_value().1, VERSION))?;
-    let (mut header, mut name) = (Header::default(), None);
+    let (mut header, mut name) = (Header::new(imposed_rule), None);
     let (world, rule, generation) = loop {
         let line = lines.next().ok_or_else(|| cut_short("tiles"))?;
         match line.key_and_value() {

@@ -4,14 +4,16 @@ use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::{qlife, snapshot, square, vtu};
+use super::excerpt::excerpt;
+use super::{foreign, qlife, snapshot, square, vtu};
 use crate::source::{Source, after};
-use crate::{Boundary, Error, Pattern, Result, Rule};
+use crate::{Boundary, Error, Neighbourhood, Pattern, Result, Rule};
 
 /// The most bytes in a file that is read, before or after it is unpacked.
 const MAX_BYTES: u64 = 1 << 30;
 
-/// What to use in place of what a file says. With a rule here, even a square-grid file of an unsupported rule is read.
+/// What to use in place of what a file says. A rule here decides which states there are, and has even a file of an
+/// unsupported rule read.
 ///
 /// ```
 /// use quasilife::ReadOptions;
@@ -24,6 +26,8 @@ const MAX_BYTES: u64 = 1 << 30;
 pub struct ReadOptions {
     /// The rule.
     pub rule: Option<Rule>,
+    /// Which tiles are neighbours.
+    pub neighbourhood: Option<Neighbourhood>,
     /// Where the world ends.
     pub boundary: Option<Boundary>,
 }
@@ -40,14 +44,19 @@ pub struct Loaded {
 
 impl ReadOptions {
     /// The options that impose a rule, and a grid if one follows it as in Golly: `B3/S23:T30,20` or `B3/S23:P30,20`.
-    /// The rule may be a file's, as for [`Rule::named_or_loaded`].
+    /// A last `V`, as in `B13/S012V`, imposes edge neighbours. The rule may be a file's, as for [`Rule::named_or_loaded`].
     pub fn for_rule(text: &str) -> Result<ReadOptions> {
         let (name, boundary) = if Path::new(text).is_file() { (text, None) } else { square::split_grid(text)? };
-        Ok(ReadOptions { rule: Some(Rule::named_or_loaded(name)?), boundary })
+        let (name, neighbourhood) =
+            if Path::new(name).is_file() { (name, None) } else { square::split_neighbourhood(name) };
+        Ok(ReadOptions { rule: Some(Rule::named_or_loaded(name)?), neighbourhood, boundary })
     }
 
-    /// A pattern that is already in hand, with these options' rule and boundary.
+    /// A pattern that is already in hand, with these options' rule, neighbourhood and boundary.
     pub fn imposed_on(&self, mut pattern: Pattern) -> Result<Pattern> {
+        if let Some(neighbourhood) = self.neighbourhood {
+            pattern = pattern.with_neighbourhood(neighbourhood);
+        }
         if let Some(boundary) = self.boundary {
             let world = pattern.world().clone().with_boundary(boundary)?;
             let bounded = Pattern::new(world, pattern.rule().clone(), pattern.tiles()?)?;
@@ -72,11 +81,6 @@ impl ReadOptions {
     /// Reads the bytes of a file in any format that quasilife knows, gzipped or not.
     pub fn read(&self, source: impl Read) -> Result<Loaded> {
         let mut bytes = read_all(source)?;
-        if bytes.starts_with(b"PK\x03\x04") {
-            return Err(Error::Unsupported(
-                "a zip archive is not supported; unpack it and give the pattern in it".into(),
-            ));
-        }
         let unpacked = match niffler::get_reader(Box::new(&bytes[..])) {
             Ok((_, niffler::Format::No)) | Err(niffler::Error::FileTooShort) => None,
             Ok((reader, _)) => Some(read_all(reader).map_err(|cause| match cause {
@@ -92,13 +96,31 @@ impl ReadOptions {
     fn parse(&self, text: &str, bytes: &[u8]) -> Result<Loaded> {
         // Files from DOS end in a Ctrl-Z.
         let source = Source(text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}'));
-        let pattern = match source.filled_lines().find(|line| !line.starts_with('#')) {
-            Some(line) if line.starts_with('{') => snapshot::read(source.0)?,
-            Some(line) if after(qlife::SIGNATURE, line).is_some() => qlife::read(source.0)?,
-            Some(line) if line.starts_with('<') => vtu::read(source, bytes, self.rule.as_ref())?,
+        let error = match self.parse_whole(source, bytes) {
+            Ok(loaded) => return Ok(loaded),
+            Err(error) => error,
+        };
+        if let Some(refusal) = foreign::refusal(source.0, bytes) {
+            return Err(refusal);
+        }
+        let Some(excerpt) = excerpt(source) else { return Err(error) };
+        let mut loaded = self.parse_whole(Source(&excerpt.text), bytes)?;
+        if excerpt.has_more {
+            loaded.warnings.push("the text has more than one block of code, and only one is read".into());
+        }
+        Ok(loaded)
+    }
+
+    /// Reads a text that is a pattern file and nothing else.
+    fn parse_whole(&self, source: Source, bytes: &[u8]) -> Result<Loaded> {
+        let rule = self.rule.as_ref();
+        let (pattern, warnings) = match source.filled_lines().find(|line| !line.starts_with('#')) {
+            Some(line) if line.starts_with('{') => (snapshot::read(source.0, rule)?, Vec::new()),
+            Some(line) if after(qlife::SIGNATURE, line).is_some() => (qlife::read(source.0, rule)?, Vec::new()),
+            Some(line) if line.starts_with('<') => vtu::read(source, bytes, rule)?,
             _ => return square::read(source, self),
         };
-        Ok(Loaded { pattern: self.imposed_on(pattern)?, warnings: Vec::new() })
+        Ok(Loaded { pattern: self.imposed_on(pattern)?, warnings })
     }
 }
 

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::header::{Header, add_tile};
 use crate::error::{invalid, quoted};
 use crate::tiling::Patch;
-use crate::{Address, Error, Pattern, Point, Result, Tiling, World};
+use crate::{Address, Error, Pattern, Point, Result, Rule, Tiling, World};
 
 const VERSION: u32 = 1;
 /// Each takes about 170 bytes.
@@ -53,7 +53,12 @@ pub(crate) fn with_margin(pattern: &Pattern, rings: u32) -> Result<Vec<Address>>
 /// A point of whole coordinates from which to measure some tiles.
 pub(super) fn origin_near(tiling: &Tiling, addresses: &[Address]) -> [i64; 2] {
     let first = addresses.iter().find_map(|&address| tiling.tile(address));
-    first.map_or([0, 0], |tile| tile.centre().moved([0.5, 0.5]).floor())
+    match first {
+        None => [0, 0],
+        // A cell may be farther out than a point's own coordinates reach.
+        Some(tile) if tiling.is_square() => [tile.address().x, tile.address().y].map(|at| at.saturating_add(1)),
+        Some(tile) => tile.centre().moved([0.5, 0.5]).floor(),
+    }
 }
 
 /// Writes the given tiles of a pattern, one to a line.
@@ -106,7 +111,7 @@ struct ReadTile {
     state: Value,
 }
 
-pub(super) fn read(text: &str) -> Result<Pattern> {
+pub(super) fn read(text: &str, imposed_rule: Option<&Rule>) -> Result<Pattern> {
     let document: Document = serde_json::from_str(text).map_err(|error| {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
@@ -114,7 +119,7 @@ pub(super) fn read(text: &str) -> Result<Pattern> {
     })?;
     Header::check_version(&document.version.as_ref().map_or(VERSION.to_string(), whole_number), VERSION)?;
     let generation = document.generation.map(|raw| raw.get().trim_matches('"').trim_end_matches(".0"));
-    let mut header = Header::default();
+    let mut header = Header::new(imposed_rule);
     for (key, value) in [
         ("tiling", document.tiling.as_deref()),
         ("offsets", document.offsets.as_deref()),

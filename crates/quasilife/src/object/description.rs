@@ -6,7 +6,7 @@ pub(super) mod tests;
 use std::str::FromStr;
 
 use super::Cycle;
-use super::placement::{Finder, Trial, search_radius};
+use super::placement::{Finder, Search, Trial};
 use super::specimen::{CLASS_SCHEME, FORM_SCHEME, Specimen, identifier};
 use super::square::{shape, sorted};
 use super::word::{Code, Shape, Sketch, Word, apgcode_period};
@@ -106,11 +106,11 @@ impl Object {
         let is_alike = |other: &Specimen| {
             other.class() == rough.class && other.profile().iter().zip(&profile).all(|(a, b)| (a - b).abs() < 0.02)
         };
-        let radius = search_radius(&code, &sketch);
-        let exact = Finder::new(world.tiling()).search(&sketch, Point::default(), radius, interrupt, |tiles| {
-            Ok(trial.specimen(&tiles, &code)?.filter(is_alike).map(|other| Object::from_specimen(&world, rule, &other)))
-        })?;
-        Ok(exact.unwrap_or(rough))
+        let describe = |other: Specimen, _| is_alike(&other).then(|| Object::from_specimen(&world, rule, &other));
+        match Finder::new(world.tiling()).search((&code, &sketch), Point::default(), &mut trial, describe)? {
+            Search::Found(exact) => Ok(exact),
+            _ => Ok(rough),
+        }
     }
 
     /// The object on the square grid that has an apgcode.
@@ -205,14 +205,9 @@ impl Pattern {
                 apgcode::decode(&code)?.into_iter().map(cell).collect()
             }
             Shape::Sketched { code, form, sketch } => {
-                let radius = search_radius(&code, &sketch);
                 let mut trial = Trial::new(&world, &rule, interrupt);
-                let found = Finder::new(world.tiling()).search(&sketch, near, radius, interrupt, |tiles| {
-                    Ok(trial.specimen(&tiles, &code)?.filter(|specimen| specimen.form() == form).map(|_| tiles))
-                })?;
-                found.ok_or_else(|| {
-                    invalid!("{} fits nowhere within {radius} edges; was it copied rightly?", quoted(word))
-                })?
+                let has_form = |specimen: Specimen, tiles| (specimen.form() == form).then_some(tiles);
+                Finder::new(world.tiling()).search((&code, &sketch), near, &mut trial, has_form)?.for_word(word)?
             }
         };
         Pattern::new(world, rule, tiles)

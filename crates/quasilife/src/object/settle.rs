@@ -1,6 +1,7 @@
 //! Running a pattern until it repeats.
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::engine::{Fingerprint, Stepper};
 use crate::tiling::{Index, Patch};
@@ -67,7 +68,7 @@ impl Limits {
 }
 
 /// How a pattern settled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Measures {
     /// The first generation whose state occurs again, counted from the start.
@@ -88,6 +89,13 @@ pub struct Fate {
     pub pattern: Pattern,
     /// None if it is unsettled.
     pub measures: Option<Measures>,
+}
+
+impl Fate {
+    /// A fate from its parts, as they were kept from an earlier run.
+    pub fn new(pattern: Pattern, measures: Option<Measures>) -> Fate {
+        Fate { pattern, measures }
+    }
 }
 
 /// The tiles that count towards a pattern's reach.

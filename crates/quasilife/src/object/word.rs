@@ -143,6 +143,7 @@ impl FromStr for Word {
         if text.len() > MAX_LENGTH {
             return Err(Error::Limit(format!("a pattern word may have at most {MAX_LENGTH} characters")));
         }
+        apgcode::refuse_code_without_picture(text)?;
         let refuse = |cause: &str| invalid!("{} is not a pattern word: {cause}", quoted(text));
         let lower = text.to_ascii_lowercase();
         let fields: Vec<_> = lower.split('_').collect();

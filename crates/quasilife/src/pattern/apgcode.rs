@@ -35,6 +35,8 @@ pub(crate) fn encode(phases: &[impl AsRef<[(i64, i64)]>], motion: Motion) -> Str
 
 fn picture(cells: &[(i64, i64)], orientation: u8) -> String {
     let turned = cells.iter().map(|&(x, y)| {
+        // From the first cell, since a coordinate of -2^63 has no negative.
+        let (x, y) = (x - cells[0].0, y - cells[0].1);
         let (x, y) = if orientation & 1 == 0 { (x, y) } else { (y, x) };
         (if orientation & 2 == 0 { x } else { -x }, if orientation & 4 == 0 { y } else { -y })
     });
@@ -69,6 +71,22 @@ fn picture(cells: &[(i64, i64)], orientation: u8) -> String {
 /// Whether `text` starts as an apgcode does: `xs`, `xp` or `xq`, a number and `_`.
 pub(crate) fn is_apgcode(text: &str) -> bool {
     split(text.trim()).is_some()
+}
+
+/// Fails if a text is one of the labels that Catagolue gives to what it cannot spell out.
+pub(crate) fn refuse_code_without_picture(text: &str) -> Result<()> {
+    let Some((prefix, _)) = text.trim().split_once('_') else { return Ok(()) };
+    let kind = match prefix.trim_end_matches(|digit: char| digit.is_ascii_digit()).to_ascii_lowercase().as_str() {
+        "yl" => "a pattern that grows linearly",
+        "ov" => "an object too large to be spelled out",
+        "zz" => "a pattern whose growth was not classified",
+        "methuselah" | "messless" | "megasized" => "a kind of soup",
+        _ => return Ok(()),
+    };
+    Err(Error::Unsupported(format!(
+        "{} is Catagolue's code for {kind}, and holds no cells; take the RLE from its page there",
+        quoted(text.trim())
+    )))
 }
 
 /// The letter after `x`, the number and the picture.

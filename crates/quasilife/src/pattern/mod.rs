@@ -9,11 +9,16 @@ use std::collections::BTreeMap;
 use tree::Tree;
 
 use crate::error::invalid;
+use crate::memory::check_room;
 use crate::tiling::{Address, Index, Patch, World};
 use crate::{Count, Error, Result, Rule};
 
 /// The most tiles that are handled one by one: in a list or a text file.
 pub(crate) const MAX_LISTED_TILES: usize = 30_000_000;
+/// About what a tile costs in a list, while the list is being made.
+pub(crate) const LISTED_TILE_BYTES: usize = 100;
+/// The farthest out that a cell may be, to be run one by one. No such run is long enough to carry it from there to 2^63.
+const FARTHEST_CELL: u64 = (1 << 63) - (1 << 48);
 
 /// A finite number of tiles that are not dead, with all that is needed to run them.
 ///
@@ -128,11 +133,12 @@ impl Pattern {
     /// It fails if there are too many to go through one by one.
     pub fn tiles(&self) -> Result<impl Iterator<Item = (Address, u8)> + '_> {
         let population = self.population();
-        if population.to_u64().is_none_or(|tiles| tiles > MAX_LISTED_TILES as u64) {
+        let Some(count) = population.to_u64().filter(|&tiles| tiles <= MAX_LISTED_TILES as u64) else {
             return Err(Error::Limit(format!(
                 "{population} tiles are too many to list; the limit is {MAX_LISTED_TILES}"
             )));
-        }
+        };
+        check_room(count as usize, LISTED_TILE_BYTES)?;
         let tiles: Box<dyn Iterator<Item = _>> = match &self.body {
             Body::List(tiles) => Box::new(tiles.iter().map(|(&address, &state)| (address, state))),
             Body::Tree(tree) => Box::new(tree.cells()?.map(|(x, y)| (Address::cell(x, y), 1))),
@@ -197,9 +203,22 @@ impl Pattern {
         }
     }
 
-    /// Its tiles, as numbered by a patch of its world.
+    /// Its tiles, as numbered by a patch of its world, which gains their neighbours too.
     pub(crate) fn indexed(&self, patch: &mut Patch) -> Result<Vec<(Index, u8)>> {
-        self.tiles()?.map(|(address, state)| patch.check_size().map(|()| (patch.index(address), state))).collect()
+        let (listed, mut tiles) = (self.tiles()?, Vec::new());
+        Patch::check_room(self.population().to_u64().unwrap_or(u64::MAX) as usize)?;
+        for (address, state) in listed {
+            if address.x.unsigned_abs().max(address.y.unsigned_abs()) > FARTHEST_CELL {
+                let message =
+                    "the pattern has cells within 2^48 of 2^63, where coordinates end; only HashLife runs those";
+                return Err(Error::Limit(message.into()));
+            }
+            let tile = patch.index(address);
+            patch.complete(tile);
+            patch.check_size()?;
+            tiles.push((tile, state));
+        }
+        Ok(tiles)
     }
 
     /// This pattern some generations later, when it has the given tiles of a patch.

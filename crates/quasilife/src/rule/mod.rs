@@ -4,6 +4,7 @@
 //! states. State 0 is dead, weighs nothing and stays dead at a tally of 0, so empty space needs no work.
 
 mod life_like;
+mod names;
 mod table;
 
 use std::fmt;
@@ -13,6 +14,7 @@ use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
 pub(crate) use life_like::{LifeLike, MAX_NEIGHBOURS};
+pub(crate) use names::{is_golly_rule_file, starts_with_counts, well_known_word};
 use table::Table;
 
 use crate::error::{invalid, quoted};
@@ -55,6 +57,11 @@ impl Rule {
 
     /// The rule that the text of a rule file describes.
     pub fn from_table(text: &str) -> Result<Rule> {
+        if is_golly_rule_file(text) {
+            let message = "this is one of Golly's rule files, which are not read; quasilife's tables have rows such as \
+                           0 n1=3 -> 1";
+            return Err(Error::Unsupported(message.into()));
+        }
         Ok(Rule(Kind::Table(Arc::new(Table::parse(text)?))))
     }
 
@@ -67,12 +74,15 @@ impl Rule {
         Rule::from_table(&encoding_rs::UTF_8.decode(&bytes).0)
     }
 
-    /// The rule of this name or, if there is none, the table in the file of this name.
+    /// The rule of this name or, if there is none, the table in the file of this name. A file also comes before a
+    /// well-known name such as `maze`, other than Life's.
     pub fn named_or_loaded(text: &str) -> Result<Rule> {
         let path = Path::new(text);
         let has_extension = path.extension().is_some_and(|end| end == "rule" || end == "txt" || end == "table");
         let load = || Rule::read_table(std::fs::File::open(path)?);
+        let has_nickname = well_known_word(text).is_some_and(|word| word != Rule::default().word());
         match text.parse() {
+            Ok(_) if has_nickname && path.is_file() => load().map_err(|error| error.in_file(path)),
             Err(_) if has_extension || path.exists() => load().map_err(|error| error.in_file(path)),
             named => named,
         }
@@ -178,14 +188,17 @@ impl FromStr for Rule {
 
     fn from_str(text: &str) -> Result<Rule> {
         let name: String = text.split_whitespace().collect();
-        parse(&name.to_ascii_lowercase())
-            .map_err(|cause| invalid!("the rule {} is not supported: {cause}", quoted(text.trim())))
+        let name = name.to_ascii_lowercase();
+        // Golly takes an underscore for the slash.
+        parse(well_known_word(&name).unwrap_or(&name.replace('_', "/"))).map_err(|error| {
+            let cause = names::foreign_notation(&name).map_or_else(|| error.to_string(), String::from);
+            invalid!("the rule {} is not supported: {cause}", quoted(text.trim()))
+        })
     }
 }
 
 fn parse(name: &str) -> Result<Rule> {
     match name {
-        "life" | "conway" => return Ok(Rule::default()),
         "goucher" => return Ok(Rule::goucher()),
         _ if Table::is_word(name) => return Ok(Rule(Kind::Table(Arc::new(Table::from_word(name)?)))),
         _ => {}

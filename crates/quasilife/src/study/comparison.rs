@@ -7,8 +7,8 @@ use std::f64::consts::{LN_10, PI, SQRT_2};
 use serde::Serialize;
 use statrs::function::erf::erfc;
 
-use super::Measure;
 use super::distribution::{Distribution, students_t};
+use super::{Measure, Pool};
 
 /// A difference of means counts when it is this many standard errors. With 32 groups, chance does that once in 200 times.
 const CLEAR: f64 = 3.0;
@@ -35,21 +35,28 @@ pub struct Comparison {
     pub difference: Option<f64>,
     /// Its standard error, from the spread between groups of sites.
     pub difference_se: Option<f64>,
-    /// How many standard errors make a difference clear.
-    #[serde(skip)]
-    clear: f64,
+    /// What can be said of the means. Users of the library get it in words, from [`conclusion`](Self::conclusion).
+    verdict: Verdict,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Verdict {
+    GreaterOnA,
+    GreaterOnB,
+    NoClearDifference,
+    TooFewSites,
+    /// The soups that did not settle could change the answer.
+    Unsettled,
 }
 
 impl Comparison {
-    pub(super) fn new([a, b]: [usize; 2], measure: Measure, samples: [&Distribution; 2]) -> Comparison {
-        let [first, second] = samples.map(|sample| sample.statistics(measure.scale()));
-        let tests = rank_tests(samples);
-        // Welch's degrees of freedom.
-        let variances = [first.se, second.se].map(|se| se.unwrap_or(0.0).powi(2));
-        let doubt = |side: usize| variances[side].powi(2) / (samples[side].filled_groups() - 1.0);
-        let freedom = (variances[0] + variances[1]).powi(2) / (doubt(0) + doubt(1));
+    pub(super) fn new([a, b]: [usize; 2], measure: Measure, pools: [&Pool; 2]) -> Comparison {
+        let [first, second] = pools.map(|pool| pool.statistics(measure));
+        let tests = rank_tests(pools.map(|pool| pool.tally.distribution(measure)));
+        let difference_se = first.se.zip(second.se).map(|(a, b)| (a * a + b * b).sqrt());
+        let clear = difference_se.map(|se| se * errors_needed(measure, pools));
         Comparison {
-            clear: students_t(freedom, CHANCE).map_or(CLEAR, |errors| errors.max(CLEAR)),
             a,
             b,
             measure,
@@ -57,18 +64,63 @@ impl Comparison {
             ks_log10_p: tests.map(|(_, _, ks)| ks),
             a12: tests.map(|(a12, _, _)| a12),
             difference: first.mean.zip(second.mean).map(|(a, b)| a - b),
-            difference_se: first.se.zip(second.se).map(|(a, b)| (a * a + b * b).sqrt()),
+            difference_se,
+            verdict: verdict(measure, pools, clear),
         }
     }
 
-    /// The conclusion in words, given names for the two settings. It rests on the standard error, not on the rank tests.
+    /// The conclusion in words, given names for the two settings. It rests on the standard error, not on the rank tests,
+    /// and holds whatever the unsettled soups would have come to.
     pub fn conclusion(&self, a: &str, b: &str) -> String {
-        match self.difference.zip(self.difference_se) {
-            None => "too few sites to tell".into(),
-            Some((difference, se)) if difference.abs() <= self.clear * se => "no clear difference".into(),
-            Some((difference, _)) => format!("greater on {}", if difference > 0.0 { a } else { b }),
+        match self.verdict {
+            Verdict::GreaterOnA => format!("greater on {a}"),
+            Verdict::GreaterOnB => format!("greater on {b}"),
+            Verdict::NoClearDifference => "no clear difference".into(),
+            Verdict::TooFewSites => "too few sites to tell".into(),
+            Verdict::Unsettled => "unsettled soups leave it open".into(),
         }
     }
+}
+
+/// How many standard errors make a difference clear, by Welch's degrees of freedom.
+fn errors_needed(measure: Measure, pools: [&Pool; 2]) -> f64 {
+    let variances = pools.map(|pool| pool.statistics(measure).se.unwrap_or(0.0).powi(2));
+    let freedoms = pools.map(|pool| pool.tally.distribution(measure).degrees_of_freedom(pool.sites()));
+    let doubt = |side: usize| variances[side].powi(2) / freedoms[side];
+    let freedom = (variances[0] + variances[1]).powi(2) / (doubt(0) + doubt(1));
+    students_t(freedom, CHANCE).map_or(CLEAR, |errors| errors.max(CLEAR))
+}
+
+/// `clear` is the least difference that counts.
+fn verdict(measure: Measure, pools: [&Pool; 2], clear: Option<f64>) -> Verdict {
+    let Some(clear) = clear else {
+        let has_unsettled = pools.iter().any(|pool| pool.tally.unsettled > 0);
+        return if has_unsettled { Verdict::Unsettled } else { Verdict::TooFewSites };
+    };
+    let [(least_a, most_a), (least_b, most_b)] = pools.map(|pool| possible_means(measure, pool));
+    let (least, most) = (least_a - most_b, most_a - least_b);
+    if least > clear {
+        Verdict::GreaterOnA
+    } else if most < -clear {
+        Verdict::GreaterOnB
+    } else if least >= -clear && most <= clear {
+        Verdict::NoClearDifference
+    } else {
+        Verdict::Unsettled
+    }
+}
+
+/// The least and the most that the mean could be, if the unsettled soups were counted too. A soup can pass a limit and still
+/// have a small measure, and only ash density has a ceiling.
+fn possible_means(measure: Measure, pool: &Pool) -> (f64, f64) {
+    let mean = pool.statistics(measure).mean.unwrap_or(0.0);
+    if pool.tally.unsettled == 0 {
+        return (mean, mean);
+    }
+    let unsettled = pool.tally.unsettled as f64 / pool.tally.soups as f64;
+    let ceiling = if measure == Measure::AshDensity { 1.0 } else { f64::INFINITY };
+    let least = mean * (1.0 - unsettled);
+    (least, least + ceiling * unsettled)
 }
 
 /// A12, and the logarithms of p for Mann-Whitney, unless all values are equal, and for Kolmogorov-Smirnov.
@@ -118,7 +170,10 @@ fn ln_kolmogorov(x: f64) -> f64 {
 
 #[cfg(test)]
 mod tests {
+    use std::borrow::Cow;
+
     use super::*;
+    use crate::Tally;
 
     /// `count` values from `first` up, squared modulo `modulus`, and so full of ties.
     fn sample(first: u64, count: u64, modulus: u64) -> Distribution {
@@ -142,18 +197,47 @@ mod tests {
         }
     }
 
+    /// One settled soup in each of some groups, with every measure `least` and `least` + 2 in turn, and some unsettled.
+    fn pool(groups: u64, least: u64, unsettled: u64) -> Pool<'static> {
+        let mut tally = Tally { soups: groups + unsettled, unsettled, ..Tally::default() };
+        for group in 0..groups {
+            let soup = Distribution::new(group, vec![least + group % 2 * 2]);
+            tally.distributions.iter_mut().for_each(|all| all.add(&soup));
+        }
+        Pool { setting: "s1_rhomb_9_0.5_1".parse().unwrap(), seeds: vec![1], tally: Cow::Owned(tally) }
+    }
+
+    fn conclusion(measure: Measure, a: Pool, b: Pool) -> String {
+        Comparison::new([0, 1], measure, [&a, &b]).conclusion("a", "b")
+    }
+
     #[test]
     fn few_groups_need_more_standard_errors_for_a_conclusion() {
-        let dealt = |groups: u64, least: u64| {
-            let mut all = Distribution::default();
-            (0..groups).for_each(|group| all.add(&Distribution::new(group, vec![least + group % 2 * 2])));
-            all
-        };
-        let compared = |groups, by| Comparison::new([0, 1], Measure::Reach, [&dealt(groups, 0), &dealt(groups, by)]);
         // Seven standard errors with two degrees of freedom, for which tables give 14.089; and four with 62.
-        assert!((compared(2, 10).clear - 14.089).abs() < 1e-3);
-        assert_eq!(compared(2, 10).conclusion("a", "b"), "no clear difference");
-        assert_eq!(compared(32, 1).conclusion("a", "b"), "greater on b");
+        assert!((errors_needed(Measure::Reach, [&pool(2, 0, 0), &pool(2, 10, 0)]) - 14.089).abs() < 1e-3);
+        assert_eq!(conclusion(Measure::Reach, pool(2, 0, 0), pool(2, 10, 0)), "no clear difference");
+        assert_eq!(conclusion(Measure::Reach, pool(32, 0, 0), pool(32, 1, 0)), "greater on b");
+    }
+
+    #[test]
+    fn no_conclusion_is_drawn_that_unsettled_soups_could_overturn() {
+        const OPEN: &str = "unsettled soups leave it open";
+        for (measure, [(a, a_unsettled), (b, b_unsettled)], expected) in [
+            (Measure::Lifetime, [(100, 1), (50, 0)], "greater on a"),
+            (Measure::Lifetime, [(100, 0), (50, 1)], OPEN),
+            (Measure::Reach, [(100, 40), (50, 0)], OPEN),
+            (Measure::AshPopulation, [(50, 1), (50, 0)], OPEN),
+            // One soup in 33 can add at most 0.03 to the mean density.
+            (Measure::AshDensity, [(10_000, 1), (20_000, 0)], "greater on b"),
+            (Measure::AshDensity, [(10_000, 1), (12_000, 0)], OPEN),
+        ] {
+            assert_eq!(
+                conclusion(measure, pool(32, a, a_unsettled), pool(32, b, b_unsettled)),
+                expected,
+                "{measure} {a} {b}"
+            );
+        }
+        assert_eq!(conclusion(Measure::Lifetime, pool(32, 9, 0), pool(0, 0, 500)), OPEN);
     }
 
     #[test]

@@ -16,13 +16,22 @@ pub(crate) struct Distribution {
     pub groups: [(u64, u128); GROUPS],
 }
 
+/// Where a setting's soups lie.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sites {
+    /// At random sites, and soups that share one are not independent.
+    Random,
+    /// All at one site, which is part of the question. They are independent.
+    Fixed,
+}
+
 /// What is reported of a measure. Whatever too few soups leave undefined is None.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Statistics {
     /// Over the settled soups.
     pub mean: Option<f64>,
-    /// The mean's standard error, from the spread between groups of sites.
+    /// The mean's standard error, from the spread between groups of sites. With fewer than 32 groups it is at least sd/√n.
     pub se: Option<f64>,
     /// The standard deviation, dividing by n - 1.
     pub sd: Option<f64>,
@@ -60,7 +69,7 @@ impl Distribution {
     }
 
     /// With every value divided by `scale`.
-    pub fn statistics(&self, scale: f64) -> Statistics {
+    pub fn statistics(&self, scale: f64, sites: Sites) -> Statistics {
         let count = self.count() as f64;
         let mean = self.groups.iter().map(|&(_, sum)| sum).sum::<u128>() as f64 / count;
         let square = |value: f64| value * value;
@@ -68,10 +77,19 @@ impl Distribution {
             self.histogram.iter().map(|(&value, &times)| times as f64 * square(value as f64 - mean)).sum();
         let groups = self.filled_groups();
         let between: f64 = self.groups.iter().map(|&(count, sum)| square(sum as f64 - mean * count as f64)).sum();
+        let sd = (count > 1.0).then(|| (squares / (count - 1.0)).sqrt());
+        let of_groups = (groups > 1.0).then(|| (between * groups / (groups - 1.0)).sqrt() / count);
+        let if_independent = sd.map(|sd| sd / count.sqrt());
+        // A few groups can agree closely by chance.
+        let se = match (of_groups, if_independent) {
+            (Some(se), Some(least)) if self.has_few_groups() => Some(se.max(least)),
+            (None, _) if sites == Sites::Fixed => if_independent,
+            _ => of_groups,
+        };
         Statistics {
             mean: (count > 0.0).then(|| mean / scale),
-            se: (groups > 1.0).then(|| (between * groups / (groups - 1.0)).sqrt() / count / scale),
-            sd: (count > 1.0).then(|| (squares / (count - 1.0)).sqrt() / scale),
+            se: se.map(|se| se / scale),
+            sd: sd.map(|sd| sd / scale),
             min: self.quartile(0).map(|value| value / scale),
             q1: self.quartile(1).map(|value| value / scale),
             median: self.quartile(2).map(|value| value / scale),
@@ -81,8 +99,21 @@ impl Distribution {
     }
 
     /// Half the width of the mean's 95% confidence interval, divided by `scale`.
-    pub fn margin(&self, scale: f64) -> Option<f64> {
-        Some(self.statistics(scale).se? * students_t(self.filled_groups() - 1.0, 0.05)?)
+    pub fn margin(&self, scale: f64, sites: Sites) -> Option<f64> {
+        Some(self.statistics(scale, sites).se? * students_t(self.degrees_of_freedom(sites), 0.05)?)
+    }
+
+    /// Those of the standard error.
+    pub fn degrees_of_freedom(&self, sites: Sites) -> f64 {
+        if sites == Sites::Fixed && self.has_few_groups() {
+            self.count() as f64 - 1.0
+        } else {
+            self.filled_groups() - 1.0
+        }
+    }
+
+    pub fn has_few_groups(&self) -> bool {
+        self.filled_groups() < GROUPS as f64
     }
 
     /// How many groups hold values.
@@ -122,17 +153,33 @@ mod tests {
     fn the_statistics_of_six_values_are_those_worked_by_hand() {
         let mut distribution = Distribution::new(0, vec![4, 1, 1]);
         distribution.add(&Distribution::new(33, vec![2, 9, 7]));
-        let Statistics { mean, se, sd, min, q1, median, q3, max } = distribution.statistics(1.0);
+        let Statistics { mean, se, sd, min, q1, median, q3, max } = distribution.statistics(1.0, Sites::Random);
         // The two groups have means of 2 and 6, and the squared deviations sum to 56.
         assert_eq!([mean, se, sd], [4.0, 2.0, 11.2f64.sqrt()].map(Some));
         assert_eq!([min, q1, median, q3, max], [1.0, 1.25, 3.0, 6.25, 9.0].map(Some));
     }
 
     #[test]
+    fn a_few_groups_that_agree_do_not_make_the_error_small() {
+        let dealt = |groups: u64| {
+            let mut all = Distribution::default();
+            (0..groups).for_each(|group| all.add(&Distribution::new(group, vec![0, 2])));
+            all
+        };
+        // With n values, half 0 and half 2, sd is √(n / (n − 1)).
+        for groups in [2, 31] {
+            let se = dealt(groups).statistics(1.0, Sites::Random).se.unwrap();
+            assert!((se - (1.0 / (2.0 * groups as f64 - 1.0)).sqrt()).abs() < 1e-12, "{groups}");
+        }
+        assert_eq!(dealt(32).statistics(1.0, Sites::Random).se, Some(0.0));
+        assert_eq!([Sites::Random, Sites::Fixed].map(|sites| dealt(1).statistics(1.0, sites).se), [None, Some(1.0)]);
+    }
+
+    #[test]
     fn what_too_few_values_leave_undefined_is_none() {
-        let one = Distribution::new(0, vec![5]).statistics(1.0);
+        let one = Distribution::new(0, vec![5]).statistics(1.0, Sites::Random);
         assert_eq!([one.mean, one.median, one.se, one.sd], [Some(5.0), Some(5.0), None, None]);
-        let none = Distribution::default().statistics(1.0);
+        let none = Distribution::default().statistics(1.0, Sites::Random);
         assert_eq!([none.mean, none.median, none.max], [None; 3]);
     }
 }

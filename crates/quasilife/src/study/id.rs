@@ -28,6 +28,7 @@ impl fmt::Display for Setting {
             ('t', (self.surroundings == Surroundings::Torus).then(String::new)),
             ('g', unusual(Limits::max_generations)),
             ('m', unusual(Limits::max_reach)),
+            ('s', self.sites.map(|sites| sites.to_string())),
         ];
         fields.into_iter().try_for_each(|(letter, value)| value.map_or(Ok(()), |value| write!(f, "_{letter}{value}")))
     }
@@ -55,6 +56,7 @@ fn parse_setting(text: &str) -> Result<Setting> {
             ("t", "") => sweep.surroundings = Surroundings::Torus,
             ("g", value) => sweep.max_generations = Some(number(value)?),
             ("m", value) => sweep.max_reach = Some(number(value)?),
+            ("s", value) => sweep.sites = Some(number(value)?),
             _ => return Err(invalid!("this version knows no field {}", quoted(field))),
         }
     }

@@ -9,7 +9,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::random::Block;
 use super::ranges::Ranges;
 use super::soup::MAX_SOUPS;
 use super::store::is_busy;
@@ -99,8 +98,11 @@ impl<'a> Study<'a> {
         let work: Vec<_> = self.work(&missing).collect();
         let Study { settings, mut store, rows, time_limit, .. } = self;
         let mut rows = rows.map(SoupRows::new).transpose()?;
-        let work: Box<dyn Iterator<Item = _>> =
-            if time_limit.is_some() && rows.is_none() { Box::new(evenly(work)) } else { Box::new(work.into_iter()) };
+        let work: Box<dyn Iterator<Item = _>> = if time_limit.is_some() && rows.is_none() {
+            Box::new(evenly(settings, work))
+        } else {
+            Box::new(work.into_iter())
+        };
 
         let own = RunOptions { interrupt: Interrupt::default(), ..options.clone() };
         let fresh = Fresh::default();
@@ -170,13 +172,13 @@ impl<'a> Study<'a> {
 
 /// The same work, always from the setting that is furthest behind. Each turn that a setting takes costs a store a rewrite of
 /// its histograms, so turns lengthen, to a sixteenth of what the setting has done.
-fn evenly(work: Vec<(usize, Range<u64>)>) -> impl Iterator<Item = (usize, Range<u64>)> {
+fn evenly(settings: &[Setting], work: Vec<(usize, Range<u64>)>) -> impl Iterator<Item = (usize, Range<u64>)> {
     let first = work.iter().map(|(_, soups)| soups.start).min().unwrap_or(0);
     let mut waiting: BinaryHeap<_> =
         work.into_iter().map(|(index, soups)| Reverse((soups.start, index, soups.end))).collect();
     std::iter::from_fn(move || {
         let Reverse((start, index, end)) = waiting.pop()?;
-        let pause = Block::containing(start + (start - first) / 16).soups.end.min(end);
+        let pause = settings[index].block(start + (start - first) / 16).soups.end.min(end);
         waiting.extend((pause < end).then_some(Reverse((pause, index, end))));
         Some((index, start..pause))
     })

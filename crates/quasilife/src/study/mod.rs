@@ -7,6 +7,7 @@ mod distribution;
 mod id;
 mod islands;
 mod job;
+mod notes;
 mod novelty;
 mod pool;
 mod random;

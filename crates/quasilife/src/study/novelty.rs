@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::summary::id;
 use super::{Record, Setting, Soup, Tally};
 use crate::error::invalid;
-use crate::{Catalogue, Engine, Error, Object, Result, RunOptions};
+use crate::{Catalogue, Engine, Error, Neighbourhood, Object, Result, Rule, RunOptions};
 
 /// A still life goes into the catalogue when soups have made its class this often.
 const COMMON: u64 = 1000;
@@ -43,6 +43,23 @@ impl Novelty {
 }
 
 impl Catalogue {
+    /// What a list of [novelties](Self::novelties) leaves unsaid, if anything: that it speaks for only some of the soups.
+    pub fn coverage_note<'a>(&self, results: impl IntoIterator<Item = (&'a Setting, &'a Tally)>) -> Option<String> {
+        let (mut checked, mut all) = (0, 0);
+        for (setting, tally) in results {
+            all += tally.soups;
+            if setting.rule == Rule::default() && setting.neighbourhood == Neighbourhood::Vertex {
+                checked += tally.soups - tally.unsettled;
+            }
+        }
+        let covered = "settled soups of B3/S23 with vertex neighbours";
+        match checked {
+            0 => Some(format!("Nothing was checked: the catalogue is only for {covered}, and there are none.")),
+            _ if checked < all => Some(format!("Only {checked} of {all} soups were checked: the {covered}.")),
+            _ => None,
+        }
+    }
+
     /// The oscillators and spaceships of some tallies that it [lacks](Self::lacks), by tiling and period.
     pub fn novelties<'a>(&self, results: impl IntoIterator<Item = (&'a Setting, &'a Tally)>) -> Vec<Novelty> {
         classes(results, |object| self.lacks(object))

@@ -3,13 +3,29 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::{Setting, Tally};
+use super::distribution::Sites;
+use super::{Measure, Setting, Statistics, Tally};
 
 pub(crate) struct Pool<'a> {
     /// With the lowest seed.
     pub setting: Setting,
     pub seeds: Vec<u64>,
     pub tally: Cow<'a, Tally>,
+}
+
+impl Pool<'_> {
+    pub(super) fn sites(&self) -> Sites {
+        if self.setting.has_fixed_site() { Sites::Fixed } else { Sites::Random }
+    }
+
+    pub(super) fn statistics(&self, measure: Measure) -> Statistics {
+        self.tally.distribution(measure).statistics(measure.scale(), self.sites())
+    }
+
+    /// Half the width of the mean's 95% confidence interval.
+    pub fn margin(&self, measure: Measure) -> Option<f64> {
+        self.tally.distribution(measure).margin(measure.scale(), self.sites())
+    }
 }
 
 /// In the order of their first settings.

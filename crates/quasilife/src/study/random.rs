@@ -17,8 +17,11 @@ const SITES: u64 = 1;
 const SPREAD: u64 = 1_000_000_000_000;
 
 /// There are 32 blocks of each of these sizes, and then blocks of `LAST_SIZE` for ever.
-const FIRST_SIZES: [u64; 3] = [256, 1024, 4096];
+const USUAL_SIZES: &[u64] = &[256, 1024, 4096];
+/// The same for a setting that asks for more sites. It has a block of each size for each of them.
+const SPREAD_SIZES: &[u64] = &[1, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192];
 const LAST_SIZE: u64 = 16_384;
+const LEAST_OF_EACH_SIZE: u64 = 32;
 
 /// Soups that share a site.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,14 +31,17 @@ pub(super) struct Block {
 }
 
 impl Block {
-    pub fn containing(soup: u64) -> Block {
+    /// `sites` is the setting's, if it has any.
+    pub fn containing(soup: u64, sites: Option<u64>) -> Block {
+        let sizes = if sites.is_some() { SPREAD_SIZES } else { USUAL_SIZES };
+        let of_each_size = sites.unwrap_or(0).max(LEAST_OF_EACH_SIZE);
         let (mut number, mut first, mut size) = (0, 0, LAST_SIZE);
-        for early in FIRST_SIZES {
-            if soup < first + 32 * early {
+        for &early in sizes {
+            if soup < first + of_each_size * early {
                 size = early;
                 break;
             }
-            (number, first) = (number + 32, first + 32 * early);
+            (number, first) = (number + of_each_size, first + of_each_size * early);
         }
         let passed = (soup - first) / size;
         Block { number: number + passed, soups: first + passed * size..first + (passed + 1) * size }
@@ -118,13 +124,22 @@ mod tests {
 
     #[test]
     fn blocks_follow_one_another_and_the_first_ten_thousand_soups_have_over_32() {
-        let mut next = 0;
-        for number in 0..200 {
-            let block = Block::containing(next);
-            assert_eq!((block.number, block.soups.start), (number, next));
-            assert_eq!(Block::containing(block.soups.end - 1), block);
-            next = block.soups.end;
+        for sites in [None, Some(1), Some(45)] {
+            let mut next = 0;
+            for number in 0..800 {
+                let block = Block::containing(next, sites);
+                assert_eq!((block.number, block.soups.start), (number, next));
+                assert_eq!(Block::containing(block.soups.end - 1, sites), block);
+                next = block.soups.end;
+            }
         }
-        assert_eq!(Block::containing(9_999).number, 33);
+        assert_eq!(Block::containing(9_999, None).number, 33);
+    }
+
+    #[test]
+    fn a_study_of_at_least_as_many_soups_has_the_sites_that_it_asks_for() {
+        for (sites, soups) in [(1, 1), (32, 32), (100, 100), (100, 500), (5000, 1_000_000_000)] {
+            assert!(Block::containing(soups - 1, Some(sites)).number + 1 >= sites);
+        }
     }
 }

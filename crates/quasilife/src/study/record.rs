@@ -144,6 +144,11 @@ impl Record {
         if !is_whole {
             return Err(invalid!("the tally of {setting} is damaged: its counts and its ranges disagree"));
         }
+        if !finds.iter().all(Find::has_plain_names) {
+            return Err(invalid!(
+                "the tally of {setting} is damaged: an object's name has characters that none should"
+            ));
+        }
         let example = |number| Example { number, seed: setting.seed };
         let sightings = |(count, number)| Sightings { count, example: example(number) };
         let form = |Find { form, class, code, period, pattern, trivial, changes, rotor, count, example }| {
@@ -228,4 +233,12 @@ pub(super) struct Find {
     pub rotor: u64,
     pub count: u64,
     pub example: u64,
+}
+
+impl Find {
+    /// Whether its names are words such as we make. They are shown in terminals, and offered as parts of commands.
+    fn has_plain_names(&self) -> bool {
+        let is_plain = |name: &String| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+        [&self.form, &self.class, &self.code].into_iter().chain(&self.pattern).all(is_plain)
+    }
 }

@@ -8,7 +8,6 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use super::random::Block;
 use super::worker::{Worker, batch_size};
 use super::{Batch, Setting};
 use crate::{Interrupt, Result, RunOptions};
@@ -62,7 +61,7 @@ pub fn run_soups(
             setting.soup(soups.end.saturating_sub(1))?;
             let size = batch_size(setting, options);
             while !soups.is_empty() {
-                let end = soups.end.min(Block::containing(soups.start).soups.end).min((soups.start / size + 1) * size);
+                let end = soups.end.min(setting.block(soups.start).soups.end).min((soups.start / size + 1) * size);
                 let (reply, receiver) = mpsc::channel();
                 orders.send((index, soups.start..end, reply)).expect("the queue outlives the orders");
                 soups.start = end;

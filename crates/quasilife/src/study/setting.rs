@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::random::Generator;
+use super::random::{Block, Generator};
 use super::{Density, Symmetry};
 use crate::decimal::Decimal;
 use crate::error::invalid;
@@ -10,6 +10,8 @@ use crate::{Boundary, Error, Limits, Neighbourhood, Region, Result, Rule, Site, 
 
 /// The most settings in a sweep.
 const MAX_SETTINGS: usize = 10_000;
+/// The most sites that can be asked for.
+const MAX_SITES: u64 = 1_000_000_000;
 
 /// What lies beyond a soup's region.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -56,6 +58,8 @@ pub struct Sweep {
     pub surroundings: Surroundings,
     /// Soups of different seeds are independent.
     pub seed: u64,
+    /// Spreads the soups, counted from soup 0, over at least so many sites. Otherwise the first 8,192 lie 256 to a site.
+    pub sites: Option<u64>,
     /// In place of that of [`Limits::for_start`].
     pub max_generations: Option<u64>,
     /// In place of that of [`Limits::for_start`].
@@ -73,6 +77,7 @@ impl Default for Sweep {
             neighbourhood: Neighbourhood::default(),
             surroundings: Surroundings::default(),
             seed: 1,
+            sites: None,
             max_generations: None,
             max_reach: None,
         }
@@ -87,6 +92,9 @@ impl Sweep {
             0 => return Err(invalid!("a sweep needs a tiling, a rule, a region, a symmetry and a density")),
             1..=MAX_SETTINGS => {}
             count => return Err(Error::Limit(format!("{count} settings are too many; the limit is {MAX_SETTINGS}"))),
+        }
+        if let Some(sites) = self.sites.filter(|sites| !(1..=MAX_SITES).contains(sites)) {
+            return Err(Error::Limit(format!("the number of sites must be from 1 to {MAX_SITES}, not {sites}")));
         }
         let mut settings = Vec::new();
         for tiling in distinct(&self.tilings) {
@@ -111,11 +119,18 @@ impl Sweep {
                             surroundings: self.surroundings,
                             density,
                             seed: self.seed,
+                            sites: self.sites,
                             limits,
                         }));
                     }
                 }
             }
+        }
+        if self.sites.is_some() && settings.iter().any(Setting::has_fixed_site) {
+            return Err(invalid!(
+                "soups cannot be spread over sites when their site is fixed, as it is for a box of squares and for every \
+                 symmetry but mirror"
+            ));
         }
         Ok(settings)
     }
@@ -152,6 +167,7 @@ pub struct Setting {
     pub(super) surroundings: Surroundings,
     pub(super) density: Density,
     pub(super) seed: u64,
+    pub(super) sites: Option<u64>,
     pub(super) limits: Limits,
 }
 
@@ -196,6 +212,11 @@ impl Setting {
         self.seed
     }
 
+    /// The fewest sites that its soups are spread over, if that was asked for.
+    pub fn sites(&self) -> Option<u64> {
+        self.sites
+    }
+
     /// When its soups count as unsettled.
     pub fn limits(&self) -> Limits {
         self.limits
@@ -210,10 +231,20 @@ impl Setting {
         Generator::new(self.seed, &self.tiling)
     }
 
+    /// The block that holds a soup.
+    pub(super) fn block(&self, soup: u64) -> Block {
+        Block::containing(soup, self.sites)
+    }
+
     pub(super) fn site(&self, block: u64) -> Site {
+        self.symmetry.site(if self.has_fixed_site() { Site::default() } else { self.generator().site(block) })
+    }
+
+    /// Whether all its soups lie at one site, and so are independent.
+    pub(super) fn has_fixed_site(&self) -> bool {
         // A box holds the same cells wherever it is.
         let is_square_box = self.tiling.is_square() && self.region.sides().is_some();
-        self.symmetry.site(if is_square_box { Site::default() } else { self.generator().site(block) })
+        is_square_box || self.symmetry.fixes_site()
     }
 
     pub(super) fn open_world(&self) -> World {

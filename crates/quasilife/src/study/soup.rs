@@ -1,7 +1,9 @@
 //! One soup, and the ground that the soups of a block share.
 
+use std::ops::Range;
+
 use super::Setting;
-use super::random::Block;
+use crate::error::invalid;
 use crate::{Address, Error, Fate, Limits, Pattern, Result, RunOptions, Site, World};
 
 /// Soups are numbered below this.
@@ -30,6 +32,15 @@ impl Setting {
         }
         Ok(Soup { setting: self.clone(), number })
     }
+
+    /// Fails unless a whole study can have these soups: their numbers must exist, and be enough for the sites asked for.
+    pub fn check_soups(&self, soups: &Range<u64>) -> Result<()> {
+        self.soup(soups.end.saturating_sub(1))?;
+        match self.sites {
+            Some(sites) if sites > soups.end => Err(invalid!("{sites} sites need at least as many soups")),
+            _ => Ok(()),
+        }
+    }
 }
 
 impl Soup {
@@ -45,7 +56,7 @@ impl Soup {
 
     /// Where it is put.
     pub fn site(&self) -> Site {
-        self.setting.site(Block::containing(self.number).number)
+        self.setting.site(self.setting.block(self.number).number)
     }
 
     /// Its generation 0.

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::id::BEFORE_NUMBER;
+use super::notes::notes;
 use super::pool::{Pool, groups, pools};
 use super::tally::{Example, Sightings};
 use super::{Comparison, Measure, Record, Setting, Statistics, Surroundings, Tally};
@@ -19,6 +20,8 @@ pub struct Summary {
     pub settings: Vec<SettingSummary>,
     /// Each measure, for each pair of settings that differ only in tiling.
     pub comparisons: Vec<Comparison>,
+    /// What a reader must know not to be misled by the figures, a few sentences each: few sites, and unsettled soups.
+    pub notes: Vec<String>,
 }
 
 /// One setting and its results. Soups are named by their ids.
@@ -52,6 +55,8 @@ pub struct SettingSummary {
     pub seed: Option<u64>,
     /// Every seed whose soups it holds, in order.
     pub seeds: Vec<u64>,
+    /// The fewest sites that its soups are spread over, if that was asked for.
+    pub sites: Option<u64>,
     /// The most that lifetime + period may be.
     pub max_generations: u64,
     /// The most that reach may be.
@@ -125,13 +130,13 @@ impl Summary {
         for alike in groups(settings.iter().map(|setting| setting.kind(&ignored))) {
             for (a, b) in (1..).zip(&alike).flat_map(|(next, &a)| alike[next..].iter().map(move |&b| (a, b))) {
                 if pools[a].setting.tiling != pools[b].setting.tiling && settings[a].has_the_limits_of(&settings[b]) {
-                    let samples = |measure| [a, b].map(|place| pools[place].tally.distribution(measure));
-                    comparisons.extend(Measure::ALL.map(|measure| Comparison::new([a, b], measure, samples(measure))));
+                    let compared = |measure| Comparison::new([a, b], measure, [&pools[a], &pools[b]]);
+                    comparisons.extend(Measure::ALL.map(compared));
                 }
             }
         }
         comparisons.sort_by_key(|comparison| (comparison.a, comparison.b));
-        Summary { settings, comparisons }
+        Summary { settings, comparisons, notes: notes(pools) }
     }
 
     /// A short name for each setting: its tiling, and whatever else sets it apart from the others.
@@ -144,8 +149,9 @@ impl Summary {
 }
 
 impl SettingSummary {
-    fn new(Pool { setting, seeds, tally }: &Pool) -> SettingSummary {
-        let statistics = |measure: Measure| tally.distribution(measure).statistics(measure.scale());
+    fn new(pool: &Pool) -> SettingSummary {
+        let Pool { setting, seeds, tally } = pool;
+        let statistics = |measure: Measure| pool.statistics(measure);
         let region = setting.region;
         let mut objects = census(setting, tally, Object::code, |row| Abundance { class: None, form: None, ..row });
         objects.extend(tally.edge.map(|Sightings { count, example }| Abundance {
@@ -173,6 +179,7 @@ impl SettingSummary {
             density: setting.density.to_f64(),
             seed: (seeds.len() == 1).then_some(setting.seed),
             seeds: seeds.clone(),
+            sites: setting.sites,
             max_generations: setting.limits.max_generations(),
             max_reach: setting.limits.max_reach(),
             soups: tally.soups,
@@ -223,6 +230,7 @@ impl SettingSummary {
             }
             Trait::MaxGenerations if has_field('g') => format!("at most {} generations", self.max_generations),
             Trait::MaxReach if has_field('m') => format!("a reach of at most {}", self.max_reach),
+            Trait::Sites => self.sites.map(|sites| format!("at least {sites} sites")).unwrap_or_default(),
             _ => String::new(),
         }
     }
@@ -259,12 +267,26 @@ pub(crate) enum Trait {
     Seeds,
     MaxGenerations,
     MaxReach,
+    Sites,
 }
 
 impl Trait {
-    const ALL: [Trait; 11] = {
+    const ALL: [Trait; 12] = {
         use Trait::*;
-        [Tiling, Offsets, Neighbourhood, Rule, Region, Boundary, Symmetry, Density, Seeds, MaxGenerations, MaxReach]
+        [
+            Tiling,
+            Offsets,
+            Neighbourhood,
+            Rule,
+            Region,
+            Boundary,
+            Symmetry,
+            Density,
+            Seeds,
+            MaxGenerations,
+            MaxReach,
+            Sites,
+        ]
     };
     pub const TILING: &[Trait] = &[Trait::Tiling, Trait::Offsets];
 }

@@ -87,6 +87,11 @@ impl Symmetry {
         Ok(())
     }
 
+    /// Whether there is only one site that has it.
+    pub(super) fn fixes_site(self) -> bool {
+        self.group().centre.is_some() || self.group().turns > 1
+    }
+
     /// The site that stands for a random one. A mirror has a line of them, and a rotation only one.
     pub(super) fn site(self, random: Site) -> Site {
         match self.group() {

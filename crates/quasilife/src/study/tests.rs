@@ -51,6 +51,9 @@ fn lanes_agree_with_the_reference_on_every_tiling_and_kind_of_rule() {
         "s1_square_7x6_0.4_10_b",
         "s1_square_6x5_0.4_11_t",
         "s1_square_2x1_0.5_12_t",
+        // Some of its sites have no tile.
+        "s1_rhomb_1x1_0.35_1",
+        "s1_kite-dart_40_0.35_13_s40",
     ] {
         assert!(agreed(setting, 220..290, Engine::Reference).iter().any(Option::is_some), "{setting}");
     }
@@ -118,6 +121,7 @@ fn an_id_holds_the_whole_soup() {
         "s1_square_31x31_1_0_yD4.p1_n7",
         "s1_kite-dart_9_0_1_o2.5_rgoucher_yfive-fold-mirror_n7",
         "s1_square_8x8_0.5_1_t_n7",
+        "s1_rhomb_9_0.5_1_m70_s100_n7",
     ] {
         assert_eq!(id.parse::<Soup>().unwrap().to_string(), id);
     }

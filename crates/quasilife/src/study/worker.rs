@@ -5,7 +5,6 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::census::Census;
-use super::random::Block;
 use super::shelf::{self, Subject};
 use super::soup::{Ground, alive};
 use super::survey::Survey;
@@ -116,7 +115,7 @@ impl Worker<'_> {
 
     /// `soups` must lie within one block.
     pub fn run(&mut self, index: usize, setting: &Setting, soups: Range<u64>) -> Result<Batch> {
-        let block = Block::containing(soups.start).number;
+        let block = setting.block(soups.start).number;
         let site = setting.site(block);
         self.last.take_if(|(ground, _)| (&ground.setting, ground.site) != (setting, site));
         let (ground, plot) = match &mut self.last {
@@ -126,6 +125,8 @@ impl Worker<'_> {
         // If the batch fails, its census is dropped with the counts in it.
         let subject = Subject::of(setting);
         let mut census = self.censuses.remove(&subject).unwrap_or_else(|| shelf::take(&subject));
+        // A small box may hold no tile's centre.
+        let suits_lanes = soups.end - soups.start >= MIN_LANE_SOUPS && !ground.region.is_empty();
         let mut run = Run {
             ground,
             options: self.options,
@@ -139,9 +140,7 @@ impl Worker<'_> {
             self.workshop.take_if(|(kept, _)| *kept != rule);
             let (_, workshop) = self.workshop.get_or_insert_with(|| (rule, Workshop::new(rule, self.options)));
             run.on_plane(workshop, soups.clone())?;
-        } else if let Some(rule) =
-            lanes_rule(setting, self.options).filter(|_| soups.end - soups.start >= MIN_LANE_SOUPS)
-        {
+        } else if let Some(rule) = lanes_rule(setting, self.options).filter(|_| suits_lanes) {
             let ring = self.rings.entry(index).or_default();
             run.in_lanes(plot, rule, *ring, soups.clone())?;
             let fours = run.outcomes.iter().flatten().filter(|measures| measures.period == 4).count();

@@ -1,6 +1,6 @@
 //! A finite tiling that a file spells out: points, and polygons on them.
 //!
-//! Polygons meet where they have a point in common, whether by its number or by its coordinates. Nothing else is asked of
+//! Polygons meet where they have a point in common, by its number or by its [place](super::welding). Nothing else is asked of
 //! them, so a mesh may be a surface in space; it is then seen from above. Polygon n has the address `n,0`. Lengths are in
 //! units of the longest edge.
 
@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::point::MAX_COORDINATE;
+use super::welding::weld;
 use super::{Address, Chunk, Geometry, Neighbourhood, Point, Tile, TileKind};
 use crate::error::{invalid, quoted};
 use crate::rule::MAX_NEIGHBOURS;
@@ -49,7 +50,7 @@ impl Lists {
         &self.items[start as usize..self.ends[list] as usize]
     }
 
-    fn iter(&self) -> impl Iterator<Item = &[u32]> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = &[u32]> {
         (0..self.ends.len()).map(|list| self.get(list))
     }
 }
@@ -72,11 +73,11 @@ pub(crate) struct Mesh {
     tiles_per_area: f64,
 }
 
-fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
+pub(super) fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
     (a[0] - b[0]).hypot(a[1] - b[1]).hypot(a[2] - b[2])
 }
 
-fn edges(corners: &[u32]) -> impl Iterator<Item = (usize, usize)> {
+pub(super) fn edges(corners: &[u32]) -> impl Iterator<Item = (usize, usize)> {
     corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| (from as usize, to as usize))
 }
 
@@ -141,11 +142,7 @@ impl Mesh {
             return Err(Error::Limit("the mesh has a point more than 2e15 edges from the origin".into()));
         }
 
-        let mut firsts = FxHashMap::default();
-        // Adding zero makes -0 into 0.
-        let first_like =
-            |(point, number): (&[f64; 3], u64)| *firsts.entry(point.map(|at| (at + 0.0).to_bits())).or_insert(number);
-        let vertices: Vec<u64> = points.iter().zip(0..).map(first_like).collect();
+        let vertices = weld(&points, &polygons, longest);
         let by_vertex = sharing(&polygons, |from, _| vertices[from])?;
         let by_edge =
             sharing(&polygons, |from, to| vertices[from].min(vertices[to]) << 32 | vertices[from].max(vertices[to]))?;
@@ -336,6 +333,34 @@ mod tests {
         assert_eq!(mesh.by_edge.iter().collect::<Vec<_>>(), [&[1][..], &[0], &[]]);
         assert_eq!(mesh.kinds, [TileKind::Square, TileKind::Polygon, TileKind::Polygon]);
         assert!(mesh.to_string().parse::<Mesh>().unwrap() == mesh);
+    }
+
+    #[test]
+    fn corners_that_differ_by_rounding_are_one() {
+        for digits in [4, 7, 17] {
+            // A hexagon and the six round it, each with corners of its own.
+            let (mut points, mut polygons) = (String::new(), String::new());
+            for hexagon in 0..7 {
+                let (radius, angle) = (if hexagon == 0 { 0.0 } else { 3f64.sqrt() }, f64::from(60 * hexagon + 37));
+                for corner in 0..6 {
+                    let (angle, turn) = (angle.to_radians(), f64::from(60 * corner + 7).to_radians());
+                    let blur = f64::from(hexagon - 3) * 0.1f64.powi(digits);
+                    let (x, y) = (radius * angle.cos() + turn.cos() + blur, radius * angle.sin() + turn.sin());
+                    points += &format!("{x},{y},0 ");
+                    polygons += &format!("{}{}", if corner == 0 { " " } else { "," }, 6 * hexagon + corner);
+                }
+            }
+            let mesh: Mesh = format!("{points} /{polygons}").parse().unwrap();
+            assert_eq!(mesh.by_edge.iter().map(<[u32]>::len).collect::<Vec<_>>(), [6, 3, 3, 3, 3, 3, 3], "{digits}");
+        }
+    }
+
+    #[test]
+    fn the_ends_of_a_tiny_edge_stay_apart() {
+        // Two triangles stand on the ends of the third's shortest edge.
+        let text = "0,0,0 1e-6,0,0 0,1,0 -1,0,0 -1,-1,0 1,0,0 1,-1,0 / 0,1,2 0,3,4 1,5,6";
+        let mesh: Mesh = text.parse().unwrap();
+        assert_eq!(mesh.by_vertex.iter().collect::<Vec<_>>(), [&[1, 2][..], &[0], &[0]]);
     }
 
     #[test]

@@ -20,6 +20,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod tile;
+mod welding;
 mod world;
 
 use std::fmt;

@@ -1,14 +1,19 @@
 //! The part of a world that has been needed so far, as dense indices and a neighbour table. It is all that engines see.
 
+use std::cell::Cell;
+
 use rustc_hash::FxHashMap;
 
 use super::joints::Joints;
 use super::table::Table;
 use super::{Address, Index, World};
+use crate::memory::check_room;
 use crate::{Error, Result};
 
-/// The most tiles that are held at once. Each costs about 150 bytes, an engine's share included.
+/// The most tiles that are held at once.
 const MAX_TILES: usize = 30_000_000;
+/// About what each costs, an engine's share included.
+const TILE_BYTES: usize = 150;
 
 /// A patch only grows, and a tile keeps its index. Indices depend on the order of growth, so no result may.
 pub(crate) struct Patch {
@@ -16,6 +21,8 @@ pub(crate) struct Patch {
     table: Table,
     complete: Vec<bool>,
     source: Source,
+    /// The size at which memory was last asked for.
+    checked_size: Cell<usize>,
 }
 
 /// Where neighbours come from.
@@ -33,7 +40,13 @@ impl Patch {
         } else {
             Source::Joints(Joints::default())
         };
-        Patch { world: world.clone(), table: Table::new(geometry.max_neighbours()), complete: Vec::new(), source }
+        Patch {
+            world: world.clone(),
+            table: Table::new(geometry.max_neighbours()),
+            complete: Vec::new(),
+            source,
+            checked_size: Cell::new(0),
+        }
     }
 
     pub fn world(&self) -> &World {
@@ -46,10 +59,19 @@ impl Patch {
         self.table.addresses.len()
     }
 
-    /// Fails once the patch is past its limit. Whatever can grow it without end asks this now and then.
+    /// Fails if there is no memory for a patch of so many tiles to be made, and then to double.
+    pub fn check_room(tiles: usize) -> Result<()> {
+        check_room(tiles, 2 * TILE_BYTES)
+    }
+
+    /// Fails once the patch is past its limit, or has no room to double. Whatever can grow it without end asks this now and then.
     pub fn check_size(&self) -> Result<()> {
         if self.len() > MAX_TILES {
             return Err(Error::Limit(format!("the pattern spreads over more than {MAX_TILES} tiles")));
+        }
+        if self.len() > self.checked_size.get() / 8 * 9 {
+            self.checked_size.set(self.len());
+            check_room(self.len(), TILE_BYTES)?;
         }
         Ok(())
     }

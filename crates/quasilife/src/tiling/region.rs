@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::point::UNIT;
 use super::{Address, Chunk, Point, Site, Tiling};
 use crate::error::{invalid, quoted};
-use crate::{Count, Error, Result};
+use crate::{Count, Error, Interrupt, Result};
 
 /// The most tiles in a region, and the largest area of a box.
 const MAX_TILES: u64 = 20_000_000;
@@ -70,17 +70,24 @@ impl Region {
 
     /// The region's tiles, nearest the site first. Ties go by address. A tile's place in this list is its *rank*.
     pub fn addresses(self, tiling: &Tiling, site: Site) -> Vec<Address> {
+        self.addresses_unless(tiling, site, &Interrupt::default()).expect("nothing else holds this interrupt")
+    }
+
+    /// The same, unless an interrupt is raised. Millions of tiles take seconds.
+    pub fn addresses_unless(self, tiling: &Tiling, site: Site, interrupt: &Interrupt) -> Result<Vec<Address>> {
         let mut found = match self.0 {
-            Shape::Nearest(tiles) => nearest(tiling, site.point(), tiles as usize),
+            Shape::Nearest(tiles) => nearest(tiling, site.point(), tiles as usize, interrupt)?,
             Shape::Box(width, height) => {
                 let within =
                     |offset: i128, side: u64| (1 - side as i128 * UNIT..=side as i128 * UNIT).contains(&(2 * offset));
                 let half_size = [width as f64 / 2.0, height as f64 / 2.0];
-                keyed(tiling, site.point(), half_size, |offset| within(offset.x, width) && within(offset.y, height))
+                let is_inside = |offset: Point| within(offset.x, width) && within(offset.y, height);
+                keyed(tiling, site.point(), half_size, interrupt, is_inside)?
             }
         };
         found.sort_unstable();
-        found.into_iter().take(self.tiles().map_or(usize::MAX, |tiles| tiles as usize)).map(|(_, tile)| tile).collect()
+        let count = self.tiles().map_or(usize::MAX, |tiles| tiles as usize);
+        Ok(found.into_iter().take(count).map(|(_, tile)| tile).collect())
     }
 }
 
@@ -92,28 +99,35 @@ fn distance_key(offset: Point) -> u64 {
 }
 
 /// At least the `count` nearest tiles, or all of a tiling that has fewer.
-fn nearest(tiling: &Tiling, site: Point, count: usize) -> Vec<(u64, Address)> {
+fn nearest(tiling: &Tiling, site: Point, count: usize, interrupt: &Interrupt) -> Result<Vec<(u64, Address)>> {
     let mut radius = (count as f64 / tiling.geometry().tiles_per_area() / std::f64::consts::PI).sqrt() + 1.0;
     loop {
         let limit = distance_key(Point::default().moved([radius, 0.0]));
-        let found = keyed(tiling, site, [radius + 0.01; 2], |offset| distance_key(offset) <= limit);
+        let found = keyed(tiling, site, [radius + 0.01; 2], interrupt, |offset| distance_key(offset) <= limit)?;
         if found.len() >= count || radius > MAX_SIDE as f64 / 4.0 {
-            return found;
+            return Ok(found);
         }
         radius *= 1.5;
     }
 }
 
-fn keyed(tiling: &Tiling, site: Point, half_size: [f64; 2], wanted: impl Fn(Point) -> bool) -> Vec<(u64, Address)> {
+fn keyed(
+    tiling: &Tiling,
+    site: Point,
+    half_size: [f64; 2],
+    interrupt: &Interrupt,
+    wanted: impl Fn(Point) -> bool,
+) -> Result<Vec<(u64, Address)>> {
     let mut found = Vec::new();
     for chunk in Chunk::covering(site, half_size) {
+        interrupt.check()?;
         tiling.tiles_in(chunk, |tile, centre| {
             if wanted(centre - site) {
                 found.push((distance_key(centre - site), tile.address()));
             }
         });
     }
-    found
+    Ok(found)
 }
 
 /// The two numbers of `WxH`.

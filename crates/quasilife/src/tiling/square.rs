@@ -52,7 +52,10 @@ impl Geometry for Square {
             Neighbourhood::Edge => 4,
         };
         for (right, down) in &steps[..count] {
-            visit(Address::cell(address.x.wrapping_add(*right), address.y.wrapping_add(*down)));
+            // Coordinates end at 2^63, and do not wrap round.
+            if let (Some(x), Some(y)) = (address.x.checked_add(*right), address.y.checked_add(*down)) {
+                visit(Address::cell(x, y));
+            }
         }
     }
 }

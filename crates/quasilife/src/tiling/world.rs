@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::region::parse_sides;
 use super::{Address, Embedding, Patch, Region, Ribbons, Site, Tiling};
 use crate::error::{invalid, quoted};
-use crate::{Error, Result};
+use crate::{Error, Interrupt, Result};
 
 /// The longest side of a bounded square grid.
 const MAX_SIDE: u64 = 2_000_000_000;
@@ -190,8 +190,14 @@ impl World {
 
     /// The neighbours of each of some tiles, in order of address. A tile that is not in play has none.
     pub fn neighbours(&self, tiles: &[Address]) -> Result<Vec<Vec<Address>>> {
+        self.neighbours_unless(tiles, &Interrupt::default())
+    }
+
+    /// The same, unless an interrupt is raised. Millions of tiles take seconds.
+    pub fn neighbours_unless(&self, tiles: &[Address], interrupt: &Interrupt) -> Result<Vec<Vec<Address>>> {
         let mut patch = Patch::new(self);
         let neighbours = |&address: &Address| {
+            interrupt.check()?;
             if !self.contains(address) {
                 return Ok(Vec::new());
             }

@@ -149,10 +149,7 @@ impl<'a> Census<'a> {
             None => undrawn("Too large to draw."),
         };
         let (count, remarks) = (kind.seen.count, xml_text(&kind.remarks()));
-        let rate = match self.settled as f64 / count as f64 {
-            rarity @ 20.0.. => format!("1 in {} soups", figure(rarity, 3)),
-            _ => format!("{} per soup", self.rate(count)),
-        };
+        let rate = format!("{} per soup", self.rate(count));
         let mut html =
             format!("<figure>{picture}<figcaption><b>{title}</b> {remarks}<br>{rate}, {} in all<dl>", whole(count));
         html += &format!("<dt>replay<dd>quasilife run --soup {} --until-stable -o ash.svg", xml_text(&kind.soup()));

@@ -31,7 +31,8 @@ const PERIODS_NOTE: &str = "<p class=note>The soups whose whole ash has each per
     over densities and sizes. Trivial oscillators, in which no tile has the full period, are left out of the objects, as is \
     whatever touches a boundary.</p>\n";
 const OBJECTS_NOTE: &str = "<p class=note>The commonest codes, and the commonest of each period, summed over densities and \
-    sizes. Each is shown in its commonest form, and tiles that change are orange. A click selects a command.</p>\n";
+    sizes. Each is shown in its commonest form, and tiles that change are orange. A rate is the mean \
+    number in a settled soup, and one soup may hold several. A click selects a command.</p>\n";
 
 impl Report<'_> {
     /// Writes it as one HTML file.
@@ -69,7 +70,10 @@ impl Report<'_> {
         parts.retain(|(_, html)| !html.is_empty());
 
         write_head(title, include_str!("page.css"), galleries.iter().flatten(), out)?;
-        writeln!(out, "<p>{}</p>\n<nav>", xml_text(&self.extent()))?;
+        for paragraph in std::iter::once(&self.extent()).chain(&self.summary.notes) {
+            writeln!(out, "<p>{}</p>", xml_text(paragraph))?;
+        }
+        writeln!(out, "<nav>")?;
         parts.iter().try_for_each(|(name, _)| writeln!(out, "<a href=\"#{}\">{name}</a>", name.to_lowercase()))?;
         writeln!(out, "</nav>")?;
         parts

@@ -158,7 +158,7 @@ impl Report<'_> {
     fn means(&self, family: &Family, measure: Measure, x: impl Fn(&SettingSummary) -> f64) -> Vec<Reading> {
         let mean = |&place: &usize| {
             let setting = &self.summary.settings[place];
-            let margin = self.pools[place].tally.distribution(measure).margin(measure.scale());
+            let margin = self.pools[place].margin(measure);
             Some(Reading { x: x(setting), y: setting.statistics(measure).mean?, margin, soups: self.settled(place) })
         };
         let mut points: Vec<_> = family.places.iter().filter_map(mean).collect();

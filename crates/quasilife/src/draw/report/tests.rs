@@ -84,6 +84,18 @@ fn studies_with_nothing_to_show_still_have_a_page() {
 }
 
 #[test]
+fn a_card_counts_objects_and_the_page_says_when_sites_are_few() {
+    // The objects of a five-fold soup come in fives, so their rate is no share of the soups.
+    let records = run(&Sweep { symmetries: vec!["five-fold".parse().unwrap()], ..sweep(&[200], "0.35") }, 300);
+    let page = text(|out| Report::new(&records).write_page("", &RunOptions::default(), out));
+    assert!(
+        page.contains("0.0167 per soup, 5 in all") && !page.contains(">1 in ") && !page.contains("There are few sites")
+    );
+    let page = text(|out| Report::new(&run(&sweep(&[20], "0.35"), 300)).write_page("", &RunOptions::default(), out));
+    assert!(page.contains("There are few sites"));
+}
+
+#[test]
 fn numbers_keep_the_digits_that_mean_something() {
     let figures = [0.0, 0.1 + 0.2, 0.000_012_345, 12.345, 999.9, -1_234_567.8].map(|value| figure(value, 3));
     assert_eq!(figures, ["0", "0.3", "1.23e-5", "12.3", "1,000", "-1,234,568"]);

@@ -4,18 +4,23 @@ use super::board::{Board, Header};
 use crate::error::invalid;
 use crate::pattern::apgcode::{self, Motion};
 use crate::source::Source;
-use crate::{Engine, Pattern, Result, RunOptions};
+use crate::{Engine, Error, Neighbourhood, Pattern, Result, RunOptions};
 
 /// The longest period that is looked for.
 const MAX_PERIOD: usize = 4096;
 /// The most cells in all phases together.
 const MAX_CELLS: u64 = 1 << 20;
+/// The farthest that a cell may be from the first, in x and in y.
+const MAX_SPAN: u64 = 40_000_000;
 
 pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
     let mut lines = source.filled_lines().filter(|line| !line.starts_with('#'));
     let line = lines.next().unwrap_or(source.end());
     if let Some(more) = lines.next() {
         return Err(source.place(more, invalid!("a file holds one apgcode, and here is more")));
+    }
+    for remark in source.filled_lines().filter(|line| line.starts_with('#')) {
+        header.read_remark(source, remark)?;
     }
     let (code, rule) = line.split_once('/').unwrap_or((line, ""));
     if !rule.is_empty() {
@@ -37,9 +42,11 @@ pub(super) fn write(pattern: &Pattern) -> Result<String> {
     {
         let mut cells: Vec<_> = current.tiles()?.map(|(cell, _)| (cell.x, cell.y)).collect();
         cells.sort_unstable();
+        check_span(&cells)?;
         if let Some(first) = phases.first().filter(|first| shape(first).eq(shape(&cells))) {
             let code = apgcode::encode(&phases, if *first == cells { Motion::Stationary } else { Motion::Moving });
-            let rule = pattern.rule().word();
+            let letter = if pattern.world().neighbourhood() == Neighbourhood::Edge { "v" } else { "" };
+            let rule = pattern.rule().word() + letter;
             return Ok(if rule == "b3s23" { format!("{code}\n") } else { format!("{code}/{rule}\n") });
         }
         phases.push(cells);
@@ -49,6 +56,14 @@ pub(super) fn write(pattern: &Pattern) -> Result<String> {
         "only a still life, oscillator or spaceship has an apgcode, and this pattern does not come back within \
          {MAX_PERIOD} generations and {MAX_CELLS} cells in all"
     ))
+}
+
+/// Fails if cells are so far apart that their code would be mostly zeros, and longer than any that is read.
+fn check_span(cells: &[(i64, i64)]) -> Result<()> {
+    if cells.iter().any(|&(x, y)| x.abs_diff(cells[0].0).max(y.abs_diff(cells[0].1)) > MAX_SPAN) {
+        return Err(Error::Limit(format!("the cells of an apgcode may be at most {MAX_SPAN} apart")));
+    }
+    Ok(())
 }
 
 /// Sorted cells, as seen from the first.

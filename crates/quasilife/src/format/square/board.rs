@@ -1,10 +1,11 @@
-//! What the square grid's formats have in common: Golly's way to name a rule and a grid, and the things that a file holds.
+//! What the square grid's formats have in common: the things that a file holds, and the lines that give them.
 
 use super::canvas::{Canvas, Cells, States};
-use crate::error::{invalid, quoted};
-use crate::source::Source;
+use super::golly_rule::{split_grid, split_history, split_neighbourhood};
+use crate::rule::starts_with_counts;
+use crate::source::{Source, after, first_word};
 use crate::tiling::Boundary;
-use crate::{Count, Error, ReadOptions, Result, Rule};
+use crate::{Count, Error, Neighbourhood, ReadOptions, Result, Rule};
 
 /// The most bytes in a text that is written.
 const MAX_TEXT: usize = 1 << 30;
@@ -19,27 +20,32 @@ pub(super) struct Board {
 #[derive(Clone, Default)]
 pub(super) struct Header {
     pub rule: Rule,
+    pub neighbourhood: Neighbourhood,
     pub boundary: Boundary,
     pub generation: Count,
     pub name: Option<String>,
     pub comments: Vec<String>,
-    /// The file's rule is LifeHistory.
-    pub history: bool,
+    /// How many states the file has, if its rule is one such as LifeHistory, which marks the cells of a two-state rule.
+    pub history_states: Option<u64>,
+    /// What the user should be told.
+    pub warnings: Vec<String>,
     /// What stands whatever the file says.
     pub imposed: ReadOptions,
 }
 
 impl Header {
-    /// Takes the rule and the grid from a text such as `B3/S23:T30,20`.
+    /// Takes the rule, the neighbourhood and the grid from a text such as `B3/S23:T30,20`.
     pub fn read_rule(&mut self, source: Source, text: &str) -> Result<()> {
-        let name = text.split(':').next().unwrap_or(text).trim();
         if self.imposed.boundary.is_none() {
             self.boundary = split_grid(text).map_err(|error| source.place(text, error))?.1.unwrap_or_default();
         }
-        self.history = name.eq_ignore_ascii_case("LifeHistory");
-        if self.imposed.rule.is_some() || self.history {
+        let (name, history_states) = split_history(text.split(':').next().unwrap_or(text).trim());
+        self.history_states = history_states;
+        if self.imposed.rule.is_some() {
             return Ok(());
         }
+        let (name, neighbourhood) = split_neighbourhood(name);
+        self.neighbourhood = neighbourhood.unwrap_or_default();
         // Old files leave out an empty list of survivals.
         let only_births = name.strip_prefix(['B', 'b']).is_some_and(|rest| rest.parse::<u64>().is_ok());
         let rule = if only_births { format!("{name}/S").parse() } else { name.parse() };
@@ -52,14 +58,18 @@ impl Header {
         Ok(())
     }
 
-    /// Takes a line of RLE or macrocell that starts with `#` and means nothing more.
-    pub fn read_remark(&mut self, line: &str) {
+    /// Takes a line that starts with `#`, and is the rule, the name or a comment.
+    pub fn read_remark(&mut self, source: Source, line: &str) -> Result<()> {
+        if let Some(rule) = rule_in_remark(line) {
+            return self.read_rule(source, rule);
+        }
         let text = &line[1..];
         match text.split_at_checked(1).filter(|(_, rest)| rest.is_empty() || rest.starts_with(char::is_whitespace)) {
             Some(("N", name)) if self.name.is_none() && !name.is_empty() => self.name = Some(name.trim().into()),
             Some(("C" | "c" | "D" | "O", comment)) => self.add_comment(comment),
             _ => self.add_comment(text),
         }
+        Ok(())
     }
 
     /// Takes the text after a comment's mark. Indentation past the first space is the author's.
@@ -69,8 +79,7 @@ impl Header {
 
     pub fn canvas(&self) -> Canvas {
         Canvas::new(match self.rule.states() {
-            2 if self.history => States::History,
-            2 => States::Two,
+            2 => self.history_states.map_or(States::Two, States::History),
             count => States::Many(count),
         })
     }
@@ -83,18 +92,20 @@ impl Header {
         }
     }
 
-    /// What follows a rule's name to say where the grid ends.
-    pub fn grid_suffix(&self) -> String {
+    /// What follows a rule's name to give the neighbourhood, and to say where the grid ends.
+    pub fn rule_suffix(&self) -> String {
+        let letter = if self.neighbourhood == Neighbourhood::Edge { "V" } else { "" };
         match self.boundary {
-            Boundary::Plane { width, height } => format!(":P{width},{height}"),
-            Boundary::Torus { width, height } => format!(":T{width},{height}"),
-            _ => String::new(),
+            Boundary::Plane { width, height } => format!("{letter}:P{width},{height}"),
+            Boundary::Torus { width, height } => format!("{letter}:T{width},{height}"),
+            _ => letter.into(),
         }
     }
 
-    /// The rule and the grid, unless they are what a reader assumes.
+    /// The rule with its suffix, unless that is what a reader assumes.
     pub fn unusual_rule(&self) -> Option<String> {
-        (self.rule != Rule::default() || self.sides().is_some()).then(|| format!("{}{}", self.rule, self.grid_suffix()))
+        let suffix = self.rule_suffix();
+        (self.rule != Rule::default() || !suffix.is_empty()).then(|| format!("{}{suffix}", self.rule))
     }
 
     /// The name and the comments, a line at a time, each after its mark.
@@ -104,6 +115,23 @@ impl Header {
         let comments = lines.map(|line| format!("{comment_mark} {line}"));
         name.chain(comments).map(|line| format!("{}\n", line.trim_end())).collect()
     }
+}
+
+/// The rule in a line such as `#R 23/36`, `#r23/36` or `#Rule: HighLife`. One such as `#Random soup` has none.
+fn rule_in_remark(line: &str) -> Option<&str> {
+    let is_rule = |text: &str| {
+        let name = split_history(text.split(':').next().unwrap_or(text)).0;
+        let is_spelled = starts_with_counts(name) && name.contains('/');
+        is_spelled || name.parse::<Rule>().is_ok()
+    };
+    if let Some(rest) = after("#Rule", line) {
+        return Some(rest.trim_start_matches([':', '=']).trim_start()).filter(|rest| is_rule(rest));
+    }
+    let rest = after("#R", line)?;
+    let stands_apart = first_word(line).0.len() == 2;
+    // Golly's named rules, such as WireWorld, start with a capital, which no word does after its first letter.
+    let is_capitalised = rest.starts_with(char::is_uppercase) && first_word(rest).0.contains(char::is_lowercase);
+    (stands_apart || is_capitalised || starts_with_counts(rest) || is_rule(rest)).then_some(rest)
 }
 
 impl Board {
@@ -123,29 +151,4 @@ pub(super) fn check_length(bytes: u128) -> Result<()> {
 
 fn too_long() -> Error {
     Error::Limit("the pattern is too large for this format; a macrocell file (.mc) holds any size".into())
-}
-
-/// A rule's name, and the grid that follows it after a colon.
-pub(in crate::format) fn split_grid(text: &str) -> Result<(&str, Option<Boundary>)> {
-    let Some((name, grid)) = text.split_once(':') else { return Ok((text.trim(), None)) };
-    let grid = grid.split_whitespace().collect::<String>().to_ascii_uppercase();
-    let unsupported = |what| {
-        let message = format!("the rule {} is not supported: {what}, and only :P and plain :T grids are", quoted(text));
-        Err(Error::Unsupported(message))
-    };
-    let sides = || {
-        let (width, height) = grid.get(1..).map(|size| size.split_once(',').unwrap_or((size, size)))?;
-        Some((width.parse().ok()?, height.parse().ok()?))
-    };
-    let boundary = match (grid.chars().next(), sides()) {
-        (Some('K'), _) => return unsupported("its grid is a Klein bottle"),
-        (Some('C'), _) => return unsupported("its grid is a cross-surface"),
-        (Some('S'), _) => return unsupported("its grid is a sphere"),
-        (Some('T'), _) if grid.contains(['+', '-']) => return unsupported("its grid is a shifted torus"),
-        (Some('P' | 'T'), Some((0, 0))) => Boundary::Open,
-        (Some('P'), Some((width, height))) => Boundary::Plane { width, height },
-        (Some('T'), Some((width, height))) => Boundary::Torus { width, height },
-        _ => return Err(invalid!("the rule {} should end in a grid such as :P30,20 or :T30,20", quoted(text))),
-    };
-    Ok((name.trim(), Some(boundary)))
 }

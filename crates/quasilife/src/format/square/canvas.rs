@@ -84,26 +84,26 @@ impl Cells {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum States {
     Two,
-    /// LifeHistory's seven, of which the odd ones are alive.
-    History,
+    /// So many, of which the odd ones are alive, as in LifeHistory.
+    History(u64),
+    /// Any, of which all but 0 are alive: MCell colours a live cell by its age.
+    Colours,
     Many(usize),
 }
 
 impl States {
     /// Our state for one of the file's.
     pub fn translate(self, state: u64) -> Result<u8> {
-        let count = match self {
-            States::Two => 2,
-            States::History => 7,
-            States::Many(count) => count as u64,
+        let (count, own) = match self {
+            States::Two => (2, state),
+            States::History(count) => (count, state % 2),
+            States::Colours => (u64::MAX, state.min(1)),
+            States::Many(count) => (count as u64, state),
         };
-        match self {
-            _ if state >= count => {
-                Err(invalid!("found state {state}, and the rule has only states 0 to {}", count - 1))
-            }
-            States::History => Ok(state as u8 % 2),
-            _ => Ok(state as u8),
+        if state >= count {
+            return Err(invalid!("found state {state}, and the rule has only states 0 to {}", count - 1));
         }
+        Ok(own as u8)
     }
 }
 

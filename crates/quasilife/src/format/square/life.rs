@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::board::{Board, Header, check_length};
 use super::plaintext;
+use crate::Result;
 use crate::error::invalid;
 use crate::source::{Source, after, first_word};
-use crate::{Result, Rule};
 
 const MAX_POPULATION: u64 = 1 << 26;
 /// The side of the pictures that are written. The format allows lines of 80 characters.
@@ -21,32 +21,32 @@ pub(super) fn is_cell(line: &str) -> bool {
 pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
     for line in source.filled_lines().filter(|line| line.starts_with('#')) {
         match first_word(line) {
-            ("#R" | "#r", rule) => header.read_rule(source, rule)?,
             ("#N", "") => {}
             _ if position(line).is_some() || after("#Life", line).is_some() => {}
-            _ => header.read_remark(line),
+            _ => header.read_remark(source, line)?,
         }
     }
     let mut canvas = header.canvas();
-    // The start of the next row, once a picture has begun. Within a picture a blank line is a dead row.
-    let mut next_row: Option<(i128, i128)> = None;
+    // The top left corner of the present picture, and its rows so far. As in Golly, a blank line is no row.
+    let (mut corner, mut rows) = ((0, 0), Vec::new());
     // An empty list is a list, but a file of pictures has at least one.
     let mut has_body = source.filled_lines().next().and_then(|line| after("#Life", line)) == Some("1.06");
-    for line in source.lines().map(str::trim) {
+    for whole in source.lines() {
+        let line = whole.trim();
         if let Some(text) = position(line) {
-            let (x, y) = if text.is_empty() { (0, 0) } else { source.coordinates(text)? };
-            next_row = Some((x.into(), y.into()));
+            plaintext::read_picture(source, rows.iter().copied(), corner, &mut canvas)?;
+            rows.clear();
+            corner = if text.is_empty() { (0, 0) } else { source.coordinates(text)? };
         } else if is_cell(line) {
             let (x, y) = source.coordinates(line)?;
             canvas.add(x.into(), y.into(), 1, 1).map_err(|error| source.place(line, error))?;
             has_body = true;
-        } else if !line.starts_with('#') && (next_row.is_some() || !line.is_empty()) {
-            let (x, y) = next_row.unwrap_or((0, 0));
-            plaintext::read_row(source, line, (x, y), &mut canvas)?;
-            next_row = Some((x, y + 1));
-            has_body |= !line.is_empty();
+        } else if !line.is_empty() && !line.starts_with('#') {
+            rows.push(whole);
+            has_body = true;
         }
     }
+    plaintext::read_picture(source, rows.into_iter(), corner, &mut canvas)?;
     if !has_body {
         return Err(source.place(source.end(), invalid!("the file ends before the pattern's cells")));
     }
@@ -62,7 +62,7 @@ pub(super) fn position(line: &str) -> Option<&str> {
 fn rule_line(header: &Header) -> String {
     let rule = header.rule.to_string();
     let (birth, survival) = rule.trim_start_matches('B').split_once("/S").unwrap_or_default();
-    format!("#R {survival}/{birth}{}\n", header.grid_suffix())
+    format!("#R {survival}/{birth}{}\n", header.rule_suffix())
 }
 
 pub(super) fn write_pictures(board: &Board) -> Result<String> {
@@ -74,7 +74,7 @@ pub(super) fn write_pictures(board: &Board) -> Result<String> {
         ..Header::default()
     };
     let mut text = format!("#Life 1.05\n{}", unnamed.remarks("", "#D"));
-    text += &if header.rule == Rule::default() && header.sides().is_none() { "#N\n".into() } else { rule_line(header) };
+    text += &if header.unusual_rule().is_none() { "#N\n".into() } else { rule_line(header) };
     let Some(bounds) = cells.bounds()? else { return Ok(text + "#P 0 0\n.\n") };
 
     // The pictures of one band, each as the top row's y and the rows, by the x where they start.

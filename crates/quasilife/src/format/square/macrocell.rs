@@ -13,6 +13,9 @@ use crate::pattern::tree::{EMPTY, Interner, LEAF_LEVEL, MAX_LEVEL, NodeId, Shift
 use crate::source::{Source, after, first_word};
 use crate::{Error, Result};
 
+/// The number of nodes follows it, except in files from quasilife 0.1.
+const FIRST_LINE: &str = "[M2] (quasilife)";
+
 #[derive(Clone, Copy)]
 enum Content {
     /// As in a tree's leaf, though a node below level 3 fills only the top left corner.
@@ -32,29 +35,35 @@ struct Node {
 pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
     let lines = source.filled_lines().filter(|line| after("[M2]", line).is_none());
     for line in lines.clone().filter(|line| line.starts_with('#')) {
-        match first_word(line) {
-            ("#R", rule) => header.read_rule(source, rule)?,
-            ("#G", generation) => header.read_generation(source, generation)?,
-            ("#FRAMES", _) => return Err(source.place(line, Error::Unsupported("timelines are not supported".into()))),
-            _ => header.read_remark(line),
+        match after("#G", line) {
+            Some(generation) if generation.starts_with(|digit: char| digit.is_ascii_digit()) => {
+                header.read_generation(source, generation)?
+            }
+            _ if first_word(line).0 == "#G" => return Err(source.unexpected(first_word(line).1, "a generation")),
+            _ if first_word(line).0 == "#FRAMES" => {
+                return Err(source.place(line, Error::Unsupported("timelines are not supported".into())));
+            }
+            _ => header.read_remark(source, line)?,
         }
     }
     let mut canvas = header.canvas();
     let mut nodes = vec![Node { level: 0, content: Content::Bits(0), population: 0, is_used: true }];
     for line in lines.filter(|line| !line.starts_with('#')) {
-        let node = match line.as_bytes()[0] {
-            b'.' | b'*' | b'$' => read_picture(source, line)?,
-            _ => read_numbers(source, line, canvas.states, &mut nodes)?,
+        let node = if is_picture(line) {
+            read_picture(source, line)?
+        } else {
+            read_numbers(source, line, canvas.states, &mut nodes)?
         };
         nodes.push(node);
     }
+    header.warnings.extend(check_whole(source, &nodes)?);
     let root = nodes.len() - 1;
-    if root == 0 || !nodes[..root].iter().all(|node| node.is_used) {
-        return Err(source.place(source.end(), invalid!("the file ends before the node that holds the whole pattern")));
+    if root == 0 {
+        return Ok(Board { header, cells: canvas.finish() });
     }
 
     let cells = match (&nodes[root], canvas.states) {
-        (&Node { level, content: Content::Children(quadrants), .. }, States::Two | States::History)
+        (&Node { level, content: Content::Children(quadrants), .. }, States::Two | States::History(_))
             if level > LEAF_LEVEL =>
         {
             Cells::Tree(tree_of(&nodes, quadrants, level - 1).shifted(Shift::Down)?)
@@ -66,6 +75,31 @@ pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
         }
     };
     Ok(Board { header, cells })
+}
+
+/// Fails if a file was certainly cut short, and gives a warning if it looks so. Node 0 is not in the file.
+///
+/// The start of a file is often a whole tree too, so we state the number of nodes in the first line, which Golly ignores.
+fn check_whole(source: Source, nodes: &[Node]) -> Result<Option<String>> {
+    let (root, count) = (&nodes[nodes.len() - 1], nodes.len() - 1);
+    let ours = source.filled_lines().find_map(|line| after(FIRST_LINE, line));
+    let stated = ours.and_then(|rest| first_word(rest).0.parse::<usize>().ok());
+    let least = if ours.is_some() { stated.unwrap_or(1) } else { 0 };
+    if count < least || !nodes[..count].iter().all(|node| node.is_used) {
+        let message = "the file ends before the node that holds the whole pattern; was it cut short?";
+        return Err(source.place(source.end(), invalid!("{message}")));
+    }
+    // A whole pattern can lie in the north-west quarter too, so this is asked only of our own files that lack the number.
+    let is_first_quarter = matches!(root.content, Content::Children([1..=u32::MAX, 0, 0, 0]));
+    let is_leaf = source.filled_lines().last().is_some_and(is_picture);
+    let is_doubtful = is_leaf || (is_first_quarter && ours.is_some() && stated.is_none());
+    let warning = "its last node is only the north-west corner of a tree; unless the whole pattern lies there, the file \
+                   was cut short";
+    Ok(is_doubtful.then(|| warning.into()))
+}
+
+fn is_picture(line: &str) -> bool {
+    line.starts_with(['.', '*', '$'])
 }
 
 fn read_picture(source: Source, line: &str) -> Result<Node> {
@@ -112,7 +146,7 @@ fn read_numbers(source: Source, line: &str, states: States, nodes: &mut [Node]) 
         return Err(source.unexpected(rest, "the end of the line"));
     }
     let content = match states {
-        States::Two | States::History if level <= LEAF_LEVEL => {
+        States::Two | States::History(_) if level <= LEAF_LEVEL => {
             let bits = |number: u32| match nodes.get(number as usize) {
                 Some(&Node { content: Content::Bits(bits), .. }) if level > 1 => bits,
                 _ => number.into(),
@@ -164,7 +198,7 @@ fn paint(nodes: &[Node], canvas: &mut Canvas, level: u32) -> Result<()> {
 }
 
 pub(super) fn write(header: &Header, tree: &Tree) -> Result<String> {
-    let mut text = format!("[M2] (quasilife)\n#R {}{}\n", header.rule, header.grid_suffix());
+    let mut text = format!("#R {}{}\n", header.rule, header.rule_suffix());
     if header.generation != 0 {
         text += &format!("#G {}\n", header.generation);
     }
@@ -174,6 +208,7 @@ pub(super) fn write(header: &Header, tree: &Tree) -> Result<String> {
     let (quadrants, level) = tree.quadrants();
     let mut writer = Writer { tree: &tree, text, numbers: FxHashMap::default() };
     writer.add_branch(quadrants, level + 1);
+    writer.text.insert_str(0, &format!("{FIRST_LINE} {} nodes\n", writer.numbers.len() + 1));
     Ok(writer.text)
 }
 

@@ -1,9 +1,10 @@
 //! MCell (`.mcl`), which is only read: lines that start with a keyword, and a run-length body in the `#L` lines.
 
 use super::board::{Board, Header};
+use super::canvas::States;
 use super::runs::{Decoder, Dialect};
 use crate::error::{invalid, quoted};
-use crate::source::{Source, first_word};
+use crate::source::{Source, after, first_word};
 use crate::tiling::Boundary;
 use crate::{Error, Result};
 
@@ -11,10 +12,7 @@ use crate::{Error, Result};
 const GAMES: [&str; 2] = ["Life", "Generations"];
 
 pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
-    let values = |keyword: &'static str| {
-        let fields = source.filled_lines().map(first_word);
-        fields.filter(move |(word, _)| word.eq_ignore_ascii_case(keyword)).map(|(_, value)| value)
-    };
+    let values = |keyword: &'static str| source.filled_lines().filter_map(move |line| after(keyword, line));
     if let Some(stray) = source.filled_lines().find(|line| !line.starts_with('#')) {
         return Err(source.unexpected(stray, "a keyword such as #L"));
     }
@@ -37,13 +35,22 @@ pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
             _ => Boundary::Torus { width, height },
         };
     }
-    header.comments = values("#D").map(String::from).collect();
+    // Other keywords start with a D.
+    let comments = source.filled_lines().map(first_word).filter(|(keyword, _)| keyword.eq_ignore_ascii_case("#D"));
+    header.comments = comments.map(|(_, comment)| comment.into()).collect();
 
     if values("#L").next().is_none() {
         return Err(source.place(source.end(), invalid!("the file ends before the pattern's cells")));
     }
-    let mut decoder = Decoder::new(source, Dialect::MCell, header.canvas(), (0, 0));
-    values("#L").try_for_each(|line| decoder.read(line))?;
+    let mut canvas = header.canvas();
+    let is_life_game = values("#GAME").any(|game| game.eq_ignore_ascii_case("Life"));
+    if canvas.states == States::Two && is_life_game {
+        canvas.states = States::Colours;
+    }
+    let mut decoder = Decoder::new(source, Dialect::MCell, canvas, (0, 0));
+    for line in values("#L") {
+        decoder.read(line)?;
+    }
     let mut cells = decoder.finish()?;
     if let (Some((width, height)), Some(bounds)) = (header.sides(), cells.bounds()?) {
         // As in Golly, an odd cell to spare goes before the pattern.

@@ -3,6 +3,8 @@
 mod apgcode;
 mod board;
 mod canvas;
+mod dblife;
+mod golly_rule;
 mod life;
 mod macrocell;
 mod mcell;
@@ -16,22 +18,25 @@ use self::board::{Board, Header};
 use self::canvas::Cells;
 use super::{Format, Loaded, ReadOptions};
 use crate::error::{invalid, quoted};
-use crate::pattern::Body;
-use crate::pattern::apgcode::is_apgcode;
+use crate::memory::check_room;
+use crate::pattern::apgcode::{is_apgcode, refuse_code_without_picture};
+use crate::pattern::{Body, LISTED_TILE_BYTES};
 use crate::source::{Source, after};
-use crate::{Address, Boundary, Error, Neighbourhood, Pattern, Result, Tiling, World};
+use crate::{Address, Boundary, Error, Pattern, Result, Tiling, World};
 
-pub(super) use board::split_grid;
+pub(super) use golly_rule::{split_grid, split_neighbourhood};
+pub(super) use rle::{has_size as has_rle_size, is_header as is_rle_header};
 
 pub(super) fn read(source: Source, options: &ReadOptions) -> Result<Loaded> {
     let header = Header {
         rule: options.rule.clone().unwrap_or_default(),
+        neighbourhood: options.neighbourhood.unwrap_or_default(),
         boundary: options.boundary.unwrap_or_default(),
         imposed: options.clone(),
         ..Header::default()
     };
-    let Board { header, cells } = reader_for(source)?(source, header)?;
-    let world = World::new(Tiling::square()).with_boundary(header.boundary)?;
+    let Board { mut header, cells } = reader_for(source)?(source, header)?;
+    let world = World::new(Tiling::square()).with_neighbourhood(header.neighbourhood).with_boundary(header.boundary)?;
     if header.sides().is_some()
         && let Some(bounds) = cells.bounds()?
         && ![(bounds.left, bounds.top), (bounds.right, bounds.bottom)]
@@ -43,12 +48,20 @@ pub(super) fn read(source: Source, options: &ReadOptions) -> Result<Loaded> {
     }
     let body = match cells {
         Cells::Tree(tree) => Body::Tree(tree),
-        Cells::List(cells) => Body::List(cells.into_iter().map(|(y, x, state)| (Address::cell(x, y), state)).collect()),
+        Cells::List(cells) => {
+            check_room(cells.len(), LISTED_TILE_BYTES)?;
+            Body::List(cells.into_iter().map(|(y, x, state)| (Address::cell(x, y), state)).collect())
+        }
     };
-    let warning =
-        "LifeHistory is read as plain Life: its odd states are alive, and its marks, history and walls are dropped";
+    if header.history_states.is_some() && header.rule.states() == 2 {
+        header.warnings.push(format!(
+            "LifeHistory and its kin are read as the plain rule, here {}: odd states are alive, and marks, history and \
+             walls are dropped",
+            header.rule
+        ));
+    }
     Ok(Loaded {
-        warnings: header.history.then(|| warning.into()).into_iter().collect(),
+        warnings: header.warnings,
         pattern: Pattern::from_body(world, header.rule, body)
             .with_generation(header.generation)
             .with_notes(header.name.as_deref(), header.comments),
@@ -66,6 +79,7 @@ fn reader_for(source: Source) -> Result<fn(Source, Header) -> Result<Board>> {
         first.starts_with(|character| character == '.' || plaintext::is_alive(character))
             && (first.contains(['O', '*']) || !data.clone().any(|line| !line.starts_with('!') && has_run(line)))
     };
+    refuse_code_without_picture(first).map_err(|error| source.place(first, error))?;
     Ok(match first {
         _ if after("[M2]", first).is_some() => macrocell::read,
         _ if has_comment(|line| after("#MCell", line).is_some()) => mcell::read,
@@ -73,6 +87,7 @@ fn reader_for(source: Source) -> Result<fn(Source, Header) -> Result<Board>> {
         _ if has_comment(|line| after("#Life", line).is_some_and(|version| version.starts_with("1.0"))) => life::read,
         _ if is_apgcode(first) => apgcode::read,
         _ if Source(first).coordinates(first).is_ok() => life::read,
+        _ if first.starts_with('!') && data.clone().any(dblife::shows_in) => dblife::read,
         _ if first.starts_with('!') => plaintext::read,
         _ if is_picture() && has_comment(|line| life::position(line).is_some()) => life::read,
         _ if is_picture() => plaintext::read,
@@ -95,7 +110,6 @@ pub(super) fn check(format: Format, pattern: &Pattern) -> Result<()> {
     let world = pattern.world();
     let lacks = match format {
         _ if !world.tiling().is_square() => format!("the {} tiling", world.tiling()),
-        _ if world.neighbourhood() != Neighbourhood::Vertex => format!("the {} neighbourhood", world.neighbourhood()),
         _ if matches!(world.boundary(), Boundary::Region { .. }) => "a bounded region".into(),
         Format::Apgcode if world.boundary() != Boundary::Open => "a bounded grid".into(),
         Format::Rle => return Ok(()),
@@ -109,6 +123,7 @@ pub(super) fn check(format: Format, pattern: &Pattern) -> Result<()> {
 pub(crate) fn write(format: Format, pattern: &Pattern) -> Result<String> {
     let header = Header {
         rule: pattern.rule().clone(),
+        neighbourhood: pattern.world().neighbourhood(),
         boundary: pattern.world().boundary(),
         generation: pattern.generation().clone(),
         name: pattern.name().map(String::from),

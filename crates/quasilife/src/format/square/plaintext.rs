@@ -17,27 +17,19 @@ pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
             header.read_rule(source, rule)?;
         } else if let Some(position) = after("!Position:", line).filter(|_| header.sides().is_some()) {
             corner = Some(source.coordinates(position)?);
+        } else if line.starts_with('#') {
+            header.read_remark(source, line)?;
         } else {
             header.add_comment(&line[1..]);
         }
     }
 
     let rows = source.lines().filter(|line| !is_comment(line)).skip_while(|line| line.trim().is_empty());
-    let indentation = |row: &str| row.len() - row.trim_start().len();
-    let Some(first) = rows.clone().next() else {
+    if rows.clone().next().is_none() {
         return Err(source.place(source.end(), invalid!("the file ends before the pattern's cells")));
-    };
-    let has_dots = rows.clone().any(|row| row.contains('.'));
-    let (left, top) = corner.unwrap_or((0, 0));
-    let mut canvas = header.canvas();
-    for (y, row) in (top.into()..).zip(rows) {
-        read_row(source, row.trim(), (left.into(), y), &mut canvas)?;
-        if !has_dots && !row.trim().is_empty() && indentation(row) != indentation(first) {
-            return Err(
-                source.place(row, invalid!("blanks here may be indentation or dead cells; write dead cells as ."))
-            );
-        }
     }
+    let mut canvas = header.canvas();
+    read_picture(source, rows, corner.unwrap_or((0, 0)), &mut canvas)?;
     let mut cells = canvas.finish();
     if let (Some(_), None, Some(bounds)) = (header.sides(), corner, cells.bounds()?) {
         cells = cells.moved(-(i128::from(bounds.right) + 1) / 2, -(i128::from(bounds.bottom) + 1) / 2)?;
@@ -50,9 +42,36 @@ pub(super) fn is_alive(character: char) -> bool {
     matches!(character, 'O' | 'o' | '*' | 'X' | 'x')
 }
 
+/// Reads the rows of a picture, untrimmed, from its top left corner.
+///
+/// Blanks before a row are indentation if every row has as many, or if the rows have dots and are of one width without them.
+/// Any others may stand for dead cells, so they are refused.
+pub(super) fn read_picture<'a>(
+    source: Source,
+    rows: impl Iterator<Item = &'a str> + Clone,
+    (left, top): (i64, i64),
+    canvas: &mut Canvas,
+) -> Result<()> {
+    for (y, row) in (top.into()..).zip(rows.clone()) {
+        read_row(source, row.trim(), (left.into(), y), canvas)?;
+    }
+    let filled = rows.filter(|row| !row.trim().is_empty());
+    let indentation = |row: &str| row.chars().take_while(|character| character.is_whitespace()).count();
+    let least = filled.clone().map(indentation).min().unwrap_or(0);
+    let Some(indented) = filled.clone().find(|row| indentation(row) > least) else { return Ok(()) };
+    let has_dots = filled.clone().any(|row| row.contains('.'));
+    if has_dots && filled.clone().all(|row| row.trim().len() == indented.trim().len()) {
+        return Ok(());
+    }
+    Err(source.place(indented, invalid!("blanks here may be indentation or dead cells; write dead cells as .")))
+}
+
 /// Reads one row of a picture, which starts at (x, y).
-pub(super) fn read_row(source: Source, row: &str, (x, y): (i128, i128), canvas: &mut Canvas) -> Result<()> {
+fn read_row(source: Source, row: &str, (x, y): (i128, i128), canvas: &mut Canvas) -> Result<()> {
     if let Some(stray) = row.find(|character| character != '.' && !is_alive(character)) {
+        if row[stray..].starts_with(char::is_whitespace) {
+            return Err(source.place(&row[stray..], invalid!("found a blank among the cells; write dead cells as .")));
+        }
         return Err(source.unexpected(&row[stray..], "a dead cell (.) or a live one (O or *)"));
     }
     for (x, cells) in (x..).step_by(64).zip(row.as_bytes().chunks(64)) {

@@ -8,14 +8,21 @@ use super::runs::{Decoder, Dialect};
 use crate::Result;
 use crate::error::invalid;
 use crate::pattern::tree::Rectangle;
+use crate::rule::well_known_word;
 use crate::source::{Source, after, first_word};
 
 const LINE_LENGTH: usize = 70;
 const MAX_POPULATION: u64 = 1 << 30;
 
 /// Whether a line starts as the header `x = 3, y = 3` does.
-pub(super) fn is_header(line: &str) -> bool {
+pub(in crate::format) fn is_header(line: &str) -> bool {
     ["x", "y", "rule"].iter().any(|key| value_of(key, line).is_some())
+}
+
+/// Whether a text starts with both sides of a size, as only a header does.
+pub(in crate::format) fn has_size(text: &str) -> bool {
+    let is_width = |character: char| character.is_ascii_digit() || character.is_whitespace() || character == ',';
+    value_of("x", text).is_some_and(|rest| value_of("y", rest.trim_start_matches(is_width)).is_some())
 }
 
 fn value_of<'a>(key: &str, text: &'a str) -> Option<&'a str> {
@@ -35,12 +42,11 @@ pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
                 }
             }
         } else if line.starts_with('#') {
-            let (mark, rest) = first_word(line);
+            let position = after("#P", line).or(after("#R", line));
             // The error is dropped, so it need not be placed in the whole file.
-            match (mark, Source(rest).coordinates(rest)) {
-                ("#P" | "#R", Ok(position)) => corner = corner.or(Some(position)),
-                ("#r" | "#R", _) => header.read_rule(source, rest)?,
-                _ => header.read_remark(line),
+            match position.map(|text| Source(text).coordinates(text)) {
+                Some(Ok(position)) => corner = corner.or(Some(position)),
+                _ => header.read_remark(source, line)?,
             }
         } else {
             has_header |= is_header(line);
@@ -62,7 +68,18 @@ pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
         None => (0, 0),
     };
     let mut decoder = Decoder::new(source, Dialect::Rle, header.canvas(), (left, top));
-    decoder.read(body)?;
+    let rest = decoder.read(body)?;
+    let (columns, rows) = decoder.extent(top);
+    if rest.is_none() && (columns < size.0.into() || rows < size.1.into()) {
+        let (width, height) = size;
+        header.warnings.push(format!(
+            "the file has no final !, and its cells fill {columns} by {rows} where its header says {width} by {height}; \
+             was it cut short?"
+        ));
+    }
+    if rest.is_some_and(|rest| Source(rest).filled_lines().any(has_size)) {
+        header.warnings.push("the file holds more than one pattern, and only the first is read".into());
+    }
     let mut cells = decoder.finish()?;
     if !has_header && cells.bounds()?.is_none() {
         return Err(source.place(body, invalid!("there is neither a header nor a live cell, so this is no pattern")));
@@ -87,7 +104,7 @@ fn correction(stated: u32, grid: u64, actual: i128) -> i128 {
     if is_possible { 0 } else { centring(actual) - centring(stated.into()) }
 }
 
-/// Takes the fields `x`, `y` and `rule` from the start of a line, and gives the rest.
+/// Takes the fields from the start of a line, and gives the rest. Those of other programs, such as `h = -1`, are skipped.
 fn read_header_line<'a>(
     source: Source,
     mut line: &'a str,
@@ -105,10 +122,12 @@ fn read_header_line<'a>(
             read_side(width, &mut size.0)?
         } else if let Some(height) = value_of("y", line) {
             read_side(height, &mut size.1)?
-        } else if let Some(text) = value_of("rule", line) {
+        } else if let Some(text) = field(line).filter(|(key, _)| after("rule", key).is_some()).map(|(_, value)| value) {
             let (rule, rest) = split_rule(text);
             header.read_rule(source, rule.trim_end_matches(','))?;
             rest
+        } else if let Some((_, value)) = field(line) {
+            value.trim_start_matches(|character: char| character != ',' && !character.is_whitespace())
         } else {
             return Ok(line);
         };
@@ -116,8 +135,22 @@ fn read_header_line<'a>(
     }
 }
 
-/// A rule and what follows it. A blank ends the rule, unless it stands beside the rule's punctuation.
+/// The key and the rest of a text that starts as `key = value` does.
+fn field(text: &str) -> Option<(&str, &str)> {
+    let (key, rest) = text.split_at(text.find(|letter: char| !letter.is_ascii_alphabetic())?);
+    after("=", rest.trim_start()).filter(|_| !key.is_empty()).map(|value| (key, value))
+}
+
+/// A rule and what follows it. A blank ends the rule, unless it is within a name or beside the rule's punctuation.
 fn split_rule(text: &str) -> (&str, &str) {
+    let (before_grid, _) = text.split_once(':').unwrap_or((text, ""));
+    if before_grid.trim().contains(' ') && well_known_word(before_grid).is_some() {
+        return (text, &text[text.len()..]);
+    }
+    // The next field may follow a comma with no blank.
+    if let Some((comma, _)) = text.match_indices(',').find(|&(at, _)| field(&text[at + 1..]).is_some()) {
+        return text.split_at(comma);
+    }
     let mut rest = first_word(text).1;
     loop {
         let rule = text[..text.len() - rest.len()].trim_end();
@@ -146,7 +179,7 @@ pub(super) fn write(board: &Board) -> Result<String> {
         side(left, right),
         side(top, bottom),
         header.rule.golly_name(),
-        header.grid_suffix()
+        header.rule_suffix()
     );
     with_body(text, cells, (left, top), header.rule.states())
 }

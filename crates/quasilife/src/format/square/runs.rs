@@ -22,6 +22,8 @@ pub(super) struct Decoder<'a> {
     dialect: Dialect,
     canvas: Canvas,
     left: i128,
+    /// The greatest x at which a row has ended.
+    right: i128,
     x: i128,
     y: i128,
     /// The digits read so far of the next item's count.
@@ -32,11 +34,12 @@ pub(super) struct Decoder<'a> {
 
 impl<'a> Decoder<'a> {
     pub fn new(source: Source<'a>, dialect: Dialect, canvas: Canvas, (left, top): (i128, i128)) -> Decoder<'a> {
-        Decoder { source, dialect, canvas, left, x: left, y: top, count: None, prefix: None }
+        Decoder { source, dialect, canvas, left, right: left, x: left, y: top, count: None, prefix: None }
     }
 
-    /// Reads part of the body, as far as a `!` if it has one. From `#` to the end of a line is a comment.
-    pub fn read(&mut self, mut text: &'a str) -> Result<()> {
+    /// Reads part of the body, as far as a `!` if it has one, and gives what follows that. From `#` to the end of a line is
+    /// a comment.
+    pub fn read(&mut self, mut text: &'a str) -> Result<Option<&'a str>> {
         let is_plain = self.dialect == Dialect::Rle && self.canvas.states == States::Two;
         loop {
             if is_plain && self.count.is_none() && self.prefix.is_none() {
@@ -47,7 +50,8 @@ impl<'a> Decoder<'a> {
             }
             let mut rest = text.chars();
             match rest.next() {
-                None | Some('!') => return Ok(()),
+                None => return Ok(None),
+                Some('!') => return Ok(Some(rest.as_str())),
                 Some('#') => text = text.trim_start_matches(|character| !matches!(character, '\n' | '\r')),
                 Some(character) => {
                     if !character.is_whitespace() {
@@ -59,12 +63,17 @@ impl<'a> Decoder<'a> {
         }
     }
 
+    /// How many columns and rows it has reached, dead cells included. `top` is where it began.
+    pub fn extent(&self, top: i128) -> (i128, i128) {
+        (self.right.max(self.x) - self.left, self.y - top + i128::from(self.x > self.left))
+    }
+
     pub fn finish(mut self) -> Result<Cells> {
         self.settle_prefix()?;
         match self.count {
-            Some(count) => {
-                Err(self.source.place(self.source.end(), invalid!("the count {count} has no cell after it")))
-            }
+            Some(count) => Err(self
+                .source
+                .place(self.source.end(), invalid!("the count {count} has no cell after it; was the file cut short?"))),
             None => Ok(self.canvas.finish()),
         }
     }
@@ -83,7 +92,10 @@ impl<'a> Decoder<'a> {
                 let too_large = || self.source.place(place, Error::Limit("a count must be below 2^64".into()));
                 self.count = Some(count.ok_or_else(too_large)?);
             }
-            ('$', _) => (self.x, self.y) = (self.left, self.y + i128::from(self.take_count(place)?)),
+            ('$', _) => {
+                self.right = self.right.max(self.x);
+                (self.x, self.y) = (self.left, self.y + i128::from(self.take_count(place)?));
+            }
             ('.', _) | ('b', Dialect::Rle) => self.cells(0, place)?,
             ('o', Dialect::Rle) => self.cells(1, place)?,
             ('x' | 'y', Dialect::Rle) if !matches!(self.canvas.states, States::Many(_)) => self.cells(1, place)?,

@@ -89,6 +89,25 @@ fn a_glider_as_people_paste_it_is_a_glider() {
         ".*.\n..*\n***",
         ".o.\n..o\nooo",
         "#P 0 2\n***\n#P 1 0\n*\n.*",
+        "#Life 1.05\n#P 0 0\n.*\n\n..*\n\n\n***",
+        ".O.\n    ..O\n    OOO",
+        "! Three rows\n4k2h@!\n.O\n2.O\n3O",
+        "x = 3, y = 3, h = -1, v = 0, color = red\nbo$2bo$3o!",
+        "x=3,y=3,rule=B3/S23,skip=2\nbo$2bo$3o!",
+        "#Random soup\n#RLE by hand\n#Rule of thumb\nbo$2bo$3o!",
+        "x = 3, y = 3, rule = B3/S23History\n.A$2.A$3A!",
+        "x = 3, y = 3, rule = LifeSuper\nBI$2.M$2ApA!",
+        "#MCell 4.20\n#GAME Life\n#CCOLORS 9\n#L.H$..C$ABA",
+        "[code]\nx = 3, y = 3\nbo$2bo$3o!\n[/code]",
+        "Try this: [CODE=rle]x = 3, y = 3\nbo$2bo$3o[/CODE] and see",
+        "[code]bo$2bo$3o![/code]",
+        "`bo$2bo$3o!`",
+        "# A glider\n\nIt moves.\n\n```text\n.O.\n..O\nOOO\n```\n\nEnjoy.",
+        "~~~\n#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n~~~",
+        "Someone wrote:\n> .O\n> ..O\n> OOO\nNice!",
+        "> > x = 3, y = 3\n> > bo$2bo$\n> > 3o!",
+        "one glider, as promised\nCode: Select all\n\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!",
+        "#C A comment that was\nwrapped by a mailer\nx = 3, y = 3\nbo$2bo$3o!",
         "1 0\n2\t1\n0, 2\n+1 2\n2 2\n2 2",
     ] {
         assert_eq!((cells(&parse(text)), parse(text).rule()), (GLIDER.into(), &Rule::default()), "{text:?}");
@@ -122,7 +141,23 @@ fn what_is_no_pattern_is_an_error_with_its_place() {
         (" O\n  O\nOOO", "indentation or dead cells"),
         ("#Life 1.05\n#P 0 0\n", "the file ends before"),
         ("#Life 1.06\n1 2\n3 4.5", "line 3, column 3: found \"4.5\""),
-        ("[M2]\n#R B3/S23\n", "the file ends before"),
+        ("[M2] (quasilife)\n#R B3/S23\n", "the file ends before"),
+        (".OO\nOO.\n O.", "line 3, column 1: blanks here may be"),
+        ("#Life 1.05\n#P 0 0\n.**\n**.\n *.", "line 5, column 1: blanks here may be"),
+        (".O O", "line 1, column 3: found a blank"),
+        ("!\n2.O\n3.0", "line 3, column 3: a count must be at least 1"),
+        ("#rB2-a/S12\nx = 1, y = 1\no!", "isotropic"),
+        ("#rWireWorld\nx = 1, y = 1\no!", "\"WireWorld\" is not supported"),
+        ("rule = WireWorld\nx = 1, y = 1\no!", "\"WireWorld\" is not supported"),
+        ("!Rule: WireWorld\n!Name: One\nO", "\"WireWorld\" is not supported"),
+        ("x = 1, y = 1, rule = R5,C0,M1,S34..58,B34..45,NM\no!", "Larger than Life"),
+        ("Look:\n\n> x = 3, y = 3\n> bo$2bz$3o!", "line 4, column 8: found 'z'"),
+        ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "grows linearly"),
+        ("ov_p46", "too large to be spelled out"),
+        ("@RULE Mine\n@TABLE\nn_states:2", "one of Golly's rule files"),
+        ("GIF89a\u{1}\0\u{1}\0\0\0", "this is a picture (GIF)"),
+        ("<svg xmlns=\"a\"/>", "this is a picture (SVG)"),
+        ("x\0\u{1}\u{2}", "binary data"),
         ("[M2]\n*$\n**$\n", "the file ends before"),
         ("[M2]\n*$\n4 1 2 0 0", "line 3, column 5: 2 should be an earlier node"),
         ("[M2]\n*$\n5 1 0 0 0", "line 3, column 3: 1 should be an earlier node of level 4"),
@@ -137,6 +172,102 @@ fn what_is_no_pattern_is_an_error_with_its_place() {
     ] {
         assert!(error(text).contains(message), "{text:?}: {}", error(text));
     }
+}
+
+#[test]
+fn a_rule_counts_however_its_line_is_spaced() {
+    for text in [
+        "#r23/36\nx = 1, y = 1\no!",
+        "#RB36/S23\no!",
+        "#rHighLife\no!",
+        "#Rule: B36_S23\no!",
+        "#Life 1.05\n#R23/36\n*",
+        "[M2]\n#RB36/S23\n*$\n4 0 0 0 1",
+        "#r 23/36\n.O",
+        "#r 23/36\nxs4_33",
+        "#MCell 4.20\n#RULE23/36\n#L A",
+        "x = 1, y = 1, rules = 23/36\no!",
+        "x = 1, y = 1, rule = High Life\no!",
+        "x = 1, y = 1, rule = HighLifeHistory\nA!",
+        "As I said:\n#r 23/36\nx = 1, y = 1\no!",
+    ] {
+        assert_eq!(parse(text).rule().to_string(), "B36/S23", "{text:?}");
+    }
+    assert_eq!(*parse("[M2]\n#G12\n#Generated here\n*$\n4 0 0 0 1").generation(), 12);
+}
+
+#[test]
+fn von_neumanns_neighbourhood_is_read_and_written_as_a_v() {
+    // bgolly 3.3 gives this population.
+    let pattern = parse("x = 3, y = 3, rule = B13/S012V\nbo$2bo$3o!");
+    assert_eq!(pattern.advance(&100.into(), &Default::default()).unwrap().population(), 8167);
+    let imposed = ReadOptions::for_rule("b13s012v").unwrap().read(&b"o!"[..]).unwrap().pattern;
+    assert_eq!((imposed.world(), imposed.rule()), (pattern.world(), pattern.rule()));
+    let block = parse("xs4_33/b3s23v");
+    for format in [Format::Rle, Format::Macrocell, Format::Plaintext, Format::Life105, Format::Life106, Format::Apgcode]
+    {
+        assert_eq!(parse(&text(&block, format).unwrap()).world(), pattern.world(), "{format}");
+    }
+}
+
+fn warnings(text: &str) -> String {
+    ReadOptions::default().read(text.as_bytes()).unwrap().warnings.concat()
+}
+
+#[test]
+fn a_file_that_shows_it_was_cut_short_or_holds_more_says_so() {
+    for (text, warning) in [
+        ("x = 3, y = 3\nbo$2bo$", "3 by 2 where its header says 3 by 3"),
+        ("x = 9, y = 1\n3o", "3 by 1 where"),
+        ("[M2] (quasilife)\n*$\n4 0 0 0 1\n5 2 0 0 0\n", "cut short"),
+        ("[M2] (golly 3.3)\n*$\n", "cut short"),
+        ("x = 1, y = 1\no!\nx = 2, y = 1\n2o!", "more than one pattern"),
+        ("```\n.O\n```\nor\n```\nOO\n```", "more than one block"),
+    ] {
+        assert!(warnings(text).contains(warning), "{text:?}: {}", warnings(text));
+    }
+    for whole in ["x = 3, y = 3\nbo$2bo$3o", "x = 9, y = 9\no!", "```\n.O\n```\n", "[M2] (golly 3.3)\n#G 2\n"] {
+        assert_eq!(warnings(whole), "", "{whole:?}");
+    }
+    assert_eq!(parse("[M2] (golly 3.3)\n#G 2\n").population(), 0);
+
+    let ours = text(&parse("#CXRLE Pos=-300,-200\nbo$2bo$3o50$40bo!"), Format::Macrocell).unwrap();
+    assert_eq!(warnings(&ours), "");
+    for (end, _) in ours.trim_end().match_indices('\n') {
+        assert!(error(&ours[..=end]).contains("cut short"), "{end}");
+    }
+}
+
+#[test]
+fn a_given_rule_decides_which_states_a_file_may_have() {
+    for text in [
+        "x = 1, y = 1, rule = B3/S23\nB!",
+        "[M2]\n#R B3/S23\n1 0 2 0 0",
+        "quasilife 1\ntiling square\nrule B3/S23\ntiles\n0,0 2\nend",
+        "quasilife 1\ntiling square\nrule Unheard-of\ntiles\n0,0 2\nend",
+        r#"{"tiling": "square", "tiles": [{"id": "0,0", "state": 2}]}"#,
+    ] {
+        let under = |rule| ReadOptions::for_rule(rule).unwrap().read(text.as_bytes());
+        assert_eq!(under("B2/S/C3").unwrap().pattern.state(Address::cell(0, 0)), 2, "{text:?}");
+        assert!(under("B2/S").unwrap_err().to_string().contains("state 2"), "{text:?}");
+    }
+}
+
+#[test]
+fn cells_at_the_end_of_the_coordinates_never_wrap_round() {
+    for x in [i64::MAX, i64::MIN] {
+        let blinker = parse(&format!("#CXRLE Pos={x},0\no$o$o!"));
+        for engine in [crate::Engine::Sparse, crate::Engine::Reference] {
+            let options = crate::RunOptions { engine, ..Default::default() };
+            assert!(matches!(blinker.advance(&1.into(), &options), Err(Error::Limit(_))));
+        }
+        assert!(matches!(text(&blinker, Format::Apgcode), Err(Error::Limit(_))));
+        let framed = crate::Frame::Margin(1).tiles(&blinker).unwrap();
+        assert!(framed.len() == 10 && framed.iter().all(|cell| cell.x.abs_diff(x) <= 1));
+    }
+    let far = text(&parse("#CXRLE Pos=1000000000000000000,0\no!"), Format::Snapshot).unwrap();
+    assert!(far.contains("\"origin\": [999999999999999999, -1]"), "{far}");
+    assert!(matches!(text(&parse("2o999999999999b2o$2o999999999999b2o!"), Format::Apgcode), Err(Error::Limit(_))));
 }
 
 #[test]
@@ -180,7 +311,7 @@ fn each_format_is_written_as_its_specification_shows() {
         (Format::Life106, "#Life 1.06\n#R 23/36\n0 -2\n1 -1\n-1 0\n0 0\n1 0\n"),
         (
             Format::Macrocell,
-            "[M2] (quasilife)\n#R B36/S23\n#G 1000\n#N Glider\n#C It moves\n$$$$$$$.......*$\n$$$$$*$.*$**$\n4 1 2 0 0\n",
+            "[M2] (quasilife) 3 nodes\n#R B36/S23\n#G 1000\n#N Glider\n#C It moves\n$$$$$$$.......*$\n$$$$$*$.*$**$\n4 1 2 0 0\n",
         ),
         (Format::Apgcode, "xq4_153/b36s23\n"),
     ] {

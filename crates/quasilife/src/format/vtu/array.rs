@@ -24,7 +24,8 @@ const BLOCK_BYTES: usize = 1 << 16;
 /// What a file says of all its arrays.
 pub(super) struct Encoding<'a> {
     is_big_endian: bool,
-    is_compressed: bool,
+    /// Empty if there is none. It matters only to binary arrays.
+    compressor: String,
     header_width: usize,
     appended: Appended<'a>,
 }
@@ -60,26 +61,22 @@ fn decode(text: &[u8], is_enough: impl Fn(&[u8]) -> bool) -> Result<Vec<u8>> {
 
 impl<'a> Encoding<'a> {
     /// `bytes` is the whole file, before it was taken as text.
-    pub fn new(root: &Element, appended: Option<&Element<'a>>, bytes: &'a [u8]) -> Result<Encoding<'a>> {
-        let is_compressed = match root.attribute("compressor").unwrap_or_default() {
-            "" => false,
-            "vtkZLibDataCompressor" => true,
-            other => return Err(invalid!("the compressor {} is not supported; save with zlib", quoted(other))),
-        };
+    pub fn new(root: &Element, appended: Option<&'a Element>, bytes: &'a [u8]) -> Encoding<'a> {
+        let compressor = root.attribute("compressor").unwrap_or_default().to_owned();
         let after_mark = |bytes: &'a [u8]| bytes.splitn(2, |&byte| byte == b'_').nth(1).unwrap_or_default();
         let appended = match appended {
             Some(element) if element.attribute("encoding") == Some("raw") => {
                 let tag = b"<AppendedData";
                 Appended::Raw(after_mark(&bytes[bytes.windows(tag.len()).position(|at| at == tag).unwrap_or(0)..]))
             }
-            _ => Appended::Base64(after_mark(appended.map_or("", |element| element.text).as_bytes())),
+            _ => Appended::Base64(after_mark(appended.map_or("", |element| &element.text).as_bytes())),
         };
-        Ok(Encoding {
+        Encoding {
             is_big_endian: root.attribute("byte_order") == Some("BigEndian"),
-            is_compressed,
+            compressor,
             header_width: if root.attribute("header_type") == Some("UInt64") { 8 } else { 4 },
             appended,
-        })
+        }
     }
 
     /// The numbers of an array, which must have `count` of them.
@@ -97,6 +94,9 @@ impl<'a> Encoding<'a> {
                 found if found == count => words.map(number).collect(),
                 found => Err(invalid!("it has {found} numbers where the mesh needs {count}")),
             };
+        }
+        if self.is_compressed() && self.compressor != "vtkZLibDataCompressor" {
+            return Err(invalid!("the compressor {} is not supported; save with zlib", quoted(&self.compressor)));
         }
         let (width, value): (usize, fn(u64) -> f64) = match array.attribute("type").unwrap_or_default() {
             "Int8" => (1, |bits| (bits as i8).into()),
@@ -123,6 +123,10 @@ impl<'a> Encoding<'a> {
         Ok(bytes.chunks(width).map(|number| value(self.whole(number))).collect())
     }
 
+    fn is_compressed(&self) -> bool {
+        !self.compressor.is_empty()
+    }
+
     fn whole(&self, bytes: &[u8]) -> u64 {
         let shift_in = |value: u64, &byte: &u8| value << 8 | u64::from(byte);
         if self.is_big_endian { bytes.iter().fold(0, shift_in) } else { bytes.iter().rev().fold(0, shift_in) }
@@ -131,7 +135,7 @@ impl<'a> Encoding<'a> {
     /// An array's header and what it describes, unless some of either is missing.
     fn layout<'b>(&self, mut stored: &'b [u8]) -> Option<(Vec<u64>, &'b [u8])> {
         let first = self.whole(stored.get(..self.header_width)?) as usize;
-        let (fields, first_size) = if self.is_compressed { (first.checked_add(3)?, 3) } else { (1, 0) };
+        let (fields, first_size) = if self.is_compressed() { (first.checked_add(3)?, 3) } else { (1, 0) };
         let header = stored.split_off(..fields.checked_mul(self.header_width)?)?;
         let header: Vec<_> = header.chunks(self.header_width).map(|field| self.whole(field)).collect();
         let size = header[first_size..].iter().try_fold(0u64, |sum, &size| sum.checked_add(size))?;
@@ -151,7 +155,7 @@ impl<'a> Encoding<'a> {
         if stated != expected {
             return Err(invalid!("it has {stated} bytes where the mesh needs {expected}"));
         }
-        if !self.is_compressed {
+        if !self.is_compressed() {
             return Ok(data.to_vec());
         }
         let mut bytes = Vec::new();

@@ -1,5 +1,7 @@
 //! The XML of a `.vtu` file, as a flat list of elements that know their places.
 
+use std::borrow::Cow;
+
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
@@ -14,8 +16,8 @@ pub(super) struct Element<'a> {
     pub name: String,
     pub parent: String,
     attributes: Vec<(String, String)>,
-    /// Its first text that is not blank, still escaped.
-    pub text: &'a str,
+    /// Its own text, still escaped, without the comments and elements in it.
+    pub text: Cow<'a, str>,
     /// The file from its first character on.
     start: &'a str,
     source: Source<'a>,
@@ -38,15 +40,16 @@ impl Element<'_> {
 
     /// The lines of its text, less their indentation.
     pub fn lines(&self) -> Vec<String> {
-        let text = unescape(self.text.trim()).unwrap_or(self.text.into());
+        let text = unescape(self.text.trim()).unwrap_or(self.text.clone());
         Source(&text).lines().map(|line| line.trim().to_owned()).collect()
     }
 }
 
 /// The elements up to `<AppendedData>`, whose content need not be XML and is left in its `text`.
 pub(super) fn elements(source: Source<'_>) -> Result<Vec<Element<'_>>> {
-    if !source.0.trim_end().ends_with("</VTKFile>") {
-        return Err(source.place(source.end(), invalid!("the file does not end in </VTKFile>; was it cut short?")));
+    let cut_short = || source.place(source.end(), invalid!("the file does not end in </VTKFile>; was it cut short?"));
+    if source.0.rfind("</VTKFile>").is_none() {
+        return Err(cut_short());
     }
     let mut reader = Reader::from_str(source.0);
     let (mut elements, mut open) = (Vec::<Element>::new(), Vec::<usize>::new());
@@ -60,8 +63,8 @@ pub(super) fn elements(source: Source<'_>) -> Result<Vec<Element<'_>>> {
         if matches!(event, Event::Text(_) | Event::GeneralRef(_)) {
             continue;
         }
-        if let Some(element) = open.last().map(|&last| &mut elements[last]).filter(|open| open.text.is_empty()) {
-            element.text = text_start[..text_start.len() - start.len()].trim();
+        if let Some(&last) = open.last() {
+            elements[last].text += &text_start[..text_start.len() - start.len()];
         }
         text_start = onwards(reader.buffer_position());
         match &event {
@@ -73,7 +76,7 @@ pub(super) fn elements(source: Source<'_>) -> Result<Vec<Element<'_>>> {
                 let parent = open.last().map(|&last| elements[last].name.clone()).unwrap_or_default();
                 let attributes = attributes(tag).map_err(|error| malformed(start, error.to_string()))?;
                 let is_last = name == "AppendedData";
-                let text = if is_last { text_start } else { &text_start[..0] };
+                let text = Cow::Borrowed(if is_last { text_start } else { "" });
                 open.extend(matches!(event, Event::Start(_)).then_some(elements.len()));
                 elements.push(Element { name, parent, attributes, text, start, source });
                 if is_last {
@@ -81,7 +84,8 @@ pub(super) fn elements(source: Source<'_>) -> Result<Vec<Element<'_>>> {
                 }
             }
             Event::End(_) => open.truncate(open.len().saturating_sub(1)),
-            Event::Eof => return Ok(elements),
+            Event::Eof if open.is_empty() => return Ok(elements),
+            Event::Eof => return Err(cut_short()),
             _ => {}
         }
     }

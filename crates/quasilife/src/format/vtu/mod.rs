@@ -35,8 +35,8 @@ struct File<'a> {
     encoding: Encoding<'a>,
 }
 
-/// Reads a file that starts as XML does. `bytes` is what `source` was decoded from.
-pub(super) fn read(source: Source, bytes: &[u8], imposed: Option<&Rule>) -> Result<Pattern> {
+/// Reads a file that starts as XML does, and gives the warnings too. `bytes` is what `source` was decoded from.
+pub(super) fn read(source: Source, bytes: &[u8], imposed: Option<&Rule>) -> Result<(Pattern, Vec<String>)> {
     if !source.0.contains("<VTKFile") {
         return Err(source.place(source.0, invalid!("this XML has no <VTKFile>, so it is not a .vtu file")));
     }
@@ -46,7 +46,7 @@ pub(super) fn read(source: Source, bytes: &[u8], imposed: Option<&Rule>) -> Resu
         return Err(root.place(invalid!("only a <VTKFile> of the type UnstructuredGrid can be read")));
     }
     let appended = elements.last().filter(|last| last.name == "AppendedData");
-    let file = File { elements, encoding: Encoding::new(root, appended, bytes).map_err(|error| root.place(error))? };
+    let file = File { elements, encoding: Encoding::new(root, appended, bytes) };
     let mut pieces = file.all("UnstructuredGrid", "Piece");
     let piece = pieces.next().ok_or_else(|| root.place(invalid!("the file has no <Piece>")))?;
     if let Some(second) = pieces.next() {
@@ -65,7 +65,8 @@ pub(super) fn read(source: Source, bytes: &[u8], imposed: Option<&Rule>) -> Resu
     let world = World::new(Tiling::of_mesh(mesh)).with_neighbourhood(neighbourhood);
     let notes = file.all("RD", "description").chain(file.all("Quasilife", "description")).flat_map(Element::lines);
     let pattern = Pattern::new(world, rule, tiles)?.with_generation(generation);
-    Ok(pattern.with_notes(ours.and_then(|ours| ours.attribute("name")), notes.skip_while(String::is_empty)))
+    let name = ours.and_then(|ours| ours.attribute("name"));
+    Ok((pattern.with_notes(name, notes.skip_while(String::is_empty)), file.warnings()))
 }
 
 fn settings(ours: &Element) -> Result<(Neighbourhood, Count)> {
@@ -89,6 +90,34 @@ impl<'a> File<'a> {
 
     fn named(&self, parent: &'a str, name: &str) -> Option<&'a Element<'a>> {
         self.all(parent, "DataArray").find(|array| array.attribute("Name") == Some(name))
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let is_applied = |generator: &Element| matches!(generator.attribute("apply_when_loading"), Some("true" | "1"));
+        let warning = "Ready would draw this file's starting pattern, such as random noise, as it loads it; quasilife does \
+                       not, and reads only the states that are stored. To keep the pattern, open and save the file in Ready";
+        self.all("RD", "initial_pattern_generator")
+            .filter(|&generator| is_applied(generator))
+            .map(|_| warning.into())
+            .collect()
+    }
+
+    /// The array of the cells' states. There is none in a bare mesh.
+    fn states(&self) -> Result<Option<&'a Element<'a>>> {
+        let named = |parent: &'a str| {
+            let scalars = self.all("Piece", parent).find_map(|data| data.attribute("Scalars"));
+            [STATES, "state"].into_iter().chain(scalars).find_map(|name| self.named(parent, name))
+        };
+        let of_cells = named("CellData").or_else(|| self.all("CellData", "DataArray").next());
+        let is_scalar = |array: &&Element| array.attribute("NumberOfComponents").is_none_or(|count| count == "1");
+        let of_points = self.all("PointData", "DataArray").find(is_scalar);
+        let are_on_points = of_cells.is_none() || (named("CellData").is_none() && named("PointData").is_some());
+        match of_points {
+            Some(array) if are_on_points => Err(array.place(invalid!(
+                "the values are on the mesh's points (PointData), and states must be on its cells (CellData)"
+            ))),
+            _ => Ok(of_cells),
+        }
     }
 
     /// One of the arrays of whole numbers that describe the cells.
@@ -151,11 +180,7 @@ impl<'a> File<'a> {
         let downwards_from = numbering.map(|rule| rule.states() as f64);
         let rule = imposed.cloned().map_or(own, Ok)?;
 
-        let scalars = self.all("Piece", "CellData").find_map(|data| data.attribute("Scalars"));
-        let named = [STATES, "state"].into_iter().chain(scalars).find_map(|name| self.named("CellData", name));
-        let Some(array) = named.or_else(|| self.all("CellData", "DataArray").next()) else {
-            return Ok((rule, Vec::new()));
-        };
+        let Some(array) = self.states()? else { return Ok((rule, Vec::new())) };
         let mut tiles = Vec::new();
         for (value, address) in
             self.encoding.numbers(array, mesh.polygons.ends.len())?.into_iter().zip(mesh.addresses())

@@ -88,6 +88,27 @@ fn readys_generations_states_count_downwards_and_an_unknown_rule_must_be_given()
 }
 
 #[test]
+fn comments_and_an_unused_compressor_change_nothing() {
+    let good = ready("B3/S23", "1 0 1");
+    for text in [
+        good.replace("ZLib", "LZ4"),
+        good.replace("1 0 1<", "<!-- three -->1 <!-- <b> --> 0\n1<"),
+        good.replace("<VTKFile", "<!-- before -->\n<VTKFile") + "\n<!-- after -->\n",
+    ] {
+        assert_eq!(states(&text.parse().unwrap()), [1, 0, 1], "{text}");
+    }
+}
+
+#[test]
+fn a_pattern_that_ready_would_draw_on_loading_gets_a_warning() {
+    let warnings = |attribute: &str| {
+        let text = ready("Life", "0 0 0").replace("</RD>", &format!("<initial_pattern_generator {attribute}/></RD>"));
+        ReadOptions::default().read(text.as_bytes()).unwrap().warnings.len()
+    };
+    assert_eq!([r#"apply_when_loading="true""#, r#"apply_when_loading="false""#, ""].map(warnings), [1, 0, 0]);
+}
+
+#[test]
 fn appended_data_is_read_in_base64_and_raw_with_either_byte_order() {
     let array = r#"<DataArray type="Int16" format="appended" offset="4"/>"#;
     let text = file(r#"<Quasilife version="1" rule="/2/256"/>"#, array).replace("vtkZLibDataCompressor", "");
@@ -114,7 +135,8 @@ fn a_damaged_file_gets_the_place_and_the_cause() {
         (good.replace("4 5 2", "4 -1 2"), "line 9", "cannot include -1"),
         (good.replace("5 5 9", "5 5 10"), "line 11", "not a polygon"),
         (good.replace("Cells=\"3\"", "Cells=\"9000000000\""), "line 4", "limited to 5000000 polygons"),
-        (good.replace("ZLib", "LZ4"), "line 2", "compressor"),
+        (packed(3, &[1, 0, 1]).replace("ZLib", "LZ4"), "line 6", "compressor"),
+        (good.replace("CellData", "PointData"), "line 6", "on the mesh's points"),
         (packed(3, &[1, 0, 1]).replace("==", "=!"), "line 6", "base64 is damaged"),
         (packed(3, &[1, 0]), "line 6", "ends too soon"),
         (packed(3, &[0; 1 << 20]), "line 6", "inflates past the stated limit of 3 bytes"),

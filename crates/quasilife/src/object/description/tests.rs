@@ -242,3 +242,11 @@ fn a_damaged_word_is_refused_with_the_cause() {
         assert!(message.contains(cause), "{text}: {message}");
     }
 }
+
+#[test]
+fn a_word_that_claims_too_many_tiles_is_sought_only_as_far_as_its_tiles_spread() {
+    for code in ["kd-p4-1400-6", "kd-p99999999999-99999999999-6"] {
+        let error = format!("{code}_f1amwdass1x8zy_t174464626081").parse::<Object>().unwrap_err().to_string();
+        assert!(error.contains("fits nowhere within 57 edges"), "{error}");
+    }
+}

@@ -2,10 +2,13 @@
 
 use std::io;
 
-use rusqlite::ErrorCode;
+use rusqlite::{ErrorCode, ffi};
 
 use crate::Error;
-use crate::error::invalid;
+use crate::error::{invalid, printable};
+
+const LOCK_FAILURES: [i32; 4] =
+    [ffi::SQLITE_IOERR_LOCK, ffi::SQLITE_IOERR_RDLOCK, ffi::SQLITE_IOERR_UNLOCK, ffi::SQLITE_IOERR_CHECKRESERVEDLOCK];
 
 pub type Outcome<T> = Result<T, Failure>;
 
@@ -19,6 +22,12 @@ pub fn busy() -> Error {
 pub fn is_busy(error: &Error) -> bool {
     let Error::File { cause, .. } = error else { return false };
     matches!(&**cause, Error::Io(cause) if cause.kind() == io::ErrorKind::ResourceBusy)
+}
+
+pub fn no_locks() -> Error {
+    let message = "this file system has no file locks, which a store needs; keep the store on a local disk, and copy it \
+                   when the run has ended";
+    io::Error::new(io::ErrorKind::Unsupported, message).into()
 }
 
 pub fn not_a_store() -> Error {
@@ -41,14 +50,16 @@ impl From<rusqlite::Error> for Failure {
     fn from(error: rusqlite::Error) -> Failure {
         use io::ErrorKind::{Other, PermissionDenied, StorageFull};
         let refusal = |kind, cause: &str| io::Error::new(kind, format!("{cause}; what was stored is safe")).into();
+        let is_of_locks = error.sqlite_error().is_some_and(|error| LOCK_FAILURES.contains(&error.extended_code.get()));
         Failure(match error.sqlite_error_code() {
+            _ if is_of_locks => no_locks(),
             Some(ErrorCode::DatabaseBusy) => busy(),
             Some(ErrorCode::NotADatabase) => not_a_store(),
             Some(ErrorCode::DiskFull) => refusal(StorageFull, "the disk is full"),
             Some(ErrorCode::SystemIoFailure) => refusal(Other, "the disk failed, or has no room for the store to grow"),
             Some(ErrorCode::ReadOnly) => refusal(PermissionDenied, "the store or its folder is read-only"),
             Some(ErrorCode::CannotOpen) => refusal(Other, "the store or its journal cannot be opened"),
-            _ => invalid!("the store is damaged: {error}"),
+            _ => invalid!("the store is damaged: {}", printable(&error.to_string())),
         })
     }
 }

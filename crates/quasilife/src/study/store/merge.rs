@@ -6,11 +6,12 @@ use std::path::Path;
 use rusqlite::Connection;
 
 use super::failure::{Outcome, is_busy};
-use super::{Database, Store, tables};
-use crate::Result;
-use crate::error::invalid;
+use super::{Database, Store, tables, upgrade};
+use crate::error::{invalid, printable_path};
+use crate::paths::is_same_file;
 use crate::study::Setting;
 use crate::study::ranges::Ranges;
+use crate::{Paths, Result};
 
 /// The soups of one setting in one store.
 struct Holding<'a> {
@@ -20,7 +21,7 @@ struct Holding<'a> {
 }
 
 fn holdings<'a>(path: &'a Path, store: &Connection) -> Outcome<Vec<Holding<'a>>> {
-    let holding = |setting| Ok(Holding { store: path, ranges: tables::ranges(store, &setting)?, setting });
+    let holding = |setting| Ok(Holding { store: path, ranges: tables::checked_ranges(store, &setting)?, setting });
     tables::settings(store)?.into_iter().map(holding).collect()
 }
 
@@ -33,11 +34,14 @@ impl Store {
         let (output, mut offered) = (output.as_ref(), Vec::new());
         for input in inputs.iter().map(AsRef::as_ref) {
             offered.extend(Database::inspect(input, |store| holdings(input, store))?);
-            if output.canonicalize().ok() == Some(input.canonicalize()?) {
+            if is_same_file(input, output) {
                 let advice = "to add the others to it, name it only as the output";
                 return Err(invalid!("an input is never changed, so it cannot be the output; {advice}").in_file(output));
             }
         }
+        let mut paths = Paths::default();
+        inputs.iter().for_each(|input| paths.reads("an input", input));
+        paths.writes_store(output)?;
         let is_new = output.symlink_metadata().is_err();
         let (notes, _claim) = match Store::open(output) {
             Ok(store) => (store.take_in(offered), Some(store)),
@@ -62,6 +66,7 @@ impl Store {
             chosen.push(choose(rivals, &mut notes)?);
         }
         self.database.write(|store| {
+            upgrade(store)?;
             for kept in &chosen {
                 let is_own = |holding: &Holding| holding.store == self.database.path;
                 if !kept.iter().any(|holding| is_own(holding)) {
@@ -86,15 +91,15 @@ fn choose<'a>(mut rivals: Vec<&'a Holding<'a>>, notes: &mut Vec<String>) -> Resu
     let mut kept: Vec<&Holding> = Vec::new();
     for holding in rivals {
         let Holding { store, setting, ranges } = holding;
-        let store = store.display();
+        let store = printable_path(store);
         match kept.iter().find(|larger| !ranges.intersection(&larger.ranges).is_empty()) {
             None => kept.push(holding),
             Some(larger) if ranges.is_within(&larger.ranges) => {
-                let other = larger.store.display();
+                let other = printable_path(larger.store);
                 notes.push(format!("{store}: soups {ranges} of {setting} are also in {other}, and count once"));
             }
             Some(larger) => {
-                let (other, both) = (larger.store.display(), ranges.union(&larger.ranges));
+                let (other, both) = (printable_path(larger.store), ranges.union(&larger.ranges));
                 let (first, end) = (both.as_slice()[0].start, both.iter().last().map_or(0, |range| range.end));
                 return Err(invalid!(
                     "soups {} of {setting} would be counted twice: {other} holds {}, and {store} holds {ranges}. A tally \

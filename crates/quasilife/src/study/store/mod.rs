@@ -3,6 +3,7 @@
 //! A tally and its ranges change in one transaction, so whenever a run is killed the store says exactly which soups it
 //! holds. It uses SQLite's rollback journal, with which a store at rest is one file that can be copied or write-protected.
 
+mod checksum;
 mod failure;
 mod merge;
 mod tables;
@@ -14,18 +15,20 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
 
 use super::ranges::Ranges;
 use super::{Record, Setting};
 use crate::error::invalid;
 use crate::{Error, Result};
 pub(super) use failure::is_busy;
-use failure::{Outcome, busy, not_a_store};
+use failure::{Outcome, busy, no_locks, not_a_store};
 
 /// SQLite's `application_id` and `user_version`.
 const APPLICATION: i32 = i32::from_be_bytes(*b"QLif");
-const VERSION: i32 = 1;
+const VERSION: i32 = 2;
+/// A store of this version has no checksums. It is read as it is, and upgraded when it is first added to.
+const FIRST_VERSION: i32 = 1;
 
 /// How long to wait for another program's transaction.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -56,10 +59,12 @@ impl Store {
         let claim = Claim::new(path).map_err(|error| error.in_file(path))?;
         let database = Database::open(path, OpenFlags::SQLITE_OPEN_CREATE)?;
         database.write(|store| match database.is_blank(store)? {
-            true => Ok(store.execute_batch(&format!(
-                "PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {VERSION}; {}",
-                include_str!("schema.sql")
-            ))?),
+            true => {
+                store.pragma_update(None, "application_id", APPLICATION)?;
+                store.pragma_update(None, "user_version", FIRST_VERSION)?;
+                store.execute_batch(include_str!("schema.sql"))?;
+                upgrade(store)
+            }
             // A write now shows whether there can be any later.
             false => Ok(store.execute("DELETE FROM settings WHERE 0", []).map(drop)?),
         })?;
@@ -80,14 +85,31 @@ impl Store {
 
     /// Those of some soups that it does not hold, in order.
     pub fn missing(&self, setting: &Setting, soups: Range<u64>) -> Result<Vec<Range<u64>>> {
-        let held = self.database.read(|store| tables::ranges(store, setting))?;
+        let held = self.database.read(|store| tables::checked_ranges(store, setting))?;
         Ok(Ranges::from(soups).without(&held).iter().collect())
     }
 
     /// Adds records as [`Record::add`] does, and commits them: all, or on failure none.
     pub fn add<'a>(&mut self, records: impl IntoIterator<Item = &'a Record>) -> Result<()> {
-        self.database.write(|store| records.into_iter().try_for_each(|record| tables::add(store, record)))
+        self.database.write(|store| {
+            upgrade(store)?;
+            records.into_iter().try_for_each(|record| tables::add(store, record))
+        })
     }
+}
+
+fn version(store: &Connection) -> Outcome<i32> {
+    Ok(store.pragma_query_value(None, "user_version", |row| row.get(0))?)
+}
+
+/// Brings a store to the present version, within the caller's transaction.
+fn upgrade(store: &Connection) -> Outcome<()> {
+    if version(store)? == FIRST_VERSION {
+        store.execute_batch(include_str!("upgrade-to-2.sql"))?;
+        store.pragma_update(None, "user_version", VERSION)?;
+        tables::seal_all(store)?;
+    }
+    Ok(())
 }
 
 /// A connection whose failures name its file.
@@ -127,9 +149,9 @@ impl Database {
     fn is_blank(&self, store: &Connection) -> Outcome<bool> {
         let number = |name| store.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
         match (number("application_id")?, number("user_version")?) {
-            (APPLICATION, VERSION) => Ok(false),
+            (APPLICATION, FIRST_VERSION..=VERSION) => Ok(false),
             (APPLICATION, version) if version > VERSION => Err(Error::Unsupported(format!(
-                "this store has version {version}, and needs a newer quasilife: this one reads version {VERSION}"
+                "this store has version {version}, and needs a newer quasilife: this one reads up to {VERSION}"
             ))
             .into()),
             _ if self.path.metadata()?.len() == 0 => Ok(true),
@@ -155,9 +177,22 @@ impl Database {
         // A failure in another file has its name already.
         run().map_err(|failure| match failure.0 {
             named @ Error::File { .. } => named,
-            error => error.in_file(&self.path),
+            error => explained(error.in_file(&self.path), &self.path),
         })
     }
+}
+
+/// SQLite takes some file systems' refusal to lock for another program's lock. They differ on a file that nobody else has.
+fn explained(error: Error, store: &Path) -> Error {
+    let lacks_locks = || {
+        let folder = store.canonicalize().ok()?.parent()?.to_owned();
+        let file = tempfile::Builder::new().prefix(".quasilife-").tempfile_in(folder).ok()?;
+        let connection = Connection::open(file.path()).ok()?;
+        connection.busy_timeout(Duration::ZERO).ok()?;
+        let refusal = connection.execute_batch("BEGIN IMMEDIATE").err()?;
+        Some(refusal.sqlite_error_code() == Some(ErrorCode::DatabaseBusy))
+    };
+    if is_busy(&error) && lacks_locks() == Some(true) { no_locks().in_file(store) } else { error }
 }
 
 /// The right to write to a store: a lock on a file beside it, which ends when the process does. It keeps two runs from

@@ -1,9 +1,12 @@
 //! Records as rows of `schema.sql`. Every function here runs inside its caller's transaction.
 
+use std::collections::BTreeSet;
+
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::checksum::{self, Checksum};
 use super::failure::{Failure, Outcome};
 use crate::error::invalid;
 use crate::study::distribution::Distribution;
@@ -25,10 +28,15 @@ pub fn settings(store: &Connection) -> Outcome<Vec<Setting>> {
     let mut words = store.prepare("SELECT word FROM settings")?;
     let settings = words.query_and_then([], |row| Ok(row.get::<_, String>(0)?.parse::<Setting>()?))?;
     let mut settings = settings.collect::<Outcome<Vec<_>>>()?;
+    let tallies: usize = store.query_row("SELECT count(*) FROM tallies", [], |row| row.get(0))?;
+    let mut ids = settings.iter().map(|setting| id(store, setting)).collect::<Outcome<BTreeSet<_>>>()?;
+    if ids.remove(&None) || ids.len() != tallies || settings.len() != tallies {
+        return Err(invalid!("the store is damaged: its settings and its tallies do not match").into());
+    }
     settings.sort_by_cached_key(|setting| {
-        let Setting { neighbourhood, region, symmetry, surroundings, density, seed, limits, .. } = *setting;
+        let Setting { neighbourhood, region, symmetry, surroundings, density, seed, sites, limits, .. } = *setting;
         let tiling = (setting.tiling.name(), setting.tiling.offsets().map(ToString::to_string));
-        let rest = (region, symmetry, limits.max_generations(), limits.max_reach(), density, seed);
+        let rest = (region, symmetry, limits.max_generations(), limits.max_reach(), sites, density, seed);
         (surroundings, tiling, neighbourhood.to_string(), setting.rule.word(), rest)
     });
     Ok(settings)
@@ -39,9 +47,27 @@ fn id(store: &Connection, setting: &Setting) -> Outcome<Option<i64>> {
     Ok(find.query_row([setting.to_string()], |row| row.get(0)).optional()?)
 }
 
-pub fn ranges(store: &Connection, setting: &Setting) -> Outcome<Ranges> {
+fn ranges(store: &Connection, setting: &Setting) -> Outcome<Ranges> {
     let mut rows = store.prepare_cached("SELECT first, first + soups FROM ranges WHERE setting = ?")?;
     rows.query_and_then([id(store, setting)?], |row| Ok(row.get(0)?..row.get(1)?))?.collect()
+}
+
+/// The soups that a store holds of a setting, once their tally is seen to be sound.
+pub fn checked_ranges(store: &Connection, setting: &Setting) -> Outcome<Ranges> {
+    if let Some(id) = id(store, setting)? {
+        checksum::check(store, id, setting)?;
+    }
+    ranges(store, setting)
+}
+
+/// Gives every tally its first checksum.
+pub fn seal_all(store: &Connection) -> Outcome<()> {
+    for setting in settings(store)? {
+        if let Some(id) = id(store, &setting)? {
+            checksum::store(store, id, checksum::of_tally(store, id, &setting)?)?;
+        }
+    }
+    Ok(())
 }
 
 /// It is empty if the store does not have the setting.
@@ -55,7 +81,7 @@ pub fn record(store: &Connection, setting: &Setting) -> Outcome<Record> {
         Ok(Find { form, class, code, period, pattern, trivial, changes, rotor, count, example })
     };
     let finds = rows.query_and_then([id], find)?.collect::<Outcome<_>>()?;
-    Ok(Record::from_parts(setting.clone(), ranges(store, setting)?, figures(store, id)?, finds)?)
+    Ok(Record::from_parts(setting.clone(), checked_ranges(store, setting)?, figures(store, id)?, finds)?)
 }
 
 fn figures(store: &Connection, id: i64) -> Outcome<Figures> {
@@ -87,34 +113,39 @@ pub fn forget(store: &Connection, setting: &Setting) -> Outcome<()> {
 /// Adds a record as [`Record::add`] does. Of the objects, only its own are touched.
 pub fn add(store: &Connection, record: &Record) -> Outcome<()> {
     let (setting, held) = (&record.setting, ranges(store, &record.setting)?);
-    let id = match (Joining::of(setting, &held, &record.ranges)?, id(store, setting)?) {
+    // The checksum loses the rows that change, as they were, and gains them as they become.
+    let (id, mut sum) = match (Joining::of(setting, &held, &record.ranges)?, id(store, setting)?) {
         (Joining::KeepOld, _) => return Ok(()),
         (Joining::Add, Some(id)) => {
-            let mut sum = Record::from_parts(setting.clone(), held, figures(store, id)?, Vec::new())?;
-            sum.extend(&record.ranges, &record.tally);
-            write_figures(store, id, &sum)?;
-            id
+            let of_objects = checksum::stored(store, id)? - checksum::of_figures(store, id, setting)?;
+            let mut both = Record::from_parts(setting.clone(), held, figures(store, id)?, Vec::new())?;
+            both.extend(&record.ranges, &record.tally);
+            write_figures(store, id, &both)?;
+            (id, of_objects)
         }
         _ => {
             forget(store, setting)?;
             let id = write_setting(store, setting)?;
             write_figures(store, id, record)?;
-            id
+            (id, Checksum::default())
         }
     };
+    sum += checksum::of_figures(store, id, setting)?;
     let mut sight = store.prepare_cached(
         "INSERT INTO objects VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
          ON CONFLICT DO UPDATE SET count = count + excluded.count, example = min(example, excluded.example)",
     )?;
     for Find { form, class, code, period, pattern, trivial, changes, rotor, count, example } in record.finds() {
-        sight.execute((id, form, class, code, period, pattern, trivial, changes, rotor, count, example))?;
+        sum -= checksum::of_form(store, id, &form)?;
+        sight.execute((id, &form, class, code, period, pattern, trivial, changes, rotor, count, example))?;
+        sum += checksum::of_form(store, id, &form)?;
     }
-    Ok(())
+    checksum::store(store, id, sum)
 }
 
 fn write_setting(store: &Connection, setting: &Setting) -> Outcome<i64> {
     let mut insert =
-        store.prepare_cached("INSERT INTO settings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        store.prepare_cached("INSERT INTO settings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
     Ok(insert.insert(params![
         setting.to_string(),
         setting.tiling.name(),
@@ -129,6 +160,7 @@ fn write_setting(store: &Connection, setting: &Setting) -> Outcome<i64> {
         setting.seed.to_string(),
         setting.limits.max_generations(),
         setting.limits.max_reach(),
+        setting.sites,
     ])?)
 }
 

@@ -138,7 +138,7 @@ fn seeds_stay_apart_in_a_store_and_are_pooled_in_its_summary() {
     Store::open(folder.path("a.db")).unwrap().add(&records).unwrap();
     let stored = Store::read(folder.path("a.db")).unwrap();
     assert_eq!(stored, [1, 2, 0].map(|place| records[place].clone()));
-    let Summary { settings, comparisons } = Summary::of(&stored);
+    let Summary { settings, comparisons, .. } = Summary::of(&stored);
     assert_eq!((settings.len(), comparisons.len(), settings[0].seed), (2, 4, Some(5)));
     assert_eq!((settings[1].soups, settings[1].seed, &settings[1].seeds[..]), (600, None, &[2, 7][..]));
     let longest = |place: usize| Summary::of(&records[place..=place]).settings[0].longest_lived[0].clone();
@@ -177,7 +177,7 @@ fn what_is_not_a_store_of_this_version_is_refused_and_left_as_it_was() {
         (written("text", "id,tiling\n".repeat(99).as_bytes()), "not a quasilife store"),
         (written("cut", &whole[..whole.len() / 2]), "damaged"),
         (altered(folder.path("other"), "CREATE TABLE notes (text)"), "not a quasilife store"),
-        (altered(folder.shard("newer", &[(0, 9)]), "PRAGMA user_version = 2"), "needs a newer quasilife"),
+        (altered(folder.shard("newer", &[(0, 9)]), "PRAGMA user_version = 3"), "needs a newer quasilife"),
     ] {
         let before = std::fs::read(&path).unwrap();
         let merged = Store::merge(&[folder.path("whole.db")], &path);
@@ -188,6 +188,62 @@ fn what_is_not_a_store_of_this_version_is_refused_and_left_as_it_was() {
     }
     let edited = altered(folder.path("whole.db"), "UPDATE ranges SET soups = 10");
     assert!(refusal(Store::read(edited)).contains("damaged"));
+}
+
+#[test]
+fn no_flipped_bit_changes_what_a_store_is_read_as() {
+    let folder = Folder::new();
+    let path = folder.shard("a.db", &[(0, 5), (9, 14)]);
+    let (whole, records) = (std::fs::read(&path).unwrap(), Store::read(&path).unwrap());
+    let mut refused = 0;
+    // Most of the file is zeros, or the schema's text.
+    for place in (0..whole.len()).filter(|&place| whole[place] != 0).step_by(3) {
+        let mut bytes = whole.clone();
+        bytes[place] ^= 1 << (place % 8);
+        std::fs::write(&path, bytes).unwrap();
+        match Store::read(&path) {
+            Ok(read) => assert!(read == records, "byte {place}"),
+            Err(error) => {
+                assert!(!error.to_string().contains(char::is_control), "{error:?}");
+                refused += 1;
+            }
+        }
+    }
+    assert!(refused > 500);
+}
+
+#[test]
+fn neither_a_commit_nor_a_merge_hides_damage() {
+    let folder = Folder::new();
+    let path = folder.shard("a.db", &[(0, 50)]);
+    Connection::open(&path).unwrap().execute_batch("UPDATE objects SET count = count + 1").unwrap();
+    let mut store = Store::open(&path).unwrap();
+    assert!(refusal(store.missing(&SETTING.parse().unwrap(), 0..9)).contains("checksum"));
+    store.add([&run(SETTING, 50..300)]).unwrap();
+    assert!(refusal(Store::read(&path)).contains("checksum"));
+    assert!(refusal(Store::merge(&[&path], folder.path("b.db"))).contains("checksum"));
+}
+
+#[test]
+fn a_store_of_version_1_is_read_as_it_is_and_gains_checksums_when_it_is_added_to() {
+    let folder = Folder::new();
+    let path = folder.shard("a.db", &[(0, 50)]);
+    let edit = |sql| Connection::open(&path).unwrap().execute_batch(sql).unwrap();
+    edit("DROP TABLE checksums; ALTER TABLE settings DROP COLUMN sites; PRAGMA user_version = 1");
+    let before = std::fs::read(&path).unwrap();
+    assert_eq!(Store::read(&path).unwrap(), [run(SETTING, 0..50)]);
+    assert!(Store::merge(&[folder.shard("b.db", &[(40, 60)])], &path).is_err());
+    assert!(std::fs::read(&path).unwrap() == before);
+
+    edit("UPDATE objects SET code = char(27) || code");
+    assert!(refusal(Store::read(&path)).contains("characters that none should"));
+    edit("UPDATE objects SET code = substr(code, 2)");
+
+    let other = run("s1_rhomb_9_0.5_1_s40", 0..50);
+    Store::open(&path).unwrap().add([&other]).unwrap();
+    assert_eq!(Store::read(&path).unwrap(), [other, run(SETTING, 0..50)]);
+    edit("UPDATE objects SET count = count + 1 WHERE setting = 1");
+    assert!(refusal(Store::read(&path)).contains("checksum"));
 }
 
 #[test]

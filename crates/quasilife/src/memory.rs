@@ -1,0 +1,20 @@
+//! Asking for memory before it is needed, since a failure to allocate would end the program without a word.
+
+use crate::{Error, Result};
+
+/// Fewer bytes than this are taken for granted.
+const SURELY_THERE: usize = 64 << 20;
+
+/// Fails if the system would not give so many more bytes for each of some tiles. The memory is not touched, so asking is
+/// quick. It finds a cap such as that of `ulimit -v`, but not one that is enforced only when memory is used.
+pub(crate) fn check_room(tiles: usize, bytes_each: usize) -> Result<()> {
+    let (bytes, mut trial) = (tiles.saturating_mul(bytes_each), Vec::<u8>::new());
+    if bytes > SURELY_THERE && std::hint::black_box(&mut trial).try_reserve_exact(bytes).is_err() {
+        return Err(Error::Limit(format!(
+            "there is not enough memory for {tiles} tiles one by one: it would take about {} MiB more",
+            bytes >> 20
+        )));
+    }
+    std::hint::black_box(&trial);
+    Ok(())
+}

@@ -1,0 +1,48 @@
+//! What a reader must be told beside a study's figures.
+
+use super::distribution::{GROUPS, Sites};
+use super::{Measure, Pool};
+
+pub(super) fn notes(pools: &[Pool]) -> Vec<String> {
+    [few_sites(pools), unsettled(pools)].into_iter().flatten().collect()
+}
+
+fn few_sites(pools: &[Pool]) -> Option<String> {
+    let groups = |pool: &Pool| pool.tally.distribution(Measure::Lifetime).filled_groups() as usize;
+    let has_few = |pool: &&Pool| pool.sites() == Sites::Random && (1..GROUPS).contains(&groups(pool));
+    let few: Vec<_> = pools.iter().filter(has_few).collect();
+    let fewest = few.iter().map(|pool| groups(pool)).min()?;
+    // The flag holds for all of a study's settings, and one fixed site would have it refused.
+    let can_spread = pools.iter().all(|pool| pool.sites() == Sites::Random);
+    let would_help =
+        |pool: &&Pool| pool.setting.sites.is_none() && pool.tally.soups - pool.tally.unsettled >= GROUPS as u64;
+    let advice = if can_spread && few.iter().any(would_help) {
+        format!("Add --sites {GROUPS}, or run more soups")
+    } else {
+        "Run more soups".into()
+    };
+    Some(format!(
+        "There are few sites{}: the settled soups fill as few as {fewest} of the {GROUPS} groups of sites that a standard \
+         error needs, so errors are missing or may be too small. {advice}.",
+        share_of_settings(few.len(), pools.len())
+    ))
+}
+
+fn unsettled(pools: &[Pool]) -> Option<String> {
+    let affected: Vec<_> = pools.iter().filter(|pool| pool.tally.unsettled > 0).collect();
+    if affected.is_empty() {
+        return None;
+    }
+    let unsettled: u64 = affected.iter().map(|pool| pool.tally.unsettled).sum();
+    let soups: u64 = affected.iter().map(|pool| pool.tally.soups).sum();
+    Some(format!(
+        "Unsettled soups, {unsettled} of {soups}{}, are left out of every mean, rate and test. They may be the longest-lived \
+         and widest, so no conclusion is drawn that they could overturn. A higher --max-generations or --max-reach may \
+         settle them.",
+        share_of_settings(affected.len(), pools.len())
+    ))
+}
+
+fn share_of_settings(some: usize, all: usize) -> String {
+    if some == all { String::new() } else { format!(" in {some} of the {all} settings") }
+}

@@ -1,0 +1,6 @@
+ALTER TABLE settings ADD COLUMN sites INTEGER;
+
+CREATE TABLE checksums (
+    setting  INTEGER PRIMARY KEY REFERENCES settings ON DELETE CASCADE,
+    checksum INTEGER NOT NULL
+);
