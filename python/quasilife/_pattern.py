@@ -324,9 +324,9 @@ class Pattern:
     def __hash__(self) -> int:
         return hash((self.tiling, self.population))
 
-    def __reduce__(self) -> tuple[Callable[..., "Pattern"], tuple[str | bytes]]:
+    def __reduce__(self) -> tuple[Callable[..., "Pattern"], tuple[str | bytes, ...]]:
         soup = self._native.soup()
-        return (Pattern.from_soup, (soup,)) if soup else (Pattern.parse, (self._native.packed(),))
+        return (Pattern.from_soup, (soup,)) if soup else (_restored_pattern, (self._native.packed(), self.rule))
 
     def __repr__(self) -> str:
         return f"<Pattern: {self.rule} on {self.tiling}, population {self.population} at generation {self.generation}>"
@@ -380,6 +380,10 @@ class Fate:
 
     def _repr_png_(self) -> bytes | None:
         return self.pattern._repr_png_()
+
+
+def _restored_pattern(packed: bytes, rule: str) -> Pattern:
+    return Pattern.parse(packed).with_rule(rule)
 
 
 def _restored_fate(pattern: Pattern, measures: str) -> Fate:

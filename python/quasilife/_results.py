@@ -103,10 +103,10 @@ class Results:
     def save(self, path: Path) -> None:
         """Writes the JSON to a .json file, or the illustrated report to an .html file."""
         check_report(path)
-        if os.fspath(path).lower().endswith(".json"):
-            self._native.save_json(path)
-        else:
-            with exiting_cleanly(), Progress("Drawing") as progress:
+        with exiting_cleanly(), Progress("Drawing") as progress:
+            if os.fspath(path).lower().endswith(".json"):
+                self._native.save_json(path)
+            else:
                 self._native.save_page(path, progress)
 
     def __reduce__(self) -> tuple[Callable[..., "Results"], tuple[object, ...]]:
@@ -129,7 +129,7 @@ class Results:
 
 def check_report(path: Path) -> None:
     if not os.fspath(path).lower().endswith((".json", ".html", ".htm")):
-        raise ValueError(f"{os.fspath(path)}: the name of a report must end in .html or .json")
+        raise ValueError(f"{os.fspath(path)!r}: the name of a report must end in .html or .json")
     _native.check_writable(path)
 
 
@@ -146,7 +146,7 @@ def open_store(db: Path) -> Results:
 def merge(inputs: Path | Iterable[Path], output: Path) -> None:
     """Adds the soups of some stores to another, which is made if need be. None is counted twice."""
     paths = [inputs] if isinstance(inputs, str | os.PathLike) else list(inputs)
-    with Progress("Merging") as progress:
+    with exiting_cleanly(), Progress("Merging") as progress:
         notes = _native.merge(paths, output, progress)
     for note in notes:
         warnings.warn(note, stacklevel=2)

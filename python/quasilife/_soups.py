@@ -118,6 +118,8 @@ def soups(
         "max_reach": optional(max_reach),
     }
     plan = _native.Plan(choices, word(first), None if is_endless else word(_USUAL_SOUPS if soups is None else soups))
+    if plan.warning is not None:
+        warnings.warn(plan.warning, stacklevel=2)
     start, end = plan.soups()
     total = math.inf if is_endless else (end - start) * len(plan.settings())
     with exiting_cleanly(), Progress("Soups", soups=total, shown=progress) as bar:

@@ -32,6 +32,10 @@ FAULTS = {
     "no death by crowding": [("2 <= near <= 3", "2 <= near")],
     "negative rows wrap": [("0 <= r <", "r <")],
     "negative columns wrap": [("0 <= c <", "c <")],
+    "column 0 is ignored": [("0 <= c <", "0 < c <")],
+    "row 0 is ignored": [("0 <= r <", "0 < r <")],
+    "birth on six": [("near == 3", "near in (3, 6)")],
+    "a lone cell survives": [("2 <= near <= 3", "near in (0, 2, 3)")],
     "sides swapped": [("* columns for _ in range(rows)", "* rows for _ in range(columns)")],
     "cells swapped": [("[int(row)][int(column)]", "[int(column)][int(row)]")],
     "both swapped": [

@@ -141,4 +141,6 @@ def test_a_square_pattern_too_large_to_list_pickles_and_compares():
     vast = ql.Pattern.parse(f"[M2]\n#G 7\n#N Blocks\n**$**$\n{doublings}")
     again = pickle.loads(pickle.dumps(vast))
     assert (again.population, again.generation, again.name) == (4**38, 7, "Blocks")
+    tabled = vast.with_rule("t2.1to1")
+    assert pickle.loads(pickle.dumps(tabled)) == tabled != vast
     assert again == vast != ql.Pattern.parse(f"[M2]\n.**$.**$\n{doublings}")

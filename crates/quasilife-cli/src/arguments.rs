@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use quasilife::{Count, Limits, Paths, Pattern, ReadOptions, RunOptions, VectorLevel, printable};
+use quasilife::{Count, Limits, Neighbourhood, Paths, Pattern, ReadOptions, RunOptions, VectorLevel, printable};
 
 use crate::signals;
 
@@ -49,6 +49,13 @@ impl<T> RuleArgument<T> {
     pub fn note(&self, paths: &mut Paths) {
         paths.reads_rule(&self.text);
     }
+}
+
+/// What `--rule` and `--neighbourhood` put in place of a pattern's own.
+pub fn imposed(rule: Option<&RuleArgument<ReadOptions>>, neighbourhood: Option<Neighbourhood>) -> ReadOptions {
+    let mut options = rule.map(|given| given.rule.clone()).unwrap_or_default();
+    options.neighbourhood = neighbourhood.or(options.neighbourhood);
+    options
 }
 
 /// Writes one line to standard error. It may hold a file's name or content, so it is made safe for a terminal.

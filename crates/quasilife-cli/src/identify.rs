@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use quasilife::{Catalogue, Limits, Neighbourhood, Paths, ReadOptions, Soup};
 use serde::Serialize;
 
-use crate::arguments::{LimitFlags, RuleArgument, SpeedFlags, load, note_pattern, print_json};
+use crate::arguments::{LimitFlags, RuleArgument, SpeedFlags, imposed, load, note_pattern, print_json};
 use crate::objects::{FolderFlags, Row, print_table};
 use crate::run::Summary;
 
@@ -53,14 +53,11 @@ impl Arguments {
         let mut paths = Paths::default();
         self.file.iter().for_each(|file| note_pattern(&mut paths, file));
         self.rule.iter().for_each(|rule| rule.note(&mut paths));
-        let (soup, imposed) = (self.soup.as_ref(), self.rule.map(|given| given.rule).unwrap_or_default());
-        let mut pattern = match soup {
+        let (soup, imposed) = (self.soup.as_ref(), imposed(self.rule.as_ref(), self.neighbourhood));
+        let pattern = match soup {
             Some(soup) => soup.pattern()?,
             None => load(&self.file.context("give a pattern")?, &imposed)?.projected()?,
         };
-        if let Some(neighbourhood) = self.neighbourhood {
-            pattern = pattern.with_neighbourhood(neighbourhood);
-        }
         let usual =
             Limits::for_start(pattern.world(), pattern.rule(), pattern.population().to_u64().unwrap_or(u64::MAX));
         let limits = self.limits.applied_to(soup.map_or(usual, |soup| soup.setting().limits()))?;

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use quasilife::Store;
+use quasilife::{Interrupt, Store};
 
 use crate::arguments::tell;
+use crate::signals;
 
 /// Join stores, counting no soup twice
 #[derive(clap::Args)]
@@ -23,7 +24,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn execute(self) -> Result<()> {
-        for note in Store::merge(&self.inputs, &self.output)? {
+        let interrupt = Interrupt::default();
+        signals::catch(interrupt.clone())?;
+        for note in Store::merge_unless(&self.inputs, &self.output, &interrupt)? {
             tell("note", &note)?;
         }
         Ok(())

@@ -90,6 +90,8 @@ impl Arguments {
             print_json(report.summary())?;
         } else if self.output.is_none() && self.plots.is_none() {
             tables::print(&mut io::stdout(), report.summary())?;
+        } else {
+            report.summary().notes.iter().try_for_each(|note| tell("note", note))?;
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use quasilife::{
 };
 use serde::Serialize;
 
-use crate::arguments::{LimitFlags, RuleArgument, SpeedFlags, load, note_pattern, print_json};
+use crate::arguments::{LimitFlags, RuleArgument, SpeedFlags, imposed, load, note_pattern, print_json};
 use crate::destination::{Destination, OutputFlags};
 use crate::motion::{FilmFlags, GliderFlags, print_journey};
 use crate::object::ObjectFlags;
@@ -76,6 +76,9 @@ pub struct Arguments {
 pub struct Summary {
     tiling: &'static str,
     rule: String,
+    /// Only if it is not the usual one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    neighbourhood: Option<String>,
     generation: Count,
     population: Count,
     #[serde(flatten)]
@@ -109,18 +112,15 @@ impl Stability {
 impl Arguments {
     /// The pattern before it is run.
     fn start(&self) -> Result<Pattern> {
-        let imposed = self.rule.as_ref().map(|given| given.rule.clone()).unwrap_or_default();
+        let imposed = imposed(self.rule.as_ref(), self.neighbourhood);
         let offsets = self.offsets.as_ref();
         let takes_offsets = self.object.is_given() || self.gliders.embeds();
         ensure!(offsets.is_none() || takes_offsets, "--offsets goes with --object or --embed");
-        let mut pattern = match (&self.soup, self.object.pattern(offsets.filter(|_| !self.gliders.embeds()))?) {
+        let pattern = match (&self.soup, self.object.pattern(offsets.filter(|_| !self.gliders.embeds()))?) {
             (Some(soup), _) => imposed.imposed_on(soup.pattern()?)?,
             (_, Some(object)) => imposed.imposed_on(object)?,
             _ => load(self.file.as_deref().context("give a pattern")?, &imposed)?,
         };
-        if let Some(neighbourhood) = self.neighbourhood {
-            pattern = pattern.with_neighbourhood(neighbourhood);
-        }
         self.gliders.embed(pattern, offsets)
     }
 
@@ -199,9 +199,11 @@ impl Summary {
     }
 
     fn new(pattern: &Pattern) -> Summary {
+        let neighbourhood = pattern.world().neighbourhood();
         Summary {
             tiling: pattern.world().tiling().name(),
             rule: pattern.rule().to_string(),
+            neighbourhood: (neighbourhood != Neighbourhood::default()).then(|| neighbourhood.to_string()),
             generation: pattern.generation().clone(),
             population: pattern.population(),
             stability: None,
@@ -210,7 +212,8 @@ impl Summary {
     }
 
     pub fn print(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Summary { tiling, rule, generation, population, stability, trace } = self;
+        let Summary { tiling, rule, neighbourhood, generation, population, stability, trace } = self;
+        let rule = neighbourhood.as_ref().map_or_else(|| rule.clone(), |kind| format!("{rule} with {kind} neighbours"));
         writeln!(out, "{rule} on the {tiling} tiling: population {population} at generation {generation}")?;
         trace.iter().try_for_each(|journey| print_journey(journey, out))?;
         match stability {

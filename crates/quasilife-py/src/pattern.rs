@@ -94,9 +94,14 @@ fn with_warnings(loaded: Loaded) -> (Pattern, Vec<String>) {
     (loaded.pattern.into(), loaded.warnings)
 }
 
-/// Whether a macrocell file holds all of a pattern. It does so at any size, and spells the same cells in the same way.
-fn suits_macrocell(pattern: &quasilife::Pattern) -> bool {
-    pattern.world().tiling().is_square() && Format::Macrocell.check(pattern).is_ok()
+/// Its macrocell file, if it can have one, under Life whatever its rule. That holds any number of cells, and always spells
+/// the same ones in the same way.
+fn macrocell(pattern: &quasilife::Pattern) -> Result<Option<Vec<u8>>> {
+    if !pattern.world().tiling().is_square() || pattern.rule().states() > 2 {
+        return Ok(None);
+    }
+    let as_life = pattern.clone().with_rule(Rule::default())?;
+    Format::Macrocell.check(&as_life).ok().map(|()| bytes_of(&as_life, Format::Macrocell)).transpose()
 }
 
 fn bytes_of(pattern: &quasilife::Pattern, format: Format) -> Result<Vec<u8>> {
@@ -235,21 +240,19 @@ impl Pattern {
         self.work(py, None, move |own, _| {
             let alike =
                 (own.world(), own.rule(), own.population()) == (other.world(), other.rule(), other.population());
-            if alike && suits_macrocell(own) {
-                let cells = |pattern: &quasilife::Pattern| {
-                    bytes_of(&pattern.clone().with_generation(0.into()).with_notes(None, [""; 0]), Format::Macrocell)
-                };
-                return Ok(cells(own)? == cells(&other)?);
+            let cells = |pattern: &quasilife::Pattern| {
+                macrocell(&pattern.clone().with_generation(0.into()).with_notes(None, [""; 0]))
+            };
+            if alike && let Some(own) = cells(own)? {
+                return Ok(Some(own) == cells(&other)?);
             }
             Ok(alike && own.tiles()?.all(|(tile, state)| other.state(tile) == state))
         })
     }
 
-    /// A file that holds all of it, for a pickle.
+    /// For a pickle: a file that holds all of it, though perhaps not its rule.
     fn packed(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
-        self.work(py, None, |pattern, _| {
-            bytes_of(pattern, if suits_macrocell(pattern) { Format::Macrocell } else { Format::Qlife })
-        })
+        self.work(py, None, |pattern, _| macrocell(pattern)?.map_or_else(|| bytes_of(pattern, Format::Qlife), Ok))
     }
 
     fn edited(&self, py: Python<'_>, changes: Vec<(String, i64)>) -> PyResult<Pattern> {

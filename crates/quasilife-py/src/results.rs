@@ -143,5 +143,5 @@ pub fn check_writable(path: PathBuf) -> PyResult<()> {
 
 #[pyfunction]
 pub fn merge(py: Python<'_>, inputs: Vec<PathBuf>, output: PathBuf, watch: Watch<'_>) -> PyResult<Vec<String>> {
-    long_writing(py, watch, move |_| Store::merge(&inputs, output))
+    long_writing(py, watch, move |job| Store::merge_unless(&inputs, output, &job.options.interrupt))
 }

@@ -80,6 +80,8 @@ impl Choices {
 pub struct Plan {
     settings: Arc<[Setting]>,
     soups: Range<u64>,
+    #[pyo3(get)]
+    warning: Option<String>,
 }
 
 #[derive(FromPyObject)]
@@ -114,8 +116,8 @@ impl Plan {
             if soups == 0 {
                 return Err(Error::Invalid("soups: there must be at least one soup".into()));
             }
-            settings[0].check_soups(&(first..first.saturating_add(soups)))?;
-            Ok(Plan { settings: settings.into(), soups: first..first + soups })
+            let warning = settings[0].check_soups(&(first..first.saturating_add(soups)))?;
+            Ok(Plan { settings: settings.into(), soups: first..first + soups, warning })
         })
     }
 

@@ -10,6 +10,7 @@ mod decimal;
 mod draw;
 mod engine;
 mod error;
+mod foreign;
 mod format;
 mod glider;
 pub mod grid;

@@ -18,3 +18,13 @@ pub(crate) fn check_room(tiles: usize, bytes_each: usize) -> Result<()> {
     std::hint::black_box(&trial);
     Ok(())
 }
+
+/// The memory that an engine may use unless it is told: `usual`, or under a lower cap, about half of what there is.
+pub(crate) fn budget(usual: u64) -> u64 {
+    let is_there = |bytes: u64| check_room(1, usize::try_from(bytes).unwrap_or(usize::MAX)).is_ok();
+    if is_there(usual) {
+        return usual;
+    }
+    let halves = std::iter::successors(Some(usual / 2), |bytes| Some(bytes / 2));
+    halves.take_while(|&bytes| bytes > 0).find(|&bytes| is_there(bytes)).unwrap_or(0) / 2
+}

@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use quasilife::{Ending, Paths, Record, Report, Store, Study, WholeFile};
 
-use crate::arguments::{SpeedFlags, count, print_json};
+use crate::arguments::{SpeedFlags, count, print_json, tell};
 use crate::report::{Page, page_path};
 
 const USUAL_SOUPS: u64 = 100_000;
@@ -86,7 +86,7 @@ impl Arguments {
         self.check_paths()?;
         let (soups, is_endless) = (self.soups()?, self.soups.is_none() && self.time.is_some());
         let settings = self.sweep.settings()?;
-        settings[0].check_soups(&soups)?;
+        settings[0].check_soups(&soups)?.iter().try_for_each(|warning| tell("warning", warning))?;
         ensure!(
             !(is_endless && self.csv.is_some() && settings.len() > 1),
             "--csv takes the settings one by one, so with --time it needs --soups"
@@ -125,27 +125,35 @@ impl Arguments {
         let is_interrupted = findings.ending == Ending::Interrupted;
         file.filter(|_| !is_interrupted).map(WholeFile::commit).transpose()?;
 
-        let is_beyond =
-            |record: &Record| record.ranges().iter().any(|own| own.start < soups.start || own.end > soups.end);
-        if findings.records.iter().any(is_beyond) {
-            writeln!(io::stderr(), "The store holds more soups than were asked for, and the results include them.")?;
-        }
         let report = Report::new(&findings.records);
         // The page comes before the tables, whose pipe may close. It too shows what there is after a Ctrl-C.
         options.interrupt = Default::default();
         let paged = page.map_or(Ok(()), |page| page.write(&report, self.db.as_deref(), &options));
-        if self.json {
-            print_json(report.summary())?;
-        } else if !is_quiet {
-            tables::print(&mut stdout, report.summary())?;
-        }
-        herald.finish()?;
-        if findings.ending != Ending::Finished {
-            let advice = if store.is_some() { " They are stored, and the same command carries on." } else { "" };
-            writeln!(io::stderr(), "Stopped after {done} soups.{advice}")?;
-        }
+        let mut print = || -> Result<()> {
+            let is_beyond =
+                |record: &Record| record.ranges().iter().any(|own| own.start < soups.start || own.end > soups.end);
+            if findings.records.iter().any(is_beyond) {
+                writeln!(
+                    io::stderr(),
+                    "The store holds more soups than were asked for, and the results include them."
+                )?;
+            }
+            if self.json {
+                print_json(report.summary())?;
+            } else if !is_quiet {
+                tables::print(&mut stdout, report.summary())?;
+            }
+            herald.finish()?;
+            if findings.ending != Ending::Finished {
+                let advice = if store.is_some() { " They are stored, and the same command carries on." } else { "" };
+                writeln!(io::stderr(), "Stopped after {done} soups.{advice}")?;
+            }
+            Ok(())
+        };
+        let printed = print();
         paged?;
-        if is_interrupted { Err(quasilife::Error::Interrupted.into()) } else { Ok(()) }
+        // After a hang-up there may be no terminal left to print to.
+        if is_interrupted { Err(quasilife::Error::Interrupted.into()) } else { printed }
     }
 }
 

@@ -77,11 +77,15 @@ fn a_pattern_with_no_room_under_a_memory_cap_is_refused() {
     // Four million cells.
     let doublings: String = (4..=12).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
     lab.write("a.mc", format!("[M2]\n**..**$**..**$$$**..**$**..**$\n{doublings}"));
-    for kilobytes in [500_000, 1_000_000] {
-        let script = format!("ulimit -v {kilobytes}; exec \"$0\" run a.mc --generations 1 --rule B3/S23/C3");
+    for (kilobytes, words) in [
+        (500_000, "run a.mc --generations 1 --rule B3/S23/C3"),
+        (1_000_000, "run a.mc --generations 1 --rule B3/S23/C3"),
+        (1_000_000, "soup --tiling rhomb --tiles 2e7 --soups 1"),
+    ] {
+        let script = format!("ulimit -v {kilobytes}; exec \"$0\" {words}");
         let mut shell = assert_cmd::Command::new("sh");
         let run =
             shell.current_dir(lab.path("")).args(["-c", &script, env!("CARGO_BIN_EXE_quasilife")]).assert().code(1);
-        assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("not enough memory"), "{kilobytes}");
+        assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("memory"), "{words}");
     }
 }

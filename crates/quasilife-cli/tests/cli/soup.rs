@@ -169,3 +169,17 @@ fn a_limit_that_cuts_off_the_long_lives_gives_no_conclusion() {
     assert!(!text.contains("greater on") && text.contains("that they could overturn"), "{text}");
     assert_eq!(lab.json(study)["comparisons"][0]["verdict"], "unsettled");
 }
+
+#[test]
+fn sites_are_neither_advised_nor_claimed_for_soups_too_late_to_have_them() {
+    let (lab, study) = (Lab::new(), "soup --tiling rhomb --tiles 20 --soups 500 --first 1e9");
+    assert!(!lab.text(study).contains("--sites"));
+    let told = lab.command(&format!("{study} --sites 32")).output().unwrap().stderr;
+    assert!(String::from_utf8(told).unwrap().contains("lie at 1, not 32"));
+}
+
+#[test]
+fn two_soups_that_agree_give_no_conclusion() {
+    let text = Lab::new().text("soup --symmetry five-fold --tiles 30 --density 0.1 --soups 2 --seed 51");
+    assert!(text.contains("too few soups to tell") && !text.contains("greater on"), "{text}");
+}

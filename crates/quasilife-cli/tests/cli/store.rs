@@ -152,6 +152,8 @@ fn a_list_of_new_objects_says_which_soups_it_speaks_for() {
     assert!(said.contains("Nothing was checked") && !said.contains("Every"), "{said}");
     lab.text("soup --tiling rhomb --tiles 20 --soups 5 --db a.db");
     assert!(lab.text("report a.db --new").contains("Only 5 of 15 soups"));
+    lab.text("soup --tiling rhomb --tiles 50 --soups 50 --bounded --db b.db");
+    assert!(lab.text("report b.db --new").contains("Objects at an edge"));
 }
 
 #[test]

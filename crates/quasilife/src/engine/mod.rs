@@ -11,6 +11,7 @@ mod vector;
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 pub(crate) use reference::Reference;
 pub(crate) use sparse::Sparse;
@@ -19,7 +20,7 @@ pub use vector::VectorLevel;
 
 use crate::error::{invalid, quoted};
 use crate::pattern::Body;
-use crate::{Count, Error, Interrupt, Pattern, Result, Rule};
+use crate::{Count, Error, Interrupt, Pattern, Result, Rule, memory};
 use square::Job;
 
 /// A way to run a single pattern.
@@ -96,7 +97,7 @@ pub struct RunOptions {
     pub vector_level: VectorLevel,
     /// The most threads to use; 0 means one for each core.
     pub threads: usize,
-    /// The most bytes that the square grid's engines may use for one pattern; by default 4 GiB.
+    /// The most bytes that the square grid's engines may use for one pattern; by default 4 GiB, or less under a cap.
     pub memory: Option<u64>,
     /// Stops the job when it is raised.
     pub interrupt: Interrupt,
@@ -104,7 +105,8 @@ pub struct RunOptions {
 
 impl RunOptions {
     pub(crate) fn memory(&self) -> u64 {
-        self.memory.unwrap_or(4 << 30)
+        static USUAL: LazyLock<u64> = LazyLock::new(|| memory::budget(4 << 30));
+        self.memory.unwrap_or_else(|| *USUAL)
     }
 
     pub(crate) fn thread_pool(&self) -> Result<rayon::ThreadPool> {

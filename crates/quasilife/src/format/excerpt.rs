@@ -2,6 +2,8 @@
 //!
 //! What surrounds the pattern is blanked and not removed, so that errors still give the user's lines and columns.
 
+use std::ops::Range;
+
 use super::{qlife, square};
 use crate::source::{Source, after};
 
@@ -11,52 +13,81 @@ const MAX_LINES: usize = 1_000_000;
 /// A text with all but its pattern blanked.
 pub(super) struct Excerpt {
     pub text: String,
-    /// Whether another block of code follows the pattern's.
-    pub has_more: bool,
+    /// Why it may not be all that the user meant.
+    pub warnings: Vec<String>,
 }
 
-/// The pattern starts at the first line that only a pattern file would have. Failing that, it is the first block of code,
-/// or else the first quotation. None if the text has none of these, or nothing besides.
+/// The pattern starts at its *signature*: the first line that only a pattern file would have. Failing that, it is the first
+/// block of code, or else the first quotation. None if the text has none of these, or nothing besides.
 pub(super) fn excerpt(source: Source) -> Option<Excerpt> {
     if source.lines().nth(MAX_LINES).is_some() {
         return None;
     }
     let lines: Vec<_> = source.lines().map(Line::new).collect();
-    let signed = lines.iter().position(|line| from_signature(line.content).is_some());
-    let opener = lines[..signed.map_or(lines.len(), |line| line + 1)].iter().map(|line| line.opens_block);
-    let start = match signed {
-        Some(_) => opener.clone().rposition(|opens| opens).unwrap_or(0),
-        None => opener.clone().position(|opens| opens).or_else(|| lines.iter().position(|line| line.is_quoted))?,
-    };
-    let first = signed.unwrap_or(start);
-    let is_outside = |number: usize| {
-        let line = &lines[number];
-        line.opens_block || lines[number - 1].closes_block || (lines[first].is_quoted && !line.is_quoted)
-    };
-    let end = (first + 1..lines.len()).find(|&number| is_outside(number)).unwrap_or(lines.len());
+    let start = (lines.iter().position(|line| line.signature().is_some()))
+        .or_else(|| lines.iter().position(|line| line.opens_block))
+        .or_else(|| lines.iter().position(|line| line.is_quoted))?;
+    let first_filled =
+        lines[start..].iter().map(|line| line.signature().unwrap_or(line.content)).find(|text| is_data(text));
+    let is_rle = first_filled.is_some_and(|text| square::is_rle_header(text.trim_start()) || text.contains('$'));
+    let pattern = start..end_of_pattern(&lines, start, is_rle);
 
-    let is_plaintext = lines[first].content.trim_start().starts_with('!');
-    let comment_marks: &[char] = if is_plaintext { &['#', '!'] } else { &['#'] };
-    let mut text = "\n".repeat(start);
-    for (number, line) in lines.iter().enumerate().take(end).skip(start) {
-        let kept = match from_signature(line.content) {
-            Some(signature) if number == first => Some(signature),
-            // Comments above the signature may hold the rule or the position.
-            _ if number < first && !line.content.trim_start().starts_with(comment_marks) => None,
-            _ => Some(line.content),
-        };
-        if let Some(kept) = kept {
-            text += &" ".repeat(Source(line.whole).characters_before(kept));
+    let text = blanked(&lines, pattern.clone());
+    if text.split_whitespace().eq(source.0.split_whitespace()) {
+        return None;
+    }
+    let mut warnings = Vec::new();
+    if is_rle && !lines[pattern.end - 1].ends_rle() {
+        warnings.push("the pattern has no final !, so it may be cut short, or run on into the text after it".into());
+    }
+    if may_hold_more(&lines, pattern.clone(), is_rle) {
+        let (first, last) = (pattern.start + 1, pattern.end);
+        warnings.push(format!("the text may hold more than one pattern, and only lines {first} to {last} are read"));
+    }
+    Some(Excerpt { text, warnings })
+}
+
+/// A pattern ends with its block. RLE also ends at its `!`, and any other kind with its quotation: a mailer that wraps a
+/// long line of RLE leaves the rest unquoted.
+fn end_of_pattern(lines: &[Line], start: usize, is_rle: bool) -> usize {
+    let is_outside = |number: usize| {
+        let (before, line) = (&lines[number - 1], &lines[number]);
+        let has_ended = if is_rle { before.ends_rle() } else { lines[start].is_quoted && !line.is_quoted };
+        has_ended || before.closes_block || line.opens_block
+    };
+    (start + 1..lines.len()).find(|&number| is_outside(number)).unwrap_or(lines.len())
+}
+
+/// The pattern's lines, and the comments above them in the same block, which may hold the rule or the position.
+fn blanked(lines: &[Line], pattern: Range<usize>) -> String {
+    let first = &lines[pattern.start];
+    let block_start = lines[..=pattern.start].iter().rposition(|line| line.opens_block).unwrap_or(0);
+    let comment_marks: &[char] = if first.content.trim_start().starts_with('!') { &['#', '!'] } else { &['#'] };
+    let mut text = String::new();
+    for (number, line) in lines[..pattern.end].iter().enumerate() {
+        let is_comment = number >= block_start && line.content.trim_start().starts_with(comment_marks);
+        if is_comment || pattern.contains(&number) {
+            let kept = if number == pattern.start { line.signature().unwrap_or(line.content) } else { line.content };
+            // Blanks in place of a block's mark would shift the first row of a picture.
+            if !line.opens_block {
+                text += &" ".repeat(Source(line.whole).characters_before(kept));
+            }
             text += kept;
         }
         text.push('\n');
     }
-    if text.split_whitespace().eq(source.0.split_whitespace()) {
-        return None;
-    }
-    // The first mark after the pattern may be the one that closes its own block.
-    let later = if lines[end - 1].closes_block { end } else { end + 1 };
-    Some(Excerpt { text, has_more: lines.iter().skip(later).any(|line| line.opens_block) })
+    text
+}
+
+fn may_hold_more(lines: &[Line], pattern: Range<usize>, is_rle: bool) -> bool {
+    let later = &lines[pattern.end..];
+    let blocks = lines.iter().map(Line::marks).sum::<usize>().div_ceil(2);
+    let is_quotation_broken = !is_rle && lines[pattern.start].is_quoted && later.iter().any(|line| line.is_quoted);
+    blocks > 1 || is_quotation_broken || later.iter().any(|line| line.signature().is_some())
+}
+
+fn is_data(text: &str) -> bool {
+    !text.trim().is_empty() && !text.trim_start().starts_with(['#', '!'])
 }
 
 struct Line<'a> {
@@ -64,7 +95,7 @@ struct Line<'a> {
     /// Without the marks of a quotation or a block.
     content: &'a str,
     is_quoted: bool,
-    /// A fence of Markdown counts as opening a block, whichever end it is at.
+    /// A fence that starts a line counts as opening a block, whichever end of the block it is at.
     opens_block: bool,
     closes_block: bool,
 }
@@ -75,15 +106,17 @@ impl<'a> Line<'a> {
         while let Some(rest) = line.content.trim_start().strip_prefix('>') {
             (line.content, line.is_quoted) = (rest.strip_prefix(' ').unwrap_or(rest), true);
         }
-        let trimmed = line.content.trim();
-        if trimmed.starts_with(['#', '!']) {
+        if !is_data(line.content) {
             return line;
         }
-        let is_fence = trimmed.starts_with("```") || trimmed.starts_with("~~~");
-        if trimmed.starts_with('`') && trimmed.trim_start_matches('`').ends_with('`') {
-            (line.content, line.opens_block, line.closes_block) = (trimmed.trim_matches('`'), true, true);
-        } else if is_fence {
-            (line.content, line.opens_block) = (&trimmed[trimmed.len()..], true);
+        let trimmed = line.content.trim();
+        if trimmed.starts_with('`') || trimmed.starts_with("~~~") {
+            let rest = trimmed.trim_start_matches(['`', '~']);
+            (line.content, line.opens_block) =
+                (if is_language(rest.trim()) { &rest[rest.len()..] } else { rest }, true);
+        }
+        if line.content.trim_end().ends_with('`') {
+            (line.content, line.closes_block) = (line.content.trim_end().trim_end_matches('`'), true);
         }
         if let Some((_, rest)) = split_at_tag(line.content, "[code") {
             (line.content, line.opens_block) = (rest, true);
@@ -93,24 +126,38 @@ impl<'a> Line<'a> {
         }
         line
     }
+
+    fn marks(&self) -> usize {
+        usize::from(self.opens_block) + usize::from(self.closes_block)
+    }
+
+    fn ends_rle(&self) -> bool {
+        let cells = self.signature().unwrap_or(self.content);
+        cells.split('#').next().is_some_and(|cells| cells.contains('!'))
+    }
+
+    /// Its content from where it shows that a pattern file starts. The header of RLE may follow some words.
+    fn signature(&self) -> Option<&'a str> {
+        let text = self.content.trim_start();
+        let starts = ["[M2]", "#Life 1.0", "#MCell", "!Name:", "<?xml", "<VTKFile", "{"];
+        let has_version =
+            after(qlife::SIGNATURE, text).is_some_and(|version| version.trim_end().parse::<u32>().is_ok());
+        if has_version || square::is_rle_header(text) || starts.iter().any(|start| after(start, text).is_some()) {
+            return Some(text);
+        }
+        let places = text.match_indices(['x', 'X']).map(|(at, _)| &text[at..]);
+        places.filter(|_| is_data(text)).find(|rest| square::has_rle_size(rest))
+    }
+}
+
+/// Whether what follows a fence is a word such as `text` or `rle`, and not the pattern's first cells.
+fn is_language(word: &str) -> bool {
+    word.chars().all(char::is_alphanumeric)
+        && word.contains(|letter: char| letter.is_alphabetic() && !"boOxXA".contains(letter))
 }
 
 /// What stands before and after a forum's tag, such as `[code]` or `[CODE=rle]`.
 fn split_at_tag<'a>(text: &'a str, tag_start: &str) -> Option<(&'a str, &'a str)> {
     let (at, _) = text.match_indices('[').find(|&(at, _)| after(tag_start, &text[at..]).is_some())?;
     Some((&text[..at], text[at..].split_once(']')?.1))
-}
-
-/// A line from where it shows that a pattern file starts. The header of RLE may follow some words.
-fn from_signature(line: &str) -> Option<&str> {
-    let line = line.trim_start();
-    let starts = ["[M2]", "#Life 1.0", "#MCell", "!Name:", "<?xml", "<VTKFile", "{"];
-    let has_version = after(qlife::SIGNATURE, line).is_some_and(|version| version.trim_end().parse::<u32>().is_ok());
-    if has_version || square::is_rle_header(line) || starts.iter().any(|start| after(start, line).is_some()) {
-        return Some(line);
-    }
-    if line.starts_with(['#', '!']) {
-        return None;
-    }
-    line.match_indices(['x', 'X']).map(|(at, _)| &line[at..]).find(|rest| square::has_rle_size(rest))
 }

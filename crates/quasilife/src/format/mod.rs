@@ -1,7 +1,6 @@
 //! Pattern files, one format to a module. A file is known by its content when read, and by its extension when written.
 
 mod excerpt;
-mod foreign;
 mod header;
 pub(crate) mod qlife;
 mod reading;

@@ -5,7 +5,8 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::excerpt::excerpt;
-use super::{foreign, qlife, snapshot, square, vtu};
+use super::{qlife, snapshot, square, vtu};
+use crate::foreign::foreign_kind;
 use crate::source::{Source, after};
 use crate::{Boundary, Error, Neighbourhood, Pattern, Result, Rule};
 
@@ -100,14 +101,12 @@ impl ReadOptions {
             Ok(loaded) => return Ok(loaded),
             Err(error) => error,
         };
-        if let Some(refusal) = foreign::refusal(source.0, bytes) {
-            return Err(refusal);
+        if let Some(kind) = foreign_kind(source.0, bytes) {
+            return Err(Error::Unsupported(format!("this is not a pattern: it is {kind}")));
         }
         let Some(excerpt) = excerpt(source) else { return Err(error) };
         let mut loaded = self.parse_whole(Source(&excerpt.text), bytes)?;
-        if excerpt.has_more {
-            loaded.warnings.push("the text has more than one block of code, and only one is read".into());
-        }
+        loaded.warnings.extend(excerpt.warnings);
         Ok(loaded)
     }
 

@@ -14,10 +14,11 @@ use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
 pub(crate) use life_like::{LifeLike, MAX_NEIGHBOURS};
-pub(crate) use names::{is_golly_rule_file, starts_with_counts, well_known_word};
+pub(crate) use names::{is_spelled_rule, well_known_word};
 use table::Table;
 
 use crate::error::{invalid, quoted};
+use crate::foreign::foreign_kind;
 use crate::{Error, Result};
 
 /// A state fits a byte.
@@ -57,11 +58,6 @@ impl Rule {
 
     /// The rule that the text of a rule file describes.
     pub fn from_table(text: &str) -> Result<Rule> {
-        if is_golly_rule_file(text) {
-            let message = "this is one of Golly's rule files, which are not read; quasilife's tables have rows such as \
-                           0 n1=3 -> 1";
-            return Err(Error::Unsupported(message.into()));
-        }
         Ok(Rule(Kind::Table(Arc::new(Table::parse(text)?))))
     }
 
@@ -71,7 +67,13 @@ impl Rule {
         if source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
             return Err(Error::Limit(format!("a rule file holds at most {} MiB", MAX_FILE_BYTES >> 20)));
         }
-        Rule::from_table(&encoding_rs::UTF_8.decode(&bytes).0)
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        Rule::from_table(&text).map_err(|error| match foreign_kind(&text, &bytes) {
+            Some(kind) => {
+                Error::Unsupported(format!("this is not a table with rows such as 0 n1=3 -> 1: it is {kind}"))
+            }
+            None => error,
+        })
     }
 
     /// The rule of this name or, if there is none, the table in the file of this name. A file also comes before a
@@ -190,8 +192,9 @@ impl FromStr for Rule {
         let name: String = text.split_whitespace().collect();
         let name = name.to_ascii_lowercase();
         // Golly takes an underscore for the slash.
-        parse(well_known_word(&name).unwrap_or(&name.replace('_', "/"))).map_err(|error| {
-            let cause = names::foreign_notation(&name).map_or_else(|| error.to_string(), String::from);
+        let spelled = if names::starts_with_counts(&name) { name.replace('_', "/") } else { name.clone() };
+        parse(well_known_word(&name).unwrap_or(&spelled)).map_err(|error| {
+            let cause = names::foreign_notation(&spelled).map_or_else(|| error.to_string(), String::from);
             invalid!("the rule {} is not supported: {cause}", quoted(text.trim()))
         })
     }

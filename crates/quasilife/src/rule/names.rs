@@ -61,13 +61,8 @@ pub(crate) fn well_known_word(name: &str) -> Option<&'static str> {
 
 /// Why a rule that does not parse is not run, if it is in another program's notation. `name` is in lower case.
 pub(super) fn foreign_notation(name: &str) -> Option<&'static str> {
-    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
     let parses = |text: &str| super::parse(text).is_ok();
-    let first_field = name.split(',').next().unwrap_or(name);
-    let has_range = first_field.strip_prefix('r').is_some_and(is_number);
-    let is_five_numbers = name.split(',').count() == 5 && name.split(',').all(is_number);
-
-    if has_range || is_five_numbers {
+    if is_larger_than_life(name) {
         Some("it is a Larger than Life rule, and quasilife counts only the tiles that touch")
     } else if name.strip_prefix('w').is_some_and(is_number) {
         Some("it is one of Wolfram's one-dimensional rules")
@@ -92,8 +87,23 @@ pub(super) fn foreign_notation(name: &str) -> Option<&'static str> {
     }
 }
 
+/// Whether a word is a rule written with counts, which quasilife may or may not run.
+pub(crate) fn is_spelled_rule(word: &str) -> bool {
+    (starts_with_counts(word) && word.contains('/'))
+        || (word.contains(',') && is_larger_than_life(&word.to_ascii_lowercase()))
+}
+
+fn is_larger_than_life(name: &str) -> bool {
+    let has_range = name.split(',').next().and_then(|first| first.strip_prefix('r')).is_some_and(is_number);
+    has_range || (name.split(',').count() == 5 && name.split(',').all(is_number))
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// Whether a text starts as `B3/S23`, `S23/B3`, `23/3` and `/2/4` do.
-pub(crate) fn starts_with_counts(text: &str) -> bool {
+pub(super) fn starts_with_counts(text: &str) -> bool {
     let counts = text.strip_prefix(['B', 'b', 'S', 's']).unwrap_or(text);
     counts.starts_with(|character: char| character.is_ascii_digit() || character == '/')
 }
@@ -108,12 +118,6 @@ fn without_hensel_letters(name: &str) -> String {
         }
     }
     plain
-}
-
-/// Whether a text is one of Golly's `.rule`, `.table` or `.tree` files.
-pub(crate) fn is_golly_rule_file(text: &str) -> bool {
-    let marks = ["@RULE", "@TABLE", "@TREE", "n_states:", "num_states="];
-    text.split(['\n', '\r']).any(|line| marks.iter().any(|mark| line.trim_start().starts_with(mark)))
 }
 
 #[cfg(test)]
@@ -148,6 +152,7 @@ mod tests {
             ("B2-a/S12", "isotropic"),
             ("b2ce3s23-q", "isotropic"),
             ("B2c/S23", "isotropic"),
+            ("B2cek3i_S12cei", "isotropic"),
             ("12/2-a/4", "isotropic"),
             ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
             ("R5", "Larger than Life"),
@@ -162,7 +167,7 @@ mod tests {
             let error = name.parse::<Rule>().unwrap_err().to_string();
             assert!(error.contains(kind), "{error}");
         }
-        let error = Rule::from_table("@RULE Mine\n\n@TABLE\nn_states:2\n").unwrap_err().to_string();
+        let error = Rule::read_table(&b"@RULE Mine\n\n@TABLE\nn_states:2\n"[..]).unwrap_err().to_string();
         assert!(error.contains("one of Golly's rule files"), "{error}");
     }
 }

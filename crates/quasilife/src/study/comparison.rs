@@ -7,13 +7,16 @@ use std::f64::consts::{LN_10, PI, SQRT_2};
 use serde::Serialize;
 use statrs::function::erf::erfc;
 
-use super::distribution::{Distribution, students_t};
+use super::distribution::{Distribution, Siting, students_t};
 use super::{Measure, Pool};
 
 /// A difference of means counts when it is this many standard errors. With 32 groups, chance does that once in 200 times.
 const CLEAR: f64 = 3.0;
 /// With fewer groups the error is itself uncertain, and it takes more of them to be as rare.
 const CHANCE: f64 = 0.005;
+
+/// Fewer settled soups than this can all agree by chance, and so have no error at all.
+const LEAST_SOUPS: u64 = 32;
 
 /// One measure in two settings. Whatever too few soups leave undefined is None.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -46,6 +49,7 @@ enum Verdict {
     GreaterOnB,
     NoClearDifference,
     TooFewSites,
+    TooFewSoups,
     /// The soups that did not settle could change the answer.
     Unsettled,
 }
@@ -77,6 +81,7 @@ impl Comparison {
             Verdict::GreaterOnB => format!("greater on {b}"),
             Verdict::NoClearDifference => "no clear difference".into(),
             Verdict::TooFewSites => "too few sites to tell".into(),
+            Verdict::TooFewSoups => "too few soups to tell".into(),
             Verdict::Unsettled => "unsettled soups leave it open".into(),
         }
     }
@@ -85,7 +90,7 @@ impl Comparison {
 /// How many standard errors make a difference clear, by Welch's degrees of freedom.
 fn errors_needed(measure: Measure, pools: [&Pool; 2]) -> f64 {
     let variances = pools.map(|pool| pool.statistics(measure).se.unwrap_or(0.0).powi(2));
-    let freedoms = pools.map(|pool| pool.tally.distribution(measure).degrees_of_freedom(pool.sites()));
+    let freedoms = pools.map(|pool| pool.tally.distribution(measure).degrees_of_freedom(pool.siting()));
     let doubt = |side: usize| variances[side].powi(2) / freedoms[side];
     let freedom = (variances[0] + variances[1]).powi(2) / (doubt(0) + doubt(1));
     students_t(freedom, CHANCE).map_or(CLEAR, |errors| errors.max(CLEAR))
@@ -93,9 +98,12 @@ fn errors_needed(measure: Measure, pools: [&Pool; 2]) -> f64 {
 
 /// `clear` is the least difference that counts.
 fn verdict(measure: Measure, pools: [&Pool; 2], clear: Option<f64>) -> Verdict {
-    let Some(clear) = clear else {
-        let has_unsettled = pools.iter().any(|pool| pool.tally.unsettled > 0);
-        return if has_unsettled { Verdict::Unsettled } else { Verdict::TooFewSites };
+    let has_enough = pools.iter().all(|pool| pool.settled() >= LEAST_SOUPS);
+    let clear = match clear {
+        Some(clear) if has_enough => clear,
+        _ if pools.iter().any(|pool| pool.tally.unsettled > 0) => return Verdict::Unsettled,
+        None if pools.iter().any(|pool| pool.siting() == Siting::Random) => return Verdict::TooFewSites,
+        _ => return Verdict::TooFewSoups,
     };
     let [(least_a, most_a), (least_b, most_b)] = pools.map(|pool| possible_means(measure, pool));
     let (least, most) = (least_a - most_b, most_a - least_b);
@@ -215,7 +223,16 @@ mod tests {
     fn few_groups_need_more_standard_errors_for_a_conclusion() {
         // Seven standard errors with two degrees of freedom, for which tables give 14.089; and four with 62.
         assert!((errors_needed(Measure::Reach, [&pool(2, 0, 0), &pool(2, 10, 0)]) - 14.089).abs() < 1e-3);
-        assert_eq!(conclusion(Measure::Reach, pool(2, 0, 0), pool(2, 10, 0)), "no clear difference");
+        assert_eq!(conclusion(Measure::Reach, pool(2, 0, 0), pool(2, 10, 0)), "too few soups to tell");
+        let repeated = |mut pool: Pool<'static>| {
+            let once = pool.tally.clone().into_owned();
+            (1..16).for_each(|_| pool.tally.to_mut().add(&once));
+            pool
+        };
+        assert_eq!(
+            conclusion(Measure::Reach, repeated(pool(2, 0, 0)), repeated(pool(2, 10, 0))),
+            "no clear difference"
+        );
         assert_eq!(conclusion(Measure::Reach, pool(32, 0, 0), pool(32, 1, 0)), "greater on b");
     }
 

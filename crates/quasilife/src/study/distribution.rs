@@ -18,7 +18,7 @@ pub(crate) struct Distribution {
 
 /// Where a setting's soups lie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sites {
+pub(crate) enum Siting {
     /// At random sites, and soups that share one are not independent.
     Random,
     /// All at one site, which is part of the question. They are independent.
@@ -69,7 +69,7 @@ impl Distribution {
     }
 
     /// With every value divided by `scale`.
-    pub fn statistics(&self, scale: f64, sites: Sites) -> Statistics {
+    pub fn statistics(&self, scale: f64, siting: Siting) -> Statistics {
         let count = self.count() as f64;
         let mean = self.groups.iter().map(|&(_, sum)| sum).sum::<u128>() as f64 / count;
         let square = |value: f64| value * value;
@@ -83,7 +83,7 @@ impl Distribution {
         // A few groups can agree closely by chance.
         let se = match (of_groups, if_independent) {
             (Some(se), Some(least)) if self.has_few_groups() => Some(se.max(least)),
-            (None, _) if sites == Sites::Fixed => if_independent,
+            (None, _) if siting == Siting::Fixed => if_independent,
             _ => of_groups,
         };
         Statistics {
@@ -99,13 +99,13 @@ impl Distribution {
     }
 
     /// Half the width of the mean's 95% confidence interval, divided by `scale`.
-    pub fn margin(&self, scale: f64, sites: Sites) -> Option<f64> {
-        Some(self.statistics(scale, sites).se? * students_t(self.degrees_of_freedom(sites), 0.05)?)
+    pub fn margin(&self, scale: f64, siting: Siting) -> Option<f64> {
+        Some(self.statistics(scale, siting).se? * students_t(self.degrees_of_freedom(siting), 0.05)?)
     }
 
     /// Those of the standard error.
-    pub fn degrees_of_freedom(&self, sites: Sites) -> f64 {
-        if sites == Sites::Fixed && self.has_few_groups() {
+    pub fn degrees_of_freedom(&self, siting: Siting) -> f64 {
+        if siting == Siting::Fixed && self.has_few_groups() {
             self.count() as f64 - 1.0
         } else {
             self.filled_groups() - 1.0
@@ -153,7 +153,7 @@ mod tests {
     fn the_statistics_of_six_values_are_those_worked_by_hand() {
         let mut distribution = Distribution::new(0, vec![4, 1, 1]);
         distribution.add(&Distribution::new(33, vec![2, 9, 7]));
-        let Statistics { mean, se, sd, min, q1, median, q3, max } = distribution.statistics(1.0, Sites::Random);
+        let Statistics { mean, se, sd, min, q1, median, q3, max } = distribution.statistics(1.0, Siting::Random);
         // The two groups have means of 2 and 6, and the squared deviations sum to 56.
         assert_eq!([mean, se, sd], [4.0, 2.0, 11.2f64.sqrt()].map(Some));
         assert_eq!([min, q1, median, q3, max], [1.0, 1.25, 3.0, 6.25, 9.0].map(Some));
@@ -168,18 +168,21 @@ mod tests {
         };
         // With n values, half 0 and half 2, sd is √(n / (n − 1)).
         for groups in [2, 31] {
-            let se = dealt(groups).statistics(1.0, Sites::Random).se.unwrap();
+            let se = dealt(groups).statistics(1.0, Siting::Random).se.unwrap();
             assert!((se - (1.0 / (2.0 * groups as f64 - 1.0)).sqrt()).abs() < 1e-12, "{groups}");
         }
-        assert_eq!(dealt(32).statistics(1.0, Sites::Random).se, Some(0.0));
-        assert_eq!([Sites::Random, Sites::Fixed].map(|sites| dealt(1).statistics(1.0, sites).se), [None, Some(1.0)]);
+        assert_eq!(dealt(32).statistics(1.0, Siting::Random).se, Some(0.0));
+        assert_eq!(
+            [Siting::Random, Siting::Fixed].map(|siting| dealt(1).statistics(1.0, siting).se),
+            [None, Some(1.0)]
+        );
     }
 
     #[test]
     fn what_too_few_values_leave_undefined_is_none() {
-        let one = Distribution::new(0, vec![5]).statistics(1.0, Sites::Random);
+        let one = Distribution::new(0, vec![5]).statistics(1.0, Siting::Random);
         assert_eq!([one.mean, one.median, one.se, one.sd], [Some(5.0), Some(5.0), None, None]);
-        let none = Distribution::default().statistics(1.0, Sites::Random);
+        let none = Distribution::default().statistics(1.0, Siting::Random);
         assert_eq!([none.mean, none.median, none.max], [None; 3]);
     }
 }

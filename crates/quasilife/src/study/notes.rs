@@ -1,6 +1,6 @@
 //! What a reader must be told beside a study's figures.
 
-use super::distribution::{GROUPS, Sites};
+use super::distribution::{GROUPS, Siting};
 use super::{Measure, Pool};
 
 pub(super) fn notes(pools: &[Pool]) -> Vec<String> {
@@ -9,23 +9,27 @@ pub(super) fn notes(pools: &[Pool]) -> Vec<String> {
 
 fn few_sites(pools: &[Pool]) -> Option<String> {
     let groups = |pool: &Pool| pool.tally.distribution(Measure::Lifetime).filled_groups() as usize;
-    let has_few = |pool: &&Pool| pool.sites() == Sites::Random && (1..GROUPS).contains(&groups(pool));
+    let has_few = |pool: &&Pool| pool.siting() == Siting::Random && (1..GROUPS).contains(&groups(pool));
     let few: Vec<_> = pools.iter().filter(has_few).collect();
     let fewest = few.iter().map(|pool| groups(pool)).min()?;
     // The flag holds for all of a study's settings, and one fixed site would have it refused.
-    let can_spread = pools.iter().all(|pool| pool.sites() == Sites::Random);
-    let would_help =
-        |pool: &&Pool| pool.setting.sites.is_none() && pool.tally.soups - pool.tally.unsettled >= GROUPS as u64;
-    let advice = if can_spread && few.iter().any(would_help) {
-        format!("Add --sites {GROUPS}, or run more soups")
+    let can_spread = pools.iter().all(|pool| pool.siting() == Siting::Random);
+    let advice = if can_spread && few.iter().any(|pool| would_gain_sites(pool)) {
+        format!("Run more soups, or start again with --sites {GROUPS}")
     } else {
         "Run more soups".into()
     };
     Some(format!(
-        "There are few sites{}: the settled soups fill as few as {fewest} of the {GROUPS} groups of sites that a standard \
-         error needs, so errors are missing or may be too small. {advice}.",
+        "There are few sites{}, so standard errors are missing or may be too small. A sound error takes {GROUPS} groups of \
+         sites with settled soups, and the fewest here is {fewest}. {advice}.",
         share_of_settings(few.len(), pools.len())
     ))
+}
+
+/// Whether asking for sites would spread a setting's soups. Sites are counted from soup 0, so the soups must start near it.
+fn would_gain_sites(pool: &Pool) -> bool {
+    let starts_early = pool.tally.longest_lived.iter().any(|(_, soup)| soup.number < pool.tally.soups);
+    pool.setting.sites.is_none() && pool.settled() >= GROUPS as u64 && starts_early
 }
 
 fn unsettled(pools: &[Pool]) -> Option<String> {
@@ -36,7 +40,7 @@ fn unsettled(pools: &[Pool]) -> Option<String> {
     let unsettled: u64 = affected.iter().map(|pool| pool.tally.unsettled).sum();
     let soups: u64 = affected.iter().map(|pool| pool.tally.soups).sum();
     Some(format!(
-        "Unsettled soups, {unsettled} of {soups}{}, are left out of every mean, rate and test. They may be the longest-lived \
+        "Unsettled soups, {unsettled} of {soups}{}, are left out of every other figure. They may be the longest-lived \
          and widest, so no conclusion is drawn that they could overturn. A higher --max-generations or --max-reach may \
          settle them.",
         share_of_settings(affected.len(), pools.len())

@@ -45,19 +45,25 @@ impl Novelty {
 impl Catalogue {
     /// What a list of [novelties](Self::novelties) leaves unsaid, if anything: that it speaks for only some of the soups.
     pub fn coverage_note<'a>(&self, results: impl IntoIterator<Item = (&'a Setting, &'a Tally)>) -> Option<String> {
-        let (mut checked, mut all) = (0, 0);
+        let (mut checked, mut all, mut at_edge) = (0, 0, 0);
         for (setting, tally) in results {
             all += tally.soups;
             if setting.rule == Rule::default() && setting.neighbourhood == Neighbourhood::Vertex {
                 checked += tally.soups - tally.unsettled;
+                at_edge += tally.edge.map_or(0, |edge| edge.count);
             }
         }
         let covered = "settled soups of B3/S23 with vertex neighbours";
-        match checked {
-            0 => Some(format!("Nothing was checked: the catalogue is only for {covered}, and there are none.")),
-            _ if checked < all => Some(format!("Only {checked} of {all} soups were checked: the {covered}.")),
-            _ => None,
+        let mut sentences = Vec::new();
+        if checked == 0 {
+            sentences.push(format!("Nothing was checked: the catalogue is only for {covered}, and there are none."));
+        } else if checked < all {
+            sentences.push(format!("Only {checked} of {all} soups were checked: the {covered}."));
         }
+        if at_edge > 0 {
+            sentences.push(format!("Objects at an edge, of which there are {at_edge}, were not checked."));
+        }
+        (!sentences.is_empty()).then(|| sentences.join(" "))
     }
 
     /// The oscillators and spaceships of some tallies that it [lacks](Self::lacks), by tiling and period.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::distribution::Sites;
+use super::distribution::Siting;
 use super::{Measure, Setting, Statistics, Tally};
 
 pub(crate) struct Pool<'a> {
@@ -14,17 +14,21 @@ pub(crate) struct Pool<'a> {
 }
 
 impl Pool<'_> {
-    pub(super) fn sites(&self) -> Sites {
-        if self.setting.has_fixed_site() { Sites::Fixed } else { Sites::Random }
+    pub fn settled(&self) -> u64 {
+        self.tally.soups - self.tally.unsettled
+    }
+
+    pub(super) fn siting(&self) -> Siting {
+        if self.setting.has_fixed_site() { Siting::Fixed } else { Siting::Random }
     }
 
     pub(super) fn statistics(&self, measure: Measure) -> Statistics {
-        self.tally.distribution(measure).statistics(measure.scale(), self.sites())
+        self.tally.distribution(measure).statistics(measure.scale(), self.siting())
     }
 
     /// Half the width of the mean's 95% confidence interval.
     pub fn margin(&self, measure: Measure) -> Option<f64> {
-        self.tally.distribution(measure).margin(measure.scale(), self.sites())
+        self.tally.distribution(measure).margin(measure.scale(), self.siting())
     }
 }
 

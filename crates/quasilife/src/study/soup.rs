@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Setting;
 use crate::error::invalid;
+use crate::tiling::Patch;
 use crate::{Address, Error, Fate, Limits, Pattern, Result, RunOptions, Site, World};
 
 /// Soups are numbered below this.
@@ -34,11 +35,16 @@ impl Setting {
     }
 
     /// Fails unless a whole study can have these soups: their numbers must exist, and be enough for the sites asked for.
-    pub fn check_soups(&self, soups: &Range<u64>) -> Result<()> {
-        self.soup(soups.end.saturating_sub(1))?;
+    /// Gives a warning if they are a later part of such a study, and by themselves lie at fewer sites.
+    pub fn check_soups(&self, soups: &Range<u64>) -> Result<Option<String>> {
+        let last = self.soup(soups.end.saturating_sub(1))?.number;
+        let spanned = (self.block(last).number + 1).saturating_sub(self.block(soups.start).number);
         match self.sites {
             Some(sites) if sites > soups.end => Err(invalid!("{sites} sites need at least as many soups")),
-            _ => Ok(()),
+            Some(sites) if sites > spanned => Ok(Some(format!(
+                "sites are counted from soup 0, and these soups by themselves lie at {spanned}, not {sites}"
+            ))),
+            _ => Ok(None),
         }
     }
 }
@@ -92,6 +98,7 @@ pub(super) struct Ground {
 
 impl Ground {
     pub fn new(setting: &Setting, site: Site) -> Result<Ground> {
+        Patch::check_room(setting.region.size() as usize)?;
         let region = setting.region.addresses(&setting.tiling, site);
         let sources = match setting.symmetry.is_none() {
             true => Vec::new(),

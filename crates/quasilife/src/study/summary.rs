@@ -230,7 +230,7 @@ impl SettingSummary {
             }
             Trait::MaxGenerations if has_field('g') => format!("at most {} generations", self.max_generations),
             Trait::MaxReach if has_field('m') => format!("a reach of at most {}", self.max_reach),
-            Trait::Sites => self.sites.map(|sites| format!("at least {sites} sites")).unwrap_or_default(),
+            Trait::Sites => self.sites.map(|sites| format!("sites {sites}")).unwrap_or_default(),
             _ => String::new(),
         }
     }

@@ -9,13 +9,13 @@ use super::mesh::{Lists, distance, edges};
 
 /// As a share of the shortest edge at a point.
 const TOLERANCE: f64 = 1e-3;
-/// An edge shorter than this share of the mesh's longest is itself only rounding, as at the pole of a sphere.
-const NEGLIGIBLE: f64 = 1e-12;
+/// An edge shorter than this share of its polygon's longest is itself only rounding, as at the pole of a sphere.
+const NEGLIGIBLE: f64 = 1e-6;
 /// A unit vector along which few points of a regular mesh are level with each other.
 const DIRECTION: [f64; 3] = [0.737_144_7, 0.561_231_4, 0.376_373_2];
 
 /// For each point, the number of the point that stands for its corner.
-pub(super) fn weld(points: &[[f64; 3]], polygons: &Lists, longest_edge: f64) -> Vec<u64> {
+pub(super) fn weld(points: &[[f64; 3]], polygons: &Lists) -> Vec<u64> {
     let mut by_place = FxHashMap::default();
     // Adding zero makes -0 into 0.
     let first_like =
@@ -24,11 +24,15 @@ pub(super) fn weld(points: &[[f64; 3]], polygons: &Lists, longest_edge: f64) -> 
 
     // A point that repeats another, or that no polygon uses, stays infinite.
     let mut tolerances = vec![f64::INFINITY; points.len()];
-    for (from, to) in polygons.iter().flat_map(edges) {
-        let length = distance(points[from], points[to]);
-        let tolerance = TOLERANCE * if length > NEGLIGIBLE * longest_edge { length } else { longest_edge };
-        for end in [firsts[from], firsts[to]] {
-            tolerances[end] = tolerances[end].min(tolerance);
+    for polygon in polygons.iter() {
+        let length = |(from, to): (usize, usize)| distance(points[from], points[to]);
+        let longest = edges(polygon).map(length).fold(0.0, f64::max);
+        for (from, to) in edges(polygon) {
+            let own = length((from, to));
+            let tolerance = TOLERANCE * if own > NEGLIGIBLE * longest { own } else { longest };
+            for end in [firsts[from], firsts[to]] {
+                tolerances[end] = tolerances[end].min(tolerance);
+            }
         }
     }
     let height = |point: usize| (0..3).map(|axis| points[point][axis] * DIRECTION[axis]).sum::<f64>();

@@ -52,7 +52,7 @@ impl<'a> Report<'a> {
     }
 
     fn settled(&self, place: usize) -> u64 {
-        self.pools[place].tally.soups - self.pools[place].tally.unsettled
+        self.pools[place].settled()
     }
 }
 

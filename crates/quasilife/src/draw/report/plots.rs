@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::axis::Scale;
 use super::chart::{MOST_SERIES, Plot, Reading, Series};
+use super::html::figure;
 use super::{Family, Report, contrast};
 use crate::study::{Trait, groups, listed};
 use crate::{Measure, SettingSummary};
@@ -53,7 +54,7 @@ impl Subject {
         match self {
             Subject::AgainstDensity(_) | Subject::AgainstSize => "Means, in bands of 95% confidence.",
             Subject::Distribution => "Up to the 99th percentile.",
-            Subject::Tail => "The share of soups that live at least so long.",
+            Subject::Tail => "The share of settled soups that live at least so long.",
             Subject::Periods => "The period of the whole ash.",
         }
     }
@@ -136,6 +137,7 @@ impl Report<'_> {
             }
         };
         let (subtitle, labels) = contrast(&families.iter().map(|family| &family.traits[..]).collect::<Vec<_>>());
+        let subtitle = listed(&[self.left_out(families), subtitle]);
         let series = families.iter().zip(labels).zip(self.styles(families)).zip(points);
         let series = series.map(|(((family, label), style), points)| Series {
             label,
@@ -144,6 +146,13 @@ impl Report<'_> {
             points,
         });
         Plot { name, title, subtitle, axes, series: series.collect() }
+    }
+
+    /// A plot is shown away from its report, so it must say by itself that it lacks the unsettled soups.
+    fn left_out(&self, families: &[Family]) -> String {
+        let settings = families.iter().flat_map(|family| &family.places).map(|&place| &self.summary.settings[place]);
+        let most = settings.map(|own| own.unsettled as f64 / own.soups as f64).fold(0.0, f64::max);
+        if most == 0.0 { String::new() } else { format!("Omits unsettled soups (up to {}%)", figure(100.0 * most, 2)) }
     }
 
     /// A tiling keeps its colour from plot to plot, unless it has several series in one.

@@ -96,6 +96,15 @@ fn a_card_counts_objects_and_the_page_says_when_sites_are_few() {
 }
 
 #[test]
+fn a_plot_says_when_it_lacks_unsettled_soups() {
+    for (max_generations, says) in [(Some(30), true), (None, false)] {
+        for plot in Report::new(&run(&Sweep { max_generations, ..sweep(&[100], "0.3,0.4") }, 50)).plots() {
+            assert_eq!(text(|out| plot.write_svg(out)).contains("Omits unsettled soups (up to"), says);
+        }
+    }
+}
+
+#[test]
 fn numbers_keep_the_digits_that_mean_something() {
     let figures = [0.0, 0.1 + 0.2, 0.000_012_345, 12.345, 999.9, -1_234_567.8].map(|value| figure(value, 3));
     assert_eq!(figures, ["0", "0.3", "1.23e-5", "12.3", "1,000", "-1,234,568"]);

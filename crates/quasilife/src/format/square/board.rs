@@ -2,7 +2,7 @@
 
 use super::canvas::{Canvas, Cells, States};
 use super::golly_rule::{split_grid, split_history, split_neighbourhood};
-use crate::rule::starts_with_counts;
+use crate::rule::{is_spelled_rule, well_known_word};
 use crate::source::{Source, after, first_word};
 use crate::tiling::Boundary;
 use crate::{Count, Error, Neighbourhood, ReadOptions, Result, Rule};
@@ -25,6 +25,8 @@ pub(super) struct Header {
     pub generation: Count,
     pub name: Option<String>,
     pub comments: Vec<String>,
+    /// Whether the file has named its rule yet.
+    pub has_rule: bool,
     /// How many states the file has, if its rule is one such as LifeHistory, which marks the cells of a two-state rule.
     pub history_states: Option<u64>,
     /// What the user should be told.
@@ -40,11 +42,15 @@ impl Header {
             self.boundary = split_grid(text).map_err(|error| source.place(text, error))?.1.unwrap_or_default();
         }
         let (name, history_states) = split_history(text.split(':').next().unwrap_or(text).trim());
-        self.history_states = history_states;
+        let (name, neighbourhood) = split_neighbourhood(name);
+        (self.has_rule, self.history_states) = (true, history_states);
         if self.imposed.rule.is_some() {
+            if neighbourhood.is_some() && self.imposed.neighbourhood.is_none() {
+                let warning = "the given rule replaces the file's and its V; end it in V too, to keep edge neighbours";
+                self.warnings.push(warning.into());
+            }
             return Ok(());
         }
-        let (name, neighbourhood) = split_neighbourhood(name);
         self.neighbourhood = neighbourhood.unwrap_or_default();
         // Old files leave out an empty list of survivals.
         let only_births = name.strip_prefix(['B', 'b']).is_some_and(|rest| rest.parse::<u64>().is_ok());
@@ -60,7 +66,10 @@ impl Header {
 
     /// Takes a line that starts with `#`, and is the rule, the name or a comment.
     pub fn read_remark(&mut self, source: Source, line: &str) -> Result<()> {
-        if let Some(rule) = rule_in_remark(line) {
+        if let ("#R" | "#r", rule) = first_word(line) {
+            return self.read_rule(source, rule);
+        }
+        if let Some(rule) = loosely_marked_rule(line).filter(|_| !self.has_rule) {
             return self.read_rule(source, rule);
         }
         let text = &line[1..];
@@ -117,21 +126,21 @@ impl Header {
     }
 }
 
-/// The rule in a line such as `#R 23/36`, `#r23/36` or `#Rule: HighLife`. One such as `#Random soup` has none.
-fn rule_in_remark(line: &str) -> Option<&str> {
-    let is_rule = |text: &str| {
-        let name = split_history(text.split(':').next().unwrap_or(text)).0;
-        let is_spelled = starts_with_counts(name) && name.contains('/');
-        is_spelled || name.parse::<Rule>().is_ok()
-    };
-    if let Some(rest) = after("#Rule", line) {
-        return Some(rest.trim_start_matches([':', '=']).trim_start()).filter(|rest| is_rule(rest));
-    }
-    let rest = after("#R", line)?;
-    let stands_apart = first_word(line).0.len() == 2;
-    // Golly's named rules, such as WireWorld, start with a capital, which no word does after its first letter.
-    let is_capitalised = rest.starts_with(char::is_uppercase) && first_word(rest).0.contains(char::is_lowercase);
-    (stands_apart || is_capitalised || starts_with_counts(rest) || is_rule(rest)).then_some(rest)
+/// Whether a word is surely meant as a rule.
+pub(super) fn is_rule(word: &str) -> bool {
+    let name = split_neighbourhood(split_history(word.split(':').next().unwrap_or(word)).0).0;
+    is_spelled_rule(name) || name.parse::<Rule>().is_ok()
+}
+
+/// The rule in a line that is not quite `#R rule`, such as `#r23/36` or `#Rule: HighLife`. `#Random soup` has none.
+fn loosely_marked_rule(line: &str) -> Option<&str> {
+    let after_mark = after("#Rule", line).or(after("#R", line))?;
+    let text = after_mark.trim_start_matches([':', '=']).trim_start();
+    let (word, more) = first_word(text);
+    // After these marks, one capitalised word is the name of a rule, though quasilife may not know it.
+    let is_marked = line.starts_with("#r") || after_mark.starts_with([':', '=']);
+    let is_name = is_marked && more.is_empty() && word.starts_with(char::is_uppercase);
+    if well_known_word(text).is_some() { Some(text) } else { (is_name || is_rule(word)).then_some(word) }
 }
 
 impl Board {

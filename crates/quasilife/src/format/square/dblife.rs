@@ -3,10 +3,15 @@
 use super::board::{Board, Header};
 use crate::Result;
 use crate::error::invalid;
-use crate::source::Source;
+use crate::source::{Source, after};
 
-/// Whether a line has what plaintext lacks: a count or a command.
-pub(super) fn shows_in(line: &str) -> bool {
+/// Whether a file that starts with `!` is dblife. Plaintext's own keywords outweigh a digit, which may be a slip.
+pub(super) fn is_dblife(source: Source) -> bool {
+    let has_keyword = |line: &str| ["!Name:", "!Rule:"].iter().any(|keyword| after(keyword, line).is_some());
+    source.filled_lines().any(has_count_or_command) && !source.filled_lines().any(has_keyword)
+}
+
+fn has_count_or_command(line: &str) -> bool {
     let is_count = |character: char| matches!(character, '1'..='9');
     let is_row = line.ends_with(['.', 'O']) && line.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'O'));
     is_command(line) || (is_row && line.contains(is_count))
@@ -19,8 +24,12 @@ fn is_command(line: &str) -> bool {
 }
 
 pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
-    for comment in source.filled_lines().filter_map(|line| line.strip_prefix('!')) {
-        header.add_comment(comment);
+    for line in source.filled_lines() {
+        if let Some(comment) = line.strip_prefix('!') {
+            header.add_comment(comment);
+        } else if line.starts_with('#') {
+            header.read_remark(source, line)?;
+        }
     }
     let lines = source.lines().map(str::trim).filter(|line| !line.starts_with(['!', '#']));
     let mut canvas = header.canvas();

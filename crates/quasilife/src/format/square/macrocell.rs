@@ -36,10 +36,9 @@ pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
     let lines = source.filled_lines().filter(|line| after("[M2]", line).is_none());
     for line in lines.clone().filter(|line| line.starts_with('#')) {
         match after("#G", line) {
-            Some(generation) if generation.starts_with(|digit: char| digit.is_ascii_digit()) => {
+            Some(generation) if !generation.contains(char::is_alphabetic) || first_word(line).0 == "#G" => {
                 header.read_generation(source, generation)?
             }
-            _ if first_word(line).0 == "#G" => return Err(source.unexpected(first_word(line).1, "a generation")),
             _ if first_word(line).0 == "#FRAMES" => {
                 return Err(source.place(line, Error::Unsupported("timelines are not supported".into())));
             }
@@ -88,6 +87,9 @@ fn check_whole(source: Source, nodes: &[Node]) -> Result<Option<String>> {
     if count < least || !nodes[..count].iter().all(|node| node.is_used) {
         let message = "the file ends before the node that holds the whole pattern; was it cut short?";
         return Err(source.place(source.end(), invalid!("{message}")));
+    }
+    if count == 0 && !source.0.ends_with(['\n', '\r']) {
+        return Ok(Some("the file holds no cells, and ends within a line; was it cut short?".into()));
     }
     // A whole pattern can lie in the north-west quarter too, so this is asked only of our own files that lack the number.
     let is_first_quarter = matches!(root.content, Content::Children([1..=u32::MAX, 0, 0, 0]));

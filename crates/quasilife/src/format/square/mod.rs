@@ -87,7 +87,7 @@ fn reader_for(source: Source) -> Result<fn(Source, Header) -> Result<Board>> {
         _ if has_comment(|line| after("#Life", line).is_some_and(|version| version.starts_with("1.0"))) => life::read,
         _ if is_apgcode(first) => apgcode::read,
         _ if Source(first).coordinates(first).is_ok() => life::read,
-        _ if first.starts_with('!') && data.clone().any(dblife::shows_in) => dblife::read,
+        _ if first.starts_with('!') && dblife::is_dblife(source) => dblife::read,
         _ if first.starts_with('!') => plaintext::read,
         _ if is_picture() && has_comment(|line| life::position(line).is_some()) => life::read,
         _ if is_picture() => plaintext::read,

@@ -44,8 +44,8 @@ pub(super) fn is_alive(character: char) -> bool {
 
 /// Reads the rows of a picture, untrimmed, from its top left corner.
 ///
-/// Blanks before a row are indentation if every row has as many, or if the rows have dots and are of one width without them.
-/// Any others may stand for dead cells, so they are refused.
+/// Blanks before a row are indentation if every row has as many. In a picture with dots the first row may lack them, as it
+/// does when copied from an indented text. Any others may stand for dead cells, so they are refused.
 pub(super) fn read_picture<'a>(
     source: Source,
     rows: impl Iterator<Item = &'a str> + Clone,
@@ -60,7 +60,8 @@ pub(super) fn read_picture<'a>(
     let least = filled.clone().map(indentation).min().unwrap_or(0);
     let Some(indented) = filled.clone().find(|row| indentation(row) > least) else { return Ok(()) };
     let has_dots = filled.clone().any(|row| row.contains('.'));
-    if has_dots && filled.clone().all(|row| row.trim().len() == indented.trim().len()) {
+    let are_rest_alike = filled.skip(1).all(|row| indentation(row) == indentation(indented));
+    if has_dots && are_rest_alike && indentation(indented) >= least + 2 {
         return Ok(());
     }
     Err(source.place(indented, invalid!("blanks here may be indentation or dead cells; write dead cells as .")))

@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use super::board::{Board, Header, check_length};
+use super::board::{Board, Header, check_length, is_rule};
 use super::canvas::Cells;
 use super::runs::{Decoder, Dialect};
 use crate::Result;
-use crate::error::invalid;
+use crate::error::{invalid, quoted};
 use crate::pattern::tree::Rectangle;
 use crate::rule::well_known_word;
 use crate::source::{Source, after, first_word};
@@ -122,12 +122,19 @@ fn read_header_line<'a>(
             read_side(width, &mut size.0)?
         } else if let Some(height) = value_of("y", line) {
             read_side(height, &mut size.1)?
-        } else if let Some(text) = field(line).filter(|(key, _)| after("rule", key).is_some()).map(|(_, value)| value) {
+        } else if let Some(text) = value_of("rule", line).or(value_of("rules", line)) {
             let (rule, rest) = split_rule(text);
             header.read_rule(source, rule.trim_end_matches(','))?;
             rest
-        } else if let Some((_, value)) = field(line) {
-            value.trim_start_matches(|character: char| character != ',' && !character.is_whitespace())
+        } else if let Some((key, text)) = field(line) {
+            let (value, rest) = split_at_next_field(text);
+            if is_rule(value) && value.contains('/') {
+                return Err(source.place(key, invalid!("found {} where the key rule should be", quoted(key))));
+            }
+            if let Some(cells) = value.find(['$', '!']) {
+                return Err(source.unexpected(&value[cells..], "the end of the header"));
+            }
+            rest
         } else {
             return Ok(line);
         };
@@ -141,15 +148,19 @@ fn field(text: &str) -> Option<(&str, &str)> {
     after("=", rest.trim_start()).filter(|_| !key.is_empty()).map(|value| (key, value))
 }
 
+/// A field's value, and the line from the next field on.
+fn split_at_next_field(text: &str) -> (&str, &str) {
+    let is_separator = |character: char| character == ',' || character.is_whitespace();
+    let next = text.match_indices(is_separator).find(|&(at, separator)| field(&text[at + separator.len()..]).is_some());
+    let (value, rest) = text.split_at(next.map_or(text.len(), |(at, _)| at));
+    (value.trim_end_matches(is_separator), rest)
+}
+
 /// A rule and what follows it. A blank ends the rule, unless it is within a name or beside the rule's punctuation.
 fn split_rule(text: &str) -> (&str, &str) {
-    let (before_grid, _) = text.split_once(':').unwrap_or((text, ""));
-    if before_grid.trim().contains(' ') && well_known_word(before_grid).is_some() {
-        return (text, &text[text.len()..]);
-    }
-    // The next field may follow a comma with no blank.
-    if let Some((comma, _)) = text.match_indices(',').find(|&(at, _)| field(&text[at + 1..]).is_some()) {
-        return text.split_at(comma);
+    let (value, next_field) = split_at_next_field(text);
+    if !next_field.is_empty() || well_known_word(value.split(':').next().unwrap_or(value)).is_some() {
+        return (value, next_field);
     }
     let mut rest = first_word(text).1;
     loop {

@@ -101,6 +101,12 @@ fn a_glider_as_people_paste_it_is_a_glider() {
         "[code]\nx = 3, y = 3\nbo$2bo$3o!\n[/code]",
         "Try this: [CODE=rle]x = 3, y = 3\nbo$2bo$3o[/CODE] and see",
         "[code]bo$2bo$3o![/code]",
+        "```.O.\n..O\nOOO```",
+        "```bo$\n2bo$3o!\n```",
+        "> x = 3, y = 3\n> bo$2bo$2o\no!",
+        "x = 3, y = 3, pos = 10,20, name = big bob\nbo$2bo$3o!",
+        "#RPentomino\n#R2D2\n#Rule: B3/S23 (Life)\nx = 3, y = 3, rule = B3/S23\n#Rule B36/S23\nbo$2bo$3o!",
+        "See:\nx = 3, y = 3\nbo$2bo$3o!\n@RULE Mine",
         "`bo$2bo$3o!`",
         "# A glider\n\nIt moves.\n\n```text\n.O.\n..O\nOOO\n```\n\nEnjoy.",
         "~~~\n#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n~~~",
@@ -144,6 +150,11 @@ fn what_is_no_pattern_is_an_error_with_its_place() {
         ("[M2] (quasilife)\n#R B3/S23\n", "the file ends before"),
         (".OO\nOO.\n O.", "line 3, column 1: blanks here may be"),
         ("#Life 1.05\n#P 0 0\n.**\n**.\n *.", "line 5, column 1: blanks here may be"),
+        (".O\nOO\n O.", "line 3, column 1: blanks here may be"),
+        ("!Name: Slip\n.O.\n1OO", "line 3, column 1: found '1'"),
+        ("x = 1, y = 1, rlue = B36/S23\no!", "found \"rlue\" where the key rule"),
+        ("x = 1, y = 2, h = 0 o$\no!", "the end of the header"),
+        ("#Rule: WireWorld\no!", "\"WireWorld\" is not supported"),
         (".O O", "line 1, column 3: found a blank"),
         ("!\n2.O\n3.0", "line 3, column 3: a count must be at least 1"),
         ("#rB2-a/S12\nx = 1, y = 1\no!", "isotropic"),
@@ -155,8 +166,8 @@ fn what_is_no_pattern_is_an_error_with_its_place() {
         ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "grows linearly"),
         ("ov_p46", "too large to be spelled out"),
         ("@RULE Mine\n@TABLE\nn_states:2", "one of Golly's rule files"),
-        ("GIF89a\u{1}\0\u{1}\0\0\0", "this is a picture (GIF)"),
-        ("<svg xmlns=\"a\"/>", "this is a picture (SVG)"),
+        ("GIF89a\u{1}\0\u{1}\0\0\0", "it is a picture (GIF)"),
+        ("<svg xmlns=\"a\"/>", "it is a picture (SVG)"),
         ("x\0\u{1}\u{2}", "binary data"),
         ("[M2]\n*$\n**$\n", "the file ends before"),
         ("[M2]\n*$\n4 1 2 0 0", "line 3, column 5: 2 should be an earlier node"),
@@ -184,6 +195,11 @@ fn a_rule_counts_however_its_line_is_spaced() {
         "#Life 1.05\n#R23/36\n*",
         "[M2]\n#RB36/S23\n*$\n4 0 0 0 1",
         "#r 23/36\n.O",
+        "#R=23/36\no!",
+        "#R 23/36\n!\n2.O",
+        "```x = 1, y = 1, rule = B36/S23\no!```",
+        "```#r 23/36\no!\n```",
+        "x = 1, y = 1, rule = High Life, h = 1\no!",
         "#r 23/36\nxs4_33",
         "#MCell 4.20\n#RULE23/36\n#L A",
         "x = 1, y = 1, rules = 23/36\no!",
@@ -222,11 +238,21 @@ fn a_file_that_shows_it_was_cut_short_or_holds_more_says_so() {
         ("[M2] (quasilife)\n*$\n4 0 0 0 1\n5 2 0 0 0\n", "cut short"),
         ("[M2] (golly 3.3)\n*$\n", "cut short"),
         ("x = 1, y = 1\no!\nx = 2, y = 1\n2o!", "more than one pattern"),
-        ("```\n.O\n```\nor\n```\nOO\n```", "more than one block"),
+        ("```\n.O\n```\nor\n```\nOO\n```", "more than one pattern"),
+        ("> x = 1, y = 1\n> o!\nMine:\nx = 2, y = 1\n2o!", "only lines 1 to 2"),
+        ("> .O.\n\n> OOO", "only lines 1 to 1"),
+        ("Hello\nx = 1, y = 1\no\n\nboo", "no final !"),
+        ("[M2] (golly 3.3)\n#R B3/S2", "cut short"),
     ] {
         assert!(warnings(text).contains(warning), "{text:?}: {}", warnings(text));
     }
-    for whole in ["x = 3, y = 3\nbo$2bo$3o", "x = 9, y = 9\no!", "```\n.O\n```\n", "[M2] (golly 3.3)\n#G 2\n"] {
+    for whole in [
+        "x = 3, y = 3\nbo$2bo$3o",
+        "x = 9, y = 9\no!",
+        "```\n.O\n```\n",
+        "[code]\n2o$2o!\n[/code]",
+        "[M2] (golly 3.3)\n#G 2\n",
+    ] {
         assert_eq!(warnings(whole), "", "{whole:?}");
     }
     assert_eq!(parse("[M2] (golly 3.3)\n#G 2\n").population(), 0);

@@ -104,14 +104,12 @@ impl<'a> File<'a> {
 
     /// The array of the cells' states. There is none in a bare mesh.
     fn states(&self) -> Result<Option<&'a Element<'a>>> {
-        let named = |parent: &'a str| {
-            let scalars = self.all("Piece", parent).find_map(|data| data.attribute("Scalars"));
-            [STATES, "state"].into_iter().chain(scalars).find_map(|name| self.named(parent, name))
-        };
-        let of_cells = named("CellData").or_else(|| self.all("CellData", "DataArray").next());
+        let by_name = |parent: &'a str| [STATES, "state"].into_iter().find_map(|name| self.named(parent, name));
+        let scalars = self.all("Piece", "CellData").find_map(|data| self.named("CellData", data.attribute("Scalars")?));
+        let of_cells = by_name("CellData").or(scalars).or_else(|| self.all("CellData", "DataArray").next());
         let is_scalar = |array: &&Element| array.attribute("NumberOfComponents").is_none_or(|count| count == "1");
         let of_points = self.all("PointData", "DataArray").find(is_scalar);
-        let are_on_points = of_cells.is_none() || (named("CellData").is_none() && named("PointData").is_some());
+        let are_on_points = of_cells.is_none() || (by_name("CellData").is_none() && by_name("PointData").is_some());
         match of_points {
             Some(array) if are_on_points => Err(array.place(invalid!(
                 "the values are on the mesh's points (PointData), and states must be on its cells (CellData)"

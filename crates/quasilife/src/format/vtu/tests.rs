@@ -88,10 +88,12 @@ fn readys_generations_states_count_downwards_and_an_unknown_rule_must_be_given()
 }
 
 #[test]
-fn comments_and_an_unused_compressor_change_nothing() {
+fn comments_other_arrays_and_an_unused_compressor_change_nothing() {
     let good = ready("B3/S23", "1 0 1");
     for text in [
         good.replace("ZLib", "LZ4"),
+        good.replace(r#"Name="a""#, r#"Name="alive""#)
+            .replace("<CellData>", r#"<PointData Scalars="z"><DataArray Name="z"/></PointData><CellData>"#),
         good.replace("1 0 1<", "<!-- three -->1 <!-- <b> --> 0\n1<"),
         good.replace("<VTKFile", "<!-- before -->\n<VTKFile") + "\n<!-- after -->\n",
     ] {

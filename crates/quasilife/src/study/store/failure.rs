@@ -18,10 +18,13 @@ pub fn busy() -> Error {
     io::Error::new(io::ErrorKind::ResourceBusy, "the store is busy: another program is using it").into()
 }
 
-/// Whether an error is [`busy`], said of a file.
+/// Whether an error is [`busy`], by itself or said of a file.
 pub fn is_busy(error: &Error) -> bool {
-    let Error::File { cause, .. } = error else { return false };
-    matches!(&**cause, Error::Io(cause) if cause.kind() == io::ErrorKind::ResourceBusy)
+    match error {
+        Error::File { cause, .. } => is_busy(cause),
+        Error::Io(cause) => cause.kind() == io::ErrorKind::ResourceBusy,
+        _ => false,
+    }
 }
 
 pub fn no_locks() -> Error {

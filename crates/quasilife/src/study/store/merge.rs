@@ -11,7 +11,7 @@ use crate::error::{invalid, printable_path};
 use crate::paths::is_same_file;
 use crate::study::Setting;
 use crate::study::ranges::Ranges;
-use crate::{Paths, Result};
+use crate::{Interrupt, Paths, Result};
 
 /// The soups of one setting in one store.
 struct Holding<'a> {
@@ -31,8 +31,18 @@ impl Store {
     ///
     /// The inputs are never changed, and on failure neither is the output.
     pub fn merge(inputs: &[impl AsRef<Path>], output: impl AsRef<Path>) -> Result<Vec<String>> {
+        Store::merge_unless(inputs, output, &Interrupt::default())
+    }
+
+    /// The same, unless an interrupt is raised, which counts as a failure.
+    pub fn merge_unless(
+        inputs: &[impl AsRef<Path>],
+        output: impl AsRef<Path>,
+        interrupt: &Interrupt,
+    ) -> Result<Vec<String>> {
         let (output, mut offered) = (output.as_ref(), Vec::new());
         for input in inputs.iter().map(AsRef::as_ref) {
+            interrupt.check()?;
             offered.extend(Database::inspect(input, |store| holdings(input, store))?);
             if is_same_file(input, output) {
                 let advice = "to add the others to it, name it only as the output";
@@ -44,7 +54,7 @@ impl Store {
         paths.writes_store(output)?;
         let is_new = output.symlink_metadata().is_err();
         let (notes, _claim) = match Store::open(output) {
-            Ok(store) => (store.take_in(offered), Some(store)),
+            Ok(store) => (store.take_in(offered, interrupt), Some(store)),
             Err(error) if is_busy(&error) => return Err(error),
             Err(error) => (Err(error), None),
         };
@@ -55,7 +65,7 @@ impl Store {
         notes
     }
 
-    fn take_in(&self, offered: Vec<Holding>) -> Result<Vec<String>> {
+    fn take_in(&self, offered: Vec<Holding>, interrupt: &Interrupt) -> Result<Vec<String>> {
         let own = self.database.read(|store| holdings(&self.database.path, store))?;
         let mut by_setting: BTreeMap<String, Vec<&Holding>> = BTreeMap::new();
         for holding in own.iter().chain(&offered) {
@@ -73,6 +83,7 @@ impl Store {
                     tables::forget(store, &kept[0].setting)?;
                 }
                 for holding in kept.iter().filter(|holding| !is_own(holding)) {
+                    interrupt.check()?;
                     let record = Database::inspect(holding.store, |input| tables::record(input, &holding.setting))?;
                     if record.ranges != holding.ranges {
                         return Err(invalid!("it grew during the merge; try again").in_file(holding.store).into());

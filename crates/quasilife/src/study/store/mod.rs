@@ -92,8 +92,7 @@ impl Store {
     /// Adds records as [`Record::add`] does, and commits them: all, or on failure none.
     pub fn add<'a>(&mut self, records: impl IntoIterator<Item = &'a Record>) -> Result<()> {
         self.database.write(|store| {
-            upgrade(store)?;
-            records.into_iter().try_for_each(|record| tables::add(store, record))
+            records.into_iter().try_for_each(|record| upgrade(store).and_then(|()| tables::add(store, record)))
         })
     }
 }
@@ -174,25 +173,26 @@ impl Database {
             transaction.commit()?;
             Ok(result)
         };
-        // A failure in another file has its name already.
+        // A failure in another file has its name already, and an interrupt needs none.
         run().map_err(|failure| match failure.0 {
-            named @ Error::File { .. } => named,
-            error => explained(error.in_file(&self.path), &self.path),
+            own @ (Error::File { .. } | Error::Interrupted) => own,
+            error if is_busy(&error) && lacks_locks(&self.path) => no_locks().in_file(&self.path),
+            error => error.in_file(&self.path),
         })
     }
 }
 
-/// SQLite takes some file systems' refusal to lock for another program's lock. They differ on a file that nobody else has.
-fn explained(error: Error, store: &Path) -> Error {
-    let lacks_locks = || {
+/// Whether the file system of a store refuses locks. SQLite reports some such refusals as a busy store, so this tries to lock
+/// a new file beside it, which no other program can be using.
+fn lacks_locks(store: &Path) -> bool {
+    let refusal = || {
         let folder = store.canonicalize().ok()?.parent()?.to_owned();
         let file = tempfile::Builder::new().prefix(".quasilife-").tempfile_in(folder).ok()?;
         let connection = Connection::open(file.path()).ok()?;
         connection.busy_timeout(Duration::ZERO).ok()?;
-        let refusal = connection.execute_batch("BEGIN IMMEDIATE").err()?;
-        Some(refusal.sqlite_error_code() == Some(ErrorCode::DatabaseBusy))
+        connection.execute_batch("BEGIN IMMEDIATE").err()?.sqlite_error_code()
     };
-    if is_busy(&error) && lacks_locks() == Some(true) { no_locks().in_file(store) } else { error }
+    refusal() == Some(ErrorCode::DatabaseBusy)
 }
 
 /// The right to write to a store: a lock on a file beside it, which ends when the process does. It keeps two runs from

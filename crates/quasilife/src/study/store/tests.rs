@@ -132,6 +132,14 @@ fn a_merge_into_a_store_loses_nothing_that_it_held() {
 }
 
 #[test]
+fn an_interrupted_merge_leaves_no_file() {
+    let (folder, interrupt) = (Folder::new(), crate::Interrupt::default());
+    interrupt.raise();
+    let merged = Store::merge_unless(&[folder.shard("a.db", &[(0, 9)])], folder.path("b.db"), &interrupt);
+    assert!(matches!(merged, Err(Error::Interrupted)) && std::fs::read_dir(folder.0.path()).unwrap().count() == 1);
+}
+
+#[test]
 fn seeds_stay_apart_in_a_store_and_are_pooled_in_its_summary() {
     let folder = Folder::new();
     let records = ["s1_rhomb_99_0.35_7", "s1_kite-dart_99_0.35_5", "s1_rhomb_99_0.35_2"].map(|word| run(word, 0..300));
@@ -233,6 +241,7 @@ fn a_store_of_version_1_is_read_as_it_is_and_gains_checksums_when_it_is_added_to
     let before = std::fs::read(&path).unwrap();
     assert_eq!(Store::read(&path).unwrap(), [run(SETTING, 0..50)]);
     assert!(Store::merge(&[folder.shard("b.db", &[(40, 60)])], &path).is_err());
+    Store::open(&path).unwrap().add([]).unwrap();
     assert!(std::fs::read(&path).unwrap() == before);
 
     edit("UPDATE objects SET code = char(27) || code");
