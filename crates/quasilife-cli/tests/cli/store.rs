@@ -100,6 +100,12 @@ fn send(signals: &str, child: &Child) {
 #[cfg(unix)]
 #[test]
 fn a_scheduler_or_a_hang_up_ends_a_run_as_ctrl_c_does_even_if_it_asks_twice() {
+    // If the tests run under nohup, the command would inherit its deafness to SIGHUP.
+    #[allow(unsafe_code)]
+    // SAFETY: the default action runs no code of ours in a handler.
+    unsafe {
+        libc::signal(libc::SIGHUP, libc::SIG_DFL);
+    }
     for signals in ["TERM", "HUP", "TERM TERM"] {
         let lab = Lab::new();
         let child = lab.start("soup --tiling rhomb --tiles 60 --soups 1e12 --threads 1 --db a.db --csv rows.csv");
