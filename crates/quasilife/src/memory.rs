@@ -5,26 +5,32 @@ use crate::{Error, Result};
 /// Fewer bytes than this are taken for granted.
 const SURELY_THERE: usize = 64 << 20;
 
-/// Fails if the system would not give so many more bytes for each of some tiles. The memory is not touched, so asking is
-/// quick. It finds a cap such as that of `ulimit -v`, but not one that is enforced only when memory is used.
+/// Whether the system would give so many more bytes. The memory is not touched, so asking is quick. It finds a cap such as
+/// that of `ulimit -v`, but not one that is enforced only when memory is used.
+fn is_available(bytes: u64) -> bool {
+    let (bytes, mut trial) = (usize::try_from(bytes).unwrap_or(usize::MAX), Vec::<u8>::new());
+    let is_given = bytes <= SURELY_THERE || std::hint::black_box(&mut trial).try_reserve_exact(bytes).is_ok();
+    std::hint::black_box(&trial);
+    is_given
+}
+
+/// Fails if the system would not give so many more bytes for each of some tiles.
 pub(crate) fn check_room(tiles: usize, bytes_each: usize) -> Result<()> {
-    let (bytes, mut trial) = (tiles.saturating_mul(bytes_each), Vec::<u8>::new());
-    if bytes > SURELY_THERE && std::hint::black_box(&mut trial).try_reserve_exact(bytes).is_err() {
+    let bytes = tiles.saturating_mul(bytes_each) as u64;
+    if !is_available(bytes) {
         return Err(Error::Limit(format!(
             "there is not enough memory for {tiles} tiles one by one: it would take about {} MiB more",
             bytes >> 20
         )));
     }
-    std::hint::black_box(&trial);
     Ok(())
 }
 
 /// The memory that an engine may use unless it is told: `usual`, or under a lower cap, about half of what there is.
 pub(crate) fn budget(usual: u64) -> u64 {
-    let is_there = |bytes: u64| check_room(1, usize::try_from(bytes).unwrap_or(usize::MAX)).is_ok();
-    if is_there(usual) {
+    if is_available(usual) {
         return usual;
     }
     let halves = std::iter::successors(Some(usual / 2), |bytes| Some(bytes / 2));
-    halves.take_while(|&bytes| bytes > 0).find(|&bytes| is_there(bytes)).unwrap_or(0) / 2
+    halves.take_while(|&bytes| bytes > 0).find(|&bytes| is_available(bytes)).unwrap_or(0) / 2
 }

@@ -201,10 +201,11 @@ impl FromStr for Rule {
 }
 
 fn parse(name: &str) -> Result<Rule> {
-    match name {
-        "goucher" => return Ok(Rule::goucher()),
-        _ if Table::is_word(name) => return Ok(Rule(Kind::Table(Arc::new(Table::from_word(name)?)))),
-        _ => {}
+    if name == "goucher" {
+        return Ok(Rule::goucher());
+    }
+    if Table::is_word(name) {
+        return Ok(Rule(Kind::Table(Arc::new(Table::from_word(name)?))));
     }
     let (counts, states) = split_off_states(name);
     let rule = parse_life_like(counts)?;

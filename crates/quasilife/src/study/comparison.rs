@@ -59,7 +59,9 @@ impl Comparison {
         let [first, second] = pools.map(|pool| pool.statistics(measure));
         let tests = rank_tests(pools.map(|pool| pool.tally.distribution(measure)));
         let difference_se = first.se.zip(second.se).map(|(a, b)| (a * a + b * b).sqrt());
-        let clear = difference_se.map(|se| se * errors_needed(measure, pools));
+        let ses = [first.se, second.se].map(|se| se.unwrap_or(0.0));
+        let means = [first.mean, second.mean].map(|mean| mean.unwrap_or(0.0));
+        let clear = difference_se.map(|se| se * errors_needed(measure, pools, ses));
         Comparison {
             a,
             b,
@@ -69,7 +71,7 @@ impl Comparison {
             a12: tests.map(|(a12, _, _)| a12),
             difference: first.mean.zip(second.mean).map(|(a, b)| a - b),
             difference_se,
-            verdict: verdict(measure, pools, clear),
+            verdict: verdict(measure, pools, means, clear),
         }
     }
 
@@ -88,8 +90,8 @@ impl Comparison {
 }
 
 /// How many standard errors make a difference clear, by Welch's degrees of freedom.
-fn errors_needed(measure: Measure, pools: [&Pool; 2]) -> f64 {
-    let variances = pools.map(|pool| pool.statistics(measure).se.unwrap_or(0.0).powi(2));
+fn errors_needed(measure: Measure, pools: [&Pool; 2], ses: [f64; 2]) -> f64 {
+    let variances = ses.map(|se| se.powi(2));
     let freedoms = pools.map(|pool| pool.tally.distribution(measure).degrees_of_freedom(pool.siting()));
     let doubt = |side: usize| variances[side].powi(2) / freedoms[side];
     let freedom = (variances[0] + variances[1]).powi(2) / (doubt(0) + doubt(1));
@@ -97,7 +99,7 @@ fn errors_needed(measure: Measure, pools: [&Pool; 2]) -> f64 {
 }
 
 /// `clear` is the least difference that counts.
-fn verdict(measure: Measure, pools: [&Pool; 2], clear: Option<f64>) -> Verdict {
+fn verdict(measure: Measure, pools: [&Pool; 2], means: [f64; 2], clear: Option<f64>) -> Verdict {
     let has_enough = pools.iter().all(|pool| pool.settled() >= LEAST_SOUPS);
     let clear = match clear {
         Some(clear) if has_enough => clear,
@@ -105,7 +107,7 @@ fn verdict(measure: Measure, pools: [&Pool; 2], clear: Option<f64>) -> Verdict {
         None if pools.iter().any(|pool| pool.siting() == Siting::Random) => return Verdict::TooFewSites,
         _ => return Verdict::TooFewSoups,
     };
-    let [(least_a, most_a), (least_b, most_b)] = pools.map(|pool| possible_means(measure, pool));
+    let [(least_a, most_a), (least_b, most_b)] = [0, 1].map(|side| possible_means(measure, pools[side], means[side]));
     let (least, most) = (least_a - most_b, most_a - least_b);
     if least > clear {
         Verdict::GreaterOnA
@@ -120,8 +122,7 @@ fn verdict(measure: Measure, pools: [&Pool; 2], clear: Option<f64>) -> Verdict {
 
 /// The least and the most that the mean could be, if the unsettled soups were counted too. A soup can pass a limit and still
 /// have a small measure, and only ash density has a ceiling.
-fn possible_means(measure: Measure, pool: &Pool) -> (f64, f64) {
-    let mean = pool.statistics(measure).mean.unwrap_or(0.0);
+fn possible_means(measure: Measure, pool: &Pool, mean: f64) -> (f64, f64) {
     if pool.tally.unsettled == 0 {
         return (mean, mean);
     }
@@ -222,7 +223,9 @@ mod tests {
     #[test]
     fn few_groups_need_more_standard_errors_for_a_conclusion() {
         // Seven standard errors with two degrees of freedom, for which tables give 14.089; and four with 62.
-        assert!((errors_needed(Measure::Reach, [&pool(2, 0, 0), &pool(2, 10, 0)]) - 14.089).abs() < 1e-3);
+        let pools = [&pool(2, 0, 0), &pool(2, 10, 0)];
+        let ses = pools.map(|pool| pool.statistics(Measure::Reach).se.unwrap());
+        assert!((errors_needed(Measure::Reach, pools, ses) - 14.089).abs() < 1e-3);
         assert_eq!(conclusion(Measure::Reach, pool(2, 0, 0), pool(2, 10, 0)), "too few soups to tell");
         let repeated = |mut pool: Pool<'static>| {
             let once = pool.tally.clone().into_owned();
