@@ -2,7 +2,7 @@
 
 use super::Table;
 
-/// Each rule with its names. They are those of Golly's help and of MCell's collection.
+/// Each rule with its names. They are in common use, and many come from Golly's help or MCell's collection.
 const WELL_KNOWN: &[(&str, &[&str])] = &[
     ("b3s23", &["Life", "Conway", "Conway's Life", "Game of Life", "Conway's Game of Life"]),
     ("b1s1", &["Gnarl"]),
