@@ -23,7 +23,7 @@ END
     return "$status"
 }
 
-cargo package --quiet --locked --allow-dirty --no-verify -p quasilife -p quasilife-cli
+cargo package --quiet --locked --allow-dirty --no-verify -p quasilife -p quasilife-viewer -p quasilife-cli
 python3 -m venv "$scratch/python"
 "$scratch/python/bin/pip" install -q maturin
 "$scratch/python/bin/maturin" sdist --out "$scratch" >/dev/null
@@ -31,7 +31,9 @@ cd "$scratch"
 
 for crate in target/package/*.crate; do tar -xzf "$crate"; done
 library=$(echo "$scratch"/quasilife-[0-9]*/)
-cargo install --quiet --debug --root crates --path quasilife-cli-*/ --config "patch.crates-io.quasilife.path='$library'"
+viewer=$(echo "$scratch"/quasilife-viewer-*/)
+cargo install --quiet --debug --root crates --path quasilife-cli-*/ \
+    --config "patch.crates-io.quasilife.path='$library'" --config "patch.crates-io.quasilife-viewer.path='$viewer'"
 try crates/bin/quasilife
 
 MATURIN_PEP517_ARGS="--profile dev" python/bin/pip install -q --no-cache-dir quasilife-*.tar.gz

@@ -31,7 +31,7 @@ from ._pattern import Fate, Pattern, load
 from ._picture import Picture
 from ._results import Results, merge, open_store
 from ._soups import soups
-from ._tiles import Tiles
+from ._tiles import Tiles, tilings
 
 __version__ = _native.VERSION
 
@@ -59,4 +59,5 @@ __all__ = [
     "show_grid",
     "soups",
     "still_lifes",
+    "tilings",
 ]

@@ -97,7 +97,7 @@ class Pattern:
         """A pattern at generation 0.
 
         Args:
-            tiling: square, kite-dart, rhomb or ammann-beenker.
+            tiling: A name from `tilings()`, such as square or kite-dart.
             tiles: The addresses of the live tiles, or a dict of addresses and states.
             rule: A name such as B3/S23, HighLife, B2/S/C4 or goucher, or a file that holds a table.
             offsets: Which tiling of its kind: one offset for each family of lines, or one for all.
@@ -236,7 +236,7 @@ class Pattern:
         return _wrapped(self._native.with_rule(word(rule)))
 
     def embedded(self, tiling: str = "rhomb", *, offsets: Numbers | None = None) -> "Pattern":
-        """This square pattern, played on the crossings of two families of ribbons: rhomb or ammann-beenker."""
+        """This square pattern, played on the crossings of two families of ribbons. `tilings()` says which have them."""
         return _wrapped(self._native.embedded(tiling, _words.offsets(offsets)))
 
     def step(

@@ -1,7 +1,6 @@
 """What a study found, or a store holds."""
 
 import json
-import math
 import os
 import warnings
 from collections.abc import Callable, Iterable
@@ -114,10 +113,10 @@ class Results:
 
     def __repr__(self) -> str:
         def mean(figures: dict[str, float | None]) -> str:
-            # With more than two places where those would show no error at all.
-            places = max(2, math.ceil(-math.log10(figures["se"] or 1)))
-            shown = [f"{figures[key]:.{places}f}" for key in ("mean", "se") if figures[key] is not None]
-            return " ± ".join(shown) or "unknown"
+            value, error = figures["mean"], figures["se"]
+            if value is None:
+                return "unknown"
+            return f"{value:.2f}" if error is None else _native.estimate(value, error)
 
         lines = [
             f"{name}: {setting['soups']:,} soups, {setting['unsettled']:,} unsettled, "

@@ -62,14 +62,14 @@ def soups(
     True
 
     Args:
-        tiling: kite-dart, rhomb, square or ammann-beenker; by default the first two.
+        tiling: A name from `tilings()`; by default kite-dart and rhomb.
         soups: How many of each setting; by default 100,000, or with `time` as many as fit.
         first: The number of the first soup.
         tiles: How many tiles round the site are in a soup; by default 1,000.
         box: A box such as "16x16" or (16, 16), in edges, in place of `tiles`.
         density: The chance that each starts alive; by default 0.35. "0.1..0.9:0.1" is a list too.
         rule: A name such as B3/S23, HighLife, B2/S/C4 or goucher, or a file that holds a table.
-        symmetry: mirror, five-fold or five-fold-mirror; on squares apgsearch's names, such as D8_1.
+        symmetry: One that `tilings()` lists for the tiling, such as five-fold, or on squares apgsearch's D8_1.
         offsets: Which tiling of its kind: one offset for each family of lines, or one for all.
         neighbourhood: vertex or edge.
         bounded: Make the soup's tiles the whole world.

@@ -1,10 +1,23 @@
-"""Tiles as arrays."""
+"""The kinds of tiling, and tiles as arrays."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from . import _native
+
+
+def tilings() -> list[dict[str, Any]]:
+    """Every kind of tiling: its name, aliases, title, tiles and symmetries, and whether square Life embeds in it.
+
+    >>> [(tiling["name"], tiling["tiles"]) for tiling in tilings() if "p3" in tiling["aliases"]]
+    [('rhomb', ['thick', 'thin'])]
+    """
+    rows: list[dict[str, Any]] = json.loads(_native.tilings())
+    return [{"name": row["name"]} | row for row in rows]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -14,7 +27,7 @@ class Tiles:
     addresses: NDArray[np.str_]
     """Their permanent names, which `Pattern.edited` takes."""
     kinds: NDArray[np.str_]
-    """Their shapes: kite, dart, thick, thin, square, rhomb or polygon."""
+    """Their shapes, such as kite or thin, as `tilings()` lists them. A mesh may also have a polygon."""
     states: NDArray[np.uint8]
     """0 is dead."""
     corners: NDArray[np.float64]

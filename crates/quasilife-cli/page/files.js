@@ -94,7 +94,7 @@ export class Files {
 
   /** @param {Frame} frame */
   receive({ heading, download: file, arrays }) {
-    if (heading) buttonsWith("data-squares").forEach((one) => (one.disabled = heading.tiling !== "square" && !heading.embedded));
+    if (heading) buttonsWith("data-squares").forEach((one) => (one.disabled = !heading.squares));
     if (file) download(arrays.bytes(file.bytes), file.extension);
   }
 }

@@ -1,4 +1,4 @@
-// What the server sends. The library's board/frame.rs says what each field means.
+// What the server sends. The viewer crate's frame.rs says what each field means.
 
 /**
  * @import { Spot } from "./camera.js"
@@ -17,6 +17,7 @@
  * @property {string} comments
  * @property {string} tiling
  * @property {boolean} embedded
+ * @property {boolean} squares
  * @property {string} neighbourhood
  * @property {string} boundary
  * @property {string} rule

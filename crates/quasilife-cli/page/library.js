@@ -3,7 +3,6 @@
 import { element, input, make, select } from "./dom.js";
 import { seed } from "./link.js";
 import { theme } from "./theme.js";
-import { titleOf } from "./world.js";
 
 /**
  * @import { Frame } from "./frame.js"
@@ -12,7 +11,7 @@ import { titleOf } from "./world.js";
  *
  * @typedef {object} Menu
  * @property {{ id: string, title: string, caption: string }[]} scenes
- * @property {{ name: string, embeds: boolean }[]} tilings
+ * @property {{ name: string, title: string, embeds: boolean }[]} tilings
  * @property {{ word: string, code: string, period: number, name: string | null, tiling: string }[]} objects
  */
 
@@ -25,7 +24,7 @@ export class Library {
    * @param {Menu} menu
    * @param {Tools} tools
    */
-  constructor(link, { scenes, objects }, tools) {
+  constructor(link, { scenes, tilings, objects }, tools) {
     for (const { id, title, caption } of scenes) {
       const onclick = () => {
         link.send({ do: "scene", id, seed: seed() });
@@ -37,8 +36,8 @@ export class Library {
     this.#objects = objects.map((object, number) => ({ ...object, number }));
     this.#objects.sort((a, b) => Number(!a.name) - Number(!b.name) || b.period - a.period);
     this.#tools = tools;
-    const tilings = new Set(objects.map(({ tiling }) => tiling));
-    select("object-tiling").append(...[...tilings].map((value) => make("option", { value }, titleOf(value))));
+    const withObjects = tilings.filter(({ name }) => objects.some(({ tiling }) => tiling === name));
+    select("object-tiling").append(...withObjects.map(({ name, title }) => make("option", { value: name }, title)));
     select("object-tiling").onchange = input("object-search").oninput = () => this.#list();
     element("objects").addEventListener("beforetoggle", () => this.#list());
   }

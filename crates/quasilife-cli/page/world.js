@@ -9,12 +9,6 @@ import { seed } from "./link.js";
  * @import { Link } from "./link.js"
  */
 
-/** @type {Record<string, string>} */
-const TITLES = { square: "Squares", "kite-dart": "Kites and darts", rhomb: "Penrose rhombs", "ammann-beenker": "Ammann–Beenker" };
-
-/** @param {string} tiling */
-export const titleOf = (tiling) => TITLES[tiling] ?? tiling;
-
 export class WorldControls {
   /** @type {Heading | null} */
   #heading = null;
@@ -25,9 +19,9 @@ export class WorldControls {
    */
   constructor(link, { tilings }) {
     const embedding = tilings.filter(({ embeds }) => embeds);
-    const embedded = embedding.map(({ name }) => make("option", { value: `${name} embedded` }, `Ribbons: ${titleOf(name)}`));
+    const embedded = embedding.map(({ name, title }) => make("option", { value: `${name} embedded` }, `Ribbons: ${title}`));
     select("tiling").append(
-      ...tilings.map(({ name }) => make("option", { value: name }, titleOf(name))),
+      ...tilings.map(({ name, title }) => make("option", { value: name }, title)),
       make("optgroup", { label: "Square Life, embedded" }, ...embedded),
       make("option", { value: "mesh", disabled: true, hidden: true }, "A file's mesh"),
     );

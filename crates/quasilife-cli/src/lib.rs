@@ -1,29 +1,19 @@
 //! The `quasilife` command. It turns arguments into library calls, and results into text.
 
-mod arguments;
-mod catalogue;
-mod classroom;
-mod construct;
-mod destination;
-mod enumerate;
-mod identify;
-mod merge;
-mod motion;
-mod object;
-mod objects;
-mod report;
-mod run;
+mod commands;
+mod flags;
+mod results;
 mod signals;
-mod soup;
-mod tiling;
-mod view;
+mod terminal;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
 
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser};
 use quasilife::printable;
+
+use commands::Command;
 
 /// clap's status for it.
 const BAD_USAGE: u8 = 2;
@@ -42,56 +32,13 @@ const EXAMPLES: &str = "Examples:
   quasilife tiling --tiling rhomb -o rhombs.svg        draw a tiling
   quasilife run pattern.qlife --until-stable -o ash.png";
 
-#[derive(Subcommand)]
-enum Command {
-    Soup(Box<soup::Arguments>),
-    Run(Box<run::Arguments>),
-    Identify(Box<identify::Arguments>),
-    Catalogue(catalogue::Arguments),
-    Enumerate(enumerate::Arguments),
-    Construct(construct::Arguments),
-    Report(report::Arguments),
-    Merge(merge::Arguments),
-    Tiling(tiling::Arguments),
-    View(view::Arguments),
-    Classroom(classroom::Arguments),
-    /// Print a script that completes this command's words in a shell
-    #[command(after_help = "Example:\n  source <(quasilife completions bash)")]
-    Completions {
-        shell: clap_complete::Shell,
-    },
-}
-
-impl Command {
-    fn execute(self) -> anyhow::Result<()> {
-        match self {
-            Command::Soup(arguments) => arguments.execute(),
-            Command::Report(arguments) => arguments.execute(),
-            Command::Merge(arguments) => arguments.execute(),
-            Command::Run(arguments) => arguments.execute(),
-            Command::Identify(arguments) => arguments.execute(),
-            Command::Catalogue(arguments) => arguments.execute(),
-            Command::Enumerate(arguments) => arguments.execute(),
-            Command::Construct(arguments) => arguments.execute(),
-            Command::Tiling(arguments) => arguments.execute(),
-            Command::View(arguments) => arguments.execute(),
-            Command::Classroom(arguments) => arguments.execute(),
-            Command::Completions { shell } => {
-                let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Cli::command(), "quasilife", &mut script);
-                Ok(io::stdout().write_all(&script)?)
-            }
-        }
-    }
-}
-
 /// Runs the command on the words after its name, and gives its exit status. It may take over Ctrl-C and may end the
 /// process, so it is all that a program does.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let arguments: Vec<_> = arguments.into_iter().collect();
     let has_control_characters = arguments.iter().any(|word| word.to_string_lossy().contains(char::is_control));
     let outcome = match Cli::try_parse_from(std::iter::once("quasilife".into()).chain(arguments)) {
-        Ok(cli) => cli.command.execute(),
+        Ok(cli) => cli.command.execute(Cli::command),
         // A bad value is bad input, not bad usage: it gets one line, without the advice that clap adds.
         Err(error) if error.kind() == ErrorKind::ValueValidation => {
             let flag = error.get(clap::error::ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
@@ -116,6 +63,6 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         return 0;
     }
     // There is nowhere left to report a failure to write this.
-    let _ = arguments::tell("error", &format!("{error:#}"));
+    let _ = terminal::tell("error", &format!("{error:#}"));
     if matches!(from_library, Some(quasilife::Error::Interrupted)) { signals::INTERRUPTED } else { 1 }
 }

@@ -24,9 +24,11 @@ mod _native {
     #[pymodule_export]
     use crate::pattern::Pattern;
     #[pymodule_export]
-    use crate::results::{Results, check_paths, check_writable, merge};
+    use crate::results::{Results, check_paths, check_writable, estimate, merge};
     #[pymodule_export]
     use crate::study::{Ledger, Plan, run_range, seconds};
+    #[pymodule_export]
+    use crate::tiles::tilings;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

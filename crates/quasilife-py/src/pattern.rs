@@ -97,7 +97,7 @@ fn with_warnings(loaded: Loaded) -> (Pattern, Vec<String>) {
 /// Its macrocell file, if it can have one, under Life whatever its rule. That holds any number of cells, and always spells
 /// the same ones in the same way.
 fn macrocell(pattern: &quasilife::Pattern) -> Result<Option<Vec<u8>>> {
-    if !pattern.world().tiling().is_square() || pattern.rule().states() > 2 {
+    if pattern.tree().is_none() {
         return Ok(None);
     }
     let as_life = pattern.clone().with_rule(Rule::default())?;

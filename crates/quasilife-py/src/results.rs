@@ -145,3 +145,9 @@ pub fn check_writable(path: PathBuf) -> PyResult<()> {
 pub fn merge(py: Python<'_>, inputs: Vec<PathBuf>, output: PathBuf, watch: Watch<'_>) -> PyResult<Vec<String>> {
     long_writing(py, watch, move |job| Store::merge_unless(&inputs, output, &job.options.interrupt))
 }
+
+/// A value and its standard error, as the command prints them.
+#[pyfunction]
+pub fn estimate(value: f64, error: f64) -> String {
+    format!("{:.2}", quasilife::internal::Estimate { value: Some(value), error: Some(error) })
+}

@@ -1,9 +1,10 @@
-//! Some tiles of a pattern, as the bytes of arrays.
+//! The kinds of tiling, and some tiles of a pattern as the bytes of arrays.
 
 use std::collections::HashMap;
 
 use pyo3::prelude::*;
-use quasilife::{Address, Frame, Interrupt, Pattern, Point, Result, Tile};
+use quasilife::{Address, Frame, Interrupt, Pattern, Point, Result, Tile, TileKind, TilingKind};
+use serde_json::{Value, json};
 
 /// Rows of `corners` are filled up with NaN, and those of `neighbours` with -1.
 #[derive(IntoPyObject)]
@@ -58,4 +59,20 @@ fn origin_near(tile: Option<&Tile>) -> [f64; 2] {
 
 fn padded<T: Clone>(items: impl Iterator<Item = T>, filler: T, length: usize) -> impl Iterator<Item = T> {
     items.chain(std::iter::repeat(filler)).take(length)
+}
+
+/// Every kind of tiling, as JSON.
+#[pyfunction]
+pub fn tilings() -> String {
+    let row = |kind: &TilingKind| {
+        json!({
+            "name": kind.name(),
+            "aliases": kind.aliases(),
+            "title": kind.title(),
+            "tiles": kind.tiles().map(TileKind::name).collect::<Vec<_>>(),
+            "symmetries": kind.symmetries(),
+            "embeds": kind.has_ribbons(),
+        })
+    };
+    TilingKind::all().map(row).collect::<Value>().to_string()
 }

@@ -26,6 +26,12 @@ pub struct Count(pub(crate) BigUint);
 const MAX_BITS: u64 = 4096;
 
 impl Count {
+    /// This count less a number, which must be no greater.
+    #[doc(hidden)]
+    pub fn less(&self, number: u64) -> Count {
+        Count(&self.0 - number)
+    }
+
     /// The value, if it fits.
     pub fn to_u64(&self) -> Option<u64> {
         u64::try_from(&self.0).ok()

@@ -54,6 +54,23 @@ impl Error {
     pub fn in_file(self, path: impl Into<PathBuf>) -> Error {
         Error::File { path: path.into(), cause: Box::new(self) }
     }
+
+    /// The same, unless it names a file already, or is an interrupt, which concerns none.
+    pub(crate) fn in_file_if_due(self, path: &Path) -> Error {
+        match self {
+            Error::File { .. } | Error::Interrupted => self,
+            _ => self.in_file(path),
+        }
+    }
+
+    /// Whether another program is using what was needed, so that a later try may work.
+    pub(crate) fn is_busy(&self) -> bool {
+        match self {
+            Error::File { cause, .. } => cause.is_busy(),
+            Error::Io(cause) => cause.kind() == std::io::ErrorKind::ResourceBusy,
+            _ => false,
+        }
+    }
 }
 
 /// An [`Error::Invalid`], from the arguments of `format!`.
@@ -63,7 +80,7 @@ macro_rules! invalid {
 pub(crate) use invalid;
 
 /// A user's text as a message shows it: in quotes, on one line and of modest length.
-pub(crate) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     match text.char_indices().nth(60) {
         Some((end, _)) => format!("{:?}...", &text[..end]),
         None => format!("{text:?}"),

@@ -1,46 +1,75 @@
 //! Conway's Game of Life on any tiling.
 //!
 //! A [`Pattern`] lives in a [`World`] under a [`Rule`]. It can be read, [advanced](Pattern::advance),
-//! [settled](Pattern::settle) and [saved](Pattern::save).
+//! [settled](Pattern::settle) and [written](Pattern::write).
+//!
+//! All that needs an operating system is behind these features, which are on by default. Without them the library builds for
+//! WebAssembly.
+//!
+//! | Feature | Gives |
+//! |---|---|
+//! | `files` | Whatever takes the path of a file |
+//! | `threads` | Work on all cores, and whatever needs the clock: `Study`, and racing the square grid's engines |
+//! | `store` | `Store`, with SQLite. It needs the other two |
 
-#[doc(hidden)]
-pub mod board;
+// Some helpers serve only those features.
+#![cfg_attr(not(feature = "store"), allow(dead_code, unused_imports))]
+
+// Small things that know nothing of Life.
 mod count;
 mod decimal;
-mod draw;
-mod engine;
 mod error;
+#[cfg(feature = "files")]
+mod files;
 mod foreign;
-mod format;
-mod glider;
-pub mod grid;
 mod interrupt;
 mod memory;
-mod object;
-mod output;
-mod paths;
-mod pattern;
-mod rule;
 mod source;
+mod threads;
+mod union_find;
+
+// The rest. docs/architecture.md gives the order in which they may use each other.
+mod census;
+mod draw;
+mod engine;
+mod format;
+pub mod grid;
+#[doc(hidden)]
+pub mod internal;
+mod object;
+mod pattern;
+mod report;
+mod rule;
+mod search;
+mod settle;
+mod soup;
 mod study;
 mod tiling;
 
 pub use count::Count;
-pub use draw::{Camera, FilmOptions, Palette, Panels, PictureOptions, Plot, Report, write_catalogue_page};
+pub use draw::{Camera, FilmOptions, Frame, Palette, Panels, PictureOptions, WriteOptions};
 pub use engine::{Engine, RunOptions, VectorLevel};
 pub use error::{Error, Result, printable};
+#[cfg(feature = "files")]
+pub use files::{Paths, WholeFile};
 pub use format::{Format, Loaded, ReadOptions, TraceFormat};
-pub use glider::{Journey, Trace};
 pub use interrupt::Interrupt;
-pub use object::{Catalogue, Construction, Entry, Fate, Find, Inventory, Limits, Measures, Object, strict_still_lifes};
-pub use output::{Frame, WholeFile, WriteOptions};
-pub use paths::Paths;
+pub use object::{Catalogue, Entry, Find, Inventory, Object};
 pub use pattern::Pattern;
+pub use report::{Plot, Report, write_catalogue_page};
 pub use rule::Rule;
+pub use search::{Construction, strict_still_lifes};
+pub use settle::{Fate, Journey, Limits, Measures, Trace};
+pub use soup::{Density, Setting, Soup, Surroundings, Sweep, Symmetry};
+#[cfg(feature = "store")]
+pub use study::Store;
 pub use study::{
-    Abundance, Batch, Comparison, Density, Ending, Findings, Measure, Novelty, Record, Setting, SettingSummary, Soup,
-    SoupRows, Statistics, Store, Study, Summary, Surroundings, Sweep, Symmetry, Tally, run_soups,
+    Abundance, Batch, Comparison, Measure, Novelty, Record, SettingSummary, SoupRows, Statistics, Summary, Tally,
+    run_soups,
 };
+#[cfg(feature = "threads")]
+pub use study::{Ending, Findings, Study};
 pub use tiling::{
-    Address, Boundary, Embedding, Neighbourhood, Offsets, Point, Region, Site, Tile, TileKind, Tiling, World,
+    Address, Boundary, Embedding, Neighbourhood, Offsets, Point, Region, Site, Tile, TileKind, Tiling, TilingKind,
+    World,
 };

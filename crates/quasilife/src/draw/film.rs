@@ -4,8 +4,8 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::view::Extent;
-use crate::engine::Course;
 use crate::error::invalid;
+use crate::settle::{RepeatSearch, RoamingRun};
 use crate::{Count, Error, Fate, Frame, Pattern, Result, RunOptions};
 
 /// How long a pattern that is no oscillator is animated, unless the length is given.
@@ -76,15 +76,15 @@ fn period(pattern: &Pattern, most: u64, run: &RunOptions) -> Result<Option<u64>>
     if pattern.population() > (MAX_CHANGES / 100).into() {
         return Ok(None);
     }
-    let mut stepper = run.engine.stepper(pattern.rule());
-    let (mut course, mut changes) = (Course::new(&mut *stepper, pattern)?, 0);
-    while course.generation() < most && changes < MAX_CHANGES {
-        if let Some(earlier) = course.step(&run.interrupt)? {
-            return Ok((earlier == 0).then(|| course.generation()));
+    let mut roaming = RoamingRun::new(pattern, run.engine, RepeatSearch::Eventual)?;
+    let mut changes = 0;
+    let repeated = roaming.until_repeat(&run.interrupt, |run, _| {
+        if run.generation() > 0 {
+            changes += run.changes().len() as u64;
         }
-        changes += course.changes().len() as u64;
-    }
-    Ok(None)
+        Ok(run.generation() < most && changes < MAX_CHANGES)
+    })?;
+    Ok((repeated == Some(0)).then(|| roaming.run().generation()))
 }
 
 impl FilmOptions {
@@ -135,7 +135,9 @@ impl<'a> Film<'a> {
                 let step = options.step_or(generations.div_ceil(&USUAL_MOST_STEPS.into()))?;
                 let (whole, rest) = generations.div_rem(&step);
                 let mut steps = repeated(&step, whole, MAX_FRAMES)?;
-                steps.extend((rest != BigUint::ZERO).then_some(Count(rest)));
+                if rest != BigUint::ZERO {
+                    steps.push(Count(rest));
+                }
                 steps
             }
         };

@@ -3,13 +3,12 @@
 
 mod digits;
 mod film;
-mod gallery;
 mod gif;
+mod options;
 mod palette;
 mod path;
 mod picture;
 mod png;
-mod report;
 mod strip;
 mod svg;
 #[cfg(test)]
@@ -17,11 +16,10 @@ mod tests;
 mod view;
 
 pub use film::{Camera, FilmOptions, Panels};
-pub use gallery::write_catalogue_page;
 pub(crate) use gif::write_gif;
+pub use options::{Frame, WriteOptions};
 pub use palette::Palette;
 pub(crate) use picture::Picture;
 pub use picture::PictureOptions;
-pub use report::{Plot, Report};
-use svg::is_xml;
-pub(crate) use svg::xml_text;
+pub(crate) use svg::{is_xml, xml_text};
+pub(crate) use view::{Extent, View};

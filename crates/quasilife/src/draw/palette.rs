@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{invalid, quoted};
+use crate::tiling::Shade;
 use crate::{Error, Result, TileKind};
 
 /// Red, green and blue.
@@ -45,7 +46,7 @@ pub(crate) struct Colours {
     pub edge: Colour,
     /// For lettering.
     pub ink: Colour,
-    /// For the larger kind of tile, and the smaller.
+    /// For a plain tile, and a shaded one.
     dead: [Colour; 2],
     /// For states 1, 2 and 3.
     live: [Colour; 3],
@@ -53,14 +54,14 @@ pub(crate) struct Colours {
 
 impl Palette {
     pub(crate) fn colours(self) -> Colours {
-        let [background, edge, larger, smaller, first, second, third] = match self {
+        let [background, edge, plain, shaded, first, second, third] = match self {
             Palette::Light => [0xffffff, 0xa9b0b8, 0xfcfaf5, 0xe6ebf0, 0x12436d, 0xd55e00, 0x56b4e9],
             Palette::Dark => [0x101418, 0x3a444f, 0x171c22, 0x222a33, 0xf0e442, 0xd55e00, 0x56b4e9],
             Palette::Grey => [0xffffff, 0x999999, 0xffffff, 0xf0f0f0, 0x000000, 0x666666, 0xb4b4b4],
         }
         .map(Colour::hex);
         let ink = Colour(background.0.map(|channel| !channel));
-        Colours { background, edge, ink, dead: [larger, smaller], live: [first, second, third] }
+        Colours { background, edge, ink, dead: [plain, shaded], live: [first, second, third] }
     }
 }
 
@@ -73,7 +74,8 @@ impl Colours {
     /// The colour of a tile, under a rule with so many states. With more than four, the later ones fade evenly.
     pub fn fill(&self, kind: TileKind, state: u8, states: usize) -> Colour {
         match state {
-            0 => self.dead[usize::from(matches!(kind, TileKind::Dart | TileKind::Thin | TileKind::Rhomb))],
+            0 if kind.shade() == Shade::Shaded => self.dead[1],
+            0 => self.dead[0],
             2.. if states > 4 => self.live[1].towards(self.dead[1], 0.85 * f64::from(state - 2) / (states - 3) as f64),
             _ => self.live[usize::from(state) - 1],
         }

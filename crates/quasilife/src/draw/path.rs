@@ -1,6 +1,6 @@
 //! The picture of a trace: a line, over the tiles if they are large enough to be made out.
 
-use super::picture::Line;
+use super::picture::Polyline;
 use super::view::{Extent, View};
 use super::{Picture, PictureOptions};
 use crate::{Result, TileKind, Trace};
@@ -23,9 +23,9 @@ impl Picture {
         };
         let width = (0.16 * view.scale).max(extent.longer_side() * view.scale / 800.0);
         let [line, dot] = [1, 2].map(|state| picture.colours.fill(TileKind::Square, state, 4));
-        picture.lines.push(Line { points: places().map(|place| view.place(place)).collect(), colour: line, width });
+        picture.lines.push(Polyline { points: places().map(|place| view.place(place)).collect(), colour: line, width });
         let radius = width.max(extent.longer_side() * view.scale / 200.0);
-        picture.lines.push(Line { points: vec![view.place(trace.origin()); 2], colour: dot, width: 2.0 * radius });
+        picture.lines.push(Polyline { points: vec![view.place(trace.origin()); 2], colour: dot, width: 2.0 * radius });
         Ok(picture)
     }
 }

@@ -36,7 +36,7 @@ pub(crate) struct Picture {
     /// Pictures over the layers, each with the place of its top left corner.
     pub(super) insets: Vec<([u32; 2], Picture)>,
     /// Over everything else.
-    pub(super) lines: Vec<Line>,
+    pub(super) lines: Vec<Polyline>,
 }
 
 #[derive(Default)]
@@ -58,13 +58,13 @@ impl Layer {
 }
 
 /// A stroke with round ends, in pixels.
-pub(super) struct Line {
+pub(super) struct Polyline {
     pub points: Vec<[f64; 2]>,
     pub colour: Colour,
     pub width: f64,
 }
 
-impl Line {
+impl Polyline {
     /// Short runs of points, each starting where the last ended. Long paths are slow to draw, and some readers refuse them.
     pub fn pieces(&self) -> impl Iterator<Item = &[[f64; 2]]> {
         const SEGMENTS: usize = 500;
@@ -84,7 +84,7 @@ impl Picture {
         let mut picture = Picture::overlay(pattern, extent, options)?;
         if picture.edge_width > 0.0 {
             let world = pattern.world();
-            let half_size = extent.size().map(|size| size / 2.0 + world.tiling().geometry().tile_radius());
+            let half_size = extent.size().map(|size| size / 2.0 + world.tiling().tile_radius());
             for chunk in Chunk::covering(extent.middle(), half_size) {
                 world.tiling().tiles_in(chunk, |tile, centre| {
                     let offset = centre.relative_to(extent.middle());
@@ -101,7 +101,7 @@ impl Picture {
     /// The same, without the dead tiles.
     pub(super) fn overlay(pattern: &Pattern, extent: Extent, options: &PictureOptions) -> Result<Picture> {
         let (tiling, [width, height]) = (pattern.world().tiling(), extent.size());
-        let tiles = (width + 2.0) * (height + 2.0) * tiling.geometry().tiles_per_area();
+        let tiles = (width + 2.0) * (height + 2.0) * tiling.tiles_per_area();
         let mut picture = Picture::blank(pattern, extent, tiles, options);
         if picture.edge_width > 0.0 {
             let shown = pattern.shown_tiles()?;

@@ -43,7 +43,9 @@ impl Picture {
                 }
                 let Some(path) = path.finish() else { continue };
                 pixmap.fill_path(&path, &paint(colour), FillRule::Winding, Transform::identity(), None);
-                outlines.extend((self.edge_width > 0.0).then_some(path));
+                if self.edge_width > 0.0 {
+                    outlines.push(path);
+                }
             }
         }
         for path in outlines {

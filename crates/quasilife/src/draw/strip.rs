@@ -1,7 +1,7 @@
 //! Generations side by side, each in a frame and over its number.
 
 use super::film::Film;
-use super::picture::Line;
+use super::picture::Polyline;
 use super::view::{Extent, View};
 use super::{Picture, PictureOptions, digits};
 use crate::{Pattern, Point, Result, WriteOptions};
@@ -39,13 +39,13 @@ impl Picture {
             let [width, height] = panel.view.pixels().map(f64::from);
             let (right, bottom) = (left + width, top + height);
             let border = vec![[left, top], [right, top], [right, bottom], [left, bottom], [left, top]];
-            strip.lines.push(Line { points: border, colour: strip.colours.edge, width: view.scale / 240.0 });
+            strip.lines.push(Polyline { points: border, colour: strip.colours.edge, width: view.scale / 240.0 });
 
             let label = pattern.generation().to_string();
             let size = view.scale * DIGIT_HEIGHT.min(shape[0] / digits::PITCH / label.len() as f64);
             let place = [left + width / 2.0, bottom + view.scale * (CAPTION - DIGIT_HEIGHT) * 0.7];
             let (colour, width) = (strip.colours.ink, size * digits::PEN);
-            strip.lines.extend(digits::strokes(&label, place, size).map(|points| Line { points, colour, width }));
+            strip.lines.extend(digits::strokes(&label, place, size).map(|points| Polyline { points, colour, width }));
             strip.insets.push(([left as u32, top as u32], panel));
             Ok(())
         })?;

@@ -9,7 +9,7 @@ use crate::Result;
 const POLYGONS_IN_A_PATH: usize = 1000;
 
 /// Whether a character may stand in a line of XML, which has no way to write most control characters.
-pub(super) fn is_xml(letter: char) -> bool {
+pub(crate) fn is_xml(letter: char) -> bool {
     !letter.is_control() && !matches!(letter, '\u{fffe}' | '\u{ffff}')
 }
 

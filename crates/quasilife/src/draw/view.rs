@@ -5,7 +5,7 @@ use crate::{Pattern, Point, Result, Tile};
 
 /// A rectangle, in edges from a point near it.
 #[derive(Clone, Copy)]
-pub(super) struct Extent {
+pub(crate) struct Extent {
     origin: Point,
     low: [f64; 2],
     high: [f64; 2],
@@ -90,7 +90,7 @@ impl Extent {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct View {
+pub(crate) struct View {
     pub extent: Extent,
     /// Pixels to an edge.
     pub scale: f64,

@@ -15,13 +15,12 @@ use std::sync::LazyLock;
 
 pub(crate) use reference::Reference;
 pub(crate) use sparse::Sparse;
-pub(crate) use stepper::{Change, Course, Fingerprint, Stepper};
+use square::SquareJob;
+pub(crate) use stepper::{Change, Stepper};
 pub use vector::VectorLevel;
 
 use crate::error::{invalid, quoted};
-use crate::pattern::Body;
-use crate::{Count, Error, Interrupt, Pattern, Result, Rule, memory};
-use square::Job;
+use crate::{Error, Interrupt, Pattern, Result, Rule, memory};
 
 /// A way to run a single pattern.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,8 +49,8 @@ const NAMES: &[(&str, Engine)] = &[
 
 impl Engine {
     /// The pattern as a job for the square grid's own engines, if this engine leaves it to them.
-    pub(crate) fn square_job(self, pattern: &Pattern) -> Result<Option<Job<'_>>> {
-        match (self, Job::of(pattern)) {
+    pub(crate) fn square_job(self, pattern: &Pattern) -> Result<Option<SquareJob<'_>>> {
+        match (self, SquareJob::of(pattern)) {
             (Engine::Reference | Engine::Sparse, _) | (Engine::Auto, None) => Ok(None),
             (_, Some(job)) if self != Engine::HashLife || job.is_open() => Ok(Some(job)),
             _ => Err(Error::Unsupported(format!(
@@ -59,6 +58,11 @@ impl Engine {
                 if self == Engine::HashLife { "the open square plane" } else { "a square plane or torus" }
             ))),
         }
+    }
+
+    /// Whether it was asked to go tile by tile, even on the square grid.
+    pub(crate) fn is_tile_by_tile(self) -> bool {
+        matches!(self, Engine::Reference | Engine::Sparse)
     }
 
     /// The tile-by-tile engine that stands for this one.
@@ -108,22 +112,12 @@ impl RunOptions {
         static USUAL: LazyLock<u64> = LazyLock::new(|| memory::budget(4 << 30));
         self.memory.unwrap_or_else(|| *USUAL)
     }
-
-    pub(crate) fn thread_pool(&self) -> Result<rayon::ThreadPool> {
-        Ok(rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().map_err(std::io::Error::other)?)
-    }
 }
 
 impl Pattern {
-    /// This pattern, a number of generations later.
-    pub fn advance(&self, generations: &Count, options: &RunOptions) -> Result<Pattern> {
-        let job = options.engine.square_job(self)?;
-        if *generations == 0 {
-            return Ok(self.clone());
-        }
-        let Some(job) = job else {
-            return stepper::advance(&mut *options.engine.stepper(self.rule()), self, generations, &options.interrupt);
-        };
-        Ok(self.successor(Body::Tree(job.advance(generations, options)?), generations))
+    /// Whether the square grid's own engines can run it.
+    #[doc(hidden)]
+    pub fn suits_square_engines(&self) -> bool {
+        SquareJob::of(self).is_some()
     }
 }

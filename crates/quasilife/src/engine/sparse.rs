@@ -5,7 +5,7 @@ use crate::Rule;
 use crate::tiling::{Index, Patch};
 
 #[derive(Clone, Copy, Default)]
-struct Record {
+struct SparseTile {
     tally: u64,
     state: u8,
     queued: bool,
@@ -15,7 +15,7 @@ struct Record {
 
 pub(crate) struct Sparse {
     rule: Rule,
-    records: Vec<Record>,
+    records: Vec<SparseTile>,
     /// The tiles that have been alive since `load`.
     used: Vec<Index>,
     /// Its first `queued` tiles are those whose state or tally has changed since they were last looked at.
@@ -32,7 +32,7 @@ impl Sparse {
 
     fn fit(&mut self, patch: &Patch) {
         if self.records.len() < patch.len() {
-            self.records.resize(patch.len(), Record::default());
+            self.records.resize(patch.len(), SparseTile::default());
         }
     }
 

@@ -23,7 +23,7 @@ pub(super) fn excerpt(source: Source) -> Option<Excerpt> {
     if source.lines().nth(MAX_LINES).is_some() {
         return None;
     }
-    let lines: Vec<_> = source.lines().map(Line::new).collect();
+    let lines: Vec<_> = source.lines().map(PostLine::new).collect();
     let start = (lines.iter().position(|line| line.signature().is_some()))
         .or_else(|| lines.iter().position(|line| line.opens_block))
         .or_else(|| lines.iter().position(|line| line.is_quoted))?;
@@ -49,7 +49,7 @@ pub(super) fn excerpt(source: Source) -> Option<Excerpt> {
 
 /// A pattern ends with its block. RLE also ends at its `!`, and any other kind with its quotation: a mailer that wraps a
 /// long line of RLE leaves the rest unquoted.
-fn end_of_pattern(lines: &[Line], start: usize, is_rle: bool) -> usize {
+fn end_of_pattern(lines: &[PostLine], start: usize, is_rle: bool) -> usize {
     let is_outside = |number: usize| {
         let (before, line) = (&lines[number - 1], &lines[number]);
         let has_ended = if is_rle { before.ends_rle() } else { lines[start].is_quoted && !line.is_quoted };
@@ -59,7 +59,7 @@ fn end_of_pattern(lines: &[Line], start: usize, is_rle: bool) -> usize {
 }
 
 /// The pattern's lines, and the comments above them in the same block, which may hold the rule or the position.
-fn blanked(lines: &[Line], pattern: Range<usize>) -> String {
+fn blanked(lines: &[PostLine], pattern: Range<usize>) -> String {
     let first = &lines[pattern.start];
     let block_start = lines[..=pattern.start].iter().rposition(|line| line.opens_block).unwrap_or(0);
     let comment_marks: &[char] = if first.content.trim_start().starts_with('!') { &['#', '!'] } else { &['#'] };
@@ -79,9 +79,9 @@ fn blanked(lines: &[Line], pattern: Range<usize>) -> String {
     text
 }
 
-fn may_hold_more(lines: &[Line], pattern: Range<usize>, is_rle: bool) -> bool {
+fn may_hold_more(lines: &[PostLine], pattern: Range<usize>, is_rle: bool) -> bool {
     let later = &lines[pattern.end..];
-    let blocks = lines.iter().map(Line::marks).sum::<usize>().div_ceil(2);
+    let blocks = lines.iter().map(PostLine::marks).sum::<usize>().div_ceil(2);
     let is_quotation_broken = !is_rle && lines[pattern.start].is_quoted && later.iter().any(|line| line.is_quoted);
     blocks > 1 || is_quotation_broken || later.iter().any(|line| line.signature().is_some())
 }
@@ -90,7 +90,7 @@ fn is_data(text: &str) -> bool {
     !text.trim().is_empty() && !text.trim_start().starts_with(['#', '!'])
 }
 
-struct Line<'a> {
+struct PostLine<'a> {
     whole: &'a str,
     /// Without the marks of a quotation or a block.
     content: &'a str,
@@ -100,9 +100,9 @@ struct Line<'a> {
     closes_block: bool,
 }
 
-impl<'a> Line<'a> {
-    fn new(whole: &'a str) -> Line<'a> {
-        let mut line = Line { whole, content: whole, is_quoted: false, opens_block: false, closes_block: false };
+impl<'a> PostLine<'a> {
+    fn new(whole: &'a str) -> PostLine<'a> {
+        let mut line = PostLine { whole, content: whole, is_quoted: false, opens_block: false, closes_block: false };
         while let Some(rest) = line.content.trim_start().strip_prefix('>') {
             (line.content, line.is_quoted) = (rest.strip_prefix(' ').unwrap_or(rest), true);
         }

@@ -1,13 +1,16 @@
 //! Pattern files, one format to a module. A file is known by its content when read, and by its extension when written.
 
 mod excerpt;
+#[cfg(feature = "files")]
+mod file;
 mod header;
-pub(crate) mod qlife;
+mod qlife;
 mod reading;
-pub(crate) mod snapshot;
-pub(crate) mod square;
-pub(crate) mod trace;
-pub(crate) mod vtu;
+mod snapshot;
+mod square;
+mod trace;
+mod vtu;
+mod writing;
 
 use std::fmt;
 use std::path::Path;
@@ -88,7 +91,7 @@ impl Format {
 }
 
 /// Whether a file's name says that it is gzipped.
-pub(crate) fn is_gzip(path: &Path) -> bool {
+fn is_gzip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
 

@@ -13,7 +13,7 @@ use crate::{Address, Pattern, Result, Rule};
 pub(super) const SIGNATURE: &str = "quasilife";
 const VERSION: u32 = 1;
 
-pub(crate) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
+pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
     let mut tiles: Vec<_> = pattern.tiles()?.collect();
     tiles.sort_unstable();
     writeln!(out, "{SIGNATURE} {VERSION}")?;
@@ -34,14 +34,14 @@ pub(crate) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
 }
 
 /// A line that is neither blank nor a comment.
-struct Line<'a> {
+struct QlifeLine<'a> {
     number: usize,
     /// That of its first word.
     column: usize,
     text: &'a str,
 }
 
-impl Line<'_> {
+impl QlifeLine<'_> {
     /// The first word, in lower case, and the rest.
     fn key_and_value(&self) -> (String, &str) {
         let (key, value) = self.text.split_once(char::is_whitespace).unwrap_or((self.text, ""));
@@ -63,7 +63,7 @@ pub(super) fn read(text: &str, imposed_rule: Option<&Rule>) -> Result<Pattern> {
             return None;
         }
         let column = whole.chars().take_while(|c| c.is_whitespace()).count() + 1;
-        (!text.is_empty()).then_some(Line { number, column, text })
+        (!text.is_empty()).then_some(QlifeLine { number, column, text })
     });
     let cut_short = |missing| invalid!("the file ends before its line \"{missing}\"; was it cut short?");
 

@@ -1,7 +1,6 @@
 //! Reading a pattern from bytes in any format.
 
 use std::io::Read;
-use std::path::Path;
 use std::str::FromStr;
 
 use super::excerpt::excerpt;
@@ -44,15 +43,6 @@ pub struct Loaded {
 }
 
 impl ReadOptions {
-    /// The options that impose a rule, and a grid if one follows it as in Golly: `B3/S23:T30,20` or `B3/S23:P30,20`.
-    /// A last `V`, as in `B13/S012V`, imposes edge neighbours. The rule may be a file's, as for [`Rule::named_or_loaded`].
-    pub fn for_rule(text: &str) -> Result<ReadOptions> {
-        let (name, boundary) = if Path::new(text).is_file() { (text, None) } else { square::split_grid(text)? };
-        let (name, neighbourhood) =
-            if Path::new(name).is_file() { (name, None) } else { square::split_neighbourhood(name) };
-        Ok(ReadOptions { rule: Some(Rule::named_or_loaded(name)?), neighbourhood, boundary })
-    }
-
     /// A pattern that is already in hand, with these options' rule, neighbourhood and boundary.
     pub fn imposed_on(&self, mut pattern: Pattern) -> Result<Pattern> {
         if let Some(neighbourhood) = self.neighbourhood {
@@ -68,15 +58,6 @@ impl ReadOptions {
             Some(rule) => pattern.with_rule(rule.clone()),
             None => Ok(pattern),
         }
-    }
-
-    /// Reads a file in any format that quasilife knows.
-    pub fn load(&self, path: impl AsRef<Path>) -> Result<Loaded> {
-        let path = path.as_ref();
-        std::fs::File::open(path)
-            .map_err(Error::from)
-            .and_then(|file| self.read(file))
-            .map_err(|error| error.in_file(path))
     }
 
     /// Reads the bytes of a file in any format that quasilife knows, gzipped or not.
@@ -132,11 +113,6 @@ fn read_all(source: impl Read) -> Result<Vec<u8>> {
 }
 
 impl Pattern {
-    /// Reads a file in any format that quasilife knows. [`ReadOptions::load`] also gives the warnings.
-    pub fn load(path: impl AsRef<Path>) -> Result<Pattern> {
-        Ok(ReadOptions::default().load(path)?.pattern)
-    }
-
     /// Reads the bytes of a file in any format that quasilife knows, gzipped or not.
     pub fn read(source: impl Read) -> Result<Pattern> {
         Ok(ReadOptions::default().read(source)?.pattern)

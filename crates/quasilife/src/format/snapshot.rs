@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::header::{Header, add_tile};
 use crate::error::{invalid, quoted};
 use crate::tiling::Patch;
-use crate::{Address, Error, Pattern, Point, Result, Rule, Tiling, World};
+use crate::{Address, Error, Frame, Pattern, Point, Result, Rule, Tiling, World};
 
 const VERSION: u32 = 1;
 /// Each takes about 170 bytes.
@@ -28,8 +28,18 @@ fn check_size(tiles: usize) -> Result<()> {
     if tiles > MAX_TILES { Err(Error::Limit(format!("a snapshot holds at most {MAX_TILES} tiles"))) } else { Ok(()) }
 }
 
+impl Frame {
+    /// The tiles that a snapshot of a pattern holds.
+    pub fn tiles(&self, pattern: &Pattern) -> Result<Vec<Address>> {
+        match self {
+            Frame::Margin(rings) => with_margin(pattern, *rings),
+            Frame::Tiles(tiles) => Ok(tiles.clone()),
+        }
+    }
+}
+
 /// The tiles that are not dead, and some rings of neighbours round them.
-pub(crate) fn with_margin(pattern: &Pattern, rings: u32) -> Result<Vec<Address>> {
+fn with_margin(pattern: &Pattern, rings: u32) -> Result<Vec<Address>> {
     check_size(pattern.population().to_u64().map_or(usize::MAX, |population| population as usize))?;
     // Rings are of tiles that touch, even where only crossings are in play.
     let world = pattern.world();
@@ -53,16 +63,11 @@ pub(crate) fn with_margin(pattern: &Pattern, rings: u32) -> Result<Vec<Address>>
 /// A point of whole coordinates from which to measure some tiles.
 pub(super) fn origin_near(tiling: &Tiling, addresses: &[Address]) -> [i64; 2] {
     let first = addresses.iter().find_map(|&address| tiling.tile(address));
-    match first {
-        None => [0, 0],
-        // A cell may be farther out than a point's own coordinates reach.
-        Some(tile) if tiling.is_square() => [tile.address().x, tile.address().y].map(|at| at.saturating_add(1)),
-        Some(tile) => tile.centre().moved([0.5, 0.5]).floor(),
-    }
+    first.map_or([0, 0], |tile| tiling.geometry().whole_point_near(&tile))
 }
 
 /// Writes the given tiles of a pattern, one to a line.
-pub(crate) fn write(pattern: &Pattern, addresses: &[Address], out: &mut dyn Write) -> Result<()> {
+pub(super) fn write(pattern: &Pattern, addresses: &[Address], out: &mut dyn Write) -> Result<()> {
     check_size(addresses.len())?;
     let tiles = || addresses.iter().filter_map(|&address| pattern.world().tiling().tile(address));
     let [x, y] = origin_near(pattern.world().tiling(), addresses);

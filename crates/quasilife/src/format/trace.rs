@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::error::{invalid, quoted};
-use crate::glider::Waypoint;
+use crate::settle::Waypoint;
 use crate::{Count, Error, Result, RunOptions, Trace};
 
 const VERSION: u32 = 1;
@@ -51,18 +51,18 @@ impl FromStr for TraceFormat {
 }
 
 #[derive(Serialize)]
-struct Row {
+struct TraceRow {
     generation: Count,
     x: f64,
     y: f64,
     tile: Option<String>,
 }
 
-fn rows(trace: &Trace, options: &RunOptions, mut write: impl FnMut(Row) -> io::Result<()>) -> Result<()> {
+fn rows(trace: &Trace, options: &RunOptions, mut write: impl FnMut(TraceRow) -> io::Result<()>) -> Result<()> {
     trace.replay(options, |Waypoint { generation, offset, tile }| {
         let [x, y] = offset.map(|at| (at * 1e6).round() / 1e6 + 0.0);
         let generation = trace.start().generation() + &generation.into();
-        Ok(write(Row { generation, x, y, tile: tile.map(|tile| tile.to_string()) })?)
+        Ok(write(TraceRow { generation, x, y, tile: tile.map(|tile| tile.to_string()) })?)
     })
 }
 
@@ -73,17 +73,17 @@ fn check_size(trace: &Trace) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn write_csv(trace: &Trace, options: &RunOptions, out: &mut dyn Write) -> Result<()> {
+pub(super) fn write_csv(trace: &Trace, options: &RunOptions, out: &mut dyn Write) -> Result<()> {
     check_size(trace)?;
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(["generation", "x", "y", "tile"]).map_err(io::Error::from)?;
-    rows(trace, options, |Row { generation, x, y, tile }| {
+    rows(trace, options, |TraceRow { generation, x, y, tile }| {
         Ok(writer.write_record([generation.to_string(), x.to_string(), y.to_string(), tile.unwrap_or_default()])?)
     })?;
     Ok(writer.flush()?)
 }
 
-pub(crate) fn write_json(trace: &Trace, options: &RunOptions, out: &mut dyn Write) -> Result<()> {
+pub(super) fn write_json(trace: &Trace, options: &RunOptions, out: &mut dyn Write) -> Result<()> {
     check_size(trace)?;
     let (tiling, rule) = (trace.start().world().tiling(), trace.start().rule());
     writeln!(out, "{{\n \"format\": \"quasilife-trace\",\n \"version\": {VERSION},")?;

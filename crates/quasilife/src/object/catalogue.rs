@@ -7,9 +7,10 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use super::Object;
-use super::word::{Code, Shape, Word};
+use super::word::{Code, Spelling, Word};
 use crate::error::{invalid, quoted};
-use crate::{Offsets, Pattern, Result, RunOptions, Site, Tiling};
+use crate::pattern::apgcode;
+use crate::{Neighbourhood, Offsets, Pattern, Result, Rule, RunOptions, Site, Tiling};
 
 /// Objects under Life, one form for each class on each tiling. On squares, each apgcode stands by itself.
 ///
@@ -57,7 +58,7 @@ impl Entry {
 
 /// An entry in the file, which holds enough to describe its object without building it.
 #[derive(Serialize, Deserialize)]
-struct Row {
+struct CatalogueRow {
     pattern: String,
     class: String,
     /// Empty if the word holds it.
@@ -80,15 +81,15 @@ impl Catalogue {
     fn read(text: &str) -> Option<Catalogue> {
         let mut catalogue = Catalogue::default();
         for row in csv::Reader::from_reader(text.as_bytes()).deserialize() {
-            let Row { pattern, class, form, changes, rotor, trivial, soup, name } = row.ok()?;
+            let CatalogueRow { pattern, class, form, changes, rotor, trivial, soup, name } = row.ok()?;
             let mut fields = pattern.split('_');
             let (code, form, period) = match Code::parse(fields.next()?) {
                 Some((code, _)) => (code.to_string(), fields.next()?.to_owned(), code.period),
-                None => (pattern.clone(), form, super::word::apgcode_period(&pattern)?),
+                None => (pattern.clone(), form, apgcode::claimed_period(&pattern)?),
             };
-            let trivial = trivial == 1;
+            let (motion, trivial) = (apgcode::claimed_motion(&code), trivial == 1);
             catalogue.add(
-                &Object { code, period, class, form, word: Some(pattern), trivial, changes, rotor },
+                &Object { code, period, motion, class, form, word: Some(pattern), trivial, changes, rotor },
                 soup,
                 name,
             );
@@ -103,7 +104,7 @@ impl Catalogue {
             let Object { class, form, word, trivial, changes, rotor, .. } = object;
             let pattern = word.unwrap_or_default();
             let form = if pattern.contains(&form) { String::new() } else { form };
-            let row = Row { pattern, class, form, changes, rotor, trivial: trivial.into(), soup, name };
+            let row = CatalogueRow { pattern, class, form, changes, rotor, trivial: trivial.into(), soup, name };
             writer.serialize(row).map_err(std::io::Error::from)?;
         }
         Ok(writer.flush()?)
@@ -175,20 +176,21 @@ fn bare(name: &str) -> String {
 
 /// The kind of tiling of an object, if its word has no rule in it.
 fn life_tiling(object: &Object) -> Option<&'static str> {
-    match (object.word()?.split('_').count(), Code::parse(&object.code)) {
-        (3, Some((_, tiling))) => Some(tiling.name()),
-        (2, None) => Some(Tiling::square().name()),
-        _ => None,
-    }
+    super::word::life_tiling(object.word()?)
 }
 
-/// A glider has one head, and moves a tile in two generations.
+/// A glider has one head, and moves a tile in two generations. Its shortest loop has ten tiles.
 fn loop_name(object: &Object) -> Option<String> {
-    let Word { shape, .. } = object.word().filter(|word| word.ends_with("_goucher"))?.parse().ok()?;
-    let Shape::Sketched { code, sketch, .. } = shape else { return None };
+    if object.period < 20 {
+        return None;
+    }
+    let Word { world, rule, shape: Spelling::Sketched { sketch, .. } } = object.word()?.parse().ok()? else {
+        return None;
+    };
     let heads = sketch.0.iter().filter(|&&(_, state)| state == 1).count();
-    (code.prefix == "kd" && heads == 1 && code.period >= 20)
-        .then(|| format!("Goucher loop of {} tiles", code.period / 2))
+    let is_on_kites = world.tiling().name() == "kite-dart" && world.neighbourhood() == Neighbourhood::Vertex;
+    (rule == Rule::goucher() && is_on_kites && heads == 1)
+        .then(|| format!("Goucher loop of {} tiles", object.period / 2))
 }
 
 impl Pattern {

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::engine::lanes::Phases;
 use crate::tiling::{Index, Patch};
 use crate::{Error, Result, Rule};
 
@@ -86,19 +87,13 @@ impl Cycle {
         self.states.extend_from_slice(&states[..period]);
     }
 
-    /// Replaces this cycle with one of two states and four phases. Bit p of a tile's number is its state in phase p.
-    pub fn set_phases(&mut self, tiles: impl Iterator<Item = (Index, u8)>) {
+    /// Replaces this cycle with one of two states and four phases.
+    pub fn set_phases(&mut self, tiles: impl Iterator<Item = (Index, Phases)>) {
         self.clear();
         for (tile, phases) in tiles {
-            self.members.push(Member { tile, start: self.states.len() as u32, period: Cycle::period_of(phases) });
-            self.states.extend_from_slice(&[phases & 1, phases >> 1 & 1, phases >> 2 & 1, phases >> 3]);
+            self.members.push(Member { tile, start: self.states.len() as u32, period: phases.period() });
+            self.states.extend_from_slice(&[0, 1, 2, 3].map(|phase| phases.state(phase)));
         }
-    }
-
-    /// The least period of a tile with such a number.
-    #[inline]
-    pub fn period_of(phases: u8) -> u32 {
-        1 << (u8::from(phases != 0b1111) + u8::from(phases >> 2 != phases & 0b11))
     }
 
     pub fn len(&self) -> usize {

@@ -3,17 +3,14 @@
 #[cfg(test)]
 pub(super) mod tests;
 
-use std::str::FromStr;
-
 use super::Cycle;
-use super::placement::{Finder, Search, Trial};
-use super::specimen::{CLASS_SCHEME, FORM_SCHEME, Specimen, identifier};
-use super::square::{shape, sorted};
-use super::word::{Code, Shape, Sketch, Word, apgcode_period};
-use crate::error::{invalid, quoted};
+use super::placement::{Placement, TileFinder};
+use super::specimen::Specimen;
+use super::trial::Trial;
+use super::word::{Code, Sketch, Spelling, Word};
 use crate::pattern::apgcode::{self, Motion};
 use crate::tiling::Patch;
-use crate::{Address, Error, Interrupt, Pattern, Point, Result, Rule, RunOptions, TileKind, Tiling, World};
+use crate::{Error, Interrupt, Pattern, Point, Result, Rule, TileKind, Tiling, World};
 
 /// A still life, an oscillator or a spaceship. Every occurrence of one form under one rule gives an equal value, whatever
 /// its site, orientation and phase. It parses from its [word](Self::word).
@@ -28,6 +25,7 @@ use crate::{Address, Error, Interrupt, Pattern, Point, Result, Rule, RunOptions,
 pub struct Object {
     pub(crate) code: String,
     pub(crate) period: u64,
+    pub(crate) motion: Motion,
     pub(crate) class: String,
     pub(crate) form: String,
     pub(crate) word: Option<String>,
@@ -43,32 +41,20 @@ impl Object {
         Object::from_specimen(patch.world(), rule, &Specimen::new(patch, cycle, members))
     }
 
-    /// The same, or what `known` gives for its form, which is quicker.
-    pub(crate) fn unless_known<T>(
-        patch: &Patch,
-        rule: &Rule,
-        cycle: &Cycle,
-        members: &[u32],
-        known: impl FnOnce(&str) -> Option<T>,
-    ) -> std::result::Result<Object, T> {
-        let specimen = Specimen::new(patch, cycle, members);
-        let form = specimen.form();
-        known(&form).map_or_else(|| Ok(Object::with_form(patch.world(), rule, &specimen, form)), Err)
-    }
-
     pub(super) fn from_specimen(world: &World, rule: &Rule, specimen: &Specimen) -> Object {
         Object::with_form(world, rule, specimen, specimen.form())
     }
 
-    fn with_form(world: &World, rule: &Rule, specimen: &Specimen, form: String) -> Object {
+    /// `form` is the specimen's, which is slow to work out again.
+    pub(crate) fn with_form(world: &World, rule: &Rule, specimen: &Specimen, form: String) -> Object {
         let Specimen { period, ref timelines, .. } = *specimen;
         let (code, shape) = if world.tiling().is_square() && rule.states() == 2 {
             let cells = |phase| specimen.phase(phase).map(|(tile, _)| (tile.address().x, tile.address().y)).collect();
             let code = apgcode::encode(&(0..period).map(cells).collect::<Vec<Vec<_>>>(), Motion::Stationary);
-            (code.clone(), Shape::Apgcode(code))
+            (code.clone(), Spelling::Apgcode(code))
         } else {
             let (code, sketch) = code_and_sketch(world.tiling(), specimen);
-            (code.to_string(), Shape::Sketched { code, form: form.clone(), sketch })
+            (code.to_string(), Spelling::Sketched { code, form: form.clone(), sketch })
         };
         let changes = |timeline: &&[u8]| {
             let steps = timeline.iter().zip(timeline.iter().cycle().skip(1));
@@ -77,6 +63,7 @@ impl Object {
         Object {
             code,
             period,
+            motion: Motion::Stationary,
             class: specimen.class(),
             form,
             word: Some(Word { world: world.clone(), rule: rule.clone(), shape }.to_string()),
@@ -107,15 +94,15 @@ impl Object {
             other.class() == rough.class && other.profile().iter().zip(&profile).all(|(a, b)| (a - b).abs() < 0.02)
         };
         let describe = |other: Specimen, _| is_alike(&other).then(|| Object::from_specimen(&world, rule, &other));
-        match Finder::new(world.tiling()).search((&code, &sketch), Point::default(), &mut trial, describe)? {
-            Search::Found(exact) => Ok(exact),
+        match TileFinder::new(world.tiling()).search((&code, &sketch), Point::default(), &mut trial, describe)? {
+            Placement::Found(exact) => Ok(exact),
             _ => Ok(rough),
         }
     }
 
     /// The object on the square grid that has an apgcode.
     pub(crate) fn from_apgcode(world: &World, rule: &Rule, code: &str) -> Result<Object> {
-        let word = Word { world: world.clone(), rule: rule.clone(), shape: Shape::Apgcode(code.to_owned()) };
+        let word = Word { world: world.clone(), rule: rule.clone(), shape: Spelling::Apgcode(code.to_owned()) };
         word.to_string().parse()
     }
 
@@ -153,7 +140,7 @@ impl Object {
 
     /// Whether it moves.
     pub fn is_spaceship(&self) -> bool {
-        self.code.starts_with("xq")
+        self.motion == Motion::Moving
     }
 
     /// The mean number of tiles that change state in a generation.
@@ -178,101 +165,6 @@ fn code_and_sketch(tiling: &Tiling, specimen: &Specimen) -> (Code, Sketch) {
     let population = populations.iter().copied().min().unwrap_or_default();
     let least_phases = (0..).zip(&populations).filter(|&(_, &own)| own == population);
     let sketches = least_phases.map(|(phase, _)| Sketch::new(&specimen.phase(phase).collect::<Vec<_>>()));
-    let (prefix, tiles) = (tiling.geometry().code_prefix(), specimen.tiles.len() as u64);
+    let (prefix, tiles) = (tiling.code_prefix(), specimen.tiles.len() as u64);
     (Code { prefix, period: specimen.period, tiles, population }, sketches.min().unwrap_or_default())
-}
-
-impl Pattern {
-    /// The object that a [word](Object::word) or an apgcode spells, alone, at the site nearest a point where it fits.
-    /// `tiling` picks the offsets, and must be of the word's kind.
-    pub(crate) fn from_word(
-        word: &str,
-        tiling: Option<&Tiling>,
-        near: Point,
-        interrupt: &Interrupt,
-    ) -> Result<Pattern> {
-        let Word { mut world, rule, shape } = word.parse()?;
-        if let Some(tiling) = tiling {
-            if tiling.name() != world.tiling().name() {
-                return Err(invalid!("{} lives on the {} tiling, not on {tiling}", quoted(word), world.tiling()));
-            }
-            world = World::new(tiling.clone()).with_neighbourhood(world.neighbourhood());
-        }
-        let tiles = match shape {
-            Shape::Apgcode(code) => {
-                let [left, top] = near.floor();
-                let cell = |(x, y)| (Address::cell(left.wrapping_add(x), top.wrapping_add(y)), 1);
-                apgcode::decode(&code)?.into_iter().map(cell).collect()
-            }
-            Shape::Sketched { code, form, sketch } => {
-                let mut trial = Trial::new(&world, &rule, interrupt);
-                let has_form = |specimen: Specimen, tiles| (specimen.form() == form).then_some(tiles);
-                Finder::new(world.tiling()).search((&code, &sketch), near, &mut trial, has_form)?.for_word(word)?
-            }
-        };
-        Pattern::new(world, rule, tiles)
-    }
-}
-
-/// The longest period that an apgcode is run for, to describe its object.
-const MAX_PERIOD: u64 = 100_000;
-
-impl FromStr for Object {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Object> {
-        let interrupt = Interrupt::default();
-        let pattern = Pattern::from_word(text, None, Point::default(), &interrupt)?;
-        let (world, rule) = (pattern.world(), pattern.rule());
-        let (period, moves) = match text.parse::<Word>()?.shape {
-            Shape::Sketched { code, .. } => (code.period, false),
-            Shape::Apgcode(code) => {
-                let period = apgcode_period(&code);
-                let too_long = || Error::Limit(format!("the period of an apgcode may be at most {MAX_PERIOD}"));
-                (period.filter(|&period| period <= MAX_PERIOD).ok_or_else(too_long)?, code.starts_with("xq"))
-            }
-        };
-        let object = if moves {
-            flight(&pattern, period)?
-        } else {
-            Trial::new(world, rule, &interrupt).object(&pattern.tiles()?.collect::<Vec<_>>(), period)?
-        };
-        let object = object.filter(|object| object.period == period);
-        object.ok_or_else(|| invalid!("{} is not an object of period {period} under {rule}", quoted(text.trim())))
-    }
-}
-
-/// The spaceship that a pattern on the square grid is, if it comes back in another place within a period. Its tiles have
-/// no end, so its class and form stand for its apgcode.
-fn flight(pattern: &Pattern, period: u64) -> Result<Option<Object>> {
-    let cells = |pattern: &Pattern| -> Result<Vec<_>> {
-        Ok(sorted(pattern.tiles()?.map(|(cell, _)| (cell.x, cell.y)).collect()))
-    };
-    let (mut phases, mut changed, mut pattern) = (vec![cells(pattern)?], Vec::new(), pattern.clone());
-    for period in 1..=period {
-        pattern = pattern.advance(&1.into(), &RunOptions::default())?;
-        let (now, next) = (&phases[phases.len() - 1], cells(&pattern)?);
-        for (these, those) in [(now, &next), (&next, now)] {
-            changed.extend(these.iter().filter(|cell| those.binary_search(cell).is_err()).copied());
-        }
-        if shape(&next).eq(shape(&phases[0])) {
-            let code = apgcode::encode(&phases, Motion::Moving);
-            let changes = changed.len() as u64;
-            changed.sort_unstable();
-            changed.dedup();
-            let (world, rule) = (pattern.world().clone(), pattern.rule().clone());
-            return Ok((next != phases[0]).then(|| Object {
-                period,
-                class: identifier(CLASS_SCHEME, code.as_bytes()),
-                form: identifier(FORM_SCHEME, code.as_bytes()),
-                word: Some(Word { world, rule, shape: Shape::Apgcode(code.clone()) }.to_string()),
-                code,
-                trivial: false,
-                changes,
-                rotor: changed.len() as u64,
-            }));
-        }
-        phases.push(next);
-    }
-    Ok(None)
 }

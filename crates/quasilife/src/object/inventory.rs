@@ -4,10 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::square::{Workshop, open_plane_rule};
-use super::{Bounds, Cycle, Ending, Fate, Limits, Object, Reach, Separator, find_cycle};
-use crate::tiling::Patch;
-use crate::{Error, Pattern, Point, Result, RunOptions};
+use super::{Apgcodes, Cycle, EdgeDetector, Object, Separator};
+use crate::error::invalid;
+use crate::settle::plane::PlaneAsh;
+use crate::settle::{Ash, Outcome};
+use crate::tiling::{Index, Patch};
+use crate::{Fate, Limits, Pattern, Point, Result, RunOptions};
 
 /// What an ash is made of.
 #[derive(Clone, Debug, Default)]
@@ -44,11 +46,21 @@ impl Fate {
     /// # Ok::<(), quasilife::Error>(())
     /// ```
     pub fn inventory(&self, options: &RunOptions) -> Result<Inventory> {
-        let ash = &self.pattern.projected()?;
-        let mut inventory = match (self.measures, open_plane_rule(ash.world(), ash.rule())) {
-            (None, _) => Inventory::default(),
-            (_, Some(rule)) => with_spaceships(ash, &mut Workshop::new(rule, options), options)?,
-            (_, None) => in_place(ash, options)?,
+        let pattern = &self.pattern.projected()?;
+        if self.measures.is_none() {
+            return Ok(Inventory::default());
+        }
+        let mut patch = Patch::new(pattern.world());
+        let (Outcome::Settled(_, ash), _) = pattern.run_to_end(&mut patch, &[], Limits::WIDEST, options)? else {
+            return Err(invalid!("the pattern of this fate is not an ash"));
+        };
+        let mut inventory = match ash {
+            Ash::Tiles(tiles) => of_cycle(pattern, patch, tiles, options)?,
+            Ash::FourPhases(tiles) => {
+                let tiles = tiles.into_iter().map(|(tile, phases)| (tile, phases.state(0))).collect();
+                of_cycle(pattern, patch, tiles, options)?
+            }
+            Ash::Plane(ash) => of_plane(pattern, &ash, options)?,
         };
         inventory.finds.sort_by_cached_key(|Find { object, count, .. }| {
             (Reverse(*count), object.period, object.code.clone(), object.class.clone(), object.form.clone())
@@ -57,43 +69,40 @@ impl Fate {
     }
 }
 
-fn restless() -> Error {
-    Error::Invalid("the pattern of this fate is not an ash".into())
-}
-
-fn with_spaceships(ash: &Pattern, workshop: &mut Workshop, options: &RunOptions) -> Result<Inventory> {
-    let mut plane = workshop.site(&[])?;
-    plane.flip(ash.tiles()?.map(|(cell, _)| (cell.x, cell.y)))?;
-    let (_, ending) = workshop.settle(plane, Limits::WIDEST)?.settled.ok_or_else(restless)?;
+fn of_plane(pattern: &Pattern, ash: &PlaneAsh, options: &RunOptions) -> Result<Inventory> {
     let mut counts = BTreeMap::new();
-    workshop.census(&ending, |object| *counts.entry(object.code.clone()).or_default() += 1)?;
+    Apgcodes::default().visit(ash, options, |code| {
+        *counts.entry(code.to_owned()).or_default() += 1;
+        Ok(())
+    })?;
     let find = |(code, count): (String, u64)| {
-        let object = Object::from_apgcode(ash.world(), ash.rule(), &code)?;
+        let object = Object::from_apgcode(pattern.world(), pattern.rule(), &code)?;
         let word = object.word().unwrap_or_default();
         Ok(Find { pattern: Pattern::from_word(word, None, Point::default(), &options.interrupt)?, object, count })
     };
     Ok(Inventory { finds: counts.into_iter().map(find).collect::<Result<_>>()?, at_edge: 0 })
 }
 
-fn in_place(ash: &Pattern, options: &RunOptions) -> Result<Inventory> {
-    let (world, rule, interrupt) = (ash.world(), ash.rule(), &options.interrupt);
-    let mut patch = Patch::new(world);
-    let (mut stepper, tiles) = (options.engine.stepper(rule), ash.indexed(&mut patch)?);
-    stepper.load(&mut patch, &tiles);
-    let ending = find_cycle(&mut *stepper, &mut patch, 0, Reach::default(), Limits::WIDEST, interrupt)?;
-    let Ending::Settled(_, mut tiles) = ending else { return Err(restless()) };
+/// `tiles` are all those of the final cycle.
+fn of_cycle(
+    pattern: &Pattern,
+    mut patch: Patch,
+    mut tiles: Vec<(Index, u8)>,
+    options: &RunOptions,
+) -> Result<Inventory> {
+    let (world, rule, interrupt) = (pattern.world(), pattern.rule(), &options.interrupt);
     tiles.sort_unstable_by_key(|&(tile, _)| patch.address(tile));
-    let (mut cycle, mut separator, mut bounds) = (Cycle::default(), Separator::default(), Bounds::new(world));
+    let (mut cycle, mut separator, mut edges) = (Cycle::default(), Separator::default(), EdgeDetector::new(world));
     cycle.trace(&patch, rule, &tiles)?;
 
     let (mut finds, mut at_edge) = (BTreeMap::new(), 0);
     for members in separator.objects(&mut patch, rule, &cycle) {
         interrupt.check()?;
-        let is_clear = !members.iter().any(|&member| bounds.touches(&patch, cycle.tile(member)));
+        let is_clear = !members.iter().any(|&member| edges.touches(&patch, cycle.tile(member)));
         let object = match world.tiling().geometry().mesh() {
             _ if !is_clear => None,
             Some(_) => Some(Object::on_mesh(&patch, rule, &cycle, members, interrupt)?),
-            None => bounds
+            None => edges
                 .lay_flat(&patch, &cycle, members, |patch, cycle, members| Object::new(patch, rule, cycle, members)),
         };
         let Some(object) = object else {

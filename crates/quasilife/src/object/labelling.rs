@@ -140,7 +140,10 @@ impl Graph<'_> {
             for split in touched.chunk_by(|a, b| a.0 == b.0) {
                 let start = split[0].0;
                 let mut place = ends[start as usize] - split.len() as u32;
-                let mut parts = Vec::from_iter((place > start).then_some(start..place));
+                let mut parts = Vec::new();
+                if place > start {
+                    parts.push(start..place);
+                }
                 for part in split.chunk_by(|a, b| a.1 == b.1) {
                     let first = place;
                     for &(_, _, vertex) in part {
@@ -170,18 +173,21 @@ fn inverse(order: &[u32]) -> Vec<u32> {
 }
 
 /// The connected sets of vertices, each starting with its lowest.
-pub(super) fn components(neighbours: &[Vec<u32>]) -> Vec<Vec<u32>> {
+pub(crate) fn components(neighbours: &[Vec<u32>]) -> Vec<Vec<u32>> {
     let mut seen = vec![false; neighbours.len()];
     let mut is_new = |vertex: u32| !std::mem::replace(&mut seen[vertex as usize], true);
     let mut components = Vec::new();
     for first in 0..neighbours.len() as u32 {
-        let mut component = Vec::from_iter(is_new(first).then_some(first));
+        if !is_new(first) {
+            continue;
+        }
+        let mut component = vec![first];
         let mut next = 0;
         while let Some(&vertex) = component.get(next) {
             component.extend(neighbours[vertex as usize].iter().filter(|&&other| is_new(other)));
             next += 1;
         }
-        components.extend((next > 0).then_some(component));
+        components.push(component);
     }
     components
 }

@@ -1,29 +1,32 @@
-//! Stabilisation, and the objects that are left.
+//! What an object is: how ash is divided into objects, what each is called, and the catalogue of those that are known.
 
-mod bounds;
+mod apgcodes;
 mod catalogue;
 mod colouring;
-mod construction;
 mod cycle;
 mod description;
-mod enumeration;
+mod edge;
 mod inventory;
 mod labelling;
+mod nearby;
 mod placement;
 mod pose;
+mod rebuilding;
 mod separation;
-mod settle;
 mod specimen;
-pub(crate) mod square;
+mod trial;
 mod word;
 
-pub(crate) use bounds::Bounds;
+pub(crate) use apgcodes::Apgcodes;
 pub use catalogue::{Catalogue, Entry};
-pub use construction::Construction;
 pub(crate) use cycle::Cycle;
 pub use description::Object;
-pub use enumeration::strict_still_lifes;
+pub(crate) use edge::EdgeDetector;
 pub use inventory::{Find, Inventory};
+pub(crate) use labelling::components;
+pub use nearby::{NearbyObject, object_near};
+pub(crate) use placement::TileFinder;
+pub(crate) use pose::{Outline, Pose};
 pub(crate) use separation::{Separator, runs_alone};
-pub(crate) use settle::{Ending, Reach, find_cycle};
-pub use settle::{Fate, Limits, Measures};
+pub(crate) use specimen::Specimen;
+pub(crate) use trial::Trial;

@@ -5,14 +5,14 @@ use smallvec::SmallVec;
 use crate::{Point, Tile};
 
 /// A tile's rounded corners, sorted.
-pub(super) type Outline = SmallVec<[[i32; 2]; 4]>;
+pub(crate) type Outline = SmallVec<[[i32; 2]; 4]>;
 
 /// Corners are compared in 64ths of an edge. In the tilings here, two different offsets between corners are further apart.
 const OUTLINE_STEPS: f64 = 64.0;
 
 /// A frame of reference that is fixed to a tile: the origin is a corner, x runs along an edge, and y points into the tile.
 #[derive(Clone, Copy)]
-pub(super) struct Pose {
+pub(crate) struct Pose {
     origin: Point,
     axes: [[f64; 2]; 2],
 }

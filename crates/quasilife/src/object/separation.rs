@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::Cycle;
 use crate::Rule;
 use crate::tiling::{Index, Patch};
+use crate::union_find::UnionFind;
 
 /// What is known of a tile of the patch. Every mark is `UNSEEN` between calls.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -126,23 +127,12 @@ impl Separator {
         if joins.is_empty() {
             return false;
         }
-        // `groups` serves as a union-find forest, in which every link points to a lower member.
+        let mut joined = UnionFind::from_least_members(std::mem::take(&mut self.groups));
         for (a, b) in joins {
-            let (a, b) = (self.root(a), self.root(b));
-            self.groups[a.max(b) as usize] = a.min(b);
+            joined.join(a as usize, b as usize);
         }
-        for member in 0..self.groups.len() {
-            self.groups[member] = self.groups[self.groups[member] as usize];
-        }
+        self.groups = joined.into_least_members();
         self.order.sort_unstable_by_key(|&member| self.groups[member as usize]);
         true
-    }
-
-    fn root(&mut self, mut member: u32) -> u32 {
-        while self.groups[member as usize] != member {
-            self.groups[member as usize] = self.groups[self.groups[member as usize] as usize];
-            member = self.groups[member as usize];
-        }
-        member
     }
 }

@@ -19,7 +19,7 @@ pub(super) const FORM_SCHEME: &str = "f1";
 pub(super) const DIGEST_LENGTH: usize = 12;
 
 /// The tiles that are ever alive in an object, each with its states over its own period.
-pub(super) struct Specimen<'a> {
+pub(crate) struct Specimen<'a> {
     pub tiles: Vec<Tile>,
     pub timelines: Vec<&'a [u8]>,
     pub period: u64,

@@ -91,10 +91,10 @@ impl Code {
         static TILINGS: LazyLock<Vec<Tiling>> =
             LazyLock::new(|| Tiling::names().filter_map(|name| name.parse().ok()).collect());
         let (prefix, numbers) = text.split_once("-p")?;
-        let tiling = TILINGS.iter().find(|tiling| tiling.geometry().code_prefix() == prefix)?;
+        let tiling = TILINGS.iter().find(|tiling| tiling.code_prefix() == prefix)?;
         let numbers = numbers.split('-').map(|number| number.parse().ok().filter(|&number| number > 0));
         let [period, tiles, population] = numbers.collect::<Option<Vec<_>>>()?.try_into().ok()?;
-        Some((Code { prefix: tiling.geometry().code_prefix(), period, tiles, population }, tiling))
+        Some((Code { prefix: tiling.code_prefix(), period, tiles, population }, tiling))
     }
 }
 
@@ -104,12 +104,17 @@ impl fmt::Display for Code {
     }
 }
 
-/// The period that an apgcode in lower case claims.
-pub(super) fn apgcode_period(code: &str) -> Option<u64> {
-    if code.starts_with("xs") { Some(1) } else { code.get(2..)?.split('_').next()?.parse().ok() }
+/// The name of the kind of tiling of a word, if it has no rule in it and so is one of Life. It is quicker than parsing.
+pub(super) fn life_tiling(word: &str) -> Option<&'static str> {
+    let code = word.split('_').next()?;
+    match (word.split('_').count(), Code::parse(code)) {
+        (3, Some((_, tiling))) => Some(tiling.name()),
+        (2, None) => Some(Tiling::square().name()),
+        _ => None,
+    }
 }
 
-pub(super) enum Shape {
+pub(super) enum Spelling {
     Apgcode(String),
     Sketched { code: Code, form: String, sketch: Sketch },
 }
@@ -118,14 +123,14 @@ pub(super) struct Word {
     /// Only the kind of tiling and the neighbourhood are written.
     pub world: World,
     pub rule: Rule,
-    pub shape: Shape,
+    pub shape: Spelling,
 }
 
 impl fmt::Display for Word {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.shape {
-            Shape::Apgcode(code) => f.write_str(code)?,
-            Shape::Sketched { code, form, sketch } => write!(f, "{code}_{form}_{}", sketch.encode(&self.rule))?,
+            Spelling::Apgcode(code) => f.write_str(code)?,
+            Spelling::Sketched { code, form, sketch } => write!(f, "{code}_{form}_{}", sketch.encode(&self.rule))?,
         }
         match self.world.neighbourhood() {
             Neighbourhood::Vertex if self.rule == Rule::default() => Ok(()),
@@ -165,9 +170,9 @@ impl FromStr for Word {
                 }
                 let sketch = Sketch::decode(sketch, &rule).filter(|sketch| sketch.0.len() as u64 == code.population);
                 let sketch = sketch.ok_or_else(|| refuse("its sketch is damaged or cut short"))?;
-                (Shape::Sketched { code, form: form.to_owned(), sketch }, tiling.clone())
+                (Spelling::Sketched { code, form: form.to_owned(), sketch }, tiling.clone())
             }
-            _ => (Shape::Apgcode(shape.join("_")), Tiling::square()),
+            _ => (Spelling::Apgcode(shape.join("_")), Tiling::square()),
         };
         Ok(Word { world: World::new(tiling).with_neighbourhood(neighbourhood), rule, shape })
     }

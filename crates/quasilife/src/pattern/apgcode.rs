@@ -15,7 +15,7 @@ const MAX_LENGTH: usize = 1_000_000;
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 
 /// Whether an object comes back in the same place or in another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Motion {
     Stationary,
     Moving,
@@ -71,6 +71,22 @@ fn picture(cells: &[(i64, i64)], orientation: u8) -> String {
 /// Whether `text` starts as an apgcode does: `xs`, `xp` or `xq`, a number and `_`.
 pub(crate) fn is_apgcode(text: &str) -> bool {
     split(text.trim()).is_some()
+}
+
+/// What the code of an object says of its motion. Only an apgcode can say that it moves.
+pub(crate) fn claimed_motion(code: &str) -> Motion {
+    match split(code) {
+        Some(('q', ..)) => Motion::Moving,
+        _ => Motion::Stationary,
+    }
+}
+
+/// The period that an apgcode claims, if it fits.
+pub(crate) fn claimed_period(code: &str) -> Option<u64> {
+    match split(code)? {
+        ('s', ..) => Some(1),
+        (_, period, _) => period.parse().ok(),
+    }
 }
 
 /// Fails if a text is one of the labels that Catagolue gives to what it cannot spell out.

@@ -62,7 +62,11 @@ impl Pattern {
             crossings.flat_map(|tile| Chunk::covering(tile.centre(), [SHOWN_WITHIN; 2])).collect();
         let mut shown = Vec::new();
         for chunk in chunks {
-            tiling.tiles_in(chunk, |tile, _| shown.extend(Some(tile.address()).filter(|&tile| self.state(tile) != 0)));
+            tiling.tiles_in(chunk, |tile, _| {
+                if self.state(tile.address()) != 0 {
+                    shown.push(tile.address());
+                }
+            });
         }
         shown.sort_unstable();
         Ok(shown)

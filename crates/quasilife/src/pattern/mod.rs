@@ -2,6 +2,7 @@
 
 pub(crate) mod apgcode;
 mod embedded;
+mod goucher;
 pub(crate) mod tree;
 
 use std::collections::BTreeMap;
@@ -60,7 +61,7 @@ impl Body {
 }
 
 /// Whether a tile in this state can be part of a pattern.
-pub(crate) fn check_tile(world: &World, rule: &Rule, address: Address, state: u8) -> Result<()> {
+pub fn check_tile(world: &World, rule: &Rule, address: Address, state: u8) -> Result<()> {
     if !world.contains(address) {
         let tiling = world.tiling();
         return Err(match tiling.tile(address) {
@@ -147,8 +148,9 @@ impl Pattern {
     }
 
     /// This pattern with every tile dead.
-    pub(crate) fn emptied(&self) -> Result<Pattern> {
-        Ok(self.successor(Body::new(&self.world, &self.rule, [])?, &Count::default()))
+    #[doc(hidden)]
+    pub fn emptied(&self) -> Result<Pattern> {
+        self.successor_with([], &Count::default())
     }
 
     /// This pattern with some tiles put in other states. In an embedded pattern, a tile stands for its crossing.
@@ -191,6 +193,25 @@ impl Pattern {
         &self.body
     }
 
+    /// Its cells, if it is a two-state pattern on the square grid.
+    #[doc(hidden)]
+    pub fn tree(&self) -> Option<&Tree> {
+        match &self.body {
+            Body::List(_) => None,
+            Body::Tree(tree) => Some(tree),
+        }
+    }
+
+    /// This pattern some generations later, when it has the given tiles. They must be the world's, in the rule's states.
+    #[doc(hidden)]
+    pub fn successor_with(
+        &self,
+        tiles: impl IntoIterator<Item = (Address, u8)>,
+        generations: &Count,
+    ) -> Result<Pattern> {
+        Ok(self.successor(Body::new(&self.world, &self.rule, tiles)?, generations))
+    }
+
     /// This pattern some generations later, when it has the given body.
     pub(crate) fn successor(&self, body: Body, generations: &Count) -> Pattern {
         Pattern {
@@ -223,8 +244,7 @@ impl Pattern {
 
     /// This pattern some generations later, when it has the given tiles of a patch.
     pub(crate) fn successor_in(&self, patch: &Patch, tiles: &[(Index, u8)], generations: &Count) -> Result<Pattern> {
-        let addressed = tiles.iter().map(|&(tile, state)| (patch.address(tile), state));
-        Ok(self.successor(Body::new(&self.world, &self.rule, addressed)?, generations))
+        self.successor_with(tiles.iter().map(|&(tile, state)| (patch.address(tile), state)), generations)
     }
 }
 

@@ -25,20 +25,21 @@ pub(crate) use shift::Shift;
 use crate::{Count, Error, Result};
 
 /// The level of a leaf.
-pub(crate) const LEAF_LEVEL: u32 = 3;
+pub const LEAF_LEVEL: u32 = 3;
 /// The highest level of a quadrant whose coordinates all fit in an `i64`.
 const NEAR_LEVEL: u32 = 63;
 /// The highest level of all. It leaves room for a spaceship to fly for as long as a [`Count`] can say.
 pub(crate) const MAX_LEVEL: u32 = 4200;
 
 /// An index among the leaves or among the branches; the node's level says which.
-pub(crate) type NodeId = u32;
+pub type NodeId = u32;
 /// The node with no live cell.
-pub(crate) const EMPTY: NodeId = 0;
+pub const EMPTY: NodeId = 0;
 
 /// 8 by 8 cells. Bit 8j + i of `bits` is the cell (x + i, y + j).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Block {
+#[doc(hidden)]
+pub struct Block {
     /// A multiple of 8.
     pub x: i64,
     /// A multiple of 8.
@@ -68,7 +69,8 @@ impl Block {
 
 /// The cells from (left, top) to (right, bottom), both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Rectangle {
+#[doc(hidden)]
+pub struct Rectangle {
     pub left: i64,
     pub top: i64,
     pub right: i64,
@@ -94,7 +96,8 @@ impl Default for Nodes {
 
 /// A finite set of live cells. It never changes, and clones share it. The default is empty.
 #[derive(Clone)]
-pub(crate) struct Tree {
+#[doc(hidden)]
+pub struct Tree {
     nodes: Arc<Nodes>,
     quadrants: [NodeId; 4],
     /// The quadrants' level: the least that holds every live cell.
@@ -148,7 +151,11 @@ impl Tree {
     /// How many cells are alive.
     pub fn population(&self) -> &Count {
         self.population.get_or_init(|| {
-            let mut sum = Sum { tree: self, small: vec![0; self.nodes.branches.len()], large: FxHashMap::default() };
+            let mut sum = PopulationCounter {
+                tree: self,
+                small: vec![0; self.nodes.branches.len()],
+                large: FxHashMap::default(),
+            };
             Count(self.quadrants.iter().map(|&node| sum.large(node, self.level)).sum())
         })
     }
@@ -293,13 +300,13 @@ fn columns(bits: u64) -> u8 {
 }
 
 /// The populations of the branches met so far.
-struct Sum<'a> {
+struct PopulationCounter<'a> {
     tree: &'a Tree,
     small: Vec<u64>,
     large: FxHashMap<NodeId, BigUint>,
 }
 
-impl Sum<'_> {
+impl PopulationCounter<'_> {
     fn small(&mut self, node: NodeId, level: u32) -> u64 {
         if level == LEAF_LEVEL {
             return self.tree.leaf(node).count_ones().into();

@@ -4,9 +4,7 @@ use std::fmt;
 
 use crate::Result;
 use crate::error::invalid;
-
-/// The most neighbours that a tile may have, and so the largest count in a rule.
-pub(crate) const MAX_NEIGHBOURS: usize = 63;
+use crate::tiling::MAX_NEIGHBOURS;
 
 /// Bit n of each set says what happens with n live neighbours. Bit 0 of `birth` is never set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -9,13 +9,13 @@ mod table;
 
 use std::fmt;
 use std::io::Read;
-use std::path::Path;
+
 use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
-pub(crate) use life_like::{LifeLike, MAX_NEIGHBOURS};
+pub(crate) use life_like::LifeLike;
 pub(crate) use names::{is_spelled_rule, well_known_word};
-use table::Table;
+use table::RuleTable;
 
 use crate::error::{invalid, quoted};
 use crate::foreign::foreign_kind;
@@ -38,14 +38,14 @@ const MAX_FILE_BYTES: u64 = 1 << 20;
 /// # Ok::<(), quasilife::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Rule(Kind);
+pub struct Rule(RuleKind);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Kind {
+enum RuleKind {
     LifeLike(LifeLike),
     /// With the last state, which is 2 or more. A tile that fails to survive ages through the states, and then is dead.
     Generations(LifeLike, u8),
-    Table(Arc<Table>),
+    Table(Arc<RuleTable>),
 }
 
 impl Rule {
@@ -58,11 +58,12 @@ impl Rule {
 
     /// The rule that the text of a rule file describes.
     pub fn from_table(text: &str) -> Result<Rule> {
-        Ok(Rule(Kind::Table(Arc::new(Table::parse(text)?))))
+        Ok(Rule(RuleKind::Table(Arc::new(RuleTable::parse(text)?))))
     }
 
     /// The rule that the bytes of a rule file describe.
-    pub(crate) fn read_table(source: impl Read) -> Result<Rule> {
+    #[doc(hidden)]
+    pub fn read_table(source: impl Read) -> Result<Rule> {
         let mut bytes = Vec::new();
         if source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
             return Err(Error::Limit(format!("a rule file holds at most {} MiB", MAX_FILE_BYTES >> 20)));
@@ -78,8 +79,9 @@ impl Rule {
 
     /// The rule of this name or, if there is none, the table in the file of this name. A file also comes before a
     /// well-known name such as `maze`, other than Life's.
+    #[cfg(feature = "files")]
     pub fn named_or_loaded(text: &str) -> Result<Rule> {
-        let path = Path::new(text);
+        let path = std::path::Path::new(text);
         let has_extension = path.extension().is_some_and(|end| end == "rule" || end == "txt" || end == "table");
         let load = || Rule::read_table(std::fs::File::open(path)?);
         let has_nickname = well_known_word(text).is_some_and(|word| word != Rule::default().word());
@@ -97,10 +99,10 @@ impl Rule {
             format!("b{birth}s{survival}")
         };
         match &self.0 {
-            Kind::LifeLike(rule) => counts(rule),
-            Kind::Generations(rule, _) => format!("{}c{}", counts(rule), self.states()),
-            Kind::Table(_) if *self == Rule::goucher() => "goucher".into(),
-            Kind::Table(table) => table.word(),
+            RuleKind::LifeLike(rule) => counts(rule),
+            RuleKind::Generations(rule, _) => format!("{}c{}", counts(rule), self.states()),
+            RuleKind::Table(_) if *self == Rule::goucher() => "goucher".into(),
+            RuleKind::Table(table) => table.word(),
         }
     }
 
@@ -119,16 +121,16 @@ impl Rule {
     /// How many states a tile can be in, the dead one included.
     pub fn states(&self) -> usize {
         match &self.0 {
-            Kind::LifeLike(_) => 2,
-            Kind::Generations(_, last) => usize::from(*last) + 1,
-            Kind::Table(table) => table.states(),
+            RuleKind::LifeLike(_) => 2,
+            RuleKind::Generations(_, last) => usize::from(*last) + 1,
+            RuleKind::Table(table) => table.states(),
         }
     }
 
     /// The birth and survival sets, if they are the whole rule.
     pub(crate) fn life_like(&self) -> Option<LifeLike> {
         match self.0 {
-            Kind::LifeLike(rule) => Some(rule),
+            RuleKind::LifeLike(rule) => Some(rule),
             _ => None,
         }
     }
@@ -136,7 +138,7 @@ impl Rule {
     /// The birth and survival sets of a Generations rule with three states or more.
     pub(crate) fn generations(&self) -> Option<LifeLike> {
         match self.0 {
-            Kind::Generations(rule, _) => Some(rule),
+            RuleKind::Generations(rule, _) => Some(rule),
             _ => None,
         }
     }
@@ -145,8 +147,8 @@ impl Rule {
     #[inline]
     pub(crate) fn weight(&self, state: u8) -> u64 {
         match &self.0 {
-            Kind::LifeLike(_) | Kind::Generations(..) => u64::from(state == 1),
-            Kind::Table(table) => table.weight(state),
+            RuleKind::LifeLike(_) | RuleKind::Generations(..) => u64::from(state == 1),
+            RuleKind::Table(table) => table.weight(state),
         }
     }
 
@@ -154,11 +156,11 @@ impl Rule {
     #[inline]
     pub(crate) fn next(&self, state: u8, tally: u64) -> u8 {
         match &self.0 {
-            Kind::LifeLike(rule) => u8::from(rule.lives(state == 1, tally as u32)),
-            Kind::Generations(rule, _) if state < 2 && rule.lives(state == 1, tally as u32) => 1,
-            Kind::Generations(_, last) if state == 0 || state == *last => 0,
-            Kind::Generations(..) => state + 1,
-            Kind::Table(table) => table.next(state, tally),
+            RuleKind::LifeLike(rule) => u8::from(rule.lives(state == 1, tally as u32)),
+            RuleKind::Generations(rule, _) if state < 2 && rule.lives(state == 1, tally as u32) => 1,
+            RuleKind::Generations(_, last) if state == 0 || state == *last => 0,
+            RuleKind::Generations(..) => state + 1,
+            RuleKind::Table(table) => table.next(state, tally),
         }
     }
 }
@@ -171,16 +173,16 @@ impl Default for Rule {
 
 impl From<LifeLike> for Rule {
     fn from(rule: LifeLike) -> Rule {
-        Rule(Kind::LifeLike(rule))
+        Rule(RuleKind::LifeLike(rule))
     }
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Kind::LifeLike(rule) => rule.fmt(f),
-            Kind::Generations(rule, _) => write!(f, "{rule}/C{}", self.states()),
-            Kind::Table(_) => f.write_str(&self.word()),
+            RuleKind::LifeLike(rule) => rule.fmt(f),
+            RuleKind::Generations(rule, _) => write!(f, "{rule}/C{}", self.states()),
+            RuleKind::Table(_) => f.write_str(&self.word()),
         }
     }
 }
@@ -204,14 +206,14 @@ fn parse(name: &str) -> Result<Rule> {
     if name == "goucher" {
         return Ok(Rule::goucher());
     }
-    if Table::is_word(name) {
-        return Ok(Rule(Kind::Table(Arc::new(Table::from_word(name)?))));
+    if RuleTable::is_word(name) {
+        return Ok(Rule(RuleKind::Table(Arc::new(RuleTable::from_word(name)?))));
     }
     let (counts, states) = split_off_states(name);
     let rule = parse_life_like(counts)?;
     match states.parse::<usize>() {
         Ok(2) => Ok(rule.into()),
-        Ok(states @ 3..=MAX_STATES) => Ok(Rule(Kind::Generations(rule, (states - 1) as u8))),
+        Ok(states @ 3..=MAX_STATES) => Ok(Rule(RuleKind::Generations(rule, (states - 1) as u8))),
         _ => Err(invalid!("the number of states must be from 2 to {MAX_STATES}")),
     }
 }

@@ -1,6 +1,6 @@
 //! The names by which well-known rules go, and the notations of rules that quasilife does not run.
 
-use super::Table;
+use super::RuleTable;
 
 /// Each rule with its names. They are in common use, and many come from Golly's help or MCell's collection.
 const WELL_KNOWN: &[(&str, &[&str])] = &[
@@ -79,7 +79,7 @@ pub(super) fn foreign_notation(name: &str) -> Option<&'static str> {
     } else if name.starts_with(char::is_alphabetic)
         && !name.contains('/')
         && !starts_with_counts(name)
-        && !Table::is_word(name)
+        && !RuleTable::is_word(name)
     {
         Some("no rule that quasilife knows has this name, and Golly's .rule files are not read; spell it as B3/S23 is")
     } else {

@@ -6,8 +6,9 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use super::{MAX_NEIGHBOURS, MAX_STATES};
+use super::MAX_STATES;
 use crate::error::{invalid, quoted};
+use crate::tiling::MAX_NEIGHBOURS;
 use crate::{Error, Result};
 
 const COUNTER_BITS: usize = 6;
@@ -31,8 +32,8 @@ const COMPARISONS: [(&[&str], [bool; 3]); 6] = [
 ];
 
 #[derive(Debug, PartialEq, Eq, Hash)]
-pub(super) struct Table {
-    rows: Vec<Row>,
+pub(super) struct RuleTable {
+    rows: Vec<TableRow>,
     counters: Vec<BTreeSet<u8>>,
     /// For each state.
     weights: Vec<u64>,
@@ -41,7 +42,7 @@ pub(super) struct Table {
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
-struct Row {
+struct TableRow {
     /// None for any.
     state: Option<u8>,
     conditions: Vec<Condition>,
@@ -56,7 +57,7 @@ struct Condition {
     bound: usize,
 }
 
-impl Row {
+impl TableRow {
     fn admits(&self, tally: u64) -> bool {
         self.conditions.iter().all(|condition| {
             let count = (tally >> (COUNTER_BITS * condition.counter)) as usize & MAX_NEIGHBOURS;
@@ -65,7 +66,7 @@ impl Row {
     }
 }
 
-impl Table {
+impl RuleTable {
     pub fn states(&self) -> usize {
         self.weights.len()
     }
@@ -97,25 +98,25 @@ impl Table {
         name.strip_prefix('t').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
     }
 
-    pub fn from_word(word: &str) -> Result<Table> {
-        Table::parse(&format!("states {}", word[1..].replace('.', "\n"))).map_err(|error| match error {
+    pub fn from_word(word: &str) -> Result<RuleTable> {
+        RuleTable::parse(&format!("states {}", word[1..].replace('.', "\n"))).map_err(|error| match error {
             Error::Parse { line, message, .. } => invalid!("in its part {line}, {message}"),
             other => other,
         })
     }
 
-    pub fn parse(text: &str) -> Result<Table> {
+    pub fn parse(text: &str) -> Result<RuleTable> {
         let text = text.replace("\r\n", "\n").to_ascii_lowercase();
-        let mut reader = Reader::default();
+        let mut reader = TableReader::default();
         for (whole, number) in text.split(['\n', '\r']).zip(1..) {
             let whole = whole.split('#').next().unwrap_or_default();
-            let mut line = Line { rest: whole.trim_start() };
+            let mut line = TableLine { rest: whole.trim_start() };
             if !line.rest.is_empty() {
-                let column = |line: &Line| whole[..whole.len() - line.rest.len()].chars().count() + 1;
+                let column = |line: &TableLine| whole[..whole.len() - line.rest.len()].chars().count() + 1;
                 reader.read(&mut line).map_err(|error| error.at(number, column(&line)))?;
             }
         }
-        let Reader { rows, counters, declared, highest, .. } = reader;
+        let TableReader { rows, counters, declared, highest, .. } = reader;
         if rows.is_empty() {
             return Err(invalid!("the table has no rows, such as 0 n1=3 -> 1"));
         }
@@ -129,17 +130,17 @@ impl Table {
             fitting.map(|(_, place)| place).collect()
         };
         let (weights, candidates) = (states().map(weight).collect(), states().map(candidates).collect());
-        Ok(Table { rows, counters, weights, candidates })
+        Ok(RuleTable { rows, counters, weights, candidates })
     }
 }
 
 /// What is left of a line. An error leaves it at the place of the fault.
 #[derive(Clone, Copy)]
-struct Line<'a> {
+struct TableLine<'a> {
     rest: &'a str,
 }
 
-impl Line<'_> {
+impl TableLine<'_> {
     /// Passes one of these signs, if one comes next.
     fn takes(&mut self, signs: &[&str]) -> bool {
         let rest = signs.iter().find_map(|sign| self.rest.strip_prefix(sign));
@@ -165,8 +166,8 @@ impl Line<'_> {
 }
 
 #[derive(Default)]
-struct Reader {
-    rows: Vec<Row>,
+struct TableReader {
+    rows: Vec<TableRow>,
     counters: Vec<BTreeSet<u8>>,
     declared: Option<usize>,
     highest: u8,
@@ -174,8 +175,8 @@ struct Reader {
     space_is_decided: bool,
 }
 
-impl Reader {
-    fn read(&mut self, line: &mut Line) -> Result<()> {
+impl TableReader {
+    fn read(&mut self, line: &mut TableLine) -> Result<()> {
         let start = *line;
         if self.rows.is_empty() && self.declared.is_none() && line.takes(&["states"]) {
             line.takes(&[":", "="]);
@@ -194,7 +195,7 @@ impl Reader {
         if line.rest.is_empty() { Ok(()) } else { Err(line.expected("the end of the line")) }
     }
 
-    fn row(&mut self, line: &mut Line) -> Result<Row> {
+    fn row(&mut self, line: &mut TableLine) -> Result<TableRow> {
         if self.rows.len() == MAX_ROWS {
             return Err(invalid!("a table has at most {MAX_ROWS} rows"));
         }
@@ -203,7 +204,7 @@ impl Reader {
         loop {
             while line.takes(AND) {}
             if line.takes(ARROW) {
-                return Ok(Row { state, conditions, next: self.state(line, "the next state", 0)? });
+                return Ok(TableRow { state, conditions, next: self.state(line, "the next state", 0)? });
             }
             if conditions.len() == MAX_CONDITIONS {
                 return Err(invalid!("a row has at most {MAX_CONDITIONS} conditions"));
@@ -212,13 +213,13 @@ impl Reader {
         }
     }
 
-    fn state(&mut self, line: &mut Line, what: &str, least: usize) -> Result<u8> {
+    fn state(&mut self, line: &mut TableLine, what: &str, least: usize) -> Result<u8> {
         let state = line.number(what, least..=self.declared.unwrap_or(MAX_STATES) - 1)? as u8;
         self.highest = self.highest.max(state);
         Ok(state)
     }
 
-    fn condition(&mut self, line: &mut Line) -> Result<Condition> {
+    fn condition(&mut self, line: &mut TableLine) -> Result<Condition> {
         let start = *line;
         if !line.takes(&["n"]) {
             return Err(line.expected("-> or a condition such as n1>=2"));

@@ -1,27 +1,19 @@
-//! A whole study: the soups that are still to do, run in a suitable order, and kept.
+//! A whole study: the soups that are still to do, run in a suitable order, and supervised.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap, HashSet};
+use std::collections::{BinaryHeap, HashSet};
 use std::io::Write;
 use std::ops::Range;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::mpsc;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::ranges::Ranges;
-use super::soup::MAX_SOUPS;
-use super::store::is_busy;
-use super::{Batch, Record, Setting, SoupRows, Store, run_soups};
+use super::supervisor::{RecordStorage, Supervisor, UnsavedRecords};
+use super::tally::Ranges;
+use super::{Batch, Record, SoupRows, run_soups};
 use crate::error::invalid;
-use crate::{Error, Interrupt, Result, RunOptions};
-
-/// The time between commits: about the most work that a crash can lose.
-const COMMIT_EVERY: Duration = Duration::from_secs(3);
-/// The first comes sooner, so that a store which cannot be written is found out at once.
-const FIRST_COMMIT: Duration = Duration::from_millis(250);
-/// How often the clock and the caller's interrupt are looked at.
-const TICK: Duration = Duration::from_millis(20);
+use crate::soup::MAX_SOUPS;
+use crate::{Error, Interrupt, Result, RunOptions, Setting};
 
 /// The same soups of each of some settings, to be run.
 ///
@@ -36,7 +28,7 @@ const TICK: Duration = Duration::from_millis(20);
 pub struct Study<'a> {
     settings: &'a [Setting],
     soups: Range<u64>,
-    store: Option<&'a mut Store>,
+    store: Option<&'a mut (dyn RecordStorage + 'static)>,
     rows: Option<&'a mut dyn Write>,
     time_limit: Option<Duration>,
 }
@@ -73,7 +65,8 @@ impl<'a> Study<'a> {
     }
 
     /// Runs only the soups that a store lacks, and commits them to it every few seconds.
-    pub fn with_store(self, store: &'a mut Store) -> Study<'a> {
+    #[cfg(feature = "store")]
+    pub fn with_store(self, store: &'a mut super::Store) -> Study<'a> {
         Study { store: Some(store), ..self }
     }
 
@@ -105,36 +98,46 @@ impl<'a> Study<'a> {
         };
 
         let own = RunOptions { interrupt: Interrupt::default(), ..options.clone() };
-        let fresh = Fresh::default();
-        let keeper = Keeper { fresh: &fresh, time_limit, asked: &options.interrupt, stop: &own.interrupt };
-        let (ran, kept) = thread::scope(|scope| {
+        let unsaved = UnsavedRecords::default();
+        let supervisor = Supervisor { unsaved: &unsaved, time_limit, asked: &options.interrupt, stop: &own.interrupt };
+        let (ran, supervised) = thread::scope(|scope| {
             let (running, end) = mpsc::channel();
-            let (keeper, store) = (&keeper, store.as_deref_mut());
-            let keeper = scope.spawn(move || keeper.keep(store, &end).inspect_err(|_| keeper.stop.raise()));
+            let (supervisor, store) = (&supervisor, store.as_deref_mut());
+            let supervisor = scope.spawn(move || supervisor.watch(store, &end));
             let ran = run_soups(settings, work, &own, |batch| {
                 let setting = &settings[batch.setting];
                 if missing[batch.setting].contains(batch.soups.start) {
-                    fresh.lock().entry(batch.setting).or_insert_with(|| Record::new(setting.clone())).add_batch(&batch);
+                    unsaved
+                        .lock()
+                        .entry(batch.setting)
+                        .or_insert_with(|| Record::new(setting.clone()))
+                        .add_batch(&batch);
                 }
-                rows.as_mut().map_or(Ok(()), |rows| rows.write(setting, &batch))?;
+                if let Some(rows) = &mut rows {
+                    rows.write(setting, &batch)?;
+                }
                 watch(&batch)
             });
             drop(running);
-            (ran, keeper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            (ran, supervisor.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         });
-        kept?;
-        let mut fresh = fresh.take();
-        store.as_mut().map_or(Ok(()), |store| store.add(fresh.values()))?;
+        supervised?;
+        let mut unsaved = unsaved.take();
+        if let Some(store) = &mut store {
+            store.add(&unsaved)?;
+        }
         let ending = match ran {
             Ok(()) => Ending::Finished,
             Err(Error::Interrupted) if own.interrupt.is_raised() && !options.interrupt.is_raised() => Ending::OutOfTime,
             Err(Error::Interrupted) => Ending::Interrupted,
             Err(error) => return Err(error),
         };
-        rows.map(SoupRows::finish).transpose()?;
+        if let Some(rows) = rows {
+            rows.finish()?;
+        }
         let record = |(index, setting): (usize, &Setting)| match &store {
             Some(store) => store.record(setting),
-            None => Ok(fresh.remove(&index).unwrap_or_else(|| Record::new(setting.clone()))),
+            None => Ok(unsaved.remove(&index).unwrap_or_else(|| Record::new(setting.clone()))),
         };
         Ok(Findings { records: settings.iter().enumerate().map(record).collect::<Result<_>>()?, ending })
     }
@@ -179,64 +182,9 @@ fn evenly(settings: &[Setting], work: Vec<(usize, Range<u64>)>) -> impl Iterator
     std::iter::from_fn(move || {
         let Reverse((start, index, end)) = waiting.pop()?;
         let pause = settings[index].block(start + (start - first) / 16).soups.end.min(end);
-        waiting.extend((pause < end).then_some(Reverse((pause, index, end))));
+        if pause < end {
+            waiting.push(Reverse((pause, index, end)));
+        }
         Some((index, start..pause))
     })
-}
-
-/// What has been run and not yet stored, by index of setting.
-#[derive(Default)]
-struct Fresh(Mutex<BTreeMap<usize, Record>>);
-
-impl Fresh {
-    fn lock(&self) -> MutexGuard<'_, BTreeMap<usize, Record>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn take(&self) -> BTreeMap<usize, Record> {
-        std::mem::take(&mut self.lock())
-    }
-}
-
-/// The thread that watches the clock and makes the commits, so that neither waits for a slow batch, nor a batch for the disk.
-struct Keeper<'a> {
-    fresh: &'a Fresh,
-    time_limit: Option<Duration>,
-    asked: &'a Interrupt,
-    stop: &'a Interrupt,
-}
-
-impl Keeper<'_> {
-    /// Until `end` is disconnected.
-    fn keep(&self, mut store: Option<&mut Store>, end: &Receiver<()>) -> Result<()> {
-        let (start, mut next_commit) = (Instant::now(), FIRST_COMMIT);
-        loop {
-            if self.asked.is_raised() || self.time_limit.is_some_and(|limit| start.elapsed() >= limit) {
-                self.stop.raise();
-            }
-            if end.recv_timeout(TICK) != Err(RecvTimeoutError::Timeout) {
-                return Ok(());
-            }
-            if let Some(store) = store.as_mut().filter(|_| start.elapsed() >= next_commit)
-                && !self.fresh.lock().is_empty()
-            {
-                self.commit(store)?;
-                next_commit = start.elapsed() + COMMIT_EVERY;
-            }
-        }
-    }
-
-    /// Someone's long query must not end a night's run, so records that find the store busy wait for the next commit.
-    fn commit(&self, store: &mut Store) -> Result<()> {
-        let records = self.fresh.take();
-        match store.add(records.values()) {
-            Err(error) if is_busy(&error) => {
-                let mut fresh = self.fresh.lock();
-                records.into_iter().try_for_each(|(index, record)| {
-                    fresh.entry(index).or_insert_with(|| Record::new(record.setting.clone())).add(&record)
-                })
-            }
-            outcome => outcome,
-        }
-    }
 }

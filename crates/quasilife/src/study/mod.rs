@@ -1,47 +1,33 @@
-//! Soups: making them, running them by the million, and what they add up to.
+//! Running soups by the million, and what they add up to.
+//!
+//! [`schedule`] cuts the work into batches and spreads them over threads. For each [`batch`], a [`back_end`] runs the soups and
+//! the census counts their objects. The result is a [`tally`]. Tallies add up, in memory or in a store, and [`statistics`]
+//! turns them into figures.
 
-mod census;
-mod comparison;
-mod density;
-mod distribution;
-mod id;
-mod islands;
+mod back_end;
+mod batch;
+#[cfg(feature = "threads")]
 mod job;
-mod notes;
 mod novelty;
-mod pool;
-mod random;
-mod ranges;
-mod record;
 mod rows;
 mod schedule;
-mod setting;
-mod shelf;
-mod soup;
+mod statistics;
+#[cfg(feature = "store")]
 mod store;
-mod summary;
-mod survey;
-mod symmetry;
+#[cfg(feature = "threads")]
+mod supervisor;
 mod tally;
 #[cfg(test)]
 mod tests;
-mod worker;
 
-pub use comparison::Comparison;
-pub use density::Density;
-pub use distribution::Statistics;
+pub use batch::Batch;
+#[cfg(feature = "threads")]
 pub use job::{Ending, Findings, Study};
 pub use novelty::Novelty;
-pub(crate) use pool::{Pool, groups, pools};
-pub use record::Record;
 pub use rows::SoupRows;
 pub use schedule::run_soups;
-pub use setting::{Setting, Surroundings, Sweep};
-pub use soup::Soup;
+pub use statistics::{Abundance, Comparison, Estimate, SettingSummary, Summary};
+pub(crate) use statistics::{Pool, SettingPart, groups, listed, pools, soup_id};
+#[cfg(feature = "store")]
 pub use store::Store;
-pub use summary::{Abundance, SettingSummary, Summary};
-pub(crate) use summary::{Trait, id, listed};
-pub use symmetry::Symmetry;
-pub(crate) use tally::Sightings;
-pub use tally::{Measure, Tally};
-pub use worker::Batch;
+pub use tally::{Measure, Record, Statistics, Tally};

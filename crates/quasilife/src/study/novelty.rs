@@ -2,12 +2,9 @@
 
 use std::cmp::Reverse;
 
-use rayon::prelude::*;
-
-use super::summary::id;
-use super::{Record, Setting, Soup, Tally};
+use super::{Record, Tally, soup_id};
 use crate::error::invalid;
-use crate::{Catalogue, Engine, Error, Neighbourhood, Object, Result, Rule, RunOptions};
+use crate::{Catalogue, Engine, Error, Neighbourhood, Object, Result, Rule, RunOptions, Setting, Soup};
 
 /// A still life goes into the catalogue when soups have made its class this often.
 const COMMON: u64 = 1000;
@@ -49,7 +46,7 @@ impl Catalogue {
         for (setting, tally) in results {
             all += tally.soups;
             if setting.rule == Rule::default() && setting.neighbourhood == Neighbourhood::Vertex {
-                checked += tally.soups - tally.unsettled;
+                checked += tally.settled();
                 at_edge += tally.edge.map_or(0, |edge| edge.count);
             }
         }
@@ -91,16 +88,21 @@ impl Catalogue {
         };
         let mut classes = classes(records.iter().map(|record| (record.setting(), record.tally())), is_wanted);
         classes.retain(|class| class.object.period() > 1 || class.count >= COMMON || self.knows(&class.object));
-        let confirm = |class: &Novelty| options.interrupt.check().and_then(|()| class.confirm(options));
-        let verdicts: Vec<_> = options.thread_pool()?.install(|| classes.par_iter().map(confirm).collect());
-        if verdicts.iter().any(|verdict| matches!(verdict, Err(Error::Interrupted))) {
-            return Err(Error::Interrupted);
-        }
+        // Each gives the reason why it fails, if it does.
+        let faults = crate::threads::map(options.threads, classes.iter().collect(), |class| {
+            options.interrupt.check()?;
+            match class.confirm(options) {
+                Err(Error::Interrupted) => Err(Error::Interrupted),
+                confirmed => Ok(confirmed.err()),
+            }
+        })?;
         let mut notes = Vec::new();
-        for (Novelty { object, soup, .. }, verdict) in classes.into_iter().zip(verdicts) {
-            match verdict {
-                Ok(()) => self.add(&object, Some(soup), None),
-                Err(cause) => notes.push(format!("{} of class {} is left out: {cause}", object.code(), object.class())),
+        for (Novelty { object, soup, .. }, fault) in classes.into_iter().zip(faults) {
+            match fault {
+                None => self.add(&object, Some(soup), None),
+                Some(cause) => {
+                    notes.push(format!("{} of class {} is left out: {cause}", object.code(), object.class()))
+                }
             }
         }
         Ok(notes)
@@ -125,13 +127,15 @@ fn classes<'a>(
     let classes = forms.chunk_by(|a, b| class(a.0) == class(b.0)).map(|forms| {
         let (object, setting, seen) = forms[0];
         let count = forms.iter().map(|(.., seen)| seen.count).sum();
-        Novelty { tiling: setting.tiling.name(), object: object.clone(), count, soup: id(setting, seen.example) }
+        Novelty { tiling: setting.tiling.name(), object: object.clone(), count, soup: soup_id(setting, seen.example) }
     });
     classes.collect()
 }
 
 #[cfg(test)]
 mod tests {
+    use rayon::prelude::*;
+
     use super::*;
     use crate::{Entry, Pattern, Study};
 

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::id::BEFORE_NUMBER;
-use super::{Batch, Setting};
-use crate::Result;
+use super::Batch;
+use crate::soup::BEFORE_NUMBER;
+use crate::{Result, Setting};
 
 /// Writes `id,tiling,density,lifetime,period,ash_population,reach,site,rule,region,number`. An unsettled soup's four
 /// measures are empty. A site is written `(X Y)`, which no spreadsheet takes for a formula.

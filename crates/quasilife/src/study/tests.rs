@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::*;
-use crate::{Engine, Measures, Pattern, RunOptions, VectorLevel};
+use crate::{Engine, Measures, Pattern, RunOptions, Setting, Soup, VectorLevel};
 
 fn outcomes(setting: &str, soups: Range<u64>, options: &RunOptions) -> (Vec<Option<Measures>>, Tally) {
     let (mut outcomes, mut tally) = (Vec::new(), Tally::default());
@@ -102,6 +102,21 @@ fn soups_that_explode_or_throw_gliders_are_unsettled_in_lanes_too() {
         let outcomes = agreed(setting, 0..70, Engine::Sparse);
         assert!(outcomes.contains(&None), "{setting}");
     }
+}
+
+#[test]
+fn a_build_without_threads_gives_the_same_batches() {
+    let settings = ["s1_rhomb_60_0.35_1".parse().unwrap(), "s1_square_5x5_0.5_1".parse().unwrap()];
+    let (work, options) = ([(0, 200..600), (1, 0..20)], RunOptions::default());
+    let (mut alone, mut threaded) = (Vec::new(), Vec::new());
+    let keep = |kept: &mut Vec<_>, batch: Batch| {
+        kept.push((batch.setting, batch.soups, batch.tally));
+        Ok(())
+    };
+    schedule::run_on_this_thread(&settings, work.clone(), &options, |batch| keep(&mut alone, batch)).unwrap();
+    run_soups(&settings, work, &options, |batch| keep(&mut threaded, batch)).unwrap();
+    assert_eq!(alone.iter().map(|(_, soups, _)| soups.end).collect::<Vec<_>>(), [256, 512, 600, 20]);
+    assert!(alone == threaded);
 }
 
 #[test]

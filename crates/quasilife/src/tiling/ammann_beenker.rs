@@ -29,14 +29,6 @@ impl AmmannBeenker {
 }
 
 impl Geometry for AmmannBeenker {
-    fn name(&self) -> &'static str {
-        "ammann-beenker"
-    }
-
-    fn code_prefix(&self) -> &'static str {
-        "ab"
-    }
-
     fn offsets(&self) -> Option<&Offsets> {
         Some(&self.0.offsets)
     }

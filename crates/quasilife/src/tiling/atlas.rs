@@ -62,7 +62,9 @@ impl Atlas {
         let mut tiles = Vec::new();
         for chunk in Chunk::covering(self.centre.moved(half_size), half_size.map(|half| half + 1.0)) {
             tiling.tiles_in(chunk, |tile, centre| {
-                tiles.extend((self.is_in_wedge(centre) && self.polar(centre).0 <= reach).then_some(tile.address()));
+                if self.is_in_wedge(centre) && self.polar(centre).0 <= reach {
+                    tiles.push(tile.address());
+                }
             });
         }
         tiles.sort_unstable();

@@ -4,7 +4,8 @@ use super::Point;
 
 /// A square of the plane. It holds the tiles whose centres lie in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Chunk {
+#[doc(hidden)]
+pub struct Chunk {
     x: i64,
     y: i64,
 }

@@ -8,12 +8,12 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::table::Table;
+use super::table::NeighbourTable;
 use super::{Address, Chunk, Index, Neighbourhood, Point, Tile, World};
 
 /// A joint's coordinates in 1024ths of an edge. Distinct joints are much further apart than that.
-type Key = (i64, i64);
-type Meetings = FxHashMap<Key, SmallVec<[Index; 8]>>;
+type JointKey = (i64, i64);
+type Meetings = FxHashMap<JointKey, SmallVec<[Index; 8]>>;
 
 #[derive(Default)]
 pub(super) struct Joints {
@@ -29,33 +29,37 @@ pub(super) struct Joints {
 
 impl Joints {
     /// The index of a tile of the world.
-    pub fn index(&mut self, world: &World, table: &mut Table, address: Address) -> Index {
+    pub fn index(&mut self, world: &World, table: &mut NeighbourTable, address: Address) -> Index {
         let range = self.chunk(world, table, Chunk::containing(centre(world, address)));
         let place = table.addresses[range.clone()].binary_search(&address).expect("a chunk holds all of its tiles");
         Index((range.start + place) as u32)
     }
 
     /// Makes every chunk that could hold a neighbour of a tile.
-    pub fn surround(&mut self, world: &World, table: &mut Table, tile: Index) {
+    pub fn surround(&mut self, world: &World, table: &mut NeighbourTable, tile: Index) {
         if !self.deep[tile] {
-            let span = 2.0 * world.tiling().geometry().tile_radius();
+            let span = 2.0 * world.tiling().tile_radius();
             for chunk in Chunk::covering(centre(world, table.addresses[tile]), [span; 2]) {
                 self.chunk(world, table, chunk);
             }
         }
     }
 
-    fn chunk(&mut self, world: &World, table: &mut Table, chunk: Chunk) -> Range<usize> {
+    fn chunk(&mut self, world: &World, table: &mut NeighbourTable, chunk: Chunk) -> Range<usize> {
         if let Some(range) = self.chunks.get(&chunk) {
             return range.clone();
         }
         let mut tiles = Vec::new();
-        world.tiling().tiles_in(chunk, |tile, _| tiles.extend(world.encloses(tile.address()).then_some(tile)));
+        world.tiling().tiles_in(chunk, |tile, _| {
+            if world.encloses(tile.address()) {
+                tiles.push(tile);
+            }
+        });
         tiles.sort_by_cached_key(Tile::address);
         let range = table.addresses.len()..table.addresses.len() + tiles.len();
 
         let middle = key(chunk.middle());
-        let inner_half = ((Chunk::SIDE as f64 / 2.0 - world.tiling().geometry().tile_radius()) * 1024.0) as i64 - 2;
+        let inner_half = ((Chunk::SIDE as f64 / 2.0 - world.tiling().tile_radius()) * 1024.0) as i64 - 2;
         for tile in &tiles {
             let index = table.add(tile.address());
             let mut deep = true;
@@ -84,7 +88,7 @@ impl Joints {
     }
 }
 
-fn key(point: Point) -> Key {
+fn key(point: Point) -> JointKey {
     ((point.x >> 60) as i64, (point.y >> 60) as i64)
 }
 

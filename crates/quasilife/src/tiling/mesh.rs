@@ -12,23 +12,21 @@ use smallvec::SmallVec;
 
 use super::point::MAX_COORDINATE;
 use super::welding::weld;
-use super::{Address, Chunk, Geometry, Neighbourhood, Point, Tile, TileKind};
+use super::{Address, Chunk, Geometry, MAX_NEIGHBOURS, Neighbourhood, Point, Tile, TileKind, TilingKind};
 use crate::error::{invalid, quoted};
-use crate::rule::MAX_NEIGHBOURS;
 use crate::{Error, Result};
 
 /// How far a length may be from a known tile's, in edges. Files often hold only seven digits.
 const TOLERANCE: f64 = 2e-3;
 
-/// The quadrilaterals that have names: the length of their two shorter edges, their two diagonals, and the beginning
-/// of their tiling's codes.
-const SHAPES: [(TileKind, [f64; 3], &str); 6] = [
-    (TileKind::Square, [1.0, std::f64::consts::SQRT_2, std::f64::consts::SQRT_2], "ab"),
-    (TileKind::Rhomb, [1.0, 0.7654, 1.8478], "ab"),
-    (TileKind::Thick, [1.0, 1.1756, 1.6180], "r"),
-    (TileKind::Thin, [1.0, 0.6180, 1.9021], "r"),
-    (TileKind::Kite, [0.6180, 1.0, 1.1756], "kd"),
-    (TileKind::Dart, [0.6180, 0.6180, 1.1756], "kd"),
+/// The quadrilaterals that have names: the length of their two shorter edges, and their two diagonals.
+const SHAPES: [(TileKind, [f64; 3]); 6] = [
+    (TileKind::Square, [1.0, std::f64::consts::SQRT_2, std::f64::consts::SQRT_2]),
+    (TileKind::Rhomb, [1.0, 0.7654, 1.8478]),
+    (TileKind::Thick, [1.0, 1.1756, 1.6180]),
+    (TileKind::Thin, [1.0, 0.6180, 1.9021]),
+    (TileKind::Kite, [0.6180, 1.0, 1.1756]),
+    (TileKind::Dart, [0.6180, 0.6180, 1.1756]),
 ];
 
 /// Lists of numbers, end to end.
@@ -67,7 +65,8 @@ pub(crate) struct Mesh {
     by_vertex: Lists,
     by_edge: Lists,
     chunks: FxHashMap<Chunk, Vec<u32>>,
-    code_prefix: &'static str,
+    /// The kind of tiling whose codes it takes, if it is made of that one's tiles.
+    pub(super) resembles: Option<&'static TilingKind>,
     max_neighbours: usize,
     tile_radius: f64,
     tiles_per_area: f64,
@@ -156,12 +155,12 @@ impl Mesh {
             bounds: [[f64::INFINITY; 2], [f64::NEG_INFINITY; 2]],
             kinds: Vec::new(),
             chunks: FxHashMap::default(),
-            code_prefix: "m",
+            resembles: None,
             tile_radius: 0.0,
             tiles_per_area: 1.0,
         };
         mesh.name_shapes();
-        mesh.survey();
+        mesh.measure();
         Ok(mesh)
     }
 
@@ -180,7 +179,7 @@ impl Mesh {
         (0..self.polygons.ends.len() as i64).map(|polygon| Address::cell(polygon, 0))
     }
 
-    fn shape(&self, corners: &[u32]) -> Option<(TileKind, &'static str)> {
+    fn shape(&self, corners: &[u32]) -> Option<TileKind> {
         let corners = <[u32; 4]>::try_from(corners).ok()?.map(|corner| self.points[corner as usize]);
         let length = |from: usize, step: usize| distance(corners[from], corners[(from + step) % 4]) / self.unit;
         let mut lengths = [length(0, 1), length(1, 1), length(2, 1), length(3, 1), length(0, 2), length(1, 2)];
@@ -189,20 +188,18 @@ impl Mesh {
         let fits = |[short, across, along]: [f64; 3]| {
             lengths.iter().zip([short, short, 1.0, 1.0, across, along]).all(|(a, b)| (a - b).abs() < TOLERANCE)
         };
-        SHAPES.iter().find(|&&(_, lengths, _)| fits(lengths)).map(|&(kind, _, prefix)| (kind, prefix))
+        SHAPES.iter().find(|&&(_, lengths)| fits(lengths)).map(|&(kind, _)| kind)
     }
 
     /// A piece of a known tiling gets that tiling's kinds of tile and its codes.
     fn name_shapes(&mut self) {
-        let shapes = self.polygons.iter().map(|corners| self.shape(corners).unwrap_or((TileKind::Polygon, "m")));
-        let (kinds, prefixes): (Vec<_>, Vec<_>) = shapes.unzip();
-        if prefixes.iter().all(|&prefix| prefix == prefixes[0]) && kinds.iter().any(|&kind| kind != TileKind::Square) {
-            self.code_prefix = prefixes[0];
-        }
-        self.kinds = kinds;
+        self.kinds = self.polygons.iter().map(|corners| self.shape(corners).unwrap_or(TileKind::Polygon)).collect();
+        let has_all = |tiling: &&TilingKind| self.kinds.iter().all(|&own| tiling.tiles().any(|kind| kind == own));
+        // The square grid's codes are apgcodes, which need rows and columns.
+        self.resembles = TilingKind::all().find(has_all).filter(|&tiling| !std::ptr::eq(tiling, TilingKind::square()));
     }
 
-    fn survey(&mut self) {
+    fn measure(&mut self) {
         let mut area = 0.0;
         for polygon in 0..self.kinds.len() {
             let tile = self.polygon(polygon);
@@ -239,14 +236,6 @@ impl PartialEq for Mesh {
 }
 
 impl Geometry for Mesh {
-    fn name(&self) -> &'static str {
-        Self::NAME
-    }
-
-    fn code_prefix(&self) -> &'static str {
-        self.code_prefix
-    }
-
     fn mesh(&self) -> Option<&Mesh> {
         Some(self)
     }

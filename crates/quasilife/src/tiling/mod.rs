@@ -1,6 +1,6 @@
 //! Exact geometry: tilings, their tiles' permanent addresses, and patches that grow on demand.
 //!
-//! A tiling is one file that implements [`Geometry`], and one row of [`KINDS`]. It says where its tiles are; neighbours,
+//! A tiling is one file that implements [`Geometry`], and one row of the [registry]. It says where its tiles are; neighbours,
 //! regions, growth and pictures follow from that.
 
 mod ammann_beenker;
@@ -15,6 +15,7 @@ mod patch;
 mod penrose;
 mod point;
 mod region;
+mod registry;
 mod square;
 mod table;
 #[cfg(test)]
@@ -28,29 +29,29 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 pub(crate) use atlas::Atlas;
-pub(crate) use chunk::Chunk;
+pub use chunk::Chunk;
 pub use embedding::Embedding;
 pub(crate) use embedding::{Ribbons, Side};
 pub(crate) use mesh::{Lists, Mesh};
 pub use offsets::Offsets;
 pub(crate) use patch::Patch;
-pub(crate) use point::MAX_COORDINATE;
+pub(crate) use point::FRACTION_BITS;
+pub use point::MAX_COORDINATE;
 pub use point::{Point, Site};
 pub use region::Region;
+pub use registry::{Shade, TilingKind};
 pub(crate) use table::Index;
 pub use tile::{Address, Tile, TileKind};
 pub use world::{Boundary, Neighbourhood, World};
 
-use crate::error::{invalid, quoted};
+use crate::error::invalid;
 use crate::{Error, Result};
 
-/// What a tiling must say of itself. Tiles meet edge to edge.
+/// The most neighbours that a tile may have, and so the largest count in a rule.
+pub(crate) const MAX_NEIGHBOURS: usize = 63;
+
+/// Where a tiling's tiles are. They meet edge to edge.
 pub(crate) trait Geometry: Send + Sync {
-    fn name(&self) -> &'static str;
-
-    /// How the codes of its objects begin.
-    fn code_prefix(&self) -> &'static str;
-
     fn offsets(&self) -> Option<&Offsets> {
         None
     }
@@ -75,6 +76,11 @@ pub(crate) trait Geometry: Send + Sync {
 
     fn tile(&self, address: Address) -> Option<Tile>;
 
+    /// The whole x and y that are nearest to a tile's centre.
+    fn whole_point_near(&self, tile: &Tile) -> [i64; 2] {
+        tile.centre().moved([0.5, 0.5]).floor()
+    }
+
     /// Visits, once each, at least the tiles whose centres lie in a chunk.
     fn tiles_near(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile));
 
@@ -91,16 +97,6 @@ pub(crate) trait Geometry: Send + Sync {
     fn list_neighbours(&self, _address: Address, _neighbourhood: Neighbourhood, _visit: &mut dyn FnMut(Address)) {}
 }
 
-type Constructor = fn(Option<&Offsets>) -> Result<Arc<dyn Geometry>>;
-
-/// Each kind of tiling: its name, then its aliases.
-const KINDS: &[(&[&str], Constructor)] = &[
-    (&["square"], |_| Ok(Arc::new(square::Square))),
-    (&["kite-dart", "p2"], |offsets| Ok(Arc::new(penrose::KitesAndDarts::new(offsets)?))),
-    (&["rhomb", "p3"], |offsets| Ok(Arc::new(penrose::Rhombs::new(offsets)?))),
-    (&["ammann-beenker", "ab"], |offsets| Ok(Arc::new(ammann_beenker::AmmannBeenker::new(offsets)?))),
-];
-
 /// One particular tiling of the whole plane, or a mesh from a file. The former parses from its name, with the default
 /// offsets.
 ///
@@ -112,16 +108,16 @@ const KINDS: &[(&[&str], Constructor)] = &[
 /// # Ok::<(), quasilife::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Tiling(Arc<dyn Geometry>);
+pub struct Tiling {
+    kind: &'static TilingKind,
+    geometry: Arc<dyn Geometry>,
+}
 
 impl Tiling {
     /// A tiling by its name or alias. A multigrid tiling has default offsets; any other takes none.
     pub fn new(name: &str, offsets: Option<&Offsets>) -> Result<Tiling> {
-        let is_named = |alias: &&str| alias.eq_ignore_ascii_case(name.trim());
-        let (_, construct) = KINDS.iter().find(|(names, _)| names.iter().any(is_named)).ok_or_else(|| {
-            invalid!("unknown tiling {}; choose from {}", quoted(name), Tiling::names().collect::<Vec<_>>().join(", "))
-        })?;
-        let tiling = Tiling(construct(offsets)?);
+        let kind = TilingKind::named(name)?;
+        let tiling = Tiling { kind, geometry: (kind.geometry)(offsets)? };
         if offsets.is_some() && tiling.offsets().is_none() {
             return Err(invalid!("the {tiling} tiling has no offsets"));
         }
@@ -130,49 +126,81 @@ impl Tiling {
 
     /// The square grid.
     pub fn square() -> Tiling {
-        Tiling(Arc::new(square::Square))
+        Tiling { kind: TilingKind::square(), geometry: Arc::new(square::Square) }
     }
 
     pub(crate) fn of_mesh(mesh: Mesh) -> Tiling {
-        Tiling(Arc::new(mesh))
+        Tiling { kind: &registry::MESH, geometry: Arc::new(mesh) }
     }
 
     /// The name of every kind of tiling.
     pub fn names() -> impl Iterator<Item = &'static str> {
-        KINDS.iter().map(|(names, _)| names[0])
+        TilingKind::all().map(TilingKind::name)
     }
 
     /// The name of its kind.
     pub fn name(&self) -> &'static str {
-        self.0.name()
+        self.kind.name()
+    }
+
+    pub(crate) fn kind(&self) -> &'static TilingKind {
+        self.kind
+    }
+
+    /// How the codes of its objects begin.
+    pub(crate) fn code_prefix(&self) -> &'static str {
+        let resembled = self.geometry.mesh().and_then(|mesh| mesh.resembles);
+        resembled.unwrap_or(self.kind).code_prefix
     }
 
     /// What picks it from its kind, if it is a multigrid.
     pub fn offsets(&self) -> Option<&Offsets> {
-        self.0.offsets()
+        self.geometry.offsets()
     }
 
     /// Whether it is the square grid.
     pub fn is_square(&self) -> bool {
-        self.name() == square::Square.name()
+        std::ptr::eq(self.kind, TilingKind::square())
     }
 
     /// The tile at an address, if there is one.
     pub fn tile(&self, address: Address) -> Option<Tile> {
-        self.0.tile(address)
+        self.geometry.tile(address)
     }
 
     pub(crate) fn geometry(&self) -> &dyn Geometry {
-        &*self.0
+        &*self.geometry
     }
 
     pub(crate) fn ribbons(&self) -> Result<&dyn Ribbons> {
-        self.0.ribbons().ok_or_else(|| invalid!("nothing can be embedded in {self}; choose rhomb or ammann-beenker"))
+        self.geometry.ribbons().ok_or_else(|| {
+            let names: Vec<_> = TilingKind::all().filter(|kind| kind.has_ribbons()).map(TilingKind::name).collect();
+            invalid!("nothing can be embedded in {self}; choose {}", names.join(" or "))
+        })
+    }
+
+    /// Roughly how many tiles cover a unit of area.
+    #[doc(hidden)]
+    pub fn tiles_per_area(&self) -> f64 {
+        self.geometry.tiles_per_area()
+    }
+
+    /// At least the distance from any tile's centre to its corners.
+    #[doc(hidden)]
+    pub fn tile_radius(&self) -> f64 {
+        self.geometry.tile_radius()
+    }
+
+    /// The least and the greatest x and y of its tiles, if it is a mesh.
+    #[doc(hidden)]
+    pub fn mesh_bounds(&self) -> Option<[[f64; 2]; 2]> {
+        self.geometry.mesh().map(|mesh| mesh.bounds)
     }
 
     /// Visits the tiles of a chunk, each with its centre.
-    pub(crate) fn tiles_in(&self, chunk: Chunk, mut visit: impl FnMut(Tile, Point)) {
-        self.0.tiles_near(chunk, &mut |tile| {
+    #[doc(hidden)]
+    pub fn tiles_in(&self, chunk: Chunk, mut visit: impl FnMut(Tile, Point)) {
+        self.geometry.tiles_near(chunk, &mut |tile| {
             let centre = tile.centre();
             if Chunk::containing(centre) == chunk {
                 visit(tile, centre);
@@ -191,7 +219,9 @@ impl FromStr for Tiling {
 
 impl PartialEq for Tiling {
     fn eq(&self, other: &Tiling) -> bool {
-        self.name() == other.name() && self.offsets() == other.offsets() && self.0.mesh() == other.0.mesh()
+        self.name() == other.name()
+            && self.offsets() == other.offsets()
+            && self.geometry.mesh() == other.geometry.mesh()
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::cell::Cell;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::joints::Joints;
-use super::table::Table;
+use super::table::NeighbourTable;
 use super::{Address, Index, World};
 use crate::memory::check_room;
 use crate::{Error, Result};
@@ -18,15 +18,15 @@ const TILE_BYTES: usize = 150;
 /// A patch only grows, and a tile keeps its index. Indices depend on the order of growth, so no result may.
 pub(crate) struct Patch {
     world: World,
-    table: Table,
+    table: NeighbourTable,
     complete: Vec<bool>,
-    source: Source,
+    source: NeighbourSource,
     /// The size at which memory was last asked for.
     checked_size: Cell<usize>,
 }
 
 /// Where neighbours come from.
-enum Source {
+enum NeighbourSource {
     /// The tiling lists them, by address.
     Listed(FxHashMap<Address, Index>),
     Joints(Joints),
@@ -36,13 +36,13 @@ impl Patch {
     pub fn new(world: &World) -> Patch {
         let geometry = world.tiling().geometry();
         let source = if geometry.lists_neighbours() || world.embedding().is_some() {
-            Source::Listed(FxHashMap::default())
+            NeighbourSource::Listed(FxHashMap::default())
         } else {
-            Source::Joints(Joints::default())
+            NeighbourSource::Joints(Joints::default())
         };
         Patch {
             world: world.clone(),
-            table: Table::new(geometry.max_neighbours()),
+            table: NeighbourTable::new(geometry.max_neighbours()),
             complete: Vec::new(),
             source,
             checked_size: Cell::new(0),
@@ -84,8 +84,8 @@ impl Patch {
     /// The index of a tile, which must be one of the world's.
     pub fn index(&mut self, address: Address) -> Index {
         let index = match &mut self.source {
-            Source::Listed(indices) => *indices.entry(address).or_insert_with(|| self.table.add(address)),
-            Source::Joints(joints) => joints.index(&self.world, &mut self.table, address),
+            NeighbourSource::Listed(indices) => *indices.entry(address).or_insert_with(|| self.table.add(address)),
+            NeighbourSource::Joints(joints) => joints.index(&self.world, &mut self.table, address),
         };
         self.complete.resize(self.len(), false);
         index
@@ -99,6 +99,21 @@ impl Patch {
         }
     }
 
+    /// A tile and those within so many steps of it, ring by ring, and how many come before the last ring. All but those of
+    /// the last ring are complete.
+    pub fn rings_round(&mut self, middle: Index, rings: usize) -> (Vec<Index>, usize) {
+        let (mut tiles, mut seen) = (vec![middle], FxHashSet::from_iter([middle]));
+        let mut last_ring = 0..1;
+        for _ in 0..rings {
+            for place in last_ring.clone() {
+                self.complete(tiles[place]);
+                tiles.extend(self.neighbours(tiles[place]).iter().filter(|&&tile| seen.insert(tile)));
+            }
+            last_ring = last_ring.end..tiles.len();
+        }
+        (tiles, last_ring.start)
+    }
+
     /// The neighbours of a tile that has been [completed](Self::complete).
     #[inline]
     pub fn neighbours(&self, tile: Index) -> &[Index] {
@@ -110,11 +125,11 @@ impl Patch {
     fn grow(&mut self, tile: Index) {
         let table = &mut self.table;
         match &mut self.source {
-            Source::Listed(indices) => self.world.list_neighbours(table.addresses[tile], |address| {
+            NeighbourSource::Listed(indices) => self.world.list_neighbours(table.addresses[tile], |address| {
                 let neighbour = *indices.entry(address).or_insert_with(|| table.add(address));
                 table.append(tile, neighbour);
             }),
-            Source::Joints(joints) => joints.surround(&self.world, table, tile),
+            NeighbourSource::Joints(joints) => joints.surround(&self.world, table, tile),
         }
         self.complete.resize(self.len(), false);
         self.complete[tile] = true;

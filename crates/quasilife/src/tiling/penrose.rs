@@ -56,14 +56,6 @@ impl Rhombs {
 }
 
 impl Geometry for Rhombs {
-    fn name(&self) -> &'static str {
-        "rhomb"
-    }
-
-    fn code_prefix(&self) -> &'static str {
-        "r"
-    }
-
     fn offsets(&self) -> Option<&Offsets> {
         Some(&self.0.offsets)
     }
@@ -140,14 +132,6 @@ impl KitesAndDarts {
 }
 
 impl Geometry for KitesAndDarts {
-    fn name(&self) -> &'static str {
-        "kite-dart"
-    }
-
-    fn code_prefix(&self) -> &'static str {
-        "kd"
-    }
-
     fn offsets(&self) -> Option<&Offsets> {
         Some(&self.grid.offsets)
     }

@@ -13,7 +13,7 @@ use crate::decimal::Decimal;
 use crate::error::{invalid, quoted};
 use crate::{Error, Result};
 
-const FRACTION_BITS: u32 = 70;
+pub(crate) const FRACTION_BITS: u32 = 70;
 /// The length of an edge.
 pub(crate) const UNIT: i128 = 1 << FRACTION_BITS;
 
@@ -25,12 +25,14 @@ pub struct Point {
 }
 
 impl Point {
-    pub(crate) fn whole(x: i64, y: i64) -> Point {
+    #[doc(hidden)]
+    pub fn whole(x: i64, y: i64) -> Point {
         Point { x: i128::from(x) << FRACTION_BITS, y: i128::from(y) << FRACTION_BITS }
     }
 
     /// The point with whole coordinates at or before this one.
-    pub(crate) fn floor(self) -> [i64; 2] {
+    #[doc(hidden)]
+    pub fn floor(self) -> [i64; 2] {
         [self.x, self.y].map(|coordinate| (coordinate >> FRACTION_BITS) as i64)
     }
 
@@ -53,7 +55,8 @@ impl Point {
     }
 
     /// The mean of nearby points, rounded down.
-    pub(crate) fn mean(points: &[Point]) -> Point {
+    #[doc(hidden)]
+    pub fn mean(points: &[Point]) -> Point {
         let sum = points.iter().fold(Point::default(), |sum, &point| sum + (point - points[0]));
         let [x, y] = [sum.x, sum.y].map(|sum| match points.len() {
             4 => sum >> 2,
@@ -95,11 +98,12 @@ pub struct Site {
 }
 
 /// The largest coordinate of a site, in edges.
-pub(crate) const MAX_COORDINATE: i64 = 2_000_000_000_000_000;
+pub const MAX_COORDINATE: i64 = 2_000_000_000_000_000;
 
 impl Site {
     /// The site nearest a point, which must be within the limit on coordinates.
-    pub(crate) fn near(point: Point) -> Site {
+    #[doc(hidden)]
+    pub fn near(point: Point) -> Site {
         let decimal =
             |at: i128| Decimal(at.div_euclid(UNIT) * Decimal::ONE + at.rem_euclid(UNIT) * Decimal::ONE / UNIT);
         Site { x: decimal(point.x), y: decimal(point.y) }

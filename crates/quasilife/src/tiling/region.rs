@@ -15,10 +15,10 @@ const MAX_SIDE: u64 = 30_000;
 
 /// Which tiles round a site are meant. It is written `1000` or `16x16`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Region(Shape);
+pub struct Region(RegionShape);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Shape {
+enum RegionShape {
     Nearest(u64),
     Box(u64, u64),
 }
@@ -28,7 +28,7 @@ impl Region {
     pub fn nearest(tiles: u64) -> Result<Region> {
         match tiles {
             0 => Err(invalid!("a region needs at least one tile")),
-            1..=MAX_TILES => Ok(Region(Shape::Nearest(tiles))),
+            1..=MAX_TILES => Ok(Region(RegionShape::Nearest(tiles))),
             _ => Err(Error::Limit(format!("a region has at most {MAX_TILES} tiles, not {tiles}"))),
         }
     }
@@ -40,31 +40,36 @@ impl Region {
         } else if width.max(height) > MAX_SIDE || width * height > MAX_TILES {
             Err(Error::Limit(format!("a box has sides of at most {MAX_SIDE} and an area of at most {MAX_TILES}")))
         } else {
-            Ok(Region(Shape::Box(width, height)))
+            Ok(Region(RegionShape::Box(width, height)))
         }
     }
 
     /// The number of tiles, unless this is a box.
     pub fn tiles(self) -> Option<u64> {
         match self.0 {
-            Shape::Nearest(tiles) => Some(tiles),
-            Shape::Box(..) => None,
+            RegionShape::Nearest(tiles) => Some(tiles),
+            RegionShape::Box(..) => None,
         }
     }
 
     /// The width and height, if this is a box.
     pub fn sides(self) -> Option<(u64, u64)> {
         match self.0 {
-            Shape::Nearest(_) => None,
-            Shape::Box(width, height) => Some((width, height)),
+            RegionShape::Nearest(_) => None,
+            RegionShape::Box(width, height) => Some((width, height)),
         }
+    }
+
+    /// The same, if it is a box on the square grid, where it holds just so many cells wherever it is.
+    pub(crate) fn sides_in_cells(self, tiling: &Tiling) -> Option<(u64, u64)> {
+        self.sides().filter(|_| tiling.is_square())
     }
 
     /// The number of tiles, or the area of the box.
     pub(crate) fn size(self) -> u64 {
         match self.0 {
-            Shape::Nearest(tiles) => tiles,
-            Shape::Box(width, height) => width * height,
+            RegionShape::Nearest(tiles) => tiles,
+            RegionShape::Box(width, height) => width * height,
         }
     }
 
@@ -76,8 +81,8 @@ impl Region {
     /// The same, unless an interrupt is raised. Millions of tiles take seconds.
     pub fn addresses_unless(self, tiling: &Tiling, site: Site, interrupt: &Interrupt) -> Result<Vec<Address>> {
         let mut found = match self.0 {
-            Shape::Nearest(tiles) => nearest(tiling, site.point(), tiles as usize, interrupt)?,
-            Shape::Box(width, height) => {
+            RegionShape::Nearest(tiles) => nearest(tiling, site.point(), tiles as usize, interrupt)?,
+            RegionShape::Box(width, height) => {
                 let within =
                     |offset: i128, side: u64| (1 - side as i128 * UNIT..=side as i128 * UNIT).contains(&(2 * offset));
                 let half_size = [width as f64 / 2.0, height as f64 / 2.0];
@@ -100,7 +105,7 @@ fn distance_key(offset: Point) -> u64 {
 
 /// At least the `count` nearest tiles, or all of a tiling that has fewer.
 fn nearest(tiling: &Tiling, site: Point, count: usize, interrupt: &Interrupt) -> Result<Vec<(u64, Address)>> {
-    let mut radius = (count as f64 / tiling.geometry().tiles_per_area() / std::f64::consts::PI).sqrt() + 1.0;
+    let mut radius = (count as f64 / tiling.tiles_per_area() / std::f64::consts::PI).sqrt() + 1.0;
     loop {
         let limit = distance_key(Point::default().moved([radius, 0.0]));
         let found = keyed(tiling, site, [radius + 0.01; 2], interrupt, |offset| distance_key(offset) <= limit)?;
@@ -155,8 +160,8 @@ impl FromStr for Region {
 impl fmt::Display for Region {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
-            Shape::Nearest(tiles) => write!(f, "{tiles}"),
-            Shape::Box(width, height) => write!(f, "{width}x{height}"),
+            RegionShape::Nearest(tiles) => write!(f, "{tiles}"),
+            RegionShape::Box(width, height) => write!(f, "{width}x{height}"),
         }
     }
 }

@@ -10,14 +10,6 @@ fn cell(x: i64, y: i64) -> Tile {
 }
 
 impl Geometry for Square {
-    fn name(&self) -> &'static str {
-        "square"
-    }
-
-    fn code_prefix(&self) -> &'static str {
-        "sq"
-    }
-
     fn max_neighbours(&self) -> usize {
         8
     }
@@ -32,6 +24,11 @@ impl Geometry for Square {
 
     fn tile(&self, address: Address) -> Option<Tile> {
         (address.part == 0).then(|| cell(address.x, address.y))
+    }
+
+    /// A cell may be farther out than a point's own coordinates reach, so this goes by its address.
+    fn whole_point_near(&self, tile: &Tile) -> [i64; 2] {
+        [tile.address().x, tile.address().y].map(|at| at.saturating_add(1))
     }
 
     fn tiles_near(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile)) {

@@ -25,16 +25,16 @@ impl<T> ops::IndexMut<Index> for Vec<T> {
 }
 
 /// A row of neighbours for each tile, all of one capacity, so that a row can fill up after later ones.
-pub(super) struct Table {
+pub(super) struct NeighbourTable {
     pub addresses: Vec<Address>,
     stride: usize,
     lengths: Vec<u8>,
     rows: Vec<Index>,
 }
 
-impl Table {
-    pub fn new(max_neighbours: usize) -> Table {
-        Table { addresses: Vec::new(), stride: max_neighbours, lengths: Vec::new(), rows: Vec::new() }
+impl NeighbourTable {
+    pub fn new(max_neighbours: usize) -> NeighbourTable {
+        NeighbourTable { addresses: Vec::new(), stride: max_neighbours, lengths: Vec::new(), rows: Vec::new() }
     }
 
     /// Numbers a tile that has no number yet.

@@ -110,7 +110,7 @@ fn tiles_neither_overlap_nor_leave_gaps() {
                     *angles.entry(corner).or_default() += (by.atan2(bx) - ay.atan2(ax)).rem_euclid(TAU);
                     let ([px, py], [qx, qy]) = (before.relative_to(tile.centre()), corner.relative_to(tile.centre()));
                     area += px * qy - py * qx;
-                    assert!(px.hypot(py) <= tiling.geometry().tile_radius());
+                    assert!(px.hypot(py) <= tiling.tile_radius());
                 }
                 assert!(area > 0.0);
             }

@@ -23,6 +23,12 @@ impl Address {
     pub fn cell(x: i64, y: i64) -> Address {
         Address { part: 0, y, x }
     }
+
+    /// The column and row of a cell of the square grid.
+    #[doc(hidden)]
+    pub fn column_and_row(self) -> (i64, i64) {
+        (self.x, self.y)
+    }
 }
 
 impl fmt::Display for Address {

@@ -162,9 +162,34 @@ impl World {
     }
 
     /// The tile whose state a tile has: itself, or in an embedding its crossing.
-    pub(crate) fn player(&self, tile: Address) -> Address {
-        let Some((embedding, ribbons)) = self.embedded_in() else { return tile };
-        embedding.cell(ribbons, tile).map_or(tile, |cell| embedding.crossing(ribbons, cell))
+    #[doc(hidden)]
+    pub fn player(&self, tile: Address) -> Address {
+        self.cell_shown_by(tile).map_or(tile, |cell| self.player_of_cell(cell))
+    }
+
+    /// In an embedding, the cell of the square grid whose state a tile has. In any other world, the tile itself.
+    #[doc(hidden)]
+    pub fn cell_shown_by(&self, tile: Address) -> Option<Address> {
+        match self.embedded_in() {
+            Some((embedding, ribbons)) => embedding.cell(ribbons, tile),
+            None => Some(tile),
+        }
+    }
+
+    /// In an embedding, the crossing that plays a cell of the square grid. In any other world, the cell itself.
+    #[doc(hidden)]
+    pub fn player_of_cell(&self, cell: Address) -> Address {
+        match self.embedded_in() {
+            Some((embedding, ribbons)) => embedding.crossing(ribbons, cell),
+            None => cell,
+        }
+    }
+
+    /// For each of the two ribbons through a tile, the axis of the embedding that its family stands for: 0 for x, 1 for y.
+    #[doc(hidden)]
+    pub fn ribbon_axes(&self, tile: Address) -> [Option<usize>; 2] {
+        let Some((embedding, ribbons)) = self.embedded_in() else { return [None; 2] };
+        ribbons.families(tile).map(|own| embedding.families().iter().position(|&family| family == own))
     }
 
     /// Its tiling.
@@ -211,7 +236,8 @@ impl World {
     }
 
     /// Whether a tile of the tiling is within the boundary.
-    pub(crate) fn encloses(&self, address: Address) -> bool {
+    #[doc(hidden)]
+    pub fn encloses(&self, address: Address) -> bool {
         match self.boundary {
             Boundary::Plane { width, height } | Boundary::Torus { width, height } => {
                 wrapped(address, width, height) == address

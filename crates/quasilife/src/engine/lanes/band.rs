@@ -27,28 +27,28 @@ pub(super) const fn length([first, second]: [usize; 2]) -> usize {
 
 /// One team's row, in slots.
 #[derive(Clone, Copy)]
-pub(super) struct Row {
+pub(super) struct TeamRow {
     shape: u8,
     slots: [u32; length(SHAPES[SHAPES.len() - 1])],
 }
 
 /// A tile's slot, and its neighbours'.
-pub(super) type Member<'a> = (u32, &'a [u32]);
+pub(super) type TeamTile<'a> = (u32, &'a [u32]);
 
-impl Row {
-    pub fn lone((slot, neighbours): Member) -> Row {
+impl TeamRow {
+    pub fn lone((slot, neighbours): TeamTile) -> TeamRow {
         let shape = SHAPES.iter().position(|&[width, _]| width >= neighbours.len()).expect("the tiling was checked");
-        let mut row = Row { shape: shape as u8, slots: Default::default() };
+        let mut row = TeamRow { shape: shape as u8, slots: Default::default() };
         row.slots[0] = slot;
         row.slots[1..=neighbours.len()].copy_from_slice(neighbours);
         row
     }
 
     /// None if the two cannot be partners.
-    pub fn pair(a: Member, b: Member) -> Option<Row> {
+    pub fn pair(a: TeamTile, b: TeamTile) -> Option<TeamRow> {
         let [first, second] = if a.1.len() >= b.1.len() { [a, b] } else { [b, a] };
         let shape = SHAPES.iter().position(|&[one, other]| one >= first.1.len() && other >= second.1.len().max(1))?;
-        let mut row = Row { shape: shape as u8, slots: Default::default() };
+        let mut row = TeamRow { shape: shape as u8, slots: Default::default() };
         row.slots[..2].copy_from_slice(&[first.0, second.0]);
 
         // On a small torus a tile is a neighbour several times over, so neighbours are struck off by their places.
@@ -100,7 +100,7 @@ pub(super) struct Band {
 impl Band {
     const STRIDE: u32 = size_of::<Vector>() as u32;
 
-    pub fn push(&mut self, row: &Row) {
+    pub fn push(&mut self, row: &TeamRow) {
         let shape = usize::from(row.shape);
         self.rows[shape].extend(row.slots[..length(SHAPES[shape])].iter().map(|slot| slot.wrapping_mul(Self::STRIDE)));
         self.last_slot = row.slots.into_iter().fold(self.last_slot, u32::max);

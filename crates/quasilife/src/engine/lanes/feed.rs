@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::Fill;
 use super::vector::{Deal, Vector, WORDS, bits};
 
 /// Soups come in groups of 64, one word for each tile of the region. Each word of the vectors draws on its own group.
@@ -24,19 +25,14 @@ impl Feed {
         self.groups.clone().into_iter().flatten().chain(self.rest.clone())
     }
 
-    /// Chooses soups for free lanes, and tells `start` each lane and its soup. `make` fills a group's words.
-    pub fn deal(
-        &mut self,
-        free: Vector,
-        make: &mut dyn FnMut(u64, &mut [u64]),
-        mut start: impl FnMut(usize, u64),
-    ) -> Deal {
+    /// Chooses soups for free lanes, and tells `start` each lane and its soup.
+    pub fn deal(&mut self, free: Vector, fill: Fill, mut start: impl FnMut(usize, u64)) -> Deal {
         let (mut skipped, mut dealt) = ([0; WORDS], Vector::NONE);
         for (word, group) in self.groups.iter_mut().enumerate() {
             if group.is_empty() && !self.rest.is_empty() {
                 *group = self.rest.start..self.rest.end.min((self.rest.start | 63) + 1);
                 self.rest.start = group.end;
-                make(group.start / 64, &mut self.words);
+                fill(group.start / 64, &mut self.words);
                 self.waiting.iter_mut().zip(&self.words).for_each(|(waiting, &bits)| waiting.0[word] = bits);
             }
             skipped[word] = group.start % 64;

@@ -57,7 +57,7 @@ impl Circuit {
                 Circuit::Conway => {
                     macro_rules! unrolled {
                         ($($shape:literal)*) => {
-                            let _: [(); SHAPES.len()] = [$(pass.rows($shape, &Conway)),*];
+                            let _: [(); SHAPES.len()] = [$(pass.rows($shape, &ConwayDecision)),*];
                         };
                     }
                     unrolled!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14);
@@ -155,9 +155,9 @@ fn add<S: Simd>(width: usize, at: impl Fn(usize) -> u64x4<S>, mut carries: impl 
     ones
 }
 
-struct Conway;
+struct ConwayDecision;
 
-impl Decision for Conway {
+impl Decision for ConwayDecision {
     #[inline(always)]
     fn next<S: Simd>(&self, alive: u64x4<S>, width: usize, at: impl Fn(usize) -> u64x4<S>) -> u64x4<S> {
         // The count is 2 or 3 when there is exactly one carry.

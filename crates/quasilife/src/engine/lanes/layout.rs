@@ -11,7 +11,7 @@ use std::num::NonZero;
 
 use smallvec::SmallVec;
 
-use super::band::{Band, MAX_WIDTH, Row};
+use super::band::{Band, MAX_WIDTH, TeamRow};
 use crate::tiling::{Index, Patch};
 
 /// Rows are sorted by shape only within bands of this many teams, whose vectors stay in the cache.
@@ -20,7 +20,7 @@ const BAND: usize = 1024;
 const OPEN: u8 = 64;
 
 #[derive(Clone, Copy, Default)]
-struct Status {
+struct SlotStatus {
     /// Its open neighbours, plus `OPEN` if it is open.
     demand: u8,
     is_stepped: bool,
@@ -32,7 +32,7 @@ struct Status {
 pub(super) struct Layout {
     /// By slot.
     pub tiles: Vec<Index>,
-    statuses: Vec<Status>,
+    statuses: Vec<SlotStatus>,
     /// By tile, or 0.
     slots: Vec<u32>,
     /// The number of tiles in the region.
@@ -43,14 +43,14 @@ pub(super) struct Layout {
     /// The fewest live neighbours that give a birth.
     threshold: u8,
     /// Of the teams outside the region, stepped or not.
-    rows: Vec<Row>,
+    rows: Vec<TeamRow>,
     /// All but the last never change.
     pub bands: Vec<Band>,
 }
 
 impl Layout {
     pub fn new(patch: &mut Patch, region: &[Index], threshold: u8) -> Layout {
-        let (tiles, statuses) = (vec![Index(0)], vec![Status::default()]);
+        let (tiles, statuses) = (vec![Index(0)], vec![SlotStatus::default()]);
         let mut layout = Layout { tiles, statuses, region: region.len(), threshold, ..Layout::default() };
         layout.open = region.iter().map(|&tile| layout.slot(tile)).collect();
         let slots = 1..=region.len() as u32;
@@ -76,7 +76,7 @@ impl Layout {
         if self.slots[tile] == 0 {
             self.slots[tile] = self.tiles.len() as u32;
             self.tiles.push(tile);
-            self.statuses.push(Status::default());
+            self.statuses.push(SlotStatus::default());
         }
         self.slots[tile]
     }
@@ -89,18 +89,18 @@ impl Layout {
 
     /// The row of a tile with the first free neighbour that can be its partner, or else alone.
     #[cold]
-    fn team_up(&mut self, patch: &mut Patch, slot: u32, is_free: impl Fn(u32, Status) -> bool) -> Row {
+    fn team_up(&mut self, patch: &mut Patch, slot: u32, is_free: impl Fn(u32, SlotStatus) -> bool) -> TeamRow {
         let mut neighbours = self.neighbours(patch, slot);
         neighbours.sort_unstable();
         let pair = neighbours.iter().find_map(|&other| {
             let theirs = (other != slot && is_free(other, self.statuses[other as usize]))
                 .then(|| self.neighbours(patch, other))?;
-            Row::pair((slot, &neighbours), (other, &theirs))
+            TeamRow::pair((slot, &neighbours), (other, &theirs))
         });
-        pair.unwrap_or_else(|| Row::lone((slot, &neighbours)))
+        pair.unwrap_or_else(|| TeamRow::lone((slot, &neighbours)))
     }
 
-    fn step(&mut self, row: &Row) {
+    fn step(&mut self, row: &TeamRow) {
         self.bands.last_mut().expect("a region has a tile").push(row);
         for &slot in row.team() {
             self.statuses[slot as usize].is_stepped = true;
@@ -144,9 +144,9 @@ impl Layout {
         }
         for &slot in &due[..count] {
             let row = match self.statuses[slot as usize] {
-                Status { is_stepped: true, .. } => continue,
-                Status { team: Some((row, _)), .. } => self.rows[row as usize],
-                Status { team: None, .. } => {
+                SlotStatus { is_stepped: true, .. } => continue,
+                SlotStatus { team: Some((row, _)), .. } => self.rows[row as usize],
+                SlotStatus { team: None, .. } => {
                     let row = self.team_up(patch, slot, |_, status| !status.is_stepped && status.team.is_none());
                     for (&slot, &partner) in row.team().iter().zip(row.team().iter().rev()) {
                         self.statuses[slot as usize].team = Some(self.rows.len() as u32).zip(NonZero::new(partner));

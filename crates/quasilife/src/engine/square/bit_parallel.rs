@@ -7,8 +7,8 @@
 use num_bigint::BigUint;
 
 use super::axis::Axis;
-use super::dense::{Dense, Shape};
-use super::job::Job;
+use super::dense::{Dense, DenseSize};
+use super::job::SquareJob;
 use super::plane::Plane;
 use crate::engine::VectorLevel;
 use crate::pattern::tree::Tree;
@@ -21,7 +21,7 @@ const ROUND: u64 = 1024;
 const SPARSE_COST: u64 = 3;
 
 #[derive(Clone)]
-enum State {
+enum Representation {
     Sparse(Plane),
     Dense(Dense),
 }
@@ -32,42 +32,42 @@ pub(super) struct BitParallel {
     axes: [Axis; 2],
     level: VectorLevel,
     memory: u64,
-    state: State,
+    state: Representation,
 }
 
 impl BitParallel {
-    pub fn new(job: &Job, options: &RunOptions) -> Result<BitParallel> {
+    pub fn new(job: &SquareJob, options: &RunOptions) -> Result<BitParallel> {
         job.check_near()?;
-        let (Job { tree, rule, axes }, level, memory) = (*job, options.vector_level, options.memory());
-        let state = State::Sparse(Plane::new(rule, axes, level, memory));
+        let (SquareJob { tree, rule, axes }, level, memory) = (*job, options.vector_level, options.memory());
+        let state = Representation::Sparse(Plane::new(rule, axes, level, memory));
         let mut engine = BitParallel { rule, axes, level, memory, state };
         // Before the first round, the population is the only sign of how much will change.
-        let is_crowded = |shape: &Shape| tree.population().to_u64().is_none_or(|cells| cells >= shape.area() / 256);
-        engine.state = match Shape::new(axes, memory).filter(is_crowded) {
-            Some(shape) => State::Dense(Dense::new(tree, rule, shape, level)),
+        let is_crowded = |shape: &DenseSize| tree.population().to_u64().is_none_or(|cells| cells >= shape.area() / 256);
+        engine.state = match DenseSize::new(axes, memory).filter(is_crowded) {
+            Some(shape) => Representation::Dense(Dense::new(tree, rule, shape, level)),
             None => engine.sparse(tree, &options.interrupt)?,
         };
         Ok(engine)
     }
 
-    fn sparse(&self, tree: &Tree, interrupt: &Interrupt) -> Result<State> {
+    fn sparse(&self, tree: &Tree, interrupt: &Interrupt) -> Result<Representation> {
         let mut plane = Plane::new(self.rule, self.axes, self.level, self.memory);
         plane.add_tree(tree, interrupt)?;
-        Ok(State::Sparse(plane))
+        Ok(Representation::Sparse(plane))
     }
 
     pub fn to_tree(&self) -> Result<Tree> {
         match &self.state {
-            State::Sparse(plane) => plane.to_tree(),
-            State::Dense(dense) => dense.to_tree(),
+            Representation::Sparse(plane) => plane.to_tree(),
+            Representation::Dense(dense) => dense.to_tree(),
         }
     }
 
     /// The memory that it holds, or for a dense grid may need.
     pub fn bytes(&self) -> u64 {
         match &self.state {
-            State::Sparse(plane) => plane.bytes(),
-            State::Dense(_) => self.memory,
+            Representation::Sparse(plane) => plane.bytes(),
+            Representation::Dense(_) => self.memory,
         }
     }
 
@@ -81,9 +81,13 @@ impl BitParallel {
             left -= ROUND;
             since_landmark += ROUND;
             match (&self.state, &landmark) {
-                (State::Sparse(now), _) if now.is_asleep() => left %= 4u32,
-                (State::Sparse(now), Some(State::Sparse(then))) if now.has_same_cells(then) => left %= since_landmark,
-                (State::Dense(now), Some(State::Dense(then))) if now.has_same_cells(then) => left %= since_landmark,
+                (Representation::Sparse(now), _) if now.is_asleep() => left %= 4u32,
+                (Representation::Sparse(now), Some(Representation::Sparse(then))) if now.has_same_cells(then) => {
+                    left %= since_landmark
+                }
+                (Representation::Dense(now), Some(Representation::Dense(then))) if now.has_same_cells(then) => {
+                    left %= since_landmark
+                }
                 _ if is_bounded && since_landmark == patience => {
                     (landmark, since_landmark, patience) = (Some(self.state.clone()), 0, 2 * patience);
                 }
@@ -92,22 +96,22 @@ impl BitParallel {
         }
         let left = u64::try_from(left).expect("at most a round is left");
         match &mut self.state {
-            State::Sparse(plane) => plane.advance(left, interrupt),
-            State::Dense(dense) => dense.advance(left, interrupt),
+            Representation::Sparse(plane) => plane.advance(left, interrupt),
+            Representation::Dense(dense) => dense.advance(left, interrupt),
         }
     }
 
     /// Runs for a round, and then changes engine if the other would be much the faster.
     fn round(&mut self, interrupt: &Interrupt) -> Result<()> {
-        let shape = Shape::new(self.axes, self.memory);
+        let shape = DenseSize::new(self.axes, self.memory);
         match &mut self.state {
-            State::Sparse(plane) => {
+            Representation::Sparse(plane) => {
                 plane.advance(ROUND, interrupt)?;
                 if let Some(shape) = shape.filter(|shape| plane.awake_area() * SPARSE_COST > 2 * shape.area()) {
-                    self.state = State::Dense(Dense::new(&plane.to_tree()?, self.rule, shape, self.level));
+                    self.state = Representation::Dense(Dense::new(&plane.to_tree()?, self.rule, shape, self.level));
                 }
             }
-            State::Dense(dense) => {
+            Representation::Dense(dense) => {
                 dense.advance(ROUND - 4, interrupt)?;
                 let before = dense.clone();
                 dense.advance(4, interrupt)?;

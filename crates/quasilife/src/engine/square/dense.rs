@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u64x4};
 
 use super::axis::Axis;
-use super::gates::{AnyRule, Conway, Gates, Row};
+use super::gates::{AnyRule, ConwayGates, Gates, RowSums};
 use crate::engine::VectorLevel;
 use crate::pattern::tree::{Builder, Rectangle, Tree};
 use crate::rule::LifeLike;
@@ -27,13 +27,13 @@ const LANES: usize = 4;
 pub(super) struct Dense {
     rule: LifeLike,
     level: VectorLevel,
-    shape: Shape,
+    shape: DenseSize,
     cells: Vec<u64>,
     spare: Vec<u64>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
+pub(super) struct DenseSize {
     axes: [Axis; 2],
     width: usize,
     height: usize,
@@ -41,13 +41,13 @@ pub(super) struct Shape {
     pitch: usize,
 }
 
-impl Shape {
+impl DenseSize {
     /// The layout of a grid, if it is bounded both ways and two copies of the engine fit in `memory` bytes.
-    pub fn new(axes: [Axis; 2], memory: u64) -> Option<Shape> {
+    pub fn new(axes: [Axis; 2], memory: u64) -> Option<DenseSize> {
         let (width, height) = (usize::try_from(axes[0].size()?).ok()?, usize::try_from(axes[1].size()?).ok()?);
         let pitch = width.div_ceil(64 * LANES) * LANES + 2;
         let bytes = (pitch as u64).checked_mul(height as u64 + 2 * DEPTH as u64)?.checked_mul(4 * 8)?;
-        (bytes <= memory).then_some(Shape { axes, width, height, pitch })
+        (bytes <= memory).then_some(DenseSize { axes, width, height, pitch })
     }
 
     /// How many cells are computed in a generation, padding included.
@@ -69,7 +69,7 @@ impl Shape {
 
 impl Dense {
     /// The grid with those of a tree's cells that are on it.
-    pub fn new(tree: &Tree, rule: LifeLike, shape: Shape, level: VectorLevel) -> Dense {
+    pub fn new(tree: &Tree, rule: LifeLike, shape: DenseSize, level: VectorLevel) -> Dense {
         let mut cells = vec![0; shape.pitch * (shape.height + 2 * DEPTH)];
         let [(left, right), (top, bottom)] = shape.axes.map(Axis::ends);
         for block in tree.blocks_in(Rectangle { left, top, right, bottom }) {
@@ -87,7 +87,7 @@ impl Dense {
 
     /// The words of each row that hold cells, with the ghost and the padding cleared.
     fn words(&self) -> impl Iterator<Item = impl Iterator<Item = u64>> {
-        let Shape { width, height, pitch, .. } = self.shape;
+        let DenseSize { width, height, pitch, .. } = self.shape;
         let clip = move |(&word, x): (&u64, usize)| word & !0 >> (x + 64).saturating_sub(width);
         self.cells
             .chunks(pitch)
@@ -128,7 +128,7 @@ impl Dense {
             interrupt.check()?;
             let depth = generations.min(DEPTH as u64) as usize;
             if self.rule == LifeLike::CONWAY {
-                dispatch!(self.level.level, simd => self.pass(simd, &Conway, depth));
+                dispatch!(self.level.level, simd => self.pass(simd, &ConwayGates, depth));
             } else {
                 dispatch!(self.level.level, simd => self.pass(simd, &AnyRule::new(self.rule, u64x4::splat(simd, 0)), depth));
             }
@@ -139,7 +139,7 @@ impl Dense {
 
     #[inline(always)]
     fn pass<S: Simd>(&mut self, simd: S, gates: &impl Gates<u64x4<S>>, depth: usize) {
-        let shape @ Shape { height, pitch, .. } = self.shape;
+        let shape @ DenseSize { height, pitch, .. } = self.shape;
         let is_wrapped = matches!(shape.axes[1], Axis::Wrapped(_));
         if is_wrapped {
             for distance in 0..depth {
@@ -187,9 +187,9 @@ fn step_band<S: Simd>(simd: S, gates: &impl Gates<u64x4<S>>, from: &[u64], to: &
 
 /// The vector that starts at the second word.
 #[inline(always)]
-fn read<S: Simd>(simd: S, words: &[u64]) -> Row<u64x4<S>> {
+fn read<S: Simd>(simd: S, words: &[u64]) -> RowSums<u64x4<S>> {
     let west = u64x4::from_slice(simd, &words[..LANES]);
     let cells = u64x4::from_slice(simd, &words[1..LANES + 1]);
     let east = u64x4::from_slice(simd, &words[2..LANES + 2]);
-    Row::new(cells << 1 | west >> 63, cells, cells >> 1 | east << 63)
+    RowSums::new(cells << 1 | west >> 63, cells, cells >> 1 | east << 63)
 }

@@ -1,6 +1,6 @@
 //! A Life-like rule as logic gates, so that each bit of a word or vector is a cell.
 //!
-//! The caller lines up each cell with its west and east neighbours and adds the three, once for each row ([`Row::new`]).
+//! The caller lines up each cell with its west and east neighbours and adds the three, once for each row ([`RowSums::new`]).
 //! The sums of three rows then give the middle row's next state ([`Gates::next`]). Nothing here knows how cells are laid
 //! out in the bits.
 
@@ -18,39 +18,39 @@ impl<V: Copy + BitAnd<Output = V> + BitOr<Output = V> + BitXor<Output = V> + Not
 
 /// A number from 0 to 3 for each cell.
 #[derive(Clone, Copy)]
-pub(crate) struct Sum<V> {
+pub(crate) struct TwoBitSum<V> {
     pub ones: V,
     pub twos: V,
 }
 
-impl<V: Bits> Sum<V> {
+impl<V: Bits> TwoBitSum<V> {
     #[inline(always)]
-    fn of_two(a: V, b: V) -> Sum<V> {
-        Sum { ones: a ^ b, twos: a & b }
+    fn of_two(a: V, b: V) -> TwoBitSum<V> {
+        TwoBitSum { ones: a ^ b, twos: a & b }
     }
 
     /// Adds a bit to a sum of at most 2.
     #[inline(always)]
-    fn plus(self, bit: V) -> Sum<V> {
-        Sum { ones: self.ones ^ bit, twos: self.twos | (self.ones & bit) }
+    fn plus(self, bit: V) -> TwoBitSum<V> {
+        TwoBitSum { ones: self.ones ^ bit, twos: self.twos | (self.ones & bit) }
     }
 }
 
 /// Cells and their sums along the row.
 #[derive(Clone, Copy)]
-pub(crate) struct Row<V> {
+pub(crate) struct RowSums<V> {
     alive: V,
     /// West and east.
-    beside: Sum<V>,
+    beside: TwoBitSum<V>,
     /// West, east and the cell itself: what the rows above and below see.
-    pub sum: Sum<V>,
+    pub sum: TwoBitSum<V>,
 }
 
-impl<V: Bits> Row<V> {
+impl<V: Bits> RowSums<V> {
     #[inline(always)]
-    pub fn new(west: V, alive: V, east: V) -> Row<V> {
-        let beside = Sum::of_two(west, east);
-        Row { alive, beside, sum: beside.plus(alive) }
+    pub fn new(west: V, alive: V, east: V) -> RowSums<V> {
+        let beside = TwoBitSum::of_two(west, east);
+        RowSums { alive, beside, sum: beside.plus(alive) }
     }
 }
 
@@ -59,22 +59,22 @@ pub(crate) trait Gates<V> {
     /// Whether it is B3/S23, for which an engine may know a shorter way.
     const IS_CONWAY: bool = false;
 
-    /// The next state of `row`, given the [`Row::sum`] of the rows next to it.
-    fn next(&self, above: Sum<V>, row: Row<V>, below: Sum<V>) -> V;
+    /// The next state of `row`, given the [`RowSums::sum`] of the rows next to it.
+    fn next(&self, above: TwoBitSum<V>, row: RowSums<V>, below: TwoBitSum<V>) -> V;
 }
 
 /// B3/S23 in 14 gates, or 19 with the row's sums.
 #[derive(Clone, Copy)]
-pub(crate) struct Conway;
+pub(crate) struct ConwayGates;
 
-impl<V: Bits> Gates<V> for Conway {
+impl<V: Bits> Gates<V> for ConwayGates {
     const IS_CONWAY: bool = true;
 
     #[inline(always)]
-    fn next(&self, above: Sum<V>, row: Row<V>, below: Sum<V>) -> V {
-        let low = Sum::of_two(above.ones, below.ones).plus(row.beside.ones);
+    fn next(&self, above: TwoBitSum<V>, row: RowSums<V>, below: TwoBitSum<V>) -> V {
+        let low = TwoBitSum::of_two(above.ones, below.ones).plus(row.beside.ones);
         // The count is 2 or 3 when exactly one of the four twos is set.
-        let (outer, inner) = (Sum::of_two(above.twos, below.twos), Sum::of_two(row.beside.twos, low.twos));
+        let (outer, inner) = (TwoBitSum::of_two(above.twos, below.twos), TwoBitSum::of_two(row.beside.twos, low.twos));
         (outer.ones ^ inner.ones) & !(outer.twos | inner.twos) & (low.ones | row.alive)
     }
 }
@@ -116,11 +116,11 @@ fn choose<V: Bits>(bit: V, if_clear: V, if_set: V) -> V {
 
 impl<V: Bits> Gates<V> for AnyRule<V> {
     #[inline(always)]
-    fn next(&self, above: Sum<V>, row: Row<V>, below: Sum<V>) -> V {
-        let low = Sum::of_two(above.ones, below.ones).plus(row.beside.ones);
-        let high = Sum::of_two(above.twos, below.twos).plus(row.beside.twos);
-        let middle = Sum::of_two(low.twos, high.ones);
-        let top = Sum::of_two(middle.twos, high.twos);
+    fn next(&self, above: TwoBitSum<V>, row: RowSums<V>, below: TwoBitSum<V>) -> V {
+        let low = TwoBitSum::of_two(above.ones, below.ones).plus(row.beside.ones);
+        let high = TwoBitSum::of_two(above.twos, below.twos).plus(row.beside.twos);
+        let middle = TwoBitSum::of_two(low.twos, high.ones);
+        let top = TwoBitSum::of_two(middle.twos, high.twos);
         let (ones, twos, fours, eights, alive) = (low.ones, middle.ones, top.ones, top.twos, row.alive);
         let from_0 = choose(ones, self.outcome(0, alive), self.outcome(1, alive));
         let from_2 = choose(ones, self.outcome(2, alive), self.outcome(3, alive));
@@ -137,14 +137,14 @@ mod tests {
 
     fn agrees_on_all_512_neighbourhoods(gates: &impl Gates<bool>, rule: LifeLike) -> bool {
         (0..512u32).all(|cells| {
-            let row = |y: u32| Row::new(cells >> y & 1 == 1, cells >> y & 2 == 2, cells >> y & 4 == 4);
+            let row = |y: u32| RowSums::new(cells >> y & 1 == 1, cells >> y & 2 == 2, cells >> y & 4 == 4);
             gates.next(row(0).sum, row(3), row(6).sum) == rule.lives(cells & 16 != 0, (cells & !16).count_ones())
         })
     }
 
     #[test]
     fn the_short_circuit_is_conways_rule() {
-        assert!(agrees_on_all_512_neighbourhoods(&Conway, LifeLike::CONWAY));
+        assert!(agrees_on_all_512_neighbourhoods(&ConwayGates, LifeLike::CONWAY));
     }
 
     #[test]

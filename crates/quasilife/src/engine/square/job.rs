@@ -1,18 +1,19 @@
 //! Which patterns the square grid's own engines can run.
 
 use super::bit_parallel::BitParallel;
-use super::{Axis, auto, hashlife};
-use crate::pattern::Body;
+use super::{Axis, hashlife};
 use crate::pattern::tree::Tree;
 use crate::rule::LifeLike;
 use crate::{Boundary, Count, Engine, Error, Neighbourhood, Pattern, Result, Rule, RunOptions, World};
 
 /// The farthest from the origin that a cell may start. No run is long enough to carry one from there to 2^63.
 const FARTHEST: i64 = 1 << 61;
+/// Even a large soup is ash and gliders for most of so many generations.
+const LONG_RUN: u64 = 1 << 20;
 
 /// Live cells under a Life-like rule, each with eight neighbours, on a plane or torus.
 #[derive(Clone, Copy)]
-pub(crate) struct Job<'a> {
+pub(crate) struct SquareJob<'a> {
     pub tree: &'a Tree,
     pub rule: LifeLike,
     pub axes: [Axis; 2],
@@ -33,10 +34,10 @@ pub(crate) fn grid_of(world: &World, rule: &Rule) -> Option<(LifeLike, [Axis; 2]
     Some((rule.life_like()?, axes))
 }
 
-impl Job<'_> {
-    pub fn of(pattern: &Pattern) -> Option<Job<'_>> {
-        let Body::Tree(tree) = pattern.body() else { return None };
-        grid_of(pattern.world(), pattern.rule()).map(|(rule, axes)| Job { tree, rule, axes })
+impl SquareJob<'_> {
+    pub fn of(pattern: &Pattern) -> Option<SquareJob<'_>> {
+        let tree = pattern.tree()?;
+        grid_of(pattern.world(), pattern.rule()).map(|(rule, axes)| SquareJob { tree, rule, axes })
     }
 
     pub fn is_open(&self) -> bool {
@@ -47,13 +48,34 @@ impl Job<'_> {
     pub fn advance(&self, generations: &Count, options: &RunOptions) -> Result<Tree> {
         match options.engine {
             Engine::HashLife => self.advance_by_hashlife(generations, options),
-            Engine::Auto if self.is_open() => auto::advance(self, generations, options),
-            _ => {
-                let mut engine = BitParallel::new(self, options)?;
-                engine.advance(generations, &options.interrupt)?;
-                engine.to_tree()
-            }
+            Engine::Auto if self.is_open() => self.advance_by_either(generations, options),
+            _ => self.advance_by_bits(generations, options),
         }
+    }
+
+    /// Either engine can be a hundred times faster than the other, and a pattern's cells do not say which. A long run, or a
+    /// pattern that is stored with much sharing, goes to HashLife. For any other they race, if there is a clock.
+    fn advance_by_either(&self, generations: &Count, options: &RunOptions) -> Result<Tree> {
+        // Without sharing, a leaf stands for at most 64 cells.
+        let is_shared =
+            self.tree.population().to_u64().is_none_or(|cells| cells > 64 * self.tree.stored_leaves() as u64);
+        let tried = match generations.to_u64().filter(|&count| count < LONG_RUN && !is_shared) {
+            #[cfg(feature = "threads")]
+            Some(count) => super::race::advance(self, count, options),
+            #[cfg(not(feature = "threads"))]
+            Some(_) => self.advance_by_bits(generations, options),
+            None => return self.advance_by_hashlife(generations, options),
+        };
+        match tried {
+            Err(Error::Limit(_)) => self.advance_by_hashlife(generations, options),
+            _ => tried,
+        }
+    }
+
+    fn advance_by_bits(&self, generations: &Count, options: &RunOptions) -> Result<Tree> {
+        let mut engine = BitParallel::new(self, options)?;
+        engine.advance(generations, &options.interrupt)?;
+        engine.to_tree()
     }
 
     pub(super) fn advance_by_hashlife(&self, generations: &Count, options: &RunOptions) -> Result<Tree> {

@@ -1,6 +1,5 @@
 //! Engines for two-state rules on the square grid.
 
-mod auto;
 mod axis;
 mod bit_parallel;
 mod dense;
@@ -9,9 +8,11 @@ mod hashlife;
 mod job;
 mod pane;
 mod plane;
+#[cfg(feature = "threads")]
+mod race;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use axis::Axis;
-pub(crate) use job::{Job, grid_of};
+pub(crate) use job::{SquareJob, grid_of};
 pub(crate) use plane::Plane;

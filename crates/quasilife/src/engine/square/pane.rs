@@ -14,7 +14,7 @@ mod avx512;
 use fearless_simd::prelude::*;
 use fearless_simd::{u32x8, u32x16};
 
-use super::gates::{Gates, Row, Sum};
+use super::gates::{Gates, RowSums, TwoBitSum};
 
 /// The side of a pane.
 pub(super) const SIDE: i64 = 24;
@@ -192,19 +192,25 @@ impl<S: Simd> Window<S> {
             return Self::load(self.0.simd, &Window(even.simd_into(avx512), odd.simd_into(avx512)).store());
         }
         let (simd, even, odd) = (self.0.simd, Self::row(self.0), Self::row(self.1));
-        let above = Sum { ones: above(odd.sum.ones), twos: above(odd.sum.twos) };
-        let below = Sum { ones: below(even.sum.ones), twos: below(even.sum.twos) };
+        let above = TwoBitSum { ones: above(odd.sum.ones), twos: above(odd.sum.twos) };
+        let below = TwoBitSum { ones: below(even.sum.ones), twos: below(even.sum.twos) };
         Window(Self::outcome(simd, gates, above, even, odd.sum), Self::outcome(simd, gates, even.sum, odd, below))
     }
 
     #[inline(always)]
-    fn outcome<V: Copy>(simd: S, gates: &impl Gates<V>, above: Sum<V>, row: Row<V>, below: Sum<V>) -> V {
+    fn outcome<V: Copy>(
+        simd: S,
+        gates: &impl Gates<V>,
+        above: TwoBitSum<V>,
+        row: RowSums<V>,
+        below: TwoBitSum<V>,
+    ) -> V {
         apart!(simd, gates.next(above, row, below))
     }
 
     #[inline(always)]
-    fn row(cells: u32x16<S>) -> Row<u32x16<S>> {
-        apart!(cells.simd, Row::new(cells << 1, cells, cells >> 1))
+    fn row(cells: u32x16<S>) -> RowSums<u32x16<S>> {
+        apart!(cells.simd, RowSums::new(cells << 1, cells, cells >> 1))
     }
 
     #[inline(always)]

@@ -26,8 +26,8 @@ const BYTES_PER_PANE: u64 = 512;
 const ABSENT: u32 = 0;
 /// So few panes are never worth letting go.
 const FEW_PANES: usize = 1024;
-/// The most stores that a thread keeps for reuse.
-const SPARE_STORES: usize = 16;
+/// The most spares that a thread keeps for reuse.
+const MAX_SPARE_MEMORIES: usize = 16;
 
 /// A pane's spans along x and y.
 type Position = (i64, i64);
@@ -73,7 +73,7 @@ pub(crate) struct Plane {
 
 /// The memory of a small plane that has been dropped.
 #[derive(Default)]
-struct Store {
+struct SpareMemory {
     panes: Vec<Pane>,
     places: Vec<Place>,
     trail: Vec<Pane>,
@@ -83,16 +83,16 @@ struct Store {
 
 thread_local! {
     /// Settling a soup takes a dozen copies of a small plane. Allocating each afresh is a tenth of the time.
-    static STORES: RefCell<Vec<Store>> = const { RefCell::new(Vec::new()) };
+    static SPARE_MEMORIES: RefCell<Vec<SpareMemory>> = const { RefCell::new(Vec::new()) };
 }
 
 impl Drop for Plane {
     fn drop(&mut self) {
-        STORES.with_borrow_mut(|stores| {
-            if stores.len() < SPARE_STORES && self.panes.capacity() <= FEW_PANES {
+        SPARE_MEMORIES.with_borrow_mut(|spares| {
+            if spares.len() < MAX_SPARE_MEMORIES && self.panes.capacity() <= FEW_PANES {
                 let Plane { panes, places, trail, index, awake, .. } = self;
                 let (index, awake) = (take(index), take(awake));
-                stores.push(Store { panes: take(panes), places: take(places), trail: take(trail), index, awake });
+                spares.push(SpareMemory { panes: take(panes), places: take(places), trail: take(trail), index, awake });
             }
         });
     }
@@ -129,8 +129,8 @@ impl Plane {
 
     /// A copy that keeps no trail.
     pub fn without_trail(&self) -> Plane {
-        let Store { mut panes, mut places, mut trail, mut index, mut awake } =
-            STORES.with_borrow_mut(Vec::pop).unwrap_or_default();
+        let SpareMemory { mut panes, mut places, mut trail, mut index, mut awake } =
+            SPARE_MEMORIES.with_borrow_mut(Vec::pop).unwrap_or_default();
         panes.clone_from(&self.panes);
         places.clone_from(&self.places);
         trail.clear();

@@ -1,4 +1,4 @@
-use super::dense::{Dense, Shape};
+use super::dense::{Dense, DenseSize};
 use super::*;
 use crate::pattern::tree::Tree;
 use crate::{Address, Boundary, Count, Engine, Error, Interrupt, Pattern, RunOptions, Tiling, VectorLevel, World};
@@ -24,20 +24,20 @@ fn soup(width: i64, height: i64) -> impl Iterator<Item = (i64, i64)> {
 
 fn after(pattern: &Pattern, generations: impl Into<Count>, engine: Engine) -> Tree {
     let later = pattern.advance(&generations.into(), &RunOptions { engine, ..RunOptions::default() }).unwrap();
-    Job::of(&later).unwrap().tree.clone()
+    SquareJob::of(&later).unwrap().tree.clone()
 }
 
 /// Both engines, at every vector level, through strides of every length.
 fn assert_agrees_with_the_reference(pattern: &Pattern) {
     let strides = [1, 12, 2, 3, 1, 1, 9];
     let expected = after(pattern, strides.iter().sum::<u64>(), Engine::Reference);
-    let (Job { tree, rule, axes }, interrupt) = (Job::of(pattern).unwrap(), Interrupt::default());
+    let (SquareJob { tree, rule, axes }, interrupt) = (SquareJob::of(pattern).unwrap(), Interrupt::default());
     for level in VectorLevel::available() {
         let mut plane = Plane::new(rule, axes, level, 1 << 30);
         plane.add_tree(tree, &interrupt).unwrap();
         strides.iter().for_each(|&stride| plane.advance(stride, &interrupt).unwrap());
         assert_eq!(plane.to_tree().unwrap(), expected, "sparse {axes:?} {rule} {level}");
-        if let Some(shape) = Shape::new(axes, 1 << 30) {
+        if let Some(shape) = DenseSize::new(axes, 1 << 30) {
             let mut dense = Dense::new(tree, rule, shape, level);
             strides.iter().for_each(|&stride| dense.advance(stride, &interrupt).unwrap());
             assert_eq!(dense.to_tree().unwrap(), expected, "dense {axes:?} {rule} {level}");
@@ -91,7 +91,7 @@ fn a_glider_crosses_the_corner_of_a_huge_torus_in_little_memory() {
     let options = RunOptions { engine: Engine::BitParallel, memory: Some(1 << 16), ..RunOptions::default() };
     let later = glider.advance(&400_000.into(), &options).unwrap();
     let expected = GLIDER.map(|(x, y)| (x + edge + 100_000 - side, y + edge + 100_000 - side));
-    assert_eq!(*Job::of(&later).unwrap().tree, Tree::from_cells(expected).unwrap());
+    assert_eq!(*SquareJob::of(&later).unwrap().tree, Tree::from_cells(expected).unwrap());
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! An apgcode as the whole of a file. A rule other than Life follows it after a slash, as in Catagolue's addresses.
 
-use super::board::{Board, Header};
+use super::contents::{FileContents, SquareHeader};
 use crate::error::invalid;
 use crate::pattern::apgcode::{self, Motion};
+use crate::settle::plane::cells::shape;
 use crate::source::Source;
 use crate::{Engine, Error, Neighbourhood, Pattern, Result, RunOptions};
 
@@ -13,7 +14,7 @@ const MAX_CELLS: u64 = 1 << 20;
 /// The farthest that a cell may be from the first, in x and in y.
 const MAX_SPAN: u64 = 40_000_000;
 
-pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
+pub(super) fn read(source: Source, mut header: SquareHeader) -> Result<FileContents> {
     let mut lines = source.filled_lines().filter(|line| !line.starts_with('#'));
     let line = lines.next().unwrap_or(source.end());
     if let Some(more) = lines.next() {
@@ -30,7 +31,7 @@ pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
     for (x, y) in apgcode::decode(code).map_err(|error| source.place(line, error))? {
         canvas.add(x.into(), y.into(), 1, 1)?;
     }
-    Ok(Board { header, cells: canvas.finish() })
+    Ok(FileContents { header, cells: canvas.finish() })
 }
 
 pub(super) fn write(pattern: &Pattern) -> Result<String> {
@@ -64,9 +65,4 @@ fn check_span(cells: &[(i64, i64)]) -> Result<()> {
         return Err(Error::Limit(format!("the cells of an apgcode may be at most {MAX_SPAN} apart")));
     }
     Ok(())
-}
-
-/// Sorted cells, as seen from the first.
-fn shape(cells: &[(i64, i64)]) -> impl Iterator<Item = (i64, i64)> {
-    cells.iter().map(|&(x, y)| (x.wrapping_sub(cells[0].0), y.wrapping_sub(cells[0].1)))
 }

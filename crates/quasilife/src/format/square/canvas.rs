@@ -9,7 +9,7 @@ pub(super) const MAX_LISTED_CELLS: u64 = 1 << 24;
 
 /// Cells side by side in one state, from (x, y) rightwards.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Run {
+pub(super) struct CellRun {
     pub x: i64,
     pub y: i64,
     pub length: u64,
@@ -39,9 +39,9 @@ impl Cells {
     }
 
     /// Visits the longest runs, row by row, until `visit` fails.
-    pub fn for_each_run(&self, mut visit: impl FnMut(Run) -> Result<()>) -> Result<()> {
-        let mut open: Option<Run> = None;
-        let mut add = |run: Run| match &mut open {
+    pub fn for_each_run(&self, mut visit: impl FnMut(CellRun) -> Result<()>) -> Result<()> {
+        let mut open: Option<CellRun> = None;
+        let mut add = |run: CellRun| match &mut open {
             Some(last) if (last.y, last.state, last.length) == (run.y, run.state, run.x.abs_diff(last.x)) => {
                 last.length += run.length;
                 Ok(())
@@ -49,7 +49,9 @@ impl Cells {
             _ => open.replace(run).map_or(Ok(()), &mut visit),
         };
         match self {
-            Cells::List(cells) => cells.iter().try_for_each(|&(y, x, state)| add(Run { x, y, length: 1, state }))?,
+            Cells::List(cells) => {
+                cells.iter().try_for_each(|&(y, x, state)| add(CellRun { x, y, length: 1, state }))?
+            }
             Cells::Tree(tree) => {
                 for band in tree.bands()? {
                     for (row, block) in (0..8).flat_map(|row| band.iter().map(move |block| (row, block))) {
@@ -57,7 +59,7 @@ impl Cells {
                         while bits != 0 {
                             let start = bits.trailing_zeros();
                             let length = (bits >> start).trailing_ones().into();
-                            add(Run { x: block.x + i64::from(start), y: block.y + row, length, state: 1 })?;
+                            add(CellRun { x: block.x + i64::from(start), y: block.y + row, length, state: 1 })?;
                             bits &= !0 << (u64::from(start) + length);
                         }
                     }

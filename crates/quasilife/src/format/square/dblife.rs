@@ -1,6 +1,6 @@
 //! David Bell's dblife, which is only read: plaintext with counts, as in `2.O`, after a line that moves its cursor.
 
-use super::board::{Board, Header};
+use super::contents::{FileContents, SquareHeader};
 use crate::Result;
 use crate::error::invalid;
 use crate::source::{Source, after};
@@ -23,7 +23,7 @@ fn is_command(line: &str) -> bool {
         .is_some_and(|moves| moves.bytes().all(|byte| byte.is_ascii_digit() || b"hjkl".contains(&byte)))
 }
 
-pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
+pub(super) fn read(source: Source, mut header: SquareHeader) -> Result<FileContents> {
     for line in source.filled_lines() {
         if let Some(comment) = line.strip_prefix('!') {
             header.add_comment(comment);
@@ -47,5 +47,5 @@ pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
             (x, row) = (x + i128::from(count), &rest[1..]);
         }
     }
-    Ok(Board { header, cells: canvas.finish() })
+    Ok(FileContents { header, cells: canvas.finish() })
 }

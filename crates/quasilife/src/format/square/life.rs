@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::board::{Board, Header, check_length};
+use super::contents::{FileContents, SquareHeader, check_length};
 use super::plaintext;
 use crate::Result;
 use crate::error::invalid;
@@ -18,7 +18,7 @@ pub(super) fn is_cell(line: &str) -> bool {
 }
 
 /// Reads either version: a line shows for itself whether it is a row of a picture or a cell.
-pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
+pub(super) fn read(source: Source, mut header: SquareHeader) -> Result<FileContents> {
     for line in source.filled_lines().filter(|line| line.starts_with('#')) {
         match first_word(line) {
             ("#N", "") => {}
@@ -50,7 +50,7 @@ pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
     if !has_body {
         return Err(source.place(source.end(), invalid!("the file ends before the pattern's cells")));
     }
-    Ok(Board { header, cells: canvas.finish() })
+    Ok(FileContents { header, cells: canvas.finish() })
 }
 
 /// What follows `#P`, if the line places a picture.
@@ -59,19 +59,19 @@ pub(super) fn position(line: &str) -> Option<&str> {
 }
 
 /// The rule as these formats have it, with survival first and no letters.
-fn rule_line(header: &Header) -> String {
+fn rule_line(header: &SquareHeader) -> String {
     let rule = header.rule.to_string();
     let (birth, survival) = rule.trim_start_matches('B').split_once("/S").unwrap_or_default();
     format!("#R {survival}/{birth}{}\n", header.rule_suffix())
 }
 
-pub(super) fn write_pictures(board: &Board) -> Result<String> {
-    board.check_population(MAX_POPULATION)?;
-    let Board { header, cells } = board;
-    let unnamed = Header {
+pub(super) fn write_pictures(contents: &FileContents) -> Result<String> {
+    contents.check_population(MAX_POPULATION)?;
+    let FileContents { header, cells } = contents;
+    let unnamed = SquareHeader {
         name: None,
         comments: header.name.iter().chain(&header.comments).cloned().collect(),
-        ..Header::default()
+        ..SquareHeader::default()
     };
     let mut text = format!("#Life 1.05\n{}", unnamed.remarks("", "#D"));
     text += &if header.unusual_rule().is_none() { "#N\n".into() } else { rule_line(header) };
@@ -109,13 +109,13 @@ pub(super) fn write_pictures(board: &Board) -> Result<String> {
     Ok(text)
 }
 
-pub(super) fn write_list(board: &Board) -> Result<String> {
-    board.check_population(MAX_POPULATION)?;
+pub(super) fn write_list(contents: &FileContents) -> Result<String> {
+    contents.check_population(MAX_POPULATION)?;
     let mut text = String::from("#Life 1.06\n");
-    if board.header.unusual_rule().is_some() {
-        text += &rule_line(&board.header);
+    if contents.header.unusual_rule().is_some() {
+        text += &rule_line(&contents.header);
     }
-    board.cells.for_each_run(|run| {
+    contents.cells.for_each_run(|run| {
         text.extend((0..run.length as i64).map(|i| format!("{} {}\n", run.x + i, run.y)));
         check_length(text.len() as u128)
     })?;

@@ -6,8 +6,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::board::{Board, Header};
 use super::canvas::{Canvas, Cells, MAX_LISTED_CELLS, States, too_many_listed};
+use super::contents::{FileContents, SquareHeader};
 use crate::error::invalid;
 use crate::pattern::tree::{EMPTY, Interner, LEAF_LEVEL, MAX_LEVEL, NodeId, Shift, Tree};
 use crate::source::{Source, after, first_word};
@@ -32,7 +32,7 @@ struct Node {
     is_used: bool,
 }
 
-pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
+pub(super) fn read(source: Source, mut header: SquareHeader) -> Result<FileContents> {
     let lines = source.filled_lines().filter(|line| after("[M2]", line).is_none());
     for line in lines.clone().filter(|line| line.starts_with('#')) {
         match after("#G", line) {
@@ -58,7 +58,7 @@ pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
     header.warnings.extend(check_whole(source, &nodes)?);
     let root = nodes.len() - 1;
     if root == 0 {
-        return Ok(Board { header, cells: canvas.finish() });
+        return Ok(FileContents { header, cells: canvas.finish() });
     }
 
     let cells = match (&nodes[root], canvas.states) {
@@ -73,7 +73,7 @@ pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
             canvas.finish()
         }
     };
-    Ok(Board { header, cells })
+    Ok(FileContents { header, cells })
 }
 
 /// Fails if a file was certainly cut short, and gives a warning if it looks so. Node 0 is not in the file.
@@ -199,7 +199,7 @@ fn paint(nodes: &[Node], canvas: &mut Canvas, level: u32) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn write(header: &Header, tree: &Tree) -> Result<String> {
+pub(super) fn write(header: &SquareHeader, tree: &Tree) -> Result<String> {
     let mut text = format!("#R {}{}\n", header.rule, header.rule_suffix());
     if header.generation != 0 {
         text += &format!("#G {}\n", header.generation);

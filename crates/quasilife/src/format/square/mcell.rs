@@ -1,7 +1,7 @@
 //! MCell (`.mcl`), which is only read: lines that start with a keyword, and a run-length body in the `#L` lines.
 
-use super::board::{Board, Header};
 use super::canvas::States;
+use super::contents::{FileContents, SquareHeader};
 use super::runs::{Decoder, Dialect};
 use crate::error::{invalid, quoted};
 use crate::source::{Source, after, first_word};
@@ -11,7 +11,7 @@ use crate::{Error, Result};
 /// The families of rules whose `#RULE` means what the same text means to us.
 const GAMES: [&str; 2] = ["Life", "Generations"];
 
-pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
+pub(super) fn read(source: Source, mut header: SquareHeader) -> Result<FileContents> {
     let values = |keyword: &'static str| source.filled_lines().filter_map(move |line| after(keyword, line));
     if let Some(stray) = source.filled_lines().find(|line| !line.starts_with('#')) {
         return Err(source.unexpected(stray, "a keyword such as #L"));
@@ -26,9 +26,9 @@ pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
         (Some(rule), ..) | (None, Some(rule), _) => header.read_rule(source, rule)?,
         (None, None, _) => {}
     }
-    if let Some(board) = values("#BOARD").next().filter(|_| header.imposed.boundary.is_none()) {
+    if let Some(size) = values("#BOARD").next().filter(|_| header.imposed.boundary.is_none()) {
         let (width, height) =
-            board.split_once(['x', 'X']).ok_or_else(|| source.unexpected(board, "a size such as 80x60"))?;
+            size.split_once(['x', 'X']).ok_or_else(|| source.unexpected(size, "a size such as 80x60"))?;
         let (width, height) = (source.number(width.trim(), "a width")?, source.number(height.trim(), "a height")?);
         header.boundary = match values("#WRAP").next().map_or(Ok(0u8), |wrap| source.number(wrap, "0 or 1"))? {
             0 => Boundary::Plane { width, height },
@@ -58,5 +58,5 @@ pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
         let right = to_middle(width.into(), bounds.left.into(), bounds.right.into());
         cells = cells.moved(right, to_middle(height.into(), bounds.top.into(), bounds.bottom.into()))?;
     }
-    Ok(Board { header, cells })
+    Ok(FileContents { header, cells })
 }

@@ -1,8 +1,8 @@
 //! The square grid's formats, as Golly's Help/formats.html describes them, and as people really save and paste them.
 
 mod apgcode;
-mod board;
 mod canvas;
+mod contents;
 mod dblife;
 mod golly_rule;
 mod life;
@@ -14,8 +14,9 @@ mod runs;
 #[cfg(test)]
 mod tests;
 
-use self::board::{Board, Header};
 use self::canvas::Cells;
+use self::contents::{FileContents, SquareHeader};
+
 use super::{Format, Loaded, ReadOptions};
 use crate::error::{invalid, quoted};
 use crate::memory::check_room;
@@ -24,18 +25,19 @@ use crate::pattern::{Body, LISTED_TILE_BYTES};
 use crate::source::{Source, after};
 use crate::{Address, Boundary, Error, Pattern, Result, Tiling, World};
 
+#[cfg(feature = "files")]
 pub(super) use golly_rule::{split_grid, split_neighbourhood};
 pub(super) use rle::{has_size as has_rle_size, is_header as is_rle_header};
 
 pub(super) fn read(source: Source, options: &ReadOptions) -> Result<Loaded> {
-    let header = Header {
+    let header = SquareHeader {
         rule: options.rule.clone().unwrap_or_default(),
         neighbourhood: options.neighbourhood.unwrap_or_default(),
         boundary: options.boundary.unwrap_or_default(),
         imposed: options.clone(),
-        ..Header::default()
+        ..SquareHeader::default()
     };
-    let Board { mut header, cells } = reader_for(source)?(source, header)?;
+    let FileContents { mut header, cells } = reader_for(source)?(source, header)?;
     let world = World::new(Tiling::square()).with_neighbourhood(header.neighbourhood).with_boundary(header.boundary)?;
     if header.sides().is_some()
         && let Some(bounds) = cells.bounds()?
@@ -69,7 +71,7 @@ pub(super) fn read(source: Source, options: &ReadOptions) -> Result<Loaded> {
 }
 
 /// Knows a format by its content.
-fn reader_for(source: Source) -> Result<fn(Source, Header) -> Result<Board>> {
+fn reader_for(source: Source) -> Result<fn(Source, SquareHeader) -> Result<FileContents>> {
     let data = source.filled_lines().filter(|line| !line.starts_with('#'));
     let first = data.clone().next().unwrap_or(source.end());
     let has_comment =
@@ -120,27 +122,27 @@ pub(super) fn check(format: Format, pattern: &Pattern) -> Result<()> {
 }
 
 /// The text of a pattern that has passed [`check`].
-pub(crate) fn write(format: Format, pattern: &Pattern) -> Result<String> {
-    let header = Header {
+pub(super) fn write(format: Format, pattern: &Pattern) -> Result<String> {
+    let header = SquareHeader {
         rule: pattern.rule().clone(),
         neighbourhood: pattern.world().neighbourhood(),
         boundary: pattern.world().boundary(),
         generation: pattern.generation().clone(),
         name: pattern.name().map(String::from),
         comments: pattern.comments().to_vec(),
-        ..Header::default()
+        ..SquareHeader::default()
     };
     let cells = match pattern.body() {
         Body::Tree(tree) => Cells::Tree(tree.clone()),
         Body::List(tiles) => Cells::List(tiles.iter().map(|(cell, &state)| (cell.y, cell.x, state)).collect()),
     };
-    let board = Board { header, cells };
-    match (format, &board.cells) {
-        (Format::Macrocell, Cells::Tree(tree)) => macrocell::write(&board.header, tree),
-        (Format::Plaintext, _) => plaintext::write(&board),
-        (Format::Life105, _) => life::write_pictures(&board),
-        (Format::Life106, _) => life::write_list(&board),
+    let contents = FileContents { header, cells };
+    match (format, &contents.cells) {
+        (Format::Macrocell, Cells::Tree(tree)) => macrocell::write(&contents.header, tree),
+        (Format::Plaintext, _) => plaintext::write(&contents),
+        (Format::Life105, _) => life::write_pictures(&contents),
+        (Format::Life106, _) => life::write_list(&contents),
         (Format::Apgcode, _) => apgcode::write(pattern),
-        _ => rle::write(&board),
+        _ => rle::write(&contents),
     }
 }

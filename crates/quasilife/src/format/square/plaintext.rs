@@ -1,13 +1,13 @@
 //! Plaintext (`.cells`): a picture in `.` and `O`, under comments that start with `!`.
 
-use super::board::{Board, Header, check_length};
 use super::canvas::Canvas;
+use super::contents::{FileContents, SquareHeader, check_length};
 use crate::Result;
 use crate::error::invalid;
 use crate::pattern::tree::Rectangle;
 use crate::source::{Source, after};
 
-pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
+pub(super) fn read(source: Source, mut header: SquareHeader) -> Result<FileContents> {
     let is_comment = |line: &str| line.trim_start().starts_with(['!', '#']);
     let mut corner = None;
     for line in source.filled_lines().filter(|line| is_comment(line)) {
@@ -34,7 +34,7 @@ pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
     if let (Some(_), None, Some(bounds)) = (header.sides(), corner, cells.bounds()?) {
         cells = cells.moved(-(i128::from(bounds.right) + 1) / 2, -(i128::from(bounds.bottom) + 1) / 2)?;
     }
-    Ok(Board { header, cells })
+    Ok(FileContents { header, cells })
 }
 
 /// Whether a character is a live cell in a picture.
@@ -82,7 +82,7 @@ fn read_row(source: Source, row: &str, (x, y): (i128, i128), canvas: &mut Canvas
     Ok(())
 }
 
-pub(super) fn write(Board { header, cells }: &Board) -> Result<String> {
+pub(super) fn write(FileContents { header, cells }: &FileContents) -> Result<String> {
     let Rectangle { left, top, right, bottom } =
         cells.bounds()?.unwrap_or(Rectangle { left: 0, top: 0, right: 0, bottom: 0 });
     let (width, height) = (u128::from(right.abs_diff(left)) + 1, u128::from(bottom.abs_diff(top)) + 1);

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::board::{Board, Header, check_length, is_rule};
 use super::canvas::Cells;
+use super::contents::{FileContents, SquareHeader, check_length, is_rule};
 use super::runs::{Decoder, Dialect};
 use crate::Result;
 use crate::error::{invalid, quoted};
@@ -29,7 +29,7 @@ fn value_of<'a>(key: &str, text: &'a str) -> Option<&'a str> {
     after("=", after(key, text)?)
 }
 
-pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
+pub(super) fn read(source: Source, mut header: SquareHeader) -> Result<FileContents> {
     let (mut corner, mut size) = (None, (0, 0));
     let (mut body, mut has_header) = (source.end(), false);
     for line in source.filled_lines() {
@@ -90,7 +90,7 @@ pub(super) fn read(source: Source, mut header: Header) -> Result<Board> {
         let right = correction(size.0, grid.0, i128::from(bounds.right) - left + 1);
         cells = cells.moved(right, correction(size.1, grid.1, i128::from(bounds.bottom) - top + 1))?;
     }
-    Ok(Board { header, cells })
+    Ok(FileContents { header, cells })
 }
 
 /// Where a pattern of this width starts on a bounded grid, when the file does not say.
@@ -108,7 +108,7 @@ fn correction(stated: u32, grid: u64, actual: i128) -> i128 {
 fn read_header_line<'a>(
     source: Source,
     mut line: &'a str,
-    header: &mut Header,
+    header: &mut SquareHeader,
     size: &mut (u32, u32),
 ) -> Result<&'a str> {
     let read_side = |text: &'a str, side: &mut u32| {
@@ -173,9 +173,9 @@ fn split_rule(text: &str) -> (&str, &str) {
     }
 }
 
-pub(super) fn write(board: &Board) -> Result<String> {
-    board.check_population(MAX_POPULATION)?;
-    let Board { header, cells } = board;
+pub(super) fn write(contents: &FileContents) -> Result<String> {
+    contents.check_population(MAX_POPULATION)?;
+    let FileContents { header, cells } = contents;
     let Rectangle { left, top, right, bottom } =
         cells.bounds()?.unwrap_or(Rectangle { left: 0, top: 0, right: -1, bottom: -1 });
     let mut text = String::new();
@@ -198,7 +198,7 @@ pub(super) fn write(board: &Board) -> Result<String> {
 /// `text`, followed by the cells from a corner on.
 pub(super) fn with_body(text: String, cells: &Cells, (left, top): (i64, i64), states: usize) -> Result<String> {
     let symbols: Vec<_> = (0..states).map(|state| symbol(state, states)).collect();
-    let mut body = Body { line_start: text.len(), text };
+    let mut body = WrappedText { line_start: text.len(), text };
     let (mut x, mut y) = (left, top);
     cells.for_each_run(|run| {
         if run.y != y {
@@ -214,12 +214,12 @@ pub(super) fn with_body(text: String, cells: &Cells, (left, top): (i64, i64), st
     Ok(body.text + "\n")
 }
 
-struct Body {
+struct WrappedText {
     text: String,
     line_start: usize,
 }
 
-impl Body {
+impl WrappedText {
     fn add(&mut self, count: u64, symbol: &str) {
         let start = self.text.len();
         match count {

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use self::array::Encoding;
 use self::document::Element;
+
 use super::header::Header;
 use super::snapshot::origin_near;
 use crate::draw::xml_text;
@@ -198,7 +199,7 @@ impl<'a> File<'a> {
 }
 
 /// Writes the whole of a mesh, with its own points, or the tiles that `chosen` gives of any other tiling.
-pub(crate) fn write(
+pub(super) fn write(
     pattern: &Pattern,
     chosen: impl FnOnce() -> Result<Vec<Address>>,
     out: &mut dyn Write,

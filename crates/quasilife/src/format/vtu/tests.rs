@@ -61,7 +61,7 @@ fn a_piece_of_any_tiling_runs_in_a_mesh_as_it_did_in_the_tiling() {
         let geometry = mesh.world().tiling().geometry();
         let kinds = geometry.mesh().unwrap().addresses().map(|address| geometry.tile(address).unwrap().kind());
         assert!(kinds.eq(region.iter().map(|&address| tiling.tile(address).unwrap().kind())), "{name}");
-        assert_eq!(geometry.code_prefix(), prefix);
+        assert_eq!(mesh.world().tiling().code_prefix(), prefix);
         let [later, mesh] = [pattern, mesh].map(|start| start.advance(&6.into(), &RunOptions::default()).unwrap());
         assert_eq!(states(&mesh), region.iter().map(|&address| later.state(address)).collect::<Vec<_>>());
         assert!(later.population() > 20.into());

@@ -2,11 +2,12 @@ use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
 use super::*;
-use crate::object::{Ending, Reach, Separator, find_cycle};
-use crate::{Engine, Limits, Neighbourhood, Region};
+use crate::object::Separator;
+use crate::settle::{Ash, InPlace, Outcome, Reach};
+use crate::{Limits, Neighbourhood, Region, RunOptions};
 
 /// An object as it was found, with what the tests need to judge it for themselves.
-struct Find {
+struct Found {
     object: Object,
     pattern: Pattern,
     tiles: Vec<crate::Tile>,
@@ -14,15 +15,13 @@ struct Find {
     timelines: Vec<Vec<u8>>,
 }
 
-fn finds(pattern: &Pattern) -> Vec<Find> {
+fn finds(pattern: &Pattern) -> Vec<Found> {
     let (world, rule) = (pattern.world(), pattern.rule());
     let mut patch = Patch::new(world);
-    let mut stepper = Engine::Sparse.stepper(rule);
     let tiles = pattern.indexed(&mut patch).unwrap();
-    stepper.load(&mut patch, &tiles);
     let limits = Limits::for_tiles(0).with(Some(400), Some(3000)).unwrap();
-    let ending = find_cycle(&mut *stepper, &mut patch, 0, Reach::default(), limits, &Interrupt::default());
-    let Ending::Settled(_, tiles) = ending.unwrap() else { return Vec::new() };
+    let outcome = InPlace::new(rule, &RunOptions::default()).settle(&mut patch, &tiles, Reach::default(), limits);
+    let Outcome::Settled(_, Ash::Tiles(tiles)) = outcome.unwrap() else { return Vec::new() };
     let mut cycle = Cycle::default();
     cycle.trace(&patch, rule, &tiles).unwrap();
     let find = |members: &[u32], patch: &Patch| {
@@ -30,7 +29,7 @@ fn finds(pattern: &Pattern) -> Vec<Find> {
         let address = |&member: &u32| patch.address(cycle.tile(member));
         let states = members.iter().map(|member| (address(member), cycle.state(*member, 0)));
         let timeline = |&member: &u32| (0..object.period).map(|phase| cycle.state(member, phase)).collect();
-        Find {
+        Found {
             pattern: Pattern::new(world.clone(), rule.clone(), states).unwrap(),
             tiles: members.iter().map(|member| world.tiling().tile(address(member)).unwrap()).collect(),
             timelines: members.iter().map(timeline).collect(),
@@ -41,7 +40,7 @@ fn finds(pattern: &Pattern) -> Vec<Find> {
 }
 
 /// The objects in the ash of some soups of 300 tiles, each at its own site.
-fn harvest(world: &World, rule: &str, soups: u64) -> Vec<Find> {
+fn harvest(world: &World, rule: &str, soups: u64) -> Vec<Found> {
     let rule: Rule = rule.parse().unwrap();
     let mut bits = 1u64;
     let soup = |number: u64| {
@@ -59,7 +58,7 @@ fn open(tiling: &str) -> World {
     World::new(tiling.parse().unwrap())
 }
 
-fn by_form(finds: Vec<Find>) -> impl Iterator<Item = Find> {
+fn by_form(finds: Vec<Found>) -> impl Iterator<Item = Found> {
     finds.into_iter().map(|find| (find.object.form.clone(), find)).collect::<BTreeMap<_, _>>().into_values()
 }
 
@@ -78,7 +77,7 @@ fn every_word_rebuilds_its_object_anywhere_and_in_any_phase() {
         let other = Tiling::new(world.tiling().name(), offsets.map(|text| text.parse().unwrap()).as_ref()).unwrap();
         let forms: Vec<_> = by_form(harvest(&world, rule, soups)).collect();
         assert!(forms.len() >= 2, "{world:?} {rule}");
-        for (Find { object, .. }, generations) in forms.into_iter().zip(1..) {
+        for (Found { object, .. }, generations) in forms.into_iter().zip(1..) {
             let word = object.word().unwrap();
             assert!(word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte)), "{word}");
             assert_eq!(word.parse::<Object>().unwrap(), object);
@@ -114,7 +113,7 @@ fn an_object_survives_rotation_and_reflection() {
         let tiles = Region::nearest(20_000).unwrap().addresses(tiling, Default::default());
         let key = |[x, y]: [f64; 2]| [x, y].map(|coordinate| (coordinate * 100.0 + 0.123).floor() as i64);
         let tiles: BTreeMap<_, _> = tiles.into_iter().map(|address| (key(place(address)), address)).collect();
-        for Find { object, .. } in by_form(harvest(&world, "B3/S23", 40)) {
+        for Found { object, .. } in by_form(harvest(&world, "B3/S23", 40)) {
             let pattern = object.pattern().unwrap();
             for (turn, side) in (0..turns).flat_map(|turn| [(turn, 1.0), (turn, -1.0)]) {
                 let (sin, cos) = (TAU * f64::from(turn) / f64::from(turns)).sin_cos();
@@ -127,7 +126,7 @@ fn an_object_survives_rotation_and_reflection() {
 }
 
 /// Whether some pairing of two objects' tiles, at some shift of phase, keeps their states and a relation between tiles.
-fn are_matched<T: PartialEq>(a: &Find, b: &Find, relation: impl Fn(&crate::Tile, &crate::Tile) -> T) -> bool {
+fn are_matched<T: PartialEq>(a: &Found, b: &Found, relation: impl Fn(&crate::Tile, &crate::Tile) -> T) -> bool {
     fn extend(pairing: &mut Vec<usize>, size: usize, fits: &dyn Fn(&[usize]) -> bool) -> bool {
         pairing.len() == size
             || (0..size).any(|image| {
@@ -162,7 +161,7 @@ fn classes_and_forms_are_shared_exactly_when_brute_force_finds_a_match() {
         distances
     };
     let all: Vec<_> = Tiling::names().flat_map(|tiling| harvest(&open(tiling), "B3/S23", 80)).collect();
-    let mut kinds: Vec<&Find> = Vec::new();
+    let mut kinds: Vec<&Found> = Vec::new();
     let mut outcomes = BTreeMap::new();
     for find in all.iter().filter(|find| find.tiles.len() <= 17) {
         for other in &kinds {

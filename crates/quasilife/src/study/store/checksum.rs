@@ -9,14 +9,14 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OptionalExtension, Params};
 use sha2::{Digest, Sha256};
 
-use super::failure::Outcome;
+use super::failure::StoreResult;
 use crate::Setting;
 use crate::error::invalid;
 
 pub type Checksum = Wrapping<i64>;
 
 /// The sum for the rows that a query gives.
-fn of_rows(store: &Connection, query: &str, parameters: impl Params) -> Outcome<Checksum> {
+fn of_rows(store: &Connection, query: &str, parameters: impl Params) -> StoreResult<Checksum> {
     let mut statement = store.prepare_cached(query)?;
     let columns = statement.column_count();
     let (mut rows, mut sum) = (statement.query(parameters)?, Checksum::default());
@@ -41,7 +41,7 @@ fn of_rows(store: &Connection, query: &str, parameters: impl Params) -> Outcome<
 }
 
 /// The part for everything but the objects.
-pub fn of_figures(store: &Connection, id: i64, setting: &Setting) -> Outcome<Checksum> {
+pub fn of_figures(store: &Connection, id: i64, setting: &Setting) -> StoreResult<Checksum> {
     // A setting is found through an index, which holds a copy of its word.
     let mut sum = of_rows(store, "SELECT ?, * FROM settings WHERE id = ?", (setting.to_string(), id))?;
     for table in ["ranges", "tallies", "distributions"] {
@@ -51,26 +51,26 @@ pub fn of_figures(store: &Connection, id: i64, setting: &Setting) -> Outcome<Che
 }
 
 /// The part for one form, which is 0 if the tally does not have it.
-pub fn of_form(store: &Connection, id: i64, form: &str) -> Outcome<Checksum> {
+pub fn of_form(store: &Connection, id: i64, form: &str) -> StoreResult<Checksum> {
     of_rows(store, "SELECT * FROM objects WHERE setting = ? AND form = ?", (id, form))
 }
 
-pub fn of_tally(store: &Connection, id: i64, setting: &Setting) -> Outcome<Checksum> {
+pub fn of_tally(store: &Connection, id: i64, setting: &Setting) -> StoreResult<Checksum> {
     Ok(of_figures(store, id, setting)? + of_rows(store, "SELECT * FROM objects WHERE setting = ?", [id])?)
 }
 
-pub fn stored(store: &Connection, id: i64) -> Outcome<Checksum> {
+pub fn stored(store: &Connection, id: i64) -> StoreResult<Checksum> {
     let mut find = store.prepare_cached("SELECT checksum FROM checksums WHERE setting = ?")?;
     Ok(Wrapping(find.query_row([id], |row| row.get(0)).optional()?.unwrap_or(0)))
 }
 
-pub fn store(store: &Connection, id: i64, checksum: Checksum) -> Outcome<()> {
+pub fn store(store: &Connection, id: i64, checksum: Checksum) -> StoreResult<()> {
     store.prepare_cached("REPLACE INTO checksums VALUES (?, ?)")?.execute((id, checksum.0))?;
     Ok(())
 }
 
 /// Fails if a tally is not as it was written.
-pub fn check(store: &Connection, id: i64, setting: &Setting) -> Outcome<()> {
+pub fn check(store: &Connection, id: i64, setting: &Setting) -> StoreResult<()> {
     if super::version(store)? > super::FIRST_VERSION && of_tally(store, id, setting)? != stored(store, id)? {
         return Err(invalid!(
             "the store is damaged: the tally of {setting} does not match its checksum; go back to a copy, or run those \

@@ -10,21 +10,12 @@ use crate::error::{invalid, printable};
 const LOCK_FAILURES: [i32; 4] =
     [ffi::SQLITE_IOERR_LOCK, ffi::SQLITE_IOERR_RDLOCK, ffi::SQLITE_IOERR_UNLOCK, ffi::SQLITE_IOERR_CHECKRESERVEDLOCK];
 
-pub type Outcome<T> = Result<T, Failure>;
+pub type StoreResult<T> = Result<T, StoreFailure>;
 
-pub struct Failure(pub Error);
+pub struct StoreFailure(pub Error);
 
 pub fn busy() -> Error {
     io::Error::new(io::ErrorKind::ResourceBusy, "the store is busy: another program is using it").into()
-}
-
-/// Whether an error is [`busy`], by itself or said of a file.
-pub fn is_busy(error: &Error) -> bool {
-    match error {
-        Error::File { cause, .. } => is_busy(cause),
-        Error::Io(cause) => cause.kind() == io::ErrorKind::ResourceBusy,
-        _ => false,
-    }
 }
 
 pub fn no_locks() -> Error {
@@ -37,24 +28,24 @@ pub fn not_a_store() -> Error {
     invalid!("this is not a quasilife store")
 }
 
-impl From<Error> for Failure {
-    fn from(error: Error) -> Failure {
-        Failure(error)
+impl From<Error> for StoreFailure {
+    fn from(error: Error) -> StoreFailure {
+        StoreFailure(error)
     }
 }
 
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Failure {
-        Failure(error.into())
+impl From<io::Error> for StoreFailure {
+    fn from(error: io::Error) -> StoreFailure {
+        StoreFailure(error.into())
     }
 }
 
-impl From<rusqlite::Error> for Failure {
-    fn from(error: rusqlite::Error) -> Failure {
+impl From<rusqlite::Error> for StoreFailure {
+    fn from(error: rusqlite::Error) -> StoreFailure {
         use io::ErrorKind::{Other, PermissionDenied, StorageFull};
         let refusal = |kind, cause: &str| io::Error::new(kind, format!("{cause}; what was stored is safe")).into();
         let is_of_locks = error.sqlite_error().is_some_and(|error| LOCK_FAILURES.contains(&error.extended_code.get()));
-        Failure(match error.sqlite_error_code() {
+        StoreFailure(match error.sqlite_error_code() {
             _ if is_of_locks => no_locks(),
             Some(ErrorCode::DatabaseBusy) => busy(),
             Some(ErrorCode::NotADatabase) => not_a_store(),

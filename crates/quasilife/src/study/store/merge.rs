@@ -5,24 +5,23 @@ use std::path::Path;
 
 use rusqlite::Connection;
 
-use super::failure::{Outcome, is_busy};
+use super::failure::StoreResult;
 use super::{Database, Store, tables, upgrade};
 use crate::error::{invalid, printable_path};
-use crate::paths::is_same_file;
-use crate::study::Setting;
-use crate::study::ranges::Ranges;
-use crate::{Interrupt, Paths, Result};
+use crate::files::is_same_file;
+use crate::study::tally::Ranges;
+use crate::{Interrupt, Paths, Result, Setting};
 
 /// The soups of one setting in one store.
-struct Holding<'a> {
+struct StoredSoups<'a> {
     store: &'a Path,
     setting: Setting,
     ranges: Ranges,
 }
 
-fn holdings<'a>(path: &'a Path, store: &Connection) -> Outcome<Vec<Holding<'a>>> {
-    let holding = |setting| Ok(Holding { store: path, ranges: tables::checked_ranges(store, &setting)?, setting });
-    tables::settings(store)?.into_iter().map(holding).collect()
+fn stored_soups<'a>(path: &'a Path, store: &Connection) -> StoreResult<Vec<StoredSoups<'a>>> {
+    let stored = |setting| Ok(StoredSoups { store: path, ranges: tables::checked_ranges(store, &setting)?, setting });
+    tables::settings(store)?.into_iter().map(stored).collect()
 }
 
 impl Store {
@@ -43,7 +42,7 @@ impl Store {
         let (output, mut offered) = (output.as_ref(), Vec::new());
         for input in inputs.iter().map(AsRef::as_ref) {
             interrupt.check()?;
-            offered.extend(Database::inspect(input, |store| holdings(input, store))?);
+            offered.extend(Database::inspect(input, |store| stored_soups(input, store))?);
             if is_same_file(input, output) {
                 let advice = "to add the others to it, name it only as the output";
                 return Err(invalid!("an input is never changed, so it cannot be the output; {advice}").in_file(output));
@@ -53,9 +52,9 @@ impl Store {
         inputs.iter().for_each(|input| paths.reads("an input", input));
         paths.writes_store(output)?;
         let is_new = output.symlink_metadata().is_err();
-        let (notes, _claim) = match Store::open(output) {
+        let (notes, _lock) = match Store::open(output) {
             Ok(store) => (store.take_in(offered, interrupt), Some(store)),
-            Err(error) if is_busy(&error) => return Err(error),
+            Err(error) if error.is_busy() => return Err(error),
             Err(error) => (Err(error), None),
         };
         if is_new && notes.is_err() {
@@ -65,28 +64,28 @@ impl Store {
         notes
     }
 
-    fn take_in(&self, offered: Vec<Holding>, interrupt: &Interrupt) -> Result<Vec<String>> {
-        let own = self.database.read(|store| holdings(&self.database.path, store))?;
-        let mut by_setting: BTreeMap<String, Vec<&Holding>> = BTreeMap::new();
-        for holding in own.iter().chain(&offered) {
-            by_setting.entry(holding.setting.to_string()).or_default().push(holding);
+    fn take_in(&self, offered: Vec<StoredSoups>, interrupt: &Interrupt) -> Result<Vec<String>> {
+        let own = self.database.read(|store| stored_soups(&self.database.path, store))?;
+        let mut by_setting: BTreeMap<String, Vec<&StoredSoups>> = BTreeMap::new();
+        for stored in own.iter().chain(&offered) {
+            by_setting.entry(stored.setting.to_string()).or_default().push(stored);
         }
         let (mut chosen, mut notes) = (Vec::new(), Vec::new());
-        for rivals in by_setting.into_values() {
-            chosen.push(choose(rivals, &mut notes)?);
+        for tallies in by_setting.into_values() {
+            chosen.push(choose(tallies, &mut notes)?);
         }
         self.database.write(|store| {
             upgrade(store)?;
             for kept in &chosen {
-                let is_own = |holding: &Holding| holding.store == self.database.path;
-                if !kept.iter().any(|holding| is_own(holding)) {
+                let is_own = |stored: &StoredSoups| stored.store == self.database.path;
+                if !kept.iter().any(|stored| is_own(stored)) {
                     tables::forget(store, &kept[0].setting)?;
                 }
-                for holding in kept.iter().filter(|holding| !is_own(holding)) {
+                for stored in kept.iter().filter(|stored| !is_own(stored)) {
                     interrupt.check()?;
-                    let record = Database::inspect(holding.store, |input| tables::record(input, &holding.setting))?;
-                    if record.ranges != holding.ranges {
-                        return Err(invalid!("it grew during the merge; try again").in_file(holding.store).into());
+                    let record = Database::inspect(stored.store, |input| tables::record(input, &stored.setting))?;
+                    if record.ranges != stored.ranges {
+                        return Err(invalid!("it grew during the merge; try again").in_file(stored.store).into());
                     }
                     tables::add(store, &record)?;
                 }
@@ -97,14 +96,14 @@ impl Store {
 }
 
 /// Those of one setting's tallies that no other contains. They must share no soup.
-fn choose<'a>(mut rivals: Vec<&'a Holding<'a>>, notes: &mut Vec<String>) -> Result<Vec<&'a Holding<'a>>> {
-    rivals.sort_by_key(|holding| std::cmp::Reverse(holding.ranges.count()));
-    let mut kept: Vec<&Holding> = Vec::new();
-    for holding in rivals {
-        let Holding { store, setting, ranges } = holding;
+fn choose<'a>(mut tallies: Vec<&'a StoredSoups<'a>>, notes: &mut Vec<String>) -> Result<Vec<&'a StoredSoups<'a>>> {
+    tallies.sort_by_key(|stored| std::cmp::Reverse(stored.ranges.count()));
+    let mut kept: Vec<&StoredSoups> = Vec::new();
+    for stored in tallies {
+        let StoredSoups { store, setting, ranges } = stored;
         let store = printable_path(store);
         match kept.iter().find(|larger| !ranges.intersection(&larger.ranges).is_empty()) {
-            None => kept.push(holding),
+            None => kept.push(stored),
             Some(larger) if ranges.is_within(&larger.ranges) => {
                 let other = printable_path(larger.store);
                 notes.push(format!("{store}: soups {ranges} of {setting} are also in {other}, and count once"));

@@ -10,6 +10,7 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -17,12 +18,14 @@ use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
 
-use super::ranges::Ranges;
-use super::{Record, Setting};
+use super::Record;
 use crate::error::invalid;
-use crate::{Error, Result};
-pub(super) use failure::is_busy;
-use failure::{Outcome, busy, no_locks, not_a_store};
+use crate::{Error, Result, Setting};
+
+use failure::{StoreFailure, StoreResult, busy, no_locks, not_a_store};
+
+use super::supervisor::RecordStorage;
+use super::tally::Ranges;
 
 /// SQLite's `application_id` and `user_version`.
 const APPLICATION: i32 = i32::from_be_bytes(*b"QLif");
@@ -31,7 +34,7 @@ const VERSION: i32 = 2;
 const FIRST_VERSION: i32 = 1;
 
 /// How long to wait for another program's transaction.
-const PATIENCE: Duration = Duration::from_secs(10);
+const BUSY_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// A store that is open for writing. While it is, others may read the file but not write to it.
 ///
@@ -49,26 +52,27 @@ const PATIENCE: Duration = Duration::from_secs(10);
 #[derive(Debug)]
 pub struct Store {
     database: Database,
-    _claim: Claim,
+    _lock: WriteLock,
 }
 
 impl Store {
     /// Opens a store, or makes one if the file is missing or empty.
     pub fn open(path: impl AsRef<Path>) -> Result<Store> {
         let path = path.as_ref();
-        let claim = Claim::new(path).map_err(|error| error.in_file(path))?;
+        let lock = WriteLock::new(path).map_err(|error| error.in_file(path))?;
         let database = Database::open(path, OpenFlags::SQLITE_OPEN_CREATE)?;
-        database.write(|store| match database.is_blank(store)? {
-            true => {
-                store.pragma_update(None, "application_id", APPLICATION)?;
-                store.pragma_update(None, "user_version", FIRST_VERSION)?;
-                store.execute_batch(include_str!("schema.sql"))?;
-                upgrade(store)
+        database.write(|store| {
+            if !database.is_blank(store)? {
+                // A write now shows whether there can be any later.
+                store.execute("DELETE FROM settings WHERE 0", [])?;
+                return Ok(());
             }
-            // A write now shows whether there can be any later.
-            false => Ok(store.execute("DELETE FROM settings WHERE 0", []).map(drop)?),
+            store.pragma_update(None, "application_id", APPLICATION)?;
+            store.pragma_update(None, "user_version", FIRST_VERSION)?;
+            store.execute_batch(include_str!("schema.sql"))?;
+            upgrade(store)
         })?;
-        Ok(Store { database, _claim: claim })
+        Ok(Store { database, _lock: lock })
     }
 
     /// All that a store holds, in an order that does not depend on how it got there.
@@ -92,17 +96,35 @@ impl Store {
     /// Adds records as [`Record::add`] does, and commits them: all, or on failure none.
     pub fn add<'a>(&mut self, records: impl IntoIterator<Item = &'a Record>) -> Result<()> {
         self.database.write(|store| {
-            records.into_iter().try_for_each(|record| upgrade(store).and_then(|()| tables::add(store, record)))
+            for record in records {
+                upgrade(store)?;
+                tables::add(store, record)?;
+            }
+            Ok(())
         })
     }
 }
 
-fn version(store: &Connection) -> Outcome<i32> {
+impl RecordStorage for Store {
+    fn record(&self, setting: &Setting) -> Result<Record> {
+        Store::record(self, setting)
+    }
+
+    fn missing(&self, setting: &Setting, soups: Range<u64>) -> Result<Vec<Range<u64>>> {
+        Store::missing(self, setting, soups)
+    }
+
+    fn add(&mut self, records: &BTreeMap<usize, Record>) -> Result<()> {
+        Store::add(self, records.values())
+    }
+}
+
+fn version(store: &Connection) -> StoreResult<i32> {
     Ok(store.pragma_query_value(None, "user_version", |row| row.get(0))?)
 }
 
 /// Brings a store to the present version, within the caller's transaction.
-fn upgrade(store: &Connection) -> Outcome<()> {
+fn upgrade(store: &Connection) -> StoreResult<()> {
     if version(store)? == FIRST_VERSION {
         store.execute_batch(include_str!("upgrade-to-2.sql"))?;
         store.pragma_update(None, "user_version", VERSION)?;
@@ -121,11 +143,11 @@ struct Database {
 impl Database {
     /// Even a reader asks to write, so that SQLite can undo a commit that a crash cut short. It does without if it must.
     fn open(path: &Path, flags: OpenFlags) -> Result<Database> {
-        let connect = || -> Outcome<_> {
+        let connect = || -> StoreResult<_> {
             // To SQLite, some relative paths are not files.
             let absolute = std::path::absolute(path)?;
             let connection = Connection::open_with_flags(absolute, flags | OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-            connection.busy_timeout(PATIENCE)?;
+            connection.busy_timeout(BUSY_TIMEOUT)?;
             connection.pragma_update(None, "foreign_keys", true)?;
             Ok(connection)
         };
@@ -133,19 +155,21 @@ impl Database {
     }
 
     /// Reads a store as it is at one moment.
-    fn inspect<T>(path: &Path, job: impl FnOnce(&Connection) -> Outcome<T>) -> Result<T> {
+    fn inspect<T>(path: &Path, job: impl FnOnce(&Connection) -> StoreResult<T>) -> Result<T> {
         if !path.metadata().map_err(|error| Error::from(error).in_file(path))?.is_file() {
             return Err(not_a_store().in_file(path));
         }
         let database = Database::open(path, OpenFlags::empty())?;
-        database.read(|store| match database.is_blank(store)? {
-            true => Err(invalid!("this is an empty file, not a quasilife store").into()),
-            false => job(store),
+        database.read(|store| {
+            if database.is_blank(store)? {
+                return Err(invalid!("this is an empty file, not a quasilife store").into());
+            }
+            job(store)
         })
     }
 
     /// Whether the file is empty. Otherwise it must be a store that this version can read.
-    fn is_blank(&self, store: &Connection) -> Outcome<bool> {
+    fn is_blank(&self, store: &Connection) -> StoreResult<bool> {
         let number = |name| store.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
         match (number("application_id")?, number("user_version")?) {
             (APPLICATION, FIRST_VERSION..=VERSION) => Ok(false),
@@ -158,26 +182,26 @@ impl Database {
         }
     }
 
-    fn read<T>(&self, job: impl FnOnce(&Connection) -> Outcome<T>) -> Result<T> {
+    fn read<T>(&self, job: impl FnOnce(&Connection) -> StoreResult<T>) -> Result<T> {
         self.transact(TransactionBehavior::Deferred, job)
     }
 
-    fn write<T>(&self, job: impl FnOnce(&Connection) -> Outcome<T>) -> Result<T> {
+    fn write<T>(&self, job: impl FnOnce(&Connection) -> StoreResult<T>) -> Result<T> {
         self.transact(TransactionBehavior::Immediate, job)
     }
 
-    fn transact<T>(&self, kind: TransactionBehavior, job: impl FnOnce(&Connection) -> Outcome<T>) -> Result<T> {
-        let run = || -> Outcome<T> {
+    fn transact<T>(&self, kind: TransactionBehavior, job: impl FnOnce(&Connection) -> StoreResult<T>) -> Result<T> {
+        let run = || -> StoreResult<T> {
             let transaction = Transaction::new_unchecked(&self.connection, kind)?;
             let result = job(&transaction)?;
             transaction.commit()?;
             Ok(result)
         };
-        // A failure in another file has its name already, and an interrupt needs none.
-        run().map_err(|failure| match failure.0 {
-            own @ (Error::File { .. } | Error::Interrupted) => own,
-            error if is_busy(&error) && lacks_locks(&self.path) => no_locks().in_file(&self.path),
-            error => error.in_file(&self.path),
+        run().map_err(|StoreFailure(error)| {
+            // A failure in another file has its name already.
+            let is_own_and_busy = matches!(error, Error::Io(_)) && error.is_busy();
+            let error = if is_own_and_busy && lacks_locks(&self.path) { no_locks() } else { error };
+            error.in_file_if_due(&self.path)
         })
     }
 }
@@ -198,13 +222,13 @@ fn lacks_locks(store: &Path) -> bool {
 /// The right to write to a store: a lock on a file beside it, which ends when the process does. It keeps two runs from
 /// doing the same soups. That none is counted twice rests on the transactions alone.
 #[derive(Debug)]
-struct Claim {
+struct WriteLock {
     path: PathBuf,
     _file: File,
 }
 
-impl Claim {
-    fn new(store: &Path) -> Result<Claim> {
+impl WriteLock {
+    fn new(store: &Path) -> Result<WriteLock> {
         let store = store.canonicalize().or_else(|_| std::path::absolute(store))?;
         if store.exists() && !store.is_file() {
             return Err(not_a_store());
@@ -216,12 +240,12 @@ impl Claim {
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => Err(busy()),
             // Some clusters' file systems have no such locks.
-            Ok(()) | Err(TryLockError::Error(_)) => Ok(Claim { path: path.into(), _file: file }),
+            Ok(()) | Err(TryLockError::Error(_)) => Ok(WriteLock { path: path.into(), _file: file }),
         }
     }
 }
 
-impl Drop for Claim {
+impl Drop for WriteLock {
     fn drop(&mut self) {
         // One that is left behind does no harm.
         let _ = std::fs::remove_file(&self.path);

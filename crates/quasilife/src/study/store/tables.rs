@@ -7,29 +7,28 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::checksum::{self, Checksum};
-use super::failure::{Failure, Outcome};
+use super::failure::{StoreFailure, StoreResult};
+use crate::Setting;
 use crate::error::invalid;
-use crate::study::distribution::Distribution;
-use crate::study::ranges::Ranges;
-use crate::study::record::{Figures, Find, Joining};
-use crate::study::{Measure, Record, Setting};
+use crate::study::tally::{Distribution, FormRow, Joining, Ranges, TallyFigures};
+use crate::study::{Measure, Record};
 
 fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("numbers and strings can be written as JSON")
 }
 
-fn parsed<T: DeserializeOwned>(row: &Row, column: &str) -> Outcome<T> {
+fn parsed<T: DeserializeOwned>(row: &Row, column: &str) -> StoreResult<T> {
     serde_json::from_str(&row.get::<_, String>(column)?)
         .map_err(|cause| invalid!("the store is damaged: its column {column} has {cause}").into())
 }
 
 /// In an order that depends on the settings alone.
-pub fn settings(store: &Connection) -> Outcome<Vec<Setting>> {
+pub fn settings(store: &Connection) -> StoreResult<Vec<Setting>> {
     let mut words = store.prepare("SELECT word FROM settings")?;
     let settings = words.query_and_then([], |row| Ok(row.get::<_, String>(0)?.parse::<Setting>()?))?;
-    let mut settings = settings.collect::<Outcome<Vec<_>>>()?;
+    let mut settings = settings.collect::<StoreResult<Vec<_>>>()?;
     let tallies: usize = store.query_row("SELECT count(*) FROM tallies", [], |row| row.get(0))?;
-    let mut ids = settings.iter().map(|setting| id(store, setting)).collect::<Outcome<BTreeSet<_>>>()?;
+    let mut ids = settings.iter().map(|setting| id(store, setting)).collect::<StoreResult<BTreeSet<_>>>()?;
     if ids.remove(&None) || ids.len() != tallies || settings.len() != tallies {
         return Err(invalid!("the store is damaged: its settings and its tallies do not match").into());
     }
@@ -42,18 +41,18 @@ pub fn settings(store: &Connection) -> Outcome<Vec<Setting>> {
     Ok(settings)
 }
 
-fn id(store: &Connection, setting: &Setting) -> Outcome<Option<i64>> {
+fn id(store: &Connection, setting: &Setting) -> StoreResult<Option<i64>> {
     let mut find = store.prepare_cached("SELECT id FROM settings WHERE word = ?")?;
     Ok(find.query_row([setting.to_string()], |row| row.get(0)).optional()?)
 }
 
-fn ranges(store: &Connection, setting: &Setting) -> Outcome<Ranges> {
+fn ranges(store: &Connection, setting: &Setting) -> StoreResult<Ranges> {
     let mut rows = store.prepare_cached("SELECT first, first + soups FROM ranges WHERE setting = ?")?;
     rows.query_and_then([id(store, setting)?], |row| Ok(row.get(0)?..row.get(1)?))?.collect()
 }
 
 /// The soups that a store holds of a setting, once their tally is seen to be sound.
-pub fn checked_ranges(store: &Connection, setting: &Setting) -> Outcome<Ranges> {
+pub fn checked_ranges(store: &Connection, setting: &Setting) -> StoreResult<Ranges> {
     if let Some(id) = id(store, setting)? {
         checksum::check(store, id, setting)?;
     }
@@ -61,7 +60,7 @@ pub fn checked_ranges(store: &Connection, setting: &Setting) -> Outcome<Ranges> 
 }
 
 /// Gives every tally its first checksum.
-pub fn seal_all(store: &Connection) -> Outcome<()> {
+pub fn seal_all(store: &Connection) -> StoreResult<()> {
     for setting in settings(store)? {
         if let Some(id) = id(store, &setting)? {
             checksum::store(store, id, checksum::of_tally(store, id, &setting)?)?;
@@ -71,29 +70,32 @@ pub fn seal_all(store: &Connection) -> Outcome<()> {
 }
 
 /// It is empty if the store does not have the setting.
-pub fn record(store: &Connection, setting: &Setting) -> Outcome<Record> {
+pub fn record(store: &Connection, setting: &Setting) -> StoreResult<Record> {
     let Some(id) = id(store, setting)? else { return Ok(Record::new(setting.clone())) };
     let mut rows = store.prepare_cached(
         "SELECT form, class, code, period, pattern, trivial, changes, rotor, count, example FROM objects WHERE setting = ?",
     )?;
-    let find = |row: &Row| {
+    let form_row = |row: &Row| {
         let (form, class, code, period, pattern, trivial, changes, rotor, count, example) = row.try_into()?;
-        Ok(Find { form, class, code, period, pattern, trivial, changes, rotor, count, example })
+        Ok(FormRow { form, class, code, period, pattern, trivial, changes, rotor, count, example })
     };
-    let finds = rows.query_and_then([id], find)?.collect::<Outcome<_>>()?;
-    Ok(Record::from_parts(setting.clone(), checked_ranges(store, setting)?, figures(store, id)?, finds)?)
+    let forms = rows.query_and_then([id], form_row)?.collect::<StoreResult<_>>()?;
+    Ok(Record::from_parts(setting.clone(), checked_ranges(store, setting)?, figures(store, id)?, forms)?)
 }
 
-fn figures(store: &Connection, id: i64) -> Outcome<Figures> {
+fn figures(store: &Connection, id: i64) -> StoreResult<TallyFigures> {
     let distribution = |measure: Measure| {
         let query = "SELECT * FROM distributions WHERE setting = ? AND measure = ?";
         store.query_row_and_then(query, (id, measure.name()), |row| {
-            Ok::<_, Failure>(Distribution { histogram: parsed(row, "histogram")?, groups: parsed(row, "group_sums")? })
+            Ok::<_, StoreFailure>(Distribution {
+                histogram: parsed(row, "histogram")?,
+                groups: parsed(row, "group_sums")?,
+            })
         })
     };
     let [lifetime, ash_population, reach, ash_density] = Measure::ALL.map(distribution);
     store.query_row_and_then("SELECT * FROM tallies WHERE setting = ?", [id], |row| {
-        Ok(Figures {
+        Ok(TallyFigures {
             censuses: parsed(row, "censuses")?,
             unsettled: row.get("unsettled")?,
             unsettled_examples: parsed(row, "unsettled_examples")?,
@@ -105,13 +107,13 @@ fn figures(store: &Connection, id: i64) -> Outcome<Figures> {
     })
 }
 
-pub fn forget(store: &Connection, setting: &Setting) -> Outcome<()> {
+pub fn forget(store: &Connection, setting: &Setting) -> StoreResult<()> {
     store.execute("DELETE FROM settings WHERE word = ?", [setting.to_string()])?;
     Ok(())
 }
 
 /// Adds a record as [`Record::add`] does. Of the objects, only its own are touched.
-pub fn add(store: &Connection, record: &Record) -> Outcome<()> {
+pub fn add(store: &Connection, record: &Record) -> StoreResult<()> {
     let (setting, held) = (&record.setting, ranges(store, &record.setting)?);
     // The checksum loses the rows that change, as they were, and gains them as they become.
     let (id, mut sum) = match (Joining::of(setting, &held, &record.ranges)?, id(store, setting)?) {
@@ -131,19 +133,19 @@ pub fn add(store: &Connection, record: &Record) -> Outcome<()> {
         }
     };
     sum += checksum::of_figures(store, id, setting)?;
-    let mut sight = store.prepare_cached(
+    let mut add_form = store.prepare_cached(
         "INSERT INTO objects VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
          ON CONFLICT DO UPDATE SET count = count + excluded.count, example = min(example, excluded.example)",
     )?;
-    for Find { form, class, code, period, pattern, trivial, changes, rotor, count, example } in record.finds() {
+    for FormRow { form, class, code, period, pattern, trivial, changes, rotor, count, example } in record.form_rows() {
         sum -= checksum::of_form(store, id, &form)?;
-        sight.execute((id, &form, class, code, period, pattern, trivial, changes, rotor, count, example))?;
+        add_form.execute((id, &form, class, code, period, pattern, trivial, changes, rotor, count, example))?;
         sum += checksum::of_form(store, id, &form)?;
     }
     checksum::store(store, id, sum)
 }
 
-fn write_setting(store: &Connection, setting: &Setting) -> Outcome<i64> {
+fn write_setting(store: &Connection, setting: &Setting) -> StoreResult<i64> {
     let mut insert =
         store.prepare_cached("INSERT INTO settings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
     Ok(insert.insert(params![
@@ -165,7 +167,7 @@ fn write_setting(store: &Connection, setting: &Setting) -> Outcome<i64> {
 }
 
 /// A census that this version does not take is struck from the tally's list, since it would no longer cover every soup.
-fn write_figures(store: &Connection, id: i64, record: &Record) -> Outcome<()> {
+fn write_figures(store: &Connection, id: i64, record: &Record) -> StoreResult<()> {
     store.prepare_cached("DELETE FROM ranges WHERE setting = ?")?.execute([id])?;
     let mut insert = store.prepare_cached("INSERT INTO ranges VALUES (?, ?, ?)")?;
     for range in record.ranges.iter() {

@@ -3,9 +3,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u32x8};
 
-use super::table::{Member, mix};
+use super::table::{Interned, mix};
 use crate::VectorLevel;
-use crate::engine::square::gates::{AnyRule, Conway, Gates, Row};
+use crate::engine::square::gates::{AnyRule, ConwayGates, Gates, RowSums};
 use crate::rule::LifeLike;
 
 /// Bit x of `rows[y % 4][y / 4]` is the cell (x, y). With rows dealt out so, a row's neighbours lie in the same lane of
@@ -30,7 +30,7 @@ impl Leaf {
     }
 }
 
-impl Member for Leaf {
+impl Interned for Leaf {
     #[inline(always)]
     fn hash(&self) -> u64 {
         let [a, b, c, d] = self.rows.map(|rows| rows.iter().rev().fold(0, |word, &row| word << 16 | u64::from(row)));
@@ -46,7 +46,7 @@ impl Member for Leaf {
 /// The middle of four leaves, at most 8 generations later.
 pub(super) fn advance(leaves: [&Leaf; 4], generations: u32, rule: LifeLike, vectors: VectorLevel) -> Leaf {
     if rule == LifeLike::CONWAY {
-        dispatch!(vectors.level, simd => kernel(simd, leaves, generations, &Conway))
+        dispatch!(vectors.level, simd => kernel(simd, leaves, generations, &ConwayGates))
     } else {
         dispatch!(vectors.level, simd => kernel(simd, leaves, generations, &AnyRule::new(rule, u32x8::splat(simd, 0))))
     }
@@ -83,6 +83,6 @@ fn kernel<S: Simd>(simd: S, leaves: [&Leaf; 4], generations: u32, gates: &impl G
 }
 
 #[inline(always)]
-fn row<S: Simd>(cells: u32x8<S>) -> Row<u32x8<S>> {
-    Row::new(cells << 1, cells, cells >> 1)
+fn row<S: Simd>(cells: u32x8<S>) -> RowSums<u32x8<S>> {
+    RowSums::new(cells << 1, cells, cells >> 1)
 }

@@ -20,7 +20,8 @@ mod tests;
 use rustc_hash::FxHashMap;
 
 use self::leaf::Leaf;
-use self::store::{Id, Store};
+use self::store::{Id, NodeStore};
+
 use crate::pattern::tree::{self, Interner, MAX_LEVEL, NodeId, Tree};
 use crate::rule::LifeLike;
 use crate::{Count, Error, Interrupt, Result, VectorLevel};
@@ -40,17 +41,14 @@ pub(crate) fn advance(
     interrupt: &Interrupt,
 ) -> Result<Tree> {
     let work = || {
-        let mut life = HashLife { store: Store::new(memory), rule, vectors, interrupt, pending: Vec::new() };
+        let mut life = HashLife { store: NodeStore::new(memory), rule, vectors, interrupt, pending: Vec::new() };
         let mut root = life.import(tree);
         for exponent in (0..generations.0.bits()).filter(|&bit| generations.0.bit(bit)) {
             root = life.step(root, exponent as u32, memory)?;
         }
         Ok(life.export(root))
     };
-    std::thread::scope(|scope| {
-        let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work)?;
-        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+    crate::threads::with_stack(STACK_BYTES, work)
 }
 
 /// A branch that holds the whole pattern, with the origin at its centre.
@@ -61,7 +59,7 @@ struct Root {
 }
 
 struct HashLife<'a> {
-    store: Store,
+    store: NodeStore,
     rule: LifeLike,
     vectors: VectorLevel,
     interrupt: &'a Interrupt,

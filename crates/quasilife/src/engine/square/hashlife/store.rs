@@ -2,7 +2,7 @@
 
 use super::leaf::Leaf;
 use super::memory::prefetch;
-use super::table::{Member, Table, mix};
+use super::table::{InternTable, Interned, mix};
 
 /// A square: a branch's index, or a leaf's with the top bit set. Equal squares of one level have equal ids.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -41,7 +41,7 @@ impl Branch {
     }
 }
 
-impl Member for Branch {
+impl Interned for Branch {
     #[inline(always)]
     fn hash(&self) -> u64 {
         let [a, b, c, d] = self.children.map(|child| u64::from(child.0));
@@ -54,19 +54,19 @@ impl Member for Branch {
     }
 }
 
-pub(super) struct Store {
-    leaves: Table<Leaf>,
-    branches: Table<Branch>,
+pub(super) struct NodeStore {
+    leaves: InternTable<Leaf>,
+    branches: InternTable<Branch>,
     /// In bytes.
     limit: usize,
 }
 
-impl Store {
+impl NodeStore {
     /// A store that is full at `limit` bytes, or sooner if its ids would run out.
-    pub fn new(limit: u64) -> Store {
-        let most = Table::<Branch>::BYTES_PER_MEMBER as u64 * u64::from(Id::LEAF / 2);
+    pub fn new(limit: u64) -> NodeStore {
+        let most = InternTable::<Branch>::BYTES_PER_MEMBER as u64 * u64::from(Id::LEAF / 2);
         let limit = usize::try_from(limit.min(most)).unwrap_or(usize::MAX);
-        Store { leaves: Table::new(limit), branches: Table::new(limit), limit }
+        NodeStore { leaves: InternTable::new(limit), branches: InternTable::new(limit), limit }
     }
 
     /// Whether the limit is passed. A full store still takes squares; it is for its user to stop.
@@ -174,7 +174,7 @@ impl Store {
 
 #[inline(always)]
 fn bytes(leaves: usize, branches: usize) -> usize {
-    leaves * Table::<Leaf>::BYTES_PER_MEMBER + branches * Table::<Branch>::BYTES_PER_MEMBER
+    leaves * InternTable::<Leaf>::BYTES_PER_MEMBER + branches * InternTable::<Branch>::BYTES_PER_MEMBER
 }
 
 /// The squares that survive a collection.

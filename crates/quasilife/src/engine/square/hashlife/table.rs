@@ -2,7 +2,7 @@
 //!
 //! The members lie in one array, so those made together share cache lines. They are found through an open-addressed
 //! array of 32-bit slots, at most half full. A slot's low bits are a member's index and the bits to spare come from its
-//! hash, so a search seldom touches a member that it does not want. Member 0 is the default value; it has no slot, and
+//! hash, so a search seldom touches a member that it does not want. Interned 0 is the default value; it has no slot, and
 //! a slot of 0 is vacant.
 
 use super::memory::{prefer_huge_pages, prefetch};
@@ -10,26 +10,26 @@ use super::memory::{prefer_huge_pages, prefetch};
 const LEAST_SLOTS: usize = 1 << 10;
 
 /// What a table holds.
-pub(super) trait Member: Copy + Default {
+pub(super) trait Interned: Copy + Default {
     fn hash(&self) -> u64;
     fn is_twin_of(&self, other: &Self) -> bool;
 }
 
-pub(super) struct Table<T> {
+pub(super) struct InternTable<T> {
     pub members: Vec<T>,
     slots: Vec<u32>,
     /// The most members for which address space is set aside, so that they need never be moved.
     reserved: usize,
 }
 
-impl<T: Member> Table<T> {
+impl<T: Interned> InternTable<T> {
     /// The most that a member costs: itself, and four slots when they have just been doubled.
     pub const BYTES_PER_MEMBER: usize = size_of::<T>() + 4 * size_of::<u32>();
 
     /// A table that is expected to stay within `bytes`.
-    pub fn new(bytes: usize) -> Table<T> {
+    pub fn new(bytes: usize) -> InternTable<T> {
         let mut table =
-            Table { members: vec![T::default()], slots: Vec::new(), reserved: bytes / Self::BYTES_PER_MEMBER };
+            InternTable { members: vec![T::default()], slots: Vec::new(), reserved: bytes / Self::BYTES_PER_MEMBER };
         table.reindex();
         table
     }

@@ -11,7 +11,7 @@ use fearless_simd::{dispatch, u32x16};
 
 use super::{Place, Plane};
 use crate::engine::square::axis::Spans;
-use crate::engine::square::gates::{AnyRule, Conway, Gates};
+use crate::engine::square::gates::{AnyRule, ConwayGates, Gates};
 use crate::engine::square::pane::{ALL_DIRECTIONS, DIRECTION_BITS, MARGIN, Pane, SIDE, Window};
 use crate::rule::LifeLike;
 use crate::{Interrupt, Result};
@@ -82,7 +82,7 @@ impl Plane {
     pub fn advance(&mut self, generations: u64, interrupt: &Interrupt) -> Result<()> {
         let mut scratch = SCRATCH.take().unwrap_or_default();
         if self.rule == LifeLike::CONWAY {
-            dispatch!(self.level.level, simd => self.run(simd, &Conway, generations, interrupt, &mut scratch))
+            dispatch!(self.level.level, simd => self.run(simd, &ConwayGates, generations, interrupt, &mut scratch))
         } else {
             dispatch!(self.level.level, simd => {
                 self.run(simd, &AnyRule::new(self.rule, u32x16::splat(simd, 0)), generations, interrupt, &mut scratch)

@@ -1,0 +1,173 @@
+//! `quasilife run`.
+
+mod motion;
+mod object;
+
+use std::io;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use quasilife::{
+    Count, Engine, Format, Frame, Limits, Neighbourhood, Offsets, Panels, Paths, Pattern, ReadOptions, Soup,
+};
+
+use motion::{FilmFlags, GliderFlags};
+use object::ObjectFlags;
+
+use crate::flags::{Destination, LimitFlags, OutputFlags, RuleArgument, SpeedFlags, imposed, load, note_pattern};
+use crate::results::RunSummary;
+use crate::terminal::print_json;
+
+/// Run one pattern, or convert or draw it
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("source").required(true), after_help = "Examples:
+  quasilife run --soup s1_rhomb_1000_0.35_1_n42 --until-stable -o ash.svg
+  quasilife run pattern.qlife --generations 100 -o later.png
+  quasilife run edited.json --until-stable --json
+  quasilife run --object goucher-glider --tiling kite-dart --at 20,0 --trace path.svg
+  quasilife run gun.rle --embed rhomb --generations 120 -o gun.gif")]
+pub struct Arguments {
+    /// A pattern file; - is standard input
+    #[arg(group = "source")]
+    file: Option<PathBuf>,
+    /// The soup with this id, in place of a file
+    #[arg(long, value_name = "SOUP-ID", group = "source")]
+    soup: Option<Soup>,
+    /// Run this many generations on from the pattern's own
+    #[arg(long, value_name = "N")]
+    generations: Option<Count>,
+    /// Run until the pattern repeats, and stop at the first generation that does
+    #[arg(long, conflicts_with = "generations")]
+    until_stable: bool,
+    /// Use this rule in place of the pattern's: B3/S23, HighLife, B2/S/C4, goucher, or a file that holds a table. As in
+    /// Golly it may end in V, for edge neighbours, and on squares in a torus or a plane, as in B3/S23:T30,20
+    #[arg(long, value_name = "R", value_parser = RuleArgument::parser(ReadOptions::for_rule))]
+    rule: Option<RuleArgument<ReadOptions>>,
+    /// Use this neighbourhood in place of the pattern's: vertex or edge
+    #[arg(long, value_name = "KIND", alias = "neighborhood")]
+    neighbourhood: Option<Neighbourhood>,
+    /// auto, reference, sparse, bit-parallel or hashlife
+    #[arg(long, value_name = "NAME", default_value = "auto")]
+    engine: Engine,
+    /// The most memory for a square-grid engine, as in 500M or 8G [default: 4G]
+    #[arg(long, value_name = "SIZE", value_parser = |text: &str| parse_size::Config::new().with_binary().parse_size(text))]
+    memory: Option<u64>,
+    /// Which tiling of its kind, for --object or --embed
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+    offsets: Option<Offsets>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    output: OutputFlags,
+    /// Rings of dead tiles round the pattern, in a snapshot or picture
+    #[arg(long, value_name = "RINGS", default_value_t = 2, value_parser = clap::value_parser!(u32).range(..=1000))]
+    margin: u32,
+    #[command(flatten)]
+    film: FilmFlags,
+    #[command(flatten)]
+    object: ObjectFlags,
+    #[command(flatten)]
+    gliders: GliderFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    speed: SpeedFlags,
+}
+
+impl Arguments {
+    /// The pattern before it is run.
+    fn start(&self) -> Result<Pattern> {
+        let imposed = imposed(self.rule.as_ref(), self.neighbourhood);
+        let offsets = self.offsets.as_ref();
+        let takes_offsets = self.object.is_given() || self.gliders.embeds();
+        ensure!(offsets.is_none() || takes_offsets, "--offsets goes with --object or --embed");
+        let pattern = match (&self.soup, self.object.pattern(offsets.filter(|_| !self.gliders.embeds()))?) {
+            (Some(soup), _) => imposed.imposed_on(soup.pattern()?)?,
+            (_, Some(object)) => imposed.imposed_on(object)?,
+            _ => load(self.file.as_deref().context("give a pattern")?, &imposed)?,
+        };
+        self.gliders.embed(pattern, offsets)
+    }
+
+    /// The one file that may be overwritten is the pattern, by its own later generation.
+    fn check_paths(&self) -> Result<()> {
+        let (mut paths, mut source) = (Paths::default(), Paths::default());
+        if let Some(rule) = &self.rule {
+            rule.note(&mut paths);
+        }
+        if let Some(file) = &self.file {
+            note_pattern(&mut source, file);
+        }
+        for trace in self.gliders.trace_files() {
+            source.check("a trace", trace)?;
+            paths.writes("a trace", trace)?;
+        }
+        if let Some(output) = self.output.path() {
+            paths.writes("the output", output)?;
+            if !self.output.is_pattern() {
+                source.check("a picture", output)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn execute(self) -> Result<()> {
+        self.check_paths()?;
+        let mut pattern = self.start()?;
+        // Under another rule or neighbourhood, or embedded, a soup's tiles are a pattern like any other.
+        let is_unchanged = self.rule.is_none() && self.neighbourhood.is_none() && !self.gliders.embeds();
+        let soup = self.soup.as_ref().filter(|_| is_unchanged);
+        let tiles = pattern.population().to_u64().unwrap_or(u64::MAX);
+        let usual = Limits::for_start(pattern.world(), pattern.rule(), tiles);
+        let limits = self.limits.applied_to(soup.map_or(usual, |soup| soup.setting().limits()))?;
+        let mut options = self.speed.start()?;
+        options.engine = self.engine;
+        options.memory = self.memory;
+        let destination = self.output.open(&options)?;
+        if let Some(destination) = &destination {
+            destination.check(&pattern)?;
+        }
+        let is_quiet = destination.as_ref().is_some_and(Destination::is_standard_output);
+        ensure!(!(is_quiet && self.json), "--json and the pattern cannot both go to standard output; give -o a file");
+        let format = destination.as_ref().map(Destination::format);
+        let mut drawing = self.output.options(&options);
+        drawing.film = self.film.options();
+        let is_still = matches!(format, Some(Format::Svg | Format::Png));
+        ensure!(drawing.film.panels == Panels::One || is_still, "--phases needs -o with a .svg or .png file");
+
+        let most = self.generations.as_ref().map_or(limits.max_generations(), |most| most.to_u64().unwrap_or(u64::MAX));
+        let trace = self.gliders.tracer()?.map(|tracer| tracer.follow(&pattern, most, &drawing)).transpose()?;
+        // An animation shows the run itself, and everything else its end.
+        let animated = (format == Some(Format::Gif)).then(|| pattern.clone());
+        drawing.film.generations = self.generations.clone();
+        let mut summary = if self.until_stable {
+            let fate = match soup {
+                Some(soup) => soup.settle(limits, &options)?,
+                None => pattern.settle(limits, &options)?,
+            };
+            let summary = RunSummary::of_fate(&fate, limits);
+            drawing.film.run_through(&pattern, &fate);
+            pattern = fate.pattern;
+            summary
+        } else {
+            if let Some(generations) = &self.generations {
+                pattern = pattern.advance(generations, &options)?;
+            }
+            RunSummary::new(&pattern)
+        };
+        summary.trace = trace;
+        if let Some(mut destination) = destination {
+            destination.options = drawing;
+            destination.write(animated.as_ref().unwrap_or(&pattern), Frame::Margin(self.margin))?;
+        }
+
+        if self.json {
+            print_json(&summary)
+        } else if is_quiet {
+            Ok(())
+        } else {
+            Ok(summary.print(&mut io::stdout())?)
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! `quasilife soup`.
+
+mod flags;
+mod novelties;
+
+use std::io::{self, IsTerminal, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::{ProgressBar, ProgressStyle};
+use quasilife::{Ending, Paths, Record, Report, Store, Study, WholeFile};
+
+use novelties::NoveltyPrinter;
+
+use crate::flags::{SpeedFlags, count, page_path, store_path};
+use crate::results::{ReportPage, print_study};
+use crate::terminal::{print_json, tell};
+
+const USUAL_SOUPS: u64 = 100_000;
+
+/// Run random soups, and report their lifetimes, ash and objects
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  quasilife soup
+  quasilife soup --tiling rhomb --density 0.05..0.95:0.05 --soups 1e4 --json
+  quasilife soup --tiling kite-dart --rule B3/S23,B36/S23 --csv soups.csv
+  quasilife soup --tiling square --box 16x16 --density 0.5
+  quasilife soup --density 0.1..0.9:0.1 --time 8h --db night.db --report night.html")]
+pub struct Arguments {
+    /// How many soups of each setting [default: 100000; with --time, as many as fit]
+    #[arg(long, value_name = "N", value_parser = count)]
+    soups: Option<u64>,
+    /// The number of the first soup
+    #[arg(long, value_name = "N", default_value = "0", value_parser = count)]
+    first: u64,
+    /// Stop after a time such as 90s, 45m, 8h or 2d, and show what there is
+    #[arg(long, value_name = "TIME", value_parser = time, allow_hyphen_values = true)]
+    time: Option<Duration>,
+    /// Keep the results in a store, and run only the soups that it lacks
+    #[arg(long, value_name = "FILE", value_parser = store_path)]
+    db: Option<PathBuf>,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+    /// Write a row for each soup; - is standard output, in place of the tables
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Also write one web page with plots and a gallery
+    #[arg(long, value_name = "FILE.html", value_parser = page_path)]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    sweep: flags::SweepFlags,
+    #[command(flatten)]
+    speed: SpeedFlags,
+}
+
+fn time(text: &str) -> Result<Duration> {
+    let time = humantime::parse_duration(&text.to_lowercase()).ok().filter(|time| !time.is_zero());
+    time.context("give a time with its unit, such as 90s, 45m, 8h or 2d")
+}
+
+impl Arguments {
+    fn soups(&self) -> Result<Range<u64>> {
+        let soups = match (self.soups, self.time) {
+            (None, Some(_)) => Study::MAX_SOUPS.saturating_sub(self.first).max(1),
+            (soups, _) => soups.unwrap_or(USUAL_SOUPS),
+        };
+        ensure!(soups > 0, "--soups: there must be at least one soup");
+        Ok(self.first..self.first.checked_add(soups).context("--first: the number is too large")?)
+    }
+
+    fn check_paths(&self) -> Result<()> {
+        let mut paths = Paths::default();
+        self.sweep.note_rules(&mut paths);
+        if let Some(store) = &self.db {
+            paths.writes_store(store)?;
+        }
+        if let Some(csv) = &self.csv
+            && csv != Path::new("-")
+        {
+            paths.writes("the CSV", csv)?;
+        }
+        if let Some(page) = &self.report {
+            paths.writes("the report", page)?;
+        }
+        Ok(())
+    }
+
+    pub fn execute(self) -> Result<()> {
+        self.check_paths()?;
+        let (soups, is_endless) = (self.soups()?, self.soups.is_none() && self.time.is_some());
+        let settings = self.sweep.settings()?;
+        if let Some(warning) = settings[0].check_soups(&soups)? {
+            tell("warning", &warning)?;
+        }
+        ensure!(
+            !(is_endless && self.csv.is_some() && settings.len() > 1),
+            "--csv takes the settings one by one, so with --time it needs --soups"
+        );
+        let is_quiet = self.csv.as_deref() == Some(Path::new("-"));
+        ensure!(!(is_quiet && self.json), "--json and the rows cannot both go to standard output; give --csv a file");
+        let csv = self.csv.as_deref().filter(|_| !is_quiet);
+        let mut options = self.speed.start()?;
+        let mut file = csv.map(WholeFile::create).transpose()?;
+        let page = self.report.as_deref().map(ReportPage::create).transpose()?;
+        let mut store = self.db.as_ref().map(Store::open).transpose()?;
+
+        let (mut study, mut stdout) = (Study::new(&settings, soups.clone()), io::stdout());
+        if let Some(store) = &mut store {
+            study = study.with_store(store);
+        }
+        if is_quiet {
+            study = study.with_rows(&mut stdout);
+        } else if let Some(file) = &mut file {
+            study = study.with_rows(file);
+        }
+        if let Some(time) = self.time {
+            study = study.with_time_limit(time);
+        }
+        let to_run = study.soups_to_run()?;
+        let progress = progress_bar(if is_endless { None } else { Some(to_run) })?;
+        let mut novelties = NoveltyPrinter::new(io::stderr().is_terminal());
+        let findings = study.run(&options, |batch| {
+            novelties.watch(&settings[batch.setting], &batch.tally, &progress);
+            progress.inc(batch.tally.soups());
+            Ok(())
+        });
+        // Finishing moves the bar to its end.
+        let done = progress.position();
+        progress.finish_and_clear();
+        let findings = findings?;
+        let is_interrupted = findings.ending == Ending::Interrupted;
+        if let Some(file) = file
+            && !is_interrupted
+        {
+            file.commit()?;
+        }
+
+        let report = Report::new(&findings.records);
+        // The page comes before the tables, whose pipe may close. It too shows what there is after a Ctrl-C.
+        options.interrupt = Default::default();
+        let paged = match page {
+            Some(page) => page.write(&report, self.db.as_deref(), &options),
+            None => Ok(()),
+        };
+        let mut print = || -> Result<()> {
+            let is_beyond =
+                |record: &Record| record.ranges().iter().any(|own| own.start < soups.start || own.end > soups.end);
+            if findings.records.iter().any(is_beyond) {
+                writeln!(
+                    io::stderr(),
+                    "The store holds more soups than were asked for, and the results include them."
+                )?;
+            }
+            if self.json {
+                print_json(report.summary())?;
+            } else if !is_quiet {
+                print_study(&mut stdout, report.summary())?;
+            }
+            novelties.finish()?;
+            if findings.ending != Ending::Finished {
+                let advice = if store.is_some() { " They are stored, and the same command carries on." } else { "" };
+                writeln!(io::stderr(), "Stopped after {done} soups.{advice}")?;
+            }
+            Ok(())
+        };
+        let printed = print();
+        paged?;
+        // After a hang-up there may be no terminal left to print to.
+        if is_interrupted { Err(quasilife::Error::Interrupted.into()) } else { printed }
+    }
+}
+
+/// It shows only when standard error is a terminal.
+fn progress_bar(soups: Option<u64>) -> Result<ProgressBar> {
+    let (bar, template) = match soups {
+        Some(soups) => (ProgressBar::new(soups), "{wide_bar} {human_pos} of {human_len} soups, {eta} left{msg}"),
+        None => (ProgressBar::no_length(), "{human_pos} soups in {elapsed_precise}{msg}"),
+    };
+    Ok(bar.with_style(ProgressStyle::with_template(template)?))
+}

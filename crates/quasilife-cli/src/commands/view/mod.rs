@@ -1,0 +1,67 @@
+//! `quasilife view`.
+
+mod guard;
+mod page;
+mod tab;
+
+use std::io::{self, Write};
+use std::net::Ipv4Addr;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use axum::routing::get;
+use axum::serve::ListenerExt;
+use axum::{Router, middleware};
+use quasilife::ReadOptions;
+use quasilife_viewer::Board;
+use tokio::net::TcpListener;
+
+use crate::flags::load;
+
+/// Draw, run and explore patterns in the browser
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  quasilife view
+  quasilife view pattern.qlife
+  quasilife view --port 8080 --no-open")]
+pub struct Arguments {
+    /// A pattern file to start from; - is standard input
+    file: Option<PathBuf>,
+    /// The port to listen on, at 127.0.0.1 [default: any that is free]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Print the address, but open no browser
+    #[arg(long)]
+    no_open: bool,
+}
+
+impl Arguments {
+    pub fn execute(self) -> Result<()> {
+        let opening = self.file.as_deref().map(|file| load(file, &ReadOptions::default())).transpose()?;
+        if let Some(pattern) = &opening {
+            Board::check(pattern)?;
+        }
+        let routes = Router::new()
+            .route("/board", get(tab::connect))
+            .route("/menu.json", get(page::menu))
+            .route("/objects/{palette}/{number}", get(page::thumbnail))
+            .fallback(get(page::file))
+            .layer(middleware::from_fn(guard::admit))
+            .with_state(tab::Tabs::new(opening));
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(self.serve(routes))
+    }
+
+    async fn serve(&self, routes: Router) -> Result<()> {
+        let port = self.port.unwrap_or(0);
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await;
+        let listener = listener.with_context(|| format!("port {port} cannot be used"))?;
+        let address = format!("http://{}/", listener.local_addr()?);
+        writeln!(io::stdout(), "{address}")?;
+        writeln!(io::stderr(), "The viewer is at that address until you press Ctrl-C.")?;
+        if !self.no_open && open::that_detached(&address).is_err() {
+            writeln!(io::stderr(), "warning: no browser could be started; open the address in one")?;
+        }
+        // Frames are small and urgent. If the option is refused they are only later.
+        Ok(axum::serve(listener.tap_io(|stream| drop(stream.set_nodelay(true))), routes).await?)
+    }
+}

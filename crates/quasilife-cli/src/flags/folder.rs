@@ -1,0 +1,47 @@
+//! A folder for objects, each in a file of its own.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use quasilife::{Catalogue, Format, Object, Paths, Pattern, RunOptions, WholeFile, WriteOptions};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct FolderFlags {
+    /// Write each form by itself into this folder, which is made if need be
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// The extension of those files, such as json, svg, png or rle
+    #[arg(long, value_name = "F", default_value = "qlife", requires = "output")]
+    format: Format,
+}
+
+impl FolderFlags {
+    /// Makes the folder, and fails if patterns of this world and rule could not be written into it.
+    pub fn check(&self, pattern: &Pattern) -> Result<()> {
+        let Some(folder) = &self.output else { return Ok(()) };
+        self.format.check(pattern)?;
+        std::fs::create_dir_all(folder).with_context(|| format!("{} cannot be made a folder", folder.display()))?;
+        Ok(WholeFile::create(folder.join("object")).map(drop)?)
+    }
+
+    /// Each file is named by its object's code, cut short if it is long, and its form.
+    pub fn write<'a>(
+        &self,
+        objects: impl IntoIterator<Item = (&'a Object, &'a Pattern)>,
+        paths: &Paths,
+        run: &RunOptions,
+    ) -> Result<()> {
+        let Some(folder) = &self.output else { return Ok(()) };
+        let mut options = WriteOptions::default();
+        options.run = run.clone();
+        for (object, pattern) in objects {
+            let name = Catalogue::shipped().name(object);
+            let pattern = pattern.clone().with_notes(Some(name.as_deref().unwrap_or(object.code())), object.word());
+            let path = folder.join(format!("{:.40}_{}.{}", object.code(), object.form(), self.format));
+            paths.check("an object's file", &path)?;
+            pattern.write_file(self.format, &options, WholeFile::create(path)?)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,73 @@
+//! Flags and values that several subcommands share.
+
+mod folder;
+mod help;
+mod input;
+mod output;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use quasilife::{Count, Limits, RunOptions, VectorLevel};
+
+pub use folder::FolderFlags;
+pub use help::{default_offsets_help, ribbon_tilings_help, symmetries_help, tilings_help};
+pub use input::{RuleArgument, imposed, load, note_pattern};
+pub use output::{Destination, OutputFlags};
+
+use crate::signals;
+
+/// A count that fits 64 bits, in any of the ways that counts are written.
+pub fn count(text: &str) -> Result<u64> {
+    text.parse::<Count>()?.to_u64().context("the number is too large")
+}
+
+pub fn page_path(text: &str) -> Result<PathBuf> {
+    let extension = Path::new(text).extension().unwrap_or_default().to_ascii_lowercase();
+    ensure!(extension == "html" || extension == "htm", "a report is a file whose name ends in .html");
+    Ok(text.into())
+}
+
+pub fn store_path(text: &str) -> Result<PathBuf> {
+    ensure!(!matches!(text, "" | "-"), "a store must be a file");
+    Ok(text.into())
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitFlags {
+    /// Give up as unsettled when lifetime + period would pass this [default: 100000]
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub max_generations: Option<u64>,
+    /// Give up as unsettled when reach passes this [default: 100000 + 10 for each starting tile]
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub max_reach: Option<u64>,
+}
+
+impl LimitFlags {
+    pub fn applied_to(&self, usual: Limits) -> Result<Limits> {
+        Ok(usual.with(self.max_generations, self.max_reach)?)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Speed (never changes a result)")]
+pub struct SpeedFlags {
+    /// The most threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// The vector instructions to use: baseline (SSE2 or NEON), sse4.2, avx2 or avx512 [default: the processor's best]
+    #[arg(long, value_name = "LEVEL", env = "QUASILIFE_VECTOR_LEVEL")]
+    vector_level: Option<VectorLevel>,
+}
+
+impl SpeedFlags {
+    /// The options for a job. From now on [signals](signals::catch) interrupt it.
+    pub fn start(&self) -> Result<RunOptions> {
+        let mut options = RunOptions::default();
+        options.threads = self.threads.map_or(0, usize::from);
+        options.vector_level = self.vector_level.unwrap_or_default();
+        signals::catch(options.interrupt.clone())?;
+        Ok(options)
+    }
+}

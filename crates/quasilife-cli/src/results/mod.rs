@@ -1,0 +1,11 @@
+//! Results that more than one subcommand shows.
+
+mod objects;
+mod page;
+mod run;
+mod study;
+
+pub use objects::{ListedObject, Listing, ObjectRow, print_table};
+pub use page::ReportPage;
+pub use run::RunSummary;
+pub use study::print_study;

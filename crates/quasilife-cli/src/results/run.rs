@@ -1,0 +1,95 @@
+//! How the run of one pattern ended, in JSON and in words.
+
+use std::io::{self, Write};
+
+use quasilife::{Count, Fate, Journey, Limits, Measures, Neighbourhood, Pattern};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct RunSummary {
+    tiling: &'static str,
+    rule: String,
+    /// Only if it is not the usual one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    neighbourhood: Option<String>,
+    generation: Count,
+    population: Count,
+    #[serde(flatten)]
+    stability: Option<Stability>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace: Option<Journey>,
+}
+
+/// The first three are null if the pattern is unsettled.
+#[derive(Serialize)]
+struct Stability {
+    lifetime: Option<Count>,
+    period: Option<u64>,
+    reach: Option<u64>,
+    max_generations: u64,
+    max_reach: u64,
+}
+
+impl Stability {
+    fn new(ash: &Pattern, measures: Option<Measures>, limits: Limits) -> Stability {
+        Stability {
+            lifetime: measures.map(|_| ash.generation().clone()),
+            period: measures.map(|measures| measures.period),
+            reach: measures.map(|measures| measures.reach),
+            max_generations: limits.max_generations(),
+            max_reach: limits.max_reach(),
+        }
+    }
+}
+
+impl RunSummary {
+    pub fn of_fate(fate: &Fate, limits: Limits) -> RunSummary {
+        RunSummary {
+            stability: Some(Stability::new(&fate.pattern, fate.measures, limits)),
+            ..RunSummary::new(&fate.pattern)
+        }
+    }
+
+    pub fn new(pattern: &Pattern) -> RunSummary {
+        let neighbourhood = pattern.world().neighbourhood();
+        RunSummary {
+            tiling: pattern.world().tiling().name(),
+            rule: pattern.rule().to_string(),
+            neighbourhood: (neighbourhood != Neighbourhood::default()).then(|| neighbourhood.to_string()),
+            generation: pattern.generation().clone(),
+            population: pattern.population(),
+            stability: None,
+            trace: None,
+        }
+    }
+
+    pub fn print(&self, out: &mut dyn Write) -> io::Result<()> {
+        let RunSummary { tiling, rule, neighbourhood, generation, population, stability, trace } = self;
+        let rule = neighbourhood.as_ref().map_or_else(|| rule.clone(), |kind| format!("{rule} with {kind} neighbours"));
+        writeln!(out, "{rule} on the {tiling} tiling: population {population} at generation {generation}")?;
+        if let Some(journey) = trace {
+            print_journey(journey, out)?;
+        }
+        match stability {
+            Some(Stability { lifetime: Some(lifetime), period: Some(period), reach: Some(reach), .. }) => {
+                writeln!(out, "Settled at generation {lifetime} with period {period}, after reaching {reach} tiles")
+            }
+            Some(Stability { max_generations, max_reach, .. }) => {
+                writeln!(out, "Unsettled within --max-generations {max_generations} and --max-reach {max_reach}")
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+fn print_journey(journey: &Journey, out: &mut dyn Write) -> io::Result<()> {
+    let Journey { length, generations, distance, furthest, .. } = journey;
+    let moved = format!("a path of length {length}, ending {distance:.1} edges from its start");
+    match journey.period {
+        Some(period) if journey.looped => {
+            writeln!(out, "A loop of length {length} and period {period}, at most {furthest:.1} edges from its start")
+        }
+        Some(period) => writeln!(out, "At a standstill with period {period}, after {moved}"),
+        None => writeln!(out, "No loop within {generations} generations: {moved}"),
+    }
+}

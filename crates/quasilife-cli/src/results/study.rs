@@ -1,0 +1,110 @@
+//! A study's results, for a person to read.
+
+use std::io::{self, Write};
+
+use quasilife::internal::Estimate;
+use quasilife::{Abundance, Measure, SettingSummary, Statistics, Summary};
+
+use crate::terminal::{shortened, table};
+
+/// With more settings than this, each gets one line and no tables of its own.
+const MOST_IN_FULL: usize = 4;
+/// How many of the commonest objects are listed.
+const COMMONEST: usize = 8;
+
+pub fn print_study(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
+    let names = summary.names();
+    if summary.settings.len() <= MOST_IN_FULL {
+        summary.settings.iter().try_for_each(|setting| in_full(out, setting))?;
+    } else {
+        let row = |(setting, name): (&SettingSummary, &String)| {
+            let means = Measure::ALL.map(|measure| mean(measure, setting.statistics(measure)));
+            [name.clone(), setting.soups.to_string(), setting.unsettled.to_string()].into_iter().chain(means).collect()
+        };
+        writeln!(out, "Means and their standard errors; --json gives every figure\n")?;
+        let header = "setting,soups,unsettled,lifetime,ash population,reach,ash density";
+        table(out, header, 1..7, summary.settings.iter().zip(&names).map(row))?;
+    }
+    for pair in summary.comparisons.chunk_by(|first, second| (first.a, first.b) == (second.a, second.b)) {
+        let [a, b] = [pair[0].a, pair[0].b];
+        writeln!(out, "{} against {}\n", names[a], names[b])?;
+        let rows = pair.iter().map(|comparison| {
+            vec![
+                comparison.measure.to_string(),
+                estimate(comparison.measure, comparison.difference, comparison.difference_se),
+                number(comparison.a12, 3),
+                number(comparison.mann_whitney_log10_p, 1),
+                number(comparison.ks_log10_p, 1),
+                comparison.conclusion(summary.settings[a].tiling, summary.settings[b].tiling),
+            ]
+        });
+        table(out, ",difference,A12,log10 p (M-W),log10 p (K-S),conclusion", 1..5, rows)?;
+    }
+    if !summary.comparisons.is_empty() {
+        writeln!(
+            out,
+            "Conclusions rest on the standard errors. The rank tests treat soups at one site as independent,"
+        )?;
+        writeln!(out, "and so overstate small differences.")?;
+    }
+    for note in &summary.notes {
+        writeln!(out, "Note: {note}")?;
+    }
+    Ok(())
+}
+
+fn in_full(out: &mut dyn Write, setting: &SettingSummary) -> io::Result<()> {
+    writeln!(out, "{}: {} soups, {} unsettled\n", setting.description(), setting.soups, setting.unsettled)?;
+    let row = |measure: Measure| {
+        let statistics = setting.statistics(measure);
+        let Statistics { sd, q1, median, q3, max, .. } = *statistics;
+        let whole = [q1, median, q3, max].map(|value| match value {
+            Some(value) if measure != Measure::AshDensity => value.to_string(),
+            _ => number(value, places(measure)),
+        });
+        [measure.to_string(), mean(measure, statistics), number(sd, places(measure))].into_iter().chain(whole).collect()
+    };
+    table(out, ",mean ± se,sd,q1,median,q3,max", 1..7, Measure::ALL.map(row))?;
+
+    // After the commonest objects comes the commonest of each other period.
+    let mut listed: Vec<&Abundance> = Vec::new();
+    for object in &setting.objects {
+        if listed.len() < COMMONEST || listed.iter().all(|earlier| earlier.period != object.period) {
+            listed.push(object);
+        }
+    }
+    let settled = (setting.soups - setting.unsettled) as f64;
+    let rows = listed.into_iter().map(|object| {
+        let rate = object.count as f64 / settled;
+        let rate = if rate < 0.001 { format!("{rate:.1e}") } else { format!("{rate:.4}") };
+        vec![shortened(&object.code), object.count.to_string(), rate, object.example.clone()]
+    });
+    if !setting.objects.is_empty() {
+        table(out, "object,count,per soup,example", 1..3, rows)?;
+        let periods: Vec<_> = setting.periods.iter().map(|(period, soups)| format!("{period}: {soups}")).collect();
+        writeln!(out, "  Soups by final period   {}", periods.join(", "))?;
+    }
+    for (label, soups) in [("Longest-lived", &setting.longest_lived), ("First unsettled", &setting.unsettled_examples)]
+    {
+        if let Some(soup) = soups.first() {
+            writeln!(out, "  {label:<24}{soup}")?;
+        }
+    }
+    writeln!(out)
+}
+
+fn places(measure: Measure) -> usize {
+    if measure == Measure::AshDensity { 5 } else { 2 }
+}
+
+fn number(value: Option<f64>, places: usize) -> String {
+    value.map_or_else(|| "-".into(), |value| format!("{value:.places$}"))
+}
+
+fn mean(measure: Measure, statistics: &Statistics) -> String {
+    estimate(measure, statistics.mean, statistics.se)
+}
+
+fn estimate(measure: Measure, value: Option<f64>, error: Option<f64>) -> String {
+    format!("{:.*}", places(measure), Estimate { value, error })
+}

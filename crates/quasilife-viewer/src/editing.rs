@@ -1,0 +1,221 @@
+//! The orders that change the pattern. Each either fails and changes nothing, or can be undone.
+
+use quasilife::internal::check_tile;
+use quasilife::{Address, Error, Pattern, Point, Region, Result, Rule, Soup, Tiling, World};
+
+use crate::Board;
+use crate::live::plays_square_life;
+use crate::order::Spot;
+use crate::timeline::Timeline;
+use crate::viewport::Viewport;
+use crate::visible::VisibleSheets;
+
+const MAX_SOUP_TILES: f64 = 200_000.0;
+const USUAL_DENSITY: f64 = 0.35;
+/// The pointer's way from a press to a lift. Time stands still meanwhile.
+pub(super) struct Stroke {
+    at: Point,
+    state: u8,
+    radius: f64,
+    has_changed: bool,
+}
+
+/// How a change is undone.
+pub(super) enum Undo {
+    /// By itself.
+    NewStep,
+    /// Together with the one before.
+    SameStep,
+}
+
+/// A disc of random tiles in the middle of a view.
+fn soup(world: &World, viewport: Viewport, density: f64, seed: u64) -> Result<Vec<(Address, u8)>> {
+    let radius = 0.35 * viewport.size[0].min(viewport.size[1]) / viewport.scale;
+    let tiles = std::f64::consts::PI * radius * radius * world.tiling().tiles_per_area();
+    let region = Region::nearest(tiles.clamp(30.0, MAX_SOUP_TILES) as u64)?;
+    let addresses = region.addresses(world.tiling(), Spot::of(viewport.centre).site());
+    let state = |rank: u64| {
+        // SplitMix64.
+        let mut bits = seed.wrapping_add(rank.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        u8::from(((bits ^ bits >> 31) as f64) < density * u64::MAX as f64)
+    };
+    Ok(addresses.into_iter().filter(|&tile| world.contains(tile)).zip((1..).map(state)).collect())
+}
+
+impl Board {
+    /// Takes up another timeline.
+    pub(super) fn switch_to(&mut self, timeline: Timeline) {
+        if *timeline.run.world() != self.visible.sheets.world {
+            self.visible = VisibleSheets::new(timeline.run.world(), self.visible.viewport);
+            self.neighbours = None;
+        }
+        self.note_edit();
+        self.timeline = timeline;
+    }
+
+    fn note_edit(&mut self) {
+        self.label = None;
+        self.is_backed_up = false;
+        self.edition += 1;
+    }
+
+    pub(super) fn replace(&mut self, pattern: Pattern) -> Result<()> {
+        let (timeline, before) = (Timeline::new(pattern)?, self.timeline.saved()?);
+        self.history.record(before);
+        self.switch_to(timeline);
+        Ok(())
+    }
+
+    /// Replaces the pattern with one that may be anywhere, and looks at it.
+    pub(super) fn show(&mut self, pattern: Pattern) -> Result<()> {
+        self.replace(pattern)?;
+        self.clock.pause();
+        self.is_following = false;
+        self.shows_trail = false;
+        self.fit();
+        Ok(())
+    }
+
+    /// Makes those of some changes that change anything, and says whether there were any.
+    pub(super) fn change(&mut self, mut changes: Vec<(Address, u8)>, undo: Undo) -> Result<bool> {
+        let run = &self.timeline.run;
+        changes.retain(|&(tile, state)| run.world().contains(tile) && run.state(tile) != state);
+        changes.iter().try_for_each(|&(tile, state)| check_tile(run.world(), run.rule(), tile, state))?;
+        if changes.is_empty() {
+            return Ok(false);
+        }
+        let before = match undo {
+            Undo::NewStep => Some(self.timeline.saved()?),
+            Undo::SameStep => None,
+        };
+        self.timeline.edit(&changes)?;
+        if let Some(before) = before {
+            self.history.record(before);
+        }
+        if is_named_as_soup(self.timeline.run.heading()) {
+            self.timeline.run.forget_name();
+        }
+        self.note_edit();
+        Ok(true)
+    }
+
+    pub(super) fn press(&mut self, at: Point, state: u8, radius: f64) -> Result<()> {
+        if !self.visible.shows_tiles() {
+            return Err(Error::Invalid("zoom in until tiles can be seen, to draw".into()));
+        }
+        let (tile, run) = (self.visible.sheets.tile_at(at), &self.timeline.run);
+        let erases = radius == 0.0 && tile.is_some_and(|tile| run.state(run.world().player(tile)) == state);
+        self.stroke = Some(Stroke { at, state: if erases { 0 } else { state }, radius, has_changed: false });
+        self.drag(at)
+    }
+
+    pub(super) fn drag(&mut self, to: Point) -> Result<()> {
+        let Some(Stroke { at, state, radius, has_changed }) = self.stroke.take() else { return Ok(()) };
+        let tiles = self.visible.sheets.tiles_along([at, to], radius);
+        let changes = tiles.into_iter().map(|tile| (self.visible.sheets.world.player(tile), state)).collect();
+        let undo = if has_changed { Undo::SameStep } else { Undo::NewStep };
+        let has_changed = self.change(changes, undo)? || has_changed;
+        self.stroke = Some(Stroke { at: to, state, radius, has_changed });
+        Ok(())
+    }
+
+    pub(super) fn undo(&mut self) -> Result<()> {
+        let Some(saved) = self.history.past.last() else { return Ok(()) };
+        let (timeline, present) = (Timeline::resume(saved)?, self.timeline.saved()?);
+        self.history.past.pop();
+        self.history.future.push(present);
+        self.return_to(timeline);
+        Ok(())
+    }
+
+    pub(super) fn redo(&mut self) -> Result<()> {
+        let Some(saved) = self.history.future.last() else { return Ok(()) };
+        let (timeline, present) = (Timeline::resume(saved)?, self.timeline.saved()?);
+        self.history.future.pop();
+        self.history.past.push(present);
+        self.return_to(timeline);
+        Ok(())
+    }
+
+    /// If what comes back is wholly out of view, the view goes to it.
+    fn return_to(&mut self, timeline: Timeline) {
+        self.switch_to(timeline);
+        self.clock.pause();
+        let Viewport { centre, size, scale } = self.visible.viewport;
+        let is_hidden = |(middle, extent): (Point, [f64; 2])| {
+            (0..2).any(|axis| 2.0 * middle.relative_to(centre)[axis].abs() > extent[axis] + size[axis] / scale)
+        };
+        if self.timeline.run.extent().is_some_and(is_hidden) {
+            self.fit();
+        }
+    }
+
+    pub(super) fn clear(&mut self) -> Result<()> {
+        let run = &self.timeline.run;
+        self.replace(Pattern::new(run.world().clone(), run.rule().clone(), [])?)?;
+        self.clock.pause();
+        self.is_following = false;
+        self.shows_trail = false;
+        Ok(())
+    }
+
+    pub(super) fn drop_soup(&mut self, density: f64, seed: u64) -> Result<()> {
+        self.change(soup(self.timeline.run.world(), self.visible.viewport, density, seed)?, Undo::NewStep)?;
+        Ok(())
+    }
+
+    /// A pattern of the square grid goes into an embedding and out again. No other means anything on another tiling, so a
+    /// soup takes its place.
+    pub(super) fn set_tiling(&mut self, name: &str, embedded: bool, seed: u64) -> Result<()> {
+        let tiling: Tiling = name.parse()?;
+        let now = self.timeline.run.pattern()?.projected()?;
+        let flat = if embedded { Tiling::square() } else { tiling.clone() };
+        let world = World::new(flat).with_neighbourhood(now.world().neighbourhood());
+        let is_carried = plays_square_life(now.world()) && plays_square_life(&world);
+        let next = if is_carried {
+            now
+        } else {
+            let Viewport { centre, size, scale } = self.visible.viewport;
+            let view = if embedded {
+                Viewport::new(Point::default(), size, 2.5 * scale)
+            } else {
+                Viewport::new(centre, size, scale)
+            };
+            let tiles = if now.population() == 0 { Vec::new() } else { soup(&world, view, USUAL_DENSITY, seed)? };
+            Pattern::new(world, now.rule().clone(), tiles)?
+        };
+        self.replace(if embedded { next.embedded(tiling, None)? } else { next })?;
+        if is_carried || embedded {
+            self.fit();
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_neighbourhood(&mut self, name: &str) -> Result<()> {
+        self.replace(as_altered(self.timeline.run.pattern()?.with_neighbourhood(name.parse()?)))
+    }
+
+    /// Tiles in states that the rule lacks die.
+    pub(super) fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        let mut now = self.timeline.run.pattern()?;
+        if rule == *now.rule() {
+            return Ok(());
+        }
+        if rule.states() < now.rule().states() {
+            let lost = now.tiles()?.filter(|&(_, state)| usize::from(state) >= rule.states());
+            now = now.edited(lost.map(|(tile, _)| (tile, 0)))?;
+        }
+        self.replace(as_altered(now.with_rule(rule)?))
+    }
+}
+
+fn is_named_as_soup(pattern: &Pattern) -> bool {
+    pattern.name().is_some_and(|name| name.parse::<Soup>().is_ok())
+}
+
+/// A soup's id would no longer make it.
+fn as_altered(pattern: Pattern) -> Pattern {
+    if is_named_as_soup(&pattern) { pattern.with_notes(None, [""; 0]) } else { pattern }
+}

@@ -1,0 +1,155 @@
+//! Ready-made things to start from, and the list of all that a page can offer.
+
+use quasilife::internal::quoted;
+use quasilife::{
+    Catalogue, Error, Format, Palette, Pattern, Result, RunOptions, Site, Soup, TilingKind, World, WriteOptions,
+};
+use serde_json::{Value, json};
+
+const GOSPER_GUN: &str =
+    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
+
+pub(super) struct Scene {
+    id: &'static str,
+    title: &'static str,
+    caption: &'static str,
+    /// From a random number.
+    make: fn(u64) -> Result<Pattern>,
+    /// Generations a second.
+    pub rate: f64,
+    pub framing: Framing,
+}
+
+/// What the view holds.
+#[derive(Clone, Copy)]
+pub(super) enum Framing {
+    Pattern,
+    /// So many edges round the pattern, wherever it goes.
+    Following(f64),
+    /// The trail of so many generations.
+    WholeTrail(u64),
+}
+
+fn soup(id: &str) -> Result<Pattern> {
+    id.parse::<Soup>()?.pattern()
+}
+
+fn object(name: &str) -> Result<Pattern> {
+    Pattern::from_object(name, None, None, Site::default(), &RunOptions::default())
+}
+
+fn glider(tiling: &str, site: &str) -> Result<Pattern> {
+    Pattern::goucher_glider(World::new(tiling.parse()?), site.parse()?, 0)
+}
+
+const SCENES: &[Scene] = &[
+    Scene {
+        id: "rosette",
+        title: "Rosette",
+        caption: "Conway's rule on Penrose's rhombs, from a soup with five mirrors.",
+        make: |_| soup("s1_rhomb_2500_0.3_1_yfive-fold-mirror_n51"),
+        rate: 8.0,
+        framing: Framing::Pattern,
+    },
+    Scene {
+        id: "soup",
+        title: "Soup",
+        caption: "Random kites and darts. Each time it is another.",
+        make: |seed| soup(&format!("s1_kite-dart_4000_0.35_1_n{}", seed % 1_000_000)),
+        rate: 15.0,
+        framing: Framing::Pattern,
+    },
+    Scene {
+        id: "bat",
+        title: "The bat",
+        caption: "An oscillator of period 4 on kites and darts.",
+        make: |_| object("bat"),
+        rate: 4.0,
+        framing: Framing::Pattern,
+    },
+    Scene {
+        id: "fireworks",
+        title: "The fireworks",
+        caption: "An oscillator of period 12 on rhombs.",
+        make: |_| object("fireworks"),
+        rate: 4.0,
+        framing: Framing::Pattern,
+    },
+    Scene {
+        id: "glider",
+        title: "Goucher's glider",
+        caption: "Under a rule of four states, it follows one ribbon of rhombs for ever.",
+        make: |_| glider("rhomb", "0,0"),
+        rate: 15.0,
+        framing: Framing::Following(22.0),
+    },
+    Scene {
+        id: "loop",
+        title: "Goucher's loop",
+        caption: "On kites and darts the same glider comes home, here after 100 tiles.",
+        make: |_| glider("kite-dart", "1,2"),
+        rate: 30.0,
+        framing: Framing::WholeTrail(200),
+    },
+    Scene {
+        id: "long-loop",
+        title: "A fractal loop",
+        caption: "This glider comes home after 3,700 tiles.",
+        make: |_| glider("kite-dart", "34,2"),
+        rate: 500.0,
+        framing: Framing::WholeTrail(7400),
+    },
+    Scene {
+        id: "gun",
+        title: "The embedded gun",
+        caption: "Gosper's gun, played where two families of ribbons cross.",
+        make: |_| GOSPER_GUN.parse::<Pattern>()?.embedded("rhomb".parse()?, None),
+        rate: 15.0,
+        framing: Framing::Pattern,
+    },
+];
+
+impl Scene {
+    pub fn first() -> &'static Scene {
+        &SCENES[0]
+    }
+
+    pub fn find(id: &str) -> Result<&'static Scene> {
+        SCENES
+            .iter()
+            .find(|scene| scene.id == id)
+            .ok_or_else(|| Error::Invalid(format!("there is no scene {}", quoted(id))))
+    }
+
+    /// A soup keeps its id as its name.
+    pub fn pattern(&self, seed: u64) -> Result<Pattern> {
+        let pattern = (self.make)(seed)?;
+        let id = pattern.name().filter(|name| name.parse::<Soup>().is_ok()).map(String::from);
+        Ok(pattern.with_notes(Some(id.as_deref().unwrap_or(self.title)), [self.caption]))
+    }
+}
+
+/// The scenes, the tilings and the catalogue, as JSON.
+pub fn menu() -> Value {
+    let scenes: Vec<_> =
+        SCENES.iter().map(|scene| json!({"id": scene.id, "title": scene.title, "caption": scene.caption})).collect();
+    let tilings: Vec<_> = TilingKind::all()
+        .map(|kind| json!({"name": kind.name(), "title": kind.title(), "embeds": kind.has_ribbons()}))
+        .collect();
+    let objects = Catalogue::shipped().entries().into_iter().map(|entry| {
+        let (object, name, tiling) = (entry.object(), entry.name(), entry.tiling());
+        json!({"word": object.word(), "code": object.code(), "period": object.period(), "name": name, "tiling": tiling})
+    });
+    json!({"scenes": scenes, "tilings": tilings, "objects": objects.collect::<Vec<_>>()})
+}
+
+/// A small SVG of the object that has a given place in the [`menu`].
+pub fn thumbnail(number: usize, palette: Palette) -> Result<Vec<u8>> {
+    let entries = Catalogue::shipped().entries();
+    let entry = entries.get(number).ok_or_else(|| Error::Invalid(format!("there is no object {number}")))?;
+    let (mut options, mut svg) = (WriteOptions::default(), Vec::new());
+    options.picture.size = Some(160);
+    options.picture.palette = palette;
+    entry.object().pattern()?.write(Format::Svg, &options, &mut svg)?;
+    Ok(svg)
+}

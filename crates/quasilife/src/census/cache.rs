@@ -1,0 +1,47 @@
+//! Censuses that outlive their runs. A new census spends about half a second describing common objects, which would be a
+//! tenth of the time of a cluster's tasks, and most of a loop of small studies. What a census remembers changes no result.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::Census;
+use crate::{Neighbourhood, Region, Rule, Setting, Surroundings};
+
+const KEPT_FOR_EACH_CORE: usize = 2;
+
+/// The latest is last.
+static CACHE: Mutex<Vec<(CensusKey, Census)>> = Mutex::new(Vec::new());
+
+/// What settings must have in common to share a census.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct CensusKey {
+    tiling: &'static str,
+    neighbourhood: Neighbourhood,
+    rule: Rule,
+    /// Its size decides what wraps.
+    torus: Option<Region>,
+}
+
+impl CensusKey {
+    pub fn of(setting: &Setting) -> CensusKey {
+        CensusKey {
+            tiling: setting.tiling.name(),
+            neighbourhood: setting.neighbourhood,
+            rule: setting.rule.clone(),
+            torus: (setting.surroundings == Surroundings::Torus).then_some(setting.region),
+        }
+    }
+}
+
+/// A census from the cache, or a new one.
+pub(crate) fn take(key: &CensusKey) -> Census {
+    let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+    cache.iter().rposition(|(own, _)| own == key).map(|place| cache.remove(place).1).unwrap_or_default()
+}
+
+/// The censuses must have reported all that they have counted.
+pub(crate) fn put(censuses: impl IntoIterator<Item = (CensusKey, Census)>) {
+    let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+    cache.extend(censuses);
+    let excess = cache.len().saturating_sub(KEPT_FOR_EACH_CORE * crate::threads::count(0));
+    cache.drain(..excess);
+}

@@ -1,0 +1,231 @@
+//! From ash to counts of objects. It is a stage after the soups have been run, and nothing in their running depends on it.
+//!
+//! Describing an object is slow, so each is remembered by a *key*: its tiles' shapes, places and states, as seen from its
+//! first tile. A key is the whole object, not a hash of it.
+//!
+//! Over nine islands in ten are objects by themselves. Those of a cycle of four phases are known by a quicker key, and only
+//! the rest are separated in full.
+
+pub(crate) mod cache;
+mod counts;
+mod geometry;
+mod islands;
+
+use std::mem::take;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use counts::{CensusCounts, ExampleSoup, Occurrences};
+pub(crate) use geometry::PatchGeometry;
+use geometry::{ShapeNumbers, coarse};
+use islands::{IslandKey, Islands};
+
+use crate::engine::lanes::Phases;
+use crate::object::{Apgcodes, Cycle, Separator, Specimen, runs_alone};
+use crate::settle::Ash;
+use crate::soup::SoupSite;
+use crate::tiling::{Index, Patch};
+use crate::{Object, Result, Rule, RunOptions};
+
+/// When the keys hold more numbers than this, all are forgotten.
+const MAX_KEY_NUMBERS: usize = 8_000_000;
+
+/// What an object is counted as.
+#[derive(Clone, Copy)]
+enum Label {
+    /// A place in [`Census::forms`].
+    Form(u32),
+    /// It touches a boundary or wraps a torus.
+    AtEdge,
+}
+
+/// Where an ash lies.
+pub(crate) struct AshPlace<'a> {
+    pub site: &'a SoupSite,
+    pub patch: &'a mut Patch,
+    /// That of the patch, as this census has numbered its shapes.
+    pub geometry: &'a mut PatchGeometry,
+}
+
+/// The objects met so far under one rule and on one kind of tiling, and their counts in the present batch.
+#[derive(Default)]
+pub(crate) struct Census {
+    forms: Vec<(Arc<Object>, Option<Occurrences>)>,
+    at_edge: Option<Occurrences>,
+    // The ways to an object's label, from the quickest to the slowest.
+    /// None is an island that does not run alone.
+    by_island: FxHashMap<IslandKey, Option<Label>>,
+    by_key: FxHashMap<Box<[u32]>, Label>,
+    by_apgcode: FxHashMap<String, Label>,
+    by_form: FxHashMap<String, Label>,
+    /// How many numbers the keys hold.
+    key_numbers: usize,
+    shapes: ShapeNumbers,
+    apgcodes: Apgcodes,
+    // Working memory, kept from one soup to the next.
+    islands: Islands,
+    cycle: Cycle,
+    separator: Separator,
+    /// Each tile's place, shape and number in its cycle.
+    sorted: Vec<([i64; 2], u32, u32)>,
+    key: Vec<u32>,
+}
+
+impl Census {
+    /// Counts the objects of a soup's ash.
+    pub fn count(&mut self, ash: &Ash, place: &mut AshPlace, soup: ExampleSoup, options: &RunOptions) -> Result<()> {
+        match ash {
+            Ash::Tiles(tiles) => {
+                let mut cycle = take(&mut self.cycle);
+                cycle.trace(place.patch, &place.site.setting.rule, tiles)?;
+                self.count_cycle(&cycle, place, soup);
+                self.cycle = cycle;
+            }
+            Ash::FourPhases(tiles) => self.count_phases(tiles, place, soup),
+            Ash::Plane(ash) => {
+                let mut apgcodes = take(&mut self.apgcodes);
+                apgcodes.visit(ash, options, |code| self.count_apgcode(code, place.site, soup))?;
+                self.apgcodes = apgcodes;
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends a batch, and gives what has been counted in it.
+    pub fn take_counts(&mut self) -> CensusCounts {
+        let found =
+            self.forms.iter_mut().filter_map(|(object, count)| count.take().map(|count| (object.clone(), count)));
+        let counts = CensusCounts { objects: found.collect(), at_edge: self.at_edge.take() };
+        if self.key_numbers > MAX_KEY_NUMBERS {
+            // The geometry of patches holds the numbers of the shapes.
+            *self = Census { shapes: take(&mut self.shapes), ..Census::default() };
+        }
+        counts
+    }
+
+    /// Separates a cycle in full.
+    fn count_cycle(&mut self, cycle: &Cycle, place: &mut AshPlace, soup: ExampleSoup) {
+        let mut separator = take(&mut self.separator);
+        for members in separator.objects(place.patch, &place.site.setting.rule, cycle) {
+            let label = self.recognise(cycle, members, place);
+            self.count_one(label, soup);
+        }
+        self.separator = separator;
+    }
+
+    /// Looks up each island, and separates only those that lean on others.
+    fn count_phases(&mut self, tiles: &[(Index, Phases)], place: &mut AshPlace, soup: ExampleSoup) {
+        let (mut islands, mut cycle) = (take(&mut self.islands), take(&mut self.cycle));
+        islands.load(place.patch, tiles);
+        for &(first, _) in tiles {
+            if !islands.is_waiting(first) {
+                continue;
+            }
+            islands.walk(first, |tile| *place.geometry.corona(&mut self.shapes, place.patch, tile));
+            let label = match islands.key().and_then(|key| self.by_island.get(key)) {
+                Some(&label) => label,
+                None => self.learn_island(&islands, &mut cycle, place),
+            };
+            islands.label(label);
+        }
+        if islands.unlabel_those_beside_unlabelled(place.patch) {
+            cycle.set_phases(islands.unlabelled());
+            self.count_cycle(&cycle, place, soup);
+        }
+        islands.labels().for_each(|label| self.count_one(label, soup));
+        self.islands = islands;
+        self.cycle = cycle;
+    }
+
+    /// The label of the island that was walked last, if it runs alone.
+    #[cold]
+    fn learn_island(&mut self, islands: &Islands, cycle: &mut Cycle, place: &mut AshPlace) -> Option<Label> {
+        cycle.set_phases(islands.last());
+        let members = Vec::from_iter(0..cycle.len() as u32);
+        let is_object = runs_alone(place.patch, &place.site.setting.rule, cycle);
+        let label = is_object.then(|| self.recognise(cycle, &members, place));
+        if let Some(key) = islands.key()
+            && self.key_numbers <= MAX_KEY_NUMBERS
+        {
+            self.key_numbers += key.len() + size_of::<IslandKey>() / size_of::<u32>();
+            self.by_island.insert(key.into(), label);
+        }
+        label
+    }
+
+    fn count_apgcode(&mut self, apgcode: &str, site: &SoupSite, soup: ExampleSoup) -> Result<()> {
+        let label = match self.by_apgcode.get(apgcode) {
+            Some(&label) => label,
+            None => {
+                let label = self.label_of(Object::from_apgcode(&site.world, &site.setting.rule, apgcode)?);
+                self.by_apgcode.insert(apgcode.to_owned(), label);
+                label
+            }
+        };
+        self.count_one(label, soup);
+        Ok(())
+    }
+
+    /// The label of the object that some members of a cycle make.
+    #[inline]
+    fn recognise(&mut self, cycle: &Cycle, members: &[u32], place: &mut AshPlace) -> Label {
+        self.sorted.clear();
+        for &member in members {
+            let tile = place.geometry.tile(&mut self.shapes, place.patch, cycle.tile(member));
+            if tile.touches_boundary {
+                return Label::AtEdge;
+            }
+            self.sorted.push((tile.place, tile.shape, member));
+        }
+        // By x and then y. One wide number is compared without a branch.
+        self.sorted.sort_unstable_by_key(|&([x, y], ..)| (i128::from(x) << 64) + i128::from(y));
+        self.key.clear();
+        let [left, top] = self.sorted[0].0;
+        for &([x, y], shape, member) in &self.sorted {
+            let timeline = cycle.timeline(member);
+            self.key.extend([coarse(x - left) as u32, coarse(y - top) as u32, shape, timeline.len() as u32]);
+            let four_states_in_one =
+                |states: &[u8]| states.iter().fold(0, |packed, &state| packed << u8::BITS | u32::from(state));
+            self.key.extend(timeline.chunks(4).map(four_states_in_one));
+        }
+        if let Some(&label) = self.by_key.get(&self.key[..]) {
+            return label;
+        }
+        let rule = &place.site.setting.rule;
+        let describe = |patch: &Patch, cycle: &Cycle, members: &[u32]| self.describe(patch, rule, cycle, members);
+        let label = place.geometry.edges.lay_flat(place.patch, cycle, members, describe).unwrap_or(Label::AtEdge);
+        if self.key_numbers <= MAX_KEY_NUMBERS {
+            self.key_numbers += self.key.len();
+            self.by_key.insert(self.key[..].into(), label);
+        }
+        label
+    }
+
+    /// A form that is known, in another orientation or phase, need not be described in full.
+    #[cold]
+    fn describe(&mut self, patch: &Patch, rule: &Rule, cycle: &Cycle, members: &[u32]) -> Label {
+        let specimen = Specimen::new(patch, cycle, members);
+        let form = specimen.form();
+        match self.by_form.get(&form) {
+            Some(&label) => label,
+            None => self.label_of(Object::with_form(patch.world(), rule, &specimen, form)),
+        }
+    }
+
+    fn label_of(&mut self, object: Object) -> Label {
+        *self.by_form.entry(object.form().into()).or_insert_with(|| {
+            self.forms.push((Arc::new(object), None));
+            Label::Form(self.forms.len() as u32 - 1)
+        })
+    }
+
+    #[inline]
+    fn count_one(&mut self, label: Label, example: ExampleSoup) {
+        let total = match label {
+            Label::Form(form) => &mut self.forms[form as usize].1,
+            Label::AtEdge => &mut self.at_edge,
+        };
+        Occurrences { count: 1, example }.add_to(total);
+    }
+}

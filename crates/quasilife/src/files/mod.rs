@@ -1,0 +1,8 @@
+//! Files on disk: written whole or not at all, and never over an input.
+
+mod paths;
+mod whole_file;
+
+pub use paths::Paths;
+pub(crate) use paths::is_same_file;
+pub use whole_file::WholeFile;

@@ -1,0 +1,57 @@
+//! Reading and writing patterns by the paths of their files.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use super::{Format, Loaded, ReadOptions, is_gzip, square};
+use crate::{Error, Pattern, Result, Rule, WholeFile, WriteOptions};
+
+impl ReadOptions {
+    /// The options that impose a rule, and a grid if one follows it as in Golly: `B3/S23:T30,20` or `B3/S23:P30,20`.
+    /// A last `V`, as in `B13/S012V`, imposes edge neighbours. The rule may be a file's, as for [`Rule::named_or_loaded`].
+    pub fn for_rule(text: &str) -> Result<ReadOptions> {
+        let (name, boundary) = if Path::new(text).is_file() { (text, None) } else { square::split_grid(text)? };
+        let (name, neighbourhood) =
+            if Path::new(name).is_file() { (name, None) } else { square::split_neighbourhood(name) };
+        Ok(ReadOptions { rule: Some(Rule::named_or_loaded(name)?), neighbourhood, boundary })
+    }
+
+    /// Reads a file in any format that quasilife knows.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Loaded> {
+        let path = path.as_ref();
+        let file = File::open(path).map_err(|error| Error::from(error).in_file(path))?;
+        self.read(file).map_err(|error| error.in_file(path))
+    }
+}
+
+impl Pattern {
+    /// Reads a file in any format that quasilife knows. [`ReadOptions::load`] also gives the warnings.
+    pub fn load(path: impl AsRef<Path>) -> Result<Pattern> {
+        Ok(ReadOptions::default().load(path)?.pattern)
+    }
+
+    /// Writes this pattern to a file, in the format of its extension.
+    pub fn save(&self, path: impl AsRef<Path>, options: &WriteOptions) -> Result<()> {
+        self.write_file(Format::of(path.as_ref())?, options, WholeFile::create(path)?)
+    }
+
+    /// Fills a file with this pattern, gzipped if its name ends in `.gz`, and commits it.
+    pub fn write_file(&self, format: Format, options: &WriteOptions, mut file: WholeFile) -> Result<()> {
+        let written = if is_gzip(&file.given_path) {
+            self.write_gzipped(format, options, &mut file)
+        } else {
+            self.write(format, options, &mut file)
+        };
+        written.map_err(|error| error.in_file_if_due(&file.path))?;
+        file.commit()
+    }
+
+    fn write_gzipped(&self, format: Format, options: &WriteOptions, out: &mut dyn Write) -> Result<()> {
+        // The encoder ends its stream when it is dropped, and could not report a failure of the file then.
+        let mut packed = Vec::new();
+        let encoder = niffler::get_writer(Box::new(&mut packed), niffler::Format::Gzip, niffler::Level::Six);
+        self.write(format, options, &mut BufWriter::new(encoder.map_err(io::Error::other)?))?;
+        Ok(out.write_all(&packed)?)
+    }
+}

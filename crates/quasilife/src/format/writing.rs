@@ -1,0 +1,65 @@
+//! Writing a pattern or a trace in the format that is asked for.
+
+use std::io::{self, Write};
+
+use crate::draw::{Panels, Picture, write_gif};
+use crate::format::{Format, TraceFormat, qlife, snapshot, square, trace, vtu};
+use crate::{Frame, Interrupt, Pattern, Result, Trace, WriteOptions};
+
+/// A destination that refuses more once a job is interrupted.
+struct Interruptible<'a> {
+    out: &'a mut dyn Write,
+    interrupt: &'a Interrupt,
+}
+
+impl Write for Interruptible<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.interrupt.check().map_err(io::Error::other)?;
+        self.out.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+impl Pattern {
+    /// Writes this pattern in a format.
+    pub fn write(&self, format: Format, options: &WriteOptions, out: &mut dyn Write) -> Result<()> {
+        let interrupt = &options.run.interrupt;
+        let written = self.write_unwatched(format, options, &mut Interruptible { out, interrupt });
+        interrupt.check()?;
+        written
+    }
+
+    fn write_unwatched(&self, format: Format, options: &WriteOptions, out: &mut dyn Write) -> Result<()> {
+        format.check(self)?;
+        let picture = || match &options.frame {
+            _ if options.film.panels != Panels::One => Picture::strip(self, options),
+            Frame::Margin(rings) => Picture::around(self, *rings, &options.picture),
+            Frame::Tiles(tiles) => Ok(Picture::of_tiles(self, tiles, &options.picture)),
+        };
+        let tiles = || options.frame.tiles(self);
+        match format {
+            Format::Qlife => qlife::write(self, out),
+            Format::Snapshot => snapshot::write(self, &tiles()?, out),
+            Format::Vtu => vtu::write(self, tiles, out),
+            Format::Svg => picture()?.write_svg(out),
+            Format::Png => picture()?.write_png(out),
+            Format::Gif => write_gif(self, options, out),
+            _ => Ok(out.write_all(square::write(format, &self.projected()?)?.as_bytes())?),
+        }
+    }
+}
+
+impl Trace {
+    /// Writes this trace in a format. For data the pattern is run again, so that a long path is never held in memory.
+    pub fn write(&self, format: TraceFormat, options: &WriteOptions, out: &mut dyn Write) -> Result<()> {
+        match format {
+            TraceFormat::Csv => trace::write_csv(self, &options.run, out),
+            TraceFormat::Json => trace::write_json(self, &options.run, out),
+            TraceFormat::Svg => Picture::of_trace(self, &options.picture)?.write_svg(out),
+            TraceFormat::Png => Picture::of_trace(self, &options.picture)?.write_png(out),
+        }
+    }
+}

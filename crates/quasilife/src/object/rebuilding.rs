@@ -1,0 +1,110 @@
+//! From a word back to the tiles and the object that it spells.
+
+use std::str::FromStr;
+
+use super::placement::TileFinder;
+use super::specimen::{CLASS_SCHEME, FORM_SCHEME, identifier};
+use super::trial::Trial;
+use super::word::{Spelling, Word};
+use super::{Object, Specimen};
+use crate::error::{invalid, quoted};
+use crate::pattern::apgcode::{self, Motion};
+use crate::settle::plane::cells::{shape, sorted};
+use crate::{Address, Error, Interrupt, Pattern, Point, Result, RunOptions, Tiling, World};
+
+impl Pattern {
+    /// The object that a [word](Object::word) or an apgcode spells, alone, at the site nearest a point where it fits.
+    /// `tiling` picks the offsets, and must be of the word's kind.
+    pub(crate) fn from_word(
+        word: &str,
+        tiling: Option<&Tiling>,
+        near: Point,
+        interrupt: &Interrupt,
+    ) -> Result<Pattern> {
+        let Word { mut world, rule, shape } = word.parse()?;
+        if let Some(tiling) = tiling {
+            if tiling.name() != world.tiling().name() {
+                return Err(invalid!("{} lives on the {} tiling, not on {tiling}", quoted(word), world.tiling()));
+            }
+            world = World::new(tiling.clone()).with_neighbourhood(world.neighbourhood());
+        }
+        let tiles = match shape {
+            Spelling::Apgcode(code) => {
+                let [left, top] = near.floor();
+                let cell = |(x, y)| (Address::cell(left.wrapping_add(x), top.wrapping_add(y)), 1);
+                apgcode::decode(&code)?.into_iter().map(cell).collect()
+            }
+            Spelling::Sketched { code, form, sketch } => {
+                let mut trial = Trial::new(&world, &rule, interrupt);
+                let has_form = |specimen: Specimen, tiles| (specimen.form() == form).then_some(tiles);
+                TileFinder::new(world.tiling()).search((&code, &sketch), near, &mut trial, has_form)?.for_word(word)?
+            }
+        };
+        Pattern::new(world, rule, tiles)
+    }
+}
+
+/// The longest period that an apgcode is run for, to describe its object.
+const MAX_PERIOD: u64 = 100_000;
+
+impl FromStr for Object {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Object> {
+        let interrupt = Interrupt::default();
+        let pattern = Pattern::from_word(text, None, Point::default(), &interrupt)?;
+        let (world, rule) = (pattern.world(), pattern.rule());
+        let (period, motion) = match text.parse::<Word>()?.shape {
+            Spelling::Sketched { code, .. } => (code.period, Motion::Stationary),
+            Spelling::Apgcode(code) => {
+                let period = apgcode::claimed_period(&code);
+                let too_long = || Error::Limit(format!("the period of an apgcode may be at most {MAX_PERIOD}"));
+                (period.filter(|&period| period <= MAX_PERIOD).ok_or_else(too_long)?, apgcode::claimed_motion(&code))
+            }
+        };
+        let object = match motion {
+            Motion::Moving => spaceship(&pattern, period)?,
+            Motion::Stationary => {
+                Trial::new(world, rule, &interrupt).object(&pattern.tiles()?.collect::<Vec<_>>(), period)?
+            }
+        };
+        let object = object.filter(|object| object.period == period);
+        object.ok_or_else(|| invalid!("{} is not an object of period {period} under {rule}", quoted(text.trim())))
+    }
+}
+
+/// The spaceship that a pattern on the square grid is, if it comes back in another place within a period. Its tiles have
+/// no end, so its class and form stand for its apgcode.
+fn spaceship(pattern: &Pattern, period: u64) -> Result<Option<Object>> {
+    let cells = |pattern: &Pattern| -> Result<Vec<_>> {
+        Ok(sorted(pattern.tiles()?.map(|(cell, _)| (cell.x, cell.y)).collect()))
+    };
+    let (mut phases, mut changed, mut pattern) = (vec![cells(pattern)?], Vec::new(), pattern.clone());
+    for period in 1..=period {
+        pattern = pattern.advance(&1.into(), &RunOptions::default())?;
+        let (now, next) = (&phases[phases.len() - 1], cells(&pattern)?);
+        for (these, those) in [(now, &next), (&next, now)] {
+            changed.extend(these.iter().filter(|cell| those.binary_search(cell).is_err()).copied());
+        }
+        if shape(&next).eq(shape(&phases[0])) {
+            let code = apgcode::encode(&phases, Motion::Moving);
+            let changes = changed.len() as u64;
+            changed.sort_unstable();
+            changed.dedup();
+            let (world, rule) = (pattern.world().clone(), pattern.rule().clone());
+            return Ok((next != phases[0]).then(|| Object {
+                period,
+                class: identifier(CLASS_SCHEME, code.as_bytes()),
+                form: identifier(FORM_SCHEME, code.as_bytes()),
+                word: Some(Word { world, rule, shape: Spelling::Apgcode(code.clone()) }.to_string()),
+                code,
+                motion: Motion::Moving,
+                trivial: false,
+                changes,
+                rotor: changed.len() as u64,
+            }));
+        }
+        phases.push(next);
+    }
+    Ok(None)
+}

@@ -1,0 +1,36 @@
+//! Goucher's glider.
+
+use crate::error::invalid;
+use crate::tiling::Patch;
+use crate::{Neighbourhood, Pattern, Region, Result, Rule, Site, World};
+
+const HEAD: u8 = 1;
+const TAIL: u8 = 2;
+
+impl Pattern {
+    /// Goucher's glider, under his rule: a head on the tile nearest a site, and a tail across one of its edges.
+    /// Each `heading` from 0 to 3 is another edge. The head enters a tile by one edge and leaves by the opposite one.
+    ///
+    /// ```
+    /// use quasilife::{Pattern, RunOptions, World};
+    /// let glider = Pattern::goucher_glider(World::new("rhomb".parse()?), "1e15,0".parse()?, 0)?;
+    /// let journey = glider.trace(1000, &RunOptions::default())?.journey();
+    /// assert_eq!((journey.looped, journey.length), (false, 500));
+    /// # Ok::<(), quasilife::Error>(())
+    /// ```
+    pub fn goucher_glider(world: World, site: Site, heading: usize) -> Result<Pattern> {
+        let tiling = world.tiling();
+        let nearest = Region::nearest(1)?.addresses(tiling, site);
+        let head = nearest.first().filter(|&&head| world.contains(head)).and_then(|&head| tiling.tile(head));
+        let head = head.ok_or_else(|| invalid!("there is no tile near {site}"))?;
+        let (from, to) =
+            head.edges().nth(heading).ok_or_else(|| invalid!("a heading is from 0 to 3, not {heading}"))?;
+        let mut patch = Patch::new(&world.clone().with_neighbourhood(Neighbourhood::Edge));
+        let index = patch.index(head.address());
+        patch.complete(index);
+        let mut beside = patch.neighbours(index).iter().filter_map(|&tile| tiling.tile(patch.address(tile)));
+        let tail = beside.find(|tile| tile.corners().contains(&from) && tile.corners().contains(&to));
+        let tail = tail.ok_or_else(|| invalid!("the tile at {site} has no neighbour for the heading {heading}"))?;
+        Pattern::new(world, Rule::goucher(), [(head.address(), HEAD), (tail.address(), TAIL)])
+    }
+}

@@ -1,0 +1,99 @@
+//! What pages are made of: the whole document, tables and folds.
+
+use std::io::Write;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::card::{Drawing, animations};
+use super::numbers::{counted, whole};
+use crate::Result;
+use crate::draw::is_xml;
+
+const MOST_ROWS: usize = 1000;
+/// A longer table is folded away.
+const MOST_ROWS_OPEN: usize = 24;
+
+/// Writes a whole page, which fetches nothing and runs no script. `style` is added to the usual rules, and so is whatever
+/// animates its drawings.
+pub fn write_document<'a>(
+    title: &str,
+    style: &'static str,
+    drawings: impl IntoIterator<Item = &'a Drawing>,
+    body: Markup,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width,initial-scale=1";
+                title { (title) }
+                style { (PreEscaped(include_str!("common.css"))) (PreEscaped(style)) (animations(drawings)) }
+            }
+            body {
+                h1 { (title) }
+                (body)
+            }
+        }
+    };
+    // HTML has no way to write a control character.
+    let text = page.into_string().replace(|letter| letter != '\n' && !is_xml(letter), " ");
+    Ok(writeln!(out, "{text}")?)
+}
+
+#[derive(Clone, Copy)]
+pub enum Column<'a> {
+    Text(&'a str),
+    Number(&'a str),
+    /// For copying.
+    Word(&'a str),
+}
+
+impl Column<'_> {
+    fn title(&self) -> &str {
+        let (Column::Text(title) | Column::Number(title) | Column::Word(title)) = self;
+        title
+    }
+
+    /// That of its cells, in the style sheet.
+    fn class(&self) -> Option<&'static str> {
+        match self {
+            Column::Text(_) => None,
+            Column::Number(_) => Some("n"),
+            Column::Word(_) => Some("w"),
+        }
+    }
+}
+
+/// A table of plain texts. A long one is folded under a line that says what it is.
+pub fn table(what: &str, columns: &[Column], rows: impl ExactSizeIterator<Item = Vec<String>>) -> Markup {
+    let count = rows.len();
+    let table = open_table(columns, rows);
+    if count > MOST_ROWS_OPEN { folded(&format!("{what} ({})", counted(count as u64, "row")), table) } else { table }
+}
+
+pub fn open_table(columns: &[Column], rows: impl ExactSizeIterator<Item = Vec<String>>) -> Markup {
+    let is_cut = rows.len() > MOST_ROWS;
+    html! {
+        div.table {
+            table {
+                thead {
+                    tr { @for column in columns { th class=[column.class()] { (column.title()) } } }
+                }
+                tbody {
+                    @for row in rows.take(MOST_ROWS) {
+                        tr { @for (column, text) in columns.iter().zip(row) { td class=[column.class()] { (text) } } }
+                    }
+                }
+            }
+        }
+        @if is_cut {
+            p.note { "These are the first " (whole(MOST_ROWS as u64)) "; " code { "--json" } " has all." }
+        }
+    }
+}
+
+pub fn folded(summary: &str, content: Markup) -> Markup {
+    html! { details { summary { (summary) } (content) } }
+}

@@ -1,0 +1,210 @@
+//! The objects of some settings that differ only in density and size: their periods, their gallery and their tables.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use maud::{Markup, html};
+
+use super::card::Drawing;
+use super::html::Column::{Number, Text, Word};
+use super::html::{folded, open_table, table};
+use super::numbers::{counted, figure, whole};
+use super::{Report, SettingGroup};
+use crate::census::Occurrences;
+use crate::study::{listed, soup_id};
+use crate::{Catalogue, Error, Object, Result, RunOptions, Setting};
+
+/// The gallery has so many of the commonest codes, and so many of each period.
+const COMMONEST: usize = 12;
+const OF_EACH_PERIOD: usize = 3;
+/// An object of a longer period is drawn in one phase.
+const LONGEST_ANIMATED: u64 = 120;
+/// An object with a longer word is left to the JSON: it is slow to place, and too fine to see.
+const LONGEST_WORD: usize = 600;
+/// A longer code is cut short.
+const LONGEST_CODE: usize = 40;
+
+/// Objects that share a code, a class or a form, and the commonest of them.
+#[derive(Clone, Copy)]
+pub struct ObjectGroup<'a> {
+    object: &'a Object,
+    setting: &'a Setting,
+    /// The count is of them all, and the example is of the commonest.
+    seen: Occurrences,
+}
+
+impl ObjectGroup<'_> {
+    fn soup(&self) -> String {
+        soup_id(self.setting, self.seen.example)
+    }
+
+    fn word(&self) -> Option<&str> {
+        self.object.word().filter(|word| word.len() <= LONGEST_WORD)
+    }
+
+    fn code(&self) -> String {
+        let code = self.object.code();
+        if code.len() > LONGEST_CODE + 1 { format!("{code:.LONGEST_CODE$}…") } else { code.into() }
+    }
+
+    fn remarks(&self) -> String {
+        let catalogue = Catalogue::shipped();
+        let mut remarks = Vec::from_iter(catalogue.name(self.object));
+        if self.object.is_trivial() {
+            remarks.push("trivial".into());
+        }
+        if catalogue.lacks(self.object) {
+            remarks.push("not in the catalogue".into());
+        }
+        remarks.join(", ")
+    }
+
+    pub fn drawing(&self, options: &RunOptions) -> Result<Drawing> {
+        let Some(word) = self.word() else { return Ok(Drawing::missing("Too large to draw.")) };
+        let period = self.object.period();
+        match Drawing::of_word(word, if period <= LONGEST_ANIMATED { period } else { 1 }, &self.code(), options) {
+            Err(Error::Interrupted) => Err(Error::Interrupted),
+            Err(cause) => Ok(Drawing::missing(&cause.to_string())),
+            drawn => drawn,
+        }
+    }
+}
+
+/// Commonest first.
+fn joined<'a>(groups: &[ObjectGroup<'a>], name: fn(&Object) -> &str) -> Vec<ObjectGroup<'a>> {
+    let mut groups = groups.to_vec();
+    groups.sort_by_key(|group| (name(group.object), Reverse(group.seen.count)));
+    groups.dedup_by(|next, kept| {
+        let is_same = name(next.object) == name(kept.object);
+        if is_same {
+            kept.seen.count += next.seen.count;
+        }
+        is_same
+    });
+    groups.sort_by_key(|group| Reverse(group.seen.count));
+    groups
+}
+
+pub struct CensusSection<'a> {
+    pub name: String,
+    settled: u64,
+    /// How many soups end in each period.
+    final_periods: BTreeMap<u64, u64>,
+    at_edge: u64,
+    codes: Vec<ObjectGroup<'a>>,
+    classes: Vec<ObjectGroup<'a>>,
+    forms: Vec<ObjectGroup<'a>>,
+}
+
+impl<'a> CensusSection<'a> {
+    pub(super) fn new(report: &'a Report, group: &SettingGroup) -> CensusSection<'a> {
+        let (mut forms, mut final_periods, mut at_edge) = (Vec::new(), BTreeMap::new(), 0);
+        for pool in group.places.iter().map(|&place| &report.pools[place]) {
+            forms.extend(pool.tally.forms.values().map(|(object, seen)| ObjectGroup {
+                object,
+                setting: &pool.setting,
+                seen: *seen,
+            }));
+            pool.tally.periods.iter().for_each(|(&period, soups)| *final_periods.entry(period).or_default() += soups);
+            at_edge += pool.tally.edge.map_or(0, |edge| edge.count);
+        }
+        let forms = joined(&forms, Object::form);
+        CensusSection {
+            name: listed(&group.parts),
+            settled: group.places.iter().map(|&place| report.settled(place)).sum(),
+            final_periods,
+            at_edge,
+            codes: joined(&forms, Object::code),
+            classes: joined(&forms, Object::class),
+            forms,
+        }
+    }
+
+    fn rate(&self, count: u64) -> String {
+        figure(count as f64 / self.settled as f64, 3)
+    }
+
+    pub fn periods(&self) -> Markup {
+        let mut periods: BTreeMap<u64, Vec<&ObjectGroup>> =
+            self.final_periods.keys().map(|&period| (period, Vec::new())).collect();
+        for class in self.classes.iter().filter(|class| !class.object.is_trivial()) {
+            periods.entry(class.object.period()).or_default().push(class);
+        }
+        let rows = periods.iter().map(|(period, classes)| {
+            let soups = self.final_periods.get(period).copied().unwrap_or(0);
+            let objects = whole(classes.iter().map(|class| class.seen.count).sum());
+            let commonest = classes.first().map(|class| class.code()).unwrap_or_default();
+            vec![period.to_string(), whole(soups), self.rate(soups), objects, whole(classes.len() as u64), commonest]
+        });
+        let columns = ["period", "soups", "share", "objects", "classes"].map(Number);
+        table("The periods", &[&columns[..], &[Word("commonest")]].concat(), rows)
+    }
+
+    /// The codes to draw, by period. If there is no room for all, each period has its first before any has its second.
+    pub fn gallery(&self, room: usize) -> Vec<ObjectGroup<'a>> {
+        let (mut seen, mut chosen) = (BTreeMap::new(), Vec::new());
+        for (place, &group) in self.codes.iter().enumerate() {
+            let earlier = seen.entry((group.object.period(), group.object.is_trivial())).or_insert(0);
+            if place < COMMONEST || (*earlier < OF_EACH_PERIOD && !group.object.is_trivial()) {
+                chosen.push((if place < COMMONEST { 0 } else { *earlier }, group));
+            }
+            *earlier += 1;
+        }
+        chosen.sort_by_key(|&(turn, _)| turn);
+        chosen.truncate(room);
+        chosen.sort_by_key(|(_, group)| (group.object.period(), Reverse(group.seen.count)));
+        chosen.into_iter().map(|(_, group)| group).collect()
+    }
+
+    pub fn card(&self, group: &ObjectGroup, drawing: &Drawing) -> Markup {
+        let count = group.seen.count;
+        let caption = html! {
+            b { (group.code()) } " " (group.remarks())
+            br;
+            (self.rate(count)) " per soup, " (whole(count)) " in all"
+        };
+        let replay = format!("quasilife run --soup {} --until-stable -o ash.svg", group.soup());
+        let alone = group.word().map(|word| format!("quasilife run --object {word} -o object.gif"));
+        drawing.card(caption, &[("replay", Some(&replay)), ("alone", alone.as_deref())])
+    }
+
+    /// A sentence that says how much it holds.
+    pub fn extent(&self) -> String {
+        let objects = counted(self.codes.iter().map(|code| code.seen.count).sum(), "object");
+        let [codes, classes, forms] = [(&self.codes, "code"), (&self.classes, "class"), (&self.forms, "form")]
+            .map(|(groups, noun)| counted(groups.len() as u64, noun));
+        let edge =
+            if self.at_edge > 0 { format!(", and {} more at an edge", whole(self.at_edge)) } else { String::new() };
+        format!("{} left {objects} of {codes}, {classes} and {forms}{edge}.", counted(self.settled, "settled soup"))
+    }
+
+    pub fn tables(&self) -> Markup {
+        let mut uncatalogued: Vec<_> =
+            self.classes.iter().copied().filter(|group| Catalogue::shipped().lacks(group.object)).collect();
+        uncatalogued.sort_by_key(|group| (group.object.is_trivial(), Reverse(group.object.period())));
+        html! {
+            (self.table("Not in the catalogue", &uncatalogued, &["code", "class"]))
+            (self.table("By code", &self.codes, &["code"]))
+            (self.table("By class", &self.classes, &["code", "class"]))
+            (self.table("By form", &self.forms, &["code", "class", "form"]))
+        }
+    }
+
+    /// `names` are the titles of the first so many of code, class and form.
+    fn table(&self, what: &str, groups: &[ObjectGroup], names: &[&str]) -> Markup {
+        if groups.is_empty() {
+            return Markup::default();
+        }
+        let mut columns = vec![Number("count"), Number("per soup"), Number("period")];
+        columns.extend(names.iter().map(|name| Word(name)));
+        columns.extend([Word("soup"), Text("")]);
+        let rows = groups.iter().map(|group| {
+            let ObjectGroup { object, seen, .. } = group;
+            let mut row = vec![whole(seen.count), self.rate(seen.count), object.period().to_string()];
+            row.extend([group.code(), object.class().into(), object.form().into()].into_iter().take(names.len()));
+            row.extend([group.soup(), group.remarks()]);
+            row
+        });
+        folded(&format!("{what} ({})", whole(groups.len() as u64)), open_table(&columns, rows))
+    }
+}

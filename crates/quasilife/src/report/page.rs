@@ -1,0 +1,177 @@
+//! The report as one web page.
+
+use std::io::Write;
+
+use base64::Engine as _;
+use base64::prelude::BASE64_STANDARD;
+use maud::{Markup, PreEscaped, html};
+
+use super::card::Drawing;
+use super::html::Column::{Number, Text, Word};
+use super::html::{folded, table, write_document};
+use super::numbers::{counted, estimate, figure, whole};
+use super::objects::{CensusSection, ObjectGroup};
+use super::plots::PlotGroup;
+use super::{Plot, Report, contrast};
+use crate::study::SettingPart;
+use crate::{Measure, Result, RunOptions};
+
+const MOST_DRAWINGS: usize = 240;
+const MOST_CENSUSES: usize = 40;
+/// Of one kind: in all, and outside the fold.
+const MOST_PLOTS: usize = 120;
+const MOST_PLOTS_OPEN: usize = 3;
+/// Of many plots, those nearest this density are shown first. Soups live longest at about this one.
+const LIVELY: f64 = 0.35;
+
+const PLOTS_NOTE: &str = "Lifetime is the first generation whose state occurs again. Reach is the number of \
+    tiles that are in the soup's region or ever alive. Ash density is the final population over the reach. Unsettled soups \
+    are in no plot.";
+const PERIODS_NOTE: &str = "The soups whose whole ash has each period, and the objects that have it, summed \
+    over densities and sizes. Trivial oscillators, in which no tile has the full period, are left out of the objects, as is \
+    whatever touches a boundary.";
+const OBJECTS_NOTE: &str = "The commonest codes, and the commonest of each period, summed over densities and \
+    sizes. Each is shown in its commonest form, and tiles that change are orange. A rate is the mean \
+    number in a settled soup, and one soup may hold several. A click selects a command.";
+
+impl Report<'_> {
+    /// Writes it as one HTML file.
+    pub fn write_page(&self, title: &str, options: &RunOptions, out: &mut dyn Write) -> Result<()> {
+        let groups = self.setting_groups(&[SettingPart::Region, SettingPart::Density]);
+        let censuses: Vec<_> = groups.iter().take(MOST_CENSUSES).map(|group| CensusSection::new(self, group)).collect();
+        let mut galleries = Vec::new();
+        for census in &censuses {
+            let shown = census.gallery(MOST_DRAWINGS / censuses.len());
+            galleries.push(crate::threads::map(options.threads, shown, |group| Ok((group, group.drawing(options)?)))?);
+        }
+        let has_censuses = !censuses.is_empty();
+        let sections = [
+            ("Comparisons", self.comparisons()),
+            ("Plots", self.figures(options)?),
+            ("Periods", has_censuses.then(|| periods(&censuses))),
+            ("Objects", has_censuses.then(|| objects(&censuses, &galleries, groups.len()))),
+            ("Settings", Some(self.settings())),
+        ];
+        let sections: Vec<_> = sections.into_iter().filter_map(|(name, content)| Some((name, content?))).collect();
+        let body = html! {
+            p { (self.extent()) }
+            @for note in &self.summary.notes { p { (note) } }
+            nav { @for (name, _) in &sections { a href={ "#" (name.to_lowercase()) } { (name) } " " } }
+            @for (name, content) in &sections {
+                h2 id=(name.to_lowercase()) { (name) }
+                (content)
+            }
+            p.note { "Made by quasilife " (env!("CARGO_PKG_VERSION")) "." }
+        };
+        let drawings = galleries.iter().flatten().map(|(_, drawing)| drawing);
+        write_document(title, include_str!("study.css"), drawings, body, out)
+    }
+
+    /// What the settings share, and a name for each.
+    fn names(&self) -> (String, Vec<String>) {
+        let parts: Vec<_> = self.summary.settings.iter().map(|setting| setting.parts()).collect();
+        contrast(&parts.iter().map(Vec::as_slice).collect::<Vec<_>>())
+    }
+
+    fn extent(&self) -> String {
+        let settings = &self.summary.settings;
+        let soups = counted(settings.iter().map(|setting| setting.soups).sum(), "soup");
+        let unsettled = whole(settings.iter().map(|setting| setting.unsettled).sum());
+        let (shared, _) = self.names();
+        let shared = if shared.is_empty() { shared } else { format!(" ({shared})") };
+        let settings = counted(settings.len() as u64, "setting");
+        format!("{soups} in {settings}{shared}; {unsettled} did not settle.")
+    }
+
+    /// A few plots of each kind, and the rest in folds. None if there are no plots.
+    fn figures(&self, options: &RunOptions) -> Result<Option<Markup>> {
+        let (mut shown, mut folds) = (Vec::new(), Vec::new());
+        for PlotGroup { caption, plots } in self.plot_groups() {
+            let mut order: Vec<_> = (0..plots.len()).collect();
+            order.sort_by_key(|&at| ((self.summary.settings[plots[at].0].density - LIVELY).abs() * 1e6).round() as u64);
+            order.truncate(MOST_PLOTS);
+            let (open, rest) = order.split_at_mut(plots.len().min(MOST_PLOTS_OPEN));
+            let figures = |chosen: &mut [usize]| -> Result<Vec<Markup>> {
+                chosen.sort_unstable();
+                chosen.iter().map(|&at| framed(&plots[at].1, caption, options)).collect()
+            };
+            shown.extend(figures(open)?);
+            if !rest.is_empty() {
+                let cut = if plots.len() > MOST_PLOTS { "; --plots writes all" } else { "" };
+                let summary = format!("{}: {} more{cut}", plots[0].1.title, rest.len());
+                folds.push(folded(&summary, side_by_side(&figures(rest)?)));
+            }
+        }
+        if shown.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(html! {
+            p.note { (PLOTS_NOTE) }
+            (side_by_side(&shown))
+            @for fold in folds { (fold) }
+        }))
+    }
+
+    fn settings(&self) -> Markup {
+        let rows = self.summary.settings.iter().zip(self.names().1).map(|(setting, name)| {
+            let means = Measure::ALL.map(|measure| setting.statistics(measure)).map(|own| estimate(own.mean, own.se));
+            let longest = setting.lifetime.max.map(|lifetime| figure(lifetime, 4));
+            let rest = [longest, setting.longest_lived.first().cloned()].map(Option::unwrap_or_default);
+            [name, whole(setting.soups), whole(setting.unsettled)].into_iter().chain(means).chain(rest).collect()
+        });
+        let numbers = ["soups", "unsettled", "lifetime", "ash population", "reach", "ash density", "longest life"];
+        let columns = [&[Text("setting")], &numbers.map(Number)[..], &[Word("its soup")]].concat();
+        html! {
+            p.note { "Means over the settled soups, with their standard errors." }
+            (table("The settings", &columns, rows))
+        }
+    }
+}
+
+fn periods(censuses: &[CensusSection]) -> Markup {
+    html! {
+        p.note { (PERIODS_NOTE) }
+        div.columns { @for census in censuses { div { h3 { (census.name) } (census.periods()) } } }
+    }
+}
+
+/// There is a gallery for each census. `all` counts those that there was no room for too.
+fn objects(censuses: &[CensusSection], galleries: &[Vec<(ObjectGroup, Drawing)>], all: usize) -> Markup {
+    html! {
+        p.note { (OBJECTS_NOTE) }
+        @for (census, gallery) in censuses.iter().zip(galleries) {
+            h3 { (census.name) }
+            p { (census.extent()) }
+            section { @for (group, drawing) in gallery { (census.card(group, drawing)) } }
+            (census.tables())
+        }
+        @if all > censuses.len() {
+            p.note { "These are " (censuses.len()) " of " (all) " censuses; " code { "--json" } " has all." }
+        }
+    }
+}
+
+fn side_by_side(figures: &[Markup]) -> Markup {
+    html! { section.plots { @for figure in figures { (figure) } } }
+}
+
+/// A plot, with links that hold its two files.
+fn framed(plot: &Plot, caption: &str, options: &RunOptions) -> Result<Markup> {
+    options.interrupt.check()?;
+    let (mut svg, mut csv) = (Vec::new(), Vec::new());
+    plot.write_svg(&mut svg)?;
+    plot.write_csv(&mut csv)?;
+    Ok(html! {
+        figure {
+            // A plot has escaped its own texts.
+            (PreEscaped(String::from_utf8_lossy(&svg)))
+            figcaption {
+                (caption)
+                @for (extension, kind, bytes) in [("svg", "image/svg+xml", &svg), ("csv", "text/csv", &csv)] {
+                    @let data = format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes));
+                    " " a download={ (plot.name()) "." (extension) } href=(data) { (extension.to_uppercase()) }
+                }
+            }
+        }
+    })
+}

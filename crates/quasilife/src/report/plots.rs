@@ -1,0 +1,221 @@
+//! Which plots a study has, and their points.
+
+use std::collections::BTreeSet;
+
+use super::axis::Scale;
+use super::chart::{DataPoint, MOST_SERIES, Plot, Series};
+use super::numbers::figure;
+use super::{Report, SettingGroup, contrast};
+use crate::study::{SettingPart, groups, listed};
+use crate::{Measure, SettingSummary};
+
+/// When one series is this many times another, a linear scale would flatten the smaller.
+const DISPARITY: f64 = 5.0;
+/// About how many bins a histogram has.
+const BINS: u64 = 70;
+
+/// Plots of one kind, which differ in their settings.
+pub(super) struct PlotGroup {
+    pub caption: &'static str,
+    /// Each with the place of its first setting.
+    pub plots: Vec<(usize, Plot)>,
+}
+
+#[derive(Clone, Copy)]
+enum PlotKind {
+    AgainstDensity(Measure),
+    AgainstSize,
+    Distribution,
+    Tail,
+    Periods,
+}
+
+const PLOT_KINDS: [(PlotKind, &str, &str); 7] = [
+    (PlotKind::AgainstDensity(Measure::Lifetime), "lifetime-against-density", "Lifetime against density"),
+    (PlotKind::AgainstDensity(Measure::AshDensity), "ash-density-against-density", "Ash density against density"),
+    (PlotKind::AgainstDensity(Measure::Reach), "reach-against-density", "Reach against density"),
+    (PlotKind::AgainstSize, "lifetime-against-size", "Lifetime against size"),
+    (PlotKind::Distribution, "lifetime-distribution", "Distribution of lifetimes"),
+    (PlotKind::Tail, "lifetime-tail", "Long lifetimes"),
+    (PlotKind::Periods, "periods", "Final periods"),
+];
+
+impl PlotKind {
+    /// What differs between the settings of one series.
+    fn variable(self) -> &'static [SettingPart] {
+        match self {
+            PlotKind::AgainstDensity(_) => &[SettingPart::Density],
+            PlotKind::AgainstSize => &[SettingPart::Region],
+            _ => &[],
+        }
+    }
+
+    fn caption(self) -> &'static str {
+        match self {
+            PlotKind::AgainstDensity(_) | PlotKind::AgainstSize => "Means, in bands of 95% confidence.",
+            PlotKind::Distribution => "Up to the 99th percentile.",
+            PlotKind::Tail => "The share of settled soups that live at least so long.",
+            PlotKind::Periods => "The period of the whole ash.",
+        }
+    }
+}
+
+impl Report<'_> {
+    /// Every plot that its settings allow.
+    pub fn plots(&self) -> Vec<Plot> {
+        self.plot_groups().into_iter().flat_map(|plot_group| plot_group.plots).map(|(_, plot)| plot).collect()
+    }
+
+    pub(super) fn plot_groups(&self) -> Vec<PlotGroup> {
+        let plot_group = |(kind, name, title): (PlotKind, &str, _)| {
+            let series_by_plot = self.series_by_plot(kind);
+            let plots = series_by_plot.iter().zip(1..).map(|(setting_groups, number)| {
+                let name = if series_by_plot.len() > 1 { format!("{name}-{number}") } else { name.into() };
+                (setting_groups[0].places[0], self.plot(kind, name, title, setting_groups))
+            });
+            PlotGroup { caption: kind.caption(), plots: plots.collect() }
+        };
+        PLOT_KINDS.into_iter().map(plot_group).filter(|plot_group| !plot_group.plots.is_empty()).collect()
+    }
+
+    /// The series of each plot of a kind.
+    fn series_by_plot(&self, kind: PlotKind) -> Vec<Vec<SettingGroup>> {
+        let (settings, mut setting_groups) = (&self.summary.settings, self.setting_groups(kind.variable()));
+        let has_point = |&place: &usize| {
+            self.settled(place) > 0 && (settings[place].tiles.is_some() || !matches!(kind, PlotKind::AgainstSize))
+        };
+        setting_groups.iter_mut().for_each(|group| group.places.retain(has_point));
+        setting_groups.retain(|group| group.places.len() > kind.variable().len());
+        let is_crowded = setting_groups.len() > MOST_SERIES;
+        let ignored = [SettingPart::TILING, kind.variable()].concat();
+        let alike = groups(
+            setting_groups.iter().map(|group| is_crowded.then(|| settings[group.places[0]].parts_without(&ignored))),
+        );
+        let series_by_plot = alike.iter().flat_map(|alike| alike.chunks(MOST_SERIES));
+        series_by_plot.map(|plot_series| plot_series.iter().map(|&at| setting_groups[at].clone()).collect()).collect()
+    }
+
+    fn plot(&self, kind: PlotKind, name: String, title: &'static str, setting_groups: &[SettingGroup]) -> Plot {
+        let firsts = || setting_groups.iter().map(|group| group.places[0]);
+        let (axes, points): (_, Vec<_>) = match kind {
+            PlotKind::AgainstDensity(measure) => {
+                let points: Vec<_> =
+                    setting_groups.iter().map(|group| self.means(group, measure, |own| own.density)).collect();
+                let peaks = points.iter().map(|line| line.iter().map(|point| point.y).fold(0.0, f64::max));
+                let (quantity, may_be_logarithmic) = match measure {
+                    Measure::Lifetime => ("mean lifetime", true),
+                    Measure::Reach => ("mean reach", true),
+                    _ => ("mean ash density", false),
+                };
+                let scale =
+                    if may_be_logarithmic && are_disparate(peaks) { Scale::Logarithmic } else { Scale::FromZero };
+                ([("initial density", Scale::Linear), (quantity, scale)], points)
+            }
+            PlotKind::AgainstSize => {
+                let size = |own: &SettingSummary| own.tiles.unwrap_or_default() as f64;
+                let points = setting_groups.iter().map(|group| self.means(group, Measure::Lifetime, size));
+                ([("tiles", Scale::Logarithmic), ("mean lifetime", Scale::Logarithmic)], points.collect())
+            }
+            PlotKind::Distribution => {
+                let is_spread = are_disparate(firsts().map(|place| self.percentile_99(place) as f64));
+                let scale = if is_spread { Scale::Logarithmic } else { Scale::FromZero };
+                let width = firsts().map(|place| self.percentile_99(place)).max().unwrap_or(0) / BINS + 1;
+                let width = |start: u64| if is_spread { start / 8 + 1 } else { width };
+                let points = firsts().map(|place| self.histogram(place, width));
+                ([("lifetime", scale), ("share of soups per generation", scale)], points.collect())
+            }
+            PlotKind::Tail => {
+                let is_spread = are_disparate(firsts().filter_map(|place| self.summary.settings[place].lifetime.max));
+                let scale = if is_spread { Scale::Logarithmic } else { Scale::FromZero };
+                let points = firsts().map(|place| self.tail(place));
+                ([("lifetime", scale), ("share of soups", Scale::Logarithmic)], points.collect())
+            }
+            PlotKind::Periods => {
+                let shares = |place: usize| {
+                    let periods = self.pools[place].tally.periods.iter();
+                    periods.map(|(&period, &soups)| self.share(place, period as f64, soups, 1)).collect()
+                };
+                ([("period", Scale::Ordinal), ("share of soups", Scale::Logarithmic)], firsts().map(shares).collect())
+            }
+        };
+        let (subtitle, labels) = contrast(&setting_groups.iter().map(|group| &group.parts[..]).collect::<Vec<_>>());
+        let subtitle = listed(&[self.left_out(setting_groups), subtitle]);
+        let series = setting_groups.iter().zip(labels).zip(self.styles(setting_groups)).zip(points);
+        let series = series.map(|(((group, label), style), points)| Series {
+            label,
+            description: listed(&group.parts),
+            style,
+            points,
+        });
+        Plot { name, title, subtitle, axes, series: series.collect() }
+    }
+
+    /// A plot is shown away from its report, so it must say by itself that it lacks the unsettled soups.
+    fn left_out(&self, setting_groups: &[SettingGroup]) -> String {
+        let settings =
+            setting_groups.iter().flat_map(|group| &group.places).map(|&place| &self.summary.settings[place]);
+        let most = settings.map(|own| own.unsettled as f64 / own.soups as f64).fold(0.0, f64::max);
+        if most == 0.0 { String::new() } else { format!("Omits unsettled soups (up to {}%)", figure(100.0 * most, 2)) }
+    }
+
+    /// A tiling keeps its colour from plot to plot, unless it has several series in one.
+    fn styles(&self, setting_groups: &[SettingGroup]) -> Vec<usize> {
+        let usual = |group: &SettingGroup| self.pools[group.places[0]].setting.tiling.kind().plot_style % MOST_SERIES;
+        let usual: Vec<_> = setting_groups.iter().map(usual).collect();
+        if BTreeSet::from_iter(&usual).len() == usual.len() { usual } else { (0..usual.len()).collect() }
+    }
+
+    fn means(&self, group: &SettingGroup, measure: Measure, x: impl Fn(&SettingSummary) -> f64) -> Vec<DataPoint> {
+        let mean = |&place: &usize| {
+            let setting = &self.summary.settings[place];
+            let margin = self.pools[place].margin(measure);
+            Some(DataPoint { x: x(setting), y: setting.statistics(measure).mean?, margin, soups: self.settled(place) })
+        };
+        let mut points: Vec<_> = group.places.iter().filter_map(mean).collect();
+        points.sort_by(|a, b| a.x.total_cmp(&b.x));
+        points
+    }
+
+    /// Some soups as a share of a setting's, spread over a width.
+    fn share(&self, place: usize, x: f64, soups: u64, width: u64) -> DataPoint {
+        DataPoint { x, y: soups as f64 / self.settled(place) as f64 / width as f64, margin: None, soups }
+    }
+
+    /// Each lifetime that occurs, with the number of soups that live at least so long.
+    fn survivors(&self, place: usize) -> impl Iterator<Item = (u64, u64)> {
+        let lifetimes = self.pools[place].tally.distribution(Measure::Lifetime).histogram.iter();
+        lifetimes.scan(self.settled(place), |left, (&lifetime, soups)| {
+            Some((lifetime, std::mem::replace(left, *left - soups)))
+        })
+    }
+
+    fn percentile_99(&self, place: usize) -> u64 {
+        let common = self.survivors(place).take_while(|&(_, soups)| soups > self.settled(place) / 100);
+        common.last().map_or(0, |(lifetime, _)| lifetime)
+    }
+
+    /// A point in the middle of each bin, whose width may depend on its start.
+    fn histogram(&self, place: usize, width: impl Fn(u64) -> u64) -> Vec<DataPoint> {
+        let (lifetimes, last) =
+            (&self.pools[place].tally.distribution(Measure::Lifetime).histogram, self.percentile_99(place));
+        let starts = std::iter::successors(Some(0), |&start| Some(start + width(start)));
+        let bin = |start: u64| {
+            let soups = lifetimes.range(start..start + width(start)).map(|(_, soups)| soups).sum();
+            self.share(place, start as f64 + (width(start) - 1) as f64 / 2.0, soups, width(start))
+        };
+        starts.take_while(|&start| start <= last).map(bin).collect()
+    }
+
+    /// A point is left out when it is within a twentieth of the last on both axes.
+    fn tail(&self, place: usize) -> Vec<DataPoint> {
+        let mut points: Vec<_> = self.survivors(place).collect();
+        let last = points.pop();
+        points.dedup_by(|next, kept| next.0 - kept.0 <= kept.0 / 20 && kept.1 - next.1 <= kept.1 / 20);
+        points.into_iter().chain(last).map(|(lifetime, soups)| self.share(place, lifetime as f64, soups, 1)).collect()
+    }
+}
+
+fn are_disparate(values: impl Iterator<Item = f64>) -> bool {
+    let (least, most) = values.fold((f64::MAX, 0.0), |(least, most), value| (value.min(least), value.max(most)));
+    least > 0.0 && most > DISPARITY * least
+}

@@ -1,0 +1,112 @@
+use super::numbers::{estimate, figure};
+use super::*;
+use crate::{Density, Measure, Region, Rule, RunOptions, Study, Sweep};
+
+fn run(sweep: &Sweep, soups: u64) -> Vec<Record> {
+    Study::new(&sweep.settings().unwrap(), 0..soups).run(&RunOptions::default(), |_| Ok(())).unwrap().records
+}
+
+fn sweep(sizes: &[u64], densities: &str) -> Sweep {
+    let regions = sizes.iter().map(|&size| Region::nearest(size).unwrap()).collect();
+    Sweep { regions, densities: Density::list(densities).unwrap(), ..Sweep::default() }
+}
+
+fn text(write: impl FnOnce(&mut Vec<u8>) -> crate::Result<()>) -> String {
+    let mut bytes = Vec::new();
+    write(&mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+#[test]
+fn a_band_is_the_standard_error_times_students_t() {
+    let records = run(&sweep(&[30], "0.5,0.3"), 1024);
+    let report = Report::new(&records);
+    let (point, lifetime) = (report.plots()[0].series[1].points[0], &report.summary.settings[3].lifetime);
+    assert_eq!((point.x, Some(point.y), point.soups), (0.3, lifetime.mean, 1024));
+    // Four groups of sites have three degrees of freedom.
+    assert!((point.margin.unwrap() / lifetime.se.unwrap() - 3.182446).abs() < 1e-5);
+}
+
+#[test]
+fn the_plots_of_lifetimes_count_the_soups() {
+    let records = run(&sweep(&[100], "0.35"), 1000);
+    let lifetimes = &records[1].tally().distribution(Measure::Lifetime).histogram;
+    let from = |least: f64| lifetimes.range(least as u64..).map(|(_, soups)| soups).sum::<u64>();
+    let [histogram, tail, periods] =
+        <[_; 3]>::try_from(Report::new(&records).plots()).unwrap().map(|plot| plot.series[1].points.clone());
+    let (width, counted) = (histogram[1].x - histogram[0].x, histogram.iter().map(|bin| bin.soups).sum::<u64>());
+    assert!(counted >= 990 && counted + from(width * histogram.len() as f64) == 1000);
+    assert!(histogram.iter().all(|bin| (bin.y * width * 1000.0 - bin.soups as f64).abs() < 1e-9));
+    assert!(tail.iter().all(|point| point.y == from(point.x) as f64 / 1000.0));
+    assert_eq!(tail.last().unwrap().x as u64, *lifetimes.keys().last().unwrap());
+    assert_eq!(periods.iter().map(|point| point.soups).sum::<u64>(), 1000);
+}
+
+#[test]
+fn more_than_six_series_make_several_plots_that_each_compare_the_tilings() {
+    let records = run(&sweep(&[10, 20, 30, 40], "0.3,0.5"), 5);
+    let plots = Report::new(&records).plots();
+    let labels = |name: &str| -> Vec<_> {
+        plots.iter().find(|plot| plot.name == name).unwrap().series.iter().map(|series| &series.label).collect()
+    };
+    assert_eq!(labels("reach-against-density-4"), ["kite-dart", "rhomb"]);
+    assert_eq!(labels("lifetime-against-size")[3], "rhomb, density 0.5");
+    assert_eq!(plots.len(), 3 * 4 + 1 + 3 * 8);
+}
+
+#[test]
+fn users_text_stays_text() {
+    const HOSTILE: &str = "=<i a='\"'>&\u{1}";
+    let rules = ["B3/S23", "B36/S23"].map(|name| name.parse::<Rule>().unwrap()).into();
+    let records = run(&Sweep { rules, ..sweep(&[30], "0.3,0.5") }, 20);
+    let mut report = Report::new(&records);
+    report.summary.settings.iter_mut().for_each(|setting| setting.rule.insert_str(0, HOSTILE));
+    let page = text(|out| report.write_page(HOSTILE, &RunOptions::default(), out));
+    assert!(page.contains("<h1>=&lt;i a=") && !page.contains("<i ") && !page.contains('\u{1}'));
+    for plot in report.plots() {
+        let svg = text(|out| plot.write_svg(out));
+        assert!(svg.contains("=&lt;i a=") && !svg.contains("<i ") && !svg.contains('\u{1}'));
+        assert!(text(|out| plot.write_csv(out)).lines().all(|row| !row.trim_start_matches('"').starts_with('=')));
+    }
+}
+
+#[test]
+fn studies_with_nothing_to_show_still_have_a_page() {
+    let unsettled = Sweep { max_generations: Some(1), ..sweep(&[200], "0.4,0.5") };
+    for (records, extent) in [
+        (Vec::new(), "0 soups in 0 settings; 0 did not"),
+        (run(&sweep(&[1, 2], "0,1"), 1), "8 soups in 8 settings (B3/S23, seed 1); 0 did not"),
+        (run(&unsettled, 3), "; 12 did not settle"),
+    ] {
+        let page = text(|out| Report::new(&records).write_page("", &RunOptions::default(), out));
+        assert!(page.contains(extent) && !page.contains(">NaN"), "{extent}");
+    }
+}
+
+#[test]
+fn a_card_counts_objects_and_the_page_says_when_sites_are_few() {
+    // The objects of a five-fold soup come in fives, so their rate is no share of the soups.
+    let records = run(&Sweep { symmetries: vec!["five-fold".parse().unwrap()], ..sweep(&[200], "0.35") }, 300);
+    let page = text(|out| Report::new(&records).write_page("", &RunOptions::default(), out));
+    assert!(
+        page.contains("0.0167 per soup, 5 in all") && !page.contains(">1 in ") && !page.contains("There are few sites")
+    );
+    let page = text(|out| Report::new(&run(&sweep(&[20], "0.35"), 300)).write_page("", &RunOptions::default(), out));
+    assert!(page.contains("There are few sites"));
+}
+
+#[test]
+fn a_plot_says_when_it_lacks_unsettled_soups() {
+    for (max_generations, says) in [(Some(30), true), (None, false)] {
+        for plot in Report::new(&run(&Sweep { max_generations, ..sweep(&[100], "0.3,0.4") }, 50)).plots() {
+            assert_eq!(text(|out| plot.write_svg(out)).contains("Omits unsettled soups (up to"), says);
+        }
+    }
+}
+
+#[test]
+fn numbers_keep_the_digits_that_mean_something() {
+    let figures = [0.0, 0.1 + 0.2, 0.000_012_345, 12.345, 999.9, -1_234_567.8].map(|value| figure(value, 3));
+    assert_eq!(figures, ["0", "0.3", "1.23e-5", "12.3", "1,000", "-1,234,568"]);
+    assert_eq!(estimate(Some(68.31234), Some(0.0456)), "68.312 ± 0.046");
+}

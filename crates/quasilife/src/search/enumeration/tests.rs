@@ -1,0 +1,91 @@
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::{Interrupt, Neighbourhood, Region};
+
+fn forms(world: &World, rule: &str, cells: usize) -> BTreeSet<String> {
+    let found = strict_still_lifes(world, &rule.parse().unwrap(), cells, &RunOptions::default()).unwrap();
+    found.into_iter().map(|(object, _)| object.form).collect()
+}
+
+fn open(tiling: &str) -> World {
+    World::new(tiling.parse().unwrap())
+}
+
+#[test]
+fn the_square_grid_has_the_published_numbers_of_strict_still_lifes() {
+    // OEIS A019473.
+    let counts: Vec<_> = (1..=12).map(|cells| forms(&open("square"), "B3/S23", cells).len()).collect();
+    assert_eq!(counts, [0, 0, 0, 2, 1, 5, 4, 9, 10, 25, 46, 121]);
+}
+
+fn outlook_count(outlooks: &mut Outlooks, tiles: impl IntoIterator<Item = Address>) -> usize {
+    for address in tiles {
+        let tile = outlooks.patch.index(address);
+        outlooks.of(tile);
+    }
+    outlooks.firsts.len()
+}
+
+/// How many outlooks there are among the tiles that lie wholly within an atlas's core, and then with those that arise when
+/// such tiles are supertiles. If there are no more, substitution never makes another, so there is no other.
+fn outlooks_in_core(tiling: &Tiling, rings: usize) -> [usize; 2] {
+    let atlas = tiling.geometry().atlas().unwrap();
+    let is_inside = |&address: &Address| {
+        tiling.tile(address).unwrap().corners().iter().all(|&corner| atlas.polar(corner).0 <= atlas.core)
+    };
+    let tiles = Roots::of(tiling).unwrap().representatives(tiling, rings);
+    let mut outlooks = Outlooks::new(&World::new(tiling.clone()), rings);
+    [outlook_count(&mut outlooks, tiles.iter().copied().filter(is_inside)), outlook_count(&mut outlooks, tiles)]
+}
+
+#[test]
+fn every_corona_occurs_in_the_core_of_each_symmetric_tiling() {
+    // Kites and darts have eight coronas. They are the supertiles of both Penrose tilings.
+    for offsets in ["1/5", "2/5"] {
+        assert_eq!(outlooks_in_core(&Tiling::new("kite-dart", Some(&offsets.parse().unwrap())).unwrap(), 1), [8, 8]);
+    }
+    // A second ring shows which way each square of a corona is cut.
+    let [in_core, in_all] = outlooks_in_core(&"ammann-beenker".parse().unwrap(), 2);
+    assert_eq!(in_core, in_all);
+}
+
+#[test]
+fn far_away_there_is_no_outlook_that_the_representatives_lack() {
+    for tiling in Tiling::names().map(|name| name.parse::<Tiling>().unwrap()) {
+        let mut outlooks = Outlooks::new(&World::new(tiling.clone()), 3);
+        let known = outlook_count(&mut outlooks, Roots::of(&tiling).unwrap().representatives(&tiling, 3));
+        let far = Region::nearest(4000).unwrap().addresses(&tiling, "1e12,-3e9".parse().unwrap());
+        assert_eq!(outlook_count(&mut outlooks, far), known, "{tiling}");
+    }
+}
+
+/// The forms of the still lifes among all connected sets of tiles in a region. Each is one island, and so strict.
+fn by_brute_force(world: &World, rule: &str, cells: usize) -> BTreeSet<String> {
+    let (rule, interrupt) = (rule.parse::<Rule>().unwrap(), Interrupt::default());
+    let (mut trial, mut patch) = (Trial::new(world, &rule, &interrupt), crate::tiling::Patch::new(world));
+    let region = Region::nearest(120).unwrap().addresses(world.tiling(), "40,9".parse().unwrap());
+    let mut sets: BTreeSet<_> = region.iter().map(|&address| BTreeSet::from([patch.index(address)])).collect();
+    for _ in 1..cells {
+        sets.iter().flatten().for_each(|&tile| patch.complete(tile));
+        let grown = |set: &BTreeSet<Index>| {
+            let around = set.iter().flat_map(|&tile| patch.neighbours(tile)).filter(|tile| !set.contains(tile));
+            around.map(|tile| set.iter().chain([tile]).copied().collect()).collect::<Vec<_>>()
+        };
+        sets = sets.iter().flat_map(grown).collect();
+    }
+    let form = |set: BTreeSet<Index>| {
+        let tiles: Vec<_> = set.into_iter().map(|tile| (patch.address(tile), 1)).collect();
+        trial.object(&tiles, 1).unwrap().map(|object| object.form)
+    };
+    sets.into_iter().filter_map(form).collect()
+}
+
+#[test]
+fn small_still_lifes_are_those_that_brute_force_finds() {
+    for tiling in Tiling::names() {
+        assert_eq!(forms(&open(tiling), "B3/S23", 4), by_brute_force(&open(tiling), "B3/S23", 4), "{tiling}");
+    }
+    let edges = open("rhomb").with_neighbourhood(Neighbourhood::Edge);
+    assert_eq!(forms(&edges, "B3/S12", 3), by_brute_force(&edges, "B3/S12", 3));
+}

@@ -1,0 +1,110 @@
+//! Settling by repeating in place: the way on every world but the open square plane.
+
+use super::{Ash, Limits, Measures, Outcome, RepeatSearch, Run};
+use crate::tiling::{Index, Patch};
+use crate::{Address, Error, Interrupt, Pattern, Result, Rule, RunOptions};
+
+/// The tiles that count towards a pattern's reach.
+#[derive(Clone, Default)]
+pub(crate) struct Reach {
+    reached: Vec<bool>,
+    count: u64,
+}
+
+impl Reach {
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// Says whether the tile is new.
+    #[inline]
+    fn insert(&mut self, tile: Index) -> bool {
+        if self.reached.len() <= tile.0 as usize {
+            self.reached.resize(2 * tile.0 as usize + 1, false);
+        }
+        let is_new = !self.reached[tile];
+        self.reached[tile] = true;
+        self.count += u64::from(is_new);
+        is_new
+    }
+
+    pub fn extend(&mut self, tiles: impl IntoIterator<Item = Index>) {
+        for tile in tiles {
+            self.insert(tile);
+        }
+    }
+}
+
+/// Settles patterns of one rule, one after another.
+pub(crate) struct InPlace {
+    run: Run,
+    interrupt: Interrupt,
+}
+
+impl InPlace {
+    pub fn new(rule: &Rule, options: &RunOptions) -> InPlace {
+        let run = Run::new(options.engine.stepper(rule), RepeatSearch::FirstWithin(u64::MAX));
+        InPlace { run, interrupt: options.interrupt.clone() }
+    }
+
+    /// Runs some tiles until they repeat or pass a limit. `reach` holds those that count as reached already.
+    pub fn settle(
+        &mut self,
+        patch: &mut Patch,
+        tiles: &[(Index, u8)],
+        mut reach: Reach,
+        limits: Limits,
+    ) -> Result<Outcome> {
+        self.run.load(patch, tiles);
+        let repeated = self.run.until_repeat(patch, &self.interrupt, |run, _| {
+            reach.extend(run.changes().iter().map(|change| change.tile));
+            Ok(reach.count <= limits.max_reach() && run.generation() < limits.max_generations())
+        })?;
+        let Some(lifetime) = repeated else { return Ok(Outcome::Unsettled) };
+
+        let period = self.run.generation() - lifetime;
+        let ash = self.run.tiles();
+        let cycle = self.go_round(patch, &ash, period)?;
+        // Fingerprints only propose a period, and that turn of the cycle confirms it.
+        if self.run.tiles() != ash {
+            let later = lifetime + period;
+            return Err(Error::Unsupported(format!(
+                "generations {lifetime} and {later} differ but share a 64-bit hash"
+            )));
+        }
+        let measures = Measures { lifetime, period, ash_population: ash.len() as u64, reach: reach.count };
+        Ok(Outcome::Settled(measures, Ash::Tiles(cycle)))
+    }
+
+    /// Runs on for a period. Gives the present tiles, and after them, dead, the others that come alive on the way.
+    fn go_round(&mut self, patch: &mut Patch, present: &[(Index, u8)], period: u64) -> Result<Vec<(Index, u8)>> {
+        let mut cycle = present.to_vec();
+        let mut known = Reach::default();
+        known.extend(present.iter().map(|&(tile, _)| tile));
+        for _ in 0..period {
+            self.run.step(patch, &self.interrupt)?;
+            for change in self.run.changes() {
+                if known.insert(change.tile) {
+                    cycle.push((change.tile, 0));
+                }
+            }
+        }
+        Ok(cycle)
+    }
+
+    /// See [`Pattern::run_to_end`].
+    pub(super) fn settle_pattern(
+        &mut self,
+        pattern: &Pattern,
+        patch: &mut Patch,
+        region: &[Address],
+        limits: Limits,
+    ) -> Result<(Outcome, Pattern)> {
+        let mut reach = Reach::default();
+        reach.extend(region.iter().map(|&address| patch.index(address)));
+        let tiles = pattern.indexed(patch)?;
+        let outcome = self.settle(patch, &tiles, reach, limits)?;
+        let generations = outcome.measures().map_or(self.run.generation(), |measures| measures.lifetime);
+        Ok((outcome, pattern.successor_in(patch, &self.run.tiles(), &generations.into())?))
+    }
+}

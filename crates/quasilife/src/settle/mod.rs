@@ -1,0 +1,81 @@
+//! How a run ends.
+//!
+//! There is one loop that steps a pattern until it repeats, [`Run::until_repeat`]. Settling, advancing, tracing, trying an
+//! object at a site and finding an animation's period differ only in what they watch as it goes.
+//!
+//! There are two ways to settle, and both give an [`Outcome`]. On the open square plane, spaceships fly off and the whole
+//! never repeats, so their escape is [proved](plane). Everywhere else a pattern settles when it repeats [in place](in_place).
+//! [`SettlingMethod::of`] is the only place that chooses.
+
+mod advance;
+mod in_place;
+mod limits;
+mod outcome;
+pub(crate) mod plane;
+mod repeat;
+mod roaming;
+mod run;
+mod trace;
+
+pub(crate) use in_place::{InPlace, Reach};
+pub use limits::Limits;
+pub(crate) use outcome::{Ash, Outcome};
+pub use outcome::{Fate, Measures};
+use plane::{OpenPlane, PlaneAsh};
+pub use repeat::RepeatSearch;
+pub use roaming::RoamingRun;
+pub(crate) use run::Run;
+pub(crate) use trace::Waypoint;
+pub use trace::{Journey, Trace};
+
+use crate::engine::square::{Axis, grid_of};
+use crate::rule::LifeLike;
+use crate::tiling::Patch;
+use crate::{Address, Pattern, Result, Rule, RunOptions, World};
+
+/// What it takes for a pattern to count as settled.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SettlingMethod {
+    /// All of it repeats.
+    InPlace,
+    /// It repeats, apart from spaceships that escape.
+    OpenPlane(LifeLike),
+}
+
+impl SettlingMethod {
+    pub fn of(world: &World, rule: &Rule) -> SettlingMethod {
+        match grid_of(world, rule) {
+            Some((rule, [Axis::Open, Axis::Open])) => SettlingMethod::OpenPlane(rule),
+            _ => SettlingMethod::InPlace,
+        }
+    }
+}
+
+impl Pattern {
+    /// Runs this pattern until it repeats or passes a limit.
+    pub fn settle(&self, limits: Limits, options: &RunOptions) -> Result<Fate> {
+        self.settle_in(&[], limits, options)
+    }
+
+    /// The same, with the tiles of a soup's region counted in its reach.
+    pub(crate) fn settle_in(&self, region: &[Address], limits: Limits, options: &RunOptions) -> Result<Fate> {
+        // An engine that was asked for and cannot run this pattern is refused.
+        options.engine.square_job(self)?;
+        let (outcome, pattern) = self.run_to_end(&mut Patch::new(self.world()), region, limits, options)?;
+        Ok(Fate { pattern, measures: outcome.measures() })
+    }
+
+    /// Its outcome on a patch of its world, and the pattern of its [`Fate`].
+    pub(crate) fn run_to_end(
+        &self,
+        patch: &mut Patch,
+        region: &[Address],
+        limits: Limits,
+        options: &RunOptions,
+    ) -> Result<(Outcome, Pattern)> {
+        match SettlingMethod::of(self.world(), self.rule()) {
+            SettlingMethod::InPlace => InPlace::new(self.rule(), options).settle_pattern(self, patch, region, limits),
+            SettlingMethod::OpenPlane(rule) => OpenPlane::new(rule, options).settle_pattern(self, region, limits),
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! How a run came out.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Limits, PlaneAsh};
+use crate::Pattern;
+use crate::engine::lanes::Phases;
+use crate::tiling::Index;
+
+/// What every way of settling gives, for a single pattern and for a soup. Users see it as a [`Fate`].
+pub(crate) enum Outcome {
+    Settled(Measures, Ash),
+    /// It passed a limit.
+    Unsettled,
+}
+
+/// What is left when a pattern has settled. Indices are those of the patch on which it was run.
+pub(crate) enum Ash {
+    /// Every tile that is alive at some time in the final cycle, with its state at generation `lifetime`.
+    Tiles(Vec<(Index, u8)>),
+    /// The same tiles with their whole cycle, if there are two states and the period divides 4.
+    FourPhases(Vec<(Index, Phases)>),
+    /// Cells and spaceships of the open square plane.
+    Plane(Box<PlaneAsh>),
+}
+
+impl Outcome {
+    /// That of a pattern which repeats: settled, unless it took too long or spread too far.
+    pub fn within(limits: Limits, measures: Measures, ash: Ash) -> Outcome {
+        if limits.admit(&measures) { Outcome::Settled(measures, ash) } else { Outcome::Unsettled }
+    }
+
+    pub fn measures(&self) -> Option<Measures> {
+        match self {
+            Outcome::Settled(measures, _) => Some(*measures),
+            Outcome::Unsettled => None,
+        }
+    }
+}
+
+/// How a pattern settled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Measures {
+    /// The first generation whose state occurs again, counted from the start.
+    pub lifetime: u64,
+    /// The least period of the final state.
+    pub period: u64,
+    /// The population at generation `lifetime`.
+    pub ash_population: u64,
+    /// The number of tiles that are ever alive, or in a soup's region.
+    pub reach: u64,
+}
+
+/// The end of a run to stability.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Fate {
+    /// The ash, or if the pattern is unsettled, its state when it passed a limit.
+    pub pattern: Pattern,
+    /// None if it is unsettled.
+    pub measures: Option<Measures>,
+}
+
+impl Fate {
+    /// A fate from its parts, as they were kept from an earlier run.
+    pub fn new(pattern: Pattern, measures: Option<Measures>) -> Fate {
+        Fate { pattern, measures }
+    }
+}

@@ -1,0 +1,111 @@
+//! What settling asks of an engine, so that every engine goes through the same reasoning.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::OpenPlane;
+use super::cells::Cell;
+use crate::engine::Stepper;
+use crate::engine::square::Plane;
+use crate::settle::Reach;
+use crate::tiling::{Index, Patch};
+use crate::{Address, Interrupt, Result, Tiling, World};
+
+/// A two-state pattern on the open square plane, being run.
+pub(super) trait PlaneEngine: Clone {
+    fn advance(&mut self, generations: u64, interrupt: &Interrupt) -> Result<()>;
+
+    fn population(&self) -> u64;
+
+    /// The live cells, in any order.
+    fn cells(&self) -> Vec<Cell>;
+
+    /// The same as a plane.
+    fn plane(&self, open_plane: &OpenPlane) -> Result<Cow<'_, Plane>> {
+        open_plane.plane(&self.cells()).map(Cow::Owned)
+    }
+
+    /// How many cells are in the region or have been alive, up to and including now.
+    fn reach(&self) -> u64;
+
+    fn has_reached_over(&self, limit: u64) -> bool {
+        self.reach() > limit
+    }
+}
+
+/// The plane must be keeping a trail.
+impl PlaneEngine for Plane {
+    fn advance(&mut self, generations: u64, interrupt: &Interrupt) -> Result<()> {
+        Plane::advance(self, generations, interrupt)
+    }
+
+    fn population(&self) -> u64 {
+        Plane::population(self)
+    }
+
+    fn cells(&self) -> Vec<Cell> {
+        Plane::cells(self)
+    }
+
+    fn plane(&self, _: &OpenPlane) -> Result<Cow<'_, Plane>> {
+        Ok(Cow::Borrowed(self))
+    }
+
+    fn reach(&self) -> u64 {
+        self.trail_size()
+    }
+
+    fn has_reached_over(&self, limit: u64) -> bool {
+        self.area() > limit && self.trail_size() > limit
+    }
+}
+
+/// A run by one of the engines for any tiling. Clones take turns with the engine.
+#[derive(Clone)]
+pub(super) struct SteppedPlane {
+    engine: Rc<RefCell<(Box<dyn Stepper>, Patch)>>,
+    tiles: Vec<(Index, u8)>,
+    reach: Reach,
+}
+
+impl SteppedPlane {
+    /// With the cells and the trail of a plane.
+    pub fn new(start: &Plane, stepper: Box<dyn Stepper>) -> Result<SteppedPlane> {
+        Patch::check_room(start.population() as usize)?;
+        let mut patch = Patch::new(&World::new(Tiling::square()));
+        let mut index = |(x, y)| patch.index(Address::cell(x, y));
+        let tiles = start.cells().into_iter().map(|cell| (index(cell), 1)).collect();
+        let mut reach = Reach::default();
+        reach.extend(start.trail_cells().into_iter().map(index));
+        Ok(SteppedPlane { engine: Rc::new(RefCell::new((stepper, patch))), tiles, reach })
+    }
+}
+
+impl PlaneEngine for SteppedPlane {
+    fn advance(&mut self, generations: u64, interrupt: &Interrupt) -> Result<()> {
+        let (stepper, patch) = &mut *self.engine.borrow_mut();
+        stepper.load(patch, &self.tiles);
+        for _ in 0..generations {
+            interrupt.check()?;
+            patch.check_size()?;
+            stepper.step(patch);
+            self.reach.extend(stepper.changes().iter().map(|change| change.tile));
+        }
+        self.tiles = stepper.tiles();
+        Ok(())
+    }
+
+    fn population(&self) -> u64 {
+        self.tiles.len() as u64
+    }
+
+    fn cells(&self) -> Vec<Cell> {
+        let (_, patch) = &*self.engine.borrow();
+        self.tiles.iter().map(|&(tile, _)| patch.address(tile)).map(|cell| (cell.x, cell.y)).collect()
+    }
+
+    fn reach(&self) -> u64 {
+        self.reach.count()
+    }
+}

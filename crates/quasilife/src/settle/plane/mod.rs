@@ -1,0 +1,114 @@
+//! Settling on the open square plane, where spaceships fly away from the ash.
+//!
+//! The whole never repeats, so a state's [future] is proved instead: some spaceships escape, and the rest repeats in place.
+
+pub(crate) mod cells;
+mod engine;
+mod future;
+mod settling;
+mod ship;
+#[cfg(test)]
+mod tests;
+
+use std::rc::Rc;
+
+use cells::{Cell, sorted};
+use engine::{PlaneEngine, SteppedPlane};
+use settling::TimedRun;
+pub(crate) use ship::{REMEMBERED_CELLS, REMEMBERED_SHAPES, Ship};
+
+use super::{Limits, Outcome};
+use crate::engine::square::{Axis, Plane, SquareJob};
+use crate::rule::LifeLike;
+use crate::{Address, Engine, Interrupt, Pattern, Result, RunOptions, VectorLevel};
+
+/// What is left on the open square plane, at some time after it has settled.
+pub(crate) struct PlaneAsh {
+    pub rule: LifeLike,
+    /// The live cells of all that repeats in place, sorted.
+    pub cells: Vec<Cell>,
+    /// Those that are alive in any of its phases, sorted.
+    pub envelope: Vec<Cell>,
+    /// What escapes. Ships that fly side by side may be taken as one.
+    pub ships: Vec<Rc<Ship>>,
+}
+
+/// Settles patterns of one rule, and remembers which of the shapes that it has met are spaceships.
+pub(crate) struct OpenPlane {
+    pub rule: LifeLike,
+    engine: Engine,
+    level: VectorLevel,
+    memory: u64,
+    interrupt: Interrupt,
+    ships: ship::KnownShips,
+}
+
+impl OpenPlane {
+    pub fn new(rule: LifeLike, options: &RunOptions) -> OpenPlane {
+        OpenPlane {
+            rule,
+            engine: options.engine,
+            level: options.vector_level,
+            memory: options.memory(),
+            interrupt: options.interrupt.clone(),
+            ships: Default::default(),
+        }
+    }
+
+    /// A plane on which just these cells are alive.
+    pub fn plane(&self, cells: &[Cell]) -> Result<Plane> {
+        let mut plane = Plane::new(self.rule, [Axis::Open; 2], self.level, self.memory);
+        plane.flip(cells.iter().copied())?;
+        Ok(plane)
+    }
+
+    /// An empty plane that keeps a trail, in which a region counts as reached already.
+    pub fn empty_plane(&self, region: &[Address]) -> Result<Plane> {
+        let mut plane = self.plane(&region.iter().map(|cell| cell.column_and_row()).collect::<Vec<_>>())?;
+        plane.start_trail();
+        plane.clear();
+        Ok(plane)
+    }
+
+    /// Runs the cells that have been put on an [empty plane](Self::empty_plane), until they settle or pass a limit.
+    pub fn settle(&mut self, start: Plane, limits: Limits) -> Result<Outcome> {
+        Ok(self.settle_by_chosen_engine(start, limits)?.0)
+    }
+
+    /// See [`Pattern::run_to_end`].
+    pub(super) fn settle_pattern(
+        &mut self,
+        pattern: &Pattern,
+        region: &[Address],
+        limits: Limits,
+    ) -> Result<(Outcome, Pattern)> {
+        if let Some(job) = SquareJob::of(pattern) {
+            job.check_near()?;
+        }
+        let mut start = self.empty_plane(region)?;
+        start.flip(pattern.tiles()?.map(|(cell, _)| cell.column_and_row()))?;
+        let (outcome, last) = self.settle_by_chosen_engine(start, limits)?;
+        let cells = last.run.cells().into_iter().map(|(x, y)| (Address::cell(x, y), 1));
+        Ok((outcome, pattern.successor_with(cells, &last.generation.into())?))
+    }
+
+    fn settle_by_chosen_engine(&mut self, start: Plane, limits: Limits) -> Result<(Outcome, TimedRun<Plane>)> {
+        if !self.engine.is_tile_by_tile() {
+            return self.settle_by(start, limits);
+        }
+        let stepped = SteppedPlane::new(&start, self.engine.stepper(&self.rule.into()))?;
+        let (outcome, last) = self.settle_by(stepped, limits)?;
+        Ok((outcome, TimedRun { generation: last.generation, run: last.run.plane(self)?.into_owned() }))
+    }
+
+    /// The first generations of some cells, run alone.
+    fn phases(&self, cells: &[Cell], count: u64) -> Result<Vec<Vec<Cell>>> {
+        let mut plane = self.plane(cells)?;
+        let mut phases = Vec::new();
+        for _ in 0..count {
+            phases.push(sorted(plane.cells()));
+            plane.advance(1, &self.interrupt)?;
+        }
+        Ok(phases)
+    }
+}

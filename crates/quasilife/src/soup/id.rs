@@ -1,0 +1,110 @@
+//! Soup ids: `s1_TILING_REGION_DENSITY_SEED`, a field for each thing that is not the default, and `_nNUMBER`.
+//!
+//! The optional fields begin with a letter, so more can be added. `s1` names the scheme: the sites, the random bits and the
+//! defaults.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Setting, Soup, Surroundings, Sweep};
+use crate::error::{invalid, quoted};
+use crate::{Error, Neighbourhood, Result, Rule, Tiling};
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "s1_{}_{}_{}_{}", self.tiling, self.region, self.density, self.seed)?;
+        if let Some(offsets) = self.tiling.offsets().filter(|_| self.has_own_offsets()) {
+            write!(f, "_o{}", offsets.to_string().replace('/', ".").replace(',', "x"))?;
+        }
+        if self.neighbourhood != Neighbourhood::default() {
+            write!(f, "_h{}", self.neighbourhood)?;
+        }
+        if self.rule != Rule::default() {
+            write!(f, "_r{}", self.rule.word())?;
+        }
+        if !self.symmetry.is_none() {
+            write!(f, "_y{}", self.symmetry.word())?;
+        }
+        match self.surroundings {
+            Surroundings::Open => {}
+            Surroundings::Bounded => f.write_str("_b")?,
+            Surroundings::Torus => f.write_str("_t")?,
+        }
+        let usual = self.usual_limits();
+        if self.limits.max_generations() != usual.max_generations() {
+            write!(f, "_g{}", self.limits.max_generations())?;
+        }
+        if self.limits.max_reach() != usual.max_reach() {
+            write!(f, "_m{}", self.limits.max_reach())?;
+        }
+        if let Some(sites) = self.sites {
+            write!(f, "_s{sites}")?;
+        }
+        Ok(())
+    }
+}
+
+fn number(text: &str) -> Result<u64> {
+    text.parse().map_err(|_| invalid!("found {} where a whole number should be", quoted(text)))
+}
+
+fn parse_setting(text: &str) -> Result<Setting> {
+    let ["s1", name, region, density, seed, fields @ ..] = &text.split('_').collect::<Vec<_>>()[..] else {
+        return Err(invalid!("it should begin as s1_kite-dart_1000_0.35_1 does, unless it is from a newer version"));
+    };
+    let (regions, densities) = (vec![region.parse()?], vec![density.parse()?]);
+    let mut sweep = Sweep { tilings: vec![name.parse()?], regions, densities, seed: number(seed)?, ..Sweep::default() };
+    for field in fields {
+        match field.split_at_checked(1).unwrap_or_default() {
+            ("o", value) => {
+                sweep.tilings = vec![Tiling::new(name, Some(&value.replace('.', "/").replace('x', ",").parse()?))?];
+            }
+            ("h", value) => sweep.neighbourhood = value.parse()?,
+            ("r", value) => sweep.rules = vec![Rule::from_word(value)?],
+            ("y", value) => sweep.symmetries = vec![value.parse()?],
+            ("b", "") => sweep.surroundings = Surroundings::Bounded,
+            ("t", "") => sweep.surroundings = Surroundings::Torus,
+            ("g", value) => sweep.max_generations = Some(number(value)?),
+            ("m", value) => sweep.max_reach = Some(number(value)?),
+            ("s", value) => sweep.sites = Some(number(value)?),
+            _ => return Err(invalid!("this version knows no field {}", quoted(field))),
+        }
+    }
+    Ok(sweep.settings()?.remove(0))
+}
+
+impl FromStr for Setting {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Setting> {
+        parse_setting(text.trim()).map_err(|cause| invalid!("{} is not a setting: {cause}", quoted(text)))
+    }
+}
+
+/// What comes between a setting and a number.
+pub(crate) const BEFORE_NUMBER: &str = "_n";
+
+impl Setting {
+    pub(crate) fn soup_id(&self, number: u64) -> String {
+        format!("{self}{BEFORE_NUMBER}{number}")
+    }
+}
+
+impl fmt::Display for Soup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.setting().soup_id(self.number()))
+    }
+}
+
+impl FromStr for Soup {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Soup> {
+        let parse = || {
+            let parts = text.trim().rsplit_once(BEFORE_NUMBER);
+            let (setting, last) = parts.ok_or_else(|| invalid!("an id looks like s1_kite-dart_1000_0.35_1_n42"))?;
+            parse_setting(setting)?.soup(number(last)?)
+        };
+        parse().map_err(|cause| invalid!("{} is not a soup id: {cause}", quoted(text)))
+    }
+}

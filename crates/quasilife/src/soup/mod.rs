@@ -1,0 +1,99 @@
+//! What a soup is: its setting, its id, its site and its random tiles. Ids are kept for good, so nothing here may change what
+//! an id stands for.
+
+mod density;
+mod id;
+mod random;
+mod setting;
+mod site;
+mod sweep;
+mod symmetry;
+
+use std::ops::Range;
+
+pub use density::Density;
+pub(crate) use id::BEFORE_NUMBER;
+pub use setting::{Setting, Surroundings};
+pub(crate) use site::{SoupSite, SoupTiles};
+pub use sweep::Sweep;
+pub use symmetry::Symmetry;
+
+use crate::error::invalid;
+use crate::{Error, Fate, Limits, Pattern, Result, RunOptions, Site};
+
+/// Soups are numbered below this.
+pub(crate) const MAX_SOUPS: u64 = 1_000_000_000_000_000;
+
+/// One soup. It prints as its id, a shell-safe word, and parses back from it.
+///
+/// ```
+/// use quasilife::{RunOptions, Soup};
+/// let soup: Soup = "s1_rhomb_1000_0.35_1_n42".parse()?;
+/// let fate = soup.settle(soup.setting().limits(), &RunOptions::default())?;
+/// assert_eq!(fate.pattern.population(), fate.measures.unwrap().ash_population);
+/// # Ok::<(), quasilife::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Soup {
+    setting: Setting,
+    number: u64,
+}
+
+impl Setting {
+    /// Its soup of a given number.
+    pub fn soup(&self, number: u64) -> Result<Soup> {
+        if number >= MAX_SOUPS {
+            return Err(Error::Limit(format!("soups are numbered below {MAX_SOUPS}")));
+        }
+        Ok(Soup { setting: self.clone(), number })
+    }
+
+    /// Fails unless a whole study can have these soups: their numbers must exist, and be enough for the sites asked for.
+    /// Gives a warning if they are a later part of such a study, and by themselves lie at fewer sites.
+    pub fn check_soups(&self, soups: &Range<u64>) -> Result<Option<String>> {
+        let last = self.soup(soups.end.saturating_sub(1))?.number;
+        let spanned = (self.block(last).number + 1).saturating_sub(self.block(soups.start).number);
+        match self.sites {
+            Some(sites) if sites > soups.end => Err(invalid!("{sites} sites need at least as many soups")),
+            Some(sites) if sites > spanned => Ok(Some(format!(
+                "sites are counted from soup 0, and these soups by themselves lie at {spanned}, not {sites}"
+            ))),
+            _ => Ok(None),
+        }
+    }
+}
+
+impl Soup {
+    /// Its setting.
+    pub fn setting(&self) -> &Setting {
+        &self.setting
+    }
+
+    /// Its number within its setting.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// Where it is put.
+    pub fn site(&self) -> Site {
+        self.setting.site(self.setting.block(self.number).number)
+    }
+
+    /// Its generation 0.
+    pub fn pattern(&self) -> Result<Pattern> {
+        self.pattern_on(&SoupSite::new(&self.setting, self.site())?)
+    }
+
+    /// Runs it as [`Pattern::settle`] does, but with all of its region counted in its reach.
+    pub fn settle(&self, limits: Limits, options: &RunOptions) -> Result<Fate> {
+        let soup_site = SoupSite::new(&self.setting, self.site())?;
+        self.pattern_on(&soup_site)?.settle_in(&soup_site.region, limits, options)
+    }
+
+    fn pattern_on(&self, soup_site: &SoupSite) -> Result<Pattern> {
+        let mut soup_tiles = SoupTiles::default();
+        let tiles = soup_tiles.alive(soup_site, &soup_site.region, self.number).map(|address| (address, 1));
+        let pattern = Pattern::new(soup_site.world.clone(), self.setting.rule.clone(), tiles)?;
+        Ok(pattern.with_notes(Some(&self.to_string()), [""; 0]))
+    }
+}

@@ -1,0 +1,158 @@
+//! What defines a family of soups.
+
+use std::fmt;
+
+use super::random::{Generator, SoupBlock};
+use super::{Density, Symmetry};
+use crate::settle::SettlingMethod;
+use crate::{Boundary, Limits, Neighbourhood, Region, Result, Rule, Site, Tiling, World};
+
+/// What lies beyond a soup's region.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Surroundings {
+    /// The rest of the endless tiling.
+    #[default]
+    Open,
+    /// Nothing: every tile outside the region stays dead.
+    Bounded,
+    /// The region's other side. It must be a box of the square grid.
+    Torus,
+}
+
+impl fmt::Display for Surroundings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Surroundings::Open => "open",
+            Surroundings::Bounded => "bounded",
+            Surroundings::Torus => "torus",
+        })
+    }
+}
+
+/// All that decides a soup and its outcome, apart from its number. It prints as the start of its soups' ids, and parses
+/// back from that.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setting {
+    pub(crate) tiling: Tiling,
+    pub(crate) neighbourhood: Neighbourhood,
+    pub(crate) rule: Rule,
+    pub(crate) region: Region,
+    pub(crate) symmetry: Symmetry,
+    pub(crate) surroundings: Surroundings,
+    pub(crate) density: Density,
+    pub(crate) seed: u64,
+    pub(crate) sites: Option<u64>,
+    pub(crate) limits: Limits,
+}
+
+impl Setting {
+    /// Its tiling, with its offsets.
+    pub fn tiling(&self) -> &Tiling {
+        &self.tiling
+    }
+
+    /// Its neighbourhood.
+    pub fn neighbourhood(&self) -> Neighbourhood {
+        self.neighbourhood
+    }
+
+    /// Its rule.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The tiles that may start alive.
+    pub fn region(&self) -> Region {
+        self.region
+    }
+
+    /// Its symmetry.
+    pub fn symmetry(&self) -> Symmetry {
+        self.symmetry
+    }
+
+    /// What lies beyond the region.
+    pub fn surroundings(&self) -> Surroundings {
+        self.surroundings
+    }
+
+    /// Its density.
+    pub fn density(&self) -> Density {
+        self.density
+    }
+
+    /// Its seed.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The fewest sites that its soups are spread over, if that was asked for.
+    pub fn sites(&self) -> Option<u64> {
+        self.sites
+    }
+
+    /// When its soups count as unsettled.
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// The size of its region, unless that is a box on a tiling other than the square grid.
+    pub(crate) fn tiles(&self) -> Option<u64> {
+        let cells = self.region.sides_in_cells(&self.tiling).map(|(width, height)| width * height);
+        self.region.tiles().or(cells)
+    }
+
+    /// Whether its offsets are other than the default ones of its kind of tiling.
+    pub(crate) fn has_own_offsets(&self) -> bool {
+        self.tiling.name().parse().is_ok_and(|usual: Tiling| usual != self.tiling)
+    }
+
+    /// The limits that it would have if none had been asked for.
+    pub(crate) fn usual_limits(&self) -> Limits {
+        match self.surroundings {
+            Surroundings::Open => Limits::for_start(&self.open_world(), &self.rule, self.region.size()),
+            _ => Limits::for_tiles(self.region.size()),
+        }
+    }
+
+    /// That of its world at every site.
+    pub(crate) fn settling_method(&self) -> SettlingMethod {
+        match self.surroundings {
+            Surroundings::Open => SettlingMethod::of(&self.open_world(), &self.rule),
+            _ => SettlingMethod::InPlace,
+        }
+    }
+
+    pub(crate) fn generator(&self) -> Generator {
+        Generator::new(self.seed, &self.tiling)
+    }
+
+    /// The block that holds a soup.
+    pub(crate) fn block(&self, soup: u64) -> SoupBlock {
+        SoupBlock::containing(soup, self.sites)
+    }
+
+    pub(crate) fn site(&self, block: u64) -> Site {
+        self.symmetry.site(if self.has_fixed_site() { Site::default() } else { self.generator().site(block) })
+    }
+
+    /// Whether all its soups lie at one site, and so are independent.
+    pub(crate) fn has_fixed_site(&self) -> bool {
+        self.region.sides_in_cells(&self.tiling).is_some() || self.symmetry.fixes_site()
+    }
+
+    fn open_world(&self) -> World {
+        World::new(self.tiling.clone()).with_neighbourhood(self.neighbourhood)
+    }
+
+    pub(crate) fn world(&self, site: Site) -> Result<World> {
+        let sides = self.region.sides_in_cells(&self.tiling).filter(|_| site == Site::default());
+        self.open_world().with_boundary(match (self.surroundings, sides) {
+            (Surroundings::Open, _) => Boundary::Open,
+            (Surroundings::Torus, Some((width, height))) => Boundary::Torus { width, height },
+            (_, Some((width, height))) => Boundary::Plane { width, height },
+            (_, None) => Boundary::Region { region: self.region, site },
+        })
+    }
+}

@@ -1,0 +1,120 @@
+//! The lists from which several settings are made.
+
+use super::{Density, Setting, Surroundings, Symmetry};
+use crate::decimal::Decimal;
+use crate::error::invalid;
+use crate::{Error, Limits, Neighbourhood, Region, Result, Rule, Tiling};
+
+/// The most settings in a sweep.
+const MAX_SETTINGS: usize = 10_000;
+/// The most sites that can be asked for.
+const MAX_SITES: u64 = 1_000_000_000;
+
+/// Choices for soups. Each combination of its lists is one [`Setting`].
+///
+/// The default compares the two Penrose tilings under B3/S23, on 1,000 tiles at a density of 0.35.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Sweep {
+    /// Each with its offsets.
+    pub tilings: Vec<Tiling>,
+    /// A soup's live tiles start in state 1.
+    pub rules: Vec<Rule>,
+    /// The tiles that may start alive.
+    pub regions: Vec<Region>,
+    /// About the site.
+    pub symmetries: Vec<Symmetry>,
+    /// The chance that each of them does.
+    pub densities: Vec<Density>,
+    /// For every setting.
+    pub neighbourhood: Neighbourhood,
+    /// For every setting.
+    pub surroundings: Surroundings,
+    /// Soups of different seeds are independent.
+    pub seed: u64,
+    /// Spreads the soups, counted from soup 0, over at least so many sites. Otherwise the first 8,192 lie 256 to a site.
+    pub sites: Option<u64>,
+    /// In place of that of [`Limits::for_start`].
+    pub max_generations: Option<u64>,
+    /// In place of that of [`Limits::for_start`].
+    pub max_reach: Option<u64>,
+}
+
+impl Default for Sweep {
+    fn default() -> Sweep {
+        Sweep {
+            tilings: ["kite-dart", "rhomb"].map(|name| name.parse().expect("these tilings exist")).into(),
+            rules: vec![Rule::default()],
+            regions: vec![Region::nearest(1000).expect("a thousand tiles are allowed")],
+            symmetries: vec![Symmetry::default()],
+            densities: vec![Density(Decimal(Decimal::ONE * 35 / 100))],
+            neighbourhood: Neighbourhood::default(),
+            surroundings: Surroundings::default(),
+            seed: 1,
+            sites: None,
+            max_generations: None,
+            max_reach: None,
+        }
+    }
+}
+
+impl Sweep {
+    /// Every combination, once each. Densities vary fastest, and tilings slowest.
+    pub fn settings(&self) -> Result<Vec<Setting>> {
+        let lengths = [self.tilings.len(), self.rules.len(), self.regions.len(), self.symmetries.len()];
+        match lengths.into_iter().fold(self.densities.len(), usize::saturating_mul) {
+            0 => return Err(invalid!("a sweep needs a tiling, a rule, a region, a symmetry and a density")),
+            1..=MAX_SETTINGS => {}
+            count => return Err(Error::Limit(format!("{count} settings are too many; the limit is {MAX_SETTINGS}"))),
+        }
+        if let Some(sites) = self.sites.filter(|sites| !(1..=MAX_SITES).contains(sites)) {
+            return Err(Error::Limit(format!("the number of sites must be from 1 to {MAX_SITES}, not {sites}")));
+        }
+        let mut settings = Vec::new();
+        for tiling in distinct(&self.tilings) {
+            distinct(&self.symmetries).try_for_each(|symmetry| symmetry.check(tiling))?;
+            for rule in distinct(&self.rules) {
+                for &region in distinct(&self.regions) {
+                    for &symmetry in distinct(&self.symmetries) {
+                        for &density in distinct(&self.densities) {
+                            settings.push(self.setting(tiling, rule, region, symmetry, density)?);
+                        }
+                    }
+                }
+            }
+        }
+        if self.sites.is_some() && settings.iter().any(Setting::has_fixed_site) {
+            return Err(invalid!(
+                "soups cannot be spread over sites when their site is fixed, as it is for a box of squares and for every \
+                 symmetry but mirror"
+            ));
+        }
+        Ok(settings)
+    }
+
+    fn setting(
+        &self,
+        tiling: &Tiling,
+        rule: &Rule,
+        region: Region,
+        symmetry: Symmetry,
+        density: Density,
+    ) -> Result<Setting> {
+        if self.surroundings == Surroundings::Torus && region.sides_in_cells(tiling).is_none() {
+            return Err(invalid!("only a box of the square grid can be a torus"));
+        }
+        if self.surroundings == Surroundings::Torus && !symmetry.is_none() {
+            return Err(invalid!("a soup on a torus cannot have a symmetry"));
+        }
+        let Sweep { neighbourhood, surroundings, seed, sites, .. } = *self;
+        let (tiling, rule, limits) = (tiling.clone(), rule.clone(), Limits::for_tiles(region.size()));
+        let mut setting =
+            Setting { tiling, neighbourhood, rule, region, symmetry, surroundings, density, seed, sites, limits };
+        setting.limits = setting.usual_limits().with(self.max_generations, self.max_reach)?;
+        Ok(setting)
+    }
+}
+
+fn distinct<T: PartialEq>(items: &[T]) -> impl Iterator<Item = &T> {
+    items.iter().enumerate().filter(|&(place, item)| !items[..place].contains(item)).map(|(_, item)| item)
+}

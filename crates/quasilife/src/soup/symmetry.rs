@@ -1,0 +1,210 @@
+//! Symmetric soups: every tile copies the lowest-ranked of its images.
+
+use std::f64::consts::TAU;
+use std::fmt;
+use std::str::FromStr;
+
+use rustc_hash::FxHashMap;
+
+use crate::decimal::Decimal;
+use crate::error::{invalid, quoted};
+use crate::{Address, Error, Region, Result, Site, Tiling};
+
+/// The turns and reflections that a soup has about its site. The default is none.
+///
+/// Each kind of tiling [lists](crate::TilingKind::symmetries) its own, such as `mirror` and `five-fold`. The square grid takes
+/// apgsearch's names, such as `C2_4` and `D8_1`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Symmetry(usize);
+
+struct SymmetryGroup {
+    name: &'static str,
+    /// The order of its rotation.
+    turns: u8,
+    /// A mirror's angle with the x axis, in eighths of a turn.
+    mirror: Option<u8>,
+    /// On the square grid, its centre in half cells. None if it is for other tilings.
+    centre: Option<[i128; 2]>,
+}
+
+const fn group(name: &'static str, turns: u8, mirror: Option<u8>, centre: Option<[i128; 2]>) -> SymmetryGroup {
+    SymmetryGroup { name, turns, mirror, centre }
+}
+
+const CELL: Option<[i128; 2]> = Some([1, 1]);
+const EDGE: Option<[i128; 2]> = Some([1, 0]);
+const CORNER: Option<[i128; 2]> = Some([0, 0]);
+
+const GROUPS: &[SymmetryGroup] = &[
+    group("none", 1, None, None),
+    group("mirror", 1, Some(0), None),
+    group("five-fold", 5, None, None),
+    group("five-fold-mirror", 5, Some(0), None),
+    group("C2_1", 2, None, CELL),
+    group("C2_2", 2, None, EDGE),
+    group("C2_4", 2, None, CORNER),
+    group("C4_1", 4, None, CELL),
+    group("C4_4", 4, None, CORNER),
+    group("D2_+1", 1, Some(0), Some([0, 1])),
+    group("D2_+2", 1, Some(0), CORNER),
+    group("D2_x", 1, Some(1), CORNER),
+    group("D4_+1", 2, Some(0), CELL),
+    group("D4_+2", 2, Some(0), EDGE),
+    group("D4_+4", 2, Some(0), CORNER),
+    group("D4_x1", 2, Some(1), CELL),
+    group("D4_x4", 2, Some(1), CORNER),
+    group("D8_1", 4, Some(0), CELL),
+    group("D8_4", 4, Some(0), CORNER),
+];
+
+const ALIASES: &[(&str, &str)] =
+    &[("C1", "none"), ("D1", "mirror"), ("C5", "five-fold"), ("D5", "five-fold-mirror"), ("both", "five-fold-mirror")];
+
+impl Symmetry {
+    fn group(self) -> &'static SymmetryGroup {
+        &GROUPS[self.0]
+    }
+
+    pub(crate) fn is_none(self) -> bool {
+        self == Symmetry::default()
+    }
+
+    /// Fails unless the tiling has this symmetry at the sites that are used.
+    pub(crate) fn check(self, tiling: &Tiling) -> Result<()> {
+        let kind = tiling.kind();
+        let listed: Vec<Symmetry> =
+            kind.symmetries().iter().chain(kind.further_symmetries).map(|name| name.parse()).collect::<Result<_>>()?;
+        if self.is_none() || (listed.contains(&self) && self.holds_on(tiling)?) {
+            return Ok(());
+        }
+        let fault = if listed.contains(&self) {
+            format!("with these offsets the {tiling} tiling lacks the symmetry {self} about its origin")
+        } else {
+            format!("the symmetry {self} is not for the {tiling} tiling")
+        };
+        let mut choices = Vec::new();
+        for symmetry in listed {
+            if symmetry.holds_on(tiling)? {
+                choices.push(symmetry.group().name);
+            }
+        }
+        if choices.is_empty() {
+            return Err(invalid!("{fault}; its soups can have no symmetry"));
+        }
+        Err(invalid!("{fault}; choose from {}", choices.join(", ")))
+    }
+
+    /// Whether the tiles near the origin have their images among the tiles.
+    fn holds_on(self, tiling: &Tiling) -> Result<bool> {
+        const TRIED: usize = 1900;
+        let site = self.site(Site::default());
+        // The last few of a region may have images that it leaves out.
+        let region = Region::nearest(TRIED as u64 + 100)?.addresses(tiling, site);
+        Ok(self.sources(tiling, site, &region).iter().take(TRIED).all(Option::is_some))
+    }
+
+    /// Whether there is only one site that has it.
+    pub(crate) fn fixes_site(self) -> bool {
+        self.group().centre.is_some() || self.group().turns > 1
+    }
+
+    /// The site that stands for a random one. A mirror has a line of them, and a rotation only one.
+    pub(crate) fn site(self, random: Site) -> Site {
+        match self.group() {
+            SymmetryGroup { centre: Some(centre), .. } => {
+                let [x, y] = centre.map(|halves| Decimal(halves * Decimal::ONE / 2));
+                Site { x, y }
+            }
+            SymmetryGroup { turns: 1, mirror: None, .. } => random,
+            SymmetryGroup { turns: 1, .. } => Site { y: Decimal(0), ..random },
+            _ => Site::default(),
+        }
+    }
+
+    /// For each tile of a region, the least rank among its images; None if one of them is outside the region.
+    pub(crate) fn sources(self, tiling: &Tiling, site: Site, region: &[Address]) -> Vec<Option<u32>> {
+        let SymmetryGroup { turns, mirror, .. } = *self.group();
+        let tiles = region.iter().filter_map(|&address| tiling.tile(address));
+        let centres: Vec<_> = tiles.map(|tile| tile.centre().relative_to(site.point())).collect();
+        // Centres are a fifth of an edge apart or more, so one within a thousandth of an image is that image.
+        let cell = |[x, y]: [f64; 2]| ((x * 16.0).floor() as i32, (y * 16.0).floor() as i32);
+        let mut ranks = FxHashMap::default();
+        for (rank, [x, y]) in (0..).zip(&centres) {
+            ranks.extend(
+                [[-1e-3, -1e-3], [-1e-3, 1e-3], [1e-3, -1e-3], [1e-3, 1e-3]].map(|[u, v]| (cell([x + u, y + v]), rank)),
+            );
+        }
+        let mut motions = Vec::new();
+        for angle in (0..turns).map(|turn| TAU * f64::from(turn) / f64::from(turns)) {
+            motions.push((angle.sin_cos(), 1.0));
+            motions.extend(mirror.map(|eighths| ((angle + TAU * f64::from(eighths) / 4.0).sin_cos(), -1.0)));
+        }
+        let source = |&[x, y]: &[f64; 2]| {
+            motions.iter().try_fold(u32::MAX, |least, &((sin, cos), flip)| {
+                let image = [cos * x - sin * flip * y, sin * x + cos * flip * y];
+                let rank: u32 = *ranks.get(&cell(image))?;
+                (0..2).all(|axis| (centres[rank as usize][axis] - image[axis]).abs() < 1e-3).then_some(least.min(rank))
+            })
+        };
+        centres.iter().map(source).collect()
+    }
+
+    /// Its name in a soup id.
+    pub(crate) fn word(self) -> String {
+        self.group().name.replace('_', ".").replace('+', "p")
+    }
+}
+
+impl FromStr for Symmetry {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Symmetry> {
+        let alias = ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(text.trim()));
+        let name = alias.map_or(text.trim(), |(_, name)| name);
+        let is_named = |it: &Symmetry| it.group().name.eq_ignore_ascii_case(name) || it.word() == name;
+        (0..GROUPS.len()).map(Symmetry).find(is_named).ok_or_else(|| {
+            let names: Vec<_> = GROUPS.iter().map(|group| group.name).collect();
+            invalid!("unknown symmetry {}; choose from {}", quoted(text), names.join(", "))
+        })
+    }
+}
+
+impl fmt::Display for Symmetry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.group().name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::TilingKind;
+
+    fn check(symmetry: &str, tiling: &str, offsets: Option<&str>) -> Result<()> {
+        let offsets = offsets.map(|offsets| offsets.parse().unwrap());
+        symmetry.parse::<Symmetry>().unwrap().check(&Tiling::new(tiling, offsets.as_ref()).unwrap())
+    }
+
+    #[test]
+    fn a_tiling_has_just_the_symmetries_of_its_row() {
+        for kind in TilingKind::all() {
+            let names = GROUPS[1..].iter().map(|group| group.name);
+            let accepted: Vec<_> = names.filter(|name| check(name, kind.name(), None).is_ok()).collect();
+            assert_eq!(accepted, kind.symmetries());
+        }
+    }
+
+    #[test]
+    fn a_refusal_offers_only_what_would_be_accepted() {
+        for (tiling, offsets, advice) in [
+            ("ammann-beenker", None, "; its soups can have no symmetry"),
+            ("ammann-beenker", Some("-1/2"), "; choose from mirror"),
+            ("rhomb", None, "; choose from mirror, five-fold, five-fold-mirror"),
+            ("rhomb", Some("0.1,0.2,0.3,-0.15,-0.45"), "; its soups can have no symmetry"),
+        ] {
+            let refusal = check("D8_1", tiling, offsets).unwrap_err().to_string();
+            assert!(refusal.ends_with(advice), "{refusal}");
+        }
+        assert!(check("mirror", "ammann-beenker", Some("-1/2")).is_ok());
+    }
+}

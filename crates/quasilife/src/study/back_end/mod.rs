@@ -1,0 +1,75 @@
+//! The ways to run many soups. Each takes a site and a range of soups, and gives back plain data. None knows of objects,
+//! tallies or stores.
+
+mod lanes;
+mod one_by_one;
+mod site_patch;
+mod square_plane;
+
+use std::ops::Range;
+
+use lanes::LanesBackEnd;
+pub(super) use one_by_one::Finisher;
+use one_by_one::OneByOneBackEnd;
+pub(super) use site_patch::SitePatch;
+use square_plane::SquarePlaneBackEnd;
+
+use crate::engine::lanes::Checkpoint;
+use crate::settle::Outcome;
+use crate::soup::SoupSite;
+use crate::{Measures, Result, RunOptions, Setting};
+
+/// One way to run soups. A thread has one of each, and keeps it from batch to batch.
+pub(super) trait BackEnd {
+    /// The most soups that it should be given at once, or None if it cannot run this setting. For a usual rule they should be
+    /// no more than a few seconds' work.
+    fn batch_size(&self, setting: &Setting) -> Option<u64>;
+
+    /// Takes on a batch, in place of any that it had. The site and the patch stay the same until the next.
+    fn start(&mut self, site: &SoupSite, patch: &mut SitePatch, soups: Range<u64>) -> Result<()>;
+
+    /// Runs on until it is done with some soups, and gives them with their numbers. Each is given once, in any order, and then
+    /// there are none. Indices of tiles hold until the next call.
+    fn run(&mut self, site: &SoupSite, patch: &mut SitePatch) -> Result<Vec<(u64, SoupResult)>>;
+
+    /// Is told how a whole batch came out, so that it can run the next one faster. None is an unsettled soup.
+    fn learn(&mut self, _setting: &Setting, _measures: &[Option<Measures>]) {}
+}
+
+/// What a back end makes of one soup.
+pub(super) enum SoupResult {
+    Finished(Outcome),
+    /// The [`Finisher`] must run it on from here.
+    Checkpoint(Checkpoint),
+    /// The [`Finisher`] must run it from its start.
+    Restart,
+}
+
+/// Every back end, the most favoured first.
+pub(super) struct BackEnds<'a>(Vec<Box<dyn BackEnd + 'a>>);
+
+impl<'a> BackEnds<'a> {
+    pub fn new(options: &'a RunOptions) -> BackEnds<'a> {
+        BackEnds(vec![
+            Box::new(SquarePlaneBackEnd::new(options)),
+            Box::new(LanesBackEnd::new(options)),
+            Box::new(OneByOneBackEnd::new(options)),
+        ])
+    }
+
+    /// The first that can run a setting.
+    pub fn choose(&mut self, setting: &Setting) -> &mut (dyn BackEnd + 'a) {
+        let able = self.0.iter_mut().find(|back_end| back_end.batch_size(setting).is_some());
+        &mut **able.expect("the last back end runs anything")
+    }
+
+    /// That of the one that would be chosen.
+    pub fn batch_size(&self, setting: &Setting) -> u64 {
+        self.0.iter().find_map(|back_end| back_end.batch_size(setting)).expect("the last back end runs anything")
+    }
+}
+
+/// The number of soups that have about so many tiles between them, as a power of two.
+fn soups_with_tiles(tiles: u64, setting: &Setting) -> u64 {
+    (tiles / setting.region.size()).next_power_of_two()
+}

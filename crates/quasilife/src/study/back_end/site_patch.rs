@@ -1,0 +1,59 @@
+//! The patch on which the soups of one site are run.
+
+use crate::settle::Reach;
+use crate::soup::SoupSite;
+use crate::tiling::{Index, Patch};
+
+/// A patch that soups have grown by more tiles than this is made afresh when that can be done.
+const MAX_GROWTH: usize = 500_000;
+/// One that they have grown by more than this is not to be grown further.
+const MAX_GROWTH_IN_USE: usize = 4 * MAX_GROWTH;
+
+/// It is empty until it is [prepared](Self::prepare).
+pub(in crate::study) struct SitePatch {
+    pub patch: Patch,
+    /// In order of rank.
+    pub region: Vec<Index>,
+    /// The same tiles, which every soup counts as reached.
+    pub reach: Reach,
+    /// How many times it has been made. An index means nothing in a later edition.
+    edition: u64,
+    fresh_size: usize,
+}
+
+impl SitePatch {
+    pub fn new(site: &SoupSite) -> SitePatch {
+        SitePatch {
+            patch: Patch::new(&site.world),
+            region: Vec::new(),
+            reach: Reach::default(),
+            edition: 0,
+            fresh_size: 0,
+        }
+    }
+
+    /// Makes sure that it holds the region and is not overgrown. No index may be in use.
+    pub fn prepare(&mut self, site: &SoupSite) {
+        if self.edition > 0 && !self.has_grown_by(MAX_GROWTH) {
+            return;
+        }
+        *self = SitePatch { edition: self.edition + 1, ..SitePatch::new(site) };
+        self.region = site.region.iter().map(|&address| self.patch.index(address)).collect();
+        self.reach.extend(self.region.iter().copied());
+        self.fresh_size = self.patch.len();
+    }
+
+    pub fn edition(&self) -> u64 {
+        self.edition
+    }
+
+    /// Whether a soup should wait for a fresh patch, and not be run on this one.
+    pub fn is_full(&self) -> bool {
+        self.has_grown_by(MAX_GROWTH_IN_USE)
+    }
+
+    /// It may double for nothing.
+    fn has_grown_by(&self, tiles: usize) -> bool {
+        self.patch.len() > 2 * self.fresh_size + tiles
+    }
+}

@@ -1,0 +1,73 @@
+//! Cutting the work into batches, and handing their results back in order.
+
+#[cfg(feature = "threads")]
+mod threaded;
+
+use std::ops::Range;
+
+use super::Batch;
+use super::back_end::BackEnds;
+use crate::{Result, RunOptions, Setting};
+
+/// Runs ranges of soups, each given with an index into `settings`, and passes them to `visit` in batches, in that order.
+///
+/// After an interrupt or a failure, what has been visited is whole and has no gap.
+///
+/// ```
+/// use quasilife::{RunOptions, Summary, Sweep, Tally, run_soups};
+/// let settings = Sweep::default().settings()?;
+/// let mut tallies = [Tally::default(), Tally::default()];
+/// run_soups(&settings, [(0, 0..1000), (1, 0..1000)], &RunOptions::default(), |batch| {
+///     Ok(tallies[batch.setting].add(&batch.tally))
+/// })?;
+/// let [kites_and_darts, rhombs] = &Summary::new(settings.iter().zip(&tallies)).settings[..] else { panic!() };
+/// assert!(kites_and_darts.lifetime.mean < rhombs.lifetime.mean);
+/// # Ok::<(), quasilife::Error>(())
+/// ```
+///
+/// # Panics
+/// If an index is not one of `settings`.
+pub fn run_soups(
+    settings: &[Setting],
+    work: impl IntoIterator<Item = (usize, Range<u64>)>,
+    options: &RunOptions,
+    visit: impl FnMut(Batch) -> Result<()>,
+) -> Result<()> {
+    #[cfg(feature = "threads")]
+    return threaded::run(settings, work, options, visit);
+    #[cfg(not(feature = "threads"))]
+    return run_on_this_thread(settings, work, options, visit);
+}
+
+#[cfg(any(test, not(feature = "threads")))]
+pub(super) fn run_on_this_thread(
+    settings: &[Setting],
+    work: impl IntoIterator<Item = (usize, Range<u64>)>,
+    options: &RunOptions,
+    mut visit: impl FnMut(Batch) -> Result<()>,
+) -> Result<()> {
+    let mut worker = super::batch::Worker::new(options);
+    for_each_batch(settings, work, options, |index, soups| visit(worker.run(index, &settings[index], soups)?))
+}
+
+/// Visits the work in order, cut so that each part lies at one site and suits its back end.
+fn for_each_batch(
+    settings: &[Setting],
+    work: impl IntoIterator<Item = (usize, Range<u64>)>,
+    options: &RunOptions,
+    mut visit: impl FnMut(usize, Range<u64>) -> Result<()>,
+) -> Result<()> {
+    let back_ends = BackEnds::new(options);
+    for (index, mut soups) in work {
+        let setting = &settings[index];
+        setting.soup(soups.end.saturating_sub(1))?;
+        let size = back_ends.batch_size(setting);
+        while !soups.is_empty() {
+            let end_of_block = setting.block(soups.start).soups.end;
+            let end = soups.end.min(end_of_block).min((soups.start + 1).next_multiple_of(size));
+            visit(index, soups.start..end)?;
+            soups.start = end;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,53 @@
+//! What a reader must be told beside a study's figures.
+
+use super::Pool;
+use crate::study::Measure;
+use crate::study::tally::{GROUPS, SiteChoice};
+
+pub(crate) fn notes(pools: &[Pool]) -> Vec<String> {
+    [few_sites(pools), unsettled(pools)].into_iter().flatten().collect()
+}
+
+fn few_sites(pools: &[Pool]) -> Option<String> {
+    let groups = |pool: &Pool| pool.tally.distribution(Measure::Lifetime).filled_groups() as usize;
+    let has_few = |pool: &&Pool| pool.site_choice() == SiteChoice::Random && (1..GROUPS).contains(&groups(pool));
+    let few: Vec<_> = pools.iter().filter(has_few).collect();
+    let fewest = few.iter().map(|pool| groups(pool)).min()?;
+    // The flag holds for all of a study's settings, and one fixed site would have it refused.
+    let can_spread = pools.iter().all(|pool| pool.site_choice() == SiteChoice::Random);
+    let advice = if can_spread && few.iter().any(|pool| would_gain_sites(pool)) {
+        format!("Run more soups, or start again with --sites {GROUPS}")
+    } else {
+        "Run more soups".into()
+    };
+    Some(format!(
+        "There are few sites{}, so standard errors are missing or may be too small. A sound error takes {GROUPS} groups of \
+         sites with settled soups, and the fewest here is {fewest}. {advice}.",
+        share_of_settings(few.len(), pools.len())
+    ))
+}
+
+/// Whether asking for sites would spread a setting's soups. Sites are counted from soup 0, so the soups must start near it.
+fn would_gain_sites(pool: &Pool) -> bool {
+    let starts_early = pool.tally.longest_lived.iter().any(|(_, soup)| soup.number < pool.tally.soups);
+    pool.setting.sites.is_none() && pool.settled() >= GROUPS as u64 && starts_early
+}
+
+fn unsettled(pools: &[Pool]) -> Option<String> {
+    let affected: Vec<_> = pools.iter().filter(|pool| pool.tally.unsettled > 0).collect();
+    if affected.is_empty() {
+        return None;
+    }
+    let unsettled: u64 = affected.iter().map(|pool| pool.tally.unsettled).sum();
+    let soups: u64 = affected.iter().map(|pool| pool.tally.soups).sum();
+    Some(format!(
+        "Unsettled soups, {unsettled} of {soups}{}, are left out of every other figure. They may be the longest-lived \
+         and widest, so no conclusion is drawn that they could overturn. A higher --max-generations or --max-reach may \
+         settle them.",
+        share_of_settings(affected.len(), pools.len())
+    ))
+}
+
+fn share_of_settings(some: usize, all: usize) -> String {
+    if some == all { String::new() } else { format!(" in {some} of the {all} settings") }
+}
