@@ -17,10 +17,12 @@ __all__ = [
     "check_paths",
     "check_writable",
     "command",
+    "estimate",
     "merge",
     "run_range",
     "seconds",
     "still_lifes",
+    "tilings",
 ]
 
 _Path: TypeAlias = str | PathLike[str]

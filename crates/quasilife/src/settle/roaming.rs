@@ -7,7 +7,7 @@ use crate::{Address, Count, Engine, Interrupt, Pattern, Result};
 /// A patch of fewer tiles than this is never worth making afresh.
 const SMALL_PATCH: usize = 50_000;
 
-/// A [`Run`] with a patch of its own, which lets go of the tiles that the pattern has left behind.
+/// A run with a patch of its own, which lets go of the tiles that the pattern has left behind.
 pub struct RoamingRun {
     run: Run,
     patch: Patch,

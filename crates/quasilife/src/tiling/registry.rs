@@ -186,10 +186,13 @@ mod tests {
     use crate::{Region, Site};
 
     #[test]
-    fn no_two_rows_share_a_name_or_a_code_prefix() {
+    fn no_two_rows_share_a_name_a_code_prefix_or_a_key() {
         let rows = || TilingKind::all().chain([&MESH]);
         let names = rows().flat_map(|kind| kind.aliases.iter().copied().chain([kind.name])).collect();
-        for words in [names, rows().map(|kind| kind.code_prefix).collect::<Vec<_>>()] {
+        let prefixes = rows().map(|kind| kind.code_prefix).collect();
+        // The first eight bytes of a name key the random tiles of its soups.
+        let keys: Vec<_> = rows().map(|kind| &kind.name[..kind.name.len().min(8)]).collect();
+        for words in [names, prefixes, keys] {
             assert_eq!(BTreeSet::from_iter(&words).len(), words.len(), "{words:?}");
         }
     }

@@ -1,7 +1,7 @@
 //! Every strict still life of a given size.
 //!
 //! A strict still life is connected by steps to neighbours and to neighbours' neighbours, so it lies, with the dead tiles
-//! that bear on it, within a known number of rings of any of its tiles. The tiling's [`Atlas`](crate::tiling::Atlas) gives
+//! that bear on it, within a known number of rings of any of its tiles. The tiling's [`Atlas`] gives
 //! tiles that show every *outlook*: every arrangement of so many rings round a tile. One tile with each outlook is searched
 //! from, with the tiles of all earlier outlooks held dead, since whatever holds one of those has been found already.
 
