@@ -37,7 +37,7 @@ def _state(state: Any) -> int:
     return int(state)
 
 
-def _extent(margin: int, nearest: Count | None, at: Numbers) -> dict[str, object]:
+def _tile_choice(margin: int, nearest: Count | None, at: Numbers) -> dict[str, object]:
     return {"margin": word(margin), "nearest": optional(nearest), "at": joined(at)}
 
 
@@ -209,7 +209,7 @@ class Pattern:
         (100, 4, 2)
         """
         with Progress("Listing tiles") as progress:
-            return _tiles.from_parts(self._native.tiles(_extent(margin, nearest, at), progress))
+            return _tiles.from_parts(self._native.tiles(_tile_choice(margin, nearest, at), progress))
 
     def to_array(self) -> NDArray[np.uint8]:
         """The rows of states in the smallest box that holds a pattern on the square grid."""
@@ -287,7 +287,7 @@ class Pattern:
         """
         kind, look = "png" if generations is None else "gif", _look(size, palette, phases, generations, follow)
         with Progress("Drawing") as progress:
-            return Picture(kind, self._native.write(kind, _extent(margin, nearest, at), look, progress))
+            return Picture(kind, self._native.write(kind, _tile_choice(margin, nearest, at), look, progress))
 
     def save(
         self,
@@ -305,7 +305,7 @@ class Pattern:
         """Writes a file, whole or not at all, in the format of its extension. The options are those of `draw`."""
         look = _look(size, palette, phases, generations, follow)
         with exiting_cleanly(), Progress("Saving") as progress:
-            self._native.save(path, _extent(margin, nearest, at), look, progress)
+            self._native.save(path, _tile_choice(margin, nearest, at), look, progress)
 
     def text(self, format: str = "qlife") -> str:
         """What a file of a text format would hold: qlife, json, svg, vtu, rle, mc, cells, lif or apgcode.
@@ -316,7 +316,7 @@ class Pattern:
         if format.lower().lstrip(".") in ("png", "gif"):
             raise ValueError(f"{format} is not text; use draw or save")
         with Progress("Writing") as progress:
-            return self._native.write(format, _extent(2, None, (0, 0)), _look(), progress).decode()
+            return self._native.write(format, _tile_choice(2, None, (0, 0)), _look(), progress).decode()
 
     def __eq__(self, other: object) -> bool:
         return self._native.equals(other._native) if isinstance(other, Pattern) else NotImplemented

@@ -176,9 +176,9 @@ test("an object from the catalogue is placed, named by a click, and undone", asy
   await tab.click("pirate period 4");
   await tab.page.mouse.click(...(await tab.at(0, 0)));
   await tab.shows("object-name", "pirate");
-  await tab.page.locator("#unsight").click();
+  await tab.page.locator("#close-label").click();
   await tab.press("Escape", "f");
-  assert.equal(await tab.page.locator("#sighting").isVisible(), false);
+  assert.equal(await tab.page.locator("#label").isVisible(), false);
   const [x, y] = await tab.page.locator("#canvas").evaluate((canvas) => {
     const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
     const first = data.findLastIndex((red, at) => at % 4 === 0 && red < 70) / 4;

@@ -7,10 +7,10 @@
  * @typedef {{ marks: Slice, ends: Slice, corners: Slice }} Shapes
  * @typedef {{ corner: [number, number], shapes: Shapes | null, states: Slice }} SheetNews
  * @typedef {{ centre: Spot, size: [number, number], scale: number, width: number, list: Slice }} Dots
- * @typedef {{ afresh: boolean, dropped: [number, number][], sheets: SheetNews[], partial: boolean, dots: Dots | null }} Scenery
+ * @typedef {{ afresh: boolean, dropped: [number, number][], sheets: SheetNews[], partial: boolean, dots: Dots | null }} ViewChanges
  * @typedef {{ extension: string, bytes: Slice }} Attachment
  * @typedef {{ address: string, kind: string, state: number, alive: number, tile: Figure, neighbours: Figure }} Hover
- * @typedef {{ code: string, name: string | null, period: number, moves: boolean, known: boolean, word: string | null }} Sighting
+ * @typedef {{ code: string, name: string | null, period: number, moves: boolean, known: boolean, word: string | null }} ObjectLabel
  *
  * @typedef {object} Heading
  * @property {string | null} name
@@ -39,13 +39,13 @@
  * @property {{ generation: string, period: number } | null} settled
  * @property {[age: number, population: number][]} plot
  * @property {Heading | null} heading
- * @property {Scenery} scenery
+ * @property {ViewChanges} view
  * @property {[Spot, number] | null} aim
  * @property {Spot | null} focus
  * @property {Figure | null} trail
  * @property {Hover | null} hover
- * @property {[Sighting, Figure] | null} sighting
- * @property {Attachment | null} keepsake
+ * @property {[ObjectLabel, Figure] | null} label
+ * @property {Attachment | null} backup
  * @property {Attachment | null} download
  * @property {string[]} notices
  * @property {string[]} errors

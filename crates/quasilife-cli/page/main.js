@@ -3,7 +3,7 @@
 import { Camera } from "./camera.js";
 import { button, element, input, setAttribute, typed } from "./dom.js";
 import { Files } from "./files.js";
-import { Keeper } from "./keeper.js";
+import { Backup } from "./backup.js";
 import { listenToKeys } from "./keys.js";
 import { Library } from "./library.js";
 import { Link } from "./link.js";
@@ -41,8 +41,8 @@ const tools = new Tools(link, camera, painter);
 const transport = new Transport(link);
 const pointer = new Pointer(link, camera, tools, () => transport.stopFollowing());
 const readout = new Readout(link);
-const keeper = new Keeper(link, camera);
-const parts = [keeper, tools, transport, readout, new WorldControls(link, menu), new Library(link, menu, tools), new Files(link, pointer)];
+const backup = new Backup(link, camera);
+const parts = [backup, tools, transport, readout, new WorldControls(link, menu), new Library(link, menu, tools), new Files(link, pointer)];
 
 function redraw() {
   if (!isDue) requestAnimationFrame(draw);
@@ -70,7 +70,7 @@ function draw(now) {
   link.acknowledge();
   if (!painter.draw()) redraw();
   if (latest) drawOverlay(latest, camera);
-  setAttribute(stage, "aria-busy", isDue || link.isWaiting() || (latest?.scenery.partial ?? true));
+  setAttribute(stage, "aria-busy", isDue || link.isWaiting() || (latest?.view.partial ?? true));
 }
 
 /** @param {Frame} frame */
@@ -104,11 +104,11 @@ link.connect({
   opened() {
     measure();
     look();
-    keeper.restore();
+    backup.restore();
   },
   received,
   lost() {
     if (latest) latest.exporting = false;
-    keeper.showLoss();
+    backup.showLoss();
   },
 });

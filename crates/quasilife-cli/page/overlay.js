@@ -29,7 +29,7 @@ function pathOf(figure, { arrays }, camera, ending) {
 
 /** @type {(frame: Frame, camera: Camera) => void} */
 export function drawOverlay(frame, camera) {
-  const figures = { trail: frame.trail, sighted: frame.sighting?.[1], neighbours: frame.hover?.neighbours, hovered: frame.hover?.tile };
+  const figures = { trail: frame.trail, labelled: frame.label?.[1], neighbours: frame.hover?.neighbours, hovered: frame.hover?.tile };
   for (const [id, figure] of Object.entries(figures)) {
     setAttribute(typed(id, SVGPathElement), "d", figure ? pathOf(figure, frame, camera, id === "trail" ? "" : "Z") : "");
   }

@@ -70,14 +70,14 @@ export class Painter {
    * @param {boolean} glows
    */
   receive(frame, glows) {
-    const { heading, scenery, arrays } = frame;
+    const { heading, view, arrays } = frame;
     if (heading && (heading.states !== this.#rule.states || heading.embedded !== this.#rule.embedded)) {
       this.#rule = heading;
       this.restyle();
     }
-    if (scenery.afresh || scenery.dots) this.#grid = null;
-    if (scenery.afresh) this.#shown = null;
-    this.#dots = scenery.dots && { ...scenery.dots, marks: arrays.words(scenery.dots.list), isPainted: false };
+    if (view.afresh || view.dots) this.#grid = null;
+    if (view.afresh) this.#shown = null;
+    this.#dots = view.dots && { ...view.dots, marks: arrays.words(view.dots.list), isPainted: false };
     // Among several states or two families of ribbons, a glow would pass for one more.
     const fresh = this.#sheets.receive(frame, glows && this.#rule.states === 2 && !this.#rule.embedded);
     this.#panes.forEach((pane) => (pane.isStale ||= fresh.some((sheet) => pane.placeOf(sheet))));

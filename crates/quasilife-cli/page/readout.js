@@ -38,7 +38,7 @@ export class Readout {
 
   /** @param {Link} link */
   constructor(link) {
-    button("unsight").onclick = () => link.send({ do: "identify", at: null });
+    button("close-label").onclick = () => link.send({ do: "identify", at: null });
     button("copy-word").onclick = () =>
       navigator.clipboard.writeText(this.#word).then(
         () => tell("Copied. Paste it on a board, or give it to quasilife run --object."),
@@ -54,7 +54,7 @@ export class Readout {
       element(id).classList.toggle("long", frame[id].length > 6);
     }
     drawPlot(frame.plot);
-    const { settled, heading, sighting } = frame;
+    const { settled, heading, label } = frame;
     write("settled", settled ? `Settled at generation ${count(settled.generation)} with period ${settled.period}` : "");
     write("hover", describeHover(frame));
     if (heading) {
@@ -64,9 +64,9 @@ export class Readout {
       element("notes").hidden = !element("notes").textContent;
       document.title = heading.name ? `${heading.name} · quasilife` : "quasilife";
     }
-    element("sighting").hidden = !sighting;
-    if (sighting) {
-      const { name, code, period, moves, known, word } = sighting[0];
+    element("label").hidden = !label;
+    if (label) {
+      const { name, code, period, moves, known, word } = label[0];
       const kind = moves ? "spaceship" : period > 1 ? "oscillator" : "still life";
       write("object-name", name ?? `Unnamed ${kind}`);
       write("object-code", code);

@@ -71,7 +71,7 @@ export class Sheets {
    * @param {boolean} glows Whether tiles that die leave a glow. It is shown only while playing.
    */
   receive(frame, glows) {
-    const { afresh, dropped, sheets } = frame.scenery;
+    const { afresh, dropped, sheets } = frame.view;
     if (afresh) this.all.clear();
     dropped.forEach((corner) => this.all.delete(String(corner)));
     const isOnward = glows && frame.playing && frame.edition === this.#edition && frame.age >= this.#age;

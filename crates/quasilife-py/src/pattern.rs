@@ -29,13 +29,13 @@ impl From<quasilife::Pattern> for Pattern {
 /// Which tiles to show: rings round the live ones, or those nearest a place.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-struct Extent {
+struct TileChoice {
     margin: String,
     nearest: Option<String>,
     at: String,
 }
 
-impl Extent {
+impl TileChoice {
     fn frame(&self, tiling: &Tiling, job: &Job) -> Result<Frame> {
         Ok(match optional_count("nearest", self.nearest.as_deref())? {
             Some(tiles) => {
@@ -311,29 +311,36 @@ impl Pattern {
         })
     }
 
-    fn tiles(&self, py: Python<'_>, extent: Extent, watch: Watch<'_>) -> PyResult<Tiles> {
+    fn tiles(&self, py: Python<'_>, choice: TileChoice, watch: Watch<'_>) -> PyResult<Tiles> {
         self.work(py, watch, move |pattern, job| {
-            Tiles::new(pattern, &extent.frame(pattern.world().tiling(), job)?, &job.options.interrupt)
+            Tiles::new(pattern, &choice.frame(pattern.world().tiling(), job)?, &job.options.interrupt)
         })
     }
 
-    fn write(&self, py: Python<'_>, format: String, extent: Extent, look: Look, watch: Watch<'_>) -> PyResult<Vec<u8>> {
+    fn write(
+        &self,
+        py: Python<'_>,
+        format: String,
+        choice: TileChoice,
+        look: Look,
+        watch: Watch<'_>,
+    ) -> PyResult<Vec<u8>> {
         self.work(py, watch, move |pattern, job| {
             let (format, mut bytes) = (parse("format", &format)?, Vec::new());
             pattern.write(
                 format,
-                &look.options(format, extent.frame(pattern.world().tiling(), job)?, job)?,
+                &look.options(format, choice.frame(pattern.world().tiling(), job)?, job)?,
                 &mut bytes,
             )?;
             Ok(bytes)
         })
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf, extent: Extent, look: Look, watch: Watch<'_>) -> PyResult<()> {
+    fn save(&self, py: Python<'_>, path: PathBuf, choice: TileChoice, look: Look, watch: Watch<'_>) -> PyResult<()> {
         let pattern = self.pattern.clone();
         long_writing(py, watch, move |job| {
             let format = Format::of(&path)?;
-            let options = look.options(format, extent.frame(pattern.world().tiling(), job)?, job)?;
+            let options = look.options(format, choice.frame(pattern.world().tiling(), job)?, job)?;
             pattern.write_file(format, &options, WholeFile::create(&path)?)
         })
     }

@@ -163,7 +163,9 @@ impl Plan {
             let mut rows = Vec::new();
             let findings = study.run(&options, |batch| {
                 job.advance(batch.tally.soups());
-                rows.extend(course.rows.then(|| outcomes(batch)));
+                if course.rows {
+                    rows.push(outcomes(batch));
+                }
                 Ok(())
             })?;
             file.filter(|_| findings.ending != Ending::Interrupted).map(WholeFile::commit).transpose()?;

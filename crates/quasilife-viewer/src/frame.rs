@@ -37,7 +37,6 @@ struct PageFrame {
     plot: Vec<(u64, f64)>,
     /// Only in the first frame of an edition.
     heading: Option<Heading>,
-    #[serde(rename = "scenery")]
     view: ViewChanges,
     /// Where the page must look.
     aim: Option<(Spot, f64)>,
@@ -45,10 +44,8 @@ struct PageFrame {
     focus: Option<Spot>,
     trail: Option<Figure>,
     hover: Option<Hover>,
-    #[serde(rename = "sighting")]
     label: Option<(ObjectLabel, Figure)>,
     /// The pattern at age 0, after each edit. It has no bytes if it is too large.
-    #[serde(rename = "keepsake")]
     backup: Option<Attachment>,
     download: Option<Attachment>,
     notices: Vec<String>,

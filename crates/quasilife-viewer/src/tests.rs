@@ -91,7 +91,7 @@ impl Page {
 
     fn identify(&mut self, tile: Address) -> Value {
         let centre = self.pattern().world().tiling().tile(tile).unwrap().centre();
-        self.ask(json!({"do": "identify", "at": spot(centre)}))["sighting"][0].take()
+        self.ask(json!({"do": "identify", "at": spot(centre)}))["label"][0].take()
     }
 }
 
@@ -186,8 +186,8 @@ fn a_placed_object_is_named_beside_a_changing_pattern() {
         page.ask(json!({"do": "look", "centre": at(560.0, 90.0), "size": [600, 600], "scale": 20}));
         page.ask(json!({"do": "soup", "density": 0.35, "seed": 1}));
         for phase in 0..12 {
-            let sighting = page.identify(tiles(&later(&alone, phase))[0].0);
-            assert_eq!((&sighting["name"], &sighting["code"]), (&json!(name), &json!(code)));
+            let label = page.identify(tiles(&later(&alone, phase))[0].0);
+            assert_eq!((&label["name"], &label["code"]), (&json!(name), &json!(code)));
             page.order("step");
         }
     }
@@ -249,12 +249,12 @@ fn a_refused_order_names_its_cause_and_changes_nothing() {
 }
 
 #[test]
-fn a_keepsake_brings_back_both_the_run_and_its_start() {
+fn a_backup_brings_back_both_the_run_and_its_start() {
     let mut page = Page::empty("rhomb");
     page.ask(json!({"do": "rule", "text": "B3/S234/C4"}));
     let (frame, arrays) = page.exchange(json!({"do": "soup", "density": 0.4, "seed": 9}), &[]);
     let (start, mut again) = (page.pattern(), Page::empty("square"));
-    again.exchange(json!({"do": "resume", "age": 9}), array(&arrays, &frame["keepsake"]["bytes"]));
+    again.exchange(json!({"do": "resume", "age": 9}), array(&arrays, &frame["backup"]["bytes"]));
     assert_eq!(tiles(&again.pattern()), tiles(&later(&start, 9)));
     again.order("reset");
     assert_eq!(tiles(&again.pattern()), tiles(&start));
@@ -268,12 +268,11 @@ fn a_frame_holds_only_what_is_in_view_and_new() {
     let look = |centre: &Value, scale: f64| json!({"do": "look", "centre": centre, "size": [800, 600], "scale": scale});
     page.ask(look(&at(1e12, 0.0), 20.0));
     let (frame, arrays) = page.exchange(look(&centre, 20.0), &[]);
-    let states =
-        frame["scenery"]["sheets"].as_array().unwrap().iter().flat_map(|sheet| array(&arrays, &sheet["states"]));
+    let states = frame["view"]["sheets"].as_array().unwrap().iter().flat_map(|sheet| array(&arrays, &sheet["states"]));
     assert_eq!(states.filter(|&&state| state == 1).count(), live);
-    assert_eq!(page.ask(look(&centre, 20.0))["scenery"]["sheets"], json!([]));
+    assert_eq!(page.ask(look(&centre, 20.0))["view"]["sheets"], json!([]));
     let (frame, arrays) = page.exchange(look(&centre, 1e-9), &[]);
-    assert!(frame["scenery"]["sheets"] == json!([]) && (1..=4).contains(&(arrays.len() / 4)));
+    assert!(frame["view"]["sheets"] == json!([]) && (1..=4).contains(&(arrays.len() / 4)));
 }
 
 #[test]
@@ -283,7 +282,7 @@ fn a_trillion_cells_cost_a_dot_for_each_pixel() {
     let mut page = Page::showing(file.parse().unwrap());
     let frame = page.ask(json!({"do": "look", "centre": at(0.0, 0.0), "size": [200, 100], "scale": 1e-4}));
     assert_eq!(frame["population"], (1u64 << 40).to_string());
-    assert_eq!(frame["scenery"]["dots"]["list"][1], 4 * 200 * 100);
+    assert_eq!(frame["view"]["dots"]["list"][1], 4 * 200 * 100);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use quasilife::{Construction, Count, Frame, Pattern, Rule, Tiling, World};
 use serde::Serialize;
 
-use crate::flags::{Destination, OutputFlags, SpeedFlags, count};
+use crate::flags::{Destination, OutputFlags, SpeedFlags, construction_tilings_help, count};
 use crate::terminal::print_json;
 
 /// Build a still life of any length on a Penrose tiling, or a fuse
@@ -18,8 +18,7 @@ pub struct Arguments {
     /// snake (open), chain (closed) or fuse (a broken chain that burns away)
     #[arg(value_name = "KIND")]
     construction: Construction,
-    /// kite-dart (p2) or rhomb (p3)
-    #[arg(long, value_name = "T", default_value = "kite-dart")]
+    #[arg(long, value_name = "T", default_value = "kite-dart", help = construction_tilings_help())]
     tiling: Tiling,
     /// The fewest live tiles that it may have
     #[arg(long, value_name = "N", default_value = "100", value_parser = count)]

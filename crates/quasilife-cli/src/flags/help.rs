@@ -1,13 +1,9 @@
 //! Help texts that name tilings. They are made from the library's list, so that a new tiling appears in them all.
 
-use quasilife::{Tiling, TilingKind};
+use quasilife::{Construction, Embedding, Tiling, TilingKind};
 
 /// Every tiling, with its aliases.
 pub fn tilings_help() -> String {
-    let with_aliases = |kind: &TilingKind| match kind.aliases() {
-        [] => kind.name().to_owned(),
-        aliases => format!("{} ({})", kind.name(), aliases.join(", ")),
-    };
     one_of(TilingKind::all().map(with_aliases).collect())
 }
 
@@ -16,20 +12,31 @@ pub fn ribbon_tilings_help() -> String {
     one_of(TilingKind::all().filter(|kind| kind.has_ribbons()).map(|kind| kind.name().to_owned()).collect())
 }
 
-/// The symmetries of each tiling that has any.
-pub fn symmetries_help() -> String {
-    let kinds: Vec<_> = TilingKind::all().filter(|kind| !kind.symmetries().is_empty()).collect();
-    let lists = kinds.chunk_by(|a, b| a.symmetries() == b.symmetries()).map(|alike| {
-        let tilings = one_of(alike.iter().map(|kind| kind.name().to_owned()).collect());
-        format!("On {tilings}: {}", alike[0].symmetries().join(", "))
-    });
-    lists.collect::<Vec<_>>().join(". ")
+/// The families of ribbons that each of those takes if none are named.
+pub fn default_families_help() -> String {
+    let tilings = Tiling::names().filter_map(|name| name.parse::<Tiling>().ok());
+    tilings
+        .filter_map(|tiling| Some(format!("{} on {tiling}", Embedding::usual_on(&tiling)?)))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+/// Those that `construct` builds on.
+pub fn construction_tilings_help() -> String {
+    one_of(Construction::tilings().map(with_aliases).collect())
 }
 
 /// The default offsets of each tiling that has any.
 pub fn default_offsets_help() -> String {
     let tilings = Tiling::names().filter_map(|name| name.parse::<Tiling>().ok());
     tilings.filter_map(|tiling| Some(format!("{} for {tiling}", tiling.offsets()?))).collect::<Vec<_>>().join(", ")
+}
+
+fn with_aliases(kind: &TilingKind) -> String {
+    match kind.aliases() {
+        [] => kind.name().to_owned(),
+        aliases => format!("{} ({})", kind.name(), aliases.join(", ")),
+    }
 }
 
 /// As in `a, b or c`.

@@ -11,7 +11,9 @@ use anyhow::{Context, Result, ensure};
 use quasilife::{Count, Limits, RunOptions, VectorLevel};
 
 pub use folder::FolderFlags;
-pub use help::{default_offsets_help, ribbon_tilings_help, symmetries_help, tilings_help};
+pub use help::{
+    construction_tilings_help, default_families_help, default_offsets_help, ribbon_tilings_help, tilings_help,
+};
 pub use input::{RuleArgument, imposed, load, note_pattern};
 pub use output::{Destination, OutputFlags};
 

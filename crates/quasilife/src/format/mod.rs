@@ -85,7 +85,12 @@ impl Format {
     pub fn check(self, pattern: &Pattern) -> Result<()> {
         match self {
             Format::Qlife | Format::Snapshot | Format::Svg | Format::Png | Format::Gif | Format::Vtu => Ok(()),
-            _ => square::check(self, &pattern.projected()?),
+            Format::Rle
+            | Format::Macrocell
+            | Format::Plaintext
+            | Format::Life105
+            | Format::Life106
+            | Format::Apgcode => square::check(self, &pattern.projected()?),
         }
     }
 }

@@ -47,7 +47,12 @@ impl Pattern {
             Format::Svg => picture()?.write_svg(out),
             Format::Png => picture()?.write_png(out),
             Format::Gif => write_gif(self, options, out),
-            _ => Ok(out.write_all(square::write(format, &self.projected()?)?.as_bytes())?),
+            Format::Rle
+            | Format::Macrocell
+            | Format::Plaintext
+            | Format::Life105
+            | Format::Life106
+            | Format::Apgcode => Ok(out.write_all(square::write(format, &self.projected()?)?.as_bytes())?),
         }
     }
 }

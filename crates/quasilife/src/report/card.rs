@@ -14,31 +14,31 @@ const SIDE: u32 = 300;
 const SECONDS_A_GENERATION: f64 = 0.35;
 
 /// Whether a tile is alive in each phase.
-type Timeline = Vec<bool>;
+type LivePhases = Vec<bool>;
 
 pub struct Drawing {
     markup: Markup,
     /// Those of its tiles that change.
-    timelines: Vec<Timeline>,
+    live_phases: Vec<LivePhases>,
 }
 
 impl Drawing {
     /// The tiles of a word's object that are alive within so many phases, and their neighbours.
     pub fn of_word(word: &str, phases: u64, title: &str, options: &RunOptions) -> Result<Drawing> {
         let pattern = Pattern::from_word(word, None, Point::default(), &options.interrupt)?;
-        let tiles = tiles_with_timelines(&pattern, phases as usize, options)?;
+        let tiles = tiles_with_live_phases(&pattern, phases as usize, options)?;
         let view = View::new(Extent::of_tiles(tiles.iter().map(|(tile, _)| tile.clone())).widened(0.1), Some(SIDE));
         let colours = Palette::Light.colours();
         // Every tile is drawn dead, and the live ones again over it. Tiles that look alike share one path.
         let mut dead = BTreeMap::<_, String>::new();
-        let mut live = BTreeMap::<Timeline, String>::new();
-        for (tile, timeline) in tiles {
+        let mut live = BTreeMap::<LivePhases, String>::new();
+        for (tile, phases_alive) in tiles {
             let corners =
                 tile.corners().iter().map(|&corner| view.place(corner)).map(|[x, y]| format!("{x:.0},{y:.0}"));
             let outline = format!("M{}z", corners.collect::<Vec<_>>().join(" "));
             dead.entry(colours.fill(tile.kind(), 0, 2)).or_default().push_str(&outline);
-            if let Some(timeline) = timeline {
-                live.entry(timeline).or_default().push_str(&outline);
+            if let Some(phases_alive) = phases_alive {
+                live.entry(phases_alive).or_default().push_str(&outline);
             }
         }
         let [width, height] = view.pixels();
@@ -48,21 +48,24 @@ impl Drawing {
                 @for (colour, outlines) in &dead {
                     path fill=(colour) d=(outlines) {}
                 }
-                @for (timeline, outlines) in &live {
-                    @if timeline.contains(&false) {
-                        path class=(animation_name(timeline)) fill=(changing) d=(outlines) {}
+                @for (phases_alive, outlines) in &live {
+                    @if phases_alive.contains(&false) {
+                        path class=(animation_name(phases_alive)) fill=(changing) d=(outlines) {}
                     } @else {
                         path fill=(steady) d=(outlines) {}
                     }
                 }
             }
         };
-        Ok(Drawing { markup, timelines: live.into_keys().filter(|timeline| timeline.contains(&false)).collect() })
+        Ok(Drawing {
+            markup,
+            live_phases: live.into_keys().filter(|phases_alive| phases_alive.contains(&false)).collect(),
+        })
     }
 
     /// What stands in place of a drawing that could not be made.
     pub fn missing(reason: &str) -> Drawing {
-        Drawing { markup: html! { p.note { (reason) } }, timelines: Vec::new() }
+        Drawing { markup: html! { p.note { (reason) } }, live_phases: Vec::new() }
     }
 
     /// It over a caption, and then some facts, each of which a click selects.
@@ -83,48 +86,48 @@ impl Drawing {
     }
 }
 
-/// In order of address. A neighbour that is never alive has no timeline.
-fn tiles_with_timelines(
+/// In order of address. A neighbour that is never alive has no phases_alive.
+fn tiles_with_live_phases(
     pattern: &Pattern,
     phases: usize,
     options: &RunOptions,
-) -> Result<Vec<(Tile, Option<Timeline>)>> {
+) -> Result<Vec<(Tile, Option<LivePhases>)>> {
     let mut patch = Patch::new(pattern.world());
     let mut stepper = options.engine.stepper(pattern.rule());
     let start = pattern.indexed(&mut patch)?;
     stepper.load(&mut patch, &start);
-    let mut timelines: BTreeMap<Index, Timeline> = BTreeMap::new();
+    let mut live_phases: BTreeMap<Index, LivePhases> = BTreeMap::new();
     for phase in 0..phases {
         for (tile, _) in stepper.tiles() {
-            timelines.entry(tile).or_insert_with(|| vec![false; phases])[phase] = true;
+            live_phases.entry(tile).or_insert_with(|| vec![false; phases])[phase] = true;
         }
         stepper.step(&mut patch);
     }
-    let around = timelines.keys().flat_map(|tile| patch.neighbours(*tile).iter().chain([tile]));
-    let by_address: BTreeMap<_, _> = around.map(|tile| (patch.address(*tile), timelines.get(tile))).collect();
+    let around = live_phases.keys().flat_map(|tile| patch.neighbours(*tile).iter().chain([tile]));
+    let by_address: BTreeMap<_, _> = around.map(|tile| (patch.address(*tile), live_phases.get(tile))).collect();
     let tiling = pattern.world().tiling();
     Ok(by_address
         .into_iter()
-        .filter_map(|(address, timeline)| Some((tiling.tile(address)?, timeline.cloned())))
+        .filter_map(|(address, phases_alive)| Some((tiling.tile(address)?, phases_alive.cloned())))
         .collect())
 }
 
 /// As in `t0110`.
-fn animation_name(timeline: &Timeline) -> String {
-    std::iter::once('t').chain(timeline.iter().map(|&is_alive| if is_alive { '1' } else { '0' })).collect()
+fn animation_name(phases_alive: &LivePhases) -> String {
+    std::iter::once('t').chain(phases_alive.iter().map(|&is_alive| if is_alive { '1' } else { '0' })).collect()
 }
 
 /// The style rules that animate some drawings. They hold only numbers.
 pub fn animations<'a>(drawings: impl IntoIterator<Item = &'a Drawing>) -> Markup {
-    let timelines: BTreeSet<_> = drawings.into_iter().flat_map(|drawing| &drawing.timelines).collect();
+    let live_phases: BTreeSet<_> = drawings.into_iter().flat_map(|drawing| &drawing.live_phases).collect();
     let mut css = String::new();
-    for timeline in timelines {
-        let (name, period) = (animation_name(timeline), timeline.len() as f64);
+    for phases_alive in live_phases {
+        let (name, period) = (animation_name(phases_alive), phases_alive.len() as f64);
         let step = |(phase, &is_alive): (usize, &bool)| {
             format!("{:.2}%{{opacity:{}}}", phase as f64 * 100.0 / period, u8::from(is_alive))
         };
-        let steps: String = timeline.iter().enumerate().map(step).collect();
-        let (first, seconds) = (u8::from(timeline[0]), period * SECONDS_A_GENERATION);
+        let steps: String = phases_alive.iter().enumerate().map(step).collect();
+        let (first, seconds) = (u8::from(phases_alive[0]), period * SECONDS_A_GENERATION);
         let _ = write!(css, "@keyframes {name}{{{steps}}}");
         let _ = writeln!(css, ".{name}{{opacity:{first};animation:{name} {seconds:.2}s step-end infinite}}");
     }

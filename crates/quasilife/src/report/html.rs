@@ -13,7 +13,7 @@ const MOST_ROWS: usize = 1000;
 /// A longer table is folded away.
 const MOST_ROWS_OPEN: usize = 24;
 
-/// Writes a whole page, which fetches nothing and runs no script. `style` is added to the usual rules, and so is whatever
+/// Writes a whole page, which fetches nothing and runs no script. `style` is added to the usual CSS, and so is whatever
 /// animates its drawings.
 pub fn write_document<'a>(
     title: &str,

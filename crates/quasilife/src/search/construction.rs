@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use crate::error::{invalid, quoted};
 use crate::object::TileFinder;
 use crate::tiling::{Atlas, Chunk, Index, Patch};
-use crate::{Engine, Error, Interrupt, Pattern, Point, Result, Rule, RunOptions, Tiling, World};
+use crate::{Engine, Error, Interrupt, Pattern, Point, Result, Rule, RunOptions, Tiling, TilingKind, World};
 
 const MAX_TILES: u64 = 30_000;
 /// How many tiles of a path make its ending.
@@ -63,8 +63,10 @@ impl Construction {
     /// # Ok::<(), quasilife::Error>(())
     /// ```
     pub fn build(self, tiling: &Tiling, tiles: u64, options: &RunOptions) -> Result<Pattern> {
-        let atlas = tiling.geometry().atlas().filter(|atlas| atlas.mirrors == 5);
-        let atlas = atlas.ok_or_else(|| Error::Unsupported(format!("a {self} is built on kite-dart or rhomb")))?;
+        let Some(atlas) = five_fold_atlas(tiling) else {
+            let names: Vec<_> = Construction::tilings().map(TilingKind::name).collect();
+            return Err(Error::Unsupported(format!("a {self} is built on {}", names.join(" or "))));
+        };
         if tiles > MAX_TILES {
             return Err(Error::Limit(format!("a {self} may be asked for with at most {MAX_TILES} tiles")));
         }
@@ -88,6 +90,12 @@ impl Construction {
         Ok(pattern.with_notes(Some(&format!("A {self} of {} tiles", found.len())), [""; 0]))
     }
 
+    /// Those that one can be built on.
+    #[doc(hidden)]
+    pub fn tilings() -> impl Iterator<Item = &'static TilingKind> {
+        TilingKind::all().filter(|kind| kind.name().parse().is_ok_and(|tiling| five_fold_atlas(&tiling).is_some()))
+    }
+
     /// A still life must pass the reference engine, and a fuse must be gone when its two flames meet.
     fn confirm(self, pattern: &Pattern, options: &RunOptions) -> Result<()> {
         let tiles: Vec<_> = pattern.tiles()?.collect();
@@ -101,6 +109,10 @@ impl Construction {
         }
         Ok(())
     }
+}
+
+fn five_fold_atlas(tiling: &Tiling) -> Option<Atlas> {
+    tiling.geometry().atlas().filter(|atlas| atlas.mirrors == 5)
 }
 
 type Neighbours = SmallVec<[Index; 12]>;

@@ -1,7 +1,8 @@
 //! How a run ends.
 //!
 //! There is one loop that steps a pattern until it repeats, [`Run::until_repeat`]. Settling, advancing, tracing, trying an
-//! object at a site and finding an animation's period differ only in what they watch as it goes.
+//! object at a site and finding an animation's period differ only in what they watch as it goes. (Ash is known to
+//! repeat, and `object` lists the phases of its islands without an engine.)
 //!
 //! There are two ways to settle, and both give an [`Outcome`]. On the open square plane, spaceships fly off and the whole
 //! never repeats, so their escape is [proved](plane). Everywhere else a pattern settles when it repeats [in place](in_place).

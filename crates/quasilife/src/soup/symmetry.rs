@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::decimal::Decimal;
 use crate::error::{invalid, quoted};
-use crate::{Address, Error, Region, Result, Site, Tiling};
+use crate::{Address, Error, Region, Result, Site, Tiling, TilingKind};
 
 /// The turns and reflections that a soup has about its site. The default is none.
 ///
@@ -65,6 +65,18 @@ impl Symmetry {
         &GROUPS[self.0]
     }
 
+    /// The symmetries of each tiling that has any, for help texts and errors. The shortest list comes first.
+    #[doc(hidden)]
+    pub fn choices() -> String {
+        let mut kinds: Vec<_> = TilingKind::all().filter(|kind| !kind.symmetries().is_empty()).collect();
+        kinds.sort_by_key(|kind| (kind.symmetries().len(), kind.symmetries()));
+        let lists = kinds.chunk_by(|a, b| a.symmetries() == b.symmetries()).map(|alike| {
+            let tilings: Vec<_> = alike.iter().map(|kind| kind.name()).collect();
+            format!("On {}: {}", tilings.join(" or "), alike[0].symmetries().join(", "))
+        });
+        lists.collect::<Vec<_>>().join(". ")
+    }
+
     pub(crate) fn is_none(self) -> bool {
         self == Symmetry::default()
     }
@@ -89,7 +101,8 @@ impl Symmetry {
             }
         }
         if choices.is_empty() {
-            return Err(invalid!("{fault}; its soups can have no symmetry"));
+            let offsets = if tiling.offsets().is_some() { " with these offsets" } else { "" };
+            return Err(invalid!("{fault}; its soups can have no symmetry{offsets}"));
         }
         Err(invalid!("{fault}; choose from {}", choices.join(", ")))
     }
@@ -162,10 +175,8 @@ impl FromStr for Symmetry {
         let alias = ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(text.trim()));
         let name = alias.map_or(text.trim(), |(_, name)| name);
         let is_named = |it: &Symmetry| it.group().name.eq_ignore_ascii_case(name) || it.word() == name;
-        (0..GROUPS.len()).map(Symmetry).find(is_named).ok_or_else(|| {
-            let names: Vec<_> = GROUPS.iter().map(|group| group.name).collect();
-            invalid!("unknown symmetry {}; choose from {}", quoted(text), names.join(", "))
-        })
+        let found = (0..GROUPS.len()).map(Symmetry).find(is_named);
+        found.ok_or_else(|| invalid!("unknown symmetry {}. {}", quoted(text), Symmetry::choices()))
     }
 }
 
@@ -178,7 +189,6 @@ impl fmt::Display for Symmetry {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::TilingKind;
 
     fn check(symmetry: &str, tiling: &str, offsets: Option<&str>) -> Result<()> {
         let offsets = offsets.map(|offsets| offsets.parse().unwrap());
@@ -197,10 +207,10 @@ mod tests {
     #[test]
     fn a_refusal_offers_only_what_would_be_accepted() {
         for (tiling, offsets, advice) in [
-            ("ammann-beenker", None, "; its soups can have no symmetry"),
+            ("ammann-beenker", None, "; its soups can have no symmetry with these offsets"),
             ("ammann-beenker", Some("-1/2"), "; choose from mirror"),
             ("rhomb", None, "; choose from mirror, five-fold, five-fold-mirror"),
-            ("rhomb", Some("0.1,0.2,0.3,-0.15,-0.45"), "; its soups can have no symmetry"),
+            ("rhomb", Some("0.1,0.2,0.3,-0.15,-0.45"), "; its soups can have no symmetry with these offsets"),
         ] {
             let refusal = check("D8_1", tiling, offsets).unwrap_err().to_string();
             assert!(refusal.ends_with(advice), "{refusal}");

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::*;
-use crate::{Engine, Measures, Pattern, RunOptions, Setting, Soup, VectorLevel};
+use crate::{Engine, Measures, Pattern, RunOptions, Setting, Soup, Tiling, VectorLevel};
 
 fn outcomes(setting: &str, soups: Range<u64>, options: &RunOptions) -> (Vec<Option<Measures>>, Tally) {
     let (mut outcomes, mut tally) = (Vec::new(), Tally::default());
@@ -37,7 +37,15 @@ fn periods(outcomes: &[Option<Measures>]) -> BTreeSet<u64> {
 }
 
 #[test]
-fn lanes_agree_with_the_reference_on_every_tiling_and_kind_of_rule() {
+fn lanes_agree_with_the_reference_on_every_tiling() {
+    for tiling in Tiling::names() {
+        let setting = format!("s1_{tiling}_24_0.4_1_b");
+        assert!(agreed(&setting, 0..70, Engine::Reference).iter().any(Option::is_some), "{setting}");
+    }
+}
+
+#[test]
+fn lanes_agree_with_the_reference_in_every_kind_of_world_and_rule() {
     for setting in [
         "s1_kite-dart_63_0.35_1",
         "s1_rhomb_65_0.35_2",

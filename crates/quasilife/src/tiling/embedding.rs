@@ -8,7 +8,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Address, Neighbourhood};
+use super::{Address, Neighbourhood, Tiling};
 use crate::error::{invalid, quoted};
 use crate::{Error, Result};
 
@@ -47,6 +47,12 @@ impl Embedding {
     /// The two families that are nearest to a right angle.
     pub(crate) fn usual(ribbons: &dyn Ribbons) -> Embedding {
         Embedding([0, if ribbons.family_count() == 4 { 2 } else { 1 }])
+    }
+
+    /// Those that are taken if none are named. None if the tiling has no ribbons.
+    #[doc(hidden)]
+    pub fn usual_on(tiling: &Tiling) -> Option<Embedding> {
+        tiling.geometry().ribbons().map(Embedding::usual)
     }
 
     pub(crate) fn families(self) -> [usize; 2] {

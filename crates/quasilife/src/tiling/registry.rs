@@ -50,7 +50,7 @@ pub enum Shade {
 
 const PENROSE_SYMMETRIES: &[&str] = &["mirror", "five-fold", "five-fold-mirror"];
 
-/// The square grid comes first.
+/// The square grid comes first. A mesh is taken for a piece of the first row that has its shapes, so new rows go last.
 static ROWS: &[TilingKind] = &[
     TilingKind {
         name: "square",

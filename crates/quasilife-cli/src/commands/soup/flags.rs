@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use quasilife::{Density, Neighbourhood, Offsets, Paths, Region, Rule, Setting, Surroundings, Sweep, Symmetry, Tiling};
 
-use crate::flags::{LimitFlags, RuleArgument, count, symmetries_help, tilings_help};
+use crate::flags::{LimitFlags, RuleArgument, count, tilings_help};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings (each combination of the lists is one)")]
@@ -29,7 +29,7 @@ pub struct SweepFlags {
     /// Names such as B3/S23, HighLife, B2/S/C4 or goucher, or files that hold tables [default: B3/S23]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = RuleArgument::parser(Rule::named_or_loaded))]
     rule: Vec<RuleArgument<Rule>>,
-    #[arg(long, value_name = "LIST", value_delimiter = ',', help = format!("{} [default: none]", symmetries_help()))]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', help = format!("{} [default: none]", Symmetry::choices()))]
     symmetry: Vec<Symmetry>,
     /// vertex or edge
     #[arg(long, value_name = "KIND", alias = "neighborhood", default_value = "vertex")]

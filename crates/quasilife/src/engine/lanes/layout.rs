@@ -58,7 +58,9 @@ impl Layout {
         for slot in slots.clone() {
             if !layout.statuses[slot as usize].is_stepped {
                 let row = layout.team_up(patch, slot, |other, status| slots.contains(&other) && !status.is_stepped);
-                layout.bands.extend(teams.is_multiple_of(BAND).then(Band::default));
+                if teams.is_multiple_of(BAND) {
+                    layout.bands.push(Band::default());
+                }
                 layout.step(&row);
                 teams += 1;
             }

@@ -26,7 +26,7 @@ const BYTES_PER_PANE: u64 = 512;
 const ABSENT: u32 = 0;
 /// So few panes are never worth letting go.
 const FEW_PANES: usize = 1024;
-/// The most spares that a thread keeps for reuse.
+/// The most planes whose memory a thread keeps for reuse.
 const MAX_SPARE_MEMORIES: usize = 16;
 
 /// A pane's spans along x and y.

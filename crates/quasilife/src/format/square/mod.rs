@@ -143,6 +143,7 @@ pub(super) fn write(format: Format, pattern: &Pattern) -> Result<String> {
         (Format::Life105, _) => life::write_pictures(&contents),
         (Format::Life106, _) => life::write_list(&contents),
         (Format::Apgcode, _) => apgcode::write(pattern),
-        _ => rle::write(&contents),
+        (Format::Rle, _) => rle::write(&contents),
+        _ => Err(Error::Unsupported(format!("the {format} format cannot hold this pattern"))),
     }
 }

@@ -77,7 +77,9 @@ pub(super) fn elements(source: Source<'_>) -> Result<Vec<Element<'_>>> {
                 let attributes = attributes(tag).map_err(|error| malformed(start, error.to_string()))?;
                 let is_last = name == "AppendedData";
                 let text = Cow::Borrowed(if is_last { text_start } else { "" });
-                open.extend(matches!(event, Event::Start(_)).then_some(elements.len()));
+                if matches!(event, Event::Start(_)) {
+                    open.push(elements.len());
+                }
                 elements.push(Element { name, parent, attributes, text, start, source });
                 if is_last {
                     return Ok(elements);

@@ -192,7 +192,9 @@ impl<'a> File<'a> {
                 let cell = address.x;
                 return Err(array.place(invalid!("cell {cell} holds {value}, which is no state of the rule {rule}")));
             }
-            tiles.extend((state > 0.0).then_some((address, state as u8)));
+            if state > 0.0 {
+                tiles.push((address, state as u8));
+            }
         }
         Ok((rule, tiles))
     }

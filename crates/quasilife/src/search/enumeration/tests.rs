@@ -19,6 +19,11 @@ fn the_square_grid_has_the_published_numbers_of_strict_still_lifes() {
     assert_eq!(counts, [0, 0, 0, 2, 1, 5, 4, 9, 10, 25, 46, 121]);
 }
 
+fn enumerable() -> impl Iterator<Item = Tiling> {
+    let tilings = Tiling::names().map(|name| name.parse::<Tiling>().unwrap());
+    tilings.filter(|tiling| tiling.is_square() || tiling.geometry().atlas().is_some())
+}
+
 fn outlook_count(outlooks: &mut Outlooks, tiles: impl IntoIterator<Item = Address>) -> usize {
     for address in tiles {
         let tile = outlooks.patch.index(address);
@@ -52,7 +57,7 @@ fn every_corona_occurs_in_the_core_of_each_symmetric_tiling() {
 
 #[test]
 fn far_away_there_is_no_outlook_that_the_representatives_lack() {
-    for tiling in Tiling::names().map(|name| name.parse::<Tiling>().unwrap()) {
+    for tiling in enumerable() {
         let mut outlooks = Outlooks::new(&World::new(tiling.clone()), 3);
         let known = outlook_count(&mut outlooks, Roots::of(&tiling).unwrap().representatives(&tiling, 3));
         let far = Region::nearest(4000).unwrap().addresses(&tiling, "1e12,-3e9".parse().unwrap());
@@ -83,8 +88,8 @@ fn by_brute_force(world: &World, rule: &str, cells: usize) -> BTreeSet<String> {
 
 #[test]
 fn small_still_lifes_are_those_that_brute_force_finds() {
-    for tiling in Tiling::names() {
-        assert_eq!(forms(&open(tiling), "B3/S23", 4), by_brute_force(&open(tiling), "B3/S23", 4), "{tiling}");
+    for world in enumerable().map(World::new) {
+        assert_eq!(forms(&world, "B3/S23", 4), by_brute_force(&world, "B3/S23", 4), "{}", world.tiling());
     }
     let edges = open("rhomb").with_neighbourhood(Neighbourhood::Edge);
     assert_eq!(forms(&edges, "B3/S12", 3), by_brute_force(&edges, "B3/S12", 3));

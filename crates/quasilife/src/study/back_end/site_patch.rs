@@ -52,7 +52,7 @@ impl SitePatch {
         self.has_grown_by(MAX_GROWTH_IN_USE)
     }
 
-    /// It may double for nothing.
+    /// Whether it has that many tiles more than twice the number that it was made with.
     fn has_grown_by(&self, tiles: usize) -> bool {
         self.patch.len() > 2 * self.fresh_size + tiles
     }

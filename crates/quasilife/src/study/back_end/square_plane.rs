@@ -1,4 +1,4 @@
-//! Soups on the open square plane, one at a time, with their spaceships [seen off](crate::settle::plane).
+//! Soups on the open square plane, one at a time, with a [proof](crate::settle::plane) that their spaceships escape.
 
 use std::ops::Range;
 

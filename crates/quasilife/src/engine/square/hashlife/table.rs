@@ -2,7 +2,7 @@
 //!
 //! The members lie in one array, so those made together share cache lines. They are found through an open-addressed
 //! array of 32-bit slots, at most half full. A slot's low bits are a member's index and the bits to spare come from its
-//! hash, so a search seldom touches a member that it does not want. Interned 0 is the default value; it has no slot, and
+//! hash, so a search seldom touches a member that it does not want. Member 0 is the default value; it has no slot, and
 //! a slot of 0 is vacant.
 
 use super::memory::{prefer_huge_pages, prefetch};

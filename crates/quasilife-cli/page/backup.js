@@ -14,7 +14,7 @@ import { download } from "./files.js";
 
 const KEY = "quasilife-board";
 
-export class Keeper {
+export class Backup {
   /** @type {Copy} */
   #copy = { text: "", extension: "", age: 0, rate: null, playing: false };
   #link;
@@ -69,8 +69,8 @@ export class Keeper {
   }
 
   /** @param {Frame} frame */
-  receive({ keepsake, age, rate, playing, arrays }) {
-    const { text, extension } = keepsake ? { ...keepsake, text: new TextDecoder().decode(arrays.bytes(keepsake.bytes)) } : this.#copy;
+  receive({ backup, age, rate, playing, arrays }) {
+    const { text, extension } = backup ? { ...backup, text: new TextDecoder().decode(arrays.bytes(backup.bytes)) } : this.#copy;
     this.#copy = { text, extension, age, rate, playing };
   }
 }
