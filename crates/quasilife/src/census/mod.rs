@@ -82,7 +82,7 @@ impl Census {
                 self.count_cycle(&cycle, place, soup);
                 self.cycle = cycle;
             }
-            Ash::FourPhases(tiles) => self.count_phases(tiles, place, soup),
+            Ash::FourPhases { cycles, places } => self.count_phases(&cycles[places.clone()], place, soup),
             Ash::Plane(ash) => {
                 let mut apgcodes = take(&mut self.apgcodes);
                 apgcodes.visit(ash, options, |code| self.count_apgcode(code, place.site, soup))?;
@@ -122,7 +122,8 @@ impl Census {
             if !islands.is_waiting(first) {
                 continue;
             }
-            islands.walk(first, |tile| *place.geometry.corona(&mut self.shapes, place.patch, tile));
+            let (patch, geometry) = (&*place.patch, &mut *place.geometry);
+            islands.walk(first, |tile| *geometry.corona(&mut self.shapes, patch, tile));
             let label = match islands.key().and_then(|key| self.by_island.get(key)) {
                 Some(&label) => label,
                 None => self.learn_island(&islands, &mut cycle, place),

@@ -56,8 +56,8 @@ impl Fate {
         };
         let mut inventory = match ash {
             Ash::Tiles(tiles) => of_cycle(pattern, patch, tiles, options)?,
-            Ash::FourPhases(tiles) => {
-                let tiles = tiles.into_iter().map(|(tile, phases)| (tile, phases.state(0))).collect();
+            Ash::FourPhases { cycles, places } => {
+                let tiles = cycles[places].iter().map(|&(tile, phases)| (tile, phases.state(0))).collect();
                 of_cycle(pattern, patch, tiles, options)?
             }
             Ash::Plane(ash) => of_plane(pattern, &ash, options)?,

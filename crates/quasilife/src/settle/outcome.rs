@@ -1,5 +1,8 @@
 //! How a run came out.
 
+use std::ops::Range;
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Limits, PlaneAsh};
@@ -18,8 +21,9 @@ pub(crate) enum Outcome {
 pub(crate) enum Ash {
     /// Every tile that is alive at some time in the final cycle, with its state at generation `lifetime`.
     Tiles(Vec<(Index, u8)>),
-    /// The same tiles with their whole cycle, if there are two states and the period divides 4.
-    FourPhases(Vec<(Index, Phases)>),
+    /// The same tiles with their whole cycle, if there are two states and the period divides 4. They are at
+    /// `places` in a list that many soups share.
+    FourPhases { cycles: Rc<Vec<(Index, Phases)>>, places: Range<usize> },
     /// Cells and spaceships of the open square plane.
     Plane(Box<PlaneAsh>),
 }

@@ -6,7 +6,7 @@ use super::feed::Feed;
 use super::kernel::Circuit;
 use super::layout::Layout;
 use super::vector::{Counts, Vector, WORDS, bits};
-use super::{Checkpoint, Fill, LANES, LaneExit, LaneSetup, MAX_WIDTH, Phases};
+use super::{Checkpoint, Fill, LANES, LaneExit, LaneExits, LaneSetup, MAX_WIDTH, Phases};
 use crate::tiling::{Index, Patch};
 use crate::{Interrupt, Result};
 
@@ -65,7 +65,7 @@ pub(super) struct LaneState<const RING: usize> {
     /// Room for the slots that hold settled tiles, and for their words.
     found: [Vec<u32>; 2],
     /// The soups that have left, and have not been handed out.
-    exits: Vec<(u64, LaneExit)>,
+    exits: LaneExits,
     /// How many tiles those list.
     exit_tiles: usize,
 }
@@ -98,7 +98,7 @@ impl<const RING: usize> LaneState<RING> {
             anchored: Vector::NONE,
             returned: Vector::NONE,
             found: Default::default(),
-            exits: Vec::new(),
+            exits: LaneExits::default(),
             exit_tiles: 0,
         };
         state.fit();
@@ -106,7 +106,7 @@ impl<const RING: usize> LaneState<RING> {
     }
 
     /// See [`Lanes::run`](super::Lanes::run).
-    pub fn run(&mut self, patch: &mut Patch, fill: Fill, interrupt: &Interrupt) -> Result<Vec<(u64, LaneExit)>> {
+    pub fn run(&mut self, patch: &mut Patch, fill: Fill, interrupt: &Interrupt) -> Result<LaneExits> {
         while self.exit_tiles <= MAX_EXIT_TILES && (self.running.any() || self.feed.remaining().next().is_some()) {
             interrupt.check()?;
             if self.layout.tiles.len() > MAX_SLOTS {
@@ -123,7 +123,7 @@ impl<const RING: usize> LaneState<RING> {
     /// Lets go of every soup, started or not.
     fn give_up(&mut self) {
         self.release(self.running, || LaneExit::Restart);
-        self.exits.extend(self.feed.remaining().map(|soup| (soup, LaneExit::Restart)));
+        self.exits.soups.extend(self.feed.remaining().map(|soup| (soup, LaneExit::Restart)));
         self.feed = Feed::new(0..0, 0);
     }
 
@@ -292,9 +292,11 @@ impl<const RING: usize> LaneState<RING> {
         for lane in (self.settled & self.running).lanes() {
             let Lane { soup, lifetime, cycle, .. } = &mut self.lanes[lane];
             let reach = self.layout.region as u64 + reaches.get(lane);
-            self.exits.push((*soup, LaneExit::Settled { lifetime: *lifetime, reach, cycle: cycle.clone() }));
+            let start = self.exits.cycles.len();
             self.exit_tiles += cycle.len();
-            cycle.clear();
+            self.exits.cycles.append(cycle);
+            let exit = LaneExit::Settled { lifetime: *lifetime, reach, cycle: start..self.exits.cycles.len() };
+            self.exits.soups.push((*soup, exit));
             cycle.shrink_to(MAX_KEPT_CYCLE);
         }
         self.running &= !self.settled;
@@ -303,7 +305,7 @@ impl<const RING: usize> LaneState<RING> {
     /// Lets go of those of some lanes that are running.
     fn release(&mut self, lanes: Vector, exit: impl Fn() -> LaneExit) {
         for lane in (lanes & self.running).lanes() {
-            self.exits.push((self.lanes[lane].soup, exit()));
+            self.exits.soups.push((self.lanes[lane].soup, exit()));
         }
         self.running &= !lanes;
     }
@@ -328,7 +330,7 @@ impl<const RING: usize> LaneState<RING> {
             let generation = self.age(lane) - back;
             let checkpoint = Checkpoint { generation, alive: tiles(&alive), reached: tiles(&reached) };
             self.exit_tiles += checkpoint.alive.len() + checkpoint.reached.len();
-            self.exits.push((self.lanes[lane].soup, LaneExit::Checkpoint(checkpoint)));
+            self.exits.soups.push((self.lanes[lane].soup, LaneExit::Checkpoint(checkpoint)));
         }
         self.running &= !lanes;
     }

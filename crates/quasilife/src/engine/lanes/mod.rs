@@ -49,10 +49,19 @@ pub(crate) enum Ring {
 /// Given a group's number, fills a word for each tile of the region, with bit b from soup 64 × group + b.
 pub(crate) type Fill<'a> = &'a dyn Fn(u64, &mut [u64]);
 
+/// Soups that have left their lanes.
+#[derive(Default)]
+pub(crate) struct LaneExits {
+    /// With their numbers.
+    pub soups: Vec<(u64, LaneExit)>,
+    /// The tiles of their cycles, one cycle after another. A list for each soup would slow small soups by a twentieth.
+    pub cycles: Vec<(Index, Phases)>,
+}
+
 /// How a soup leaves its lane.
 pub(crate) enum LaneExit {
-    /// It has a period that divides 4. It may be past a limit all the same.
-    Settled { lifetime: u64, reach: u64, cycle: Vec<(Index, Phases)> },
+    /// It has a period that divides 4. It may be past a limit all the same. `cycle` is a part of [`LaneExits::cycles`].
+    Settled { lifetime: u64, reach: u64, cycle: Range<usize> },
     /// It is known to be past a limit.
     Unsettled,
     /// It should be run alone from here.
@@ -115,9 +124,9 @@ impl Lanes {
         })
     }
 
-    /// Runs on until many soups have left their lanes, and gives them with their numbers. Each leaves once, in no set order,
+    /// Runs on until many soups have left their lanes, and gives them. Each leaves once, in no set order,
     /// and none is given when all have. The patch must be the same each time, though it may have grown.
-    pub fn run(&mut self, patch: &mut Patch, fill: Fill, interrupt: &Interrupt) -> Result<Vec<(u64, LaneExit)>> {
+    pub fn run(&mut self, patch: &mut Patch, fill: Fill, interrupt: &Interrupt) -> Result<LaneExits> {
         match &mut self.0 {
             StateForRing::Two(state) => state.run(patch, fill, interrupt),
             StateForRing::Four(state) => state.run(patch, fill, interrupt),

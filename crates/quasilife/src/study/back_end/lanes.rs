@@ -1,13 +1,15 @@
 //! Soups of a Life-like rule, hundreds at a time, by the [lanes engine](crate::engine::lanes).
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::{BackEnd, SitePatch, SoupResult, soups_with_tiles};
-use crate::engine::lanes::{LANES, LaneExit, LaneSetup, Lanes, MAX_WIDTH, Ring};
+use crate::engine::lanes::{LANES, LaneExit, LaneSetup, Lanes, MAX_WIDTH, Phases, Ring};
 use crate::settle::{Ash, Outcome};
 use crate::soup::SoupSite;
+use crate::tiling::Index;
 use crate::{Engine, Limits, Measures, Result, RunOptions, Setting};
 
 /// About how many tiles the soups of a batch have between them.
@@ -67,10 +69,11 @@ impl BackEnd for LanesBackEnd<'_> {
             return Ok(self.declined.by_ref().map(|soup| (soup, SoupResult::Restart)).collect());
         };
         let exits = lanes.run(&mut patch.patch, &|group, words| site.fill(group, words), &self.options.interrupt)?;
-        if exits.is_empty() {
+        if exits.soups.is_empty() {
             self.lanes = None;
         }
-        Ok(exits.into_iter().map(|(soup, exit)| (soup, result(exit, site.setting.limits))).collect())
+        let cycles = Rc::new(exits.cycles);
+        Ok(exits.soups.into_iter().map(|(soup, exit)| (soup, result(exit, &cycles, site.setting.limits))).collect())
     }
 
     fn learn(&mut self, setting: &Setting, measures: &[Option<Measures>]) {
@@ -80,13 +83,14 @@ impl BackEnd for LanesBackEnd<'_> {
     }
 }
 
-fn result(exit: LaneExit, limits: Limits) -> SoupResult {
+fn result(exit: LaneExit, cycles: &Rc<Vec<(Index, Phases)>>, limits: Limits) -> SoupResult {
     match exit {
-        LaneExit::Settled { lifetime, reach, cycle } => {
+        LaneExit::Settled { lifetime, reach, cycle: places } => {
+            let cycle = &cycles[places.clone()];
             let period = cycle.iter().map(|(_, phases)| phases.period()).fold(1, u32::max).into();
             let ash_population = cycle.iter().map(|(_, phases)| u64::from(phases.state(lifetime))).sum();
             let measures = Measures { lifetime, period, ash_population, reach };
-            SoupResult::Finished(Outcome::within(limits, measures, Ash::FourPhases(cycle)))
+            SoupResult::Finished(Outcome::within(limits, measures, Ash::FourPhases { cycles: cycles.clone(), places }))
         }
         LaneExit::Unsettled => SoupResult::Finished(Outcome::Unsettled),
         LaneExit::Checkpoint(checkpoint) => SoupResult::Checkpoint(checkpoint),
