@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Label;
@@ -12,7 +13,8 @@ use super::geometry::Corona;
 use crate::engine::lanes::{MAX_WIDTH, Phases};
 use crate::tiling::{Index, Patch};
 
-pub(super) type IslandKey = SmallVec<[u32; 6]>;
+/// The most tiles of a small island. Nearly all are small.
+const SMALL: usize = 6;
 
 /// A tile's note holds its four states, and above them these flags, which are clear between cycles.
 const STATES: u8 = Phases::ALWAYS_ALIVE.0;
@@ -23,6 +25,36 @@ const WAITING: u8 = 1 << 7;
 const FOUND_SHIFT: usize = 4;
 const SHAPE_SHIFT: usize = FOUND_SHIFT + MAX_WIDTH;
 const MAX_SHAPE: u32 = u32::MAX >> SHAPE_SHIFT;
+
+/// The label of each island that has been met, by its key. None is an island that does not run alone.
+#[derive(Default)]
+pub(super) struct KnownIslands {
+    /// Keys of one length are quicker to hash and compare. They are filled up with 0, which is no tile's number.
+    small: FxHashMap<[u32; SMALL], Option<Label>>,
+    large: FxHashMap<Box<[u32]>, Option<Label>>,
+}
+
+impl KnownIslands {
+    #[inline]
+    pub fn get(&self, key: &[u32]) -> Option<&Option<Label>> {
+        if key.len() <= SMALL { self.small.get(&filled_up(key)) } else { self.large.get(key) }
+    }
+
+    /// Returns about how many numbers' worth of memory that took.
+    pub fn insert(&mut self, key: &[u32], label: Option<Label>) -> usize {
+        if key.len() <= SMALL {
+            self.small.insert(filled_up(key), label);
+        } else {
+            self.large.insert(key.into(), label);
+        }
+        key.len() + SMALL
+    }
+}
+
+#[inline]
+fn filled_up(key: &[u32]) -> [u32; SMALL] {
+    std::array::from_fn(|place| key.get(place).copied().unwrap_or(0))
+}
 
 /// Working memory, kept from one cycle to the next.
 #[derive(Default)]

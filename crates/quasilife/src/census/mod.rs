@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use counts::{CensusCounts, ExampleSoup, Occurrences};
 pub(crate) use geometry::PatchGeometry;
 use geometry::{ShapeNumbers, coarse};
-use islands::{IslandKey, Islands};
+use islands::{Islands, KnownIslands};
 
 use crate::engine::lanes::Phases;
 use crate::object::{Apgcodes, Cycle, Separator, Specimen, runs_alone};
@@ -54,8 +54,7 @@ pub(crate) struct Census {
     forms: Vec<(Arc<Object>, Option<Occurrences>)>,
     at_edge: Option<Occurrences>,
     // The ways to an object's label, from the quickest to the slowest.
-    /// None is an island that does not run alone.
-    by_island: FxHashMap<IslandKey, Option<Label>>,
+    by_island: KnownIslands,
     by_key: FxHashMap<Box<[u32]>, Label>,
     by_apgcode: FxHashMap<String, Label>,
     by_form: FxHashMap<String, Label>,
@@ -149,8 +148,7 @@ impl Census {
         if let Some(key) = islands.key()
             && self.key_numbers <= MAX_KEY_NUMBERS
         {
-            self.key_numbers += key.len() + size_of::<IslandKey>() / size_of::<u32>();
-            self.by_island.insert(key.into(), label);
+            self.key_numbers += self.by_island.insert(key, label);
         }
         label
     }

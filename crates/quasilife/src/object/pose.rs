@@ -42,6 +42,7 @@ impl Pose {
     }
 
     /// A point's coordinates, rounded to `steps` to an edge.
+    #[inline]
     pub fn rounded(&self, point: Point, steps: f64) -> [i32; 2] {
         // Not quite a half, so that no simple fraction lies on the line between two results.
         const HALF: f64 = 0.4937;

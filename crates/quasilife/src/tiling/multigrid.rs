@@ -33,12 +33,14 @@ impl Surd {
 
     /// The ceiling of `factor` times the root, for a factor below 2^62 in size.
     fn ceil_times(self, factor: i64) -> i128 {
-        let size = i128::from(factor.abs());
-        let square = size * size * self.radicand;
-        let mut floor = (size * i128::from(self.scaled)) >> 61;
-        while (floor + 1) * (floor + 1) <= square {
+        let size = u128::from(factor.unsigned_abs());
+        // The true product, times 2^61, is at least this, and less than `size` more. That nearly always decides its floor.
+        let least = size * u128::from(self.scaled as u64);
+        let (mut floor, highest_floor) = (least >> 61, (least + size) >> 61);
+        while floor < highest_floor && (floor + 1) * (floor + 1) <= size * size * self.radicand as u128 {
             floor += 1;
         }
+        let floor = floor as i128;
         if factor > 0 { floor + 1 } else { -floor }
     }
 }
@@ -133,16 +135,18 @@ impl<const N: usize> Multigrid<N> {
         let (numerators, denominator) = (&self.offsets.numerators, self.offsets.denominator);
         // D x·e_r and D x·e_s.
         let [u, v] = [0, 1].map(|i| lines[i] * denominator - numerators[pair.families[i]]);
-        let indices: [i64; N] = std::array::from_fn(|j| match pair.families.iter().position(|&family| family == j) {
-            Some(own) => lines[own],
-            None => {
-                let [alpha, beta] = pair.exact[j];
-                let rational = alpha[0] * u + beta[0] * v + 2 * numerators[j];
-                let above = i128::from(rational) + self.root.ceil_times(alpha[1] * u + beta[1] * v);
-                // ceil(above / 2D), halving first so that the division is one of 64 bits.
-                -((-above >> 1) as i64).div_euclid(denominator)
+        let mut indices = [0; N];
+        for (j, index) in indices.iter_mut().enumerate() {
+            if let Some(own) = pair.families.iter().position(|&family| family == j) {
+                *index = lines[own];
+                continue;
             }
-        });
+            let [alpha, beta] = pair.exact[j];
+            let rational = alpha[0] * u + beta[0] * v + 2 * numerators[j];
+            let above = i128::from(rational) + self.root.ceil_times(alpha[1] * u + beta[1] * v);
+            // ceil(above / 2D), halving first so that the division is one of 64 bits.
+            *index = -((-above >> 1) as i64).div_euclid(denominator);
+        }
         let corner = (0..N).fold(Point::default(), |sum, j| sum + self.basis[j] * indices[j]);
         Crossing { families: pair.families, indices, corner }
     }
