@@ -14,11 +14,7 @@ pub fn ribbon_tilings_help() -> String {
 
 /// The families of ribbons that each of those takes if none are named.
 pub fn default_families_help() -> String {
-    let tilings = Tiling::names().filter_map(|name| name.parse::<Tiling>().ok());
-    tilings
-        .filter_map(|tiling| Some(format!("{} on {tiling}", Embedding::usual_on(&tiling)?)))
-        .collect::<Vec<_>>()
-        .join(", ")
+    for_each_tiling(|tiling| Some(format!("{} on {tiling}", Embedding::usual_on(&tiling)?)))
 }
 
 /// Those that `construct` builds on.
@@ -28,8 +24,12 @@ pub fn construction_tilings_help() -> String {
 
 /// The default offsets of each tiling that has any.
 pub fn default_offsets_help() -> String {
-    let tilings = Tiling::names().filter_map(|name| name.parse::<Tiling>().ok());
-    tilings.filter_map(|tiling| Some(format!("{} for {tiling}", tiling.offsets()?))).collect::<Vec<_>>().join(", ")
+    for_each_tiling(|tiling| Some(format!("{} for {tiling}", tiling.offsets()?)))
+}
+
+/// What there is to say of each tiling with its default offsets, with commas between.
+fn for_each_tiling(words: impl Fn(Tiling) -> Option<String>) -> String {
+    Tiling::names().filter_map(|name| words(name.parse().ok()?)).collect::<Vec<_>>().join(", ")
 }
 
 fn with_aliases(kind: &TilingKind) -> String {

@@ -86,7 +86,7 @@ impl Drawing {
     }
 }
 
-/// In order of address. A neighbour that is never alive has no phases_alive.
+/// In order of address. A neighbour that is never alive has no phases.
 fn tiles_with_live_phases(
     pattern: &Pattern,
     phases: usize,

@@ -11,7 +11,7 @@ use super::html::{folded, open_table, table};
 use super::numbers::{counted, figure, whole};
 use super::{Report, SettingGroup};
 use crate::census::Occurrences;
-use crate::study::{listed, soup_id};
+use crate::study::{add_counts, listed, soup_id};
 use crate::{Catalogue, Error, Object, Result, RunOptions, Setting};
 
 /// The gallery has so many of the commonest codes, and so many of each period.
@@ -105,7 +105,7 @@ impl<'a> CensusSection<'a> {
                 setting: &pool.setting,
                 seen: *seen,
             }));
-            pool.tally.periods.iter().for_each(|(&period, soups)| *final_periods.entry(period).or_default() += soups);
+            add_counts(&mut final_periods, &pool.tally.periods);
             at_edge += pool.tally.edge.map_or(0, |edge| edge.count);
         }
         let forms = joined(&forms, Object::form);

@@ -83,10 +83,13 @@ impl Symmetry {
 
     /// Fails unless the tiling has this symmetry at the sites that are used.
     pub(crate) fn check(self, tiling: &Tiling) -> Result<()> {
+        if self.is_none() {
+            return Ok(());
+        }
         let kind = tiling.kind();
         let listed: Vec<Symmetry> =
             kind.symmetries().iter().chain(kind.further_symmetries).map(|name| name.parse()).collect::<Result<_>>()?;
-        if self.is_none() || (listed.contains(&self) && self.holds_on(tiling)?) {
+        if listed.contains(&self) && self.holds_on(tiling)? {
             return Ok(());
         }
         let fault = if listed.contains(&self) {

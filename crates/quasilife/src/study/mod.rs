@@ -30,4 +30,5 @@ pub use statistics::{Abundance, Comparison, Estimate, SettingSummary, Summary};
 pub(crate) use statistics::{Pool, SettingPart, groups, listed, pools, soup_id};
 #[cfg(feature = "store")]
 pub use store::Store;
+pub(crate) use tally::add_counts;
 pub use tally::{Measure, Record, Statistics, Tally};

@@ -12,8 +12,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 pub use distribution::Statistics;
-use distribution::add_counts;
-pub(crate) use distribution::{Distribution, GROUPS, SiteChoice, students_t};
+pub(crate) use distribution::{Distribution, GROUPS, SiteChoice, add_counts, students_t};
 pub(crate) use ranges::Ranges;
 pub use record::Record;
 pub(crate) use record::{FormRow, Joining, TallyFigures};
