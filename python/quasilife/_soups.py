@@ -32,6 +32,7 @@ def soups(
     box: str | tuple[int, int] | Iterable[str | tuple[int, int]] | None = None,
     density: Numbers | None = None,
     rule: Path | Iterable[Path] | None = None,
+    start_states: int | str = 1,
     symmetry: str | Iterable[str] | None = None,
     offsets: Numbers | None = None,
     neighbourhood: str = "vertex",
@@ -69,6 +70,7 @@ def soups(
         box: A box such as "16x16" or (16, 16), in edges, in place of `tiles`.
         density: The chance that each starts alive; by default 0.35. "0.1..0.9:0.1" is a list too.
         rule: A name such as B3/S23, HighLife, B2/S/C4 or goucher, or a file that holds a table.
+        start_states: Start live tiles in the states from 1 to this, with equal chances, or in "all" that the rule has.
         symmetry: One that `tilings()` lists for the tiling, such as five-fold, or on squares apgsearch's D8_1.
         offsets: Which tiling of its kind: one offset for each family of lines, or one for all.
         neighbourhood: vertex or edge.
@@ -108,6 +110,7 @@ def soups(
         "boxes": None if box is None else _boxes(box),
         "density": words(densities),
         "rule": rules,
+        "start_states": word(start_states),
         "symmetry": words(symmetry),
         "neighbourhood": neighbourhood,
         "bounded": bool(bounded),
@@ -125,7 +128,9 @@ def soups(
     with exiting_cleanly(), Progress("Soups", soups=total, shown=progress) as bar:
         if client is None:
             course = {"db": db, "csv": csv, "rows": bool(rows), "seconds": seconds, "threads": optional(threads)}
-            native, finished, batches = plan.run(course, bar)
+            native, finished, batches, notices = plan.run(course, bar)
+            for notice in notices:
+                warnings.warn(notice, stacklevel=2)
         else:
             from ._cluster import Spread
 

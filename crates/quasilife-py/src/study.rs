@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use quasilife::{
-    Batch, Density, Ending, Error, Record, Region, Result, Rule, Setting, Store, Study, Surroundings, Sweep, WholeFile,
+    Batch, Density, Ending, Error, LimitWatcher, Record, Region, Result, Rule, Setting, Store, Study, Surroundings,
+    Sweep, WholeFile,
 };
 
 use crate::call::{Watch, about, count, guarded, long, long_writing, optional_count, parse, system_failure};
@@ -29,6 +30,7 @@ struct Choices {
     boxes: Option<Vec<String>>,
     density: Option<Vec<String>>,
     rule: Option<Vec<String>>,
+    start_states: String,
     symmetry: Option<Vec<String>>,
     neighbourhood: String,
     bounded: bool,
@@ -63,6 +65,7 @@ impl Choices {
         }
         choose(&mut sweep.rules, self.rule, |text| about("rule", Rule::named_or_loaded(text)))?;
         choose(&mut sweep.symmetries, self.symmetry, |text| parse("symmetry", text))?;
+        sweep.start_states = parse("start_states", &self.start_states)?;
         sweep.neighbourhood = parse("neighbourhood", &self.neighbourhood)?;
         if self.bounded || self.torus {
             sweep.surroundings = if self.torus { Surroundings::Torus } else { Surroundings::Bounded };
@@ -134,8 +137,13 @@ impl Plan {
         self.settings.iter().map(parts).collect()
     }
 
-    /// Also gives whether it finished. Soups that were in the store already count as progress.
-    fn run(&self, py: Python<'_>, course: Course, watch: Watch<'_>) -> PyResult<(Results, bool, Vec<Outcomes>)> {
+    /// Also gives whether it finished, and warnings. Soups that were in the store already count as progress.
+    fn run(
+        &self,
+        py: Python<'_>,
+        course: Course,
+        watch: Watch<'_>,
+    ) -> PyResult<(Results, bool, Vec<Outcomes>, Vec<String>)> {
         let (settings, soups) = (self.settings.clone(), self.soups.clone());
         long_writing(py, watch, move |job| {
             let (options, all) =
@@ -160,16 +168,22 @@ impl Plan {
             if soups.end < Study::MAX_SOUPS {
                 job.advance(all.saturating_sub(study.soups_to_run()?));
             }
-            let mut rows = Vec::new();
+            let (mut rows, mut limits, mut warnings) = (Vec::new(), LimitWatcher::default(), Vec::new());
             let findings = study.run(&options, |batch| {
                 job.advance(batch.tally.soups());
+                warnings.extend(limits.watch(&settings[batch.setting], batch));
                 if course.rows {
                     rows.push(outcomes(batch));
                 }
                 Ok(())
             })?;
             file.filter(|_| findings.ending != Ending::Interrupted).map(WholeFile::commit).transpose()?;
-            Ok((Results::new(findings.records, course.db.as_deref()), findings.ending == Ending::Finished, rows))
+            Ok((
+                Results::new(findings.records, course.db.as_deref()),
+                findings.ending == Ending::Finished,
+                rows,
+                warnings,
+            ))
         })
     }
 }

@@ -60,12 +60,12 @@ pub use report::{Plot, Report, write_catalogue_page};
 pub use rule::Rule;
 pub use search::{Construction, strict_still_lifes};
 pub use settle::{Fate, Journey, Limits, Measures, Trace};
-pub use soup::{Density, Setting, Soup, Surroundings, Sweep, Symmetry};
+pub use soup::{Density, Setting, Soup, StartStates, Surroundings, Sweep, Symmetry};
 #[cfg(feature = "store")]
 pub use study::Store;
 pub use study::{
-    Abundance, Batch, Comparison, Measure, Novelty, Record, SettingSummary, SoupRows, Statistics, Summary, Tally,
-    run_soups,
+    Abundance, Batch, Comparison, LimitWatcher, Measure, Novelty, Record, SettingSummary, SoupRows, Statistics,
+    Summary, Tally, run_soups,
 };
 #[cfg(feature = "threads")]
 pub use study::{Ending, Findings, Study};

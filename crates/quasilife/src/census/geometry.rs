@@ -4,17 +4,20 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::Point;
-use crate::engine::lanes::MAX_WIDTH;
+
 use crate::object::EdgeDetector;
 use crate::soup::SoupSite;
 use crate::tiling::FRACTION_BITS;
 use crate::tiling::{Index, Patch};
 
+/// The most neighbours in a [`Corona`].
+pub(super) const MAX_CORONA: usize = 12;
+
 /// Numbers for things that recur all over a tiling, which are the same for translations of each other.
 #[derive(Default)]
 pub(super) struct ShapeNumbers {
     tiles: FxHashMap<SmallVec<[[i64; 2]; 4]>, u32>,
-    coronas: FxHashMap<SmallVec<[[i32; 3]; MAX_WIDTH + 1]>, u32>,
+    coronas: FxHashMap<SmallVec<[[i32; 3]; MAX_CORONA + 1]>, u32>,
 }
 
 /// What the census knows of the tiles of one patch.
@@ -39,7 +42,7 @@ pub(super) struct TileGeometry {
 pub(super) struct Corona {
     pub shape: u32,
     /// In an order that translation keeps, and padded with the tile itself.
-    pub neighbours: [Index; MAX_WIDTH],
+    pub neighbours: [Index; MAX_CORONA],
 }
 
 /// The binary places of an edge that a tile's place keeps, and those that a key keeps.
@@ -104,7 +107,7 @@ impl PatchGeometry {
             let [x, y] = [0, 1].map(|axis| coarse(place[axis] - own.place[axis]) as i32);
             ([x, y, shape as i32], neighbour)
         };
-        let mut around: SmallVec<[_; MAX_WIDTH]> = patch.neighbours(tile).iter().map(seen).collect();
+        let mut around: SmallVec<[_; MAX_CORONA]> = patch.neighbours(tile).iter().map(seen).collect();
         around.sort_unstable();
         let description = around.iter().map(|&(seen, _)| seen).chain([[0, 0, own.shape as i32]]).collect();
         let next = shapes.coronas.len() as u32;

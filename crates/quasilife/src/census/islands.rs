@@ -1,4 +1,4 @@
-//! The islands of a cycle of four phases, each with a key that is made as it is walked.
+//! The islands of a cycle of two states and four phases, each with a key that is made as it is walked.
 //!
 //! The walk is breadth first. For each tile the key holds the shape of its corona, which of its neighbours were found from
 //! it, and its states. That fixes the island and every tile beside it, up to translation.
@@ -9,21 +9,21 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Label;
-use super::geometry::Corona;
-use crate::engine::lanes::{MAX_WIDTH, Phases};
+use super::geometry::{Corona, MAX_CORONA};
+use crate::engine::lanes::Phases;
 use crate::tiling::{Index, Patch};
 
 /// The most tiles of a small island. Nearly all are small.
 const SMALL: usize = 6;
 
 /// A tile's note holds its four states, and above them these flags, which are clear between cycles.
-const STATES: u8 = Phases::ALWAYS_ALIVE.0;
+const STATES: u8 = 0b1111;
 const BESIDE_UNLABELLED: u8 = 1 << 6;
 const WAITING: u8 = 1 << 7;
 
 /// A tile's number in a key has, from its lowest bit: its four states, a bit for each neighbour, and its corona's shape.
 const FOUND_SHIFT: usize = 4;
-const SHAPE_SHIFT: usize = FOUND_SHIFT + MAX_WIDTH;
+const SHAPE_SHIFT: usize = FOUND_SHIFT + MAX_CORONA;
 const MAX_SHAPE: u32 = u32::MAX >> SHAPE_SHIFT;
 
 /// The label of each island that has been met, by its key. None is an island that does not run alone.
@@ -74,7 +74,7 @@ impl Islands {
     /// Starts on a cycle, every island of which must then be walked and labelled.
     pub fn load(&mut self, patch: &Patch, tiles: &[(Index, Phases)]) {
         self.notes.resize(self.notes.len().max(patch.len()), 0);
-        tiles.iter().for_each(|&(tile, phases)| self.notes[tile] = WAITING | phases.0);
+        tiles.iter().for_each(|&(tile, phases)| self.notes[tile] = WAITING | phases.bits());
         self.tiles.clear();
         self.islands.clear();
     }
@@ -119,7 +119,7 @@ impl Islands {
     }
 
     fn with_states(&self, places: Range<usize>) -> impl Iterator<Item = (Index, Phases)> {
-        self.tiles[places].iter().map(|&tile| (tile, Phases(self.notes[tile])))
+        self.tiles[places].iter().map(|&tile| (tile, Phases::from_bits(self.notes[tile])))
     }
 
     fn last_places(&self) -> Range<usize> {

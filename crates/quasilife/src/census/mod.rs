@@ -3,8 +3,8 @@
 //! Describing an object is slow, so each is remembered by a *key*: its tiles' shapes, places and states, as seen from its
 //! first tile. A key is the whole object, not a hash of it.
 //!
-//! Over nine islands in ten are objects by themselves. Those of a cycle of four phases are known by a quicker key, and only
-//! the rest are separated in full.
+//! Over nine islands in ten are objects by themselves. Those of a cycle of two states and four phases are known by a quicker
+//! key, and only the rest are separated in full.
 
 pub(crate) mod cache;
 mod counts;
@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use counts::{CensusCounts, ExampleSoup, Occurrences};
 pub(crate) use geometry::PatchGeometry;
-use geometry::{ShapeNumbers, coarse};
+use geometry::{MAX_CORONA, ShapeNumbers, coarse};
 use islands::{Islands, KnownIslands};
 
 use crate::engine::lanes::Phases;
@@ -53,6 +53,10 @@ pub(crate) struct AshPlace<'a> {
 pub(crate) struct Census {
     forms: Vec<(Arc<Object>, Option<Occurrences>)>,
     at_edge: Option<Occurrences>,
+    /// The objects that are in no total yet.
+    found: Vec<Label>,
+    /// Their soups, each with the number of its objects.
+    finders: Vec<(ExampleSoup, usize)>,
     // The ways to an object's label, from the quickest to the slowest.
     by_island: KnownIslands,
     by_key: FxHashMap<Box<[u32]>, Label>,
@@ -72,31 +76,67 @@ pub(crate) struct Census {
 }
 
 impl Census {
-    /// Counts the objects of a soup's ash.
+    /// Finds the objects of a soup's ash. Soups may come in any order.
     pub fn count(&mut self, ash: &Ash, place: &mut AshPlace, soup: ExampleSoup, options: &RunOptions) -> Result<()> {
+        let earlier = self.found.len();
         match ash {
             Ash::Tiles(tiles) => {
                 let mut cycle = take(&mut self.cycle);
                 cycle.trace(place.patch, &place.site.setting.rule, tiles)?;
-                self.count_cycle(&cycle, place, soup);
+                self.count_cycle(&cycle, place);
                 self.cycle = cycle;
             }
-            Ash::FourPhases { cycles, places } => self.count_phases(&cycles[places.clone()], place, soup),
+            Ash::FourPhases { cycles, places } => {
+                let tiles = &cycles[places.clone()];
+                let has_coronas = place.site.setting.tiling.geometry().max_neighbours() <= MAX_CORONA;
+                if has_coronas && tiles.iter().all(|(_, phases)| phases.has_two_states()) {
+                    self.count_islands(tiles, place);
+                } else {
+                    let mut cycle = take(&mut self.cycle);
+                    cycle.set_phases(tiles.iter().copied());
+                    self.count_cycle(&cycle, place);
+                    self.cycle = cycle;
+                }
+            }
             Ash::Plane(ash) => {
                 let mut apgcodes = take(&mut self.apgcodes);
-                apgcodes.visit(ash, options, |code| self.count_apgcode(code, place.site, soup))?;
+                apgcodes.visit(ash, options, |code| self.count_apgcode(code, place.site))?;
                 self.apgcodes = apgcodes;
             }
         }
+        self.finders.push((soup, self.found.len() - earlier));
         Ok(())
     }
 
-    /// Ends a batch, and gives what has been counted in it.
+    /// Adds to the totals the objects of the soups that are numbered below `end`.
+    pub fn add_up(&mut self, end: u64) {
+        let (mut start, mut kept) = (0, 0);
+        self.finders.retain(|&(example, objects)| {
+            let own = start..start + objects;
+            start = own.end;
+            if example.number >= end {
+                self.found.copy_within(own, kept);
+                kept += objects;
+                return true;
+            }
+            for &label in &self.found[own] {
+                let total = match label {
+                    Label::Form(form) => &mut self.forms[form as usize].1,
+                    Label::AtEdge => &mut self.at_edge,
+                };
+                Occurrences { count: 1, example }.add_to(total);
+            }
+            false
+        });
+        self.found.truncate(kept);
+    }
+
+    /// Gives the totals, and starts them again.
     pub fn take_counts(&mut self) -> CensusCounts {
         let found =
             self.forms.iter_mut().filter_map(|(object, count)| count.take().map(|count| (object.clone(), count)));
         let counts = CensusCounts { objects: found.collect(), at_edge: self.at_edge.take() };
-        if self.key_numbers > MAX_KEY_NUMBERS {
+        if self.key_numbers > MAX_KEY_NUMBERS && self.found.is_empty() {
             // The geometry of patches holds the numbers of the shapes.
             *self = Census { shapes: take(&mut self.shapes), ..Census::default() };
         }
@@ -104,17 +144,17 @@ impl Census {
     }
 
     /// Separates a cycle in full.
-    fn count_cycle(&mut self, cycle: &Cycle, place: &mut AshPlace, soup: ExampleSoup) {
+    fn count_cycle(&mut self, cycle: &Cycle, place: &mut AshPlace) {
         let mut separator = take(&mut self.separator);
         for members in separator.objects(place.patch, &place.site.setting.rule, cycle) {
             let label = self.recognise(cycle, members, place);
-            self.count_one(label, soup);
+            self.found.push(label);
         }
         self.separator = separator;
     }
 
     /// Looks up each island, and separates only those that lean on others.
-    fn count_phases(&mut self, tiles: &[(Index, Phases)], place: &mut AshPlace, soup: ExampleSoup) {
+    fn count_islands(&mut self, tiles: &[(Index, Phases)], place: &mut AshPlace) {
         let (mut islands, mut cycle) = (take(&mut self.islands), take(&mut self.cycle));
         islands.load(place.patch, tiles);
         for &(first, _) in tiles {
@@ -131,9 +171,9 @@ impl Census {
         }
         if islands.unlabel_those_beside_unlabelled(place.patch) {
             cycle.set_phases(islands.unlabelled());
-            self.count_cycle(&cycle, place, soup);
+            self.count_cycle(&cycle, place);
         }
-        islands.labels().for_each(|label| self.count_one(label, soup));
+        self.found.extend(islands.labels());
         self.islands = islands;
         self.cycle = cycle;
     }
@@ -153,7 +193,7 @@ impl Census {
         label
     }
 
-    fn count_apgcode(&mut self, apgcode: &str, site: &SoupSite, soup: ExampleSoup) -> Result<()> {
+    fn count_apgcode(&mut self, apgcode: &str, site: &SoupSite) -> Result<()> {
         let label = match self.by_apgcode.get(apgcode) {
             Some(&label) => label,
             None => {
@@ -162,7 +202,7 @@ impl Census {
                 label
             }
         };
-        self.count_one(label, soup);
+        self.found.push(label);
         Ok(())
     }
 
@@ -217,14 +257,5 @@ impl Census {
             self.forms.push((Arc::new(object), None));
             Label::Form(self.forms.len() as u32 - 1)
         })
-    }
-
-    #[inline]
-    fn count_one(&mut self, label: Label, example: ExampleSoup) {
-        let total = match label {
-            Label::Form(form) => &mut self.forms[form as usize].1,
-            Label::AtEdge => &mut self.at_edge,
-        };
-        Occurrences { count: 1, example }.add_to(total);
     }
 }

@@ -95,7 +95,7 @@ impl Stepper for Sparse {
     }
 
     fn step(&mut self, patch: &mut Patch) {
-        match self.rule.life_like() {
+        match self.rule.as_life_like() {
             Some(rule) => self.decide(|state, tally| u8::from(rule.lives(state == 1, tally as u32))),
             None => {
                 let rule = self.rule.clone();

@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use fearless_simd::Level;
 
+#[cfg(target_arch = "x86_64")]
+use super::avx512vl::Avx512Vl;
 use crate::error::{invalid, quoted};
 use crate::{Error, Result};
 
@@ -13,6 +15,8 @@ use crate::{Error, Result};
 pub struct VectorLevel {
     name: &'static str,
     pub(crate) level: Level,
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) avx512vl: Option<Avx512Vl>,
 }
 
 impl VectorLevel {
@@ -27,11 +31,20 @@ impl VectorLevel {
             ("sse4.2", best.as_sse4_2().map(Level::Sse4_2)),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             ("avx2", best.as_avx2().map(Level::Avx2)),
+            #[cfg(target_arch = "x86_64")]
+            ("avx512vl", Avx512Vl::detect().map(|proof| Level::Avx2(proof.avx2()))),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             ("avx512", best.as_avx512().map(Level::Avx512)),
         ]
         .into_iter()
-        .filter_map(|(name, level)| Some(VectorLevel { name, level: level? }))
+        .filter_map(|(name, level)| {
+            Some(VectorLevel {
+                name,
+                level: level?,
+                #[cfg(target_arch = "x86_64")]
+                avx512vl: Avx512Vl::detect().filter(|_| name.starts_with("avx512")),
+            })
+        })
         .collect()
     }
 }
@@ -59,3 +72,18 @@ impl FromStr for VectorLevel {
         })
     }
 }
+
+/// Like `fearless_simd::dispatch`, for a [`VectorLevel`]: evaluates `$work` with the instructions of that level.
+macro_rules! vectorized {
+    ($level:expr, $simd:ident => $work:expr) => {
+        match $level {
+            #[cfg(target_arch = "x86_64")]
+            $crate::VectorLevel { avx512vl: Some(proof), level: fearless_simd::Level::Avx2($simd), .. } => proof.vectorize(
+                #[inline(always)]
+                || $work,
+            ),
+            other => fearless_simd::dispatch!(other.level, $simd => $work),
+        }
+    };
+}
+pub(crate) use vectorized;

@@ -87,12 +87,12 @@ impl Cycle {
         self.states.extend_from_slice(&states[..period]);
     }
 
-    /// Replaces this cycle with one of two states and four phases.
+    /// Replaces this cycle with one of four phases.
     pub fn set_phases(&mut self, tiles: impl Iterator<Item = (Index, Phases)>) {
         self.clear();
         for (tile, phases) in tiles {
             self.members.push(Member { tile, start: self.states.len() as u32, period: phases.period() });
-            self.states.extend_from_slice(&[0, 1, 2, 3].map(|phase| phases.state(phase)));
+            self.states.extend_from_slice(&phases.states());
         }
     }
 

@@ -3,6 +3,9 @@
 //! Every rule is a function of a tile's state and of one number, its *tally*: the sum of the weights of its neighbours'
 //! states. State 0 is dead, weighs nothing and stays dead at a tally of 0, so empty space needs no work.
 
+#[cfg(test)]
+mod arbitrary;
+pub(crate) mod circuit;
 mod life_like;
 mod names;
 mod table;
@@ -13,6 +16,9 @@ use std::io::Read;
 use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
+#[cfg(test)]
+pub(crate) use arbitrary::{any_rule, generations_rule, life_like_rule, table_rule};
+use circuit::Transition;
 pub(crate) use life_like::LifeLike;
 pub(crate) use names::{is_spelled_rule, well_known_word};
 use table::RuleTable;
@@ -135,6 +141,14 @@ impl Rule {
         }
     }
 
+    /// The same, or those of a table that means a Life-like rule.
+    pub(crate) fn as_life_like(&self) -> Option<LifeLike> {
+        match &self.0 {
+            RuleKind::Table(table) => table.life_like(),
+            _ => self.life_like(),
+        }
+    }
+
     /// The birth and survival sets of a Generations rule with three states or more.
     pub(crate) fn generations(&self) -> Option<LifeLike> {
         match self.0 {
@@ -161,6 +175,38 @@ impl Rule {
             RuleKind::Generations(_, last) if state == 0 || state == *last => 0,
             RuleKind::Generations(..) => state + 1,
             RuleKind::Table(table) => table.next(state, tally),
+        }
+    }
+
+    /// How many different sums of neighbours it looks at.
+    fn counters(&self) -> usize {
+        match &self.0 {
+            RuleKind::LifeLike(_) | RuleKind::Generations(..) => 1,
+            RuleKind::Table(table) => table.counters(),
+        }
+    }
+
+    /// A bit for each of those sums that counts a neighbour in `state`.
+    fn counted_by(&self, state: u8) -> u32 {
+        match &self.0 {
+            RuleKind::LifeLike(_) | RuleKind::Generations(..) => u32::from(state == 1),
+            RuleKind::Table(table) => table.counted_by(state),
+        }
+    }
+
+    /// The same as [`next`](Self::next) gives, in the form that circuits are made from.
+    fn transitions(&self, state: u8) -> Vec<Transition> {
+        let (rule, last) = match (&self.0, self.as_life_like()) {
+            (RuleKind::Table(table), None) => return table.transitions(state),
+            (RuleKind::Generations(rule, last), _) => (*rule, *last),
+            (_, rule) => (rule.expect("the other kinds are Life-like"), 1),
+        };
+        let lives_at = |sums| Transition { conditions: vec![(0, sums)], next: 1 };
+        let ages = Transition { conditions: Vec::new(), next: if state == last { 0 } else { state + 1 } };
+        match state {
+            0 => vec![lives_at(rule.birth)],
+            1 => vec![lives_at(rule.survival), ages],
+            _ => vec![ages],
         }
     }
 }

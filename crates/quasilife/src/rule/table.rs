@@ -6,7 +6,8 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use super::MAX_STATES;
+use super::circuit::Transition;
+use super::{LifeLike, MAX_STATES};
 use crate::error::{invalid, quoted};
 use crate::tiling::MAX_NEIGHBOURS;
 use crate::{Error, Result};
@@ -39,6 +40,8 @@ pub(super) struct RuleTable {
     weights: Vec<u64>,
     /// For each state, the rows that can match it.
     candidates: Vec<Vec<u16>>,
+    /// What it means, if it has two states and looks at neighbours.
+    life_like: Option<LifeLike>,
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -57,13 +60,22 @@ struct Condition {
     bound: usize,
 }
 
+impl Condition {
+    fn admits(&self, count: usize) -> bool {
+        COMPARISONS[self.comparison].1[(count.cmp(&self.bound) as isize + 1) as usize]
+    }
+}
+
 impl TableRow {
     fn admits(&self, tally: u64) -> bool {
-        self.conditions.iter().all(|condition| {
-            let count = (tally >> (COUNTER_BITS * condition.counter)) as usize & MAX_NEIGHBOURS;
-            COMPARISONS[condition.comparison].1[(count.cmp(&condition.bound) as isize + 1) as usize]
-        })
+        let count = |counter: usize| (tally >> (COUNTER_BITS * counter)) as usize & MAX_NEIGHBOURS;
+        self.conditions.iter().all(|condition| condition.admits(count(condition.counter)))
     }
+}
+
+/// A bit for each count of neighbours that passes a test.
+fn counts_where(passes: impl Fn(usize) -> bool) -> u64 {
+    (0..=MAX_NEIGHBOURS).filter(|&count| passes(count)).map(|count| 1 << count).sum()
 }
 
 impl RuleTable {
@@ -77,8 +89,33 @@ impl RuleTable {
     }
 
     pub fn next(&self, state: u8, tally: u64) -> u8 {
-        let mut rows = self.candidates[usize::from(state)].iter().map(|&row| &self.rows[usize::from(row)]);
-        rows.find(|row| row.admits(tally)).map_or(0, |row| row.next)
+        match self.life_like {
+            Some(rule) => u8::from(rule.lives(state == 1, tally as u32)),
+            None => self.rows_for(state).find(|row| row.admits(tally)).map_or(0, |row| row.next),
+        }
+    }
+
+    fn rows_for(&self, state: u8) -> impl Iterator<Item = &TableRow> {
+        self.candidates[usize::from(state)].iter().map(|&row| &self.rows[usize::from(row)])
+    }
+
+    pub fn life_like(&self) -> Option<LifeLike> {
+        self.life_like
+    }
+
+    pub fn counters(&self) -> usize {
+        self.counters.len()
+    }
+
+    pub fn counted_by(&self, state: u8) -> u32 {
+        self.counters.iter().rev().fold(0, |bits, counted| 2 * bits + u32::from(counted.contains(&state)))
+    }
+
+    pub fn transitions(&self, state: u8) -> Vec<Transition> {
+        let sums = |condition: &Condition| (condition.counter, counts_where(|count| condition.admits(count)));
+        let transition =
+            |row: &TableRow| Transition { conditions: row.conditions.iter().map(sums).collect(), next: row.next };
+        self.rows_for(state).map(transition).collect()
     }
 
     pub fn word(&self) -> String {
@@ -130,7 +167,12 @@ impl RuleTable {
             fitting.map(|(_, place)| place).collect()
         };
         let (weights, candidates) = (states().map(weight).collect(), states().map(candidates).collect());
-        Ok(RuleTable { rows, counters, weights, candidates })
+        let mut table = RuleTable { rows, counters, weights, candidates, life_like: None };
+        if table.states() == 2 && table.counters() == 1 {
+            let [birth, survival] = [0, 1].map(|state| counts_where(|count| table.next(state, count as u64) == 1));
+            table.life_like = Some(LifeLike { birth, survival });
+        }
+        Ok(table)
     }
 }
 

@@ -60,7 +60,7 @@ impl InPlace {
             reach.extend(run.changes().iter().map(|change| change.tile));
             Ok(reach.count <= limits.max_reach() && run.generation() < limits.max_generations())
         })?;
-        let Some(lifetime) = repeated else { return Ok(Outcome::Unsettled) };
+        let Some(lifetime) = repeated else { return Ok(Outcome::Unsettled(limits.passed_at(reach.count))) };
 
         let period = self.run.generation() - lifetime;
         let ash = self.run.tiles();

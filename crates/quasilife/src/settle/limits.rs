@@ -11,6 +11,13 @@ pub struct Limits {
     max_reach: u64,
 }
 
+/// One of the two [`Limits`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Limit {
+    Generations,
+    Reach,
+}
+
 impl Limits {
     /// The search for a repeat keeps about 32 bytes for each generation.
     const MOST_GENERATIONS: u64 = 100_000_000;
@@ -57,6 +64,11 @@ impl Limits {
     /// The most that reach may be.
     pub fn max_reach(self) -> u64 {
         self.max_reach
+    }
+
+    /// The one to blame for giving up a pattern that has reached so many tiles.
+    pub(crate) fn passed_at(self, reach: u64) -> Limit {
+        if reach > self.max_reach { Limit::Reach } else { Limit::Generations }
     }
 
     pub(crate) fn admit(self, measures: &Measures) -> bool {

@@ -19,6 +19,7 @@ mod run;
 mod trace;
 
 pub(crate) use in_place::{InPlace, Reach};
+pub(crate) use limits::Limit;
 pub use limits::Limits;
 pub(crate) use outcome::{Ash, Outcome};
 pub use outcome::{Fate, Measures};

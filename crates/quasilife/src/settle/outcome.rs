@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Limits, PlaneAsh};
+use super::{Limit, Limits, PlaneAsh};
 use crate::Pattern;
 use crate::engine::lanes::Phases;
 use crate::tiling::Index;
@@ -13,15 +13,15 @@ use crate::tiling::Index;
 /// What every way of settling gives, for a single pattern and for a soup. Users see it as a [`Fate`].
 pub(crate) enum Outcome {
     Settled(Measures, Ash),
-    /// It passed a limit.
-    Unsettled,
+    /// It passed this limit. If it would pass both, engines may differ in which they name.
+    Unsettled(Limit),
 }
 
 /// What is left when a pattern has settled. Indices are those of the patch on which it was run.
 pub(crate) enum Ash {
     /// Every tile that is alive at some time in the final cycle, with its state at generation `lifetime`.
     Tiles(Vec<(Index, u8)>),
-    /// The same tiles with their whole cycle, if there are two states and the period divides 4. They are at
+    /// The same tiles with their whole cycle, if the period divides 4. They are at
     /// `places` in a list that many soups share.
     FourPhases { cycles: Rc<Vec<(Index, Phases)>>, places: Range<usize> },
     /// Cells and spaceships of the open square plane.
@@ -31,13 +31,17 @@ pub(crate) enum Ash {
 impl Outcome {
     /// That of a pattern which repeats: settled, unless it took too long or spread too far.
     pub fn within(limits: Limits, measures: Measures, ash: Ash) -> Outcome {
-        if limits.admit(&measures) { Outcome::Settled(measures, ash) } else { Outcome::Unsettled }
+        if limits.admit(&measures) {
+            Outcome::Settled(measures, ash)
+        } else {
+            Outcome::Unsettled(limits.passed_at(measures.reach))
+        }
     }
 
     pub fn measures(&self) -> Option<Measures> {
         match self {
             Outcome::Settled(measures, _) => Some(*measures),
-            Outcome::Unsettled => None,
+            Outcome::Unsettled(_) => None,
         }
     }
 }

@@ -22,6 +22,9 @@ impl fmt::Display for Setting {
         if self.rule != Rule::default() {
             write!(f, "_r{}", self.rule.word())?;
         }
+        if self.start_states > 1 {
+            write!(f, "_k{}", self.start_states)?;
+        }
         if !self.symmetry.is_none() {
             write!(f, "_y{}", self.symmetry.word())?;
         }
@@ -61,6 +64,7 @@ fn parse_setting(text: &str) -> Result<Setting> {
             }
             ("h", value) => sweep.neighbourhood = value.parse()?,
             ("r", value) => sweep.rules = vec![Rule::from_word(value)?],
+            ("k", value) => sweep.start_states = value.parse()?,
             ("y", value) => sweep.symmetries = vec![value.parse()?],
             ("b", "") => sweep.surroundings = Surroundings::Bounded,
             ("t", "") => sweep.surroundings = Surroundings::Torus,

@@ -6,6 +6,7 @@ mod id;
 mod random;
 mod setting;
 mod site;
+mod start_states;
 mod sweep;
 mod symmetry;
 
@@ -15,6 +16,7 @@ pub use density::Density;
 pub(crate) use id::BEFORE_NUMBER;
 pub use setting::{Setting, Surroundings};
 pub(crate) use site::{SoupSite, SoupTiles};
+pub use start_states::StartStates;
 pub use sweep::Sweep;
 pub use symmetry::Symmetry;
 
@@ -92,7 +94,7 @@ impl Soup {
 
     fn pattern_on(&self, soup_site: &SoupSite) -> Result<Pattern> {
         let mut soup_tiles = SoupTiles::default();
-        let tiles = soup_tiles.alive(soup_site, &soup_site.region, self.number).map(|address| (address, 1));
+        let tiles = soup_tiles.alive(soup_site, &soup_site.region, self.number);
         let pattern = Pattern::new(soup_site.world.clone(), self.setting.rule.clone(), tiles)?;
         Ok(pattern.with_notes(Some(&self.to_string()), [""; 0]))
     }

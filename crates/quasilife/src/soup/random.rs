@@ -15,6 +15,8 @@ const KEY_STEPS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xbb67_ae85_84ca_a73b];
 /// The last word of a counter says what the bits are for.
 const TILES: u64 = 0;
 const SITES: u64 = 1;
+/// For state 1. The other states follow.
+const STATES: u64 = 2;
 
 /// Sites lie within this many millionths of an edge of the origin, in x and in y.
 const SPREAD: u64 = 1_000_000_000_000;
@@ -83,24 +85,40 @@ impl Generator {
     }
 
     /// Fills a word for each rank, whose bit b says whether that tile is alive in soup 64 × `group` + b.
-    ///
-    /// Each soup draws a binary fraction, one digit from each word, and the tile is alive if that is below the density.
-    /// About eight digits decide all 64.
     pub fn fill(self, group: u64, density: Density, tiles: &mut [u64]) {
-        let Some(threshold) = density.threshold() else { return tiles.fill(u64::MAX) };
+        tiles.fill(u64::MAX);
+        if let Some(threshold) = density.threshold() {
+            self.keep_below(threshold, group, TILES, tiles);
+        }
+    }
+
+    /// Of the live tiles that have taken no lower state, takes out those that start in this one, and returns them.
+    pub fn take_state(self, group: u64, state: u8, last: u8, stateless: &mut [u64]) -> Vec<u64> {
+        let mut taking = stateless.to_vec();
+        if state < last {
+            let fair_share = (1u128 << 64) / u128::from(last - state + 1);
+            self.keep_below(fair_share as u64, group, STATES + u64::from(state - 1), &mut taking);
+        }
+        stateless.iter_mut().zip(&taking).for_each(|(stateless, taking)| *stateless &= !taking);
+        taking
+    }
+
+    /// Each set bit draws a binary fraction, one digit from each word, and stays set if that is below the threshold.
+    /// About eight digits decide all 64 of a tile.
+    fn keep_below(self, threshold: u64, group: u64, purpose: u64, tiles: &mut [u64]) {
         for (rank, tile) in (0..).zip(tiles) {
-            let (mut alive, mut undecided, mut digits, mut depth) = (0, u64::MAX, threshold, 0);
+            let (mut below, mut undecided, mut digits, mut depth) = (0, *tile, threshold, 0);
             while undecided != 0 && digits != 0 {
-                for word in self.words([rank, group, depth, TILES]) {
-                    // The density's next digit, for all 64 soups.
+                for word in self.words([rank, group, depth, purpose]) {
+                    // The threshold's next digit, for all 64 soups.
                     let digit = if digits.leading_zeros() == 0 { u64::MAX } else { 0 };
-                    alive |= undecided & digit & !word;
+                    below |= undecided & digit & !word;
                     undecided &= !(digit ^ word);
                     digits <<= 1;
                 }
                 depth += 1;
             }
-            *tile = alive;
+            *tile = below;
         }
     }
 }

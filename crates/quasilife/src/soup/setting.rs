@@ -37,6 +37,7 @@ pub struct Setting {
     pub(crate) tiling: Tiling,
     pub(crate) neighbourhood: Neighbourhood,
     pub(crate) rule: Rule,
+    pub(crate) start_states: u8,
     pub(crate) region: Region,
     pub(crate) symmetry: Symmetry,
     pub(crate) surroundings: Surroundings,
@@ -60,6 +61,11 @@ impl Setting {
     /// Its rule.
     pub fn rule(&self) -> &Rule {
         &self.rule
+    }
+
+    /// Its soups' live tiles start in the states from 1 to this.
+    pub fn start_states(&self) -> u8 {
+        self.start_states
     }
 
     /// The tiles that may start alive.

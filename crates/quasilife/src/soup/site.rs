@@ -30,11 +30,23 @@ impl SoupSite {
         Ok(SoupSite { setting: setting.clone(), site, world: setting.world(site)?, region, sources })
     }
 
-    /// Fills a word for each tile of the region, whose bit b says whether it is alive in soup 64 × `group` + b.
-    pub fn fill(&self, group: u64, words: &mut [u64]) {
-        self.setting.generator().fill(group, self.setting.density, words);
-        for (rank, source) in self.sources.iter().enumerate() {
-            words[rank] = source.map_or(0, |source| words[source as usize]);
+    /// Makes soups 64 × `group` and the next 63. Each plane has a word for each tile of the region: bit b of plane p is bit p
+    /// of the `code` of that tile's state in the soup b. A dead tile's code is 0.
+    pub fn fill(&self, group: u64, code: &dyn Fn(u8) -> u32, planes: &mut [Vec<u64>]) {
+        let (generator, last) = (self.setting.generator(), self.setting.start_states);
+        let mut stateless = vec![0; self.region.len()];
+        generator.fill(group, self.setting.density, &mut stateless);
+        planes.iter_mut().for_each(|plane| plane.fill(0));
+        for state in 1..=last {
+            let taking = generator.take_state(group, state, last, &mut stateless);
+            for (_, plane) in planes.iter_mut().enumerate().filter(|(bit, _)| code(state) >> bit & 1 == 1) {
+                plane.iter_mut().zip(&taking).for_each(|(word, taking)| *word |= taking);
+            }
+        }
+        for plane in planes {
+            for (rank, source) in self.sources.iter().enumerate() {
+                plane[rank] = source.map_or(0, |source| plane[source as usize]);
+            }
         }
     }
 }
@@ -43,18 +55,23 @@ impl SoupSite {
 #[derive(Default)]
 pub(crate) struct SoupTiles {
     group: Option<u64>,
-    words: Vec<u64>,
+    /// One for each binary digit of a state.
+    planes: Vec<Vec<u64>>,
 }
 
 impl SoupTiles {
-    /// Those of a site's tiles that are alive in a soup. `region` has something for each of them, in order of rank.
-    pub fn alive<T: Copy>(&mut self, site: &SoupSite, region: &[T], soup: u64) -> impl Iterator<Item = T> {
+    /// Those of a site's tiles that are alive in a soup, with their states. `region` has something for each of them, in order
+    /// of rank.
+    pub fn alive<T: Copy>(&mut self, site: &SoupSite, region: &[T], soup: u64) -> impl Iterator<Item = (T, u8)> {
         let (group, bit) = (soup / GROUP, soup % GROUP);
         if self.group != Some(group) {
             self.group = Some(group);
-            self.words.resize(region.len(), 0);
-            site.fill(group, &mut self.words);
+            self.planes.resize_with(site.setting.start_states.ilog2() as usize + 1, || vec![0; region.len()]);
+            site.fill(group, &u32::from, &mut self.planes);
         }
-        region.iter().zip(&self.words).filter(move |&(_, word)| word >> bit & 1 == 1).map(|(&tile, _)| tile)
+        let planes = &self.planes;
+        let state =
+            move |rank: usize| planes.iter().rev().fold(0, |state, plane| 2 * state + (plane[rank] >> bit & 1) as u8);
+        region.iter().enumerate().map(move |(rank, &tile)| (tile, state(rank))).filter(|&(_, state)| state != 0)
     }
 }

@@ -1,6 +1,6 @@
 //! The lists from which several settings are made.
 
-use super::{Density, Setting, Surroundings, Symmetry};
+use super::{Density, Setting, StartStates, Surroundings, Symmetry};
 use crate::decimal::Decimal;
 use crate::error::invalid;
 use crate::{Error, Limits, Neighbourhood, Region, Result, Rule, Tiling};
@@ -18,8 +18,10 @@ const MAX_SITES: u64 = 1_000_000_000;
 pub struct Sweep {
     /// Each with its offsets.
     pub tilings: Vec<Tiling>,
-    /// A soup's live tiles start in state 1.
+    /// Of any kind.
     pub rules: Vec<Rule>,
+    /// For every setting.
+    pub start_states: StartStates,
     /// The tiles that may start alive.
     pub regions: Vec<Region>,
     /// About the site.
@@ -45,6 +47,7 @@ impl Default for Sweep {
         Sweep {
             tilings: ["kite-dart", "rhomb"].map(|name| name.parse().expect("these tilings exist")).into(),
             rules: vec![Rule::default()],
+            start_states: StartStates::default(),
             regions: vec![Region::nearest(1000).expect("a thousand tiles are allowed")],
             symmetries: vec![Symmetry::default()],
             densities: vec![Density(Decimal(Decimal::ONE * 35 / 100))],
@@ -107,9 +110,21 @@ impl Sweep {
             return Err(invalid!("a soup on a torus cannot have a symmetry"));
         }
         let Sweep { neighbourhood, surroundings, seed, sites, .. } = *self;
+        let start_states = self.start_states.last(rule)?;
         let (tiling, rule, limits) = (tiling.clone(), rule.clone(), Limits::for_tiles(region.size()));
-        let mut setting =
-            Setting { tiling, neighbourhood, rule, region, symmetry, surroundings, density, seed, sites, limits };
+        let mut setting = Setting {
+            tiling,
+            neighbourhood,
+            rule,
+            start_states,
+            region,
+            symmetry,
+            surroundings,
+            density,
+            seed,
+            sites,
+            limits,
+        };
         setting.limits = setting.usual_limits().with(self.max_generations, self.max_reach)?;
         Ok(setting)
     }

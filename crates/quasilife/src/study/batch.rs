@@ -1,16 +1,24 @@
 //! Running one batch, which is consecutive soups at one site: first a back end, then the census.
+//!
+//! A slow batch is reported in parts. Each holds the next soups in order, so the lowest unfinished soup always has the first
+//! claim on the finisher.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use super::Tally;
-use super::back_end::{BackEnd, BackEnds, Finisher, SitePatch, SoupResult};
+use super::back_end::{BackEnds, Finisher, SitePatch, SoupResult};
 use crate::census::cache::{self, CensusKey};
 use crate::census::{AshPlace, Census, ExampleSoup, PatchGeometry};
-use crate::settle::Outcome;
+use crate::engine::lanes::Checkpoint;
+use crate::settle::{Limit, Outcome};
 use crate::soup::SoupSite;
 use crate::{Measures, Result, RunOptions, Setting, Site};
+
+/// The most tiles that waiting checkpoints may list. Past this, soups wait to be run from their starts.
+const MAX_WAITING_TILES: usize = 4_000_000;
 
 /// The outcomes of consecutive soups of one setting, at one site.
 #[derive(Clone, Debug)]
@@ -26,6 +34,8 @@ pub struct Batch {
     pub outcomes: Vec<Option<Measures>>,
     /// All of them together, with their objects.
     pub tally: Tally,
+    /// For each unsettled soup, the limit that it passed.
+    pub(super) limits_passed: Vec<Limit>,
 }
 
 /// What one thread keeps from batch to batch.
@@ -40,10 +50,36 @@ pub(super) struct Worker<'a> {
 /// A site, with what back ends and the census have worked out there.
 struct PreparedSite {
     site: SoupSite,
+    /// That of the back end.
+    main: SurveyedPatch,
+    /// For the finisher, when the main one is overgrown: the back end may still need that.
+    spare: SurveyedPatch,
+}
+
+/// A patch with its geometry.
+struct SurveyedPatch {
     patch: SitePatch,
     geometry: PatchGeometry,
     /// The edition of the patch that `geometry` is of.
     geometry_edition: u64,
+}
+
+/// A batch while it is being run.
+struct RunningBatch<'a> {
+    options: &'a RunOptions,
+    prepared: PreparedSite,
+    census: Census,
+    finisher: Finisher,
+    first: u64,
+    /// For each soup, once it has ended.
+    ends: Vec<Option<Result<Measures, Limit>>>,
+    /// The lowest soup that has not ended.
+    next: u64,
+    /// The lowest soup that has not been reported.
+    unreported: u64,
+    /// The soups that wait for the finisher. Those with no checkpoint are run from their starts.
+    waiting: BTreeMap<u64, Option<Checkpoint>>,
+    waiting_tiles: usize,
 }
 
 impl Worker<'_> {
@@ -51,34 +87,49 @@ impl Worker<'_> {
         Worker { options, back_ends: BackEnds::new(options), censuses: FxHashMap::default(), last_site: None }
     }
 
+    /// Passes the soups to `report` in order: when all have ended, and before that whenever a part `is_due`.
+    ///
     /// `soups` must lie within one block. `index` is only passed on.
-    pub fn run(&mut self, index: usize, setting: &Setting, soups: Range<u64>) -> Result<Batch> {
+    pub fn run(
+        &mut self,
+        (index, setting): (usize, &Setting),
+        soups: Range<u64>,
+        is_due: &dyn Fn() -> bool,
+        report: &mut dyn FnMut(Batch) -> Result<()>,
+    ) -> Result<()> {
         self.options.interrupt.check()?;
-        let block = setting.block(soups.start).number;
-        let site = setting.site(block);
+        let site = setting.site(setting.block(soups.start).number);
         // If the batch fails, its site and its census are dropped, with whatever was half done in them.
-        let mut prepared =
+        let prepared =
             match self.last_site.take().filter(|last| last.site.setting == *setting && last.site.site == site) {
                 Some(last) => last,
                 None => PreparedSite::new(SoupSite::new(setting, site)?),
             };
         let key = CensusKey::of(setting);
-        let mut census = self.censuses.remove(&key).unwrap_or_else(|| cache::take(&key));
+        let census = self.censuses.remove(&key).unwrap_or_else(|| cache::take(&key));
+        let mut batch = RunningBatch::new(prepared, census, soups.clone(), self.options);
 
-        let mut outcomes = vec![None; (soups.end - soups.start) as usize];
         let back_end = self.back_ends.choose(setting);
-        prepared.run_soups(back_end, soups.clone(), self.options, |place, number, outcome| {
-            let Outcome::Settled(measures, ash) = outcome else { return Ok(()) };
-            outcomes[(number - soups.start) as usize] = Some(measures);
-            census.count(&ash, place, ExampleSoup { number, seed: setting.seed }, self.options)
-        })?;
-        back_end.learn(setting, &outcomes);
+        back_end.start(&batch.prepared.site, &mut batch.prepared.main.patch, soups.clone())?;
+        while batch.next < soups.end {
+            if batch.unreported < batch.next && is_due() {
+                report(batch.part(index))?;
+            }
+            if let Some(checkpoint) = batch.waiting.remove(&batch.next) {
+                batch.finish_next(checkpoint)?;
+                continue;
+            }
+            let results = back_end.run(&batch.prepared.site, &mut batch.prepared.main.patch)?;
+            assert!(!results.is_empty(), "a back end gives every soup");
+            batch.census.add_up(batch.next);
+            results.into_iter().try_for_each(|(soup, result)| batch.take(soup, result))?;
+        }
+        back_end.end(setting, &batch.outcomes(soups));
 
-        let first = ExampleSoup { number: soups.start, seed: setting.seed };
-        let tally = Tally::new(block, first, &outcomes, census.take_counts());
-        self.censuses.insert(key, census);
-        self.last_site = Some(prepared);
-        Ok(Batch { setting: index, soups, site, outcomes, tally })
+        let last = batch.part(index);
+        self.censuses.insert(key, batch.census);
+        self.last_site = Some(batch.prepared);
+        report(last)
     }
 }
 
@@ -88,54 +139,110 @@ impl Drop for Worker<'_> {
     }
 }
 
-impl PreparedSite {
-    fn new(site: SoupSite) -> PreparedSite {
-        let patch = SitePatch::new(&site);
-        PreparedSite { geometry: PatchGeometry::new(&site), geometry_edition: patch.edition(), patch, site }
+impl<'a> RunningBatch<'a> {
+    fn new(prepared: PreparedSite, census: Census, soups: Range<u64>, options: &'a RunOptions) -> RunningBatch<'a> {
+        RunningBatch {
+            options,
+            finisher: Finisher::new(&prepared.site, options),
+            prepared,
+            census,
+            first: soups.start,
+            ends: vec![None; (soups.end - soups.start) as usize],
+            next: soups.start,
+            unreported: soups.start,
+            waiting: BTreeMap::new(),
+            waiting_tiles: 0,
+        }
     }
 
-    /// Takes every soup to its end, and passes each outcome to the next stage, in no set order.
-    fn run_soups(
-        &mut self,
-        back_end: &mut dyn BackEnd,
-        soups: Range<u64>,
-        options: &RunOptions,
-        mut next_stage: impl FnMut(&mut AshPlace, u64, Outcome) -> Result<()>,
-    ) -> Result<()> {
-        let mut finisher = Finisher::new(&self.site, options);
-        let mut restarts = Vec::new();
-        back_end.start(&self.site, &mut self.patch, soups)?;
-        loop {
-            let results = back_end.run(&self.site, &mut self.patch)?;
-            if results.is_empty() {
-                break;
-            }
-            for (soup, result) in results {
-                let outcome = match result {
-                    SoupResult::Finished(outcome) => Some(outcome),
-                    SoupResult::Checkpoint(start) => finisher.run_from(&self.site, &mut self.patch, start)?,
-                    SoupResult::Restart => None,
-                };
-                match outcome {
-                    Some(outcome) => next_stage(&mut self.place(), soup, outcome)?,
-                    None => restarts.push(soup),
-                }
+    /// Takes what the back end has made of a soup.
+    fn take(&mut self, soup: u64, result: SoupResult) -> Result<()> {
+        let checkpoint = match result {
+            SoupResult::Finished(outcome) => return self.end(soup, outcome, PatchChoice::Main),
+            SoupResult::Checkpoint(start) if self.waiting_tiles < MAX_WAITING_TILES => Some(start),
+            SoupResult::Checkpoint(_) | SoupResult::Restart => None,
+        };
+        self.waiting_tiles += checkpoint.as_ref().map_or(0, Checkpoint::tiles);
+        self.waiting.insert(soup, checkpoint);
+        Ok(())
+    }
+
+    /// Runs the lowest unfinished soup by itself.
+    fn finish_next(&mut self, checkpoint: Option<Checkpoint>) -> Result<()> {
+        let PreparedSite { site, main, spare } = &mut self.prepared;
+        if let Some(start) = checkpoint {
+            self.waiting_tiles -= start.tiles();
+            if let Some(outcome) = self.finisher.run_from(site, &mut main.patch, start)? {
+                return self.end(self.next, outcome, PatchChoice::Main);
             }
         }
-        // These wait until the back end has done with the patch, since they may need a fresh one.
-        restarts.sort_unstable();
-        for soup in restarts {
-            let outcome = finisher.run_from_start(&self.site, &mut self.patch, soup)?;
-            next_stage(&mut self.place(), soup, outcome)?;
+        let (choice, surveyed) =
+            if main.patch.is_overgrown() { (PatchChoice::Spare, spare) } else { (PatchChoice::Main, main) };
+        let outcome = self.finisher.run_from_start(site, &mut surveyed.patch, self.next)?;
+        self.end(self.next, outcome, choice)
+    }
+
+    /// Takes a soup's outcome, whose ash lies on the chosen patch.
+    fn end(&mut self, number: u64, outcome: Outcome, choice: PatchChoice) -> Result<()> {
+        self.ends[(number - self.first) as usize] = Some(match outcome {
+            Outcome::Settled(measures, ash) => {
+                let soup = ExampleSoup { number, seed: self.prepared.site.setting.seed };
+                self.census.count(&ash, &mut self.prepared.place(choice), soup, self.options)?;
+                Ok(measures)
+            }
+            Outcome::Unsettled(limit) => Err(limit),
+        });
+        while self.ends.get((self.next - self.first) as usize).is_some_and(Option::is_some) {
+            self.next += 1;
         }
         Ok(())
     }
 
-    fn place(&mut self) -> AshPlace<'_> {
-        if self.geometry_edition != self.patch.edition() {
-            self.geometry = PatchGeometry::new(&self.site);
-            self.geometry_edition = self.patch.edition();
+    fn ends(&self, soups: Range<u64>) -> impl Iterator<Item = Result<Measures, Limit>> {
+        self.ends[(soups.start - self.first) as usize..(soups.end - self.first) as usize].iter().flatten().copied()
+    }
+
+    fn outcomes(&self, soups: Range<u64>) -> Vec<Option<Measures>> {
+        self.ends(soups).map(Result::ok).collect()
+    }
+
+    /// The soups that can be reported now, and have not been.
+    fn part(&mut self, index: usize) -> Batch {
+        let (soups, SoupSite { setting, site, .. }) = (self.unreported..self.next, &self.prepared.site);
+        self.unreported = soups.end;
+        self.census.add_up(soups.end);
+        let outcomes = self.outcomes(soups.clone());
+        let first = ExampleSoup { number: soups.start, seed: setting.seed };
+        let tally = Tally::new(setting.block(soups.start).number, first, &outcomes, self.census.take_counts());
+        let limits_passed = self.ends(soups.clone()).filter_map(Result::err).collect();
+        Batch { setting: index, soups, site: *site, outcomes, tally, limits_passed }
+    }
+}
+
+/// One of the patches of a [`PreparedSite`].
+#[derive(Clone, Copy)]
+enum PatchChoice {
+    Main,
+    Spare,
+}
+
+impl PreparedSite {
+    fn new(site: SoupSite) -> PreparedSite {
+        let empty = || {
+            let patch = SitePatch::new(&site);
+            SurveyedPatch { geometry: PatchGeometry::new(&site), geometry_edition: patch.edition(), patch }
+        };
+        PreparedSite { main: empty(), spare: empty(), site }
+    }
+
+    fn place(&mut self, choice: PatchChoice) -> AshPlace<'_> {
+        let SurveyedPatch { patch, geometry, geometry_edition } = match choice {
+            PatchChoice::Main => &mut self.main,
+            PatchChoice::Spare => &mut self.spare,
+        };
+        if *geometry_edition != patch.edition() {
+            (*geometry, *geometry_edition) = (PatchGeometry::new(&self.site), patch.edition());
         }
-        AshPlace { site: &self.site, patch: &mut self.patch.patch, geometry: &mut self.geometry }
+        AshPlace { site: &self.site, patch: &mut patch.patch, geometry }
     }
 }

@@ -15,6 +15,9 @@ use crate::error::invalid;
 use crate::soup::MAX_SOUPS;
 use crate::{Error, Interrupt, Result, RunOptions, Setting};
 
+/// The soups in the first turn that a setting takes, under a time limit.
+const FIRST_TURN: u64 = 4;
+
 /// The same soups of each of some settings, to be run.
 ///
 /// ```
@@ -174,14 +177,16 @@ impl<'a> Study<'a> {
 }
 
 /// The same work, always from the setting that is furthest behind. Each turn that a setting takes costs a store a rewrite of
-/// its histograms, so turns lengthen, to a sixteenth of what the setting has done.
+/// its histograms, so turns lengthen, to a sixteenth of what the setting has done. The first are less than a block, so that
+/// every setting soon has some soups, however slow they are.
 fn evenly(settings: &[Setting], work: Vec<(usize, Range<u64>)>) -> impl Iterator<Item = (usize, Range<u64>)> {
     let first = work.iter().map(|(_, soups)| soups.start).min().unwrap_or(0);
     let mut waiting: BinaryHeap<_> =
         work.into_iter().map(|(index, soups)| Reverse((soups.start, index, soups.end))).collect();
     std::iter::from_fn(move || {
         let Reverse((start, index, end)) = waiting.pop()?;
-        let pause = settings[index].block(start + (start - first) / 16).soups.end.min(end);
+        let done = start - first;
+        let pause = settings[index].block(start + done / 16).soups.end.min(start + FIRST_TURN.max(3 * done)).min(end);
         if pause < end {
             waiting.push(Reverse((pause, index, end)));
         }

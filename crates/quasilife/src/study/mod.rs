@@ -8,6 +8,7 @@ mod back_end;
 mod batch;
 #[cfg(feature = "threads")]
 mod job;
+mod limit_watcher;
 mod novelty;
 mod rows;
 mod schedule;
@@ -23,6 +24,7 @@ mod tests;
 pub use batch::Batch;
 #[cfg(feature = "threads")]
 pub use job::{Ending, Findings, Study};
+pub use limit_watcher::LimitWatcher;
 pub use novelty::Novelty;
 pub use rows::SoupRows;
 pub use schedule::run_soups;

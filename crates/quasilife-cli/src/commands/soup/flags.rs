@@ -4,7 +4,9 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 
 use anyhow::Result;
-use quasilife::{Density, Neighbourhood, Offsets, Paths, Region, Rule, Setting, Surroundings, Sweep, Symmetry, Tiling};
+use quasilife::{
+    Density, Neighbourhood, Offsets, Paths, Region, Rule, Setting, StartStates, Surroundings, Sweep, Symmetry, Tiling,
+};
 
 use crate::flags::{LimitFlags, RuleArgument, count, tilings_help};
 
@@ -29,6 +31,9 @@ pub struct SweepFlags {
     /// Names such as B3/S23, HighLife, B2/S/C4 or goucher, or files that hold tables [default: B3/S23]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = RuleArgument::parser(Rule::named_or_loaded))]
     rule: Vec<RuleArgument<Rule>>,
+    /// Start live tiles in the states 1 to N, with equal chances, or in all that the rule has
+    #[arg(long, value_name = "N|all", default_value = "1", allow_negative_numbers = true)]
+    start_states: StartStates,
     #[arg(long, value_name = "LIST", value_delimiter = ',', help = format!("{} [default: none]", Symmetry::choices()))]
     symmetry: Vec<Symmetry>,
     /// vertex or edge
@@ -88,6 +93,7 @@ impl SweepFlags {
         choose(&mut sweep.rules, self.rule.into_iter().map(|given| given.rule).collect());
         choose(&mut sweep.symmetries, self.symmetry);
         sweep.neighbourhood = self.neighbourhood;
+        sweep.start_states = self.start_states;
         sweep.sites = self.sites;
         sweep.surroundings = match (self.torus, self.bounded) {
             (true, _) => Surroundings::Torus,

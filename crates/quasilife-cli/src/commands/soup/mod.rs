@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use quasilife::{Ending, Paths, Record, Report, Store, Study, WholeFile};
+use quasilife::{Ending, LimitWatcher, Paths, Record, Report, Store, Study, WholeFile};
 
 use novelties::NoveltyPrinter;
 
@@ -122,7 +122,12 @@ impl Arguments {
         let to_run = study.soups_to_run()?;
         let progress = progress_bar(if is_endless { None } else { Some(to_run) })?;
         let mut novelties = NoveltyPrinter::new(io::stderr().is_terminal());
+        let mut limits = LimitWatcher::default();
         let findings = study.run(&options, |batch| {
+            for warning in limits.watch(&settings[batch.setting], batch) {
+                // A failure to write must not end a night's run.
+                let _ = progress.suspend(|| tell("warning", &warning));
+            }
             novelties.watch(&settings[batch.setting], &batch.tally, &progress);
             progress.inc(batch.tally.soups());
             Ok(())
@@ -163,6 +168,12 @@ impl Arguments {
             if findings.ending != Ending::Finished {
                 let advice = if store.is_some() { " They are stored, and the same command carries on." } else { "" };
                 writeln!(io::stderr(), "Stopped after {done} soups.{advice}")?;
+                if done == 0 && findings.ending != Ending::Interrupted {
+                    writeln!(
+                        io::stderr(),
+                        "No soup ended in that time. Give it longer, or lower --tiles, --max-reach or --max-generations."
+                    )?;
+                }
             }
             Ok(())
         };
@@ -176,8 +187,13 @@ impl Arguments {
 /// It shows only when standard error is a terminal.
 fn progress_bar(soups: Option<u64>) -> Result<ProgressBar> {
     let (bar, template) = match soups {
-        Some(soups) => (ProgressBar::new(soups), "{wide_bar} {human_pos} of {human_len} soups, {eta} left{msg}"),
+        Some(soups) => {
+            (ProgressBar::new(soups), "{wide_bar} {human_pos} of {human_len} soups in {elapsed}, {eta} left{msg}")
+        }
         None => (ProgressBar::no_length(), "{human_pos} soups in {elapsed_precise}{msg}"),
     };
-    Ok(bar.with_style(ProgressStyle::with_template(template)?))
+    bar.set_style(ProgressStyle::with_template(template)?);
+    // The clock shows that it is alive while slow soups are under way.
+    bar.enable_steady_tick(Duration::from_secs(1));
+    Ok(bar)
 }

@@ -7,20 +7,17 @@
 use super::vector::Vector;
 
 /// The most neighbours that a tile may have.
-pub(crate) const MAX_WIDTH: usize = 12;
+pub(crate) const MAX_WIDTH: usize = 24;
 /// The neighbours that two partners share.
 pub(super) const SHARED: usize = 4;
 
 /// The numbers of neighbours of a tile and its partner, or 0 if it has none. A tile with fewer is padded with slot 0, which
 /// is always dead.
-#[rustfmt::skip]
-pub(super) const SHAPES: [[usize; 2]; 15] = [
-    [4, 0], [8, 0], [9, 0], [10, 0], [MAX_WIDTH, 0],
-    [8, 8], [9, 8], [9, 9], [10, 8], [10, 9], [10, 10], [11, 8], [11, 9], [11, 10], [11, 11],
-];
+pub(super) const SHAPES: [[usize; 2]; 7] = [[5, 0], [9, 0], [12, 0], [MAX_WIDTH, 0], [9, 9], [10, 10], [11, 11]];
 
 /// The length of a row. A lone tile's holds itself and its neighbours. A pair's holds the two, those that they share, the
 /// rest of the first's and the rest of the second's.
+#[inline(always)]
 pub(super) const fn length([first, second]: [usize; 2]) -> usize {
     if second == 0 { 1 + first } else { first + second - SHARED }
 }
@@ -29,7 +26,7 @@ pub(super) const fn length([first, second]: [usize; 2]) -> usize {
 #[derive(Clone, Copy)]
 pub(super) struct TeamRow {
     shape: u8,
-    slots: [u32; length(SHAPES[SHAPES.len() - 1])],
+    slots: [u32; 1 + MAX_WIDTH],
 }
 
 /// A tile's slot, and its neighbours'.
@@ -85,7 +82,8 @@ impl TeamRow {
     }
 }
 
-fn team_size(shape: usize) -> usize {
+#[inline(always)]
+pub(super) fn team_size(shape: usize) -> usize {
     1 + usize::from(SHAPES[shape][1] > 0)
 }
 

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::Fill;
+use super::planes::Planes;
 use super::vector::{Deal, Vector, WORDS, bits};
+use crate::rule::circuit::Circuit;
 
 /// Soups come in groups of 64, one word for each tile of the region. Each word of the vectors draws on its own group.
 pub(super) struct Feed {
@@ -11,13 +13,14 @@ pub(super) struct Feed {
     rest: Range<u64>,
     groups: [Range<u64>; WORDS],
     /// For each tile of the region.
-    pub waiting: Vec<Vector>,
-    words: Vec<u64>,
+    pub waiting: Planes,
+    words: Vec<Vec<u64>>,
 }
 
 impl Feed {
-    pub fn new(soups: Range<u64>, tiles: usize) -> Feed {
-        Feed { rest: soups, groups: Default::default(), waiting: vec![Vector::NONE; tiles], words: vec![0; tiles] }
+    pub fn new(soups: Range<u64>, planes: usize, tiles: usize) -> Feed {
+        let (waiting, words) = (Planes::new(planes, tiles), vec![vec![0; tiles]; planes]);
+        Feed { rest: soups, groups: Default::default(), waiting, words }
     }
 
     /// The soups that have not been dealt.
@@ -26,14 +29,16 @@ impl Feed {
     }
 
     /// Chooses soups for free lanes, and tells `start` each lane and its soup.
-    pub fn deal(&mut self, free: Vector, fill: Fill, mut start: impl FnMut(usize, u64)) -> Deal {
+    pub fn deal(&mut self, free: Vector, fill: Fill, circuit: &Circuit, mut start: impl FnMut(usize, u64)) -> Deal {
         let (mut skipped, mut dealt) = ([0; WORDS], Vector::NONE);
         for (word, group) in self.groups.iter_mut().enumerate() {
             if group.is_empty() && !self.rest.is_empty() {
                 *group = self.rest.start..self.rest.end.min((self.rest.start | 63) + 1);
                 self.rest.start = group.end;
-                fill(group.start / 64, &mut self.words);
-                self.waiting.iter_mut().zip(&self.words).for_each(|(waiting, &bits)| waiting.0[word] = bits);
+                fill(group.start / 64, &|state| circuit.code(state), &mut self.words);
+                for (plane, words) in self.waiting.iter_mut().zip(&self.words) {
+                    plane.iter_mut().zip(words).for_each(|(waiting, &bits)| waiting.0[word] = bits);
+                }
             }
             skipped[word] = group.start % 64;
             for (bit, soup) in bits(free.0[word]).zip(group) {

@@ -1,196 +1,220 @@
 //! The inner loop: one generation of 256 soups, by bitwise adders over rows of neighbours.
 //!
+//! B3/S23 goes from neighbours to next state in registers. For any other rule, the neighbours of a *block* of tiles are counted,
+//! and then the rule's [circuit](crate::rule::circuit) is followed gate by gate, each for the whole block.
+//!
 //! A row holds byte offsets, unchecked when they are read: a check would add two instructions to each load.
 
 #![allow(unsafe_code)]
 
 use fearless_simd::{dispatch, prelude::*, u64x4};
 
-use super::band::{self, Band, MAX_WIDTH, SHAPES, SHARED};
+use super::adders::{Adders, TwoInputs};
+use super::band::{Band, SHAPES, SHARED, length, team_size};
+use super::planes::Planes;
 use super::vector::Vector;
 use crate::VectorLevel;
-use crate::rule::LifeLike;
+use crate::rule::circuit::{Circuit, DIGITS, SET};
 
-/// A rule, ready for the inner loop.
-pub(super) enum Circuit {
-    Conway,
-    /// Any other, as the cases in which a tile lives.
-    Cases(Vec<Case>),
+/// The tiles in a block.
+const BLOCK: usize = 16;
+
+/// A rule, with the memory that it is worked out in.
+pub(super) struct Kernel {
+    pub circuit: Circuit,
+    /// What each wire of the circuit holds, for each tile of a block.
+    wires: Vec<[Vector; BLOCK]>,
 }
 
-/// Each is all ones or all zeros.
-pub(super) struct Case {
-    /// The binary digits of a count of neighbours.
-    digits: [Vector; 4],
-    born: Vector,
-    /// Whether birth and survival differ at this count.
-    differs: Vector,
-}
-
-impl Circuit {
-    pub fn new(rule: LifeLike) -> Circuit {
-        if rule == LifeLike::CONWAY {
-            return Circuit::Conway;
+/// Evaluates `$work` in one of several copies, in which `$shape` is a constant.
+macro_rules! unrolled {
+    ($shape:ident => $work:expr) => {
+        unrolled!($shape => $work, 0 1 2 3 4 5 6)
+    };
+    ($shape:ident => $work:expr, $($each:literal)*) => {
+        match $shape {
+            $($each => {
+                let $shape = $each;
+                $work
+            })*
+            _ => unreachable!("every shape has its copy"),
         }
-        let all = |set: bool| if set { !Vector::NONE } else { Vector::NONE };
-        let case = |count: u32| {
-            let (born, survives) = (rule.lives(false, count), rule.lives(true, count));
-            let digits = [1, 2, 4, 8].map(|digit| all(count & digit != 0));
-            (born || survives).then_some(Case { digits, born: all(born), differs: all(born != survives) })
-        };
-        Circuit::Cases((0..=MAX_WIDTH as u32).filter_map(case).collect())
+    };
+}
+
+impl Kernel {
+    pub fn new(circuit: Circuit) -> Kernel {
+        let mut wires = vec![[Vector::NONE; BLOCK]; circuit.gate_wire(circuit.gates.len())];
+        wires[SET] = [!Vector::NONE; BLOCK];
+        Kernel { circuit, wires }
     }
 
     /// Writes the next state of every tile of the bands over `next`. Returns the lanes in which that changed `next`.
-    pub fn step(&self, level: VectorLevel, bands: &[Band], now: &[Vector], next: &mut [Vector]) -> Vector {
-        dispatch!(level.level, simd => self.step_bands(simd, bands, now, next))
+    pub fn step(&mut self, level: VectorLevel, bands: &[Band], now: &Planes, next: &mut Planes) -> Vector {
+        let slots = now.iter().chain(next.iter()).map(<[Vector]>::len).min().unwrap_or(0);
+        assert!(bands.iter().all(|band| band.last_slot() < slots), "every slot has a vector");
+        #[cfg(target_arch = "x86_64")]
+        if let Some(proof) = level.avx512vl {
+            return proof.vectorize(
+                #[inline(always)]
+                || self.step_bands(proof.avx2(), proof, bands, now, next),
+            );
+        }
+        dispatch!(level.level, simd => self.step_bands(simd, TwoInputs, bands, now, next))
     }
 
     #[inline(always)]
-    fn step_bands<S: Simd>(&self, simd: S, bands: &[Band], now: &[Vector], next: &mut [Vector]) -> Vector {
-        let mut changed = u64x4::splat(simd, 0);
+    fn step_bands<S: Simd>(
+        &mut self,
+        simd: S,
+        adders: impl Adders<S>,
+        bands: &[Band],
+        now: &Planes,
+        next: &mut Planes,
+    ) -> Vector {
+        let mut pass = Pass { simd, adders, changed: u64x4::splat(simd, 0) };
         for band in bands {
-            assert!(band.last_slot() < now.len().min(next.len()), "every slot has a vector");
-            let mut pass = Pass { simd, band, now, next, changed };
-            match self {
-                // Unrolling the other circuit too takes minutes to compile.
-                Circuit::Conway => {
-                    macro_rules! unrolled {
-                        ($($shape:literal)*) => {
-                            let _: [(); SHAPES.len()] = [$(pass.rows($shape, &ConwayDecision)),*];
-                        };
-                    }
-                    unrolled!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14);
-                }
-                Circuit::Cases(cases) => {
-                    for shape in 0..std::hint::black_box(SHAPES.len()) {
-                        pass.rows(shape, &cases[..]);
+            for shape in 0..SHAPES.len() {
+                if self.circuit.is_conway {
+                    unrolled!(shape => pass.conway(shape, band.rows(shape), &now[0], &mut next[0]));
+                } else {
+                    for rows in band.rows(shape).chunks(BLOCK / team_size(shape) * length(SHAPES[shape])) {
+                        pass.block(self, shape, rows, now, next);
                     }
                 }
             }
-            changed = pass.changed;
         }
-        Vector(changed.into())
+        Vector(pass.changed.into())
     }
 }
 
-/// One band's generation. `now` and `next` have a vector for each of its slots.
-struct Pass<'a, S: Simd> {
+/// One generation. It is given rows of bands, and planes that have a vector for every slot of those bands.
+struct Pass<S: Simd, A> {
     simd: S,
-    band: &'a Band,
-    now: &'a [Vector],
-    next: &'a mut [Vector],
+    adders: A,
     changed: u64x4<S>,
 }
 
-impl<S: Simd> Pass<'_, S> {
+/// Where in a row of some shape one of its tiles has a neighbour. Partners begin with the neighbours that they share, so the
+/// compiler does that work once.
+#[inline(always)]
+fn entry(shape: usize, tile: usize, neighbour: usize) -> usize {
+    match neighbour {
+        _ if team_size(shape) == 1 => 1 + neighbour,
+        ..SHARED => 2 + neighbour,
+        SHARED => 1 - tile,
+        _ => 1 + neighbour + tile * (SHAPES[shape][0] - SHARED - 1),
+    }
+}
+
+impl<S: Simd, A: Adders<S>> Pass<S, A> {
     #[inline(always)]
-    fn rows(&mut self, shape: usize, rule: &(impl Decision + ?Sized)) {
-        let (simd, now, next) = (self.simd, self.now.as_ptr(), self.next.as_mut_ptr());
-        let [first, second] = SHAPES[shape];
-        for row in self.band.rows(shape).chunks_exact(band::length(SHAPES[shape])) {
-            // SAFETY: a band's offsets are multiples of a vector's size, and at most that of its last slot, which lies
-            // within `now`.
-            let at = |entry: usize| load(simd, unsafe { &*now.byte_add(row[entry] as usize) });
-            let mut write = |entry: usize, state: u64x4<S>| {
-                // SAFETY: the same holds of `next`, which is borrowed for writing.
-                let target = unsafe { &mut *next.byte_add(row[entry] as usize) };
-                self.changed |= state ^ load(simd, target);
-                target.0 = state.into();
-            };
-            if second == 0 {
-                write(0, rule.next(at(0), first, |neighbour| at(1 + neighbour)));
-            } else {
-                // Both begin with the shared neighbours, so the compiler does that work once.
-                let entry = |neighbour: usize, partner: usize, rest: usize| match neighbour {
-                    ..SHARED => 2 + neighbour,
-                    SHARED => partner,
-                    _ => rest + neighbour - SHARED - 1,
-                };
-                let one = rule.next(at(0), first, |neighbour| at(entry(neighbour, 1, 2 + SHARED)));
-                let other = rule.next(at(1), second, |neighbour| at(entry(neighbour, 0, 1 + first)));
-                write(0, one);
-                write(1, other);
+    fn load(&self, vector: &Vector) -> u64x4<S> {
+        u64x4::simd_from(self.simd, vector.0)
+    }
+
+    #[inline(always)]
+    fn read(&self, plane: &[Vector], offset: u32) -> u64x4<S> {
+        // SAFETY: a band's offsets are multiples of a vector's size, and at most that of its last slot, which lies within
+        // the plane.
+        self.load(unsafe { &*plane.as_ptr().byte_add(offset as usize) })
+    }
+
+    #[inline(always)]
+    fn write(&mut self, plane: &mut [Vector], offset: u32, bits: u64x4<S>) {
+        // SAFETY: as in `read`.
+        let target = unsafe { &mut *plane.as_mut_ptr().byte_add(offset as usize) };
+        self.changed |= bits ^ self.load(target);
+        target.0 = bits.into();
+    }
+
+    #[inline(always)]
+    fn conway(&mut self, shape: usize, rows: &[u32], now: &[Vector], next: &mut [Vector]) {
+        for row in rows.chunks_exact(length(SHAPES[shape])) {
+            let first = self.conway_tile(shape, row, 0, now);
+            if team_size(shape) == 2 {
+                let second = self.conway_tile(shape, row, 1, now);
+                self.write(next, row[1], second);
+            }
+            self.write(next, row[0], first);
+        }
+    }
+
+    #[inline(always)]
+    fn conway_tile(&self, shape: usize, row: &[u32], tile: usize, now: &[Vector]) -> u64x4<S> {
+        self.adders.conway(
+            self.read(now, row[tile]),
+            SHAPES[shape][tile],
+            #[inline(always)]
+            |neighbour| self.read(now, row[entry(shape, tile, neighbour)]),
+        )
+    }
+
+    #[inline(always)]
+    fn block(
+        &mut self,
+        Kernel { circuit, wires }: &mut Kernel,
+        shape: usize,
+        rows: &[u32],
+        now: &Planes,
+        next: &mut Planes,
+    ) {
+        // A block that is not full reads slot 0 for the rest.
+
+        let mut offsets = [0; BLOCK];
+        let tiles = unrolled!(shape => list_tiles(shape, rows, &mut offsets));
+        for counter in 0..circuit.counters {
+            let digits = wires[circuit.digit_wire(counter, 0)..].first_chunk_mut().expect("each digit has a wire");
+            unrolled!(shape => self.count(shape, rows, &now[counter], digits));
+        }
+        for (plane, wire) in now.iter().zip(&mut wires[circuit.plane_wire(0)..]) {
+            for (bits, offset) in wire.iter_mut().zip(offsets) {
+                bits.0 = self.read(plane, offset).into();
+            }
+        }
+        for (gate, wire) in circuit.gates.iter().zip(circuit.gate_wire(0)..) {
+            let (inputs, outputs) = wires.split_at_mut(wire);
+            let (choice, if_set, if_clear) = (&inputs[gate.choice], &inputs[gate.if_set], &inputs[gate.if_clear]);
+            for (tile, output) in outputs[0].iter_mut().enumerate() {
+                let (if_set, if_clear) = (self.load(&if_set[tile]), self.load(&if_clear[tile]));
+                output.0 = self.adders.choose(self.load(&choice[tile]), if_set, if_clear).into();
+            }
+        }
+        for (plane, &wire) in next.iter_mut().zip(&circuit.outputs) {
+            for (bits, &offset) in wires[wire].iter().zip(&offsets[..tiles]) {
+                self.write(plane, offset, self.load(bits));
             }
         }
     }
-}
 
-#[inline(always)]
-fn load<S: Simd>(simd: S, vector: &Vector) -> u64x4<S> {
-    u64x4::simd_from(simd, vector.0)
-}
-
-trait Decision {
-    /// The next state of a tile with `width` neighbours, at least 4, whose vectors `at` gives.
-    fn next<S: Simd>(&self, alive: u64x4<S>, width: usize, at: impl Fn(usize) -> u64x4<S>) -> u64x4<S>;
-}
-
-/// Adds up the neighbours, and returns the sum's lowest digit. Carries, which are worth 2, are passed on one or two at a
-/// time, as whether there is any and whether there is just one.
-///
-/// Two full adders that give their carries in that form need no more gates than two that do not (Demenkov, Kojevnikov,
-/// Kulikov and Yaroslavtsev, 2010), and leave less to do.
-#[inline(always)]
-fn add<S: Simd>(width: usize, at: impl Fn(usize) -> u64x4<S>, mut carries: impl FnMut(u64x4<S>, u64x4<S>)) -> u64x4<S> {
-    let (mut ones, mut added) = (at(0), 1);
-    while width - added >= 4 {
-        let (a, c) = (at(added), at(added + 2));
-        let (first, second) = (a ^ at(added + 1), c ^ at(added + 3));
-        let (mixed, sum) = (first | (a ^ ones), first ^ ones);
-        let single = mixed ^ ((c ^ sum) & !second);
-        carries((mixed ^ sum) | single, single);
-        (ones, added) = (sum ^ second, added + 4);
-    }
-    if width - added >= 2 {
-        let (a, b) = (at(added), at(added + 1));
-        let carry = a & b | (a ^ b) & ones;
-        carries(carry, carry);
-        (ones, added) = (a ^ b ^ ones, added + 2);
-    }
-    if width > added {
-        carries(ones & at(added), ones & at(added));
-        ones ^= at(added);
-    }
-    ones
-}
-
-struct ConwayDecision;
-
-impl Decision for ConwayDecision {
+    /// Adds up one plane over the neighbours of each tile of a block.
     #[inline(always)]
-    fn next<S: Simd>(&self, alive: u64x4<S>, width: usize, at: impl Fn(usize) -> u64x4<S>) -> u64x4<S> {
-        // The count is 2 or 3 when there is exactly one carry.
-        let [mut odd, mut some, mut several] = [u64x4::splat(alive.simd, 0); 3];
-        let ones = add(
-            width,
-            at,
-            #[inline(always)]
-            |any, single| (odd, some, several) = (odd ^ single, some | any, several | some & any),
-        );
-        odd & !several & (ones | alive)
-    }
-}
-
-impl Decision for [Case] {
-    #[inline(always)]
-    fn next<S: Simd>(&self, alive: u64x4<S>, width: usize, at: impl Fn(usize) -> u64x4<S>) -> u64x4<S> {
-        let simd = alive.simd;
-        let [mut twos, mut fours, mut eights, mut lives] = [u64x4::splat(simd, 0); 4];
-        let ones = add(
-            width,
-            at,
-            #[inline(always)]
-            |any, single| {
-                let carry = any & (twos | !single);
-                (twos, fours, eights) = (twos ^ single, fours ^ carry, eights | fours & carry);
-            },
-        );
-        for Case { digits, born, differs } in self {
-            let low = (ones ^ load(simd, &digits[0])) | (twos ^ load(simd, &digits[1]));
-            let high = (fours ^ load(simd, &digits[2])) | (eights ^ load(simd, &digits[3]));
-            lives |= !(low | high) & (load(simd, born) ^ load(simd, differs) & alive);
+    fn count(&self, shape: usize, rows: &[u32], plane: &[Vector], digits: &mut [[Vector; BLOCK]; DIGITS]) {
+        for (row, place) in rows.chunks_exact(length(SHAPES[shape])).zip((0..BLOCK).step_by(team_size(shape))) {
+            let first = self.sum(shape, row, 0, plane);
+            if team_size(shape) == 2 {
+                let second = self.sum(shape, row, 1, plane);
+                (0..DIGITS).for_each(|digit| digits[digit][place + 1].0 = second[digit].into());
+            }
+            (0..DIGITS).for_each(|digit| digits[digit][place].0 = first[digit].into());
         }
-        lives
     }
+
+    #[inline(always)]
+    fn sum(&self, shape: usize, row: &[u32], tile: usize, plane: &[Vector]) -> [u64x4<S>; DIGITS] {
+        self.adders.digits(
+            SHAPES[shape][tile],
+            #[inline(always)]
+            |neighbour| self.read(plane, row[entry(shape, tile, neighbour)]),
+        )
+    }
+}
+
+/// Fills in the offsets of the tiles of some rows, and says how many there are.
+#[inline(always)]
+fn list_tiles(shape: usize, rows: &[u32], offsets: &mut [u32; BLOCK]) -> usize {
+    let (rows, team) = (rows.chunks_exact(length(SHAPES[shape])), team_size(shape));
+    let tiles = rows.len() * team;
+    rows.zip(offsets.chunks_exact_mut(team)).for_each(|(row, offsets)| offsets.copy_from_slice(&row[..team]));
+    tiles
 }

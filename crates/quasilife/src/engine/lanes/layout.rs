@@ -14,8 +14,8 @@ use smallvec::SmallVec;
 use super::band::{Band, MAX_WIDTH, TeamRow};
 use crate::tiling::{Index, Patch};
 
-/// Rows are sorted by shape only within bands of this many teams, whose vectors stay in the cache.
-const BAND: usize = 1024;
+/// Rows are sorted by shape only within bands of this many slots, whose vectors stay in the cache.
+const BAND: usize = 512;
 /// What being open adds to a tile's demand. It is more than all its neighbours can.
 const OPEN: u8 = 64;
 
@@ -44,25 +44,22 @@ pub(super) struct Layout {
     threshold: u8,
     /// Of the teams outside the region, stepped or not.
     rows: Vec<TeamRow>,
-    /// All but the last never change.
+    /// A team is in the band of its first slot.
     pub bands: Vec<Band>,
 }
 
 impl Layout {
-    pub fn new(patch: &mut Patch, region: &[Index], threshold: u8) -> Layout {
+    pub fn new(patch: &mut Patch, region: &[Index], least_for_birth: u8) -> Layout {
+        let threshold = least_for_birth.min(MAX_WIDTH as u8 + 1);
         let (tiles, statuses) = (vec![Index(0)], vec![SlotStatus::default()]);
         let mut layout = Layout { tiles, statuses, region: region.len(), threshold, ..Layout::default() };
         layout.open = region.iter().map(|&tile| layout.slot(tile)).collect();
         let slots = 1..=region.len() as u32;
-        let mut teams = 0usize;
+
         for slot in slots.clone() {
             if !layout.statuses[slot as usize].is_stepped {
                 let row = layout.team_up(patch, slot, |other, status| slots.contains(&other) && !status.is_stepped);
-                if teams.is_multiple_of(BAND) {
-                    layout.bands.push(Band::default());
-                }
                 layout.step(&row);
-                teams += 1;
             }
         }
         slots.for_each(|slot| layout.add_demand(patch, slot));
@@ -103,7 +100,9 @@ impl Layout {
     }
 
     fn step(&mut self, row: &TeamRow) {
-        self.bands.last_mut().expect("a region has a tile").push(row);
+        let band = row.team()[0] as usize / BAND;
+        self.bands.resize_with(self.bands.len().max(band + 1), Band::default);
+        self.bands[band].push(row);
         for &slot in row.team() {
             self.statuses[slot as usize].is_stepped = true;
             self.rim.push(slot);
@@ -207,6 +206,8 @@ impl Layout {
             statuses[slot as usize].is_stepped = demand >= self.threshold;
             demand >= self.threshold
         });
-        self.bands.last_mut().expect("a region has a tile").retain(|slot| statuses[slot].is_stepped);
+        for band in self.bands.iter_mut().skip(self.region / BAND) {
+            band.retain(|slot| statuses[slot].is_stepped);
+        }
     }
 }

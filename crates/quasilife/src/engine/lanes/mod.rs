@@ -1,4 +1,4 @@
-//! The engine for soups: each tile has one vector, and each soup one bit of it, its *lane*.
+//! The engine for soups: each tile has a vector for each plane of its state, and each soup one bit of it, its *lane*.
 //!
 //! Two or four generations are kept, in a ring. Each new one is compared with the one that it overwrites, which gives the
 //! exact lifetime of every soup whose period divides that number: nearly all. Every twelve generations, an *epoch*,
@@ -12,27 +12,34 @@
 //!
 //! Soups also leave when they would be cheaper to run alone: the last few, and those that wander far.
 
+mod adders;
 mod band;
 mod epoch;
 mod feed;
 mod kernel;
 mod layout;
+mod phases;
+mod planes;
+#[cfg(test)]
+mod tests;
 mod vector;
 
 use std::ops::Range;
 
 pub(crate) use band::MAX_WIDTH;
 use epoch::LaneState;
+pub(crate) use epoch::MAX_SLOTS;
+pub(crate) use phases::Phases;
 pub(crate) use vector::LANES;
 
-use crate::rule::LifeLike;
+use crate::rule::circuit::Circuit;
 use crate::tiling::{Index, Patch};
 use crate::{Interrupt, Result, VectorLevel};
 
 /// The soups to run, and how.
 pub(crate) struct LaneSetup {
     pub soups: Range<u64>,
-    pub rule: LifeLike,
+
     pub max_generations: u64,
     pub max_reach: u64,
     pub level: VectorLevel,
@@ -46,8 +53,9 @@ pub(crate) enum Ring {
     Four,
 }
 
-/// Given a group's number, fills a word for each tile of the region, with bit b from soup 64 × group + b.
-pub(crate) type Fill<'a> = &'a dyn Fn(u64, &mut [u64]);
+/// Given a group's number and each state's code, fills each plane with a word for each tile of the region. Bit b is from
+/// soup 64 × group + b.
+pub(crate) type Fill<'a> = &'a dyn Fn(u64, &dyn Fn(u8) -> u32, &mut [Vec<u64>]);
 
 /// Soups that have left their lanes.
 #[derive(Default)]
@@ -62,8 +70,10 @@ pub(crate) struct LaneExits {
 pub(crate) enum LaneExit {
     /// It has a period that divides 4. It may be past a limit all the same. `cycle` is a part of [`LaneExits::cycles`].
     Settled { lifetime: u64, reach: u64, cycle: Range<usize> },
-    /// It is known to be past a limit.
-    Unsettled,
+    /// It has reached more tiles than it may.
+    TooWide,
+    /// It has not repeated in the generations that it may take.
+    TooLong,
     /// It should be run alone from here.
     Checkpoint(Checkpoint),
     /// It should be run alone from its start.
@@ -73,37 +83,15 @@ pub(crate) enum LaneExit {
 /// A soup at some generation.
 pub(crate) struct Checkpoint {
     pub generation: u64,
-    pub alive: Vec<Index>,
+    pub alive: Vec<(Index, u8)>,
     /// Tiles outside the region that it reaches, then or later.
     pub reached: Vec<Index>,
 }
 
-/// Whether a tile is alive in each of four phases. Bit p is for the generations that are p mod 4.
-#[derive(Clone, Copy)]
-pub(crate) struct Phases(pub u8);
-
-impl Phases {
-    pub const ALWAYS_ALIVE: Phases = Phases(0b1111);
-
-    /// From one bit of a word for each phase.
-    #[inline(always)]
-    fn from_words(words: [u64; 4], bit: usize) -> Phases {
-        let state = |phase: usize| (words[phase] >> bit & 1) as u8;
-        Phases(state(0) | state(1) << 1 | state(2) << 2 | state(3) << 3)
-    }
-
-    #[inline]
-    pub fn state(self, generation: u64) -> u8 {
-        self.0 >> (generation % 4) & 1
-    }
-
-    /// The least period of a tile that is alive at some time.
-    #[inline]
-    pub fn period(self) -> u32 {
-        let (first_half, second_half) = (self.0 & 0b11, self.0 >> 2);
-        // Which it is cannot be predicted, so there is no branch.
-        let doublings = u8::from(self.0 != Phases::ALWAYS_ALIVE.0) + u8::from(first_half != second_half);
-        1 << doublings
+impl Checkpoint {
+    /// How many tiles it lists.
+    pub fn tiles(&self) -> usize {
+        self.alive.len() + self.reached.len()
     }
 }
 
@@ -117,15 +105,15 @@ enum StateForRing {
 
 impl Lanes {
     /// The region must have a tile. Its tiles are best given from the middle outwards.
-    pub fn new(patch: &mut Patch, region: &[Index], ring: Ring, setup: LaneSetup) -> Lanes {
+    pub fn new(patch: &mut Patch, region: &[Index], circuit: Circuit, ring: Ring, setup: LaneSetup) -> Lanes {
         Lanes(match ring {
-            Ring::Two => StateForRing::Two(Box::new(LaneState::new(patch, region, setup))),
-            Ring::Four => StateForRing::Four(Box::new(LaneState::new(patch, region, setup))),
+            Ring::Two => StateForRing::Two(Box::new(LaneState::new(patch, region, circuit, setup))),
+            Ring::Four => StateForRing::Four(Box::new(LaneState::new(patch, region, circuit, setup))),
         })
     }
 
-    /// Runs on until many soups have left their lanes, and gives them. Each leaves once, in no set order,
-    /// and none is given when all have. The patch must be the same each time, though it may have grown.
+    /// Runs on until many soups have left their lanes, or some have and a moment has passed, and gives them. Each leaves
+    /// once, in no set order. The patch must be the same each time, though it may have grown.
     pub fn run(&mut self, patch: &mut Patch, fill: Fill, interrupt: &Interrupt) -> Result<LaneExits> {
         match &mut self.0 {
             StateForRing::Two(state) => state.run(patch, fill, interrupt),

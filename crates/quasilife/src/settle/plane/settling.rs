@@ -147,7 +147,7 @@ impl OpenPlane {
         }
         let mut last = checkpoints.pop().expect("the first checkpoint stays");
         last.advance_to(limit.max(last.generation), &self.interrupt)?;
-        Ok((Outcome::Unsettled, last))
+        Ok((Outcome::Unsettled(limits.passed_at(last.run.reach())), last))
     }
 
     /// Tries each way of telling the spaceships from the rest.

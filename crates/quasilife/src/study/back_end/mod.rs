@@ -28,12 +28,12 @@ pub(super) trait BackEnd {
     /// Takes on a batch, in place of any that it had. The site and the patch stay the same until the next.
     fn start(&mut self, site: &SoupSite, patch: &mut SitePatch, soups: Range<u64>) -> Result<()>;
 
-    /// Runs on until it is done with some soups, and gives them with their numbers. Each is given once, in any order, and then
-    /// there are none. Indices of tiles hold until the next call.
+    /// Runs on until it is done with some soups, and gives them with their numbers. Each is given once, in any order.
+    /// Indices of tiles hold until the next call.
     fn run(&mut self, site: &SoupSite, patch: &mut SitePatch) -> Result<Vec<(u64, SoupResult)>>;
 
-    /// Is told how a whole batch came out, so that it can run the next one faster. None is an unsettled soup.
-    fn learn(&mut self, _setting: &Setting, _measures: &[Option<Measures>]) {}
+    /// Ends a batch. It is told how that came out, so that it can run the next one faster. None is an unsettled soup.
+    fn end(&mut self, _setting: &Setting, _measures: &[Option<Measures>]) {}
 }
 
 /// What a back end makes of one soup.

@@ -54,20 +54,20 @@ impl Finisher {
     /// It may make the patch afresh.
     pub fn run_from_start(&mut self, site: &SoupSite, patch: &mut SitePatch, soup: u64) -> Result<Outcome> {
         patch.prepare(site);
-        let tiles: Vec<_> = self.soup_tiles.alive(site, &patch.region, soup).map(|tile| (tile, 1)).collect();
+        let tiles: Vec<_> = self.soup_tiles.alive(site, &patch.region, soup).collect();
         self.settler.settle(&mut patch.patch, &tiles, patch.reach.clone(), site.setting.limits)
     }
 
     /// Gives None if the soup must be run from its start after all.
     pub fn run_from(&mut self, site: &SoupSite, patch: &mut SitePatch, start: Checkpoint) -> Result<Option<Outcome>> {
-        if patch.is_full() {
+        if patch.is_overgrown() {
             return Ok(None);
         }
         let mut reach = patch.reach.clone();
         reach.extend(start.reached);
-        let tiles: Vec<_> = start.alive.into_iter().map(|tile| (tile, 1)).collect();
+
         let limits = site.setting.limits;
-        Ok(match self.settler.settle(&mut patch.patch, &tiles, reach, limits)? {
+        Ok(match self.settler.settle(&mut patch.patch, &start.alive, reach, limits)? {
             // It was in its cycle already, so its lifetime is unknown.
             Outcome::Settled(Measures { lifetime: 0, .. }, _) if start.generation > 0 => None,
             // Counting from the checkpoint gave it more time than its limit.
@@ -75,7 +75,7 @@ impl Finisher {
                 let lifetime = start.generation + measures.lifetime;
                 Some(Outcome::within(limits, Measures { lifetime, ..measures }, ash))
             }
-            Outcome::Unsettled => Some(Outcome::Unsettled),
+            unsettled => Some(unsettled),
         })
     }
 }

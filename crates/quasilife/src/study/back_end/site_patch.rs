@@ -6,8 +6,6 @@ use crate::tiling::{Index, Patch};
 
 /// A patch that soups have grown by more tiles than this is made afresh when that can be done.
 const MAX_GROWTH: usize = 500_000;
-/// One that they have grown by more than this is not to be grown further.
-const MAX_GROWTH_IN_USE: usize = 4 * MAX_GROWTH;
 
 /// It is empty until it is [prepared](Self::prepare).
 pub(in crate::study) struct SitePatch {
@@ -34,7 +32,7 @@ impl SitePatch {
 
     /// Makes sure that it holds the region and is not overgrown. No index may be in use.
     pub fn prepare(&mut self, site: &SoupSite) {
-        if self.edition > 0 && !self.has_grown_by(MAX_GROWTH) {
+        if self.edition > 0 && !self.is_overgrown() {
             return;
         }
         *self = SitePatch { edition: self.edition + 1, ..SitePatch::new(site) };
@@ -47,13 +45,8 @@ impl SitePatch {
         self.edition
     }
 
-    /// Whether a soup should wait for a fresh patch, and not be run on this one.
-    pub fn is_full(&self) -> bool {
-        self.has_grown_by(MAX_GROWTH_IN_USE)
-    }
-
-    /// Whether it has that many tiles more than twice the number that it was made with.
-    fn has_grown_by(&self, tiles: usize) -> bool {
-        self.patch.len() > 2 * self.fresh_size + tiles
+    /// Whether no more soups should be started on it.
+    pub fn is_overgrown(&self) -> bool {
+        self.patch.len() > 2 * self.fresh_size + MAX_GROWTH
     }
 }

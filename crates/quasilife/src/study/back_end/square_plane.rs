@@ -52,7 +52,7 @@ impl BackEnd for SquarePlaneBackEnd<'_> {
         let (Some(settler), Some(batch)) = (&mut self.settler, &mut self.batch) else { return Ok(Vec::new()) };
         let Some(soup) = batch.soups.next() else { return Ok(Vec::new()) };
         let mut plane = batch.empty.clone();
-        plane.flip(batch.soup_tiles.alive(site, &site.region, soup).map(|cell| cell.column_and_row()))?;
+        plane.flip(batch.soup_tiles.alive(site, &site.region, soup).map(|(cell, _)| cell.column_and_row()))?;
         Ok(vec![(soup, SoupResult::Finished(settler.settle(plane, site.setting.limits)?))])
     }
 }

@@ -11,7 +11,8 @@ use crate::{Result, RunOptions, Setting};
 
 /// Runs ranges of soups, each given with an index into `settings`, and passes them to `visit` in batches, in that order.
 ///
-/// After an interrupt or a failure, what has been visited is whole and has no gap.
+/// Slow soups come in small batches, about one a second, so where batches end may differ from run to run. What they add up to
+/// does not. After an interrupt or a failure, what has been visited is whole and has no gap.
 ///
 /// ```
 /// use quasilife::{RunOptions, Summary, Sweep, Tally, run_soups};
@@ -47,7 +48,9 @@ pub(super) fn run_on_this_thread(
     mut visit: impl FnMut(Batch) -> Result<()>,
 ) -> Result<()> {
     let mut worker = super::batch::Worker::new(options);
-    for_each_batch(settings, work, options, |index, soups| visit(worker.run(index, &settings[index], soups)?))
+    for_each_batch(settings, work, options, |index, soups| {
+        worker.run((index, &settings[index]), soups, &|| false, &mut visit)
+    })
 }
 
 /// Visits the work in order, cut so that each part lies at one site and suits its back end.

@@ -1,19 +1,21 @@
 //! Spreading batches over threads.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
-
 use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::for_each_batch;
 use crate::study::batch::Worker;
-use crate::{Batch, Interrupt, Result, RunOptions, Setting};
+use crate::{Batch, Error, Interrupt, Result, RunOptions, Setting};
 
 /// How many batches each thread may be ahead of the oldest unfinished one.
 const LEAD: usize = 4;
+/// How often a slow batch reports the soups that it has done.
+const REPORT_EVERY: Duration = Duration::from_secs(1);
 
 /// See [`run_soups`](super::run_soups).
 pub(super) fn run(
@@ -30,9 +32,25 @@ pub(super) fn run(
     let serve = || {
         let mut worker = Worker::new(&own);
         while let Some((index, soups, reply)) = queue.lock().ok().and_then(|queue| queue.recv().ok()) {
-            if reply.send(worker.run(index, &settings[index], soups)).is_err() {
+            let since = Cell::new(Instant::now());
+            let mut report = |part| {
+                since.set(Instant::now());
+                reply.send(Ok(part)).map_err(|_| Error::Interrupted)
+            };
+            let is_due = || since.get().elapsed() >= REPORT_EVERY;
+            if let Err(error) = worker.run((index, &settings[index]), soups, &is_due, &mut report)
+                && reply.send(Err(error)).is_err()
+            {
                 break;
             }
+        }
+    };
+    let mut receive = |(end, reply): &(u64, mpsc::Receiver<Result<Batch>>)| loop {
+        let part = wait(reply, &options.interrupt)?;
+        let is_last = part.soups.end == *end;
+        visit(part)?;
+        if is_last {
+            return Ok(());
         }
     };
     thread::scope(|scope| {
@@ -40,8 +58,8 @@ pub(super) fn run(
         let (mut replies, mut started) = (VecDeque::new(), 0);
         for_each_batch(settings, work, options, |index, soups| {
             let (reply, receiver) = mpsc::channel();
+            replies.push_back((soups.end, receiver));
             orders.send((index, soups, reply)).expect("the queue outlives the orders");
-            replies.push_back(receiver);
             if started < threads {
                 thread::Builder::new().spawn_scoped(scope, serve)?;
                 started += 1;
@@ -49,11 +67,11 @@ pub(super) fn run(
             if replies.len() > LEAD * threads
                 && let Some(oldest) = replies.pop_front()
             {
-                visit(wait(&oldest, &options.interrupt)?)?;
+                receive(&oldest)?;
             }
             Ok(())
         })?;
-        replies.iter().try_for_each(|reply| visit(wait(reply, &options.interrupt)?))
+        replies.iter().try_for_each(receive)
     })
 }
 

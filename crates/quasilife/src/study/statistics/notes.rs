@@ -5,7 +5,7 @@ use crate::study::Measure;
 use crate::study::tally::{GROUPS, SiteChoice};
 
 pub(crate) fn notes(pools: &[Pool]) -> Vec<String> {
-    [few_sites(pools), unsettled(pools)].into_iter().flatten().collect()
+    [few_sites(pools), unsettled(pools), lifeless(pools)].into_iter().flatten().collect()
 }
 
 fn few_sites(pools: &[Pool]) -> Option<String> {
@@ -46,6 +46,23 @@ fn unsettled(pools: &[Pool]) -> Option<String> {
          settle them.",
         share_of_settings(affected.len(), pools.len())
     ))
+}
+
+/// Some rules do nothing unless their states meet.
+fn lifeless(pools: &[Pool]) -> Option<String> {
+    let is_lifeless = |pool: &&Pool| {
+        let has_unused_states = pool.setting.start_states == 1 && pool.setting.rule.states() > 2;
+        let lifetimes = pool.tally.distribution(Measure::Lifetime).histogram.keys();
+        has_unused_states && pool.setting.density.to_f64() > 0.0 && pool.tally.unsettled == 0 && lifetimes.eq(&[0])
+    };
+    let lifeless = pools.iter().filter(is_lifeless).count();
+    (lifeless > 0).then(|| {
+        format!(
+            "Every soup has lifetime 0{}. Live tiles all start in state 1; to use the rule's other states too, give \
+             --start-states all.",
+            share_of_settings(lifeless, pools.len())
+        )
+    })
 }
 
 fn share_of_settings(some: usize, all: usize) -> String {

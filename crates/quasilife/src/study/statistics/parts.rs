@@ -9,6 +9,7 @@ pub(crate) enum SettingPart {
     Offsets,
     Neighbourhood,
     Rule,
+    StartStates,
     Region,
     Boundary,
     Symmetry,
@@ -20,13 +21,14 @@ pub(crate) enum SettingPart {
 }
 
 impl SettingPart {
-    pub const ALL: [SettingPart; 12] = {
+    pub const ALL: [SettingPart; 13] = {
         use SettingPart::*;
         [
             Tiling,
             Offsets,
             Neighbourhood,
             Rule,
+            StartStates,
             Region,
             Boundary,
             Symmetry,
@@ -45,6 +47,7 @@ impl SettingPart {
         let parts = [
             (SettingPart::Offsets, setting.has_own_offsets()),
             (SettingPart::Neighbourhood, setting.neighbourhood != Neighbourhood::default()),
+            (SettingPart::StartStates, setting.start_states > 1),
             (SettingPart::Symmetry, !setting.symmetry.is_none()),
             (SettingPart::MaxGenerations, setting.limits.max_generations() != usual.max_generations()),
             (SettingPart::MaxReach, setting.limits.max_reach() != usual.max_reach()),

@@ -22,7 +22,8 @@ pub struct Summary {
     pub settings: Vec<SettingSummary>,
     /// Each measure, for each pair of settings that differ only in tiling.
     pub comparisons: Vec<Comparison>,
-    /// What a reader must know not to be misled by the figures, a few sentences each: few sites, and unsettled soups.
+    /// What a reader must know not to be misled by the figures, a few sentences each: few sites, unsettled soups, and
+    /// soups that never change.
     pub notes: Vec<String>,
 }
 
@@ -40,6 +41,8 @@ pub struct SettingSummary {
     pub neighbourhood: String,
     /// Its rule.
     pub rule: String,
+    /// Live tiles start in the states from 1 to this.
+    pub start_states: u8,
     /// The size of its region, unless that is a box on a tiling other than the square grid.
     pub tiles: Option<u64>,
     /// Its region as `WxH`, if that is a box.
@@ -176,6 +179,7 @@ impl SettingSummary {
             offsets: setting.tiling.offsets().map(ToString::to_string),
             neighbourhood: setting.neighbourhood.to_string(),
             rule: setting.rule.to_string(),
+            start_states: setting.start_states,
             tiles: setting.tiles(),
             sides: region.sides().map(|_| region.to_string()),
             symmetry: setting.symmetry.to_string(),
@@ -226,6 +230,7 @@ impl SettingSummary {
             SettingPart::Offsets if is_unusual => format!("offsets {}", self.offsets.as_deref().unwrap_or_default()),
             SettingPart::Neighbourhood if is_unusual => format!("{} neighbours", self.neighbourhood),
             SettingPart::Rule => self.rule.clone(),
+            SettingPart::StartStates if is_unusual => format!("{} start states", self.start_states),
             SettingPart::Region => {
                 self.sides.clone().unwrap_or_else(|| format!("{} tiles", self.tiles.unwrap_or_default()))
             }

@@ -36,7 +36,7 @@ pub fn settings(store: &Connection) -> StoreResult<Vec<Setting>> {
         let Setting { neighbourhood, region, symmetry, surroundings, density, seed, sites, limits, .. } = *setting;
         let tiling = (setting.tiling.name(), setting.tiling.offsets().map(ToString::to_string));
         let rest = (region, symmetry, limits.max_generations(), limits.max_reach(), sites, density, seed);
-        (surroundings, tiling, neighbourhood.to_string(), setting.rule.word(), rest)
+        (surroundings, tiling, neighbourhood.to_string(), setting.rule.word(), setting.start_states, rest)
     });
     Ok(settings)
 }
@@ -147,7 +147,7 @@ pub fn add(store: &Connection, record: &Record) -> StoreResult<()> {
 
 fn write_setting(store: &Connection, setting: &Setting) -> StoreResult<i64> {
     let mut insert =
-        store.prepare_cached("INSERT INTO settings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        store.prepare_cached("INSERT INTO settings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
     Ok(insert.insert(params![
         setting.to_string(),
         setting.tiling.name(),
@@ -163,6 +163,7 @@ fn write_setting(store: &Connection, setting: &Setting) -> StoreResult<i64> {
         setting.limits.max_generations(),
         setting.limits.max_reach(),
         setting.sites,
+        setting.start_states,
     ])?)
 }
 

@@ -1,0 +1,192 @@
+//! The end of an epoch: which soups leave their lanes, and what they take with them.
+
+use super::{EPOCH, Lane, LaneState, MARK_INTERVAL, ever_set};
+use crate::engine::lanes::planes::Planes;
+use crate::engine::lanes::vector::{Counts, Vector, WORDS, bits};
+use crate::engine::lanes::{Checkpoint, LaneExit, Phases};
+
+const FIRST_COMPARISON: u64 = 5 * EPOCH;
+/// The age at which a soup gets its first anchor.
+const FIRST_ANCHOR: u64 = 1000;
+/// The cost of one changed tile in the sparse engine, in units of one tile stepped in this engine.
+const CHANGE_COST: u64 = 12;
+/// A soup is wandering when it has reached so many more tiles outside the region than there are in it.
+const WANDERING_REACH: u64 = 2000;
+/// The most tiles that a lane keeps room for, from one soup's cycle to the next.
+const MAX_KEPT_CYCLE: usize = 4096;
+
+impl<const RING: usize> LaneState<RING> {
+    #[inline(always)]
+    pub(super) fn release_all_that_are_done(&mut self) {
+        let reaches = Counts::of(self.layout.outside(), |slot| self.reached[slot]);
+        let too_wide = match self.setup.max_reach.checked_sub(self.layout.region as u64) {
+            Some(most_outside) => reaches.over(most_outside),
+            None => !Vector::NONE,
+        };
+        self.release(too_wide, || LaneExit::TooWide);
+        match self.settled & self.running {
+            Vector::NONE => {}
+            settled if self.planes() == 1 => self.gather_two_states(settled),
+            settled => self.gather_many_states(settled),
+        }
+        self.release_settled(&reaches);
+        self.release(self.returned, || LaneExit::Restart);
+        self.release_marked();
+        if self.time.is_multiple_of(MARK_INTERVAL) {
+            self.review_anchors();
+        }
+        self.release_cheap(&reaches);
+    }
+
+    /// Fills in the cycles of some lanes, if there is one plane.
+    #[inline(always)]
+    fn gather_two_states(&mut self, wanted: Vector) {
+        let length = self.reached.len();
+        let ring = self.ring.each_ref().map(|phase| &phase[0][..length]);
+        // Which slots hold a tile cannot be predicted, nor which of their words, so both are listed with no branch.
+        let [slots, words] = &mut self.found;
+        slots.resize(slots.len().max(self.layout.open.len()), 0);
+        let (slots, mut found) = (&mut slots[..], 0);
+        for &slot in &self.layout.open {
+            slots[found] = slot;
+            found += usize::from((ever_set(ring, slot) & wanted).any());
+        }
+        words.resize(words.len().max(WORDS * found), 0);
+        let (words, mut count) = (&mut words[..], 0);
+        for &slot in &slots[..found] {
+            for (word, lanes) in (0..).zip((ever_set(ring, slot) & wanted).0) {
+                words[count] = WORDS as u32 * slot + word;
+                count += usize::from(lanes != 0);
+            }
+        }
+        for &place in &words[..count] {
+            let (slot, word) = (place as usize / WORDS, place as usize % WORDS);
+            let [a, b, c, d] = std::array::from_fn(|phase| ring[phase % RING][slot].0[word]);
+            for bit in bits((a | b | c | d) & wanted.0[word]) {
+                let states = [a, b, c, d].map(|word| (word >> bit & 1) as u8);
+                self.lanes[64 * word + bit].cycle.push((self.layout.tiles[slot], Phases::new(states)));
+            }
+        }
+    }
+
+    /// The same for any number of planes.
+    #[inline(always)]
+    fn gather_many_states(&mut self, wanted: Vector) {
+        for place in 0..self.layout.open.len() {
+let slot = self.layout.open[place] as usize;
+ let mut alive = Vector::NONE;
+            for phase in &self.ring {
+                alive |= phase.alive(slot);
+            }
+            if (alive & wanted).any() {
+                self.gather_tile(slot, alive & wanted);
+            }
+        }
+    }
+
+    fn gather_tile(&mut self, slot: usize, lanes: Vector) {
+        for lane in lanes.lanes() {
+            let states = self.ring.each_ref().map(|phase| self.kernel.circuit.state(phase.code(slot, lane)));
+            let phases = Phases::new(std::array::from_fn(|phase| states[phase % RING]));
+            self.lanes[lane].cycle.push((self.layout.tiles[slot], phases));
+        }
+    }
+
+    /// Lets go of the settled lanes, with their cycles. `reaches` counts the tiles outside the region.
+    #[inline(always)]
+    fn release_settled(&mut self, reaches: &Counts) {
+        for lane in (self.settled & self.running).lanes() {
+            let Lane { soup, lifetime, cycle, .. } = &mut self.lanes[lane];
+            let reach = self.layout.region as u64 + reaches.get(lane);
+            let start = self.exits.cycles.len();
+            self.exit_tiles += cycle.len();
+            self.exits.cycles.append(cycle);
+            let exit = LaneExit::Settled { lifetime: *lifetime, reach, cycle: start..self.exits.cycles.len() };
+            self.exits.soups.push((*soup, exit));
+            cycle.shrink_to(MAX_KEPT_CYCLE);
+        }
+        self.running &= !self.settled;
+    }
+
+    /// Lets go of those of some lanes that are running.
+    pub(super) fn release(&mut self, lanes: Vector, exit: impl Fn() -> LaneExit) {
+        for lane in (lanes & self.running).lanes() {
+            self.exits.soups.push((self.lanes[lane].soup, exit()));
+        }
+        self.running &= !lanes;
+    }
+
+    /// Lets go of lanes with their states as they were `back` generations ago: now, or at the mark before the last.
+    fn release_from(&mut self, lanes: Vector, back: u64) {
+        if !lanes.any() {
+            return;
+        }
+        self.release(lanes.filter(|lane| self.age(lane) <= back), || LaneExit::Restart);
+        let states = if back == 0 { &self.ring[0] } else { &self.marks[1] };
+        let holding = |slots: &[u32], vector: &dyn Fn(usize) -> Vector| -> Vec<_> {
+            let vectors = slots.iter().map(|&slot| (slot as usize, vector(slot as usize) & lanes));
+            vectors.filter(|(_, lanes)| lanes.any()).collect()
+        };
+        let alive = holding(&self.layout.open, &|slot| states.alive(slot));
+        let reached = holding(self.layout.outside(), &|slot| self.reached[slot]);
+        for lane in (lanes & self.running).lanes() {
+            let [alive, reached] = [&alive, &reached].map(|slots| slots.iter().filter(|(_, lanes)| lanes.has(lane)));
+            let state = |slot| self.kernel.circuit.state(states.code(slot, lane));
+            let checkpoint = Checkpoint {
+                generation: self.age(lane) - back,
+                alive: alive.map(|&(slot, _)| (self.layout.tiles[slot], state(slot))).collect(),
+                reached: reached.map(|&(slot, _)| self.layout.tiles[slot]).collect(),
+            };
+            self.exit_tiles += checkpoint.tiles();
+            self.exits.soups.push((self.lanes[lane].soup, LaneExit::Checkpoint(checkpoint)));
+        }
+        self.running &= !lanes;
+    }
+
+    /// Lets go of the lanes that are as they were at the last mark.
+    #[inline(always)]
+    fn release_marked(&mut self) {
+        let since = (self.time - 1) % MARK_INTERVAL + 1;
+        if since < FIRST_COMPARISON {
+            return;
+        }
+        let same = self.running & !self.ring[0].difference(&self.marks[0], &self.layout.open);
+        self.release_from(same.filter(|lane| self.age(lane) >= since), since + MARK_INTERVAL);
+    }
+
+    /// A soup within the limit is in its cycle by generation `max_generations`, and goes round it in no more than that.
+    fn review_anchors(&mut self) {
+        let limit = self.setup.max_generations;
+        let anchor = |engine: &Self, lane: usize| engine.lanes[lane].anchor;
+        let past =
+            self.running.filter(|lane| anchor(self, lane) >= limit && self.age(lane) - anchor(self, lane) >= limit);
+        self.release(past, || LaneExit::TooLong);
+        let due = self.running.filter(|lane| {
+            anchor(self, lane) < limit && self.age(lane) >= (2 * anchor(self, lane)).max(FIRST_ANCHOR).min(limit)
+        });
+        if due.any() {
+            let anchors =
+                self.anchors.get_or_insert_with(|| Planes::new(self.kernel.circuit.planes, self.reached.len()));
+            anchors.combine(&self.ring[0], &self.layout.open, |anchor, now| anchor & !due | now & due);
+            due.lanes().for_each(|lane| self.lanes[lane].anchor = self.age(lane));
+            self.anchored |= due;
+        }
+    }
+
+    /// Lets go of lanes that change too little to be worth the tiles that are stepped for them.
+    #[inline(always)]
+    fn release_cheap(&mut self, reaches: &Counts) {
+        let wandering = self.running & reaches.over(WANDERING_REACH + self.layout.region as u64);
+        let is_ending = self.feed.remaining().next().is_none();
+        if !is_ending && !wandering.any() {
+            return;
+        }
+        let changes = Counts::of(&self.layout.open, |slot| self.ring[0].difference_at(&self.ring[RING - 1], slot));
+        let cost = |lane| CHANGE_COST * changes.get(lane);
+        if is_ending && self.running.lanes().map(cost).sum::<u64>() < self.layout.stepped() as u64 {
+            self.release_from(self.running, 0);
+        } else {
+            self.release_from(wandering.filter(|lane| 8 * cost(lane) < reaches.get(lane)), 0);
+        }
+    }
+}

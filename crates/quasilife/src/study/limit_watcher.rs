@@ -1,0 +1,60 @@
+//! Telling the user, while a study runs, that its soups keep passing a limit.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Batch;
+use crate::settle::Limit;
+use crate::{Rule, Setting};
+
+/// A limit is worth a warning when so many soups of a setting have passed it,
+const LEAST_SOUPS: u64 = 3;
+/// and they are at least one in this many.
+const LEAST_SHARE: u64 = 10;
+
+/// Watches the batches of one study.
+#[doc(hidden)]
+#[derive(Default)]
+pub struct LimitWatcher {
+    /// By index of setting.
+    soups: FxHashMap<usize, u64>,
+    passed: FxHashMap<(usize, Limit), u64>,
+    /// A sweep would otherwise give the same warning for each density.
+    warned: FxHashSet<(Rule, Limit)>,
+}
+
+impl LimitWatcher {
+    /// Takes in a batch of a setting, and gives the warnings that are now due.
+    pub fn watch(&mut self, setting: &Setting, batch: &Batch) -> Vec<String> {
+        let soups = self.soups.entry(batch.setting).or_default();
+        *soups += batch.tally.soups;
+        let mut warnings = Vec::new();
+        for limit in [Limit::Reach, Limit::Generations] {
+            let passed = self.passed.entry((batch.setting, limit)).or_default();
+            *passed += batch.limits_passed.iter().filter(|&&own| own == limit).count() as u64;
+            let is_common = *passed >= LEAST_SOUPS && *passed * LEAST_SHARE >= *soups;
+            if is_common && self.warned.insert((setting.rule.clone(), limit)) {
+                warnings.push(format!("{passed} of the first {soups} soups of {setting} {}", advice(setting, limit)));
+            }
+        }
+        warnings
+    }
+}
+
+fn advice(setting: &Setting, limit: Limit) -> String {
+    match limit {
+        Limit::Reach if setting.limits.max_reach() < setting.region.size() => format!(
+            "start on more tiles than the limit on reach, {}, and count as unsettled. Raise --max-reach",
+            setting.limits.max_reach()
+        ),
+        Limit::Reach => format!(
+            "spread over more than {} tiles, and count as unsettled. Lower --max-reach to give them up sooner, raise it to \
+             follow them further, or confine them with --bounded",
+            setting.limits.max_reach()
+        ),
+        Limit::Generations => format!(
+            "did not repeat within {} generations, and count as unsettled. Lower --max-generations to give them up sooner, \
+             or raise it to follow them further",
+            setting.limits.max_generations()
+        ),
+    }
+}
