@@ -41,7 +41,7 @@ def block(number: int, sites: int = 0) -> int:
     return of_each_size * len(sizes) + number // 16384
 
 
-def live_tiles(program: str, tiling: str, density: str, seed: int, number: int, sites: int) -> set[str]:
+def live_tiles(program: str, tiling: str, density: str, seed: int, number: int, sites: int, states: int) -> set[str]:
     drawn = words(seed, tiling, (block(number, sites), 0, 0, 1))
     site = [Decimal(word % (2 * 10**12) - 10**12) / 10**6 for word in drawn[:2]]
     near = f"tiling --tiling {tiling} --tiles {2 * TILES} --at={site[0]},{site[1]} -o - --format json"
@@ -49,26 +49,33 @@ def live_tiles(program: str, tiling: str, density: str, seed: int, number: int, 
     origin = [float(Decimal(str(snapshot["origin"][axis])) - site[axis]) for axis in (0, 1)]
     ranked = sorted(snapshot["tiles"], key=lambda tile: np.hypot(*(np.mean(tile["corners"], axis=0) + origin)))
 
-    def is_alive(rank: int) -> bool:
-        drawn = [word for depth in range(16) for word in words(seed, tiling, (rank, number // 64, depth, 0))]
-        return int("".join(str(word >> number % 64 & 1) for word in drawn), 2) < Fraction(density) * 2**64 // 1
+    def is_below(rank: int, purpose: int, share: Fraction) -> bool:
+        drawn = [word for depth in range(16) for word in words(seed, tiling, (rank, number // 64, depth, purpose))]
+        return int("".join(str(word >> number % 64 & 1) for word in drawn), 2) < share * 2**64 // 1
 
-    return {tile["id"] for rank, tile in enumerate(ranked[:TILES]) if is_alive(rank)}
+    def state(rank: int) -> int:
+        return next(s for s in range(1, states + 1) if is_below(rank, 1 + s, Fraction(1, states - s + 1)))
+
+    alive = [rank for rank in range(TILES) if is_below(rank, 0, Fraction(density))]
+    return {f"{ranked[rank]['id']} {state(rank)}" for rank in alive}
 
 
 def soup_faults(program: str) -> list[str]:
     faults = []
     for tiling in ["kite-dart", "rhomb", "ammann-beenker", "square"]:
-        for density, seed, number, sites in [
-            ("0.35", 1, 70_000, 0),
-            ("0.5", 2**64 - 1, 255, 0),
-            ("0.123456789", 7, 10**14, 0),
-            ("0.35", 1, 777, 5),
-            ("0.35", 1, 10**9, 100),
+        for density, seed, number, sites, states in [
+            ("0.35", 1, 70_000, 0, 1),
+            ("0.5", 2**64 - 1, 255, 0, 1),
+            ("0.123456789", 7, 10**14, 0, 1),
+            ("0.35", 1, 777, 5, 1),
+            ("0.35", 1, 10**9, 100, 1),
+            ("0.7", 3, 9000, 0, 3),
         ]:
-            soup = f"s1_{tiling}_{TILES}_{density}_{seed}{f'_s{sites}' if sites else ''}_n{number}"
+            fields = (f"_rb2sc5_k{states}" if states > 1 else "") + (f"_s{sites}" if sites else "")
+            soup = f"s1_{tiling}_{TILES}_{density}_{seed}{fields}_n{number}"
             tiles = json.loads(output(program, f"run --soup {soup} --margin 0 -o - --format json"))["tiles"]
-            if {tile["id"] for tile in tiles} != live_tiles(program, tiling, density, seed, number, sites):
+            found = {f"{tile['id']} {tile['state']}" for tile in tiles}
+            if found != live_tiles(program, tiling, density, seed, number, sites, states):
                 faults.append(f"{soup} is not the soup that the docs describe")
     return faults
 

@@ -90,6 +90,41 @@ fn an_explosive_rule_is_unsettled_at_the_stated_limit() {
 }
 
 #[test]
+fn a_limit_that_soups_keep_passing_is_named_once_with_what_to_change() {
+    let warnings = |flags| {
+        let output =
+            Lab::new().command(&format!("soup --tiling rhomb --tiles 30 --soups 600 {flags}")).output().unwrap();
+        let errors = String::from_utf8(output.stderr).unwrap();
+        errors.lines().filter(|line| line.starts_with("warning")).map(String::from).collect::<Vec<_>>()
+    };
+    for (flags, advice) in [
+        (
+            "--rule B2/S/C4 --max-reach 500 --density 0.3,0.4",
+            "spread over more than 500 tiles, and count as unsettled. Lower --max-reach",
+        ),
+        ("--max-generations 5", "did not repeat within 5 generations, and count as unsettled. Lower --max-generations"),
+    ] {
+        let warnings = warnings(flags);
+        assert!(warnings.len() == 1 && warnings[0].contains(advice), "{warnings:?}");
+    }
+    assert_eq!(warnings("--seed 1"), [""; 0]);
+}
+
+#[test]
+fn soups_can_start_in_every_state_of_the_rule() {
+    let study = |flags| {
+        Lab::new()
+            .json(&format!("soup --tiling kite-dart --rule goucher --tiles 30 --soups 200 --max-reach 500 {flags}"))
+    };
+    let [usual, all] = ["--seed 1", "--start-states all"].map(|flags| study(flags)["settings"][0].clone());
+    assert_eq!(
+        [&usual["start_states"], &all["start_states"], &usual["lifetime"]["max"]],
+        [&json!(1), &json!(3), &json!(0.0)]
+    );
+    assert!(all["lifetime"]["mean"].as_f64().unwrap() > 2.0);
+}
+
+#[test]
 fn a_random_seed_is_printed() {
     let output = Lab::new().command("soup --soups 1 --seed random --json").output().unwrap();
     let study: Value = serde_json::from_slice(&output.stdout).unwrap();

@@ -1,8 +1,15 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
 use super::*;
-use crate::{Engine, Measures, Pattern, RunOptions, Setting, Soup, Tiling, VectorLevel};
+use crate::rule::{generations_rule, life_like_rule, table_rule};
+use crate::{
+    Engine, Measures, Pattern, Rule, RunOptions, Setting, Soup, StartStates, Surroundings, Sweep, Tiling, VectorLevel,
+};
 
 fn outcomes(setting: &str, soups: Range<u64>, options: &RunOptions) -> (Vec<Option<Measures>>, Tally) {
     let (mut outcomes, mut tally) = (Vec::new(), Tally::default());
@@ -67,6 +74,74 @@ fn lanes_agree_with_the_reference_in_every_kind_of_world_and_rule() {
     }
 }
 
+/// Small soups in all the states of a rule. The limits are low, since most random rules explode or seethe.
+fn check_rule(rule: Rule, (tiling, density, surroundings): (&str, &str, Surroundings)) {
+    let sweep = Sweep {
+        tilings: vec![tiling.parse().unwrap()],
+        regions: vec!["14".parse().unwrap()],
+        densities: vec![density.parse().unwrap()],
+        rules: vec![rule],
+        start_states: StartStates::All,
+        surroundings,
+        max_generations: Some(40),
+        max_reach: Some(150),
+        ..Sweep::default()
+    };
+    agreed(&sweep.settings().unwrap()[0].to_string(), 50..80, Engine::Reference);
+}
+
+fn any_world() -> impl Strategy<Value = (&'static str, &'static str, Surroundings)> {
+    (
+        select(&["kite-dart", "rhomb", "ammann-beenker"][..]),
+        select(&["0.2", "0.5", "0.9"][..]),
+        select(&[Surroundings::Open, Surroundings::Bounded][..]),
+    )
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 24, ..Default::default() })]
+
+    #[test]
+    fn lanes_agree_with_the_reference_on_random_life_like_rules(rule in life_like_rule(11), world in any_world()) {
+        check_rule(rule, world);
+    }
+
+    #[test]
+    fn lanes_agree_with_the_reference_on_random_generations_rules(rule in generations_rule(11), world in any_world()) {
+        check_rule(rule, world);
+    }
+
+    #[test]
+    fn lanes_agree_with_the_reference_on_random_tables(rule in table_rule(11), world in any_world()) {
+        check_rule(rule, world);
+    }
+}
+
+#[test]
+fn lanes_agree_with_the_sparse_engine_in_rules_of_many_states() {
+    for setting in
+        ["s1_rhomb_300_0.35_1_rb3s23c3", "s1_kite-dart_40_0.35_1_rgoucher_k3_m900", "s1_square_9x9_0.4_1_rb3s23c5_t"]
+    {
+        let outcomes = agreed(setting, 8100..8600, Engine::Sparse);
+        assert!(outcomes.iter().flatten().any(|soup| soup.lifetime > 5), "{setting}");
+    }
+}
+
+#[test]
+fn the_parts_of_a_slow_batch_add_up_to_the_whole() {
+    let (word, options) = ("s1_rhomb_300_0.35_1", RunOptions::default());
+    let (mut found, mut parts) = ((Vec::new(), Tally::default()), 0);
+    let mut keep = |part: Batch| {
+        assert_eq!(part.soups.start, 8192 + found.0.len() as u64);
+        found.0.extend(part.outcomes);
+        found.1.add(&part.tally);
+        parts += 1;
+        Ok(())
+    };
+    batch::Worker::new(&options).run((0, &word.parse().unwrap()), 8192..9216, &|| true, &mut keep).unwrap();
+    assert!(parts > 5 && found == outcomes(word, 8192..9216, &options));
+}
+
 #[test]
 fn lanes_agree_with_the_sparse_engine_through_refills_and_rare_periods() {
     let found = periods(&agreed("s1_rhomb_513_0.35_1", 8150..9216, Engine::Sparse));
@@ -113,17 +188,18 @@ fn soups_that_explode_or_throw_gliders_are_unsettled_in_lanes_too() {
 }
 
 #[test]
-fn a_build_without_threads_gives_the_same_batches() {
+fn a_build_without_threads_gives_the_same_results() {
     let settings = ["s1_rhomb_60_0.35_1".parse().unwrap(), "s1_square_5x5_0.5_1".parse().unwrap()];
     let (work, options) = ([(0, 200..600), (1, 0..20)], RunOptions::default());
-    let (mut alone, mut threaded) = (Vec::new(), Vec::new());
-    let keep = |kept: &mut Vec<_>, batch: Batch| {
-        kept.push((batch.setting, batch.soups, batch.tally));
+    let [mut alone, mut threaded]: [[(Vec<_>, Tally); 2]; 2] = Default::default();
+    let keep = |kept: &mut [(Vec<_>, Tally); 2], batch: Batch| {
+        kept[batch.setting].0.extend(batch.outcomes);
+        kept[batch.setting].1.add(&batch.tally);
         Ok(())
     };
     schedule::run_on_this_thread(&settings, work.clone(), &options, |batch| keep(&mut alone, batch)).unwrap();
     run_soups(&settings, work, &options, |batch| keep(&mut threaded, batch)).unwrap();
-    assert_eq!(alone.iter().map(|(_, soups, _)| soups.end).collect::<Vec<_>>(), [256, 512, 600, 20]);
+    assert_eq!(alone.each_ref().map(|(outcomes, _)| outcomes.len()), [400, 20]);
     assert!(alone == threaded);
 }
 
@@ -145,6 +221,7 @@ fn an_id_holds_the_whole_soup() {
         "s1_kite-dart_9_0_1_o2.5_rgoucher_yfive-fold-mirror_n7",
         "s1_square_8x8_0.5_1_t_n7",
         "s1_rhomb_9_0.5_1_m70_s100_n7",
+        "s1_rhomb_9_0.5_1_rb2sc4_k3_b_n7",
     ] {
         assert_eq!(id.parse::<Soup>().unwrap().to_string(), id);
     }

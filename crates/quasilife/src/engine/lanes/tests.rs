@@ -1,1 +1,86 @@
+//! Whole studies are compared with the reference engine in `study::tests`. No tiling there has so many neighbours as here.
 
+use std::f64::consts::TAU;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::Engine;
+use crate::rule::any_rule;
+use crate::tiling::{Lists, Mesh};
+use crate::{Tiling, World};
+
+/// Wheels of triangles, in which each is a neighbour of all the others: from two of them to the most that lanes take.
+fn wheels() -> (Patch, Vec<Index>) {
+    let (mut points, mut triangles) = (Vec::new(), Lists::default());
+    for spokes in 3..=MAX_WIDTH as u32 + 1 {
+        let (hub, x) = (points.len() as u32, 3.0 * f64::from(spokes));
+        points.push([x, 0.0, 0.0]);
+        for spoke in 0..spokes {
+            let (sin, cos) = (TAU * f64::from(spoke) / f64::from(spokes)).sin_cos();
+            points.push([x + cos, sin, 0.0]);
+            triangles.push([hub, hub + 1 + spoke, hub + 1 + (spoke + 1) % spokes]);
+        }
+    }
+    let mesh = Mesh::new(points, triangles).unwrap();
+    let addresses = mesh.addresses();
+    let mut patch = Patch::new(&World::new(Tiling::of_mesh(mesh)));
+    let tiles = addresses.map(|address| patch.index(address)).collect();
+    (patch, tiles)
+}
+
+/// Soup 0 is nearly empty and soup 63 full, so that every sum occurs.
+fn start_state(soup: u64, rank: usize, states: usize) -> u8 {
+    let draw = (rank * rank + 7 * rank + 13 * soup as usize) % 67;
+    match draw {
+        _ if draw > soup as usize + 3 => 0,
+        ..50 => 1,
+        _ => (1 + draw % (states - 1)) as u8,
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 40, ..Default::default() })]
+
+    #[test]
+    fn lanes_follow_the_reference_with_up_to_24_neighbours(rule in any_rule(24)) {
+        let (mut patch, region) = wheels();
+        let fill = |_, code: &dyn Fn(u8) -> u32, planes: &mut [Vec<u64>]| {
+            for (plane, words) in planes.iter_mut().enumerate() {
+                for (rank, word) in words.iter_mut().enumerate() {
+                    let bit = |soup| u64::from(code(start_state(soup, rank, rule.states())) >> plane & 1) << soup;
+                    *word = (0..64).map(bit).sum();
+                }
+            }
+        };
+        // Each soup that leaves with a state: its number, a generation, and its tiles then.
+        let mut claims = std::collections::BTreeSet::new();
+        for level in VectorLevel::available() {
+            let setup = LaneSetup { soups: 0..64, max_generations: 50, max_reach: 1000, level };
+            let mut lanes = Lanes::new(&mut patch, &region, Circuit::new(&rule, MAX_WIDTH).unwrap(), Ring::Four, setup);
+            let exits = lanes.run(&mut patch, &fill, &Interrupt::default()).unwrap();
+            prop_assert_eq!(exits.soups.len(), 64);
+            for (soup, exit) in exits.soups {
+                let (generation, mut tiles) = match exit {
+                    LaneExit::Settled { lifetime, cycle, .. } => {
+                        (lifetime, exits.cycles[cycle].iter().map(|&(tile, phases)| (tile, phases.state(lifetime))).collect())
+                    }
+                    LaneExit::Checkpoint(checkpoint) => (checkpoint.generation, checkpoint.alive),
+                    _ => continue,
+                };
+                tiles.retain(|&(_, state)| state != 0);
+                tiles.sort_unstable();
+                claims.insert((soup, generation, tiles));
+            }
+        }
+        prop_assume!(!claims.is_empty());
+        let mut reference = Engine::Reference.stepper(&rule);
+        for (soup, generation, tiles) in claims {
+            let start = region.iter().enumerate().map(|(rank, &tile)| (tile, start_state(soup, rank, rule.states())));
+            reference.load(&mut patch, &start.filter(|&(_, state)| state != 0).collect::<Vec<_>>());
+            (0..generation).for_each(|_| reference.step(&mut patch));
+            prop_assert_eq!(reference.tiles(), tiles, "soup {} of {}", soup, rule);
+        }
+    }
+}

@@ -73,8 +73,8 @@ impl<const RING: usize> LaneState<RING> {
     #[inline(always)]
     fn gather_many_states(&mut self, wanted: Vector) {
         for place in 0..self.layout.open.len() {
-let slot = self.layout.open[place] as usize;
- let mut alive = Vector::NONE;
+            let slot = self.layout.open[place] as usize;
+            let mut alive = Vector::NONE;
             for phase in &self.ring {
                 alive |= phase.alive(slot);
             }
