@@ -1,5 +1,7 @@
 //! The geometry that a census needs, worked out once for each tile of a patch.
 
+use std::num::NonZero;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -17,7 +19,7 @@ pub(super) const MAX_CORONA: usize = 12;
 #[derive(Default)]
 pub(super) struct ShapeNumbers {
     tiles: FxHashMap<SmallVec<[[i64; 2]; 4]>, u32>,
-    coronas: FxHashMap<SmallVec<[[i32; 3]; MAX_CORONA + 1]>, u32>,
+    coronas: FxHashMap<SmallVec<[[i32; 3]; MAX_CORONA + 1]>, NonZero<u32>>,
 }
 
 /// What the census knows of the tiles of one patch.
@@ -39,8 +41,9 @@ pub(super) struct TileGeometry {
 
 /// A tile with its neighbours.
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 pub(super) struct Corona {
-    pub shape: u32,
+    pub shape: NonZero<u32>,
     /// In an order that translation keeps, and padded with the tile itself.
     pub neighbours: [Index; MAX_CORONA],
 }
@@ -90,13 +93,17 @@ impl PatchGeometry {
         *self.tiles[tile].insert(TileGeometry { place: fine(centre - self.origin), shape, touches_boundary })
     }
 
-    /// Of a tile that is complete, as are its neighbours if the world is bounded.
+    /// For a tile that is complete, as are its neighbours if the world is bounded.
     #[inline]
-    pub(super) fn corona(&mut self, shapes: &mut ShapeNumbers, patch: &Patch, tile: Index) -> &Corona {
+    pub(super) fn learn_corona(&mut self, shapes: &mut ShapeNumbers, patch: &Patch, tile: Index) {
         if self.coronas.get(tile.0 as usize).is_none_or(Option::is_none) {
             self.add_corona(shapes, patch, tile);
         }
-        self.coronas[tile].as_ref().expect("it has been added")
+    }
+
+    #[inline]
+    pub(super) fn corona(&self, tile: Index) -> &Corona {
+        self.coronas[tile].as_ref().expect("it has been learnt")
     }
 
     #[cold]
@@ -110,7 +117,7 @@ impl PatchGeometry {
         let mut around: SmallVec<[_; MAX_CORONA]> = patch.neighbours(tile).iter().map(seen).collect();
         around.sort_unstable();
         let description = around.iter().map(|&(seen, _)| seen).chain([[0, 0, own.shape as i32]]).collect();
-        let next = shapes.coronas.len() as u32;
+        let next = NonZero::<u32>::MIN.saturating_add(shapes.coronas.len() as u32);
         let shape = *shapes.coronas.entry(description).or_insert(next);
         let neighbours = std::array::from_fn(|place| around.get(place).map_or(tile, |&(_, neighbour)| neighbour));
         self.coronas.resize(patch.len(), None);

@@ -8,8 +8,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Label;
-use super::geometry::{Corona, MAX_CORONA};
+use super::{Label, MAX_KEY_NUMBERS};
+use super::geometry::{Corona, MAX_CORONA, PatchGeometry};
 use crate::engine::lanes::Phases;
 use crate::tiling::{Index, Patch};
 
@@ -24,7 +24,8 @@ const WAITING: u8 = 1 << 7;
 /// A tile's number in a key has, from its lowest bit: its four states, a bit for each neighbour, and its corona's shape.
 const FOUND_SHIFT: usize = 4;
 const SHAPE_SHIFT: usize = FOUND_SHIFT + MAX_CORONA;
-const MAX_SHAPE: u32 = u32::MAX >> SHAPE_SHIFT;
+/// It stands for every higher shape too, so a key that holds it is never kept.
+const TOO_HIGH: u32 = u32::MAX >> SHAPE_SHIFT;
 
 /// The label of each island that has been met, by its key. None is an island that does not run alone.
 #[derive(Default)]
@@ -32,22 +33,27 @@ pub(super) struct KnownIslands {
     /// Keys of one length are quicker to hash and compare. They are filled up with 0, which is no tile's number.
     small: FxHashMap<[u32; SMALL], Option<Label>>,
     large: FxHashMap<Box<[u32]>, Option<Label>>,
+    /// About how many numbers' worth of memory they take.
+    pub numbers: usize,
 }
 
 impl KnownIslands {
     #[inline]
-    pub fn get(&self, key: &[u32]) -> Option<&Option<Label>> {
-        if key.len() <= SMALL { self.small.get(&filled_up(key)) } else { self.large.get(key) }
+    fn get(&self, key: &[u32]) -> Option<Option<Label>> {
+        if key.len() <= SMALL { self.small.get(&filled_up(key)) } else { self.large.get(key) }.copied()
     }
 
-    /// Returns about how many numbers' worth of memory that took.
-    pub fn insert(&mut self, key: &[u32], label: Option<Label>) -> usize {
+    #[cold]
+    fn insert(&mut self, key: &[u32], label: Option<Label>) {
+        if self.numbers > MAX_KEY_NUMBERS || key.iter().any(|number| number >> SHAPE_SHIFT == TOO_HIGH) {
+            return;
+        }
         if key.len() <= SMALL {
             self.small.insert(filled_up(key), label);
         } else {
             self.large.insert(key.into(), label);
         }
-        key.len() + SMALL
+        self.numbers += key.len() + SMALL;
     }
 }
 
@@ -65,76 +71,61 @@ pub(super) struct Islands {
     tiles: Vec<Index>,
     /// The places of each island's tiles, and its label.
     islands: Vec<(Range<usize>, Option<Label>)>,
-    key: Vec<u32>,
-    /// The highest shape in the key.
-    highest_shape: u32,
+    /// For each of those tiles, its number in its island's key.
+    numbers: Vec<u32>,
 }
 
 impl Islands {
-    /// Starts on a cycle, every island of which must then be walked and labelled.
-    pub fn load(&mut self, patch: &Patch, tiles: &[(Index, Phases)]) {
+    /// Finds the islands of a cycle, whose coronas have been learnt. None has a label yet.
+    pub fn find(&mut self, patch: &Patch, geometry: &PatchGeometry, tiles: &[(Index, Phases)]) {
         self.notes.resize(self.notes.len().max(patch.len()), 0);
-        tiles.iter().for_each(|&(tile, phases)| self.notes[tile] = WAITING | phases.bits());
-        self.tiles.clear();
+        // A spare place lets a tile be listed with no branch.
+        self.tiles.resize(tiles.len() + 1, Index(0));
+        self.numbers.resize(tiles.len(), 0);
         self.islands.clear();
-    }
-
-    #[inline]
-    pub fn is_waiting(&self, tile: Index) -> bool {
-        self.notes[tile] >= WAITING
-    }
-
-    /// Finds the island of a waiting tile.
-    #[inline]
-    pub fn walk(&mut self, first: Index, mut corona: impl FnMut(Index) -> Corona) {
-        let (notes, mut next) = (&mut self.notes[..], self.tiles.len());
-        self.key.clear();
-        self.highest_shape = 0;
-        notes[first.0 as usize] &= STATES;
-        self.tiles.push(first);
-        while let Some(&tile) = self.tiles.get(next) {
-            next += 1;
-            let Corona { shape, neighbours } = corona(tile);
-            // Bit n says whether neighbour n is waiting. That cannot be predicted, so it is gathered with no branch.
-            let is_waiting = |tile: &Index| u32::from(notes[tile.0 as usize] >= WAITING);
-            let mut found = neighbours.iter().rev().fold(0, |found, tile| 2 * found + is_waiting(tile));
-            self.key.push(shape << SHAPE_SHIFT | found << FOUND_SHIFT | u32::from(notes[tile.0 as usize]));
-            self.highest_shape = self.highest_shape.max(shape);
-            while found != 0 {
-                let neighbour = neighbours[found.trailing_zeros() as usize];
-                found &= found - 1;
-                // On a small torus, a tile can be a neighbour twice.
-                if notes[neighbour.0 as usize] >= WAITING {
+        let (notes, listed, numbers) = (&mut self.notes[..], &mut self.tiles[..], &mut self.numbers[..]);
+        tiles.iter().for_each(|&(tile, phases)| notes[tile.0 as usize] = WAITING | phases.bits());
+        let mut end = 0;
+        for &(first, _) in tiles {
+            if notes[first.0 as usize] < WAITING {
+                continue;
+            }
+            notes[first.0 as usize] &= STATES;
+            let (start, mut next) = (end, end);
+            listed[end] = first;
+            end += 1;
+            while next < end {
+                let Corona { shape, neighbours } = geometry.corona(listed[next]);
+                // Bit n says whether neighbour n is waiting. That cannot be predicted, so it is gathered with no branch.
+                let is_waiting = |tile: &Index| u32::from(notes[tile.0 as usize] >= WAITING);
+                let mut found = neighbours.iter().rev().fold(0, |found, tile| 2 * found + is_waiting(tile));
+                let states = u32::from(notes[listed[next].0 as usize]);
+                numbers[next] = shape.get().min(TOO_HIGH) << SHAPE_SHIFT | found << FOUND_SHIFT | states;
+                next += 1;
+                while found != 0 {
+                    let neighbour = neighbours[found.trailing_zeros() as usize];
+                    found &= found - 1;
+                    listed[end] = neighbour;
+                    // On a small torus, a tile can be a neighbour twice.
+                    end += usize::from(notes[neighbour.0 as usize] >= WAITING);
                     notes[neighbour.0 as usize] &= STATES;
-                    self.tiles.push(neighbour);
                 }
             }
+            self.islands.push((start..end, None));
         }
     }
 
-    /// The key of the last island, unless a shape's number is too large for one.
+    /// Labels each island: as it is known, or else by `learn`. That is given its tiles.
     #[inline]
-    pub fn key(&self) -> Option<&[u32]> {
-        (self.highest_shape <= MAX_SHAPE).then_some(&self.key)
-    }
-
-    fn with_states(&self, places: Range<usize>) -> impl Iterator<Item = (Index, Phases)> {
-        self.tiles[places].iter().map(|&tile| (tile, Phases::from_bits(self.notes[tile])))
-    }
-
-    fn last_places(&self) -> Range<usize> {
-        self.tiles.len() - self.key.len()..self.tiles.len()
-    }
-
-    /// The tiles of the last island, with their states.
-    pub fn last(&self) -> impl Iterator<Item = (Index, Phases)> {
-        self.with_states(self.last_places())
-    }
-
-    /// Labels the last island, or leaves it unlabelled.
-    #[inline]
-    pub fn label(&mut self, label: Option<Label>) {
-        self.islands.push((self.last_places(), label));
+    pub fn label(&mut self, known: &mut KnownIslands, mut learn: impl FnMut(&mut dyn Iterator<Item = (Index, Phases)>) -> Option<Label>) {
+        for (places, label) in &mut self.islands {
+            let key = &self.numbers[places.clone()];
+            *label = known.get(key).unwrap_or_else(|| {
+                let label = learn(&mut with_states(&self.notes, &self.tiles[places.clone()]));
+                known.insert(key, label);
+                label
+            });
+        }
     }
 
     /// Takes the label from each island that shares a neighbour with an unlabelled one, until none does. Says whether any
@@ -165,10 +156,14 @@ impl Islands {
     /// The tiles of the unlabelled islands, with their states.
     pub fn unlabelled(&self) -> impl Iterator<Item = (Index, Phases)> {
         let unlabelled = self.islands.iter().filter(|(_, label)| label.is_none());
-        unlabelled.flat_map(|(places, _)| self.with_states(places.clone()))
+        unlabelled.flat_map(|(places, _)| with_states(&self.notes, &self.tiles[places.clone()]))
     }
 
     pub fn labels(&self) -> impl Iterator<Item = Label> {
         self.islands.iter().filter_map(|&(_, label)| label)
     }
+}
+
+fn with_states(notes: &[u8], tiles: &[Index]) -> impl Iterator<Item = (Index, Phases)> {
+    tiles.iter().map(|&tile| (tile, Phases::from_bits(notes[tile.0 as usize])))
 }

@@ -62,7 +62,7 @@ pub(crate) struct Census {
     by_key: FxHashMap<Box<[u32]>, Label>,
     by_apgcode: FxHashMap<String, Label>,
     by_form: FxHashMap<String, Label>,
-    /// How many numbers the keys hold.
+    /// How many numbers `by_key` holds.
     key_numbers: usize,
     shapes: ShapeNumbers,
     apgcodes: Apgcodes,
@@ -136,7 +136,7 @@ impl Census {
         let found =
             self.forms.iter_mut().filter_map(|(object, count)| count.take().map(|count| (object.clone(), count)));
         let counts = CensusCounts { objects: found.collect(), at_edge: self.at_edge.take() };
-        if self.key_numbers > MAX_KEY_NUMBERS && self.found.is_empty() {
+        if self.key_numbers + self.by_island.numbers > MAX_KEY_NUMBERS && self.found.is_empty() {
             // The geometry of patches holds the numbers of the shapes.
             *self = Census { shapes: take(&mut self.shapes), ..Census::default() };
         }
@@ -155,20 +155,15 @@ impl Census {
 
     /// Looks up each island, and separates only those that lean on others.
     fn count_islands(&mut self, tiles: &[(Index, Phases)], place: &mut AshPlace) {
-        let (mut islands, mut cycle) = (take(&mut self.islands), take(&mut self.cycle));
-        islands.load(place.patch, tiles);
-        for &(first, _) in tiles {
-            if !islands.is_waiting(first) {
-                continue;
-            }
-            let (patch, geometry) = (&*place.patch, &mut *place.geometry);
-            islands.walk(first, |tile| *geometry.corona(&mut self.shapes, patch, tile));
-            let label = match islands.key().and_then(|key| self.by_island.get(key)) {
-                Some(&label) => label,
-                None => self.learn_island(&islands, &mut cycle, place),
-            };
-            islands.label(label);
-        }
+        let (mut islands, mut cycle, mut known) = (take(&mut self.islands), take(&mut self.cycle), take(&mut self.by_island));
+        // Each stage is a loop of its own, so that its reads of distant memory overlap.
+        tiles.iter().for_each(|&(tile, _)| place.geometry.learn_corona(&mut self.shapes, place.patch, tile));
+        islands.find(place.patch, place.geometry, tiles);
+        islands.label(&mut known, |tiles| {
+            cycle.set_phases(tiles);
+            self.label_if_it_runs_alone(&cycle, place)
+        });
+        self.by_island = known;
         if islands.unlabel_those_beside_unlabelled(place.patch) {
             cycle.set_phases(islands.unlabelled());
             self.count_cycle(&cycle, place);
@@ -178,19 +173,10 @@ impl Census {
         self.cycle = cycle;
     }
 
-    /// The label of the island that was walked last, if it runs alone.
     #[cold]
-    fn learn_island(&mut self, islands: &Islands, cycle: &mut Cycle, place: &mut AshPlace) -> Option<Label> {
-        cycle.set_phases(islands.last());
-        let members = Vec::from_iter(0..cycle.len() as u32);
-        let is_object = runs_alone(place.patch, &place.site.setting.rule, cycle);
-        let label = is_object.then(|| self.recognise(cycle, &members, place));
-        if let Some(key) = islands.key()
-            && self.key_numbers <= MAX_KEY_NUMBERS
-        {
-            self.key_numbers += self.by_island.insert(key, label);
-        }
-        label
+    fn label_if_it_runs_alone(&mut self, island: &Cycle, place: &mut AshPlace) -> Option<Label> {
+        let members = Vec::from_iter(0..island.len() as u32);
+        runs_alone(place.patch, &place.site.setting.rule, island).then(|| self.recognise(island, &members, place))
     }
 
     fn count_apgcode(&mut self, apgcode: &str, site: &SoupSite) -> Result<()> {

@@ -4,10 +4,11 @@
 
 #![allow(unsafe_code)]
 
-use std::arch::x86_64::_mm256_ternarylogic_epi64;
+use std::arch::x86_64::*;
+use std::mem::transmute;
+use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Avx2, Level, u64x4};
+use fearless_simd::{Avx2, Level};
 
 // A truth table's bit 4a + 2b + c is its value for the inputs a, b and c.
 pub(crate) const ODD: i32 = 0b1001_0110;
@@ -46,10 +47,55 @@ impl Avx512Vl {
         unsafe { with_instructions(work) }
     }
 
+    #[inline(always)]
+    pub fn bits(self, words: [u64; 8]) -> Bits512 {
+        // SAFETY: both are 64 bytes that may hold anything.
+        Bits512(unsafe { transmute::<[u64; 8], __m512i>(words) })
+    }
+}
+
+/// A whole register. It can be made only from the proof, and so is a proof too.
+#[derive(Clone, Copy)]
+pub(crate) struct Bits512(__m512i);
+
+impl Bits512 {
+    #[inline(always)]
+    pub fn words(self) -> [u64; 8] {
+        // SAFETY: both are 64 bytes that may hold anything.
+        unsafe { transmute::<__m512i, [u64; 8]>(self.0) }
+    }
+
     /// The function with this truth table, of each three bits.
     #[inline(always)]
-    pub fn gate<const TABLE: i32>(self, a: u64x4<Avx2>, b: u64x4<Avx2>, c: u64x4<Avx2>) -> u64x4<Avx2> {
+    pub fn gate<const TABLE: i32>(self, second: Bits512, third: Bits512) -> Bits512 {
         // SAFETY: `self` proves that the processor has the instruction.
-        unsafe { _mm256_ternarylogic_epi64::<TABLE>(a.into(), b.into(), c.into()) }.simd_into(self.avx2)
+        Bits512(unsafe { _mm512_ternarylogic_epi64::<TABLE>(self.0, second.0, third.0) })
+    }
+}
+
+macro_rules! operator {
+    ($name:ident $method:ident $instruction:ident) => {
+        impl $name for Bits512 {
+            type Output = Bits512;
+
+            #[inline(always)]
+            fn $method(self, other: Bits512) -> Bits512 {
+                // SAFETY: `self` proves that the processor has the instruction.
+                Bits512(unsafe { $instruction(self.0, other.0) })
+            }
+        }
+    };
+}
+operator!(BitAnd bitand _mm512_and_si512);
+operator!(BitOr bitor _mm512_or_si512);
+operator!(BitXor bitxor _mm512_xor_si512);
+
+impl Not for Bits512 {
+    type Output = Bits512;
+
+    #[inline(always)]
+    fn not(self) -> Bits512 {
+        // SAFETY: `self` proves that the processor has the instruction.
+        self ^ Bits512(unsafe { _mm512_set1_epi64(-1) })
     }
 }

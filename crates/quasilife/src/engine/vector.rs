@@ -73,17 +73,4 @@ impl FromStr for VectorLevel {
     }
 }
 
-/// Like `fearless_simd::dispatch`, for a [`VectorLevel`]: evaluates `$work` with the instructions of that level.
-macro_rules! vectorized {
-    ($level:expr, $simd:ident => $work:expr) => {
-        match $level {
-            #[cfg(target_arch = "x86_64")]
-            $crate::VectorLevel { avx512vl: Some(proof), level: fearless_simd::Level::Avx2($simd), .. } => proof.vectorize(
-                #[inline(always)]
-                || $work,
-            ),
-            other => fearless_simd::dispatch!(other.level, $simd => $work),
-        }
-    };
-}
-pub(crate) use vectorized;
+

@@ -151,14 +151,16 @@ impl CircuitBuilder<'_> {
         if cases.iter().all(|case| case.1 == cases[0].1) {
             return cases[0].1;
         }
-        let [odd, even] = [1, 0].map(|digit| {
-            let fitting = cases.iter().filter(|(number, _)| number % 2 == digit);
-            let rest: Vec<_> = fitting.map(|&(number, wire)| (number / 2, wire)).collect();
-            (!rest.is_empty()).then(|| self.look_up(lowest_digit + 1, rest))
+        // Deciding by the highest digit last needs the fewest gates.
+        let highest = cases.iter().fold(0, |digits, case| digits | case.0).ilog2();
+        let [high, low] = [1, 0].map(|digit| {
+            let fitting = cases.iter().filter(|(number, _)| number >> highest == digit);
+            let rest: Vec<_> = fitting.map(|&(number, wire)| (number ^ digit << highest, wire)).collect();
+            (!rest.is_empty()).then(|| self.look_up(lowest_digit, rest))
         });
-        match (odd, even) {
-            (Some(odd), Some(even)) => self.choose(lowest_digit, odd, even),
-            _ => odd.or(even).expect("a number is odd or even"),
+        match (high, low) {
+            (Some(high), Some(low)) => self.choose(lowest_digit + highest as usize, high, low),
+            _ => high.or(low).expect("a digit is 1 or 0"),
         }
     }
 

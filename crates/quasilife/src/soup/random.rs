@@ -106,19 +106,28 @@ impl Generator {
     /// Each set bit draws a binary fraction, one digit from each word, and stays set if that is below the threshold.
     /// About eight digits decide all 64 of a tile.
     fn keep_below(self, threshold: u64, group: u64, purpose: u64, tiles: &mut [u64]) {
-        for (rank, tile) in (0..).zip(tiles) {
-            let (mut below, mut undecided, mut digits, mut depth) = (0, *tile, threshold, 0);
-            while undecided != 0 && digits != 0 {
-                for word in self.words([rank, group, depth, purpose]) {
-                    // The threshold's next digit, for all 64 soups.
-                    let digit = if digits.leading_zeros() == 0 { u64::MAX } else { 0 };
-                    below |= undecided & digit & !word;
-                    undecided &= !(digit ^ word);
-                    digits <<= 1;
-                }
-                depth += 1;
+        // How many a tile needs cannot be predicted, so all take four at a time, and the undecided are listed with no branch.
+        const AT_ONCE: usize = 256;
+        for (first, tiles) in (0..).step_by(AT_ONCE).zip(tiles.chunks_mut(AT_ONCE)) {
+            let (mut open, mut count) = ([(0, 0); AT_ONCE], tiles.len());
+            for (place, (open, tile)) in open.iter_mut().zip(&mut *tiles).enumerate() {
+                *open = (place, std::mem::take(tile));
             }
-            *tile = below;
+            let (mut digits, mut depth) = (threshold, 0);
+            while count > 0 && digits != 0 {
+                // The threshold's next digits, for all 64 soups.
+                let next = [63, 62, 61, 60].map(|place| 0u64.wrapping_sub(digits >> place & 1));
+                for turn in 0..std::mem::take(&mut count) {
+                    let (place, mut undecided) = open[turn];
+                    for (word, digit) in self.words([first + place as u64, group, depth, purpose]).into_iter().zip(next) {
+                        tiles[place] |= undecided & digit & !word;
+                        undecided &= !(digit ^ word);
+                    }
+                    open[count] = (place, undecided);
+                    count += usize::from(undecided != 0);
+                }
+                (digits, depth) = (digits << 4, depth + 1);
+            }
         }
     }
 }

@@ -2,24 +2,44 @@
 //!
 //! Everything here is inlined where the number of neighbours is a constant, and so has no loop or branch.
 
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
 use fearless_simd::{prelude::*, u64x4};
 
+use super::vector::Vector;
 use crate::rule::circuit::DIGITS;
 
 /// The arithmetic of the kernel, in the gates that a processor has. `at` gives each of `width` neighbours, at least one.
-pub(super) trait Adders<S: Simd>: Copy {
+pub(super) trait Adders: Copy {
+    /// A vector in a register.
+    type Bits: Copy
+        + BitAnd<Output = Self::Bits>
+        + BitOr<Output = Self::Bits>
+        + BitXor<Output = Self::Bits>
+        + Not<Output = Self::Bits>;
+
+    /// The vector must be as wide as the register.
+    fn load<const WORDS: usize>(self, vector: &Vector<WORDS>) -> Self::Bits;
+
+    fn store<const WORDS: usize>(self, bits: Self::Bits) -> Vector<WORDS>;
+
     /// The binary digits of their sum, lowest first.
-    fn digits(self, width: usize, at: impl Fn(usize) -> u64x4<S>) -> [u64x4<S>; DIGITS];
+    fn digits(self, width: usize, at: impl Fn(usize) -> Self::Bits) -> [Self::Bits; DIGITS];
 
     /// The next state under B3/S23.
-    fn conway(self, alive: u64x4<S>, width: usize, at: impl Fn(usize) -> u64x4<S>) -> u64x4<S>;
+    fn conway(self, alive: Self::Bits, width: usize, at: impl Fn(usize) -> Self::Bits) -> Self::Bits;
 
-    fn choose(self, choice: u64x4<S>, if_set: u64x4<S>, if_clear: u64x4<S>) -> u64x4<S>;
+    fn choose(self, choice: Self::Bits, if_set: Self::Bits, if_clear: Self::Bits) -> Self::Bits;
 }
 
-/// For processors whose gates have two inputs.
+#[inline(always)]
+fn same_words<const FROM: usize, const TO: usize>(words: &[u64; FROM]) -> [u64; TO] {
+    words[..].try_into().expect("the vector is as wide as the register")
+}
+
+/// For narrow vectors, by gates with two inputs.
 #[derive(Clone, Copy)]
-pub(super) struct TwoInputs;
+pub(super) struct TwoInputs<S>(pub S);
 
 /// Adds up the neighbours, and returns the sum's lowest digit. Carries, which are worth 2, are passed on one or two at a
 /// time, as whether there is any and whether there is just one.
@@ -50,7 +70,18 @@ fn add<S: Simd>(width: usize, at: impl Fn(usize) -> u64x4<S>, mut carries: impl 
     ones
 }
 
-impl<S: Simd> Adders<S> for TwoInputs {
+impl<S: Simd> Adders for TwoInputs<S> {
+    type Bits = u64x4<S>;
+
+    #[inline(always)]
+    fn load<const WORDS: usize>(self, vector: &Vector<WORDS>) -> u64x4<S> {
+        u64x4::simd_from(self.0, same_words::<WORDS, 4>(&vector.0))
+    }
+
+    #[inline(always)]
+    fn store<const WORDS: usize>(self, bits: u64x4<S>) -> Vector<WORDS> {
+        Vector(same_words::<4, WORDS>(&bits.into()))
+    }
     #[inline(always)]
     fn digits(self, width: usize, at: impl Fn(usize) -> u64x4<S>) -> [u64x4<S>; DIGITS] {
         let none = u64x4::splat(at(0).simd, 0);
@@ -87,26 +118,22 @@ impl<S: Simd> Adders<S> for TwoInputs {
     }
 }
 
-/// With AVX-512, a full adder is two instructions.
+/// For wide vectors. With AVX-512, a full adder is two instructions.
 #[cfg(target_arch = "x86_64")]
 mod three_inputs {
-    use fearless_simd::{Avx2, prelude::*, u64x4};
-
-    use super::{Adders, DIGITS};
-    use crate::engine::avx512vl::{Avx512Vl, MAJORITY, ODD, SECOND_IF_FIRST_ELSE_THIRD};
+    use super::{Adders, DIGITS, Vector, same_words};
+    use crate::engine::avx512vl::{Avx512Vl, Bits512 as Bits, MAJORITY, ODD, SECOND_IF_FIRST_ELSE_THIRD};
     use crate::engine::lanes::MAX_WIDTH;
-
-    type Bits = u64x4<Avx2>;
 
     /// Adds up `width` bits. Gives the lowest digit, and `width / 2` carries.
     #[inline(always)]
     fn add(proof: Avx512Vl, width: usize, at: impl Fn(usize) -> Bits) -> (Bits, [Bits; MAX_WIDTH / 2]) {
-        let (mut sum, mut carries) = (at(0), [u64x4::splat(proof.avx2(), 0); MAX_WIDTH / 2]);
+        let (mut sum, mut carries) = (at(0), [proof.bits([0; 8]); MAX_WIDTH / 2]);
         for (pair, carry) in carries[..width / 2].iter_mut().enumerate() {
             let first = at(2 * pair + 1);
             (sum, *carry) = if 2 * pair + 2 < width {
                 let second = at(2 * pair + 2);
-                (proof.gate::<ODD>(first, second, sum), proof.gate::<MAJORITY>(sum, first, second))
+                (first.gate::<ODD>(second, sum), sum.gate::<MAJORITY>(first, second))
             } else {
                 (sum ^ first, sum & first)
             };
@@ -114,7 +141,18 @@ mod three_inputs {
         (sum, carries)
     }
 
-    impl Adders<Avx2> for Avx512Vl {
+    impl Adders for Avx512Vl {
+        type Bits = Bits;
+
+        #[inline(always)]
+        fn load<const WORDS: usize>(self, vector: &Vector<WORDS>) -> Bits {
+            self.bits(same_words(&vector.0))
+        }
+
+        #[inline(always)]
+        fn store<const WORDS: usize>(self, bits: Bits) -> Vector<WORDS> {
+            Vector(same_words(&bits.words()))
+        }
         #[inline(always)]
         fn digits(self, width: usize, at: impl Fn(usize) -> Bits) -> [Bits; DIGITS] {
             let (ones, carries) = add(self, width, at);
@@ -130,14 +168,14 @@ mod three_inputs {
             let (twos, fours) = add(self, width / 2, |carry| carries[carry]);
             let mut lives = twos & (ones | alive);
             for &four in &fours[..width / 4] {
-                lives &= !four;
+                lives = lives & !four;
             }
             lives
         }
 
         #[inline(always)]
         fn choose(self, choice: Bits, if_set: Bits, if_clear: Bits) -> Bits {
-            self.gate::<SECOND_IF_FIRST_ELSE_THIRD>(choice, if_set, if_clear)
+            choice.gate::<SECOND_IF_FIRST_ELSE_THIRD>(if_set, if_clear)
         }
     }
 }

@@ -4,7 +4,7 @@
 //! *team*, which loads and adds those four once; nine tiles in ten find such a partner. Rows of one shape lie together, so
 //! that each shape has an unrolled loop with no branch.
 
-use super::vector::Vector;
+use super::vector::{NARROW, Vector};
 
 /// The most neighbours that a tile may have.
 pub(crate) const MAX_WIDTH: usize = 24;
@@ -90,13 +90,13 @@ pub(super) fn team_size(shape: usize) -> usize {
 /// Some teams to be stepped.
 #[derive(Default)]
 pub(super) struct Band {
-    /// For each shape, its rows, as byte offsets.
+    /// For each shape, its rows, as byte offsets among narrow vectors.
     rows: [Vec<u32>; SHAPES.len()],
     last_slot: u32,
 }
 
 impl Band {
-    const STRIDE: u32 = size_of::<Vector>() as u32;
+    const STRIDE: u32 = size_of::<Vector<NARROW>>() as u32;
 
     pub fn push(&mut self, row: &TeamRow) {
         let shape = usize::from(row.shape);
@@ -117,7 +117,7 @@ impl Band {
         }
     }
 
-    /// Each entry is a multiple of a vector's size, and at most the offset of [`Self::last_slot`].
+    /// Each entry is a multiple of a narrow vector's size, and at most the offset of [`Self::last_slot`].
     #[inline(always)]
     pub fn rows(&self, shape: usize) -> &[u32] {
         &self.rows[shape]

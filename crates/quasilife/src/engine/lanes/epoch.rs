@@ -2,13 +2,15 @@
 
 mod release;
 
+use fearless_simd::dispatch;
+
 use super::feed::Feed;
 use super::kernel::Kernel;
 use super::layout::Layout;
 use super::planes::Planes;
-use super::vector::Vector;
-use super::{Fill, LANES, LaneExit, LaneExits, LaneSetup, Phases};
-use crate::engine::vector::vectorized;
+use super::vector::{Aligned, NARROW, Vector, aligned};
+use super::{Fill, LaneExit, LaneExits, LaneSetup, Phases, RunLanes};
+
 use crate::rule::circuit::Circuit;
 use crate::tiling::{Index, Patch};
 use crate::{Interrupt, Result};
@@ -17,7 +19,7 @@ const EPOCH: u64 = 12;
 const MARK_INTERVAL: u64 = 7 * EPOCH;
 /// How often tiles are closed. Closing sooner steps fewer tiles, but more of them have to be opened again.
 const CLOSING_INTERVAL: u64 = 2 * EPOCH;
-/// The most slots times planes, at 224 bytes each. Past this, every soup is left to be run alone.
+/// The most slots times planes, at 224 bytes each, or half as many with wide vectors. Past this, every soup is left to be run alone.
 pub(crate) const MAX_SLOTS: usize = 2_000_000;
 /// Soups that have left are handed out when they list this many tiles. Sooner, the work on them and the lanes would drive each
 /// other from the cache.
@@ -36,27 +38,27 @@ struct Lane {
     cycle: Vec<(Index, Phases)>,
 }
 
-pub(super) struct LaneState<const RING: usize> {
+pub(super) struct LaneState<const RING: usize, const WORDS: usize> {
     setup: LaneSetup,
-    kernel: Kernel,
+    kernel: Kernel<WORDS>,
     layout: Layout,
-    feed: Feed,
+    feed: Feed<WORDS>,
     /// Between epochs it is a multiple of `RING`, so the present is `ring[0]`.
     time: u64,
-    ring: [Planes; RING],
+    ring: [Planes<WORDS>; RING],
     /// Where each soup has been alive. Kept only outside the region.
-    reached: Vec<Vector>,
+    reached: Aligned<Vector<WORDS>>,
     /// The last mark, and the one before.
-    marks: [Planes; 2],
-    anchors: Option<Planes>,
+    marks: [Planes<WORDS>; 2],
+    anchors: Option<Planes<WORDS>>,
     lanes: Vec<Lane>,
-    running: Vector,
+    running: Vector<WORDS>,
     /// Running lanes whose lifetimes are known.
-    settled: Vector,
+    settled: Vector<WORDS>,
     /// Running lanes that have an anchor.
-    anchored: Vector,
+    anchored: Vector<WORDS>,
     /// Running lanes that have come back to their anchor.
-    returned: Vector,
+    returned: Vector<WORDS>,
     /// Room for the slots that hold settled tiles, and for their words.
     found: [Vec<u32>; 2],
     /// The soups that have left, and have not been handed out.
@@ -67,7 +69,7 @@ pub(super) struct LaneState<const RING: usize> {
 
 /// The lanes in which a tile has its bit set in some phase of one plane.
 #[inline(always)]
-fn ever_set<const RING: usize>(ring: [&[Vector]; RING], slot: u32) -> Vector {
+fn ever_set<const RING: usize, const WORDS: usize>(ring: [&[Vector<WORDS>]; RING], slot: u32) -> Vector<WORDS> {
     let mut lanes = Vector::NONE;
     for phase in ring {
         lanes |= phase[slot as usize];
@@ -75,8 +77,38 @@ fn ever_set<const RING: usize>(ring: [&[Vector]; RING], slot: u32) -> Vector {
     lanes
 }
 
-impl<const RING: usize> LaneState<RING> {
-    pub fn new(patch: &mut Patch, region: &[Index], circuit: Circuit, setup: LaneSetup) -> LaneState<RING> {
+impl<const RING: usize, const WORDS: usize> RunLanes for LaneState<RING, WORDS> {
+    fn run(&mut self, patch: &mut Patch, fill: Fill, interrupt: &Interrupt) -> Result<LaneExits> {
+        let mut work = 0;
+        while self.running.any() || self.feed.remaining().next().is_some() {
+            interrupt.check()?;
+            if self.layout.tiles.len() * self.planes() * WORDS > MAX_SLOTS * NARROW {
+                self.give_up();
+                break;
+            }
+            // Everything that goes through vectors is inlined here, so that it too gets the chosen instructions.
+            if const { WORDS > NARROW } {
+                #[cfg(target_arch = "x86_64")]
+                self.setup.level.avx512vl.expect("wide vectors need it").vectorize(
+                    #[inline(always)]
+                    || self.epoch(patch, fill),
+                );
+            } else {
+                dispatch!(self.setup.level.level, _simd => self.epoch(patch, fill));
+            }
+            work += self.layout.stepped() * self.planes();
+            if self.exit_tiles > MAX_EXIT_TILES || (work > MAX_WORK && !self.exits.soups.is_empty()) {
+                break;
+            }
+        }
+        self.exit_tiles = 0;
+        Ok(std::mem::take(&mut self.exits))
+    }
+
+}
+
+impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
+    pub fn new(patch: &mut Patch, region: &[Index], circuit: Circuit, setup: LaneSetup) -> LaneState<RING, WORDS> {
         let layout = Layout::new(patch, region, circuit.least_for_birth);
         let dead = || Planes::new(circuit.planes, layout.tiles.len());
         LaneState {
@@ -84,10 +116,10 @@ impl<const RING: usize> LaneState<RING> {
             setup,
             time: 0,
             ring: std::array::from_fn(|_| dead()),
-            reached: vec![Vector::NONE; layout.tiles.len()],
+            reached: aligned(Vector::NONE, layout.tiles.len()),
             marks: [dead(), dead()],
             anchors: None,
-            lanes: vec![Lane::default(); LANES],
+            lanes: vec![Lane::default(); 64 * WORDS],
             running: Vector::NONE,
             settled: Vector::NONE,
             anchored: Vector::NONE,
@@ -98,26 +130,6 @@ impl<const RING: usize> LaneState<RING> {
             kernel: Kernel::new(circuit),
             layout,
         }
-    }
-
-    /// See [`Lanes::run`](super::Lanes::run).
-    pub fn run(&mut self, patch: &mut Patch, fill: Fill, interrupt: &Interrupt) -> Result<LaneExits> {
-        let mut work = 0;
-        while self.running.any() || self.feed.remaining().next().is_some() {
-            interrupt.check()?;
-            if self.layout.tiles.len() * self.planes() > MAX_SLOTS {
-                self.give_up();
-                break;
-            }
-            // Everything that goes through vectors is inlined here, so that it too gets the chosen instructions.
-            vectorized!(self.setup.level, _simd => self.epoch(patch, fill));
-            work += self.layout.stepped() * self.planes();
-            if self.exit_tiles > MAX_EXIT_TILES || (work > MAX_WORK && !self.exits.soups.is_empty()) {
-                break;
-            }
-        }
-        self.exit_tiles = 0;
-        Ok(std::mem::take(&mut self.exits))
     }
 
     fn planes(&self) -> usize {
@@ -165,7 +177,7 @@ impl<const RING: usize> LaneState<RING> {
 
     /// Starts soups in free lanes, and returns those lanes.
     #[inline(always)]
-    fn refill(&mut self, fill: Fill) -> Vector {
+    fn refill(&mut self, fill: Fill) -> Vector<WORDS> {
         let mut started = Vector::NONE;
         let deal = self.feed.deal(!self.running, fill, &self.kernel.circuit, |lane, soup| {
             started.insert(lane);
@@ -196,7 +208,7 @@ impl<const RING: usize> LaneState<RING> {
 
     /// `young` lanes have not yet been round the ring.
     #[inline(always)]
-    fn step(&mut self, patch: &mut Patch, young: Vector) {
+    fn step(&mut self, patch: &mut Patch, young: Vector<WORDS>) {
         let phases = [self.time as usize % RING, (self.time as usize + 1) % RING];
         let [now, next] = self.ring.get_disjoint_mut(phases).expect("the phases differ");
         let changed = self.kernel.step(self.setup.level, &self.layout.bands, now, next);

@@ -4,32 +4,32 @@ use std::ops::Range;
 
 use super::Fill;
 use super::planes::Planes;
-use super::vector::{Deal, Vector, WORDS, bits};
+use super::vector::{Deal, Vector, bits};
 use crate::rule::circuit::Circuit;
 
 /// Soups come in groups of 64, one word for each tile of the region. Each word of the vectors draws on its own group.
-pub(super) struct Feed {
+pub(super) struct Feed<const WORDS: usize> {
     /// The soups that are in no group yet.
     rest: Range<u64>,
     groups: [Range<u64>; WORDS],
     /// For each tile of the region.
-    pub waiting: Planes,
+    pub waiting: Planes<WORDS>,
     words: Vec<Vec<u64>>,
 }
 
-impl Feed {
-    pub fn new(soups: Range<u64>, planes: usize, tiles: usize) -> Feed {
+impl<const WORDS: usize> Feed<WORDS> {
+    pub fn new(soups: Range<u64>, planes: usize, tiles: usize) -> Feed<WORDS> {
         let (waiting, words) = (Planes::new(planes, tiles), vec![vec![0; tiles]; planes]);
-        Feed { rest: soups, groups: Default::default(), waiting, words }
+        Feed { rest: soups, groups: [const { 0..0 }; WORDS], waiting, words }
     }
 
     /// The soups that have not been dealt.
-    pub fn remaining(&self) -> impl Iterator<Item = u64> + use<> {
+    pub fn remaining(&self) -> impl Iterator<Item = u64> + use<WORDS> {
         self.groups.clone().into_iter().flatten().chain(self.rest.clone())
     }
 
     /// Chooses soups for free lanes, and tells `start` each lane and its soup.
-    pub fn deal(&mut self, free: Vector, fill: Fill, circuit: &Circuit, mut start: impl FnMut(usize, u64)) -> Deal {
+    pub fn deal(&mut self, free: Vector<WORDS>, fill: Fill, circuit: &Circuit, mut start: impl FnMut(usize, u64)) -> Deal<WORDS> {
         let (mut skipped, mut dealt) = ([0; WORDS], Vector::NONE);
         for (word, group) in self.groups.iter_mut().enumerate() {
             if group.is_empty() && !self.rest.is_empty() {

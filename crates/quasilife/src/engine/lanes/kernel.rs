@@ -1,4 +1,4 @@
-//! The inner loop: one generation of 256 soups, by bitwise adders over rows of neighbours.
+//! The inner loop: one generation of all the soups, by bitwise adders over rows of neighbours.
 //!
 //! B3/S23 goes from neighbours to next state in registers. For any other rule, the neighbours of a *block* of tiles are counted,
 //! and then the rule's [circuit](crate::rule::circuit) is followed gate by gate, each for the whole block.
@@ -7,12 +7,12 @@
 
 #![allow(unsafe_code)]
 
-use fearless_simd::{dispatch, prelude::*, u64x4};
+use fearless_simd::dispatch;
 
 use super::adders::{Adders, TwoInputs};
 use super::band::{Band, SHAPES, SHARED, length, team_size};
 use super::planes::Planes;
-use super::vector::Vector;
+use super::vector::{Aligned, NARROW, Vector, aligned};
 use crate::VectorLevel;
 use crate::rule::circuit::{Circuit, DIGITS, SET};
 
@@ -20,10 +20,10 @@ use crate::rule::circuit::{Circuit, DIGITS, SET};
 const BLOCK: usize = 16;
 
 /// A rule, with the memory that it is worked out in.
-pub(super) struct Kernel {
+pub(super) struct Kernel<const WORDS: usize> {
     pub circuit: Circuit,
     /// What each wire of the circuit holds, for each tile of a block.
-    wires: Vec<[Vector; BLOCK]>,
+    wires: Aligned<[Vector<WORDS>; BLOCK]>,
 }
 
 /// Evaluates `$work` in one of several copies, in which `$shape` is a constant.
@@ -42,37 +42,31 @@ macro_rules! unrolled {
     };
 }
 
-impl Kernel {
-    pub fn new(circuit: Circuit) -> Kernel {
-        let mut wires = vec![[Vector::NONE; BLOCK]; circuit.gate_wire(circuit.gates.len())];
+impl<const WORDS: usize> Kernel<WORDS> {
+    pub fn new(circuit: Circuit) -> Kernel<WORDS> {
+        let mut wires = aligned([Vector::NONE; BLOCK], circuit.gate_wire(circuit.gates.len()));
         wires[SET] = [!Vector::NONE; BLOCK];
         Kernel { circuit, wires }
     }
 
     /// Writes the next state of every tile of the bands over `next`. Returns the lanes in which that changed `next`.
-    pub fn step(&mut self, level: VectorLevel, bands: &[Band], now: &Planes, next: &mut Planes) -> Vector {
-        let slots = now.iter().chain(next.iter()).map(<[Vector]>::len).min().unwrap_or(0);
+    pub fn step(&mut self, level: VectorLevel, bands: &[Band], now: &Planes<WORDS>, next: &mut Planes<WORDS>) -> Vector<WORDS> {
+        let slots = now.iter().chain(next.iter()).map(<[Vector<WORDS>]>::len).min().unwrap_or(0);
         assert!(bands.iter().all(|band| band.last_slot() < slots), "every slot has a vector");
         #[cfg(target_arch = "x86_64")]
-        if let Some(proof) = level.avx512vl {
+        if const { WORDS > NARROW } {
+            let proof = level.avx512vl.expect("wide vectors need it");
             return proof.vectorize(
                 #[inline(always)]
-                || self.step_bands(proof.avx2(), proof, bands, now, next),
+                || self.step_bands(proof, bands, now, next),
             );
         }
-        dispatch!(level.level, simd => self.step_bands(simd, TwoInputs, bands, now, next))
+        dispatch!(level.level, simd => self.step_bands(TwoInputs(simd), bands, now, next))
     }
 
     #[inline(always)]
-    fn step_bands<S: Simd>(
-        &mut self,
-        simd: S,
-        adders: impl Adders<S>,
-        bands: &[Band],
-        now: &Planes,
-        next: &mut Planes,
-    ) -> Vector {
-        let mut pass = Pass { simd, adders, changed: u64x4::splat(simd, 0) };
+    fn step_bands(&mut self, adders: impl Adders, bands: &[Band], now: &Planes<WORDS>, next: &mut Planes<WORDS>) -> Vector<WORDS> {
+        let mut pass = Pass { adders, changed: adders.load(&Vector::<WORDS>::NONE) };
         for band in bands {
             for shape in 0..SHAPES.len() {
                 if self.circuit.is_conway {
@@ -84,15 +78,14 @@ impl Kernel {
                 }
             }
         }
-        Vector(pass.changed.into())
+        adders.store(pass.changed)
     }
 }
 
 /// One generation. It is given rows of bands, and planes that have a vector for every slot of those bands.
-struct Pass<S: Simd, A> {
-    simd: S,
+struct Pass<A: Adders, const WORDS: usize> {
     adders: A,
-    changed: u64x4<S>,
+    changed: A::Bits,
 }
 
 /// Where in a row of some shape one of its tiles has a neighbour. Partners begin with the neighbours that they share, so the
@@ -107,29 +100,29 @@ fn entry(shape: usize, tile: usize, neighbour: usize) -> usize {
     }
 }
 
-impl<S: Simd, A: Adders<S>> Pass<S, A> {
+impl<A: Adders, const WORDS: usize> Pass<A, WORDS> {
     #[inline(always)]
-    fn load(&self, vector: &Vector) -> u64x4<S> {
-        u64x4::simd_from(self.simd, vector.0)
+    fn load(&self, vector: &Vector<WORDS>) -> A::Bits {
+        self.adders.load(vector)
     }
 
     #[inline(always)]
-    fn read(&self, plane: &[Vector], offset: u32) -> u64x4<S> {
-        // SAFETY: a band's offsets are multiples of a vector's size, and at most that of its last slot, which lies within
+    fn read(&self, plane: &[Vector<WORDS>], offset: u32) -> A::Bits {
+        // SAFETY: a band's offsets are multiples of a narrow vector's size, and at most that of its last slot, which lies within
         // the plane.
-        self.load(unsafe { &*plane.as_ptr().byte_add(offset as usize) })
+        self.load(unsafe { &*plane.as_ptr().byte_add(offset as usize * (WORDS / NARROW)) })
     }
 
     #[inline(always)]
-    fn write(&mut self, plane: &mut [Vector], offset: u32, bits: u64x4<S>) {
+    fn write(&mut self, plane: &mut [Vector<WORDS>], offset: u32, bits: A::Bits) {
         // SAFETY: as in `read`.
-        let target = unsafe { &mut *plane.as_mut_ptr().byte_add(offset as usize) };
-        self.changed |= bits ^ self.load(target);
-        target.0 = bits.into();
+        let target = unsafe { &mut *plane.as_mut_ptr().byte_add(offset as usize * (WORDS / NARROW)) };
+        self.changed = self.changed | bits ^ self.load(target);
+ *target = self.adders.store(bits);
     }
 
     #[inline(always)]
-    fn conway(&mut self, shape: usize, rows: &[u32], now: &[Vector], next: &mut [Vector]) {
+    fn conway(&mut self, shape: usize, rows: &[u32], now: &[Vector<WORDS>], next: &mut [Vector<WORDS>]) {
         for row in rows.chunks_exact(length(SHAPES[shape])) {
             let first = self.conway_tile(shape, row, 0, now);
             if team_size(shape) == 2 {
@@ -141,7 +134,7 @@ impl<S: Simd, A: Adders<S>> Pass<S, A> {
     }
 
     #[inline(always)]
-    fn conway_tile(&self, shape: usize, row: &[u32], tile: usize, now: &[Vector]) -> u64x4<S> {
+    fn conway_tile(&self, shape: usize, row: &[u32], tile: usize, now: &[Vector<WORDS>]) -> A::Bits {
         self.adders.conway(
             self.read(now, row[tile]),
             SHAPES[shape][tile],
@@ -153,11 +146,11 @@ impl<S: Simd, A: Adders<S>> Pass<S, A> {
     #[inline(always)]
     fn block(
         &mut self,
-        Kernel { circuit, wires }: &mut Kernel,
+        Kernel { circuit, wires }: &mut Kernel<WORDS>,
         shape: usize,
         rows: &[u32],
-        now: &Planes,
-        next: &mut Planes,
+        now: &Planes<WORDS>,
+        next: &mut Planes<WORDS>,
     ) {
         // A block that is not full reads slot 0 for the rest.
 
@@ -169,7 +162,7 @@ impl<S: Simd, A: Adders<S>> Pass<S, A> {
         }
         for (plane, wire) in now.iter().zip(&mut wires[circuit.plane_wire(0)..]) {
             for (bits, offset) in wire.iter_mut().zip(offsets) {
-                bits.0 = self.read(plane, offset).into();
+                *bits = self.adders.store(self.read(plane, offset));
             }
         }
         for (gate, wire) in circuit.gates.iter().zip(circuit.gate_wire(0)..) {
@@ -177,7 +170,7 @@ impl<S: Simd, A: Adders<S>> Pass<S, A> {
             let (choice, if_set, if_clear) = (&inputs[gate.choice], &inputs[gate.if_set], &inputs[gate.if_clear]);
             for (tile, output) in outputs[0].iter_mut().enumerate() {
                 let (if_set, if_clear) = (self.load(&if_set[tile]), self.load(&if_clear[tile]));
-                output.0 = self.adders.choose(self.load(&choice[tile]), if_set, if_clear).into();
+                *output = self.adders.store(self.adders.choose(self.load(&choice[tile]), if_set, if_clear));
             }
         }
         for (plane, &wire) in next.iter_mut().zip(&circuit.outputs) {
@@ -189,19 +182,19 @@ impl<S: Simd, A: Adders<S>> Pass<S, A> {
 
     /// Adds up one plane over the neighbours of each tile of a block.
     #[inline(always)]
-    fn count(&self, shape: usize, rows: &[u32], plane: &[Vector], digits: &mut [[Vector; BLOCK]; DIGITS]) {
+    fn count(&self, shape: usize, rows: &[u32], plane: &[Vector<WORDS>], digits: &mut [[Vector<WORDS>; BLOCK]; DIGITS]) {
         for (row, place) in rows.chunks_exact(length(SHAPES[shape])).zip((0..BLOCK).step_by(team_size(shape))) {
             let first = self.sum(shape, row, 0, plane);
             if team_size(shape) == 2 {
                 let second = self.sum(shape, row, 1, plane);
-                (0..DIGITS).for_each(|digit| digits[digit][place + 1].0 = second[digit].into());
+                (0..DIGITS).for_each(|digit| digits[digit][place + 1] = self.adders.store(second[digit]));
             }
-            (0..DIGITS).for_each(|digit| digits[digit][place].0 = first[digit].into());
+            (0..DIGITS).for_each(|digit| digits[digit][place] = self.adders.store(first[digit]));
         }
     }
 
     #[inline(always)]
-    fn sum(&self, shape: usize, row: &[u32], tile: usize, plane: &[Vector]) -> [u64x4<S>; DIGITS] {
+    fn sum(&self, shape: usize, row: &[u32], tile: usize, plane: &[Vector<WORDS>]) -> [A::Bits; DIGITS] {
         self.adders.digits(
             SHAPES[shape][tile],
             #[inline(always)]

@@ -30,11 +30,14 @@ pub(crate) use band::MAX_WIDTH;
 use epoch::LaneState;
 pub(crate) use epoch::MAX_SLOTS;
 pub(crate) use phases::Phases;
-pub(crate) use vector::LANES;
+use vector::{NARROW, WIDE};
 
 use crate::rule::circuit::Circuit;
 use crate::tiling::{Index, Patch};
 use crate::{Interrupt, Result, VectorLevel};
+
+/// The fewest soups that fill the lanes.
+pub(crate) const NARROW_LANES: usize = 64 * NARROW;
 
 /// The soups to run, and how.
 pub(crate) struct LaneSetup {
@@ -96,28 +99,33 @@ impl Checkpoint {
 }
 
 /// Some soups on one region, being run.
-pub(crate) struct Lanes(StateForRing);
+pub(crate) struct Lanes(Box<dyn RunLanes>);
 
-enum StateForRing {
-    Two(Box<LaneState<2>>),
-    Four(Box<LaneState<4>>),
+/// A [`LaneState`] of any ring and width.
+trait RunLanes {
+    fn run(&mut self, patch: &mut Patch, fill: Fill, interrupt: &Interrupt) -> Result<LaneExits>;
 }
 
 impl Lanes {
     /// The region must have a tile. Its tiles are best given from the middle outwards.
     pub fn new(patch: &mut Patch, region: &[Index], circuit: Circuit, ring: Ring, setup: LaneSetup) -> Lanes {
+        #[cfg(target_arch = "x86_64")]
+        if setup.level.avx512vl.is_some() && setup.soups.end - setup.soups.start > crate::knob("WS", 256) && (region.len() as u64) < crate::knob("WT", 100000) {
+            return Lanes::of_width::<WIDE>(patch, region, circuit, ring, setup);
+        }
+        Lanes::of_width::<NARROW>(patch, region, circuit, ring, setup)
+    }
+
+    fn of_width<const WORDS: usize>(patch: &mut Patch, region: &[Index], circuit: Circuit, ring: Ring, setup: LaneSetup) -> Lanes {
         Lanes(match ring {
-            Ring::Two => StateForRing::Two(Box::new(LaneState::new(patch, region, circuit, setup))),
-            Ring::Four => StateForRing::Four(Box::new(LaneState::new(patch, region, circuit, setup))),
+            Ring::Two => Box::new(LaneState::<2, WORDS>::new(patch, region, circuit, setup)),
+            Ring::Four => Box::new(LaneState::<4, WORDS>::new(patch, region, circuit, setup)),
         })
     }
 
     /// Runs on until many soups have left their lanes, or some have and a moment has passed, and gives them. Each leaves
     /// once, in no set order. The patch must be the same each time, though it may have grown.
     pub fn run(&mut self, patch: &mut Patch, fill: Fill, interrupt: &Interrupt) -> Result<LaneExits> {
-        match &mut self.0 {
-            StateForRing::Two(state) => state.run(patch, fill, interrupt),
-            StateForRing::Four(state) => state.run(patch, fill, interrupt),
-        }
-    }
+        self.0.run(patch, fill, interrupt)
 }
+    }

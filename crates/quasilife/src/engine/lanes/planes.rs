@@ -2,14 +2,14 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::vector::Vector;
+use super::vector::{Aligned, Vector, aligned};
 
 /// For each plane of the rule's [codes](crate::rule::circuit), a vector for each slot.
-pub(super) struct Planes(Vec<Vec<Vector>>);
+pub(super) struct Planes<const WORDS: usize>(Vec<Aligned<Vector<WORDS>>>);
 
-impl Planes {
-    pub fn new(planes: usize, slots: usize) -> Planes {
-        Planes(vec![vec![Vector::NONE; slots]; planes])
+impl<const WORDS: usize> Planes<WORDS> {
+    pub fn new(planes: usize, slots: usize) -> Planes<WORDS> {
+        Planes(vec![aligned(Vector::NONE, slots); planes])
     }
 
     /// New slots are dead.
@@ -18,18 +18,18 @@ impl Planes {
     }
 
     #[inline(always)]
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &[Vector]> {
-        self.0.iter().map(Vec::as_slice)
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &[Vector<WORDS>]> {
+        self.0.iter().map(Aligned::as_slice)
     }
 
     #[inline(always)]
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut [Vector]> {
-        self.0.iter_mut().map(Vec::as_mut_slice)
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut [Vector<WORDS>]> {
+        self.0.iter_mut().map(Aligned::as_mut_slice)
     }
 
     /// The lanes in which a tile is not dead.
     #[inline(always)]
-    pub fn alive(&self, slot: usize) -> Vector {
+    pub fn alive(&self, slot: usize) -> Vector<WORDS> {
         let mut lanes = Vector::NONE;
         for plane in self.iter() {
             lanes |= plane[slot];
@@ -44,7 +44,7 @@ impl Planes {
 
     /// The lanes in which one tile differs.
     #[inline(always)]
-    pub fn difference_at(&self, other: &Planes, slot: usize) -> Vector {
+    pub fn difference_at(&self, other: &Planes<WORDS>, slot: usize) -> Vector<WORDS> {
         let mut lanes = Vector::NONE;
         for (own, other) in self.iter().zip(other.iter()) {
             lanes |= own[slot] ^ other[slot];
@@ -54,7 +54,7 @@ impl Planes {
 
     /// The lanes in which any of some tiles differs.
     #[inline(always)]
-    pub fn difference(&self, other: &Planes, slots: &[u32]) -> Vector {
+    pub fn difference(&self, other: &Planes<WORDS>, slots: &[u32]) -> Vector<WORDS> {
         let mut lanes = Vector::NONE;
         for (own, other) in self.iter().zip(other.iter()) {
             for &slot in slots {
@@ -66,7 +66,7 @@ impl Planes {
 
     /// Replaces the vectors of some tiles with a function of them and of another generation's.
     #[inline(always)]
-    pub fn combine(&mut self, other: &Planes, slots: &[u32], combine: impl Fn(Vector, Vector) -> Vector) {
+    pub fn combine(&mut self, other: &Planes<WORDS>, slots: &[u32], combine: impl Fn(Vector<WORDS>, Vector<WORDS>) -> Vector<WORDS>) {
         for (own, other) in self.iter_mut().zip(other.iter()) {
             for &slot in slots {
                 own[slot as usize] = combine(own[slot as usize], other[slot as usize]);
@@ -76,7 +76,7 @@ impl Planes {
 
     /// Kills some tiles in all lanes but these.
     #[inline(always)]
-    pub fn keep(&mut self, lanes: Vector, slots: &[u32]) {
+    pub fn keep(&mut self, lanes: Vector<WORDS>, slots: &[u32]) {
         for plane in self.iter_mut() {
             for &slot in slots {
                 plane[slot as usize] &= lanes;
@@ -85,18 +85,18 @@ impl Planes {
     }
 }
 
-impl Index<usize> for Planes {
-    type Output = [Vector];
+impl<const WORDS: usize> Index<usize> for Planes<WORDS> {
+    type Output = [Vector<WORDS>];
 
     #[inline(always)]
-    fn index(&self, plane: usize) -> &[Vector] {
+    fn index(&self, plane: usize) -> &[Vector<WORDS>] {
         &self.0[plane]
     }
 }
 
-impl IndexMut<usize> for Planes {
+impl<const WORDS: usize> IndexMut<usize> for Planes<WORDS> {
     #[inline(always)]
-    fn index_mut(&mut self, plane: usize) -> &mut [Vector] {
+    fn index_mut(&mut self, plane: usize) -> &mut [Vector<WORDS>] {
         &mut self.0[plane]
     }
 }

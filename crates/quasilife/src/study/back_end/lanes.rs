@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::{BackEnd, SitePatch, SoupResult, soups_with_tiles};
-use crate::engine::lanes::{LANES, LaneExit, LaneSetup, Lanes, MAX_SLOTS, MAX_WIDTH, Phases, Ring};
+use crate::engine::lanes::{NARROW_LANES, LaneExit, LaneSetup, Lanes, MAX_SLOTS, MAX_WIDTH, Phases, Ring};
 use crate::rule::circuit::Circuit;
 use crate::settle::{Ash, Limit, Outcome};
 use crate::soup::SoupSite;
@@ -41,7 +41,7 @@ impl BackEnd for LanesBackEnd<'_> {
     fn batch_size(&self, setting: &Setting) -> Option<u64> {
         let fits = setting.region.size() <= MAX_TILES && setting.tiling.geometry().max_neighbours() <= MAX_WIDTH;
         let is_able = fits && self.options.engine == Engine::Auto;
-        is_able.then(|| soups_with_tiles(BATCH_TILES, setting).max(LANES as u64))
+        is_able.then(|| soups_with_tiles(BATCH_TILES, setting).max(NARROW_LANES as u64))
     }
 
     fn start(&mut self, site: &SoupSite, patch: &mut SitePatch, soups: Range<u64>) -> Result<()> {

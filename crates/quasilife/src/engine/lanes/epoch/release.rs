@@ -2,7 +2,7 @@
 
 use super::{EPOCH, Lane, LaneState, MARK_INTERVAL, ever_set};
 use crate::engine::lanes::planes::Planes;
-use crate::engine::lanes::vector::{Counts, Vector, WORDS, bits};
+use crate::engine::lanes::vector::{Counts, Vector, bits};
 use crate::engine::lanes::{Checkpoint, LaneExit, Phases};
 
 const FIRST_COMPARISON: u64 = 5 * EPOCH;
@@ -15,7 +15,7 @@ const WANDERING_REACH: u64 = 2000;
 /// The most tiles that a lane keeps room for, from one soup's cycle to the next.
 const MAX_KEPT_CYCLE: usize = 4096;
 
-impl<const RING: usize> LaneState<RING> {
+impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
     #[inline(always)]
     pub(super) fn release_all_that_are_done(&mut self) {
         let reaches = Counts::of(self.layout.outside(), |slot| self.reached[slot]);
@@ -25,7 +25,7 @@ impl<const RING: usize> LaneState<RING> {
         };
         self.release(too_wide, || LaneExit::TooWide);
         match self.settled & self.running {
-            Vector::NONE => {}
+            settled if !settled.any() => {}
             settled if self.planes() == 1 => self.gather_two_states(settled),
             settled => self.gather_many_states(settled),
         }
@@ -40,7 +40,7 @@ impl<const RING: usize> LaneState<RING> {
 
     /// Fills in the cycles of some lanes, if there is one plane.
     #[inline(always)]
-    fn gather_two_states(&mut self, wanted: Vector) {
+    fn gather_two_states(&mut self, wanted: Vector<WORDS>) {
         let length = self.reached.len();
         let ring = self.ring.each_ref().map(|phase| &phase[0][..length]);
         // Which slots hold a tile cannot be predicted, nor which of their words, so both are listed with no branch.
@@ -71,7 +71,7 @@ impl<const RING: usize> LaneState<RING> {
 
     /// The same for any number of planes.
     #[inline(always)]
-    fn gather_many_states(&mut self, wanted: Vector) {
+    fn gather_many_states(&mut self, wanted: Vector<WORDS>) {
         for place in 0..self.layout.open.len() {
             let slot = self.layout.open[place] as usize;
             let mut alive = Vector::NONE;
@@ -84,7 +84,7 @@ impl<const RING: usize> LaneState<RING> {
         }
     }
 
-    fn gather_tile(&mut self, slot: usize, lanes: Vector) {
+    fn gather_tile(&mut self, slot: usize, lanes: Vector<WORDS>) {
         for lane in lanes.lanes() {
             let states = self.ring.each_ref().map(|phase| self.kernel.circuit.state(phase.code(slot, lane)));
             let phases = Phases::new(std::array::from_fn(|phase| states[phase % RING]));
@@ -94,7 +94,7 @@ impl<const RING: usize> LaneState<RING> {
 
     /// Lets go of the settled lanes, with their cycles. `reaches` counts the tiles outside the region.
     #[inline(always)]
-    fn release_settled(&mut self, reaches: &Counts) {
+    fn release_settled(&mut self, reaches: &Counts<WORDS>) {
         for lane in (self.settled & self.running).lanes() {
             let Lane { soup, lifetime, cycle, .. } = &mut self.lanes[lane];
             let reach = self.layout.region as u64 + reaches.get(lane);
@@ -109,7 +109,7 @@ impl<const RING: usize> LaneState<RING> {
     }
 
     /// Lets go of those of some lanes that are running.
-    pub(super) fn release(&mut self, lanes: Vector, exit: impl Fn() -> LaneExit) {
+    pub(super) fn release(&mut self, lanes: Vector<WORDS>, exit: impl Fn() -> LaneExit) {
         for lane in (lanes & self.running).lanes() {
             self.exits.soups.push((self.lanes[lane].soup, exit()));
         }
@@ -117,13 +117,13 @@ impl<const RING: usize> LaneState<RING> {
     }
 
     /// Lets go of lanes with their states as they were `back` generations ago: now, or at the mark before the last.
-    fn release_from(&mut self, lanes: Vector, back: u64) {
+    fn release_from(&mut self, lanes: Vector<WORDS>, back: u64) {
         if !lanes.any() {
             return;
         }
         self.release(lanes.filter(|lane| self.age(lane) <= back), || LaneExit::Restart);
         let states = if back == 0 { &self.ring[0] } else { &self.marks[1] };
-        let holding = |slots: &[u32], vector: &dyn Fn(usize) -> Vector| -> Vec<_> {
+        let holding = |slots: &[u32], vector: &dyn Fn(usize) -> Vector<WORDS>| -> Vec<_> {
             let vectors = slots.iter().map(|&slot| (slot as usize, vector(slot as usize) & lanes));
             vectors.filter(|(_, lanes)| lanes.any()).collect()
         };
@@ -175,7 +175,7 @@ impl<const RING: usize> LaneState<RING> {
 
     /// Lets go of lanes that change too little to be worth the tiles that are stepped for them.
     #[inline(always)]
-    fn release_cheap(&mut self, reaches: &Counts) {
+    fn release_cheap(&mut self, reaches: &Counts<WORDS>) {
         let wandering = self.running & reaches.over(WANDERING_REACH + self.layout.region as u64);
         let is_ending = self.feed.remaining().next().is_none();
         if !is_ending && !wandering.any() {

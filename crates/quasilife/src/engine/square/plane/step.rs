@@ -1,8 +1,8 @@
 //! One step of the panes that are awake.
 //!
-//! The step is a row of short loops: gather every window, take the windows through one generation after another, store
-//! them, and wake the panes that see a change. The turns of such a loop do not wait for each other, and take no branch
-//! that depends on the cells.
+//! The step is three short loops: take each window through its generations in registers, store the panes that come of them, and
+//! wake those that see a change. The turns of such a loop do not wait for each other, and take no branch that depends on the
+//! cells.
 
 use std::cell::Cell;
 
@@ -16,18 +16,16 @@ use crate::engine::square::pane::{ALL_DIRECTIONS, DIRECTION_BITS, MARGIN, Pane, 
 use crate::rule::LifeLike;
 use crate::{Interrupt, Result};
 
-/// So many windows go through their generations together, in the nearest cache.
-const BATCH: usize = 64;
 /// Working memory for more panes than this is given back after a run.
 const KEPT_WINDOWS: usize = 4096;
 
 /// What a step works in.
 #[derive(Default)]
 struct Scratch {
-    /// The panes being stepped, and the window of each.
+    /// The panes being stepped, and what each becomes.
     stepping: Vec<u32>,
     windows: Vec<Pane>,
-    irregular: Vec<Irregular>,
+    
     alarms: Alarms,
 }
 
@@ -38,8 +36,7 @@ thread_local! {
 
 /// A window with a wall or a narrow pane in it.
 struct Irregular {
-    /// Its place among the windows.
-    slot: usize,
+    window: Pane,
     on_grid: Pane,
     own: Pane,
 }
@@ -121,71 +118,65 @@ impl Plane {
             if self.panes.len() > self.tidy_at && self.trail.is_empty() {
                 self.tidy();
             }
-            self.gather(simd, scratch);
             self.step(simd, gates, scratch);
+ self.store(simd, scratch);
             self.wake(&mut scratch.alarms)?;
             generations -= stride;
         }
         Ok(())
     }
 
-    /// Takes the window of each pane that is awake, and puts it to sleep.
+    /// Works out what becomes of each pane that is awake, and puts it to sleep.
     #[inline(always)]
-    fn gather<S: Simd>(&mut self, simd: S, scratch: &mut Scratch) {
+    fn step<S: Simd>(&mut self, simd: S, gates: &impl Gates<u32x16<S>>, scratch: &mut Scratch) {
         std::mem::swap(&mut self.awake, &mut scratch.stepping);
         self.awake.clear();
         if scratch.windows.len() < scratch.stepping.len() {
             scratch.windows.resize(scratch.stepping.len(), Pane::default());
         }
-        scratch.irregular.clear();
-        let (panes, places) = (&self.panes[..], &mut self.places[..]);
-        for (slot, (&index, window)) in scratch.stepping.iter().zip(&mut scratch.windows).enumerate() {
+        let (panes, places, trail, stride) = (&self.panes[..], &mut self.places[..], &mut self.trail[..], self.stride);
+        for (&index, next) in scratch.stepping.iter().zip(&mut scratch.windows) {
             let place = &mut places[index as usize];
             place.is_awake = false;
+            if place.is_irregular {
+                let Irregular { mut window, on_grid, own } = Irregular::new(self.spans, place, panes);
+                for _ in 0..stride {
+                    window = Window::load(simd, &window).next(gates).and(&on_grid).store();
+                }
+                *next = Window::load(simd, &window).and(&own).store();
+                continue;
+            }
             let mut group = [&panes[0]; 9];
             for (pane, &index) in group.iter_mut().zip(&place.group) {
                 *pane = &panes[index as usize];
             }
-            *window = Window::gather(simd, group).store();
-            if place.is_irregular {
-                scratch.irregular.push(Irregular::new(self.spans, place, panes, slot, window));
+            let mut window = Window::gather(simd, group);
+            let mut ever_alive = window;
+            for _ in 0..stride {
+                window = window.next(gates);
+                ever_alive = ever_alive.or(&window.store());
+            }
+            *next = window.and(&Pane::FULL).store();
+            if let Some(trail) = trail.get_mut(index as usize) {
+                *trail = ever_alive.and(&Pane::FULL).or(trail).store();
             }
         }
     }
 
-    /// Steps the windows, and stores the panes that come of them.
+    /// Replaces the panes that have been stepped.
     #[inline(always)]
-    fn step<S: Simd>(&mut self, simd: S, gates: &impl Gates<u32x16<S>>, scratch: &mut Scratch) {
-        let (panes, places, trail) = (&mut self.panes[..], &mut self.places[..], &mut self.trail[..]);
-        let (mut population, mut later) = (self.population, &scratch.irregular[..]);
-        for (batch, indices) in scratch.stepping.chunks(BATCH).enumerate() {
-            let (windows, irregular);
-            windows = &mut scratch.windows[batch * BATCH..][..indices.len()];
-            (irregular, later) = later.split_at(later.iter().take_while(|window| window.slot / BATCH == batch).count());
-            for generation in 1..=self.stride {
-                for (window, &index) in windows.iter_mut().zip(indices) {
-                    let next = Window::load(simd, window).next(gates);
-                    *window = next.store();
-                    if let Some(trail) = trail.get_mut(index as usize) {
-                        *trail = next.and(&Pane::FULL).or(trail).store();
-                    }
-                }
-                for Irregular { slot, on_grid, own } in irregular {
-                    let mask = if generation < self.stride { on_grid } else { own };
-                    windows[slot % BATCH] = Window::load(simd, &windows[slot % BATCH]).and(mask).store();
-                }
-            }
-            scratch.alarms.reserve(indices.len());
-            for (window, &index) in windows.iter().zip(indices) {
-                let (pane, place) = (&mut panes[index as usize], &mut places[index as usize]);
-                let next = Window::load(simd, window).and(&Pane::FULL);
-                let seen_from = next.xor(pane).seen_from();
-                *pane = next.store();
-                population -= u64::from(place.population);
-                place.population = next.population() as u16;
-                population += u64::from(place.population);
-                scratch.alarms.raise(index, place, seen_from);
-            }
+    fn store<S: Simd>(&mut self, simd: S, scratch: &mut Scratch) {
+        let (panes, places, mut population) = (&mut self.panes[..], &mut self.places[..], self.population);
+        scratch.alarms.reserve(scratch.stepping.len());
+        for (next, &index) in scratch.windows.iter().zip(&scratch.stepping) {
+            let (pane, place) = (&mut panes[index as usize], &mut places[index as usize]);
+            let next = Window::load(simd, next);
+            let seen_from = next.xor(pane).seen_from();
+            *pane = next.store();
+            population -= u64::from(place.population);
+            place.population = next.population() as u16;
+            population += u64::from(place.population);
+            scratch.alarms.raise(index, place, seen_from);
         }
         self.population = population;
     }
@@ -222,9 +213,9 @@ impl Plane {
 }
 
 impl Irregular {
-    /// The masks for a pane at a wall or seam. Its window is gathered afresh.
+    /// The window and masks of a pane at a wall or seam.
     #[inline(never)]
-    fn new(spans: [Spans; 2], place: &Place, panes: &[Pane], slot: usize, window: &mut Pane) -> Irregular {
+    fn new(spans: [Spans; 2], place: &Place, panes: &[Pane]) -> Irregular {
         let measure = |spans: Spans, span: i64| {
             let (before, width) = (spans.beside(span, -1), spans.width(span));
             let on_grid = before.map_or(MARGIN, |_| 0)..spans.beside(span, 1).map_or(MARGIN + width, |_| 32);
@@ -232,7 +223,7 @@ impl Irregular {
         };
         let (widths, columns, own_columns) = measure(spans[0], place.position.0);
         let (heights, rows, own_rows) = measure(spans[1], place.position.1);
-        *window = Pane::irregular_window(place.group.map(|index| &panes[index as usize]), widths, heights);
-        Irregular { slot, on_grid: Pane::rectangle(columns, rows), own: Pane::rectangle(own_columns, own_rows) }
+        let window = Pane::irregular_window(place.group.map(|index| &panes[index as usize]), widths, heights);
+        Irregular { window, on_grid: Pane::rectangle(columns, rows), own: Pane::rectangle(own_columns, own_rows) }
     }
 }
