@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::table::NeighbourTable;
-use super::{Address, Chunk, Index, Neighbourhood, Point, Tile, World};
+use super::{Address, Chunk, Index, Neighbourhood, Point, World};
 
 /// A joint's coordinates in 1024ths of an edge. Distinct joints are much further apart than that.
 type JointKey = (i64, i64);
@@ -17,8 +17,10 @@ type Meetings = FxHashMap<JointKey, SmallVec<[Index; 8]>>;
 
 #[derive(Default)]
 pub(super) struct Joints {
-    /// The indices of each chunk's tiles, which are in order of address.
+    /// The indices of each chunk's tiles. Tiles that lie close together mostly have close indices, which suits the cache.
     chunks: FxHashMap<Chunk, Range<usize>>,
+    /// Each of those ranges, in order of address.
+    by_address: Vec<Index>,
     /// The joints that tiles of another chunk could share.
     borders: Meetings,
     /// The other joints of the chunk that is being made.
@@ -31,8 +33,8 @@ impl Joints {
     /// The index of a tile of the world.
     pub fn index(&mut self, world: &World, table: &mut NeighbourTable, address: Address) -> Index {
         let range = self.chunk(world, table, Chunk::containing(centre(world, address)));
-        let place = table.addresses[range.clone()].binary_search(&address).expect("a chunk holds all of its tiles");
-        Index((range.start + place) as u32)
+        let tiles = &self.by_address[range];
+        tiles[tiles.binary_search_by_key(&address, |&tile| table.addresses[tile]).expect("a chunk holds all of its tiles")]
     }
 
     /// Makes every chunk that could hold a neighbour of a tile.
@@ -49,18 +51,19 @@ impl Joints {
         if let Some(range) = self.chunks.get(&chunk) {
             return range.clone();
         }
-        let mut tiles = Vec::new();
-        world.tiling().tiles_in(chunk, |tile, _| {
+        let middle = key(chunk.middle());
+        let (mut tiles, mut order) = (Vec::new(), Vec::new());
+        world.tiling().tiles_in(chunk, |tile, centre| {
             if world.encloses(tile.address()) {
+                order.push((z_order(key(centre), middle), tiles.len() as u32));
                 tiles.push(tile);
             }
         });
-        tiles.sort_by_cached_key(Tile::address);
+        order.sort_unstable_by_key(|&(near, place)| u64::from(near) << 32 | u64::from(place));
         let range = table.addresses.len()..table.addresses.len() + tiles.len();
 
-        let middle = key(chunk.middle());
         let inner_half = ((Chunk::SIDE as f64 / 2.0 - world.tiling().tile_radius()) * 1024.0) as i64 - 2;
-        for tile in &tiles {
+        for tile in order.into_iter().map(|(_, place)| &tiles[place as usize]) {
             let index = table.add(tile.address());
             let mut deep = true;
             for (from, to) in tile.edges() {
@@ -83,6 +86,8 @@ impl Joints {
             self.deep.push(deep);
         }
         self.inner.clear();
+        self.by_address.extend(range.clone().map(|index| Index(index as u32)));
+        self.by_address[range.clone()].sort_unstable_by_key(|&tile| table.addresses[tile]);
         self.chunks.insert(chunk, range.clone());
         range
     }
@@ -90,6 +95,12 @@ impl Joints {
 
 fn key(point: Point) -> JointKey {
     ((point.x >> 60) as i64, (point.y >> 60) as i64)
+}
+
+/// Numbers the unit squares of a chunk quarter by quarter, each of those in the same way, and so on.
+fn z_order(point: JointKey, middle: JointKey) -> u32 {
+    let [x, y] = [point.0 - middle.0, point.1 - middle.1].map(|offset| ((offset >> 10) + Chunk::SIDE / 2) as u32);
+    (0..Chunk::SIDE.ilog2()).map(|bit| (x >> bit & 1 | (y >> bit & 1) << 1) << (2 * bit)).sum()
 }
 
 fn centre(world: &World, address: Address) -> Point {

@@ -188,8 +188,8 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
         });
         if started.any() {
             for (plane, waiting) in self.ring[0].iter_mut().zip(self.feed.waiting.iter()) {
-                for (bits, &waiting) in plane[1..].iter_mut().zip(waiting) {
-                    *bits |= deal.apply(waiting);
+                for (&slot, &waiting) in self.layout.region.iter().zip(waiting) {
+ plane[slot as usize] |= deal.apply(waiting);
                 }
             }
         }

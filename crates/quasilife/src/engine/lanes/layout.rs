@@ -1,7 +1,7 @@
 //! Which tiles are stepped, and where their vectors lie.
 //!
-//! A *slot* is a tile's place in the arrays of vectors. Slot 0 is no tile. The region comes next, from its middle outwards,
-//! which keeps a tile's neighbours near it in memory; tiles outside get slots as they are met.
+//! A *slot* is a tile's place in the arrays of vectors. Slot 0 is no tile. The others are given out a *page* at a time, to
+//! tiles with consecutive indices. Those lie close together in the tiling, so a tile's neighbours are mostly in the cache.
 //!
 //! Only *open* tiles are alive between generations. The region is always open. A tile outside it must be opened as soon as
 //! it comes alive, and can be closed when no running soup has been there. A team is stepped while one of its tiles is open
@@ -14,8 +14,8 @@ use smallvec::SmallVec;
 use super::band::{Band, MAX_WIDTH, TeamRow};
 use crate::tiling::{Index, Patch};
 
-/// Rows are sorted by shape only within bands of this many slots, whose vectors stay in the cache.
-const BAND: usize = 512;
+/// The slots in a page.
+const PAGE: usize = 128;
 /// What being open adds to a tile's demand. It is more than all its neighbours can.
 const OPEN: u8 = 64;
 
@@ -24,6 +24,7 @@ struct SlotStatus {
     /// Its open neighbours, plus `OPEN` if it is open.
     demand: u8,
     is_stepped: bool,
+ is_in_region: bool,
     /// Outside the region, once it has a team: that team's place in `Layout::rows`, and its partner's slot or its own.
     team: Option<(u32, NonZero<u32>)>,
 }
@@ -35,16 +36,16 @@ pub(super) struct Layout {
     statuses: Vec<SlotStatus>,
     /// By tile, or 0.
     slots: Vec<u32>,
-    /// The number of tiles in the region.
-    pub region: usize,
-    /// The region's slots in order, then the other open ones.
+    /// The region's slots, in order of rank.
+    pub region: Vec<u32>,
+    /// The region's slots, then the other open ones.
     pub open: Vec<u32>,
     rim: Vec<u32>,
     /// The fewest live neighbours that give a birth.
     threshold: u8,
     /// Of the teams outside the region, stepped or not.
     rows: Vec<TeamRow>,
-    /// A team is in the band of its first slot.
+    /// One for each page. A team is in that of its first slot.
     pub bands: Vec<Band>,
 }
 
@@ -52,32 +53,40 @@ impl Layout {
     pub fn new(patch: &mut Patch, region: &[Index], least_for_birth: u8) -> Layout {
         let threshold = least_for_birth.min(MAX_WIDTH as u8 + 1);
         let (tiles, statuses) = (vec![Index(0)], vec![SlotStatus::default()]);
-        let mut layout = Layout { tiles, statuses, region: region.len(), threshold, ..Layout::default() };
-        layout.open = region.iter().map(|&tile| layout.slot(tile)).collect();
-        let slots = 1..=region.len() as u32;
+        let mut layout = Layout { tiles, statuses, threshold, ..Layout::default() };
+        layout.region = region.iter().map(|&tile| layout.slot(tile)).collect();
+        layout.region.iter().for_each(|&slot| layout.statuses[slot as usize].is_in_region = true);
+        let mut slots = layout.region.clone();
+        slots.sort_unstable();
 
-        for slot in slots.clone() {
+        for &slot in &slots {
             if !layout.statuses[slot as usize].is_stepped {
-                let row = layout.team_up(patch, slot, |other, status| slots.contains(&other) && !status.is_stepped);
+                let row = layout.team_up(patch, slot, |status| status.is_in_region && !status.is_stepped);
                 layout.step(&row);
             }
         }
-        slots.for_each(|slot| layout.add_demand(patch, slot));
-        layout.rim.retain(|&slot| slot as usize > region.len());
-        layout
+        layout.rim.clear();
+        slots.iter().for_each(|&slot| layout.add_demand(patch, slot));
+        Layout { open: slots, ..layout }
     }
 
     #[inline]
     fn slot(&mut self, tile: Index) -> u32 {
-        if self.slots.len() <= tile.0 as usize {
-            self.slots.resize(2 * tile.0 as usize + 1, 0);
-        }
-        if self.slots[tile] == 0 {
-            self.slots[tile] = self.tiles.len() as u32;
-            self.tiles.push(tile);
-            self.statuses.push(SlotStatus::default());
+        if self.slots.get(tile.0 as usize).is_none_or(|&slot| slot == 0) {
+            self.add_page(tile.0 as usize / PAGE);
         }
         self.slots[tile]
+    }
+
+    #[cold]
+    fn add_page(&mut self, page: usize) {
+        self.slots.resize(self.slots.len().max((page + 1) * PAGE), 0);
+        for tile in page * PAGE..(page + 1) * PAGE {
+            self.slots[tile] = self.tiles.len() as u32;
+            self.tiles.push(Index(tile as u32));
+        }
+        self.statuses.resize(self.tiles.len(), SlotStatus::default());
+        self.bands.push(Band::default());
     }
 
     fn neighbours(&mut self, patch: &mut Patch, slot: u32) -> SmallVec<[u32; MAX_WIDTH]> {
@@ -88,11 +97,11 @@ impl Layout {
 
     /// The row of a tile with the first free neighbour that can be its partner, or else alone.
     #[cold]
-    fn team_up(&mut self, patch: &mut Patch, slot: u32, is_free: impl Fn(u32, SlotStatus) -> bool) -> TeamRow {
+    fn team_up(&mut self, patch: &mut Patch, slot: u32, is_free: impl Fn(SlotStatus) -> bool) -> TeamRow {
         let mut neighbours = self.neighbours(patch, slot);
         neighbours.sort_unstable();
         let pair = neighbours.iter().find_map(|&other| {
-            let theirs = (other != slot && is_free(other, self.statuses[other as usize]))
+            let theirs = (other != slot && is_free(self.statuses[other as usize]))
                 .then(|| self.neighbours(patch, other))?;
             TeamRow::pair((slot, &neighbours), (other, &theirs))
         });
@@ -100,10 +109,8 @@ impl Layout {
     }
 
     fn step(&mut self, row: &TeamRow) {
-        let band = row.team()[0] as usize / BAND;
-        self.bands.resize_with(self.bands.len().max(band + 1), Band::default);
-        self.bands[band].push(row);
-        for &slot in row.team() {
+        self.bands[page(row.team()[0])].push(row);
+for &slot in row.team() {
             self.statuses[slot as usize].is_stepped = true;
             self.rim.push(slot);
         }
@@ -111,7 +118,7 @@ impl Layout {
 
     /// The open slots outside the region.
     pub fn outside(&self) -> &[u32] {
-        &self.open[self.region..]
+        &self.open[self.region.len()..]
     }
 
     /// How many tiles are stepped.
@@ -148,7 +155,7 @@ impl Layout {
                 SlotStatus { is_stepped: true, .. } => continue,
                 SlotStatus { team: Some((row, _)), .. } => self.rows[row as usize],
                 SlotStatus { team: None, .. } => {
-                    let row = self.team_up(patch, slot, |_, status| !status.is_stepped && status.team.is_none());
+                    let row = self.team_up(patch, slot, |status| !status.is_stepped && status.team.is_none());
                     for (&slot, &partner) in row.team().iter().zip(row.team().iter().rev()) {
                         self.statuses[slot as usize].team = Some(self.rows.len() as u32).zip(NonZero::new(partner));
                     }
@@ -163,8 +170,8 @@ impl Layout {
     /// Closes every tile outside the region that is not needed, and returns their slots.
     #[inline(always)]
     pub fn close_unless(&mut self, patch: &Patch, is_needed: impl Fn(usize) -> bool) -> Vec<u32> {
-        let (mut closed, mut kept) = (Vec::new(), self.region);
-        for place in self.region..self.open.len() {
+        let (mut closed, mut kept) = (Vec::new(), self.region.len());
+        for place in self.region.len()..self.open.len() {
             let slot = self.open[place];
             if is_needed(slot as usize) {
                 self.open[kept] = slot;
@@ -188,26 +195,31 @@ impl Layout {
 
     /// Puts the open tiles back in the order of their slots, in which memory is read fastest.
     pub fn sort(&mut self) {
-        let mut count = self.region;
+        let mut count = self.region.len();
         self.open.push(0);
-        for (slot, status) in self.statuses.iter().enumerate().skip(self.region + 1) {
+        for (slot, status) in self.statuses.iter().enumerate() {
             self.open[count] = slot as u32;
-            count += usize::from(status.demand >= OPEN);
+            count += usize::from((status.demand >= OPEN) & !status.is_in_region);
         }
         self.open.pop();
     }
 
     /// Stops stepping the teams that are in no demand.
     fn trim_rim(&mut self) {
-        let statuses = &mut self.statuses;
+        let (statuses, mut is_trimmed) = (&mut self.statuses, vec![false; self.bands.len()]);
         self.rim.retain(|&slot| {
             let (_, partner) = statuses[slot as usize].team.expect("the rim is stepped");
             let demand = statuses[slot as usize].demand.max(statuses[partner.get() as usize].demand);
             statuses[slot as usize].is_stepped = demand >= self.threshold;
+ is_trimmed[page(slot)] |= demand < self.threshold;
             demand >= self.threshold
         });
-        for band in self.bands.iter_mut().skip(self.region / BAND) {
+        for (band, _) in self.bands.iter_mut().zip(is_trimmed).filter(|&(_, is_trimmed)| is_trimmed) {
             band.retain(|slot| statuses[slot].is_stepped);
         }
     }
+}
+
+fn page(slot: u32) -> usize {
+    (slot as usize - 1) / PAGE
 }

@@ -19,7 +19,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
     #[inline(always)]
     pub(super) fn release_all_that_are_done(&mut self) {
         let reaches = Counts::of(self.layout.outside(), |slot| self.reached[slot]);
-        let too_wide = match self.setup.max_reach.checked_sub(self.layout.region as u64) {
+        let too_wide = match self.setup.max_reach.checked_sub(self.layout.region.len() as u64) {
             Some(most_outside) => reaches.over(most_outside),
             None => !Vector::NONE,
         };
@@ -97,7 +97,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
     fn release_settled(&mut self, reaches: &Counts<WORDS>) {
         for lane in (self.settled & self.running).lanes() {
             let Lane { soup, lifetime, cycle, .. } = &mut self.lanes[lane];
-            let reach = self.layout.region as u64 + reaches.get(lane);
+            let reach = self.layout.region.len() as u64 + reaches.get(lane);
             let start = self.exits.cycles.len();
             self.exit_tiles += cycle.len();
             self.exits.cycles.append(cycle);
@@ -176,7 +176,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
     /// Lets go of lanes that change too little to be worth the tiles that are stepped for them.
     #[inline(always)]
     fn release_cheap(&mut self, reaches: &Counts<WORDS>) {
-        let wandering = self.running & reaches.over(WANDERING_REACH + self.layout.region as u64);
+        let wandering = self.running & reaches.over(WANDERING_REACH + self.layout.region.len() as u64);
         let is_ending = self.feed.remaining().next().is_none();
         if !is_ending && !wandering.any() {
             return;
