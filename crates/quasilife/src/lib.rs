@@ -75,4 +75,6 @@ pub use tiling::{
 };
 
 // KNOB
-pub(crate) fn knob(name: &str, default: u64) -> u64 { std::env::var(name).map_or(default, |v| v.parse().unwrap()) }
+pub(crate) fn knob(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+}

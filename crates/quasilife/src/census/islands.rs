@@ -8,8 +8,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Label, MAX_KEY_NUMBERS};
 use super::geometry::{Corona, MAX_CORONA, PatchGeometry};
+use super::{Label, MAX_KEY_NUMBERS};
 use crate::engine::lanes::Phases;
 use crate::tiling::{Index, Patch};
 
@@ -117,7 +117,11 @@ impl Islands {
 
     /// Labels each island: as it is known, or else by `learn`. That is given its tiles.
     #[inline]
-    pub fn label(&mut self, known: &mut KnownIslands, mut learn: impl FnMut(&mut dyn Iterator<Item = (Index, Phases)>) -> Option<Label>) {
+    pub fn label(
+        &mut self,
+        known: &mut KnownIslands,
+        mut learn: impl FnMut(&mut dyn Iterator<Item = (Index, Phases)>) -> Option<Label>,
+    ) {
         for (places, label) in &mut self.islands {
             let key = &self.numbers[places.clone()];
             *label = known.get(key).unwrap_or_else(|| {

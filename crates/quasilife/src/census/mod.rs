@@ -155,7 +155,8 @@ impl Census {
 
     /// Looks up each island, and separates only those that lean on others.
     fn count_islands(&mut self, tiles: &[(Index, Phases)], place: &mut AshPlace) {
-        let (mut islands, mut cycle, mut known) = (take(&mut self.islands), take(&mut self.cycle), take(&mut self.by_island));
+        let (mut islands, mut cycle, mut known) =
+            (take(&mut self.islands), take(&mut self.cycle), take(&mut self.by_island));
         // Each stage is a loop of its own, so that its reads of distant memory overlap.
         tiles.iter().for_each(|&(tile, _)| place.geometry.learn_corona(&mut self.shapes, place.patch, tile));
         islands.find(place.patch, place.geometry, tiles);

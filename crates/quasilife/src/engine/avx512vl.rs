@@ -65,6 +65,25 @@ impl Bits512 {
         unsafe { transmute::<__m512i, [u64; 8]>(self.0) }
     }
 
+    /// The high and the low half of the product of each word with a factor. The processor multiplies only half words.
+    #[inline(always)]
+    pub fn times(self, factor: u64) -> [Bits512; 2] {
+        // SAFETY: `self` proves that the processor has the instructions.
+        unsafe {
+            let (factor_low, factor_high) =
+                (_mm512_set1_epi64(factor as i64), _mm512_set1_epi64((factor >> 32) as i64));
+            let (low, high) = (self.0, _mm512_srli_epi64::<32>(self.0));
+            let lowest = _mm512_mul_epu32(low, factor_low);
+            let first = _mm512_add_epi64(_mm512_mul_epu32(high, factor_low), _mm512_srli_epi64::<32>(lowest));
+            let second = _mm512_add_epi64(_mm512_mul_epu32(low, factor_high), _mm512_maskz_mov_epi32(0x5555, first));
+            let carried = _mm512_add_epi64(_mm512_srli_epi64::<32>(first), _mm512_srli_epi64::<32>(second));
+            [
+                Bits512(_mm512_add_epi64(_mm512_mul_epu32(high, factor_high), carried)),
+                Bits512(_mm512_mask_shuffle_epi32::<_MM_PERM_CCAA>(lowest, 0xaaaa, second)),
+            ]
+        }
+    }
+
     /// The function with this truth table, of each three bits.
     #[inline(always)]
     pub fn gate<const TABLE: i32>(self, second: Bits512, third: Bits512) -> Bits512 {

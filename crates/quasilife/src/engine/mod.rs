@@ -1,7 +1,7 @@
 //! Engines: each sees a neighbour table and a rule, and all give the same results.
 
 #[cfg(target_arch = "x86_64")]
-mod avx512vl;
+pub(crate) mod avx512vl;
 pub(crate) mod lanes;
 mod reference;
 mod sparse;

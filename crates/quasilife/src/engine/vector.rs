@@ -72,5 +72,3 @@ impl FromStr for VectorLevel {
         })
     }
 }
-
-

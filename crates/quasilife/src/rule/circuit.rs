@@ -47,8 +47,8 @@ pub(crate) struct Circuit {
     pub outputs: Vec<Wire>,
     /// A dead tile with fewer live neighbours than this stays dead. It is at least 1.
     pub least_for_birth: u8,
-    /// Whether the rule means B3/S23, for which an engine may know a shorter way.
-    pub is_conway: bool,
+    /// The Life-like rule that it means, if any. An engine may know a shorter way for that.
+    pub life_like: Option<LifeLike>,
 }
 
 impl Circuit {
@@ -64,7 +64,7 @@ impl Circuit {
             gates: Vec::new(),
             outputs: Vec::new(),
             least_for_birth: least_for_birth(rule),
-            is_conway: rule.as_life_like() == Some(LifeLike::CONWAY),
+            life_like: rule.as_life_like(),
         };
         let mut builder = CircuitBuilder { circuit: &mut circuit, max_neighbours, known: FxHashMap::default() };
         circuit.outputs = builder.outputs(rule)?;
@@ -222,7 +222,8 @@ mod tests {
 
     #[test]
     fn a_table_that_means_life_gets_the_short_way() {
-        let is_conway = |table| Circuit::new(&Rule::from_table(table).unwrap(), 11).unwrap().is_conway;
+        let is_conway =
+            |table| Circuit::new(&Rule::from_table(table).unwrap(), 11).unwrap().life_like == Some(LifeLike::CONWAY);
         assert!(is_conway("* n1=3 -> 1\n1 n1=2 -> 1") && !is_conway("* n1=3 -> 1\n1 n1=2 -> 1\n1 n1=9 -> 1"));
     }
 

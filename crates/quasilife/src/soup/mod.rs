@@ -3,6 +3,7 @@
 
 mod density;
 mod id;
+mod philox;
 mod random;
 mod setting;
 mod site;

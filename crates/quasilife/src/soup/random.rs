@@ -1,17 +1,15 @@
 //! Where a soup's site and tiles come from. Soup ids depend on every detail here, so none may change.
 //!
-//! The generator is Philox4x64-10 (Salmon, Moraes, Dror and Shaw, 2011), which turns a key and a counter into four words.
-//! Its key is the seed and the first eight bytes of the tiling's name.
+//! The generator is [Philox](philox). Its key is the seed and the first eight bytes of the tiling's name.
 
+use std::mem::take;
 use std::ops::Range;
 
 use super::Density;
+use super::philox::{self, AT_ONCE};
 use crate::decimal::Decimal;
 use crate::{Site, Tiling};
 
-/// Philox's own constants: the two multipliers of a round, and what each round adds to the key.
-const MULTIPLIERS: [u128; 2] = [0xd2e7_470e_e14c_6c93, 0xca5a_8263_9512_1157];
-const KEY_STEPS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xbb67_ae85_84ca_a73b];
 /// The last word of a counter says what the bits are for.
 const TILES: u64 = 0;
 const SITES: u64 = 1;
@@ -65,17 +63,8 @@ impl Generator {
         Generator([seed, u64::from_le_bytes(start_of_name)])
     }
 
-    #[inline(always)]
-    fn words(self, mut counter: [u64; 4]) -> [u64; 4] {
-        let mut key = self.0;
-        for _ in 0..10 {
-            let first = u128::from(counter[0]) * MULTIPLIERS[0];
-            let second = u128::from(counter[2]) * MULTIPLIERS[1];
-            let mixed = [(second >> 64) as u64 ^ counter[1] ^ key[0], (first >> 64) as u64 ^ counter[3] ^ key[1]];
-            counter = [mixed[0], second as u64, mixed[1], first as u64];
-            key = [key[0].wrapping_add(KEY_STEPS[0]), key[1].wrapping_add(KEY_STEPS[1])];
-        }
-        counter
+    fn words(self, counter: [u64; 4]) -> [u64; 4] {
+        philox::words(self.0, counter)
     }
 
     pub fn site(self, block: u64) -> Site {
@@ -107,27 +96,28 @@ impl Generator {
     /// About eight digits decide all 64 of a tile.
     fn keep_below(self, threshold: u64, group: u64, purpose: u64, tiles: &mut [u64]) {
         // How many a tile needs cannot be predicted, so all take four at a time, and the undecided are listed with no branch.
-        const AT_ONCE: usize = 256;
-        for (first, tiles) in (0..).step_by(AT_ONCE).zip(tiles.chunks_mut(AT_ONCE)) {
-            let (mut open, mut count) = ([(0, 0); AT_ONCE], tiles.len());
-            for (place, (open, tile)) in open.iter_mut().zip(&mut *tiles).enumerate() {
-                *open = (place, std::mem::take(tile));
-            }
-            let (mut digits, mut depth) = (threshold, 0);
-            while count > 0 && digits != 0 {
-                // The threshold's next digits, for all 64 soups.
-                let next = [63, 62, 61, 60].map(|place| 0u64.wrapping_sub(digits >> place & 1));
-                for turn in 0..std::mem::take(&mut count) {
-                    let (place, mut undecided) = open[turn];
-                    for (word, digit) in self.words([first + place as u64, group, depth, purpose]).into_iter().zip(next) {
-                        tiles[place] |= undecided & digit & !word;
-                        undecided &= !(digit ^ word);
+        let (mut ranks, mut undecided): (Vec<u64>, Vec<u64>) = (0..).zip(tiles.iter_mut().map(take)).unzip();
+        let (mut digits, mut depth) = (threshold, 0);
+        while !ranks.is_empty() && digits != 0 {
+            // The threshold's next digits, for all 64 soups.
+            let next = [63, 62, 61, 60].map(|place| 0u64.wrapping_sub(digits >> place & 1));
+            let mut kept = 0;
+            for start in (0..ranks.len()).step_by(AT_ONCE) {
+                let some = start..ranks.len().min(start + AT_ONCE);
+                let words = philox::many_words(self.0, &ranks[some.clone()], [group, depth, purpose]);
+                for (turn, place) in some.enumerate() {
+                    let (rank, mut left, mut below) = (ranks[place], undecided[place], 0);
+                    for (words, digit) in words.iter().zip(next) {
+                        below |= left & digit & !words[turn];
+                        left &= !(digit ^ words[turn]);
                     }
-                    open[count] = (place, undecided);
-                    count += usize::from(undecided != 0);
+                    tiles[rank as usize] |= below;
+                    (ranks[kept], undecided[kept]) = (rank, left);
+                    kept += usize::from(left != 0);
                 }
-                (digits, depth) = (digits << 4, depth + 1);
             }
+            ranks.truncate(kept);
+            (digits, depth) = (digits << 4, depth + 1);
         }
     }
 }

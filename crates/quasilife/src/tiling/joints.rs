@@ -34,7 +34,9 @@ impl Joints {
     pub fn index(&mut self, world: &World, table: &mut NeighbourTable, address: Address) -> Index {
         let range = self.chunk(world, table, Chunk::containing(centre(world, address)));
         let tiles = &self.by_address[range];
-        tiles[tiles.binary_search_by_key(&address, |&tile| table.addresses[tile]).expect("a chunk holds all of its tiles")]
+        tiles[tiles
+            .binary_search_by_key(&address, |&tile| table.addresses[tile])
+            .expect("a chunk holds all of its tiles")]
     }
 
     /// Makes every chunk that could hold a neighbour of a tile.

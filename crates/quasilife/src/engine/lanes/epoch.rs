@@ -104,7 +104,6 @@ impl<const RING: usize, const WORDS: usize> RunLanes for LaneState<RING, WORDS> 
         self.exit_tiles = 0;
         Ok(std::mem::take(&mut self.exits))
     }
-
 }
 
 impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
@@ -116,7 +115,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
             setup,
             time: 0,
             ring: std::array::from_fn(|_| dead()),
-            reached: aligned(Vector::NONE, layout.tiles.len()),
+            reached: aligned(layout.tiles.iter().map(|_| Vector::NONE)),
             marks: [dead(), dead()],
             anchors: None,
             lanes: vec![Lane::default(); 64 * WORDS],
@@ -189,7 +188,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
         if started.any() {
             for (plane, waiting) in self.ring[0].iter_mut().zip(self.feed.waiting.iter()) {
                 for (&slot, &waiting) in self.layout.region.iter().zip(waiting) {
- plane[slot as usize] |= deal.apply(waiting);
+                    plane[slot as usize] |= deal.apply(waiting);
                 }
             }
         }

@@ -29,7 +29,13 @@ impl<const WORDS: usize> Feed<WORDS> {
     }
 
     /// Chooses soups for free lanes, and tells `start` each lane and its soup.
-    pub fn deal(&mut self, free: Vector<WORDS>, fill: Fill, circuit: &Circuit, mut start: impl FnMut(usize, u64)) -> Deal<WORDS> {
+    pub fn deal(
+        &mut self,
+        free: Vector<WORDS>,
+        fill: Fill,
+        circuit: &Circuit,
+        mut start: impl FnMut(usize, u64),
+    ) -> Deal<WORDS> {
         let (mut skipped, mut dealt) = ([0; WORDS], Vector::NONE);
         for (word, group) in self.groups.iter_mut().enumerate() {
             if group.is_empty() && !self.rest.is_empty() {

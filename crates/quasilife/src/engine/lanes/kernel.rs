@@ -1,19 +1,23 @@
 //! The inner loop: one generation of all the soups, by bitwise adders over rows of neighbours.
 //!
-//! B3/S23 goes from neighbours to next state in registers. For any other rule, the neighbours of a *block* of tiles are counted,
+//! A Life-like rule goes from neighbours to next state in registers, and B3/S23 by the shortest way. For any other rule, the neighbours of a *block* of tiles are counted,
 //! and then the rule's [circuit](crate::rule::circuit) is followed gate by gate, each for the whole block.
 //!
 //! A row holds byte offsets, unchecked when they are read: a check would add two instructions to each load.
 
 #![allow(unsafe_code)]
 
+use std::iter::repeat_n;
+
 use fearless_simd::dispatch;
 
 use super::adders::{Adders, TwoInputs};
 use super::band::{Band, SHAPES, SHARED, length, team_size};
+use super::life_like::Clause;
 use super::planes::Planes;
 use super::vector::{Aligned, NARROW, Vector, aligned};
 use crate::VectorLevel;
+use crate::rule::LifeLike;
 use crate::rule::circuit::{Circuit, DIGITS, SET};
 
 /// The tiles in a block.
@@ -22,6 +26,8 @@ const BLOCK: usize = 16;
 /// A rule, with the memory that it is worked out in.
 pub(super) struct Kernel<const WORDS: usize> {
     pub circuit: Circuit,
+    /// Those of a Life-like rule.
+    clauses: Aligned<Clause<WORDS>>,
     /// What each wire of the circuit holds, for each tile of a block.
     wires: Aligned<[Vector<WORDS>; BLOCK]>,
 }
@@ -44,13 +50,20 @@ macro_rules! unrolled {
 
 impl<const WORDS: usize> Kernel<WORDS> {
     pub fn new(circuit: Circuit) -> Kernel<WORDS> {
-        let mut wires = aligned([Vector::NONE; BLOCK], circuit.gate_wire(circuit.gates.len()));
+        let mut wires = aligned(repeat_n([Vector::NONE; BLOCK], circuit.gate_wire(circuit.gates.len())));
         wires[SET] = [!Vector::NONE; BLOCK];
-        Kernel { circuit, wires }
+        let clauses = aligned(circuit.life_like.into_iter().flat_map(Clause::all_of));
+        Kernel { circuit, clauses, wires }
     }
 
     /// Writes the next state of every tile of the bands over `next`. Returns the lanes in which that changed `next`.
-    pub fn step(&mut self, level: VectorLevel, bands: &[Band], now: &Planes<WORDS>, next: &mut Planes<WORDS>) -> Vector<WORDS> {
+    pub fn step(
+        &mut self,
+        level: VectorLevel,
+        bands: &[Band],
+        now: &Planes<WORDS>,
+        next: &mut Planes<WORDS>,
+    ) -> Vector<WORDS> {
         let slots = now.iter().chain(next.iter()).map(<[Vector<WORDS>]>::len).min().unwrap_or(0);
         assert!(bands.iter().all(|band| band.last_slot() < slots), "every slot has a vector");
         #[cfg(target_arch = "x86_64")]
@@ -65,12 +78,20 @@ impl<const WORDS: usize> Kernel<WORDS> {
     }
 
     #[inline(always)]
-    fn step_bands(&mut self, adders: impl Adders, bands: &[Band], now: &Planes<WORDS>, next: &mut Planes<WORDS>) -> Vector<WORDS> {
+    fn step_bands(
+        &mut self,
+        adders: impl Adders,
+        bands: &[Band],
+        now: &Planes<WORDS>,
+        next: &mut Planes<WORDS>,
+    ) -> Vector<WORDS> {
         let mut pass = Pass { adders, changed: adders.load(&Vector::<WORDS>::NONE) };
         for band in bands {
             for shape in 0..SHAPES.len() {
-                if self.circuit.is_conway {
+                if self.circuit.life_like == Some(LifeLike::CONWAY) {
                     unrolled!(shape => pass.conway(shape, band.rows(shape), &now[0], &mut next[0]));
+                } else if self.circuit.life_like.is_some() {
+                    unrolled!(shape => pass.life_like(&self.clauses, shape, band.rows(shape), &now[0], &mut next[0]));
                 } else {
                     for rows in band.rows(shape).chunks(BLOCK / team_size(shape) * length(SHAPES[shape])) {
                         pass.block(self, shape, rows, now, next);
@@ -118,18 +139,46 @@ impl<A: Adders, const WORDS: usize> Pass<A, WORDS> {
         // SAFETY: as in `read`.
         let target = unsafe { &mut *plane.as_mut_ptr().byte_add(offset as usize * (WORDS / NARROW)) };
         self.changed = self.changed | bits ^ self.load(target);
- *target = self.adders.store(bits);
+        *target = self.adders.store(bits);
     }
 
     #[inline(always)]
     fn conway(&mut self, shape: usize, rows: &[u32], now: &[Vector<WORDS>], next: &mut [Vector<WORDS>]) {
         for row in rows.chunks_exact(length(SHAPES[shape])) {
+            let (own, partner) = (row[0], row[1]);
             let first = self.conway_tile(shape, row, 0, now);
             if team_size(shape) == 2 {
                 let second = self.conway_tile(shape, row, 1, now);
-                self.write(next, row[1], second);
+                self.write(next, partner, second);
             }
-            self.write(next, row[0], first);
+            self.write(next, own, first);
+        }
+    }
+
+    #[inline(always)]
+    fn life_like(
+        &mut self,
+        clauses: &[Clause<WORDS>],
+        shape: usize,
+        rows: &[u32],
+        now: &[Vector<WORDS>],
+        next: &mut [Vector<WORDS>],
+    ) {
+        for row in rows.chunks_exact(length(SHAPES[shape])) {
+            // A lone tile is its own partner, which the compiler sees.
+            let last = team_size(shape) - 1;
+            let (own, partner) = (row[0], row[last]);
+            let (alive, sums) = (
+                [self.read(now, own), self.read(now, partner)],
+                [self.sum(shape, row, 0, now), self.sum(shape, row, last, now)],
+            );
+            let [mut first, mut second] = [self.load(&Vector::NONE); 2];
+            for clause in clauses {
+                first = first | clause.lives(self.adders, alive[0], sums[0]);
+                second = second | clause.lives(self.adders, alive[1], sums[1]);
+            }
+            self.write(next, partner, second);
+            self.write(next, own, first);
         }
     }
 
@@ -146,7 +195,7 @@ impl<A: Adders, const WORDS: usize> Pass<A, WORDS> {
     #[inline(always)]
     fn block(
         &mut self,
-        Kernel { circuit, wires }: &mut Kernel<WORDS>,
+        Kernel { circuit, wires, .. }: &mut Kernel<WORDS>,
         shape: usize,
         rows: &[u32],
         now: &Planes<WORDS>,
@@ -182,7 +231,13 @@ impl<A: Adders, const WORDS: usize> Pass<A, WORDS> {
 
     /// Adds up one plane over the neighbours of each tile of a block.
     #[inline(always)]
-    fn count(&self, shape: usize, rows: &[u32], plane: &[Vector<WORDS>], digits: &mut [[Vector<WORDS>; BLOCK]; DIGITS]) {
+    fn count(
+        &self,
+        shape: usize,
+        rows: &[u32],
+        plane: &[Vector<WORDS>],
+        digits: &mut [[Vector<WORDS>; BLOCK]; DIGITS],
+    ) {
         for (row, place) in rows.chunks_exact(length(SHAPES[shape])).zip((0..BLOCK).step_by(team_size(shape))) {
             let first = self.sum(shape, row, 0, plane);
             if team_size(shape) == 2 {

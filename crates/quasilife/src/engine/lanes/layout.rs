@@ -24,7 +24,7 @@ struct SlotStatus {
     /// Its open neighbours, plus `OPEN` if it is open.
     demand: u8,
     is_stepped: bool,
- is_in_region: bool,
+    is_in_region: bool,
     /// Outside the region, once it has a team: that team's place in `Layout::rows`, and its partner's slot or its own.
     team: Option<(u32, NonZero<u32>)>,
 }
@@ -101,8 +101,8 @@ impl Layout {
         let mut neighbours = self.neighbours(patch, slot);
         neighbours.sort_unstable();
         let pair = neighbours.iter().find_map(|&other| {
-            let theirs = (other != slot && is_free(self.statuses[other as usize]))
-                .then(|| self.neighbours(patch, other))?;
+            let theirs =
+                (other != slot && is_free(self.statuses[other as usize])).then(|| self.neighbours(patch, other))?;
             TeamRow::pair((slot, &neighbours), (other, &theirs))
         });
         pair.unwrap_or_else(|| TeamRow::lone((slot, &neighbours)))
@@ -110,7 +110,7 @@ impl Layout {
 
     fn step(&mut self, row: &TeamRow) {
         self.bands[page(row.team()[0])].push(row);
-for &slot in row.team() {
+        for &slot in row.team() {
             self.statuses[slot as usize].is_stepped = true;
             self.rim.push(slot);
         }
@@ -211,7 +211,7 @@ for &slot in row.team() {
             let (_, partner) = statuses[slot as usize].team.expect("the rim is stepped");
             let demand = statuses[slot as usize].demand.max(statuses[partner.get() as usize].demand);
             statuses[slot as usize].is_stepped = demand >= self.threshold;
- is_trimmed[page(slot)] |= demand < self.threshold;
+            is_trimmed[page(slot)] |= demand < self.threshold;
             demand >= self.threshold
         });
         for (band, _) in self.bands.iter_mut().zip(is_trimmed).filter(|&(_, is_trimmed)| is_trimmed) {

@@ -18,6 +18,7 @@ mod epoch;
 mod feed;
 mod kernel;
 mod layout;
+mod life_like;
 mod phases;
 mod planes;
 #[cfg(test)]
@@ -110,13 +111,22 @@ impl Lanes {
     /// The region must have a tile. Its tiles are best given from the middle outwards.
     pub fn new(patch: &mut Patch, region: &[Index], circuit: Circuit, ring: Ring, setup: LaneSetup) -> Lanes {
         #[cfg(target_arch = "x86_64")]
-        if setup.level.avx512vl.is_some() && setup.soups.end - setup.soups.start > crate::knob("WS", 256) && (region.len() as u64) < crate::knob("WT", 100000) {
+        if setup.level.avx512vl.is_some()
+            && setup.soups.end - setup.soups.start > crate::knob("WS", 256)
+            && (region.len() as u64) < crate::knob("WT", 100000)
+        {
             return Lanes::of_width::<WIDE>(patch, region, circuit, ring, setup);
         }
         Lanes::of_width::<NARROW>(patch, region, circuit, ring, setup)
     }
 
-    fn of_width<const WORDS: usize>(patch: &mut Patch, region: &[Index], circuit: Circuit, ring: Ring, setup: LaneSetup) -> Lanes {
+    fn of_width<const WORDS: usize>(
+        patch: &mut Patch,
+        region: &[Index],
+        circuit: Circuit,
+        ring: Ring,
+        setup: LaneSetup,
+    ) -> Lanes {
         Lanes(match ring {
             Ring::Two => Box::new(LaneState::<2, WORDS>::new(patch, region, circuit, setup)),
             Ring::Four => Box::new(LaneState::<4, WORDS>::new(patch, region, circuit, setup)),
@@ -127,5 +137,5 @@ impl Lanes {
     /// once, in no set order. The patch must be the same each time, though it may have grown.
     pub fn run(&mut self, patch: &mut Patch, fill: Fill, interrupt: &Interrupt) -> Result<LaneExits> {
         self.0.run(patch, fill, interrupt)
-}
     }
+}

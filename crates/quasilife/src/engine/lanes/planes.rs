@@ -9,7 +9,7 @@ pub(super) struct Planes<const WORDS: usize>(Vec<Aligned<Vector<WORDS>>>);
 
 impl<const WORDS: usize> Planes<WORDS> {
     pub fn new(planes: usize, slots: usize) -> Planes<WORDS> {
-        Planes(vec![aligned(Vector::NONE, slots); planes])
+        Planes(vec![aligned(std::iter::repeat_n(Vector::NONE, slots)); planes])
     }
 
     /// New slots are dead.
@@ -66,7 +66,12 @@ impl<const WORDS: usize> Planes<WORDS> {
 
     /// Replaces the vectors of some tiles with a function of them and of another generation's.
     #[inline(always)]
-    pub fn combine(&mut self, other: &Planes<WORDS>, slots: &[u32], combine: impl Fn(Vector<WORDS>, Vector<WORDS>) -> Vector<WORDS>) {
+    pub fn combine(
+        &mut self,
+        other: &Planes<WORDS>,
+        slots: &[u32],
+        combine: impl Fn(Vector<WORDS>, Vector<WORDS>) -> Vector<WORDS>,
+    ) {
         for (own, other) in self.iter_mut().zip(other.iter()) {
             for &slot in slots {
                 own[slot as usize] = combine(own[slot as usize], other[slot as usize]);

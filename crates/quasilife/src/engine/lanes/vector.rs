@@ -12,8 +12,8 @@ pub(super) const WIDE: usize = 8;
 /// A list that starts where a line of the cache does, so that no wide vector lies across two.
 pub(super) type Aligned<T> = AVec<T, ConstAlign<64>>;
 
-pub(super) fn aligned<T: Clone>(item: T, length: usize) -> Aligned<T> {
-    AVec::from_iter(64, std::iter::repeat_n(item, length))
+pub(super) fn aligned<T>(items: impl IntoIterator<Item = T>) -> Aligned<T> {
+    AVec::from_iter(64, items)
 }
 
 /// Lane n is bit n mod 64 of word n div 64.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::{BackEnd, SitePatch, SoupResult, soups_with_tiles};
-use crate::engine::lanes::{NARROW_LANES, LaneExit, LaneSetup, Lanes, MAX_SLOTS, MAX_WIDTH, Phases, Ring};
+use crate::engine::lanes::{LaneExit, LaneSetup, Lanes, MAX_SLOTS, MAX_WIDTH, NARROW_LANES, Phases, Ring};
 use crate::rule::circuit::Circuit;
 use crate::settle::{Ash, Limit, Outcome};
 use crate::soup::SoupSite;

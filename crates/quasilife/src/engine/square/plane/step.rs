@@ -25,7 +25,7 @@ struct Scratch {
     /// The panes being stepped, and what each becomes.
     stepping: Vec<u32>,
     windows: Vec<Pane>,
-    
+
     alarms: Alarms,
 }
 
@@ -119,7 +119,7 @@ impl Plane {
                 self.tidy();
             }
             self.step(simd, gates, scratch);
- self.store(simd, scratch);
+            self.store(simd, scratch);
             self.wake(&mut scratch.alarms)?;
             generations -= stride;
         }
@@ -131,10 +131,28 @@ impl Plane {
     fn step<S: Simd>(&mut self, simd: S, gates: &impl Gates<u32x16<S>>, scratch: &mut Scratch) {
         std::mem::swap(&mut self.awake, &mut scratch.stepping);
         self.awake.clear();
-        if scratch.windows.len() < scratch.stepping.len() {
-            scratch.windows.resize(scratch.stepping.len(), Pane::default());
+        if scratch.windows.len() <= scratch.stepping.len() {
+            scratch.windows.resize(scratch.stepping.len() + 1, Pane::default());
         }
         let (panes, places, trail, stride) = (&self.panes[..], &mut self.places[..], &mut self.trail[..], self.stride);
+        // A window's generations wait for each other, so two go together. The last may be its own partner.
+        for (pair, next) in scratch.stepping.chunks(2).zip(scratch.windows.as_chunks_mut::<2>().0) {
+            let indices = [pair[0] as usize, pair[pair.len() - 1] as usize];
+            let mut windows = [gather(simd, panes, &places[indices[0]]), gather(simd, panes, &places[indices[1]])];
+            let mut ever_alive = windows;
+            for _ in 0..stride {
+                for (window, ever_alive) in windows.iter_mut().zip(&mut ever_alive) {
+                    *window = window.next(gates);
+                    *ever_alive = ever_alive.or(&window.store());
+                }
+            }
+            for which in 0..2 {
+                next[which] = windows[which].and(&Pane::FULL).store();
+                if let Some(trail) = trail.get_mut(indices[which]) {
+                    *trail = ever_alive[which].and(&Pane::FULL).or(trail).store();
+                }
+            }
+        }
         for (&index, next) in scratch.stepping.iter().zip(&mut scratch.windows) {
             let place = &mut places[index as usize];
             place.is_awake = false;
@@ -144,21 +162,6 @@ impl Plane {
                     window = Window::load(simd, &window).next(gates).and(&on_grid).store();
                 }
                 *next = Window::load(simd, &window).and(&own).store();
-                continue;
-            }
-            let mut group = [&panes[0]; 9];
-            for (pane, &index) in group.iter_mut().zip(&place.group) {
-                *pane = &panes[index as usize];
-            }
-            let mut window = Window::gather(simd, group);
-            let mut ever_alive = window;
-            for _ in 0..stride {
-                window = window.next(gates);
-                ever_alive = ever_alive.or(&window.store());
-            }
-            *next = window.and(&Pane::FULL).store();
-            if let Some(trail) = trail.get_mut(index as usize) {
-                *trail = ever_alive.and(&Pane::FULL).or(trail).store();
             }
         }
     }
@@ -210,6 +213,15 @@ impl Plane {
         }
         Ok(())
     }
+}
+
+#[inline(always)]
+fn gather<S: Simd>(simd: S, panes: &[Pane], place: &Place) -> Window<S> {
+    let mut group = [&panes[0]; 9];
+    for (pane, &index) in group.iter_mut().zip(&place.group) {
+        *pane = &panes[index as usize];
+    }
+    Window::gather(simd, group)
 }
 
 impl Irregular {
