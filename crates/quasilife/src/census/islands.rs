@@ -132,13 +132,9 @@ impl Islands {
         }
     }
 
-    /// Takes the label from each island that shares a neighbour with an unlabelled one, until none does. Says whether any
-    /// is unlabelled.
+    /// Takes the label from each island that shares a neighbour with an unlabelled one, until none does.
     #[inline]
-    pub fn unlabel_those_beside_unlabelled(&mut self, patch: &Patch) -> bool {
-        if self.islands.iter().all(|(_, label)| label.is_some()) {
-            return false;
-        }
+    pub fn unlabel_those_beside_unlabelled(&mut self, patch: &Patch) {
         let beside = |places: &Range<usize>| self.tiles[places.clone()].iter().flat_map(|&tile| patch.neighbours(tile));
         let mut fresh: SmallVec<[_; 8]> = self.islands.iter().filter(|(_, label)| label.is_none()).cloned().collect();
         while !fresh.is_empty() {
@@ -154,7 +150,11 @@ impl Islands {
         for (places, _) in self.islands.iter().filter(|(_, label)| label.is_none()) {
             beside(places).for_each(|&tile| self.notes[tile] &= STATES);
         }
-        true
+    }
+
+    #[inline]
+    pub fn count_unlabelled(&self) -> usize {
+        self.islands.iter().filter(|(_, label)| label.is_none()).count()
     }
 
     /// The tiles of the unlabelled islands, with their states.

@@ -162,22 +162,27 @@ impl Census {
         islands.find(place.patch, place.geometry, tiles);
         islands.label(&mut known, |tiles| {
             cycle.set_phases(tiles);
-            self.label_if_it_runs_alone(&cycle, place)
+            runs_alone(place.patch, &place.site.setting.rule, &cycle).then(|| self.recognise_whole(&cycle, place))
         });
         self.by_island = known;
-        if islands.unlabel_those_beside_unlabelled(place.patch) {
+        if islands.count_unlabelled() > 0 {
+            islands.unlabel_those_beside_unlabelled(place.patch);
             cycle.set_phases(islands.unlabelled());
-            self.count_cycle(&cycle, place);
+            if islands.count_unlabelled() == 2 {
+                // One of them does not run alone, so it leans on the other.
+                let label = self.recognise_whole(&cycle, place);
+                self.found.push(label);
+            } else {
+                self.count_cycle(&cycle, place);
+            }
         }
         self.found.extend(islands.labels());
         self.islands = islands;
         self.cycle = cycle;
     }
 
-    #[cold]
-    fn label_if_it_runs_alone(&mut self, island: &Cycle, place: &mut AshPlace) -> Option<Label> {
-        let members = Vec::from_iter(0..island.len() as u32);
-        runs_alone(place.patch, &place.site.setting.rule, island).then(|| self.recognise(island, &members, place))
+    fn recognise_whole(&mut self, cycle: &Cycle, place: &mut AshPlace) -> Label {
+        self.recognise(cycle, &Vec::from_iter(0..cycle.len() as u32), place)
     }
 
     fn count_apgcode(&mut self, apgcode: &str, site: &SoupSite) -> Result<()> {

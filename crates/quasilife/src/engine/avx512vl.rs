@@ -12,7 +12,8 @@ use fearless_simd::{Avx2, Level};
 
 // A truth table's bit 4a + 2b + c is its value for the inputs a, b and c.
 pub(crate) const ODD: i32 = 0b1001_0110;
-pub(crate) const MAJORITY: i32 = 0b1110_1000;
+/// The carry of three bits, given two of them and whether their sum is odd.
+pub(crate) const CARRY_FROM_SUM: i32 = 0b1101_0100;
 pub(crate) const SECOND_IF_FIRST_ELSE_THIRD: i32 = 0b1100_1010;
 
 /// Proof that this processor has these instructions.

@@ -122,7 +122,7 @@ impl<S: Simd> Adders for TwoInputs<S> {
 #[cfg(target_arch = "x86_64")]
 mod three_inputs {
     use super::{Adders, DIGITS, Vector, same_words};
-    use crate::engine::avx512vl::{Avx512Vl, Bits512 as Bits, MAJORITY, ODD, SECOND_IF_FIRST_ELSE_THIRD};
+    use crate::engine::avx512vl::{Avx512Vl, Bits512 as Bits, CARRY_FROM_SUM, ODD, SECOND_IF_FIRST_ELSE_THIRD};
     use crate::engine::lanes::MAX_WIDTH;
 
     /// Adds up `width` bits. Gives the lowest digit, and `width / 2` carries.
@@ -133,7 +133,9 @@ mod three_inputs {
             let first = at(2 * pair + 1);
             (sum, *carry) = if 2 * pair + 2 < width {
                 let second = at(2 * pair + 2);
-                (first.gate::<ODD>(second, sum), sum.gate::<MAJORITY>(first, second))
+                // An instruction overwrites its first input. In this order, nothing has to be copied.
+                let odd = sum.gate::<ODD>(first, second);
+                (odd, first.gate::<CARRY_FROM_SUM>(second, odd))
             } else {
                 (sum ^ first, sum & first)
             };

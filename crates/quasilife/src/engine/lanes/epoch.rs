@@ -1,8 +1,11 @@
 //! The running soups, taken from one epoch to the next.
 
+mod marks;
 mod release;
 
 use fearless_simd::dispatch;
+
+use marks::Marks;
 
 use super::feed::Feed;
 use super::kernel::Kernel;
@@ -16,7 +19,8 @@ use crate::tiling::{Index, Patch};
 use crate::{Interrupt, Result};
 
 const EPOCH: u64 = 12;
-const MARK_INTERVAL: u64 = 7 * EPOCH;
+/// How often the open tiles are sorted, and anchors are seen to.
+const REVIEW_INTERVAL: u64 = 7 * EPOCH;
 /// How often tiles are closed. Closing sooner steps fewer tiles, but more of them have to be opened again.
 const CLOSING_INTERVAL: u64 = 2 * EPOCH;
 /// The most slots times planes, at 224 bytes each, or half as many with wide vectors. Past this, every soup is left to be run alone.
@@ -48,8 +52,7 @@ pub(super) struct LaneState<const RING: usize, const WORDS: usize> {
     ring: [Planes<WORDS>; RING],
     /// Where each soup has been alive. Kept only outside the region.
     reached: Aligned<Vector<WORDS>>,
-    /// The last mark, and the one before.
-    marks: [Planes<WORDS>; 2],
+    marks: Vec<Marks<WORDS>>,
     anchors: Option<Planes<WORDS>>,
     lanes: Vec<Lane>,
     running: Vector<WORDS>,
@@ -64,7 +67,7 @@ pub(super) struct LaneState<const RING: usize, const WORDS: usize> {
     /// The soups that have left, and have not been handed out.
     exits: LaneExits,
     /// How many tiles those list.
-    exit_tiles: usize,
+    exit_tiles: usize, knobs: [u64;3],
 }
 
 /// The lanes in which a tile has its bit set in some phase of one plane.
@@ -110,13 +113,14 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
     pub fn new(patch: &mut Patch, region: &[Index], circuit: Circuit, setup: LaneSetup) -> LaneState<RING, WORDS> {
         let layout = Layout::new(patch, region, circuit.least_for_birth);
         let dead = || Planes::new(circuit.planes, layout.tiles.len());
+let frequent = setup.common.twelve.then(|| Marks::frequent([dead(), dead()]));
         LaneState {
             feed: Feed::new(setup.soups.clone(), circuit.planes, region.len()),
             setup,
             time: 0,
             ring: std::array::from_fn(|_| dead()),
             reached: aligned(layout.tiles.iter().map(|_| Vector::NONE)),
-            marks: [dead(), dead()],
+            marks: frequent.into_iter().chain([Marks::seldom([dead(), dead()])]).collect(),
             anchors: None,
             lanes: vec![Lane::default(); 64 * WORDS],
             running: Vector::NONE,
@@ -125,7 +129,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
             returned: Vector::NONE,
             found: Default::default(),
             exits: LaneExits::default(),
-            exit_tiles: 0,
+            exit_tiles: 0, knobs:[crate::knob("CC",12),crate::knob("SO",84),crate::knob("CL",24)],
             kernel: Kernel::new(circuit),
             layout,
         }
@@ -148,14 +152,15 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
 
     #[inline(always)]
     fn epoch(&mut self, patch: &mut Patch, fill: Fill) {
-        if self.time.is_multiple_of(CLOSING_INTERVAL) {
+        if self.time.is_multiple_of(self.knobs[2]) {
             self.close(patch);
         }
         let young = self.refill(fill);
-        if self.time.is_multiple_of(MARK_INTERVAL) {
+        if self.time.is_multiple_of(self.knobs[1]) {
             self.layout.sort();
-            self.marks.swap(0, 1);
-            self.marks[0].combine(&self.ring[0], &self.layout.open, |_, now| now);
+        }
+        for marks in &mut self.marks {
+            marks.renew_if_due(self.time, &self.ring[0], &self.layout.open);
         }
         for generation in 1..=EPOCH {
             self.step(patch, if generation < RING as u64 { young } else { Vector::NONE });
@@ -171,7 +176,8 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
     fn fit(&mut self) {
         let slots = self.layout.tiles.len();
         self.reached.resize(slots, Vector::NONE);
-        self.ring.iter_mut().chain(&mut self.marks).chain(&mut self.anchors).for_each(|planes| planes.resize(slots));
+        let marks = self.marks.iter_mut().flat_map(|marks| &mut marks.states);
+self.ring.iter_mut().chain(marks).chain(&mut self.anchors).for_each(|planes| planes.resize(slots));
     }
 
     /// Starts soups in free lanes, and returns those lanes.
@@ -200,7 +206,8 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
     #[inline(always)]
     fn close(&mut self, patch: &Patch) {
         let closed = self.layout.close_unless(patch, |slot| self.reached[slot].any());
-        for planes in self.ring[1..].iter_mut().chain(&mut self.marks).chain(&mut self.anchors) {
+        let marks = self.marks.iter_mut().flat_map(|marks| &mut marks.states);
+for planes in self.ring[1..].iter_mut().chain(marks).chain(&mut self.anchors) {
             planes.keep(Vector::NONE, &closed);
         }
     }

@@ -4,9 +4,8 @@
 //! exact lifetime of every soup whose period divides that number: nearly all. Every twelve generations, an *epoch*,
 //! the soups that are done leave and new ones take their lanes. Other periods are caught in two ways:
 //!
-//! - Every 84 generations the state is kept as a *mark*, to be compared with those 60, 72 and 84 later. That finds the
-//!   periods up to 10, and 12, 14 and 15. A soup that matches began to repeat after the mark before, and leaves with that
-//!   state, to be finished tile by tile.
+//! - Now and then the state is kept as a *mark*, and later ones are compared with it. That finds most short periods. A soup that
+//!   matches began to repeat after the mark before, and leaves with that state, to be finished tile by tile.
 //! - An old soup is compared in every generation with its *anchor*, a state that is renewed each time its age doubles
 //!   (Brent's method). That finds any period, or proves that the soup is past the limit.
 //!
@@ -47,14 +46,35 @@ pub(crate) struct LaneSetup {
     pub max_generations: u64,
     pub max_reach: u64,
     pub level: VectorLevel,
+    pub common: CommonPeriods,
 }
 
-/// How many generations are kept. The short ring fits the cache better, but is slow to see a period of 4.
-#[derive(Clone, Copy, Default)]
-pub(crate) enum Ring {
-    Two,
-    #[default]
-    Four,
+/// Which periods are common enough to be watched for closely. That changes the speed, and no result.
+#[derive(Clone, Copy)]
+pub(crate) struct CommonPeriods {
+    /// If so, the ring has four generations. A ring of two fits the cache better.
+    pub four: bool,
+    /// Or 3 or 6. If so, a mark is made in every epoch.
+    pub twelve: bool,
+}
+
+impl CommonPeriods {
+    /// A period is common when more than one soup in this many has it.
+    const ONE_IN: usize = 200;
+
+    /// For when nothing is known.
+    pub const ALL: CommonPeriods = CommonPeriods { four: true, twelve: true };
+
+    /// From the periods of earlier soups.
+    pub fn among(periods: impl Iterator<Item = u64>) -> CommonPeriods {
+        let (mut soups, mut fours, mut twelves) = (0, 0, 0);
+        for period in periods {
+            soups += 1;
+            fours += usize::from(period == 4);
+            twelves += usize::from(matches!(period, 3 | 6 | 12));
+        }
+        CommonPeriods { four: Self::ONE_IN * fours > soups, twelve: Self::ONE_IN * twelves > soups && crate::knob("TW",1)==1 }
+    }
 }
 
 /// Given a group's number and each state's code, fills each plane with a word for each tile of the region. Bit b is from
@@ -109,27 +129,28 @@ trait RunLanes {
 
 impl Lanes {
     /// The region must have a tile. Its tiles are best given from the middle outwards.
-    pub fn new(patch: &mut Patch, region: &[Index], circuit: Circuit, ring: Ring, setup: LaneSetup) -> Lanes {
+    pub fn new(patch: &mut Patch, region: &[Index], circuit: Circuit,  setup: LaneSetup) -> Lanes {
         #[cfg(target_arch = "x86_64")]
         if setup.level.avx512vl.is_some()
             && setup.soups.end - setup.soups.start > crate::knob("WS", 256)
             && (region.len() as u64) < crate::knob("WT", 100000)
         {
-            return Lanes::of_width::<WIDE>(patch, region, circuit, ring, setup);
+            return Lanes::of_width::<WIDE>(patch, region, circuit, setup);
         }
-        Lanes::of_width::<NARROW>(patch, region, circuit, ring, setup)
+        Lanes::of_width::<NARROW>(patch, region, circuit, setup)
     }
 
     fn of_width<const WORDS: usize>(
         patch: &mut Patch,
         region: &[Index],
         circuit: Circuit,
-        ring: Ring,
+        
         setup: LaneSetup,
     ) -> Lanes {
-        Lanes(match ring {
-            Ring::Two => Box::new(LaneState::<2, WORDS>::new(patch, region, circuit, setup)),
-            Ring::Four => Box::new(LaneState::<4, WORDS>::new(patch, region, circuit, setup)),
+        Lanes(if setup.common.four {
+            Box::new(LaneState::<4, WORDS>::new(patch, region, circuit, setup))
+        } else {
+            Box::new(LaneState::<2, WORDS>::new(patch, region, circuit, setup))
         })
     }
 

@@ -57,8 +57,8 @@ proptest! {
         // Each soup that leaves with a state: its number, a generation, and its tiles then.
         let mut claims = std::collections::BTreeSet::new();
         for level in VectorLevel::available() {
-            let setup = LaneSetup { soups: 0..64, max_generations: 50, max_reach: 1000, level };
-            let mut lanes = Lanes::new(&mut patch, &region, Circuit::new(&rule, MAX_WIDTH).unwrap(), Ring::Four, setup);
+            let setup = LaneSetup { soups: 0..64, max_generations: 50, max_reach: 1000, level, common: CommonPeriods::ALL };
+            let mut lanes = Lanes::new(&mut patch, &region, Circuit::new(&rule, MAX_WIDTH).unwrap(),  setup);
             let exits = lanes.run(&mut patch, &fill, &Interrupt::default()).unwrap();
             prop_assert_eq!(exits.soups.len(), 64);
             for (soup, exit) in exits.soups {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::{BackEnd, SitePatch, SoupResult, soups_with_tiles};
-use crate::engine::lanes::{LaneExit, LaneSetup, Lanes, MAX_SLOTS, MAX_WIDTH, NARROW_LANES, Phases, Ring};
+use crate::engine::lanes::{CommonPeriods, LaneExit, LaneSetup, Lanes, MAX_SLOTS, MAX_WIDTH, NARROW_LANES, Phases};
 use crate::rule::circuit::Circuit;
 use crate::settle::{Ash, Limit, Outcome};
 use crate::soup::SoupSite;
@@ -19,13 +19,11 @@ const BATCH_TILES: u64 = 1 << 26;
 const MAX_TILES: u64 = 1_100_000;
 /// Fewer soups than this are quicker one by one.
 const MIN_SOUPS: u64 = 4;
-/// The short ring is the faster when fewer than one soup in this many has period 4.
-const RARE_PERIOD_FOUR: usize = 200;
 
 pub(super) struct LanesBackEnd<'a> {
     options: &'a RunOptions,
-    /// For each setting, the ring that would have suited its last batch.
-    rings: FxHashMap<String, Ring>,
+    /// For each setting, those of its last batch.
+ common: FxHashMap<String, CommonPeriods>,
     lanes: Option<Lanes>,
     /// The soups of a batch that is not worth starting.
     declined: Range<u64>,
@@ -33,7 +31,7 @@ pub(super) struct LanesBackEnd<'a> {
 
 impl LanesBackEnd<'_> {
     pub fn new(options: &RunOptions) -> LanesBackEnd<'_> {
-        LanesBackEnd { options, rings: FxHashMap::default(), lanes: None, declined: 0..0 }
+        LanesBackEnd { options, common: FxHashMap::default(), lanes: None, declined: 0..0 }
     }
 }
 
@@ -60,10 +58,10 @@ impl BackEnd for LanesBackEnd<'_> {
             max_generations: setting.limits.max_generations(),
             max_reach: setting.limits.max_reach(),
             level: self.options.vector_level,
-        };
-        let ring = self.rings.get(&setting.to_string()).copied().unwrap_or_default();
+common: self.common.get(&setting.to_string()).copied().unwrap_or(CommonPeriods::ALL),
+};
         patch.prepare(site);
-        self.lanes = Some(Lanes::new(&mut patch.patch, &patch.region, circuit, ring, setup));
+        self.lanes = Some(Lanes::new(&mut patch.patch, &patch.region, circuit, setup));
         Ok(())
     }
 
@@ -83,10 +81,8 @@ impl BackEnd for LanesBackEnd<'_> {
 
     fn end(&mut self, setting: &Setting, measures: &[Option<Measures>]) {
         self.lanes = None;
-        let fours = measures.iter().flatten().filter(|soup| soup.period == 4).count();
-        let ring = if RARE_PERIOD_FOUR * fours < measures.len() { Ring::Two } else { Ring::Four };
-        self.rings.insert(setting.to_string(), ring);
-    }
+        self.common.insert(setting.to_string(), CommonPeriods::among(measures.iter().flatten().map(|soup| soup.period)));
+}
 }
 
 fn result(exit: LaneExit, cycles: &Rc<Vec<(Index, Phases)>>, limits: Limits) -> SoupResult {

@@ -1,11 +1,11 @@
 //! The end of an epoch: which soups leave their lanes, and what they take with them.
 
-use super::{EPOCH, Lane, LaneState, MARK_INTERVAL, ever_set};
+use super::{Lane, LaneState, REVIEW_INTERVAL, ever_set};
 use crate::engine::lanes::planes::Planes;
 use crate::engine::lanes::vector::{Counts, Vector, bits};
 use crate::engine::lanes::{Checkpoint, LaneExit, Phases};
 
-const FIRST_COMPARISON: u64 = 5 * EPOCH;
+
 /// The age at which a soup gets its first anchor.
 const FIRST_ANCHOR: u64 = 1000;
 /// The cost of one changed tile in the sparse engine, in units of one tile stepped in this engine.
@@ -31,8 +31,10 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
         }
         self.release_settled(&reaches);
         self.release(self.returned, || LaneExit::Restart);
-        self.release_marked();
-        if self.time.is_multiple_of(MARK_INTERVAL) {
+        for which in 0..self.marks.len() {
+self.release_marked(which);
+}
+if self.time.is_multiple_of(REVIEW_INTERVAL) {
             self.review_anchors();
         }
         self.release_cheap(&reaches);
@@ -116,42 +118,47 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
         self.running &= !lanes;
     }
 
-    /// Lets go of lanes with their states as they were `back` generations ago: now, or at the mark before the last.
-    fn release_from(&mut self, lanes: Vector<WORDS>, back: u64) {
+    /// Lets go of lanes with the states that they had `back` generations ago.
+    fn release_from(&mut self, lanes: Vector<WORDS>, back: u64, states: impl Fn(&Self) -> &Planes<WORDS>) {
         if !lanes.any() {
             return;
         }
         self.release(lanes.filter(|lane| self.age(lane) <= back), || LaneExit::Restart);
-        let states = if back == 0 { &self.ring[0] } else { &self.marks[1] };
-        let holding = |slots: &[u32], vector: &dyn Fn(usize) -> Vector<WORDS>| -> Vec<_> {
+        let states = states(self);
+let holding = |slots: &[u32], vector: &dyn Fn(usize) -> Vector<WORDS>| -> Vec<_> {
             let vectors = slots.iter().map(|&slot| (slot as usize, vector(slot as usize) & lanes));
             vectors.filter(|(_, lanes)| lanes.any()).collect()
         };
         let alive = holding(&self.layout.open, &|slot| states.alive(slot));
         let reached = holding(self.layout.outside(), &|slot| self.reached[slot]);
-        for lane in (lanes & self.running).lanes() {
-            let [alive, reached] = [&alive, &reached].map(|slots| slots.iter().filter(|(_, lanes)| lanes.has(lane)));
+        let exit = |lane| {
+ let [alive, reached] = [&alive, &reached].map(|slots| slots.iter().filter(|(_, lanes)| lanes.has(lane)));
             let state = |slot| self.kernel.circuit.state(states.code(slot, lane));
             let checkpoint = Checkpoint {
                 generation: self.age(lane) - back,
                 alive: alive.map(|&(slot, _)| (self.layout.tiles[slot], state(slot))).collect(),
                 reached: reached.map(|&(slot, _)| self.layout.tiles[slot]).collect(),
             };
+            (self.lanes[lane].soup, checkpoint)
+        };
+        for (soup, checkpoint) in Vec::from_iter((lanes & self.running).lanes().map(exit)) {
             self.exit_tiles += checkpoint.tiles();
-            self.exits.soups.push((self.lanes[lane].soup, LaneExit::Checkpoint(checkpoint)));
+            self.exits.soups.push((soup, LaneExit::Checkpoint(checkpoint)));
         }
         self.running &= !lanes;
     }
 
-    /// Lets go of the lanes that are as they were at the last mark.
+    /// Lets go of the lanes that are as they were at the last of some marks.
     #[inline(always)]
-    fn release_marked(&mut self) {
-        let since = (self.time - 1) % MARK_INTERVAL + 1;
-        if since < FIRST_COMPARISON {
+    fn release_marked(&mut self, which: usize) {
+        let marks = &self.marks[which];
+        let since = (self.time - 1) % marks.interval + 1;
+        if since < marks.first_comparison {
             return;
         }
-        let same = self.running & !self.ring[0].difference(&self.marks[0], &self.layout.open);
-        self.release_from(same.filter(|lane| self.age(lane) >= since), since + MARK_INTERVAL);
+        let same = self.running & !self.ring[0].difference(&marks.states[0], &self.layout.open);
+        let same = same.filter(|lane| self.age(lane) >= since);
+        self.release_from(same, since + marks.interval, |engine| &engine.marks[which].states[1]);
     }
 
     /// A soup within the limit is in its cycle by generation `max_generations`, and goes round it in no more than that.
@@ -182,11 +189,11 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
             return;
         }
         let changes = Counts::of(&self.layout.open, |slot| self.ring[0].difference_at(&self.ring[RING - 1], slot));
-        let cost = |lane| CHANGE_COST * changes.get(lane);
+        let cost = |lane| self.knobs[0] * changes.get(lane);
         if is_ending && self.running.lanes().map(cost).sum::<u64>() < self.layout.stepped() as u64 {
-            self.release_from(self.running, 0);
+            self.release_from(self.running, 0, |engine| &engine.ring[0]);
         } else {
-            self.release_from(wandering.filter(|lane| 8 * cost(lane) < reaches.get(lane)), 0);
+            self.release_from(wandering.filter(|lane| 8 * cost(lane) < reaches.get(lane)), 0, |engine| &engine.ring[0]);
         }
     }
 }

@@ -4,9 +4,9 @@
 
 use std::arch::x86_64::*;
 
-// A truth table's bit 4a + 2b + c is its value for the inputs a, b and c.
-const ODD: i32 = 0b1001_0110;
-const MAJORITY: i32 = 0b1110_1000;
+use crate::engine::avx512vl::{CARRY_FROM_SUM, ODD};
+
+// More truth tables.
 const EXACTLY_ONE: i32 = 0b0001_0110;
 const DOOMED: i32 = 0b1001_1110;
 const EITHER_LATER_BUT_NOT_FIRST: i32 = 0b0000_1110;
@@ -15,7 +15,10 @@ fearless_simd::kernel!(
     /// The even and odd rows of a window, a generation later.
     #[inline(always)]
     pub(super) fn next(_avx512: Avx512, even: __m512i, odd: __m512i) -> [__m512i; 2] {
-        let add = |a, b, c| [_mm512_ternarylogic_epi32::<ODD>(a, b, c), _mm512_ternarylogic_epi32::<MAJORITY>(a, b, c)];
+        let add = |a, b, c| {
+            let odd = _mm512_ternarylogic_epi32::<ODD>(a, b, c);
+            [odd, _mm512_ternarylogic_epi32::<CARRY_FROM_SUM>(b, c, odd)]
+        };
         let along = |cells| add(_mm512_slli_epi32::<1>(cells), _mm512_srli_epi32::<1>(cells), cells);
         let moved = |lanes, [ones, twos]: [__m512i; 2]| {
             [_mm512_permutexvar_epi32(lanes, ones), _mm512_permutexvar_epi32(lanes, twos)]
