@@ -1,10 +1,10 @@
 //! The rows that the kernel reads: for each tile that is stepped, where its neighbours' vectors lie.
 //!
-//! The kernel is bound by its count of instructions. So two neighbours that have four others in common are stepped as one
+//! The kernel is bound by its count of loads. So two neighbours that have four others in common are stepped as one
 //! *team*, which loads and adds those four once; nine tiles in ten find such a partner. Rows of one shape lie together, so
 //! that each shape has an unrolled loop with no branch.
 
-use super::vector::{NARROW, Vector};
+use super::vector::Vector;
 
 /// The most neighbours that a tile may have.
 pub(crate) const MAX_WIDTH: usize = 24;
@@ -15,18 +15,24 @@ pub(super) const SHARED: usize = 4;
 /// is always dead.
 pub(super) const SHAPES: [[usize; 2]; 7] = [[5, 0], [9, 0], [12, 0], [MAX_WIDTH, 0], [9, 9], [10, 10], [11, 11]];
 
-/// The length of a row. A lone tile's holds itself and its neighbours. A pair's holds the two, those that they share, the
-/// rest of the first's and the rest of the second's.
+/// The words in a row. A lone tile's lists itself and its neighbours. A pair's lists the two, those that they share, the rest of
+/// the first's and the rest of the second's.
 #[inline(always)]
 pub(super) const fn length([first, second]: [usize; 2]) -> usize {
-    if second == 0 { 1 + first } else { first + second - SHARED }
+    (if second == 0 { 1 + first } else { first + second - SHARED }).div_ceil(2)
+}
+
+/// An entry of a row: the offset of a tile's vector, in bytes. A word holds two, so that one load fetches both.
+#[inline(always)]
+pub(super) fn offset(row: &[u64], entry: usize) -> u32 {
+    (row[entry / 2] >> (entry % 2 * 32)) as u32
 }
 
 /// One team's row, in slots.
 #[derive(Clone, Copy)]
 pub(super) struct TeamRow {
     shape: u8,
-    slots: [u32; 1 + MAX_WIDTH],
+    slots: [u32; 2 * length([MAX_WIDTH, 0])],
 }
 
 /// A tile's slot, and its neighbours'.
@@ -89,18 +95,21 @@ pub(super) fn team_size(shape: usize) -> usize {
 
 /// Some teams to be stepped.
 #[derive(Default)]
-pub(super) struct Band {
-    /// For each shape, its rows, as byte offsets among narrow vectors.
-    rows: [Vec<u32>; SHAPES.len()],
+pub(super) struct Band<const WORDS: usize> {
+    /// For each shape, its rows.
+    rows: [Vec<u64>; SHAPES.len()],
     last_slot: u32,
 }
 
-impl Band {
-    const STRIDE: u32 = size_of::<Vector<NARROW>>() as u32;
+impl<const WORDS: usize> Band<WORDS> {
+    const STRIDE: u32 = size_of::<Vector<WORDS>>() as u32;
 
     pub fn push(&mut self, row: &TeamRow) {
         let shape = usize::from(row.shape);
-        self.rows[shape].extend(row.slots[..length(SHAPES[shape])].iter().map(|slot| slot.wrapping_mul(Self::STRIDE)));
+        let word = |&[low, high]: &[u32; 2]| {
+            u64::from(high.wrapping_mul(Self::STRIDE)) << 32 | u64::from(low.wrapping_mul(Self::STRIDE))
+        };
+        self.rows[shape].extend(row.slots.as_chunks().0[..length(SHAPES[shape])].iter().map(word));
         self.last_slot = row.slots.into_iter().fold(self.last_slot, u32::max);
     }
 
@@ -108,7 +117,7 @@ impl Band {
     pub fn retain(&mut self, is_wanted: impl Fn(usize) -> bool) {
         for (rows, length) in self.rows.iter_mut().zip(SHAPES.map(length)) {
             for start in (0..rows.len() / length).rev().map(|row| row * length) {
-                if !is_wanted((rows[start] / Self::STRIDE) as usize) {
+                if !is_wanted((offset(&rows[start..], 0) / Self::STRIDE) as usize) {
                     let last = rows.len() - length;
                     rows.copy_within(last.., start);
                     rows.truncate(last);
@@ -117,9 +126,9 @@ impl Band {
         }
     }
 
-    /// Each entry is a multiple of a narrow vector's size, and at most the offset of [`Self::last_slot`].
+    /// Each entry is a multiple of a vector's size, and at most the offset of [`Self::last_slot`].
     #[inline(always)]
-    pub fn rows(&self, shape: usize) -> &[u32] {
+    pub fn rows(&self, shape: usize) -> &[u64] {
         &self.rows[shape]
     }
 

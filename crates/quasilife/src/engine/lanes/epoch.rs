@@ -45,7 +45,7 @@ struct Lane {
 pub(super) struct LaneState<const RING: usize, const WORDS: usize> {
     setup: LaneSetup,
     kernel: Kernel<WORDS>,
-    layout: Layout,
+    layout: Layout<WORDS>,
     feed: Feed<WORDS>,
     /// Between epochs it is a multiple of `RING`, so the present is `ring[0]`.
     time: u64,
@@ -67,7 +67,8 @@ pub(super) struct LaneState<const RING: usize, const WORDS: usize> {
     /// The soups that have left, and have not been handed out.
     exits: LaneExits,
     /// How many tiles those list.
-    exit_tiles: usize, knobs: [u64;3],
+    exit_tiles: usize,
+    knobs: [u64; 3],
 }
 
 /// The lanes in which a tile has its bit set in some phase of one plane.
@@ -113,7 +114,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
     pub fn new(patch: &mut Patch, region: &[Index], circuit: Circuit, setup: LaneSetup) -> LaneState<RING, WORDS> {
         let layout = Layout::new(patch, region, circuit.least_for_birth);
         let dead = || Planes::new(circuit.planes, layout.tiles.len());
-let frequent = setup.common.twelve.then(|| Marks::frequent([dead(), dead()]));
+        let frequent = setup.common.twelve.then(|| Marks::frequent([dead(), dead()]));
         LaneState {
             feed: Feed::new(setup.soups.clone(), circuit.planes, region.len()),
             setup,
@@ -129,7 +130,8 @@ let frequent = setup.common.twelve.then(|| Marks::frequent([dead(), dead()]));
             returned: Vector::NONE,
             found: Default::default(),
             exits: LaneExits::default(),
-            exit_tiles: 0, knobs:[crate::knob("CC",12),crate::knob("SO",84),crate::knob("CL",24)],
+            exit_tiles: 0,
+            knobs: [crate::knob("CC", 12), crate::knob("SO", 84), crate::knob("CL", 24)],
             kernel: Kernel::new(circuit),
             layout,
         }
@@ -177,7 +179,7 @@ let frequent = setup.common.twelve.then(|| Marks::frequent([dead(), dead()]));
         let slots = self.layout.tiles.len();
         self.reached.resize(slots, Vector::NONE);
         let marks = self.marks.iter_mut().flat_map(|marks| &mut marks.states);
-self.ring.iter_mut().chain(marks).chain(&mut self.anchors).for_each(|planes| planes.resize(slots));
+        self.ring.iter_mut().chain(marks).chain(&mut self.anchors).for_each(|planes| planes.resize(slots));
     }
 
     /// Starts soups in free lanes, and returns those lanes.
@@ -207,7 +209,7 @@ self.ring.iter_mut().chain(marks).chain(&mut self.anchors).for_each(|planes| pla
     fn close(&mut self, patch: &Patch) {
         let closed = self.layout.close_unless(patch, |slot| self.reached[slot].any());
         let marks = self.marks.iter_mut().flat_map(|marks| &mut marks.states);
-for planes in self.ring[1..].iter_mut().chain(marks).chain(&mut self.anchors) {
+        for planes in self.ring[1..].iter_mut().chain(marks).chain(&mut self.anchors) {
             planes.keep(Vector::NONE, &closed);
         }
     }

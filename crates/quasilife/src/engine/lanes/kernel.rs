@@ -12,7 +12,7 @@ use std::iter::repeat_n;
 use fearless_simd::dispatch;
 
 use super::adders::{Adders, TwoInputs};
-use super::band::{Band, SHAPES, SHARED, length, team_size};
+use super::band::{Band, SHAPES, SHARED, length, offset, team_size};
 use super::life_like::Clause;
 use super::planes::Planes;
 use super::vector::{Aligned, NARROW, Vector, aligned};
@@ -27,7 +27,7 @@ const BLOCK: usize = 16;
 pub(super) struct Kernel<const WORDS: usize> {
     pub circuit: Circuit,
     /// Those of a Life-like rule.
-    clauses: Aligned<Clause<WORDS>>,
+    clauses: Aligned<Clause<Vector<WORDS>>>,
     /// What each wire of the circuit holds, for each tile of a block.
     wires: Aligned<[Vector<WORDS>; BLOCK]>,
 }
@@ -60,7 +60,7 @@ impl<const WORDS: usize> Kernel<WORDS> {
     pub fn step(
         &mut self,
         level: VectorLevel,
-        bands: &[Band],
+        bands: &[Band<WORDS>],
         now: &Planes<WORDS>,
         next: &mut Planes<WORDS>,
     ) -> Vector<WORDS> {
@@ -81,7 +81,7 @@ impl<const WORDS: usize> Kernel<WORDS> {
     fn step_bands(
         &mut self,
         adders: impl Adders,
-        bands: &[Band],
+        bands: &[Band<WORDS>],
         now: &Planes<WORDS>,
         next: &mut Planes<WORDS>,
     ) -> Vector<WORDS> {
@@ -129,23 +129,23 @@ impl<A: Adders, const WORDS: usize> Pass<A, WORDS> {
 
     #[inline(always)]
     fn read(&self, plane: &[Vector<WORDS>], offset: u32) -> A::Bits {
-        // SAFETY: a band's offsets are multiples of a narrow vector's size, and at most that of its last slot, which lies within
+        // SAFETY: a band's offsets are multiples of a vector's size, and at most that of its last slot, which lies within
         // the plane.
-        self.load(unsafe { &*plane.as_ptr().byte_add(offset as usize * (WORDS / NARROW)) })
+        self.load(unsafe { &*plane.as_ptr().byte_add(offset as usize) })
     }
 
     #[inline(always)]
     fn write(&mut self, plane: &mut [Vector<WORDS>], offset: u32, bits: A::Bits) {
         // SAFETY: as in `read`.
-        let target = unsafe { &mut *plane.as_mut_ptr().byte_add(offset as usize * (WORDS / NARROW)) };
+        let target = unsafe { &mut *plane.as_mut_ptr().byte_add(offset as usize) };
         self.changed = self.changed | bits ^ self.load(target);
         *target = self.adders.store(bits);
     }
 
     #[inline(always)]
-    fn conway(&mut self, shape: usize, rows: &[u32], now: &[Vector<WORDS>], next: &mut [Vector<WORDS>]) {
+    fn conway(&mut self, shape: usize, rows: &[u64], now: &[Vector<WORDS>], next: &mut [Vector<WORDS>]) {
         for row in rows.chunks_exact(length(SHAPES[shape])) {
-            let (own, partner) = (row[0], row[1]);
+            let (own, partner) = (offset(row, 0), offset(row, 1));
             let first = self.conway_tile(shape, row, 0, now);
             if team_size(shape) == 2 {
                 let second = self.conway_tile(shape, row, 1, now);
@@ -158,22 +158,28 @@ impl<A: Adders, const WORDS: usize> Pass<A, WORDS> {
     #[inline(always)]
     fn life_like(
         &mut self,
-        clauses: &[Clause<WORDS>],
+        clauses: &[Clause<Vector<WORDS>>],
         shape: usize,
-        rows: &[u32],
+        rows: &[u64],
         now: &[Vector<WORDS>],
         next: &mut [Vector<WORDS>],
     ) {
+        // Most rules have no more than two clauses, and those stay in registers if there are enough.
+        let (kept, rest) = ([clauses[0].load(self.adders), clauses[1].load(self.adders)], &clauses[2..]);
         for row in rows.chunks_exact(length(SHAPES[shape])) {
             // A lone tile is its own partner, which the compiler sees.
             let last = team_size(shape) - 1;
-            let (own, partner) = (row[0], row[last]);
+            let (own, partner) = (offset(row, 0), offset(row, last));
             let (alive, sums) = (
                 [self.read(now, own), self.read(now, partner)],
                 [self.sum(shape, row, 0, now), self.sum(shape, row, last, now)],
             );
-            let [mut first, mut second] = [self.load(&Vector::NONE); 2];
-            for clause in clauses {
+            let mut first =
+                kept[0].lives(self.adders, alive[0], sums[0]) | kept[1].lives(self.adders, alive[0], sums[0]);
+            let mut second =
+                kept[0].lives(self.adders, alive[1], sums[1]) | kept[1].lives(self.adders, alive[1], sums[1]);
+            for clause in rest {
+                let clause = clause.load(self.adders);
                 first = first | clause.lives(self.adders, alive[0], sums[0]);
                 second = second | clause.lives(self.adders, alive[1], sums[1]);
             }
@@ -183,12 +189,12 @@ impl<A: Adders, const WORDS: usize> Pass<A, WORDS> {
     }
 
     #[inline(always)]
-    fn conway_tile(&self, shape: usize, row: &[u32], tile: usize, now: &[Vector<WORDS>]) -> A::Bits {
+    fn conway_tile(&self, shape: usize, row: &[u64], tile: usize, now: &[Vector<WORDS>]) -> A::Bits {
         self.adders.conway(
-            self.read(now, row[tile]),
+            self.read(now, offset(row, tile)),
             SHAPES[shape][tile],
             #[inline(always)]
-            |neighbour| self.read(now, row[entry(shape, tile, neighbour)]),
+            |neighbour| self.read(now, offset(row, entry(shape, tile, neighbour))),
         )
     }
 
@@ -197,7 +203,7 @@ impl<A: Adders, const WORDS: usize> Pass<A, WORDS> {
         &mut self,
         Kernel { circuit, wires, .. }: &mut Kernel<WORDS>,
         shape: usize,
-        rows: &[u32],
+        rows: &[u64],
         now: &Planes<WORDS>,
         next: &mut Planes<WORDS>,
     ) {
@@ -234,7 +240,7 @@ impl<A: Adders, const WORDS: usize> Pass<A, WORDS> {
     fn count(
         &self,
         shape: usize,
-        rows: &[u32],
+        rows: &[u64],
         plane: &[Vector<WORDS>],
         digits: &mut [[Vector<WORDS>; BLOCK]; DIGITS],
     ) {
@@ -249,20 +255,22 @@ impl<A: Adders, const WORDS: usize> Pass<A, WORDS> {
     }
 
     #[inline(always)]
-    fn sum(&self, shape: usize, row: &[u32], tile: usize, plane: &[Vector<WORDS>]) -> [A::Bits; DIGITS] {
+    fn sum(&self, shape: usize, row: &[u64], tile: usize, plane: &[Vector<WORDS>]) -> [A::Bits; DIGITS] {
         self.adders.digits(
             SHAPES[shape][tile],
             #[inline(always)]
-            |neighbour| self.read(plane, row[entry(shape, tile, neighbour)]),
+            |neighbour| self.read(plane, offset(row, entry(shape, tile, neighbour))),
         )
     }
 }
 
 /// Fills in the offsets of the tiles of some rows, and says how many there are.
 #[inline(always)]
-fn list_tiles(shape: usize, rows: &[u32], offsets: &mut [u32; BLOCK]) -> usize {
+fn list_tiles(shape: usize, rows: &[u64], offsets: &mut [u32; BLOCK]) -> usize {
     let (rows, team) = (rows.chunks_exact(length(SHAPES[shape])), team_size(shape));
     let tiles = rows.len() * team;
-    rows.zip(offsets.chunks_exact_mut(team)).for_each(|(row, offsets)| offsets.copy_from_slice(&row[..team]));
+    for (row, offsets) in rows.zip(offsets.chunks_exact_mut(team)) {
+        (0..team).for_each(|tile| offsets[tile] = offset(row, tile));
+    }
     tiles
 }

@@ -30,7 +30,7 @@ struct SlotStatus {
 }
 
 #[derive(Default)]
-pub(super) struct Layout {
+pub(super) struct Layout<const WORDS: usize> {
     /// By slot.
     pub tiles: Vec<Index>,
     statuses: Vec<SlotStatus>,
@@ -46,11 +46,11 @@ pub(super) struct Layout {
     /// Of the teams outside the region, stepped or not.
     rows: Vec<TeamRow>,
     /// One for each page. A team is in that of its first slot.
-    pub bands: Vec<Band>,
+    pub bands: Vec<Band<WORDS>>,
 }
 
-impl Layout {
-    pub fn new(patch: &mut Patch, region: &[Index], least_for_birth: u8) -> Layout {
+impl<const WORDS: usize> Layout<WORDS> {
+    pub fn new(patch: &mut Patch, region: &[Index], least_for_birth: u8) -> Layout<WORDS> {
         let threshold = least_for_birth.min(MAX_WIDTH as u8 + 1);
         let (tiles, statuses) = (vec![Index(0)], vec![SlotStatus::default()]);
         let mut layout = Layout { tiles, statuses, threshold, ..Layout::default() };

@@ -73,7 +73,10 @@ impl CommonPeriods {
             fours += usize::from(period == 4);
             twelves += usize::from(matches!(period, 3 | 6 | 12));
         }
-        CommonPeriods { four: Self::ONE_IN * fours > soups, twelve: Self::ONE_IN * twelves > soups && crate::knob("TW",1)==1 }
+        CommonPeriods {
+            four: Self::ONE_IN * fours > soups,
+            twelve: Self::ONE_IN * twelves > soups && crate::knob("TW", 1) == 1,
+        }
     }
 }
 
@@ -129,7 +132,7 @@ trait RunLanes {
 
 impl Lanes {
     /// The region must have a tile. Its tiles are best given from the middle outwards.
-    pub fn new(patch: &mut Patch, region: &[Index], circuit: Circuit,  setup: LaneSetup) -> Lanes {
+    pub fn new(patch: &mut Patch, region: &[Index], circuit: Circuit, setup: LaneSetup) -> Lanes {
         #[cfg(target_arch = "x86_64")]
         if setup.level.avx512vl.is_some()
             && setup.soups.end - setup.soups.start > crate::knob("WS", 256)
@@ -140,13 +143,7 @@ impl Lanes {
         Lanes::of_width::<NARROW>(patch, region, circuit, setup)
     }
 
-    fn of_width<const WORDS: usize>(
-        patch: &mut Patch,
-        region: &[Index],
-        circuit: Circuit,
-        
-        setup: LaneSetup,
-    ) -> Lanes {
+    fn of_width<const WORDS: usize>(patch: &mut Patch, region: &[Index], circuit: Circuit, setup: LaneSetup) -> Lanes {
         Lanes(if setup.common.four {
             Box::new(LaneState::<4, WORDS>::new(patch, region, circuit, setup))
         } else {

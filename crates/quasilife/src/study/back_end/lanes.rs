@@ -23,7 +23,7 @@ const MIN_SOUPS: u64 = 4;
 pub(super) struct LanesBackEnd<'a> {
     options: &'a RunOptions,
     /// For each setting, those of its last batch.
- common: FxHashMap<String, CommonPeriods>,
+    common: FxHashMap<String, CommonPeriods>,
     lanes: Option<Lanes>,
     /// The soups of a batch that is not worth starting.
     declined: Range<u64>,
@@ -58,8 +58,8 @@ impl BackEnd for LanesBackEnd<'_> {
             max_generations: setting.limits.max_generations(),
             max_reach: setting.limits.max_reach(),
             level: self.options.vector_level,
-common: self.common.get(&setting.to_string()).copied().unwrap_or(CommonPeriods::ALL),
-};
+            common: self.common.get(&setting.to_string()).copied().unwrap_or(CommonPeriods::ALL),
+        };
         patch.prepare(site);
         self.lanes = Some(Lanes::new(&mut patch.patch, &patch.region, circuit, setup));
         Ok(())
@@ -81,8 +81,9 @@ common: self.common.get(&setting.to_string()).copied().unwrap_or(CommonPeriods::
 
     fn end(&mut self, setting: &Setting, measures: &[Option<Measures>]) {
         self.lanes = None;
-        self.common.insert(setting.to_string(), CommonPeriods::among(measures.iter().flatten().map(|soup| soup.period)));
-}
+        self.common
+            .insert(setting.to_string(), CommonPeriods::among(measures.iter().flatten().map(|soup| soup.period)));
+    }
 }
 
 fn result(exit: LaneExit, cycles: &Rc<Vec<(Index, Phases)>>, limits: Limits) -> SoupResult {

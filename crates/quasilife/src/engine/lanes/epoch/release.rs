@@ -5,7 +5,6 @@ use crate::engine::lanes::planes::Planes;
 use crate::engine::lanes::vector::{Counts, Vector, bits};
 use crate::engine::lanes::{Checkpoint, LaneExit, Phases};
 
-
 /// The age at which a soup gets its first anchor.
 const FIRST_ANCHOR: u64 = 1000;
 /// The cost of one changed tile in the sparse engine, in units of one tile stepped in this engine.
@@ -32,9 +31,9 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
         self.release_settled(&reaches);
         self.release(self.returned, || LaneExit::Restart);
         for which in 0..self.marks.len() {
-self.release_marked(which);
-}
-if self.time.is_multiple_of(REVIEW_INTERVAL) {
+            self.release_marked(which);
+        }
+        if self.time.is_multiple_of(REVIEW_INTERVAL) {
             self.review_anchors();
         }
         self.release_cheap(&reaches);
@@ -125,14 +124,14 @@ if self.time.is_multiple_of(REVIEW_INTERVAL) {
         }
         self.release(lanes.filter(|lane| self.age(lane) <= back), || LaneExit::Restart);
         let states = states(self);
-let holding = |slots: &[u32], vector: &dyn Fn(usize) -> Vector<WORDS>| -> Vec<_> {
+        let holding = |slots: &[u32], vector: &dyn Fn(usize) -> Vector<WORDS>| -> Vec<_> {
             let vectors = slots.iter().map(|&slot| (slot as usize, vector(slot as usize) & lanes));
             vectors.filter(|(_, lanes)| lanes.any()).collect()
         };
         let alive = holding(&self.layout.open, &|slot| states.alive(slot));
         let reached = holding(self.layout.outside(), &|slot| self.reached[slot]);
         let exit = |lane| {
- let [alive, reached] = [&alive, &reached].map(|slots| slots.iter().filter(|(_, lanes)| lanes.has(lane)));
+            let [alive, reached] = [&alive, &reached].map(|slots| slots.iter().filter(|(_, lanes)| lanes.has(lane)));
             let state = |slot| self.kernel.circuit.state(states.code(slot, lane));
             let checkpoint = Checkpoint {
                 generation: self.age(lane) - back,
