@@ -73,8 +73,3 @@ pub use tiling::{
     Address, Boundary, Embedding, Neighbourhood, Offsets, Point, Region, Site, Tile, TileKind, Tiling, TilingKind,
     World,
 };
-
-// KNOB
-pub(crate) fn knob(name: &str, default: u64) -> u64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}

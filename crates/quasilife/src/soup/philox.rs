@@ -83,3 +83,17 @@ fn eight_to_a_register(proof: Avx512Vl, key: [u64; 2], rest: [u64; 3], all: &mut
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_counters_give_what_each_gives_alone() {
+        let firsts: [u64; AT_ONCE] = std::array::from_fn(|place| u64::MAX / 23 * place as u64);
+        let all = many_words([7, u64::MAX], &firsts, [1 << 63, 5, 0]);
+        for (place, first) in firsts.into_iter().enumerate() {
+            assert_eq!(all.map(|words| words[place]), words([7, u64::MAX], [first, 1 << 63, 5, 0]));
+        }
+    }
+}

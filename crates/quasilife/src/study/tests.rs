@@ -87,7 +87,10 @@ fn check_rule(rule: Rule, (tiling, density, surroundings): (&str, &str, Surround
         max_reach: Some(150),
         ..Sweep::default()
     };
-    agreed(&sweep.settings().unwrap()[0].to_string(), 50..80, Engine::Reference);
+    let setting = sweep.settings().unwrap()[0].to_string();
+    let expected = agreed(&setting, 8192..8222, Engine::Reference);
+    // Only a batch of over 256 soups is run in wide vectors.
+    assert_eq!(outcomes(&setting, 8192..8492, &RunOptions::default()).0[..30], expected, "{setting}");
 }
 
 fn any_world() -> impl Strategy<Value = (&'static str, &'static str, Surroundings)> {

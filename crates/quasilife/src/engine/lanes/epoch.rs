@@ -23,7 +23,8 @@ const EPOCH: u64 = 12;
 const REVIEW_INTERVAL: u64 = 7 * EPOCH;
 /// How often tiles are closed. Closing sooner steps fewer tiles, but more of them have to be opened again.
 const CLOSING_INTERVAL: u64 = 2 * EPOCH;
-/// The most slots times planes, at 224 bytes each, or half as many with wide vectors. Past this, every soup is left to be run alone.
+/// The most slots times planes, at up to 320 bytes each, or half as many with wide vectors. Past this, every soup is left to be
+/// run alone.
 pub(crate) const MAX_SLOTS: usize = 2_000_000;
 /// Soups that have left are handed out when they list this many tiles. Sooner, the work on them and the lanes would drive each
 /// other from the cache.
@@ -68,7 +69,6 @@ pub(super) struct LaneState<const RING: usize, const WORDS: usize> {
     exits: LaneExits,
     /// How many tiles those list.
     exit_tiles: usize,
-    knobs: [u64; 3],
 }
 
 /// The lanes in which a tile has its bit set in some phase of one plane.
@@ -131,7 +131,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
             found: Default::default(),
             exits: LaneExits::default(),
             exit_tiles: 0,
-            knobs: [crate::knob("CC", 12), crate::knob("SO", 84), crate::knob("CL", 24)],
+
             kernel: Kernel::new(circuit),
             layout,
         }
@@ -154,11 +154,11 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
 
     #[inline(always)]
     fn epoch(&mut self, patch: &mut Patch, fill: Fill) {
-        if self.time.is_multiple_of(self.knobs[2]) {
+        if self.time.is_multiple_of(CLOSING_INTERVAL) {
             self.close(patch);
         }
         let young = self.refill(fill);
-        if self.time.is_multiple_of(self.knobs[1]) {
+        if self.time.is_multiple_of(REVIEW_INTERVAL) {
             self.layout.sort();
         }
         for marks in &mut self.marks {

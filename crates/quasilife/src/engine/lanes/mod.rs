@@ -30,7 +30,7 @@ pub(crate) use band::MAX_WIDTH;
 use epoch::LaneState;
 pub(crate) use epoch::MAX_SLOTS;
 pub(crate) use phases::Phases;
-use vector::{NARROW, WIDE};
+use vector::NARROW;
 
 use crate::rule::circuit::Circuit;
 use crate::tiling::{Index, Patch};
@@ -38,6 +38,10 @@ use crate::{Interrupt, Result, VectorLevel};
 
 /// The fewest soups that fill the lanes.
 pub(crate) const NARROW_LANES: usize = 64 * NARROW;
+
+/// The most tiles times planes of a region for which vectors are wide. They take twice the memory.
+#[cfg(target_arch = "x86_64")]
+const MAX_WIDE_REGION: usize = 100_000;
 
 /// The soups to run, and how.
 pub(crate) struct LaneSetup {
@@ -73,10 +77,7 @@ impl CommonPeriods {
             fours += usize::from(period == 4);
             twelves += usize::from(matches!(period, 3 | 6 | 12));
         }
-        CommonPeriods {
-            four: Self::ONE_IN * fours > soups,
-            twelve: Self::ONE_IN * twelves > soups && crate::knob("TW", 1) == 1,
-        }
+        CommonPeriods { four: Self::ONE_IN * fours > soups, twelve: Self::ONE_IN * twelves > soups }
     }
 }
 
@@ -135,10 +136,10 @@ impl Lanes {
     pub fn new(patch: &mut Patch, region: &[Index], circuit: Circuit, setup: LaneSetup) -> Lanes {
         #[cfg(target_arch = "x86_64")]
         if setup.level.avx512vl.is_some()
-            && setup.soups.end - setup.soups.start > crate::knob("WS", 256)
-            && (region.len() as u64) < crate::knob("WT", 100000)
+            && setup.soups.end - setup.soups.start > NARROW_LANES as u64
+            && region.len() * circuit.planes <= MAX_WIDE_REGION
         {
-            return Lanes::of_width::<WIDE>(patch, region, circuit, setup);
+            return Lanes::of_width::<{ vector::WIDE }>(patch, region, circuit, setup);
         }
         Lanes::of_width::<NARROW>(patch, region, circuit, setup)
     }

@@ -11,6 +11,9 @@ use crate::rule::any_rule;
 use crate::tiling::{Lists, Mesh};
 use crate::{Tiling, World};
 
+/// The same 64, over and over: enough to fill wide vectors.
+const SOUPS: u64 = 512;
+
 /// Wheels of triangles, in which each is a neighbour of all the others: from two of them to the most that lanes take.
 fn wheels() -> (Patch, Vec<Index>) {
     let (mut points, mut triangles) = (Vec::new(), Lists::default());
@@ -57,10 +60,10 @@ proptest! {
         // Each soup that leaves with a state: its number, a generation, and its tiles then.
         let mut claims = std::collections::BTreeSet::new();
         for level in VectorLevel::available() {
-            let setup = LaneSetup { soups: 0..64, max_generations: 50, max_reach: 1000, level, common: CommonPeriods::ALL };
+            let setup = LaneSetup { soups: 0..SOUPS, max_generations: 50, max_reach: 1000, level, common: CommonPeriods::ALL };
             let mut lanes = Lanes::new(&mut patch, &region, Circuit::new(&rule, MAX_WIDTH).unwrap(),  setup);
             let exits = lanes.run(&mut patch, &fill, &Interrupt::default()).unwrap();
-            prop_assert_eq!(exits.soups.len(), 64);
+            prop_assert_eq!(exits.soups.len() as u64, SOUPS);
             for (soup, exit) in exits.soups {
                 let (generation, mut tiles) = match exit {
                     LaneExit::Settled { lifetime, cycle, .. } => {
@@ -71,7 +74,7 @@ proptest! {
                 };
                 tiles.retain(|&(_, state)| state != 0);
                 tiles.sort_unstable();
-                claims.insert((soup, generation, tiles));
+                claims.insert((soup % 64, generation, tiles));
             }
         }
         prop_assume!(!claims.is_empty());

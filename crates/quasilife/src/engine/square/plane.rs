@@ -5,6 +5,7 @@
 //! Empty space, still lifes and oscillators of period 2 and 4 therefore cost nothing. Memory follows the live cells,
 //! whatever the size of the grid.
 
+mod diagonals;
 mod step;
 
 use std::cell::RefCell;
@@ -12,6 +13,8 @@ use std::mem::take;
 
 use fearless_simd::dispatch;
 use rustc_hash::FxHashMap;
+
+pub(crate) use diagonals::progress;
 
 use super::axis::{Axis, Spans};
 use super::pane::{ALL_DIRECTIONS, CENTRE, DIRECTION_BITS, DIRECTIONS, MARGIN, Pane, SIDE, Window};
@@ -229,6 +232,10 @@ impl Plane {
     /// The memory that it counts against its limit.
     pub fn bytes(&self) -> u64 {
         self.panes.len() as u64 * BYTES_PER_PANE
+    }
+
+    pub fn pane_count(&self) -> u64 {
+        self.panes.len() as u64
     }
 
     /// How many cells its panes hold.

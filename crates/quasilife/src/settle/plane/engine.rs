@@ -16,12 +16,22 @@ use crate::{Address, Interrupt, Result, Tiling, World};
 pub(super) trait PlaneEngine: Clone {
     fn advance(&mut self, generations: u64, interrupt: &Interrupt) -> Result<()>;
 
+    /// A chance to stop stepping what has flown away. It changes nothing that the other methods give.
+    fn take_escaped_gliders(&mut self, _: &mut OpenPlane) -> Result<()> {
+        Ok(())
+    }
+
     fn population(&self) -> u64;
 
     /// The live cells, in any order.
     fn cells(&self) -> Vec<Cell>;
 
-    /// The same as a plane.
+    /// Some of them, among which is every cell of every spaceship.
+    fn restless_cells(&self) -> Vec<Cell> {
+        self.cells()
+    }
+
+    /// The live cells as a plane.
     fn plane(&self, open_plane: &OpenPlane) -> Result<Cow<'_, Plane>> {
         open_plane.plane(&self.cells()).map(Cow::Owned)
     }
@@ -31,33 +41,6 @@ pub(super) trait PlaneEngine: Clone {
 
     fn has_reached_over(&self, limit: u64) -> bool {
         self.reach() > limit
-    }
-}
-
-/// The plane must be keeping a trail.
-impl PlaneEngine for Plane {
-    fn advance(&mut self, generations: u64, interrupt: &Interrupt) -> Result<()> {
-        Plane::advance(self, generations, interrupt)
-    }
-
-    fn population(&self) -> u64 {
-        Plane::population(self)
-    }
-
-    fn cells(&self) -> Vec<Cell> {
-        Plane::cells(self)
-    }
-
-    fn plane(&self, _: &OpenPlane) -> Result<Cow<'_, Plane>> {
-        Ok(Cow::Borrowed(self))
-    }
-
-    fn reach(&self) -> u64 {
-        self.trail_size()
-    }
-
-    fn has_reached_over(&self, limit: u64) -> bool {
-        self.area() > limit && self.trail_size() > limit
     }
 }
 

@@ -4,6 +4,7 @@
 
 pub(crate) mod cells;
 mod engine;
+mod escapes;
 mod future;
 mod settling;
 mod ship;
@@ -14,6 +15,7 @@ use std::rc::Rc;
 
 use cells::{Cell, sorted};
 use engine::{PlaneEngine, SteppedPlane};
+use escapes::PlaneWithEscapes;
 use settling::TimedRun;
 pub(crate) use ship::{REMEMBERED_CELLS, REMEMBERED_SHAPES, Ship};
 
@@ -94,7 +96,8 @@ impl OpenPlane {
 
     fn settle_by_chosen_engine(&mut self, start: Plane, limits: Limits) -> Result<(Outcome, TimedRun<Plane>)> {
         if !self.engine.is_tile_by_tile() {
-            return self.settle_by(start, limits);
+            let (outcome, last) = self.settle_by(PlaneWithEscapes::new(start), limits)?;
+            return Ok((outcome, TimedRun { generation: last.generation, run: last.run.into_plane()? }));
         }
         let stepped = SteppedPlane::new(&start, self.engine.stepper(&self.rule.into()))?;
         let (outcome, last) = self.settle_by(stepped, limits)?;

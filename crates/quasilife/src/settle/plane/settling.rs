@@ -93,9 +93,10 @@ impl OpenPlane {
         let (mut limit, mut end) = (limits.max_generations(), limits.max_generations() + GENERATIONS_GRACE);
         let future = loop {
             now.advance_to(now.generation + SAMPLE, &self.interrupt)?;
+            now.run.take_escaped_gliders(self)?;
             if let Some(period) = samples.sample(now.run.population()) {
                 let state = now.run.plane(self)?;
-                let division = self.divide_ships(&sorted(state.restless_cells()), 1, period)?;
+                let division = self.divide_ships(&sorted(now.run.restless_cells()), 1, period)?;
                 if let Some(future) = ProvenFuture::prove(&state, division.flights, period, u64::MAX, self)? {
                     break Some(future);
                 }

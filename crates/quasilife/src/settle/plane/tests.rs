@@ -175,3 +175,41 @@ fn every_engine_finds_the_same_ash_and_reach_is_every_cell_that_lived() {
         }
     }
 }
+
+/// Sees that taking gliders out changes nothing, and gives how many were taken.
+fn gliders_taken(cells: &[Cell], generations: u64) -> usize {
+    let (mut open_plane, interrupt) = (OpenPlane::new(LifeLike::CONWAY, &RunOptions::default()), Interrupt::default());
+    let mut whole = open_plane.plane(cells).unwrap();
+    whole.start_trail();
+    let mut run = PlaneWithEscapes::new(whole.clone());
+    let mut generation = 0;
+    // Gliders are taken in every phase, and paths are counted at every length.
+    for stride in [12, 12, 12, 1, 12, 2].into_iter().cycle() {
+        whole.advance(stride, &interrupt).unwrap();
+        run.advance(stride, &interrupt).unwrap();
+        run.take_escaped_gliders(&mut open_plane).unwrap();
+        assert_eq!(sorted(run.cells()), sorted(whole.cells()));
+        assert_eq!((run.population(), run.reach()), (whole.population(), whole.trail_size()));
+        assert!(run.has_reached_over(whole.trail_size() - 1));
+        generation += stride;
+        if generation > generations {
+            break;
+        }
+    }
+    run.escaped.len()
+}
+
+#[test]
+fn taking_escaped_gliders_out_changes_neither_cells_nor_reach() {
+    assert_eq!(gliders_taken(&picture(".OO OO. .O.", (0, 0)), 3000), 6);
+    assert!(gliders_taken(&picture(GOSPER_GUN, (0, 0)), 3000) > 10);
+    assert!((0..150).map(|seed| gliders_taken(&soup(seed), 1200)).sum::<usize>() > 50);
+    // One that is taken crosses the path of another, or follows in it.
+    for x in 0..8 {
+        let leftwards = picture(".O. O.. OOO", (200 + x, -100));
+        assert_eq!(gliders_taken(&[picture(GLIDER, (100, 50)), leftwards].concat(), 1500), 2);
+        assert_eq!(gliders_taken(&[picture(GLIDER, (0, 0)), picture(GLIDER, (80 + x, 84))].concat(), 900), 2);
+        let crossing = [picture(GLIDER, (0, 0)), picture(".O. O.. OOO", (400 + x, -500))].concat();
+        assert_eq!(gliders_taken(&crossing, 3000), 2);
+    }
+}

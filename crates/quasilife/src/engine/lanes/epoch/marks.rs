@@ -19,7 +19,7 @@ impl<const WORDS: usize> Marks<WORDS> {
         Marks { interval: 7 * EPOCH, first_comparison: 5 * EPOCH, states }
     }
 
-    /// For the periods that divide 12. They leave little to be run again, but cost every soup a twentieth of its time.
+    /// For the periods that divide 12. They leave little to be run again, but the state is copied in every epoch.
     pub fn frequent(states: [Planes<WORDS>; 2]) -> Marks<WORDS> {
         Marks { interval: EPOCH, first_comparison: EPOCH, states }
     }

@@ -8,7 +8,7 @@ use crate::engine::lanes::{Checkpoint, LaneExit, Phases};
 /// The age at which a soup gets its first anchor.
 const FIRST_ANCHOR: u64 = 1000;
 /// The cost of one changed tile in the sparse engine, in units of one tile stepped in this engine.
-const CHANGE_COST: u64 = 12;
+const CHANGE_COST: u64 = 24;
 /// A soup is wandering when it has reached so many more tiles outside the region than there are in it.
 const WANDERING_REACH: u64 = 2000;
 /// The most tiles that a lane keeps room for, from one soup's cycle to the next.
@@ -188,7 +188,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
             return;
         }
         let changes = Counts::of(&self.layout.open, |slot| self.ring[0].difference_at(&self.ring[RING - 1], slot));
-        let cost = |lane| self.knobs[0] * changes.get(lane);
+        let cost = |lane| CHANGE_COST * changes.get(lane);
         if is_ending && self.running.lanes().map(cost).sum::<u64>() < self.layout.stepped() as u64 {
             self.release_from(self.running, 0, |engine| &engine.ring[0]);
         } else {
