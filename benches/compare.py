@@ -2,8 +2,9 @@
 """Times quasilife beside its baselines, in one run, and prints each ratio with both programs' peak memory.
 
 Each time is the processor time (user and system) of a whole process on one thread, reading its input included; of
-several repeats, the least. The baselines are bgolly (Debian's package `golly`) and the yardstick, a plain C program for
-Penrose soups. A row whose baseline is missing is left out. A job with a known population must reach it.
+several repeats, the least. The baselines are quasilife's own one-by-one back end, bgolly (Debian's package `golly`) and
+the yardstick, a plain C program for Penrose soups. A row whose baseline is missing is left out. A job with a known
+population must reach it.
 """
 
 import argparse
@@ -17,7 +18,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -60,6 +61,35 @@ class Score:
         return f"{1 / self.cost():,.0f} soups/s" if self.soups else f"{self.seconds:.3f} s"
 
 
+@dataclass(frozen=True)
+class Soups:
+    """A study, and its goal against the yardstick, which runs Conway's rule at 0.35 on Penrose tiles."""
+
+    flags: str
+    count: int
+    yardstick: tuple[str, int]
+    goal: float
+
+
+def penrose(tiling: str, tiles: int, goal: float, rule: str = "B3/S23") -> Soups:
+    flags = f"--tiling {tiling} --tiles {tiles} --density 0.35 --rule {rule}"
+    return Soups(flags, 1_000_000_000 // tiles, (tiling, tiles), goal)
+
+
+SOUP_JOBS = {
+    **{
+        f"{tiling}-{tiles}": penrose(tiling, tiles, goal)
+        for tiles, goal in [(1000, 30), (256, 22), (10_000, 22)]
+        for tiling in ["kite-dart", "rhomb"]
+    },
+    "life-like": penrose("rhomb", 1000, 15, "B3/S238"),
+    "generations": penrose("rhomb", 1000, 6, "B3/S23/C3"),
+    "square-soups": Soups("--tiling square --box 16x16 --density 0.5", 100_000, ("kite-dart", 1000), 1.5),
+}
+# The one-by-one back end is given one in so many of a study's soups.
+ONE_BY_ONE_SHARE = 100
+
+
 def execute(*words: object) -> Usage:
     command = [str(word) for word in words]
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
@@ -96,6 +126,7 @@ class Bench:
     patterns: Path
     scratch: Path
     repeats: int
+    studies: dict[Soups, Score] = field(default_factory=dict)
 
     def best(self, *words: object) -> Usage:
         return min((execute(*words) for _ in range(self.repeats)), key=lambda usage: usage.seconds)
@@ -103,22 +134,25 @@ class Bench:
     def soup(self, soups: int, *flags: object, threads: int = 1) -> Usage:
         return self.best(self.binary, "soup", *flags, "--soups", soups, "--threads", threads, "--json")
 
-    def yardstick_score(self, tiling: str, tiles: int) -> Score:
+    def study(self, job: Soups) -> Score:
+        """It is run once for both of its baselines."""
+        if job not in self.studies:
+            usage = self.soup(job.count, *job.flags.split())
+            self.studies[job] = Score(usage.seconds, usage.mebibytes, job.count)
+        return self.studies[job]
+
+    def against_one_by_one(self, job: Soups) -> tuple[Score, Score]:
+        soups = job.count // ONE_BY_ONE_SHARE
+        usage = self.soup(soups, *job.flags.split(), "--one-by-one")
+        return self.study(job), Score(usage.seconds, usage.mebibytes, soups)
+
+    def against_yardstick(self, job: Soups) -> tuple[Score, Score]:
         """The yardstick times itself, and leaves out making its patch."""
+        tiling, tiles = job.yardstick
         execute(self.yardstick, tiling, tiles, 0.35, 128)
         usage = self.best(self.yardstick, tiling, tiles, 0.35, max(8_000_000 // tiles, 1024))
         result = json.loads(usage.output)
-        return Score(result["soups"] / result["soups_per_second"], usage.mebibytes, result["soups"])
-
-    def penrose_soups(self, tiling: str, tiles: int) -> tuple[Score, Score]:
-        soups = 1_000_000_000 // tiles
-        ours = self.soup(soups, "--tiling", tiling, "--tiles", tiles, "--density", 0.35)
-        return Score(ours.seconds, ours.mebibytes, soups), self.yardstick_score(tiling, tiles)
-
-    def square_soups(self) -> tuple[Score, Score]:
-        soups = 100_000
-        ours = self.soup(soups, "--tiling", "square", "--box", "16x16", "--density", 0.5)
-        return Score(ours.seconds, ours.mebibytes, soups), self.yardstick_score("kite-dart", 1000)
+        return self.study(job), Score(result["soups"] / result["soups_per_second"], usage.mebibytes, result["soups"])
 
     def pattern(self, path: Path, generations: int, population: int, *bgolly_flags: object) -> tuple[Score, Score]:
         ours = self.best(self.binary, "run", path, "--generations", generations, "--threads", 1, "--json")
@@ -170,39 +204,43 @@ class Bench:
 
 @dataclass
 class Row:
+    name: str
     baseline: str
-    goal: float
+    goal: float | None
     job: Callable[[Bench], tuple[Score, Score]]
 
 
-ROWS = {
-    **{
-        f"{tiling}-{tiles}": Row("yardstick", goal, partial(Bench.penrose_soups, tiling=tiling, tiles=tiles))
-        for tiles, goal in [(1000, 30), (256, 20), (10_000, 20)]
-        for tiling in ["kite-dart", "rhomb"]
-    },
-    "square-soups": Row("yardstick", 1.2, Bench.square_soups),
+ROWS = [
+    *(
+        row
+        for name, job in SOUP_JOBS.items()
+        for row in [
+            Row(name, "one by one", None, partial(Bench.against_one_by_one, job=job)),
+            Row(name, "yardstick", job.goal, partial(Bench.against_yardstick, job=job)),
+        ]
+    ),
     # These two populations are bgolly 3.3's.
-    "torus": Row("bgolly", 60, lambda bench: bench.large_soup(4096, "B3/S23:T4096,4096", 1000, 719_716)),
-    "plane": Row("bgolly", 2.7, lambda bench: bench.large_soup(1024, "B3/S23", 10_000, 35_726)),
-    "hashlife": Row("bgolly", 2, Bench.hashlife),
-    "two-threads": Row("1 thread", 1.8, Bench.two_threads),
-    "store": Row("no store", 0.95, Bench.store),
-    "huge-soup": Row("1e6 tiles", 1 / 15, Bench.huge_soup),
-}
+    Row("torus", "bgolly", 60, lambda bench: bench.large_soup(4096, "B3/S23:T4096,4096", 1000, 719_716)),
+    Row("plane", "bgolly", 2.7, lambda bench: bench.large_soup(1024, "B3/S23", 10_000, 35_726)),
+    Row("hashlife", "bgolly", 2, Bench.hashlife),
+    Row("two-threads", "1 thread", 1.85, Bench.two_threads),
+    Row("store", "no store", 0.95, Bench.store),
+    Row("huge-soup", "1e6 tiles", 1 / 15, Bench.huge_soup),
+]
+NAMES = list(dict.fromkeys(row.name for row in ROWS))
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("yardstick", nargs="?", type=Path, help="the yardstick's folder, or its `run` script")
-    parser.add_argument("--rows", default=",".join(ROWS), help=f"some of these, with commas: {', '.join(ROWS)}")
+    parser.add_argument("--rows", default=",".join(NAMES), help=f"some of these, with commas: {', '.join(NAMES)}")
     parser.add_argument("--binary", type=Path, help="quasilife; by default, a release build is made")
     parser.add_argument("--patterns", type=Path, default="/usr/share/golly/Patterns", help="Golly's collection")
     parser.add_argument("--repeats", type=int, default=1, help="run each program this often (default: 1)")
     arguments = parser.parse_args()
     arguments.rows = [name.strip() for name in arguments.rows.split(",")]
-    if unknown := [name for name in arguments.rows if name not in ROWS]:
-        parser.error(f"there is no row {unknown[0]!r}; choose from {', '.join(ROWS)}")
+    if unknown := [name for name in arguments.rows if name not in NAMES]:
+        parser.error(f"there is no row {unknown[0]!r}; choose from {', '.join(NAMES)}")
     if arguments.repeats < 1:
         parser.error("--repeats must be at least 1")
     if arguments.yardstick and arguments.yardstick.is_dir():
@@ -233,16 +271,16 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         yardstick = (arguments.yardstick or Path()).resolve()
         bench = Bench(arguments.binary.resolve(), yardstick, arguments.patterns, Path(scratch), arguments.repeats)
-        for name in arguments.rows:
-            row = ROWS[name]
+        for row in (row for name in arguments.rows for row in ROWS if row.name == name):
             if missing.get(row.baseline):
-                print(f"{name} is left out: it needs {row.baseline}", file=sys.stderr)
+                if row.name not in SOUP_JOBS:
+                    print(f"{row.name} is left out: it needs {row.baseline}", file=sys.stderr)
                 continue
             ours, theirs = row.job(bench)
             ratio = theirs.cost() / ours.cost()
             sides = (str(ours), memory(ours), str(theirs), memory(theirs))
-            verdict = "met" if ratio >= row.goal else "short"
-            print(LINE.format(name, row.baseline, *sides, f"{ratio:.3g}x", f"{row.goal:.3g}x", verdict), flush=True)
+            verdict = (f"{row.goal:.3g}x", "met" if ratio >= row.goal else "short") if row.goal else ("", "")
+            print(LINE.format(row.name, row.baseline, *sides, f"{ratio:.3g}x", *verdict).rstrip(), flush=True)
 
 
 if __name__ == "__main__":

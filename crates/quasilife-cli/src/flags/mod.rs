@@ -58,7 +58,7 @@ pub struct SpeedFlags {
     /// The most threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// The vector instructions to use: baseline (SSE2 or NEON), sse4.2, avx2 or avx512 [default: the processor's best]
+    /// The vector instructions to use: baseline (SSE2 or NEON), sse4.2, avx2, avx512vl or avx512 [default: the processor's best]
     #[arg(long, value_name = "LEVEL", env = "QUASILIFE_VECTOR_LEVEL")]
     vector_level: Option<VectorLevel>,
 }

@@ -62,6 +62,7 @@ fn output_does_not_depend_on_threads_or_vector_level_or_on_how_a_run_is_split() 
     let whole = run("--soups 1500 --threads 1");
     assert_eq!(run("--soups 1500 --threads 5"), whole);
     assert_eq!(run("--soups 1500 --vector-level baseline"), whole);
+    assert_eq!(run("--soups 1500 --one-by-one"), whole);
     let parts = ["--soups 77", "--first 77 --soups 2", "--first 79 --soups 1421"].map(|flags| rows(&run(flags).1));
     assert_eq!(parts.concat(), rows(&whole.1));
     assert!(whole.1.starts_with("id,tiling,density,lifetime,period,ash_population,reach,site,"));

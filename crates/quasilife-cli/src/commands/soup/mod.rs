@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
-use quasilife::{Ending, LimitWatcher, Paths, Record, Report, Store, Study, WholeFile};
+use quasilife::{Ending, Engine, LimitWatcher, Paths, Record, Report, Store, Study, WholeFile};
 
 use novelties::NoveltyPrinter;
 
@@ -54,6 +54,9 @@ pub struct Arguments {
     sweep: flags::SweepFlags,
     #[command(flatten)]
     speed: SpeedFlags,
+    /// Run each soup by itself, tile by tile: a slow way to check the usual engines
+    #[arg(long)]
+    one_by_one: bool,
 }
 
 fn time(text: &str) -> Result<Duration> {
@@ -103,6 +106,7 @@ impl Arguments {
         ensure!(!(is_quiet && self.json), "--json and the rows cannot both go to standard output; give --csv a file");
         let csv = self.csv.as_deref().filter(|_| !is_quiet);
         let mut options = self.speed.start()?;
+        options.engine = if self.one_by_one { Engine::Sparse } else { Engine::Auto };
         let mut file = csv.map(WholeFile::create).transpose()?;
         let page = self.report.as_deref().map(ReportPage::create).transpose()?;
         let mut store = self.db.as_ref().map(Store::open).transpose()?;

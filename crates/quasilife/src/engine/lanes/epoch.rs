@@ -5,7 +5,7 @@ mod release;
 
 use fearless_simd::dispatch;
 
-use marks::Marks;
+use marks::MarkPair;
 
 use super::feed::Feed;
 use super::kernel::Kernel;
@@ -53,7 +53,7 @@ pub(super) struct LaneState<const RING: usize, const WORDS: usize> {
     ring: [Planes<WORDS>; RING],
     /// Where each soup has been alive. Kept only outside the region.
     reached: Aligned<Vector<WORDS>>,
-    marks: Vec<Marks<WORDS>>,
+    marks: Vec<MarkPair<WORDS>>,
     anchors: Option<Planes<WORDS>>,
     lanes: Vec<Lane>,
     running: Vector<WORDS>,
@@ -114,14 +114,14 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
     pub fn new(patch: &mut Patch, region: &[Index], circuit: Circuit, setup: LaneSetup) -> LaneState<RING, WORDS> {
         let layout = Layout::new(patch, region, circuit.least_for_birth);
         let dead = || Planes::new(circuit.planes, layout.tiles.len());
-        let frequent = setup.common.twelve.then(|| Marks::frequent([dead(), dead()]));
+        let frequent = setup.common.twelve.then(|| MarkPair::frequent([dead(), dead()]));
         LaneState {
             feed: Feed::new(setup.soups.clone(), circuit.planes, region.len()),
             setup,
             time: 0,
             ring: std::array::from_fn(|_| dead()),
             reached: aligned(layout.tiles.iter().map(|_| Vector::NONE)),
-            marks: frequent.into_iter().chain([Marks::seldom([dead(), dead()])]).collect(),
+            marks: frequent.into_iter().chain([MarkPair::seldom([dead(), dead()])]).collect(),
             anchors: None,
             lanes: vec![Lane::default(); 64 * WORDS],
             running: Vector::NONE,

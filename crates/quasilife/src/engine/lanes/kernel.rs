@@ -1,7 +1,8 @@
 //! The inner loop: one generation of all the soups, by bitwise adders over rows of neighbours.
 //!
-//! A Life-like rule goes from neighbours to next state in registers, and B3/S23 by the shortest way. For any other rule, the neighbours of a *block* of tiles are counted,
-//! and then the rule's [circuit](crate::rule::circuit) is followed gate by gate, each for the whole block.
+//! A Life-like rule goes from neighbours to next state in registers, and B3/S23 by the shortest way. For any other rule, the
+//! neighbours of a *block* of tiles are counted, and then the rule's [circuit](crate::rule::circuit) is followed gate by gate,
+//! each for the whole block.
 //!
 //! A row holds byte offsets, unchecked when they are read: a check would add two instructions to each load.
 
@@ -208,7 +209,6 @@ impl<A: Adders, const WORDS: usize> Pass<A, WORDS> {
         next: &mut Planes<WORDS>,
     ) {
         // A block that is not full reads slot 0 for the rest.
-
         let mut offsets = [0; BLOCK];
         let tiles = unrolled!(shape => list_tiles(shape, rows, &mut offsets));
         for counter in 0..circuit.counters {

@@ -237,7 +237,8 @@ fn a_store_of_version_1_is_read_as_it_is_and_gains_checksums_when_it_is_added_to
     let folder = Folder::new();
     let path = folder.shard("a.db", &[(0, 50)]);
     let edit = |sql| Connection::open(&path).unwrap().execute_batch(sql).unwrap();
-    edit("DROP TABLE checksums; ALTER TABLE settings DROP COLUMN sites; PRAGMA user_version = 1");
+    edit("DROP TABLE checksums; PRAGMA user_version = 1");
+    edit("ALTER TABLE settings DROP COLUMN sites; ALTER TABLE settings DROP COLUMN start_states");
     let before = std::fs::read(&path).unwrap();
     assert_eq!(Store::read(&path).unwrap(), [run(SETTING, 0..50)]);
     assert!(Store::merge(&[folder.shard("b.db", &[(40, 60)])], &path).is_err());

@@ -4,7 +4,7 @@ use super::EPOCH;
 use crate::engine::lanes::planes::Planes;
 
 /// A state kept at regular times. A soup that comes back to it began to repeat after the one before.
-pub(super) struct Marks<const WORDS: usize> {
+pub(super) struct MarkPair<const WORDS: usize> {
     /// The generations from one to the next.
     pub interval: u64,
     /// The present is compared with the last after every epoch, from this many generations on.
@@ -13,15 +13,15 @@ pub(super) struct Marks<const WORDS: usize> {
     pub states: [Planes<WORDS>; 2],
 }
 
-impl<const WORDS: usize> Marks<WORDS> {
+impl<const WORDS: usize> MarkPair<WORDS> {
     /// For the periods that divide 60, 72 or 84: those up to 10, and 12, 14 and 15 among others.
-    pub fn seldom(states: [Planes<WORDS>; 2]) -> Marks<WORDS> {
-        Marks { interval: 7 * EPOCH, first_comparison: 5 * EPOCH, states }
+    pub fn seldom(states: [Planes<WORDS>; 2]) -> MarkPair<WORDS> {
+        MarkPair { interval: 7 * EPOCH, first_comparison: 5 * EPOCH, states }
     }
 
     /// For the periods that divide 12. They leave little to be run again, but the state is copied in every epoch.
-    pub fn frequent(states: [Planes<WORDS>; 2]) -> Marks<WORDS> {
-        Marks { interval: EPOCH, first_comparison: EPOCH, states }
+    pub fn frequent(states: [Planes<WORDS>; 2]) -> MarkPair<WORDS> {
+        MarkPair { interval: EPOCH, first_comparison: EPOCH, states }
     }
 
     #[inline(always)]
