@@ -90,7 +90,7 @@ fn check_rule(rule: Rule, (tiling, density, surroundings): (&str, &str, Surround
     let setting = sweep.settings().unwrap()[0].to_string();
     let expected = agreed(&setting, 8192..8222, Engine::Reference);
     // Only a batch of over 256 soups is run in wide vectors.
-    assert_eq!(outcomes(&setting, 8192..8492, &RunOptions::default()).0[..30], expected, "{setting}");
+    assert_eq!(outcomes(&setting, 8176..8492, &RunOptions::default()).0[16..46], expected, "{setting}");
 }
 
 fn any_world() -> impl Strategy<Value = (&'static str, &'static str, Surroundings)> {
@@ -128,6 +128,18 @@ fn lanes_agree_with_the_sparse_engine_in_rules_of_many_states() {
         let outcomes = agreed(setting, 8100..8600, Engine::Sparse);
         assert!(outcomes.iter().flatten().any(|soup| soup.lifetime > 5), "{setting}");
     }
+}
+
+#[test]
+fn a_run_starts_with_small_batches() {
+    let mut ends = Vec::new();
+    let visit = |batch: Batch| {
+        ends.push(batch.soups.end);
+        Ok(())
+    };
+    let settings = ["s1_rhomb_20_0.35_1".parse().unwrap()];
+    schedule::run_on_this_thread(&settings, [(0, 10..600)], &RunOptions::default(), visit).unwrap();
+    assert_eq!(ends, [14, 26, 256, 512, 600]);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use super::*;
 use crate::Engine;
 use crate::rule::any_rule;
 use crate::tiling::{Lists, Mesh};
-use crate::{Tiling, World};
+use crate::{Region, Site, Tiling, World};
 
 /// The same 64, over and over: enough to fill wide vectors.
 const SOUPS: u64 = 512;
@@ -86,4 +86,26 @@ proptest! {
             prop_assert_eq!(reference.tiles(), tiles, "soup {} of {}", soup, rule);
         }
     }
+}
+
+#[test]
+fn soups_that_explode_in_different_directions_are_given_up_early() {
+    let tiling: Tiling = "rhomb".parse().unwrap();
+    let addresses = Region::nearest(30).unwrap().addresses(&tiling, Site::default());
+    let mut patch = Patch::new(&World::new(tiling));
+    let region: Vec<_> = addresses.into_iter().map(|address| patch.index(address)).collect();
+    let fill = |group: u64, _: &dyn Fn(u8) -> u32, planes: &mut [Vec<u64>]| {
+        planes.iter_mut().for_each(|plane| plane.fill(0));
+        for (word, rank) in planes[0].iter_mut().zip(1u64..) {
+            *word = (rank + 100 * group).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_pow(3);
+        }
+    };
+    let (level, common) = (VectorLevel::default(), CommonPeriods::ALL);
+    let setup = LaneSetup { soups: 0..256, max_generations: 100_000, max_reach: 110_000, level, common };
+    let mut lanes = Lanes::new(&mut patch, &region, Circuit::new(&"B2/S/C4".parse().unwrap(), 11).unwrap(), setup);
+    let mut left = 0;
+    while left < 256 {
+        left += lanes.run(&mut patch, &fill, &Interrupt::default()).unwrap().soups.len();
+    }
+    assert!((50_000..150_000).contains(&patch.len()), "{} tiles", patch.len());
 }

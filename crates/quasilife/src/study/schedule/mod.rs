@@ -9,6 +9,11 @@ use super::Batch;
 use super::back_end::BackEnds;
 use crate::{Result, RunOptions, Setting};
 
+/// A run's first batches end after so many soups. However slow the rule, some results and any warning then come soon.
+const FIRST_ENDS: [u64; 2] = [4, 16];
+/// With more tiles than this, those extra batches would cost too much.
+const MAX_TILES_FOR_FIRST_ENDS: u64 = 20_000;
+
 /// Runs ranges of soups, each given with an index into `settings`, and passes them to `visit` in batches, in that order.
 ///
 /// Slow soups come in small batches, about one a second, so where batches end may differ from run to run. What they add up to
@@ -60,15 +65,21 @@ fn for_each_batch(
     options: &RunOptions,
     mut visit: impl FnMut(usize, Range<u64>) -> Result<()>,
 ) -> Result<()> {
-    let back_ends = BackEnds::new(options);
+    let (back_ends, mut done) = (BackEnds::new(options), 0);
     for (index, mut soups) in work {
         let setting = &settings[index];
         setting.soup(soups.end.saturating_sub(1))?;
         let size = back_ends.batch_size(setting);
         while !soups.is_empty() {
             let end_of_block = setting.block(soups.start).soups.end;
-            let end = soups.end.min(end_of_block).min((soups.start + 1).next_multiple_of(size));
+            let mut end = soups.end.min(end_of_block).min((soups.start + 1).next_multiple_of(size));
+            if setting.region.size() <= MAX_TILES_FOR_FIRST_ENDS
+                && let Some(first_end) = FIRST_ENDS.iter().find(|&&first_end| first_end > done)
+            {
+                end = end.min(soups.start + first_end - done);
+            }
             visit(index, soups.start..end)?;
+            done += end - soups.start;
             soups.start = end;
         }
     }

@@ -1,16 +1,20 @@
 //! The end of an epoch: which soups leave their lanes, and what they take with them.
 
-use super::{Lane, LaneState, REVIEW_INTERVAL, ever_set};
+use super::{CLOSING_INTERVAL, EPOCH, Lane, LaneState, REVIEW_INTERVAL, ever_set};
 use crate::engine::lanes::planes::Planes;
 use crate::engine::lanes::vector::{Counts, Vector, bits};
 use crate::engine::lanes::{Checkpoint, LaneExit, Phases};
 
 /// The age at which a soup gets its first anchor.
 const FIRST_ANCHOR: u64 = 1000;
-/// The cost of one changed tile in the sparse engine, in units of one tile stepped in this engine.
+/// The cost of one changed tile in the sparse engine, in units of one tile of a Life-like rule stepped in this engine.
 const CHANGE_COST: u64 = 24;
 /// A soup is wandering when it has reached so many more tiles outside the region than there are in it.
 const WANDERING_REACH: u64 = 2000;
+/// A tile of a rule that is followed gate by gate costs so many of those units for each plane.
+const PLANE_COST: u64 = 3;
+/// Soups are exploding when the tiles stepped outside the region are twice those in it, and so many more.
+const EXPLODING_TILES: usize = 50_000;
 /// The most tiles that a lane keeps room for, from one soup's cycle to the next.
 const MAX_KEPT_CYCLE: usize = 4096;
 
@@ -37,6 +41,21 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
             self.review_anchors();
         }
         self.release_cheap(&reaches);
+        if self.is_scattered(&reaches) {
+            self.give_up();
+        }
+    }
+
+    /// Whether the soups are exploding in such different directions that none has reached half of the tiles stepped for them.
+    /// Lanes would then gain little, fill the memory, and give nothing for a long time.
+    #[inline(always)]
+    fn is_scattered(&self, reaches: &Counts<WORDS>) -> bool {
+        // At other times, tiles may still be open for soups that have left.
+        let is_just_closed = (self.time - EPOCH).is_multiple_of(CLOSING_INTERVAL);
+        let outside = self.layout.outside().len();
+        is_just_closed
+            && outside > EXPLODING_TILES + 2 * self.layout.region.len()
+            && !reaches.over(outside as u64 / 2).any()
     }
 
     /// Fills in the cycles of some lanes, if there is one plane.
@@ -189,10 +208,13 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
         }
         let changes = Counts::of(&self.layout.open, |slot| self.ring[0].difference_at(&self.ring[RING - 1], slot));
         let cost = |lane| CHANGE_COST * changes.get(lane);
-        if is_ending && self.running.lanes().map(cost).sum::<u64>() < self.layout.stepped() as u64 {
+        let tile_cost = if self.kernel.circuit.life_like.is_some() { 1 } else { PLANE_COST * self.planes() as u64 };
+        if is_ending && self.running.lanes().map(cost).sum::<u64>() < tile_cost * self.layout.stepped() as u64 {
             self.release_from(self.running, 0, |engine| &engine.ring[0]);
         } else {
-            self.release_from(wandering.filter(|lane| 8 * cost(lane) < reaches.get(lane)), 0, |engine| &engine.ring[0]);
+            self.release_from(wandering.filter(|lane| 8 * cost(lane) < tile_cost * reaches.get(lane)), 0, |engine| {
+                &engine.ring[0]
+            });
         }
     }
 }
