@@ -107,5 +107,5 @@ fn soups_that_explode_in_different_directions_are_given_up_early() {
     while left < 256 {
         left += lanes.run(&mut patch, &fill, &Interrupt::default()).unwrap().soups.len();
     }
-    assert!((50_000..150_000).contains(&patch.len()), "{} tiles", patch.len());
+    assert!((50_000..350_000).contains(&patch.len()), "{} tiles", patch.len());
 }

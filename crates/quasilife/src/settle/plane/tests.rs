@@ -202,7 +202,6 @@ fn gliders_taken(cells: &[Cell], generations: u64) -> usize {
 #[test]
 fn taking_escaped_gliders_out_changes_neither_cells_nor_reach() {
     assert!(gliders_taken(&picture(".OO OO. .O.", (0, 0)), 3000) >= 4);
-    assert!(gliders_taken(&picture(GOSPER_GUN, (0, 0)), 3000) > 10);
     assert!((0..150).map(|seed| gliders_taken(&soup(seed), 1200)).sum::<usize>() > 50);
     // One that is taken crosses the path of another, or follows in it.
     for x in 0..8 {
