@@ -16,6 +16,8 @@ use crate::tiling::{Index, Patch};
 
 /// The slots in a page.
 const PAGE: usize = 128;
+/// Rows are sorted by shape only within bands of this many slots, whose vectors stay in the cache.
+const BAND: usize = 16 * PAGE;
 /// What being open adds to a tile's demand. It is more than all its neighbours can.
 const OPEN: u8 = 64;
 
@@ -45,7 +47,7 @@ pub(super) struct Layout<const WORDS: usize> {
     threshold: u8,
     /// Of the teams outside the region, stepped or not.
     rows: Vec<TeamRow>,
-    /// One for each page. A team is in that of its first slot.
+    /// A team is in the band of its first slot.
     pub bands: Vec<Band<WORDS>>,
 }
 
@@ -86,7 +88,7 @@ impl<const WORDS: usize> Layout<WORDS> {
             self.tiles.push(Index(tile as u32));
         }
         self.statuses.resize(self.tiles.len(), SlotStatus::default());
-        self.bands.push(Band::default());
+        self.bands.resize_with(self.tiles.len().div_ceil(BAND), Band::default);
     }
 
     fn neighbours(&mut self, patch: &mut Patch, slot: u32) -> SmallVec<[u32; MAX_WIDTH]> {
@@ -109,7 +111,7 @@ impl<const WORDS: usize> Layout<WORDS> {
     }
 
     fn step(&mut self, row: &TeamRow) {
-        self.bands[page(row.team()[0])].push(row);
+        self.bands[band(row.team()[0])].push(row);
         for &slot in row.team() {
             self.statuses[slot as usize].is_stepped = true;
             self.rim.push(slot);
@@ -211,7 +213,7 @@ impl<const WORDS: usize> Layout<WORDS> {
             let (_, partner) = statuses[slot as usize].team.expect("the rim is stepped");
             let demand = statuses[slot as usize].demand.max(statuses[partner.get() as usize].demand);
             statuses[slot as usize].is_stepped = demand >= self.threshold;
-            is_trimmed[page(slot)] |= demand < self.threshold;
+            is_trimmed[band(slot)] |= demand < self.threshold;
             demand >= self.threshold
         });
         for (band, _) in self.bands.iter_mut().zip(is_trimmed).filter(|&(_, is_trimmed)| is_trimmed) {
@@ -220,6 +222,6 @@ impl<const WORDS: usize> Layout<WORDS> {
     }
 }
 
-fn page(slot: u32) -> usize {
-    (slot as usize - 1) / PAGE
+fn band(slot: u32) -> usize {
+    slot as usize / BAND
 }
