@@ -82,6 +82,7 @@ impl<S: Simd> Adders for TwoInputs<S> {
     fn store<const WORDS: usize>(self, bits: u64x4<S>) -> Vector<WORDS> {
         Vector(same_words::<4, WORDS>(&bits.into()))
     }
+
     #[inline(always)]
     fn digits(self, width: usize, at: impl Fn(usize) -> u64x4<S>) -> [u64x4<S>; DIGITS] {
         let none = u64x4::splat(at(0).simd, 0);
@@ -155,6 +156,7 @@ mod three_inputs {
         fn store<const WORDS: usize>(self, bits: Bits) -> Vector<WORDS> {
             Vector(same_words(&bits.words()))
         }
+
         #[inline(always)]
         fn digits(self, width: usize, at: impl Fn(usize) -> Bits) -> [Bits; DIGITS] {
             let (ones, carries) = add(self, width, at);

@@ -175,14 +175,12 @@ impl<A: Adders, const WORDS: usize> Pass<A, WORDS> {
                 [self.read(now, own), self.read(now, partner)],
                 [self.sum(shape, row, 0, now), self.sum(shape, row, last, now)],
             );
-            let mut first =
-                kept[0].lives(self.adders, alive[0], sums[0]) | kept[1].lives(self.adders, alive[0], sums[0]);
-            let mut second =
-                kept[0].lives(self.adders, alive[1], sums[1]) | kept[1].lives(self.adders, alive[1], sums[1]);
+            let mut first = Clause::lives_by_either(&kept, alive[0], sums[0]);
+            let mut second = Clause::lives_by_either(&kept, alive[1], sums[1]);
             for clause in rest {
                 let clause = clause.load(self.adders);
-                first = first | clause.lives(self.adders, alive[0], sums[0]);
-                second = second | clause.lives(self.adders, alive[1], sums[1]);
+                first = first | clause.lives(alive[0], sums[0]);
+                second = second | clause.lives(alive[1], sums[1]);
             }
             self.write(next, partner, second);
             self.write(next, own, first);

@@ -13,22 +13,27 @@ use crate::rule::circuit::DIGITS;
 pub(super) struct Clause<V> {
     /// The digits of its sums, but for the lowest.
     digits: [V; DIGITS - 1],
-    /// The next state: of a dead tile with an even sum and with an odd one, and then of a live tile.
+    /// The next state of a dead tile with an even sum, and whether an odd sum changes it. Then the same for whether being
+    /// alive changes it.
     next: [V; 4],
 }
 
 impl<const WORDS: usize> Clause<Vector<WORDS>> {
-    /// There are at least two, which may be ones in which nothing lives.
+    /// The first is for sums of 2 and 3, and the second for sums below 16. In those two, nothing need live.
     pub fn all_of(rule: LifeLike) -> Vec<Self> {
         let vector = |is_set| if is_set { !Vector::NONE } else { Vector::NONE };
-        let clause = |half: u32| Clause {
-            digits: std::array::from_fn(|digit| vector(half >> digit & 1 == 1)),
-            next: [0, 1, 2, 3].map(|case| vector(rule.lives(case >= 2, 2 * half + case % 2))),
+        let clause = |half: u32| {
+            let born = [0, 1].map(|odd| rule.lives(false, 2 * half + odd));
+            let differs = [0, 1].map(|odd| rule.lives(true, 2 * half + odd) != born[odd as usize]);
+            Clause {
+                digits: std::array::from_fn(|digit| vector(half >> digit & 1 == 1)),
+                next: [born[0], born[0] != born[1], differs[0], differs[0] != differs[1]].map(vector),
+            }
         };
-        let (mut clauses, barren): (Vec<_>, Vec<_>) =
-            (0..1 << (DIGITS - 1)).map(clause).partition(|clause| clause.next.iter().any(|next| next.any()));
-        clauses.extend(barren.into_iter().take(2usize.saturating_sub(clauses.len())));
-        clauses
+        let is_needed = |&half: &u32| half != 1 && clause(half).next.iter().any(|next| next.any());
+        let second = (0..8).find(is_needed).unwrap_or(0);
+        let rest = (0..1 << (DIGITS - 1)).filter(is_needed).filter(|&half| half != second);
+        [1, second].into_iter().chain(rest).map(clause).collect()
     }
 
     #[inline(always)]
@@ -46,20 +51,29 @@ impl<const WORDS: usize> Clause<Vector<WORDS>> {
     }
 }
 
-impl<Bits: Copy> Clause<Bits> {
+impl<Bits: Copy + BitAnd<Output = Bits> + BitXor<Output = Bits> + Not<Output = Bits>> Clause<Bits> {
     /// The lanes in which it makes a tile live.
     #[inline(always)]
-    pub fn lives(&self, adders: impl Adders<Bits = Bits>, alive: Bits, [lowest, higher @ ..]: [Bits; DIGITS]) -> Bits
-    where
-        Bits: BitAnd<Output = Bits> + BitXor<Output = Bits> + Not<Output = Bits>,
-    {
-        let [dead_even, dead_odd, alive_even, alive_odd] = self.next;
-        let (if_dead, if_alive) =
-            (adders.choose(lowest, dead_odd, dead_even), adders.choose(lowest, alive_odd, alive_even));
-        let mut lives = adders.choose(alive, if_alive, if_dead);
-        for (digit, wanted) in higher.into_iter().zip(self.digits) {
-            lives = lives & !(digit ^ wanted);
-        }
-        lives
+    pub fn lives(&self, alive: Bits, sum: [Bits; DIGITS]) -> Bits {
+        self.by_low_digits(alive, sum) & !(sum[4] ^ self.digits[3])
+    }
+
+    /// The same for the first two clauses together, by a shorter way.
+    #[inline(always)]
+    pub fn lives_by_either([first, second]: &[Self; 2], alive: Bits, sum: [Bits; DIGITS]) -> Bits {
+        let [ones, twos, fours, eights, sixteens] = sum;
+        ((first.next_state(alive, ones) & twos & !fours & !eights) ^ second.by_low_digits(alive, sum)) & !sixteens
+    }
+
+    #[inline(always)]
+    fn by_low_digits(&self, alive: Bits, [ones, twos, fours, eights, _]: [Bits; DIGITS]) -> Bits {
+        let wanted = self.digits;
+        self.next_state(alive, ones) & !(twos ^ wanted[0]) & !(fours ^ wanted[1]) & !(eights ^ wanted[2])
+    }
+
+    #[inline(always)]
+    fn next_state(&self, alive: Bits, is_odd: Bits) -> Bits {
+        let [born, born_if_odd, differs, differs_if_odd] = self.next;
+        (born ^ (born_if_odd & is_odd)) ^ (alive & (differs ^ (differs_if_odd & is_odd)))
     }
 }
