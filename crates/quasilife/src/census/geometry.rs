@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::Point;
-
 use crate::object::EdgeDetector;
 use crate::soup::SoupSite;
 use crate::tiling::FRACTION_BITS;

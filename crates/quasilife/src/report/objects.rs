@@ -19,6 +19,8 @@ const COMMONEST: usize = 12;
 const OF_EACH_PERIOD: usize = 3;
 /// An object of a longer period is drawn in one phase.
 const LONGEST_ANIMATED: u64 = 120;
+/// The most changes of tiles in a period. Finding a place for a busier object can take minutes.
+const MOST_CHANGES_DRAWN: u64 = 10_000;
 /// An object with a longer word is left to the JSON: it is slow to place, and too fine to see.
 const LONGEST_WORD: usize = 600;
 /// A longer code is cut short.
@@ -60,7 +62,9 @@ impl ObjectGroup<'_> {
     }
 
     pub fn drawing(&self, options: &RunOptions) -> Result<Drawing> {
-        let Some(word) = self.word() else { return Ok(Drawing::missing("Too large to draw.")) };
+        let Some(word) = self.word().filter(|_| self.object.changes <= MOST_CHANGES_DRAWN) else {
+            return Ok(Drawing::missing("Too large to draw."));
+        };
         let period = self.object.period();
         match Drawing::of_word(word, if period <= LONGEST_ANIMATED { period } else { 1 }, &self.code(), options) {
             Err(Error::Interrupted) => Err(Error::Interrupted),

@@ -141,7 +141,7 @@ impl Rule {
         }
     }
 
-    /// The same, or those of a table that means a Life-like rule.
+    /// The Life-like rule that it means, even if it is written as a table.
     pub(crate) fn as_life_like(&self) -> Option<LifeLike> {
         match &self.0 {
             RuleKind::Table(table) => table.life_like(),

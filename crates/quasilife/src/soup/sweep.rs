@@ -18,7 +18,7 @@ const MAX_SITES: u64 = 1_000_000_000;
 pub struct Sweep {
     /// Each with its offsets.
     pub tilings: Vec<Tiling>,
-    /// Of any kind.
+    /// Life-like rules, Generations rules or tables.
     pub rules: Vec<Rule>,
     /// For every setting.
     pub start_states: StartStates,

@@ -18,8 +18,8 @@ pub struct LimitWatcher {
     /// By index of setting.
     soups: FxHashMap<usize, u64>,
     passed: FxHashMap<(usize, Limit), u64>,
-    /// A sweep would otherwise give the same warning for each density.
-    warned: FxHashSet<(Rule, Limit)>,
+    /// With the advice that was given. A sweep would otherwise repeat it for each density.
+    warned: FxHashSet<(Rule, String)>,
 }
 
 impl LimitWatcher {
@@ -32,8 +32,8 @@ impl LimitWatcher {
             let passed = self.passed.entry((batch.setting, limit)).or_default();
             *passed += batch.limits_passed.iter().filter(|&&own| own == limit).count() as u64;
             let is_common = *passed >= LEAST_SOUPS && *passed * LEAST_SHARE >= *soups;
-            if is_common && self.warned.insert((setting.rule.clone(), limit)) {
-                warnings.push(format!("{passed} of the first {soups} soups of {setting} {}", advice(setting, limit)));
+            if is_common && self.warned.insert((setting.rule.clone(), advice(setting, limit))) {
+                warnings.push(format!("of {soups} soups of {setting} so far, {passed} {}", advice(setting, limit)));
             }
         }
         warnings

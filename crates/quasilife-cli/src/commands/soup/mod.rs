@@ -2,6 +2,7 @@
 
 mod flags;
 mod novelties;
+mod silence;
 
 use std::io::{self, IsTerminal, Write};
 use std::ops::Range;
@@ -127,15 +128,18 @@ impl Arguments {
         let progress = progress_bar(if is_endless { None } else { Some(to_run) })?;
         let mut novelties = NoveltyPrinter::new(io::stderr().is_terminal());
         let mut limits = LimitWatcher::default();
+        let bar = progress.clone();
+        // A failure to write must not end a night's run.
+        let warn = move |warning: &str| drop(bar.suspend(|| tell("warning", warning)));
+        let results = silence::watch(silence::PATIENCE, warn.clone());
         let findings = study.run(&options, |batch| {
-            for warning in limits.watch(&settings[batch.setting], batch) {
-                // A failure to write must not end a night's run.
-                let _ = progress.suspend(|| tell("warning", &warning));
-            }
+            let _ = results.send(());
+            limits.watch(&settings[batch.setting], batch).iter().for_each(|warning| warn(warning));
             novelties.watch(&settings[batch.setting], &batch.tally, &progress);
             progress.inc(batch.tally.soups());
             Ok(())
         });
+        drop(results);
         // Finishing moves the bar to its end.
         let done = progress.position();
         progress.finish_and_clear();
@@ -172,11 +176,9 @@ impl Arguments {
             if findings.ending != Ending::Finished {
                 let advice = if store.is_some() { " They are stored, and the same command carries on." } else { "" };
                 writeln!(io::stderr(), "Stopped after {done} soups.{advice}")?;
-                if done == 0 && findings.ending != Ending::Interrupted {
-                    writeln!(
-                        io::stderr(),
-                        "No soup ended in that time. Give it longer, or lower --tiles, --max-reach or --max-generations."
-                    )?;
+                let empty = findings.records.iter().find(|record| record.ranges().is_empty());
+                if let Some(record) = empty.filter(|_| !is_interrupted) {
+                    writeln!(io::stderr(), "No soup of {} ended in that time. {}", record.setting(), silence::ADVICE)?;
                 }
             }
             Ok(())

@@ -131,7 +131,6 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
             found: Default::default(),
             exits: LaneExits::default(),
             exit_tiles: 0,
-
             kernel: Kernel::new(circuit),
             layout,
         }

@@ -46,7 +46,6 @@ const MAX_WIDE_REGION: usize = 100_000;
 /// The soups to run, and how.
 pub(crate) struct LaneSetup {
     pub soups: Range<u64>,
-
     pub max_generations: u64,
     pub max_reach: u64,
     pub level: VectorLevel,
@@ -56,9 +55,9 @@ pub(crate) struct LaneSetup {
 /// Which periods are common enough to be watched for closely. That changes the speed, and no result.
 #[derive(Clone, Copy)]
 pub(crate) struct CommonPeriods {
-    /// If so, the ring has four generations. A ring of two fits the cache better.
+    /// Period 4. If it is common, the ring has four generations. A ring of two fits the cache better.
     pub four: bool,
-    /// Or 3 or 6. If so, a mark is made in every epoch.
+    /// Periods 3, 6 and 12. If they are common, a mark is made in every epoch.
     pub twelve: bool,
 }
 

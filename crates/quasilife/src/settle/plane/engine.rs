@@ -26,7 +26,7 @@ pub(super) trait PlaneEngine: Clone {
     /// The live cells, in any order.
     fn cells(&self) -> Vec<Cell>;
 
-    /// Some of them, among which is every cell of every spaceship.
+    /// Some live cells, among which is every cell of every spaceship.
     fn restless_cells(&self) -> Vec<Cell> {
         self.cells()
     }

@@ -29,7 +29,7 @@ use super::tally::Ranges;
 
 /// SQLite's `application_id` and `user_version`.
 const APPLICATION: i32 = i32::from_be_bytes(*b"QLif");
-const VERSION: i32 = 2;
+const VERSION: i32 = 3;
 /// A store of this version has no checksums. It is read as it is, and upgraded when it is first added to.
 const FIRST_VERSION: i32 = 1;
 
@@ -127,8 +127,12 @@ fn version(store: &Connection) -> StoreResult<i32> {
 fn upgrade(store: &Connection) -> StoreResult<()> {
     if version(store)? == FIRST_VERSION {
         store.execute_batch(include_str!("upgrade-to-2.sql"))?;
-        store.pragma_update(None, "user_version", VERSION)?;
+        store.pragma_update(None, "user_version", 2)?;
         tables::seal_all(store)?;
+    }
+    if version(store)? == 2 {
+        store.execute_batch(include_str!("upgrade-to-3.sql"))?;
+        store.pragma_update(None, "user_version", 3)?;
     }
     Ok(())
 }

@@ -185,7 +185,7 @@ fn what_is_not_a_store_of_this_version_is_refused_and_left_as_it_was() {
         (written("text", "id,tiling\n".repeat(99).as_bytes()), "not a quasilife store"),
         (written("cut", &whole[..whole.len() / 2]), "damaged"),
         (altered(folder.path("other"), "CREATE TABLE notes (text)"), "not a quasilife store"),
-        (altered(folder.shard("newer", &[(0, 9)]), "PRAGMA user_version = 3"), "needs a newer quasilife"),
+        (altered(folder.shard("newer", &[(0, 9)]), "PRAGMA user_version = 4"), "needs a newer quasilife"),
     ] {
         let before = std::fs::read(&path).unwrap();
         let merged = Store::merge(&[folder.path("whole.db")], &path);
@@ -254,6 +254,18 @@ fn a_store_of_version_1_is_read_as_it_is_and_gains_checksums_when_it_is_added_to
     assert_eq!(Store::read(&path).unwrap(), [other, run(SETTING, 0..50)]);
     edit("UPDATE objects SET count = count + 1 WHERE setting = 1");
     assert!(refusal(Store::read(&path)).contains("checksum"));
+}
+
+#[test]
+fn a_store_of_version_2_gains_start_states_when_it_is_added_to() {
+    let folder = Folder::new();
+    let path = folder.shard("a.db", &[(0, 50)]);
+    let sql = "ALTER TABLE settings DROP COLUMN start_states; PRAGMA user_version = 2";
+    Connection::open(&path).unwrap().execute_batch(sql).unwrap();
+    assert_eq!(Store::read(&path).unwrap(), [run(SETTING, 0..50)]);
+    let other = run("s1_square_9_0.5_1_rb3s23c3_k2_b", 0..50);
+    Store::open(&path).unwrap().add([&other]).unwrap();
+    assert_eq!(Store::read(&path).unwrap(), [run(SETTING, 0..50), other]);
 }
 
 #[test]

@@ -14,7 +14,8 @@ pub(super) struct MarkPair<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> MarkPair<WORDS> {
-    /// For the periods that divide 60, 72 or 84: those up to 10, and 12, 14 and 15 among others.
+    /// A mark every 84 generations, compared after 60, 72 and 84. That finds the periods which divide one of those:
+    /// those up to 10, and 12, 14 and 15 among others.
     pub fn seldom(states: [Planes<WORDS>; 2]) -> MarkPair<WORDS> {
         MarkPair { interval: 7 * EPOCH, first_comparison: 5 * EPOCH, states }
     }

@@ -1,0 +1,1 @@
+ALTER TABLE settings ADD COLUMN start_states INTEGER NOT NULL DEFAULT 1;
