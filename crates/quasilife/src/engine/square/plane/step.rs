@@ -143,7 +143,9 @@ impl Plane {
             for _ in 0..stride {
                 for (window, ever_alive) in windows.iter_mut().zip(&mut ever_alive) {
                     *window = window.next(gates);
-                    *ever_alive = ever_alive.or(&window.store());
+                    if !trail.is_empty() {
+                        *ever_alive = ever_alive.or(&window.store());
+                    }
                 }
             }
             for which in 0..2 {
