@@ -88,13 +88,13 @@ impl<const WORDS: usize> Kernel<WORDS> {
     ) -> Vector<WORDS> {
         let mut pass = Pass { adders, changed: adders.load(&Vector::<WORDS>::NONE) };
         for band in bands {
-            for shape in 0..SHAPES.len() {
+            for (shape, &widths) in SHAPES.iter().enumerate() {
                 if self.circuit.life_like == Some(LifeLike::CONWAY) {
                     unrolled!(shape => pass.conway(shape, band.rows(shape), &now[0], &mut next[0]));
                 } else if self.circuit.life_like.is_some() {
                     unrolled!(shape => pass.life_like(&self.clauses, shape, band.rows(shape), &now[0], &mut next[0]));
                 } else {
-                    for rows in band.rows(shape).chunks(BLOCK / team_size(shape) * length(SHAPES[shape])) {
+                    for rows in band.rows(shape).chunks(BLOCK / team_size(shape) * length(widths)) {
                         pass.block(self, shape, rows, now, next);
                     }
                 }
