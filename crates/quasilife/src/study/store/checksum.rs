@@ -18,11 +18,11 @@ pub type Checksum = Wrapping<i64>;
 /// The sum for the rows that a query gives.
 fn of_rows(store: &Connection, query: &str, parameters: impl Params) -> StoreResult<Checksum> {
     let mut statement = store.prepare_cached(query)?;
-    let columns = statement.column_count();
     let (mut rows, mut sum) = (statement.query(parameters)?, Checksum::default());
     while let Some(row) = rows.next()? {
         let mut hash = Sha256::new();
-        for column in 0..columns {
+        // A cached statement learns of columns that an upgrade added only when it runs.
+        for column in 0..row.as_ref().column_count() {
             let mut add = |kind: u8, bytes: &[u8]| {
                 hash.update([kind]);
                 hash.update((bytes.len() as u64).to_le_bytes());

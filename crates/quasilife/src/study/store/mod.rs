@@ -131,7 +131,7 @@ fn upgrade(store: &Connection) -> StoreResult<()> {
         tables::seal_all(store)?;
     }
     if version(store)? == 2 {
-        store.execute_batch(include_str!("upgrade-to-3.sql"))?;
+        tables::add_columns(store, include_str!("upgrade-to-3.sql"))?;
         store.pragma_update(None, "user_version", 3)?;
     }
     Ok(())

@@ -69,6 +69,22 @@ pub fn seal_all(store: &Connection) -> StoreResult<()> {
     Ok(())
 }
 
+/// Runs statements that add columns to `settings`, and brings the checksums up to date. One that was wrong stays wrong.
+pub fn add_columns(store: &Connection, statements: &str) -> StoreResult<()> {
+    let mut sums_of_objects = Vec::new();
+    for setting in settings(store)? {
+        if let Some(id) = id(store, &setting)? {
+            let sum = checksum::stored(store, id)? - checksum::of_figures(store, id, &setting)?;
+            sums_of_objects.push((id, setting, sum));
+        }
+    }
+    store.execute_batch(statements)?;
+    for (id, setting, sum) in sums_of_objects {
+        checksum::store(store, id, sum + checksum::of_figures(store, id, &setting)?)?;
+    }
+    Ok(())
+}
+
 /// It is empty if the store does not have the setting.
 pub fn record(store: &Connection, setting: &Setting) -> StoreResult<Record> {
     let Some(id) = id(store, setting)? else { return Ok(Record::new(setting.clone())) };

@@ -256,16 +256,32 @@ fn a_store_of_version_1_is_read_as_it_is_and_gains_checksums_when_it_is_added_to
     assert!(refusal(Store::read(&path)).contains("checksum"));
 }
 
+/// A store of 50 soups as version 2 wrote it.
+fn store_of_version_2(folder: &Folder) -> PathBuf {
+    let path = folder.shard("a.db", &[(0, 50)]);
+    let store = Connection::open(&path).unwrap();
+    store.execute_batch("ALTER TABLE settings DROP COLUMN start_states; PRAGMA user_version = 2").unwrap();
+    tables::seal_all(&store).map_err(|failure| failure.0).unwrap();
+    path
+}
+
 #[test]
 fn a_store_of_version_2_gains_start_states_when_it_is_added_to() {
     let folder = Folder::new();
-    let path = folder.shard("a.db", &[(0, 50)]);
-    let sql = "ALTER TABLE settings DROP COLUMN start_states; PRAGMA user_version = 2";
-    Connection::open(&path).unwrap().execute_batch(sql).unwrap();
+    let path = store_of_version_2(&folder);
     assert_eq!(Store::read(&path).unwrap(), [run(SETTING, 0..50)]);
     let other = run("s1_square_9_0.5_1_rb3s23c3_k2_b", 0..50);
     Store::open(&path).unwrap().add([&other]).unwrap();
     assert_eq!(Store::read(&path).unwrap(), [run(SETTING, 0..50), other]);
+}
+
+#[test]
+fn an_upgrade_from_version_2_hides_no_damage() {
+    let folder = Folder::new();
+    let path = store_of_version_2(&folder);
+    Connection::open(&path).unwrap().execute_batch("UPDATE objects SET count = count + 1").unwrap();
+    Store::open(&path).unwrap().add([&run("s1_rhomb_9_0.5_1", 0..5)]).unwrap();
+    assert!(refusal(Store::read(&path)).contains("checksum"));
 }
 
 #[test]
