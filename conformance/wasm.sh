@@ -13,7 +13,7 @@ if [ -d "$toolchain" ]; then
     export RUSTC=$toolchain/bin/rustc
 fi
 
-# Unoptimised, the inlined kernels are so large that they take minutes to compile.
-export CARGO_TARGET_DIR=target/wasm CARGO_PROFILE_DEV_OPT_LEVEL=1
+# Nothing is run, so nothing is optimised.
+export CARGO_TARGET_DIR=target/wasm CARGO_PROFILE_DEV_OPT_LEVEL=0
 cargo build --quiet --locked --target "$target" -p quasilife -p quasilife-viewer --no-default-features
 echo "The library and the viewer's crate build for $target."

@@ -18,6 +18,9 @@ pub(super) trait Adders: Copy {
         + BitXor<Output = Self::Bits>
         + Not<Output = Self::Bits>;
 
+    /// Calls `work` in a function of its own, which is compiled for these gates.
+    fn call<R>(self, work: impl FnOnce() -> R) -> R;
+
     /// The vector must be as wide as the register.
     fn load<const WORDS: usize>(self, vector: &Vector<WORDS>) -> Self::Bits;
 
@@ -72,6 +75,11 @@ fn add<S: Simd>(width: usize, at: impl Fn(usize) -> u64x4<S>, mut carries: impl 
 
 impl<S: Simd> Adders for TwoInputs<S> {
     type Bits = u64x4<S>;
+
+    #[inline(never)]
+    fn call<R>(self, work: impl FnOnce() -> R) -> R {
+        self.0.vectorize(work)
+    }
 
     #[inline(always)]
     fn load<const WORDS: usize>(self, vector: &Vector<WORDS>) -> u64x4<S> {
@@ -146,6 +154,11 @@ mod three_inputs {
 
     impl Adders for Avx512Vl {
         type Bits = Bits;
+
+        #[inline(never)]
+        fn call<R>(self, work: impl FnOnce() -> R) -> R {
+            self.vectorize(work)
+        }
 
         #[inline(always)]
         fn load<const WORDS: usize>(self, vector: &Vector<WORDS>) -> Bits {

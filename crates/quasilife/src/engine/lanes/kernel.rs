@@ -33,17 +33,23 @@ pub(super) struct Kernel<const WORDS: usize> {
     wires: Aligned<[Vector<WORDS>; BLOCK]>,
 }
 
-/// Evaluates `$work` in one of several copies, in which `$shape` is a constant.
+/// Does `$work` with a new [`Pass`], and gives the lanes that changed. Each shape has a function of its own, in which
+/// `$constant` is that shape. As one function, they would take minutes to compile.
 macro_rules! unrolled {
-    ($shape:ident => $work:expr) => {
-        unrolled!($shape => $work, 0 1 2 3 4 5 6)
+    ($adders:expr, $shape:expr, |$pass:ident, $constant:ident| $work:expr) => {
+        unrolled!($adders, $shape, |$pass, $constant| $work, 0 1 2 3 4 5 6)
     };
-    ($shape:ident => $work:expr, $($each:literal)*) => {
+    ($adders:expr, $shape:expr, |$pass:ident, $constant:ident| $work:expr, $($each:literal)*) => {
         match $shape {
-            $($each => {
-                let $shape = $each;
-                $work
-            })*
+            $($each => $adders.call(
+                #[inline(always)]
+                || {
+                    const $constant: usize = $each;
+                    let mut $pass = Pass { adders: $adders, changed: $adders.load(&Vector::<WORDS>::NONE) };
+                    $work;
+                    $adders.store($pass.changed)
+                },
+            ),)*
             _ => unreachable!("every shape has its copy"),
         }
     };
@@ -69,16 +75,11 @@ impl<const WORDS: usize> Kernel<WORDS> {
         assert!(bands.iter().all(|band| band.last_slot() < slots), "every slot has a vector");
         #[cfg(target_arch = "x86_64")]
         if const { WORDS > NARROW } {
-            let proof = level.avx512vl.expect("wide vectors need it");
-            return proof.vectorize(
-                #[inline(always)]
-                || self.step_bands(proof, bands, now, next),
-            );
+            return self.step_bands(level.avx512vl.expect("wide vectors need it"), bands, now, next);
         }
         dispatch!(level.level, simd => self.step_bands(TwoInputs(simd), bands, now, next))
     }
 
-    #[inline(always)]
     fn step_bands(
         &mut self,
         adders: impl Adders,
@@ -86,25 +87,32 @@ impl<const WORDS: usize> Kernel<WORDS> {
         now: &Planes<WORDS>,
         next: &mut Planes<WORDS>,
     ) -> Vector<WORDS> {
-        let mut pass = Pass { adders, changed: adders.load(&Vector::<WORDS>::NONE) };
+        let mut changed = Vector::NONE;
         for band in bands {
-            for (shape, &widths) in SHAPES.iter().enumerate() {
-                if self.circuit.life_like == Some(LifeLike::CONWAY) {
-                    unrolled!(shape => pass.conway(shape, band.rows(shape), &now[0], &mut next[0]));
-                } else if self.circuit.life_like.is_some() {
-                    unrolled!(shape => pass.life_like(&self.clauses, shape, band.rows(shape), &now[0], &mut next[0]));
-                } else {
-                    for rows in band.rows(shape).chunks(BLOCK / team_size(shape) * length(widths)) {
-                        pass.block(self, shape, rows, now, next);
-                    }
+            for (shape, rows) in (0..SHAPES.len()).map(|shape| (shape, band.rows(shape))) {
+                if rows.is_empty() {
+                    continue;
                 }
+                changed |= match self.circuit.life_like {
+                    Some(LifeLike::CONWAY) => {
+                        unrolled!(adders, shape, |pass, SHAPE| pass.conway(SHAPE, rows, &now[0], &mut next[0]))
+                    }
+                    Some(_) => unrolled!(adders, shape, |pass, SHAPE| {
+                        pass.life_like(&self.clauses, SHAPE, rows, &now[0], &mut next[0])
+                    }),
+                    None => unrolled!(adders, shape, |pass, SHAPE| {
+                        for rows in rows.chunks(BLOCK / team_size(SHAPE) * length(SHAPES[SHAPE])) {
+                            pass.block(self, SHAPE, rows, now, next);
+                        }
+                    }),
+                };
             }
         }
-        adders.store(pass.changed)
+        changed
     }
 }
 
-/// One generation. It is given rows of bands, and planes that have a vector for every slot of those bands.
+/// Part of one generation. It is given rows of bands, and planes that have a vector for every slot of those bands.
 struct Pass<A: Adders, const WORDS: usize> {
     adders: A,
     changed: A::Bits,
@@ -208,10 +216,10 @@ impl<A: Adders, const WORDS: usize> Pass<A, WORDS> {
     ) {
         // A block that is not full reads slot 0 for the rest.
         let mut offsets = [0; BLOCK];
-        let tiles = unrolled!(shape => list_tiles(shape, rows, &mut offsets));
+        let tiles = list_tiles(shape, rows, &mut offsets);
         for counter in 0..circuit.counters {
             let digits = wires[circuit.digit_wire(counter, 0)..].first_chunk_mut().expect("each digit has a wire");
-            unrolled!(shape => self.count(shape, rows, &now[counter], digits));
+            self.count(shape, rows, &now[counter], digits);
         }
         for (plane, wire) in now.iter().zip(&mut wires[circuit.plane_wire(0)..]) {
             for (bits, offset) in wire.iter_mut().zip(offsets) {
