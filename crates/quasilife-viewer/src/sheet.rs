@@ -34,7 +34,7 @@ impl Sheet {
             if !world.encloses(address) {
                 return;
             }
-            let is_shaded = tile.kind().shade() == Shade::Shaded;
+            let is_shaded = world.tiling().shade(tile.kind()) == Shade::Shaded;
             let [first, second] = world.ribbon_axes(address).map(|axis| axis.map_or(0, |axis| axis as u8 + 1));
             sheet.addresses.push(address);
             sheet.players.push(world.player(address));

@@ -50,6 +50,17 @@ impl Error {
         Error::Parse { line, column, message: self.to_string() }
     }
 
+    /// A fault in a JSON text, which is therefore not `what` it should be.
+    pub(crate) fn in_json(what: &str, error: &serde_json::Error) -> Error {
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        Error::Parse {
+            line: error.line(),
+            column: error.column().max(1),
+            message: printable(&format!("{what}: {cause}")),
+        }
+    }
+
     /// This error, said of a file.
     pub fn in_file(self, path: impl Into<PathBuf>) -> Error {
         Error::File { path: path.into(), cause: Box::new(self) }

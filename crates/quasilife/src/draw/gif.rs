@@ -11,7 +11,8 @@ use tiny_skia::Pixmap;
 use super::film::Film;
 use super::palette::{Colour, Colours};
 use super::{Camera, Picture, PictureOptions};
-use crate::{Error, Pattern, Result, TileKind, WriteOptions};
+use crate::tiling::Shade;
+use crate::{Error, Pattern, Result, WriteOptions};
 
 /// The usual longer side, at most, in pixels.
 const USUAL_SIDE: f64 = 800.0;
@@ -27,9 +28,9 @@ struct ColourTable {
 
 impl ColourTable {
     fn new(palette: &Colours, states: usize) -> ColourTable {
-        let dead = [TileKind::Thick, TileKind::Thin].map(|kind| palette.fill(kind, 0, states));
+        let dead = [Shade::Plain, Shade::Shaded].map(|shade| palette.fill(shade, 0, states));
         let shown = (1..2).chain((2..states).step_by(states.div_ceil(30)));
-        let live = shown.map(|state| palette.fill(TileKind::Thick, state as u8, states));
+        let live = shown.map(|state| palette.fill(Shade::Plain, state as u8, states));
         let mut ramps: Vec<_> = dead.into_iter().chain([palette.background]).map(|fill| (fill, palette.edge)).collect();
         ramps.extend(live.flat_map(|fill| [(fill, palette.edge), (fill, dead[0])]));
         let levels = ((usize::from(UNCHANGED) - 1) / ramps.len()).min(8);

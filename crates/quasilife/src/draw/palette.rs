@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::error::{invalid, quoted};
 use crate::tiling::Shade;
-use crate::{Error, Result, TileKind};
+use crate::{Error, Result};
 
 /// Red, green and blue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,9 +72,9 @@ impl Colours {
     }
 
     /// The colour of a tile, under a rule with so many states. With more than four, the later ones fade evenly.
-    pub fn fill(&self, kind: TileKind, state: u8, states: usize) -> Colour {
+    pub fn fill(&self, shade: Shade, state: u8, states: usize) -> Colour {
         match state {
-            0 if kind.shade() == Shade::Shaded => self.dead[1],
+            0 if shade == Shade::Shaded => self.dead[1],
             0 => self.dead[0],
             2.. if states > 4 => self.live[1].towards(self.dead[1], 0.85 * f64::from(state - 2) / (states - 3) as f64),
             _ => self.live[usize::from(state) - 1],

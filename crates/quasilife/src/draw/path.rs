@@ -3,7 +3,8 @@
 use super::picture::Polyline;
 use super::view::{Extent, View};
 use super::{Picture, PictureOptions};
-use crate::{Result, TileKind, Trace};
+use crate::tiling::Shade;
+use crate::{Result, Trace};
 
 /// With fewer pixels than this to an edge, tiles would only blur the line.
 const MIN_SCALE: f64 = 7.0;
@@ -22,7 +23,7 @@ impl Picture {
             Picture::plain(start, view, options.palette)
         };
         let width = (0.16 * view.scale).max(extent.longer_side() * view.scale / 800.0);
-        let [line, dot] = [1, 2].map(|state| picture.colours.fill(TileKind::Square, state, 4));
+        let [line, dot] = [1, 2].map(|state| picture.colours.fill(Shade::Plain, state, 4));
         picture.lines.push(Polyline { points: places().map(|place| view.place(place)).collect(), colour: line, width });
         let radius = width.max(extent.longer_side() * view.scale / 200.0);
         picture.lines.push(Polyline { points: vec![view.place(trace.origin()); 2], colour: dot, width: 2.0 * radius });

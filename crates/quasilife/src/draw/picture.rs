@@ -6,8 +6,8 @@ use super::palette::{Colour, Colours, Palette};
 use super::view::{Extent, View};
 use crate::pattern::Body;
 use crate::pattern::tree::{Block, LEAF_LEVEL, NodeId, Tree};
-use crate::tiling::Chunk;
-use crate::{Address, Pattern, Point, Result, Tile, TileKind};
+use crate::tiling::{Chunk, Shade};
+use crate::{Address, Pattern, Point, Result, Tile};
 
 /// With more tiles than this in view, a picture shows only pixels.
 const MAX_POLYGONS: f64 = 300_000.0;
@@ -153,7 +153,7 @@ impl Picture {
 
     fn add_tile(&mut self, pattern: &Pattern, tile: &Tile) {
         let (view, state) = (self.view, pattern.state(tile.address()));
-        let fill = self.colours.fill(tile.kind(), state, pattern.rule().states());
+        let fill = self.colours.fill(pattern.world().tiling().shade(tile.kind()), state, pattern.rule().states());
         let is_echo = state != 0 && pattern.world().player(tile.address()) != tile.address();
         let layer = self.layers.entry((state, if is_echo { self.colours.echo(fill) } else { fill })).or_default();
         layer.push(tile.corners().iter().map(|&corner| view.place(corner)));
@@ -166,7 +166,7 @@ impl Picture {
                 let right = left + run.len() as f64;
                 if let Some(state) = run[0] {
                     let corners = [[left, top], [right, top], [right, bottom], [left, bottom]];
-                    let fill = self.colours.fill(TileKind::Thin, state, pattern.rule().states());
+                    let fill = self.colours.fill(Shade::Shaded, state, pattern.rule().states());
                     self.layers.entry((state, fill)).or_default().push(corners.into_iter());
                 }
                 left = right;

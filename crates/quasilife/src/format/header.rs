@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 
 use crate::error::{invalid, quoted};
 use crate::pattern::check_tile;
-use crate::tiling::Mesh;
 use crate::{Address, Boundary, Count, Embedding, Error, Neighbourhood, Offsets, Pattern, Result, Rule, Tiling, World};
 
 #[derive(Default)]
 pub(super) struct Header {
-    /// The name of its kind.
-    tiling: Option<&'static str>,
-    mesh: Option<Mesh>,
+    tiling: Option<String>,
+    /// That of a tiling from a file.
+    definition: Option<String>,
     offsets: Option<Offsets>,
     neighbourhood: Option<Neighbourhood>,
     boundary: Option<Boundary>,
@@ -37,7 +36,8 @@ impl Header {
         fields.extend(world.embedding().map(|families| ("embedding", families.to_string())));
         fields.push(("rule", pattern.rule().to_string()));
         fields.push(("generation", pattern.generation().to_string()));
-        fields.extend(world.tiling().geometry().mesh().map(|mesh| ("mesh", mesh.to_string())));
+        let key = if world.tiling().geometry().mesh().is_some() { "mesh" } else { "periodic" };
+        fields.extend(world.tiling().definition().map(|definition| (key, definition)));
         fields
     }
 
@@ -53,9 +53,8 @@ impl Header {
 
     pub fn set(&mut self, key: &str, value: &str) -> Result<()> {
         let repeated = match key {
-            "tiling" if value.eq_ignore_ascii_case(Mesh::NAME) => self.tiling.replace(Mesh::NAME).is_some(),
-            "tiling" => self.tiling.replace(value.parse::<Tiling>()?.name()).is_some(),
-            "mesh" => self.mesh.replace(value.parse()?).is_some(),
+            "tiling" => self.tiling.replace(value.into()).is_some(),
+            "mesh" | "periodic" => self.definition.replace(value.into()).is_some(),
             "offsets" => self.offsets.replace(value.parse()?).is_some(),
             "neighbourhood" | "neighborhood" => self.neighbourhood.replace(value.parse()?).is_some(),
             "boundary" => self.boundary.replace(value.parse()?).is_some(),
@@ -68,15 +67,19 @@ impl Header {
         if repeated { Err(invalid!("the {key} is given twice")) } else { Ok(()) }
     }
 
-    pub fn finish(self) -> Result<(World, Rule, Count)> {
-        let kind = self.tiling.ok_or_else(|| invalid!("the file does not name its tiling"))?;
-        let tiling = match (kind, self.mesh) {
-            (Mesh::NAME, Some(mesh)) if self.offsets.is_none() => Tiling::of_mesh(mesh),
-            (Mesh::NAME, _) | (_, Some(_)) => {
-                return Err(invalid!("the tiling \"mesh\" and the key \"mesh\" go together, and without offsets"));
+    pub fn tiling(&self) -> Result<Tiling> {
+        let name = self.tiling.as_deref().ok_or_else(|| invalid!("the file does not name its tiling"))?;
+        match &self.definition {
+            None if name.eq_ignore_ascii_case("mesh") => Err(invalid!("the tiling \"mesh\" needs the key \"mesh\"")),
+            None => Tiling::new(name, self.offsets.as_ref()),
+            Some(_) if name.parse::<Tiling>().is_ok() => {
+                Err(invalid!("the tiling {} is built in, and takes no key \"mesh\" or \"periodic\"", quoted(name)))
             }
-            (_, None) => Tiling::new(kind, self.offsets.as_ref())?,
-        };
+            Some(definition) => Tiling::from_definition(name, definition)?.with_offsets(self.offsets.as_ref()),
+        }
+    }
+
+    pub fn finish(self, tiling: Tiling) -> Result<(World, Rule, Count)> {
         let world = World::new(tiling)
             .with_neighbourhood(self.neighbourhood.unwrap_or_default())
             .with_boundary(self.boundary.unwrap_or_default())?;

@@ -70,12 +70,22 @@ pub(super) fn read(text: &str, imposed_rule: Option<&Rule>) -> Result<Pattern> {
     let first = lines.next().ok_or_else(|| cut_short(SIGNATURE))?;
     first.locate(Header::check_version(first.key_and_value().1, VERSION))?;
     let (mut header, mut name) = (Header::new(imposed_rule), None);
+    // The tiling is made from several lines, and a fault in it is put down to the last of those.
+    let mut tiling_line = None;
     let (world, rule, generation) = loop {
         let line = lines.next().ok_or_else(|| cut_short("tiles"))?;
         match line.key_and_value() {
-            (key, _) if key == "tiles" => break line.locate(header.finish())?,
+            (key, _) if key == "tiles" => {
+                let tiling = tiling_line.as_ref().unwrap_or(&line).locate(header.tiling())?;
+                break line.locate(header.finish(tiling))?;
+            }
             (key, value) if key == "name" => name = Some(value.to_owned()),
-            (key, value) => line.locate(header.set(&key, value))?,
+            (key, value) => {
+                line.locate(header.set(&key, value))?;
+                if matches!(&*key, "tiling" | "mesh" | "periodic") {
+                    tiling_line = Some(line);
+                }
+            }
         }
     };
     let mut tiles = BTreeMap::new();

@@ -73,7 +73,8 @@ pub(super) fn write(pattern: &Pattern, addresses: &[Address], out: &mut dyn Writ
     let [x, y] = origin_near(pattern.world().tiling(), addresses);
     writeln!(out, "{{\n \"format\": \"quasilife-snapshot\",\n \"version\": {VERSION},")?;
     for (key, value) in Header::fields(pattern) {
-        writeln!(out, " \"{key}\": {},", if key == "generation" { value } else { json!(value).to_string() })?;
+        let is_json = matches!(key, "generation" | "periodic");
+        writeln!(out, " \"{key}\": {},", if is_json { value } else { json!(value).to_string() })?;
     }
     writeln!(out, " \"name\": {},\n \"comments\": {},", json!(pattern.name()), json!(pattern.comments()))?;
     write!(out, " \"origin\": [{x}, {y}],\n \"tiles\": [")?;
@@ -98,6 +99,8 @@ struct Document<'a> {
     tiling: Option<String>,
     offsets: Option<String>,
     mesh: Option<String>,
+    #[serde(borrow)]
+    periodic: Option<&'a RawValue>,
     #[serde(alias = "neighborhood")]
     neighbourhood: Option<String>,
     boundary: Option<String>,
@@ -117,11 +120,7 @@ struct ReadTile {
 }
 
 pub(super) fn read(text: &str, imposed_rule: Option<&Rule>) -> Result<Pattern> {
-    let document: Document = serde_json::from_str(text).map_err(|error| {
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        invalid!("not a snapshot: {cause}").at(error.line(), error.column().max(1))
-    })?;
+    let document: Document = serde_json::from_str(text).map_err(|error| Error::in_json("not a snapshot", &error))?;
     Header::check_version(&document.version.as_ref().map_or(VERSION.to_string(), whole_number), VERSION)?;
     let generation = document.generation.map(|raw| raw.get().trim_matches('"').trim_end_matches(".0"));
     let mut header = Header::new(imposed_rule);
@@ -129,6 +128,7 @@ pub(super) fn read(text: &str, imposed_rule: Option<&Rule>) -> Result<Pattern> {
         ("tiling", document.tiling.as_deref()),
         ("offsets", document.offsets.as_deref()),
         ("mesh", document.mesh.as_deref()),
+        ("periodic", document.periodic.map(RawValue::get)),
         ("neighbourhood", document.neighbourhood.as_deref()),
         ("boundary", document.boundary.as_deref()),
         ("embedding", document.embedding.as_deref()),
@@ -137,7 +137,8 @@ pub(super) fn read(text: &str, imposed_rule: Option<&Rule>) -> Result<Pattern> {
     ] {
         value.map_or(Ok(()), |value| header.set(key, value))?;
     }
-    let (world, rule, generation) = header.finish()?;
+    let tiling = header.tiling()?;
+    let (world, rule, generation) = header.finish(tiling)?;
     let mut tiles = BTreeMap::new();
     for ReadTile { id, state } in &document.tiles {
         let number = whole_number(state).parse();

@@ -6,8 +6,8 @@ use std::fmt::Write as _;
 use maud::{Markup, PreEscaped, html};
 
 use crate::draw::{Extent, View};
-use crate::tiling::{Index, Patch};
-use crate::{Palette, Pattern, Point, Result, RunOptions, Tile, TileKind};
+use crate::tiling::{Index, Patch, Shade};
+use crate::{Palette, Pattern, Point, Result, RunOptions, Tile};
 
 /// The longer side of a drawing, in its own whole units.
 const SIDE: u32 = 300;
@@ -36,13 +36,13 @@ impl Drawing {
             let corners =
                 tile.corners().iter().map(|&corner| view.place(corner)).map(|[x, y]| format!("{x:.0},{y:.0}"));
             let outline = format!("M{}z", corners.collect::<Vec<_>>().join(" "));
-            dead.entry(colours.fill(tile.kind(), 0, 2)).or_default().push_str(&outline);
+            dead.entry(colours.fill(pattern.world().tiling().shade(tile.kind()), 0, 2)).or_default().push_str(&outline);
             if let Some(phases_alive) = phases_alive {
                 live.entry(phases_alive).or_default().push_str(&outline);
             }
         }
         let [width, height] = view.pixels();
-        let [steady, changing] = [1, 2].map(|state| colours.fill(TileKind::Square, state, 4));
+        let [steady, changing] = [1, 2].map(|state| colours.fill(Shade::Plain, state, 4));
         let markup = html! {
             svg viewBox={ "0 0 " (width) " " (height) } role="img" aria-label=(title) stroke=(colours.edge) {
                 @for (colour, outlines) in &dead {

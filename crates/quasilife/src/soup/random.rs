@@ -1,6 +1,7 @@
 //! Where a soup's site and tiles come from. Soup ids depend on every detail here, so none may change.
 //!
-//! The generator is [Philox](philox). Its key is the seed and the first eight bytes of the tiling's name.
+//! The generator is [Philox](philox). Its key is the seed and the first eight bytes of the tiling's digest, or for the oldest
+//! tilings, of their names.
 
 use std::mem::take;
 use std::ops::Range;
@@ -15,6 +16,8 @@ const TILES: u64 = 0;
 const SITES: u64 = 1;
 /// For state 1. The other states follow.
 const STATES: u64 = 2;
+
+const KEYED_BY_NAME: [&str; 4] = ["square", "kite-dart", "rhomb", "ammann-beenker"];
 
 /// Sites lie within this many millionths of an edge of the origin, in x and in y.
 const SPREAD: u64 = 1_000_000_000_000;
@@ -56,11 +59,10 @@ pub(crate) struct Generator([u64; 2]);
 
 impl Generator {
     pub fn new(seed: u64, tiling: &Tiling) -> Generator {
-        let mut start_of_name = [0; 8];
-        for (place, byte) in start_of_name.iter_mut().zip(tiling.name().bytes()) {
-            *place = byte;
-        }
-        Generator([seed, u64::from_le_bytes(start_of_name)])
+        let (digest, mut start) = (tiling.digest(), [0; 8]);
+        let bytes = if KEYED_BY_NAME.contains(&tiling.name()) { tiling.name().as_bytes() } else { &digest };
+        start.iter_mut().zip(bytes).for_each(|(place, &byte)| *place = byte);
+        Generator([seed, u64::from_le_bytes(start)])
     }
 
     fn words(self, counter: [u64; 4]) -> [u64; 4] {

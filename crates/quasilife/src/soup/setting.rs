@@ -106,12 +106,13 @@ impl Setting {
     /// The size of its region, unless that is a box on a tiling other than the square grid.
     pub(crate) fn tiles(&self) -> Option<u64> {
         let cells = self.region.sides_in_cells(&self.tiling).map(|(width, height)| width * height);
-        self.region.tiles().or(cells)
+        let polygons = self.tiling.geometry().mesh().map_or(u64::MAX, |mesh| mesh.polygons.ends.len() as u64);
+        self.region.tiles().map(|tiles| tiles.min(polygons)).or(cells)
     }
 
     /// Whether its offsets are other than the default ones of its kind of tiling.
     pub(crate) fn has_own_offsets(&self) -> bool {
-        self.tiling.name().parse().is_ok_and(|usual: Tiling| usual != self.tiling)
+        self.tiling.offsets().is_some() && self.tiling.name().parse().is_ok_and(|usual: Tiling| usual != self.tiling)
     }
 
     /// The limits that it would have if none had been asked for.
@@ -140,12 +141,15 @@ impl Setting {
     }
 
     pub(crate) fn site(&self, block: u64) -> Site {
-        self.symmetry.site(if self.has_fixed_site() { Site::default() } else { self.generator().site(block) })
+        let site = if self.has_fixed_site() { self.tiling.middle() } else { self.generator().site(block) };
+        self.symmetry.site(&self.tiling, site)
     }
 
     /// Whether all its soups lie at one site, and so are independent.
     pub(crate) fn has_fixed_site(&self) -> bool {
-        self.region.sides_in_cells(&self.tiling).is_some() || self.symmetry.fixes_site()
+        self.region.sides_in_cells(&self.tiling).is_some()
+            || self.symmetry.fixes_site()
+            || self.tiling.geometry().mesh().is_some()
     }
 
     fn open_world(&self) -> World {

@@ -88,8 +88,8 @@ impl Sweep {
         }
         if self.sites.is_some() && settings.iter().any(Setting::has_fixed_site) {
             return Err(invalid!(
-                "soups cannot be spread over sites when their site is fixed, as it is for a box of squares and for every \
-                 symmetry but mirror"
+                "soups cannot be spread over sites when their site is fixed, as it is for a box of squares, for a mesh \
+                 and for every symmetry but mirror"
             ));
         }
         Ok(settings)

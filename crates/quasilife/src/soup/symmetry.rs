@@ -55,10 +55,35 @@ const GROUPS: &[SymmetryGroup] = &[
     group("D4_x4", 2, Some(1), CORNER),
     group("D8_1", 4, Some(0), CELL),
     group("D8_4", 4, Some(0), CORNER),
+    group("two-fold", 2, None, None),
+    group("two-fold-mirror", 2, Some(0), None),
+    group("three-fold", 3, None, None),
+    group("three-fold-mirror", 3, Some(0), None),
+    group("four-fold", 4, None, None),
+    group("four-fold-mirror", 4, Some(0), None),
+    group("six-fold", 6, None, None),
+    group("six-fold-mirror", 6, Some(0), None),
+    group("eight-fold", 8, None, None),
+    group("eight-fold-mirror", 8, Some(0), None),
 ];
 
-const ALIASES: &[(&str, &str)] =
-    &[("C1", "none"), ("D1", "mirror"), ("C5", "five-fold"), ("D5", "five-fold-mirror"), ("both", "five-fold-mirror")];
+const ALIASES: &[(&str, &str)] = &[
+    ("C1", "none"),
+    ("D1", "mirror"),
+    ("both", "five-fold-mirror"),
+    ("C2", "two-fold"),
+    ("D2", "two-fold-mirror"),
+    ("C3", "three-fold"),
+    ("D3", "three-fold-mirror"),
+    ("C4", "four-fold"),
+    ("D4", "four-fold-mirror"),
+    ("C5", "five-fold"),
+    ("D5", "five-fold-mirror"),
+    ("C6", "six-fold"),
+    ("D6", "six-fold-mirror"),
+    ("C8", "eight-fold"),
+    ("D8", "eight-fold-mirror"),
+];
 
 impl Symmetry {
     fn group(self) -> &'static SymmetryGroup {
@@ -72,7 +97,7 @@ impl Symmetry {
         kinds.sort_by_key(|kind| (kind.symmetries().len(), kind.symmetries()));
         let lists = kinds.chunk_by(|a, b| a.symmetries() == b.symmetries()).map(|alike| {
             let tilings: Vec<_> = alike.iter().map(|kind| kind.name()).collect();
-            format!("On {}: {}", tilings.join(" or "), alike[0].symmetries().join(", "))
+            format!("On {}: {}", tilings.join(", "), alike[0].symmetries().join(", "))
         });
         lists.collect::<Vec<_>>().join(". ")
     }
@@ -86,14 +111,13 @@ impl Symmetry {
         if self.is_none() {
             return Ok(());
         }
-        let kind = tiling.kind();
         let listed: Vec<Symmetry> =
-            kind.symmetries().iter().chain(kind.further_symmetries).map(|name| name.parse()).collect::<Result<_>>()?;
+            tiling.kind().symmetries().iter().map(|name| name.parse()).collect::<Result<_>>()?;
         if listed.contains(&self) && self.holds_on(tiling)? {
             return Ok(());
         }
-        let fault = if listed.contains(&self) {
-            format!("with these offsets the {tiling} tiling lacks the symmetry {self} about its origin")
+        let fault = if listed.contains(&self) && tiling.offsets().is_some() {
+            format!("with these offsets the {tiling} tiling lacks the symmetry {self}")
         } else {
             format!("the symmetry {self} is not for the {tiling} tiling")
         };
@@ -110,10 +134,10 @@ impl Symmetry {
         Err(invalid!("{fault}; choose from {}", choices.join(", ")))
     }
 
-    /// Whether the tiles near the origin have their images among the tiles.
+    /// Whether the tiles near the site have their images among the tiles.
     fn holds_on(self, tiling: &Tiling) -> Result<bool> {
         const TRIED: usize = 1900;
-        let site = self.site(Site::default());
+        let site = self.site(tiling, tiling.middle());
         // The last few of a region may have images that it leaves out.
         let region = Region::nearest(TRIED as u64 + 100)?.addresses(tiling, site);
         Ok(self.sources(tiling, site, &region).iter().take(TRIED).all(Option::is_some))
@@ -125,15 +149,16 @@ impl Symmetry {
     }
 
     /// The site that stands for a random one. A mirror has a line of them, and a rotation only one.
-    pub(crate) fn site(self, random: Site) -> Site {
+    pub(crate) fn site(self, tiling: &Tiling, random: Site) -> Site {
+        let centre = Site::near(tiling.geometry().symmetry_centre(self.group().turns));
         match self.group() {
             SymmetryGroup { centre: Some(centre), .. } => {
                 let [x, y] = centre.map(|halves| Decimal(halves * Decimal::ONE / 2));
                 Site { x, y }
             }
             SymmetryGroup { turns: 1, mirror: None, .. } => random,
-            SymmetryGroup { turns: 1, .. } => Site { y: Decimal(0), ..random },
-            _ => Site::default(),
+            SymmetryGroup { turns: 1, .. } => Site { y: centre.y, ..random },
+            _ => centre,
         }
     }
 
@@ -210,14 +235,17 @@ mod tests {
     #[test]
     fn a_refusal_offers_only_what_would_be_accepted() {
         for (tiling, offsets, advice) in [
-            ("ammann-beenker", None, "; its soups can have no symmetry with these offsets"),
-            ("ammann-beenker", Some("-1/2"), "; choose from mirror"),
+            ("hat", None, "; its soups can have no symmetry"),
+            ("ammann-beenker", Some("1/3"), "; its soups can have no symmetry with these offsets"),
+            ("snub-hexagonal", None, "; choose from two-fold, three-fold, six-fold"),
             ("rhomb", None, "; choose from mirror, five-fold, five-fold-mirror"),
             ("rhomb", Some("0.1,0.2,0.3,-0.15,-0.45"), "; its soups can have no symmetry with these offsets"),
         ] {
             let refusal = check("D8_1", tiling, offsets).unwrap_err().to_string();
             assert!(refusal.ends_with(advice), "{refusal}");
         }
-        assert!(check("mirror", "ammann-beenker", Some("-1/2")).is_ok());
+        for offsets in ["-1/2", "3/2,1/2,-1/2,5/2"] {
+            assert!(check("eight-fold-mirror", "ammann-beenker", Some(offsets)).is_ok());
+        }
     }
 }

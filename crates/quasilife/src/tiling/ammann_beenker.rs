@@ -37,6 +37,13 @@ impl Geometry for AmmannBeenker {
         Some(&self.0)
     }
 
+    /// Offsets that are halves of odd numbers all give one tiling, moved by this.
+    fn symmetry_centre(&self, _turns: u8) -> Point {
+        let Offsets { numerators, denominator } = &self.0.offsets;
+        let ceilings = numerators.iter().map(|numerator| numerator.div_euclid(*denominator) + 1);
+        BASIS.into_iter().zip(ceilings).fold(Point::default(), |sum, (vector, ceiling)| sum + vector * ceiling)
+    }
+
     fn max_neighbours(&self) -> usize {
         12
     }
@@ -50,7 +57,7 @@ impl Geometry for AmmannBeenker {
     }
 
     fn atlas(&self) -> Option<Atlas> {
-        let centre = BASIS.into_iter().fold(Point::default(), |sum, vector| sum + vector);
+        let centre = self.symmetry_centre(8);
         Some(Atlas { inflation: 1.0 + std::f64::consts::SQRT_2, clearance: 0.707, core: 21.7, centre, mirrors: 8 })
     }
 

@@ -1,26 +1,39 @@
 //! Exact geometry: tilings, their tiles' permanent addresses, and patches that grow on demand.
 //!
-//! A tiling is one file that implements [`Geometry`], and one row of the [registry]. It says where its tiles are; neighbours,
-//! regions, growth and pictures follow from that.
+//! A tiling is a [`Geometry`], and one of the [rows]. The geometry says where its tiles are; neighbours, regions, growth and
+//! pictures follow from that. Most are only data, for a [multigrid], a [substitution] or a [periodic] tiling.
 
 mod ammann_beenker;
+mod archimedean;
 mod atlas;
 mod chunk;
+mod cyclotomic;
+mod description;
 mod embedding;
+mod fitting;
+mod hat;
 mod joints;
 mod mesh;
 mod multigrid;
+mod nest;
 mod offsets;
+mod own;
 mod patch;
 mod penrose;
+mod periodic;
 mod point;
 mod region;
 mod registry;
+mod repetition;
+mod rows;
+mod spectre;
 mod square;
+mod substitution;
 mod table;
 #[cfg(test)]
 mod tests;
 mod tile;
+mod vector;
 mod welding;
 mod world;
 
@@ -34,7 +47,10 @@ pub use embedding::Embedding;
 pub(crate) use embedding::{Ribbons, Side};
 pub(crate) use mesh::{Lists, Mesh};
 pub use offsets::Offsets;
+use own::OwnTiling;
+pub(crate) use own::interned;
 pub(crate) use patch::Patch;
+pub(crate) use periodic::Periodic;
 pub(crate) use point::FRACTION_BITS;
 pub use point::MAX_COORDINATE;
 pub use point::{Point, Site};
@@ -64,6 +80,16 @@ pub(crate) trait Geometry: Send + Sync {
     /// Its points and polygons, if it is a finite mesh.
     fn mesh(&self) -> Option<&Mesh> {
         None
+    }
+
+    /// Its periods and polygons, if it is made from those.
+    fn periodic(&self) -> Option<&Periodic> {
+        None
+    }
+
+    /// Where its soups with a symmetry of so many turns have their centre. With one turn, it is a point on their mirror.
+    fn symmetry_centre(&self, _turns: u8) -> Point {
+        Point::default()
     }
 
     fn max_neighbours(&self) -> usize;
@@ -97,8 +123,8 @@ pub(crate) trait Geometry: Send + Sync {
     fn list_neighbours(&self, _address: Address, _neighbourhood: Neighbourhood, _visit: &mut dyn FnMut(Address)) {}
 }
 
-/// One particular tiling of the whole plane, or a mesh from a file. The former parses from its name, with the default
-/// offsets.
+/// One particular tiling: a built-in one of the whole plane, or the user's own from a file. The former parses from its name,
+/// with the default offsets.
 ///
 /// ```
 /// use quasilife::{Region, Tiling};
@@ -111,13 +137,14 @@ pub(crate) trait Geometry: Send + Sync {
 pub struct Tiling {
     kind: &'static TilingKind,
     geometry: Arc<dyn Geometry>,
+    own: Option<Arc<OwnTiling>>,
 }
 
 impl Tiling {
     /// A tiling by its name or alias. A multigrid tiling has default offsets; any other takes none.
     pub fn new(name: &str, offsets: Option<&Offsets>) -> Result<Tiling> {
         let kind = TilingKind::named(name)?;
-        let tiling = Tiling { kind, geometry: (kind.geometry)(offsets)? };
+        let tiling = Tiling { kind, geometry: (kind.geometry)(offsets)?, own: None };
         if offsets.is_some() && tiling.offsets().is_none() {
             return Err(invalid!("the {tiling} tiling has no offsets"));
         }
@@ -126,11 +153,16 @@ impl Tiling {
 
     /// The square grid.
     pub fn square() -> Tiling {
-        Tiling { kind: TilingKind::square(), geometry: Arc::new(square::Square) }
+        Tiling { kind: TilingKind::square(), geometry: Arc::new(square::Square), own: None }
     }
 
-    pub(crate) fn of_mesh(mesh: Mesh) -> Tiling {
-        Tiling { kind: &registry::MESH, geometry: Arc::new(mesh) }
+    /// The tiling of its kind that has some offsets, or with None, this one.
+    pub fn with_offsets(&self, offsets: Option<&Offsets>) -> Result<Tiling> {
+        match offsets {
+            None => Ok(self.clone()),
+            Some(_) if self.is_from_file() => Err(invalid!("the {self} tiling has no offsets")),
+            Some(_) => Tiling::new(self.name(), offsets),
+        }
     }
 
     /// The name of every kind of tiling.
@@ -138,9 +170,9 @@ impl Tiling {
         TilingKind::all().map(TilingKind::name)
     }
 
-    /// The name of its kind.
+    /// The name of its kind, or the one that its file gave it.
     pub fn name(&self) -> &'static str {
-        self.kind.name()
+        self.own.as_ref().map_or(self.kind.name(), |own| own.name)
     }
 
     pub(crate) fn kind(&self) -> &'static TilingKind {
@@ -163,6 +195,23 @@ impl Tiling {
         std::ptr::eq(self.kind, TilingKind::square())
     }
 
+    /// Whether it is the built-in tiling by hexagons.
+    pub(crate) fn is_hexagonal(&self) -> bool {
+        self.kind.name() == TilingKind::HEXAGONAL
+    }
+
+    /// Which of a palette's two colours its dead tiles of a shape have.
+    #[doc(hidden)]
+    pub fn shade(&self, tile: TileKind) -> Shade {
+        self.kind.shade(tile)
+    }
+
+    /// The origin, or the middle of a mesh.
+    pub fn middle(&self) -> Site {
+        let [low, high] = self.mesh_bounds().unwrap_or_default();
+        Site::near(Point::default().moved([0, 1].map(|axis| low[axis].midpoint(high[axis]))))
+    }
+
     /// The tile at an address, if there is one.
     pub fn tile(&self, address: Address) -> Option<Tile> {
         self.geometry.tile(address)
@@ -183,6 +232,12 @@ impl Tiling {
     #[doc(hidden)]
     pub fn tiles_per_area(&self) -> f64 {
         self.geometry.tiles_per_area()
+    }
+
+    /// Roughly how wide its tiles are, in edges, but at least 1.
+    #[doc(hidden)]
+    pub fn tile_width(&self) -> f64 {
+        self.tiles_per_area().sqrt().recip().max(1.0)
     }
 
     /// At least the distance from any tile's centre to its corners.
@@ -222,6 +277,7 @@ impl PartialEq for Tiling {
         self.name() == other.name()
             && self.offsets() == other.offsets()
             && self.geometry.mesh() == other.geometry.mesh()
+            && self.own.as_ref().zip(other.own.as_ref()).is_none_or(|(own, other)| own.is_described_like(other))
     }
 }
 

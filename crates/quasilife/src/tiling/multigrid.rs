@@ -9,6 +9,7 @@
 //! to look at, with room to spare.
 
 use super::point::{MAX_COORDINATE, UNIT};
+use super::vector::{cross, dot, dual};
 use super::{Address, Chunk, Offsets, Point, Ribbons, Side};
 
 /// The largest line number in an address. Every site lies well within it.
@@ -92,10 +93,6 @@ pub(super) struct Multigrid<const N: usize> {
     pairs: Vec<Pair<N>>,
 }
 
-fn dot(a: [f64; 2], b: [f64; 2]) -> f64 {
-    a[0] * b[0] + a[1] * b[1]
-}
-
 impl<const N: usize> Multigrid<N> {
     /// A rhomb's centre lies near N/2 times its crossing.
     const SCALE: f64 = N as f64 / 2.0;
@@ -112,10 +109,8 @@ impl<const N: usize> Multigrid<N> {
             matches.next().expect("the basis lies in the field of its root")
         };
         let pair = |r: usize, s: usize| {
-            let ([rx, ry], [sx, sy]) = (directions[r], directions[s]);
-            let area = rx * sy - ry * sx;
-            (area > 1e-9).then(|| {
-                let dual = [[sy / area, -sx / area], [-ry / area, rx / area]];
+            (cross(directions[r], directions[s]) > 1e-9).then(|| {
+                let dual = dual([directions[r], directions[s]]);
                 let exact = directions.map(|direction| dual.map(|dual| recognise(dot(direction, dual))));
                 Pair { families: [r, s], exact, dual }
             })

@@ -100,6 +100,9 @@ pub struct Site {
 /// The largest coordinate of a site, in edges.
 pub const MAX_COORDINATE: i64 = 2_000_000_000_000_000;
 
+/// The hat, the spectre and the periodic tilings have tiles at least this far out in x and y, which no run from a site can pass.
+pub(super) const FARTHEST_TILE: i64 = MAX_COORDINATE / 4 * 5;
+
 impl Site {
     /// The site nearest a point, which must be within the limit on coordinates.
     #[doc(hidden)]

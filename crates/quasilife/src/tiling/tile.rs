@@ -67,10 +67,28 @@ pub enum TileKind {
     Thin,
     /// A square.
     Square,
-    /// The Ammann–Beenker rhomb, with an angle of 45°.
+    /// A rhomb of any other tiling, such as Ammann–Beenker's, with an angle of 45°.
     Rhomb,
-    /// Any other shape, in a mesh.
+    /// Any other shape, in a tiling from a file.
     Polygon,
+    /// A hat of the commoner handedness.
+    Hat,
+    /// Its mirror image.
+    ReflectedHat,
+    /// A spectre that is turned by a multiple of 60°.
+    Spectre,
+    /// One that is turned by an odd multiple of 30°.
+    OddSpectre,
+    /// A tile of a periodic tiling that has three sides.
+    Triangle,
+    /// One with five.
+    Pentagon,
+    /// One with six.
+    Hexagon,
+    /// One with eight.
+    Octagon,
+    /// One with twelve.
+    Dodecagon,
 }
 
 impl TileKind {
@@ -84,6 +102,15 @@ impl TileKind {
             TileKind::Square => "square",
             TileKind::Rhomb => "rhomb",
             TileKind::Polygon => "polygon",
+            TileKind::Hat => "hat",
+            TileKind::ReflectedHat => "reflected-hat",
+            TileKind::Spectre => "spectre",
+            TileKind::OddSpectre => "odd-spectre",
+            TileKind::Triangle => "triangle",
+            TileKind::Pentagon => "pentagon",
+            TileKind::Hexagon => "hexagon",
+            TileKind::Octagon => "octagon",
+            TileKind::Dodecagon => "dodecagon",
         }
     }
 }

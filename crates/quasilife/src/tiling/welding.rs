@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::mesh::{Lists, distance, edges};
 
 /// As a share of the shortest edge at a point.
-const TOLERANCE: f64 = 1e-3;
+pub(super) const TOLERANCE: f64 = 1e-3;
 /// An edge shorter than this share of its polygon's longest is itself only rounding, as at the pole of a sphere.
 const NEGLIGIBLE: f64 = 1e-6;
 /// A unit vector along which few points of a regular mesh are level with each other.

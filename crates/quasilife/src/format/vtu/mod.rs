@@ -63,7 +63,7 @@ pub(super) fn read(source: Source, bytes: &[u8], imposed: Option<&Rule>) -> Resu
         },
     };
     let (rule, tiles) = file.rule_and_states(root, &mesh, imposed)?;
-    let world = World::new(Tiling::of_mesh(mesh)).with_neighbourhood(neighbourhood);
+    let world = World::new(Tiling::of_mesh(None, mesh)).with_neighbourhood(neighbourhood);
     let notes = file.all("RD", "description").chain(file.all("Quasilife", "description")).flat_map(Element::lines);
     let pattern = Pattern::new(world, rule, tiles)?.with_generation(generation);
     let name = ours.and_then(|ours| ours.attribute("name"));

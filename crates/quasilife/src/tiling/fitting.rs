@@ -1,0 +1,166 @@
+//! Making a description's polygons meet corner to corner, and finding those that overlap.
+//!
+//! Corners that differ only by rounding are [welded](super::welding). A corner that lies on another polygon's edge, at a
+//! T-junction, becomes a straight corner of that polygon too. After that, polygons touch only where they share a corner.
+
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
+use rustc_hash::FxHashSet;
+
+use super::MAX_NEIGHBOURS;
+use super::mesh::{Lists, edges};
+use super::vector::{Vector, bounds, cross, difference, dot, length};
+use super::welding::{TOLERANCE, weld};
+
+/// Why some polygons, which are named by their numbers, cannot be tiles.
+pub(super) enum Misfit {
+    Overlap(usize, usize),
+    CrossesItself(usize),
+    TooManyNeighbours(usize),
+}
+
+/// Polygons that meet corner to corner.
+pub(super) struct Fitted {
+    /// The corners of all the given polygons, in order.
+    pub points: Vec<Vector>,
+    /// For each of those, the number of the point that stands for its place.
+    pub places: Vec<u32>,
+    /// Each as the numbers of such points.
+    pub polygons: Vec<Vec<u32>>,
+}
+
+type Boxes = RTree<GeomWithData<Rectangle<Vector>, usize>>;
+
+impl Fitted {
+    /// The polygons must all wind one way.
+    pub fn new(polygons: &[Vec<Vector>]) -> Result<Fitted, Misfit> {
+        let mut fitted = Fitted::welded(polygons);
+        fitted.check_crowding()?;
+        let boxed = |(number, corners): (usize, &Vec<Vector>)| GeomWithData::new(box_round(corners).into(), number);
+        let boxes: Boxes = RTree::bulk_load(polygons.iter().enumerate().map(boxed).collect());
+        let near = |polygon: usize| {
+            let found = boxes.locate_in_envelope_intersecting(box_round(&polygons[polygon]));
+            let mut others: Vec<_> = found.map(|other| other.data).filter(|&other| other != polygon).collect();
+            others.sort_unstable();
+            others
+        };
+        let mut shortest_edges = vec![f64::INFINITY; fitted.points.len()];
+        for (from, to) in fitted.polygons.iter().flat_map(|polygon| edges(polygon)) {
+            let own = length(difference(fitted.points[from], fitted.points[to]));
+            [from, to].into_iter().for_each(|end| shortest_edges[end] = shortest_edges[end].min(own));
+        }
+        for polygon in 0..polygons.len() {
+            fitted.polygons[polygon] = fitted.with_junctions(polygon, &near(polygon), &shortest_edges);
+        }
+        for (polygon, corners) in fitted.polygons.iter().enumerate() {
+            let has_repeats = FxHashSet::from_iter(corners).len() < corners.len();
+            if corners.len() < 3 || has_repeats || fitted.do_cross(corners, corners) {
+                return Err(Misfit::CrossesItself(polygon));
+            }
+            let overlaps = |&other: &usize| other > polygon && fitted.do_overlap(corners, &fitted.polygons[other]);
+            if let Some(other) = near(polygon).into_iter().find(overlaps) {
+                return Err(Misfit::Overlap(polygon, other));
+            }
+        }
+        Ok(fitted)
+    }
+
+    fn welded(polygons: &[Vec<Vector>]) -> Fitted {
+        let (points, mut lists) = (polygons.concat(), Lists::default());
+        for polygon in polygons {
+            let first = lists.items.len() as u32;
+            lists.push(first..first + polygon.len() as u32);
+        }
+        let in_space: Vec<_> = points.iter().map(|&[x, y]| [x, y, 0.0]).collect();
+        let places: Vec<_> = weld(&in_space, &lists).into_iter().map(|place| place as u32).collect();
+        let welded = |corners: &[u32]| {
+            let kept = edges(corners).filter(|&(corner, next)| places[corner] != places[next]);
+            kept.map(|(corner, _)| places[corner]).collect()
+        };
+        Fitted { polygons: lists.iter().map(welded).collect(), points, places }
+    }
+
+    /// Finds, before any pairs are compared, a heap of polygons on one edge or one corner.
+    fn check_crowding(&self) -> Result<(), Misfit> {
+        let mut users: Vec<Vec<(usize, usize)>> = vec![Vec::new(); self.points.len()];
+        for (polygon, corners) in self.polygons.iter().enumerate() {
+            for (from, to) in edges(corners) {
+                match users[from].iter().find(|&&(_, end)| end == to) {
+                    Some(&(other, _)) if other == polygon => return Err(Misfit::CrossesItself(polygon)),
+                    Some(&(other, _)) => return Err(Misfit::Overlap(other, polygon)),
+                    None if users[from].len() > MAX_NEIGHBOURS => return Err(Misfit::TooManyNeighbours(polygon)),
+                    None => users[from].push((polygon, to)),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A polygon's corners, and between them those of some others that lie on its edges.
+    fn with_junctions(&self, polygon: usize, others: &[usize], shortest_edges: &[f64]) -> Vec<u32> {
+        let own = &self.polygons[polygon];
+        let mut candidates: Vec<_> = others.iter().flat_map(|&other| &self.polygons[other]).copied().collect();
+        candidates.sort_unstable();
+        candidates.dedup();
+        candidates.retain(|corner| !own.contains(corner));
+        let mut corners = Vec::new();
+        for (from, to) in edges(own) {
+            let edge = difference(self.points[to], self.points[from]);
+            let size = length(edge);
+            let way_along = |corner: u32| {
+                let offset = difference(self.points[corner as usize], self.points[from]);
+                let (along, aside) = (dot(edge, offset) / size, cross(edge, offset).abs() / size);
+                let is_on_line = aside <= TOLERANCE * size.min(shortest_edges[corner as usize]);
+                (is_on_line && along > 0.0 && along < size).then_some((along, corner))
+            };
+            let mut junctions: Vec<_> = candidates.iter().copied().filter_map(way_along).collect();
+            junctions.sort_by(|a, b| a.0.total_cmp(&b.0));
+            corners.push(from as u32);
+            corners.extend(junctions.into_iter().map(|(_, corner)| corner));
+        }
+        corners
+    }
+
+    /// If no edges cross, two polygons that overlap lie on one side of an edge, or one has an edge inside the other.
+    fn do_overlap(&self, a: &[u32], b: &[u32]) -> bool {
+        self.do_cross(a, b) || self.has_edge_within(a, b) || self.has_edge_within(b, a)
+    }
+
+    fn do_cross(&self, a: &[u32], b: &[u32]) -> bool {
+        let parts = |(from, to): (usize, usize), (first, second): (usize, usize)| {
+            let edge = difference(self.points[to], self.points[from]);
+            // A point that is in line with the edge may be rounded to either side of it.
+            let margin = 1e-9 * dot(edge, edge);
+            let [first, second] =
+                [first, second].map(|end| cross(edge, difference(self.points[end], self.points[from])));
+            first.min(second) < -margin && first.max(second) > margin
+        };
+        edges(a).any(|one| edges(b).any(|other| parts(one, other) && parts(other, one)))
+    }
+
+    fn has_edge_within(&self, polygon: &[u32], other: &[u32]) -> bool {
+        edges(polygon).any(|(from, to)| {
+            if edges(other).any(|edge| edge == (to, from)) {
+                return false;
+            }
+            let middle = [0, 1].map(|axis| self.points[from][axis].midpoint(self.points[to][axis]));
+            edges(other).any(|edge| edge == (from, to)) || self.encloses(other, middle)
+        })
+    }
+
+    /// A ray from a point inside a polygon crosses an odd number of its edges.
+    fn encloses(&self, polygon: &[u32], [x, y]: Vector) -> bool {
+        let is_crossed = |&(from, to): &(usize, usize)| {
+            let [[ax, ay], [bx, by]] = [self.points[from], self.points[to]];
+            (ay > y) != (by > y) && x < ax + (y - ay) / (by - ay) * (bx - ax)
+        };
+        edges(polygon).filter(is_crossed).count() % 2 == 1
+    }
+}
+
+/// It holds the polygon, and all that could be welded to it.
+fn box_round(corners: &[Vector]) -> AABB<Vector> {
+    let [low, high] = bounds(corners.iter().copied());
+    let margin = TOLERANCE * length(difference(high, low));
+    AABB::from_corners(low.map(|at| at - margin), high.map(|at| at + margin))
+}

@@ -1,0 +1,151 @@
+//! Finding the tiles of a [substitution](super::substitution) tiling, by descending from the largest supertile of its nest.
+//!
+//! The plane is cut into *blocks*: chunks, and squares of 4 by 4 smaller blocks. Each block has a list of the supertiles that
+//! can hold a tile whose centre lies in it. A block's list is made from that of the block round it, by replacing supertiles
+//! with their children until they are small beside it, and dropping those that cannot reach it. Recent lists are kept, so most
+//! chunks take one such step, however far out they are.
+//!
+//! A tile is far larger than a unit square, so the square that holds its centre is its address.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::point::{FARTHEST_TILE, UNIT};
+use super::substitution::{Placed, Substitution, Supertile, SupertileContent};
+use super::{Address, Chunk, Geometry, Point, Tile};
+
+/// Four blocks of this scale hold all tiles.
+const TOP_SCALE: u32 = 24;
+/// The most lists that a thread keeps. Each takes about a kilobyte.
+const MAX_LISTS: usize = 4096;
+
+/// A tiling by substitution.
+pub(super) struct Nest {
+    substitution: Substitution,
+    tile_area: f64,
+    tile_radius: f64,
+    supertiles: OnceLock<(Vec<Supertile>, Placed)>,
+}
+
+/// A square with a side of 4^`scale` chunks, which is the `x`th and `y`th of those.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Block {
+    scale: u32,
+    x: i64,
+    y: i64,
+}
+
+impl Block {
+    fn side(self) -> i64 {
+        Chunk::SIDE << (2 * self.scale)
+    }
+
+    fn parent(self) -> Block {
+        Block { scale: self.scale + 1, x: self.x.div_euclid(4), y: self.y.div_euclid(4) }
+    }
+
+    /// Whether it has a point in common with the box between two corners.
+    fn meets(self, low: Point, high: Point) -> bool {
+        let start = Point::whole(self.x * self.side(), self.y * self.side());
+        let end = start + Point::whole(self.side(), self.side());
+        low.x < end.x && low.y < end.y && high.x >= start.x && high.y >= start.y
+    }
+
+    /// The widest supertile on its list. A chunk lists single tiles.
+    fn widest_supertile(self) -> i128 {
+        if self.scale == 0 { 0 } else { i128::from(self.side() / 4) * UNIT }
+    }
+}
+
+type BlockLists = FxHashMap<(*const Nest, Block), Rc<[Placed]>>;
+
+thread_local! {
+    static RECENT_LISTS: RefCell<BlockLists> = RefCell::default();
+}
+
+impl Nest {
+    pub const fn new(substitution: Substitution, tile_area: f64, tile_radius: f64) -> Nest {
+        Nest { substitution, tile_area, tile_radius, supertiles: OnceLock::new() }
+    }
+
+    fn supertiles(&self) -> &(Vec<Supertile>, Placed) {
+        self.supertiles.get_or_init(|| self.substitution.supertiles())
+    }
+
+    /// The tiles whose centres lie in the chunk that holds a unit square.
+    fn chunk_round(&'static self, [x, y]: [i64; 2]) -> Rc<[Placed]> {
+        if ![x, y].iter().all(|at| (-FARTHEST_TILE..FARTHEST_TILE).contains(at)) {
+            return Rc::default();
+        }
+        RECENT_LISTS.with_borrow_mut(|lists| {
+            if lists.len() > MAX_LISTS {
+                lists.clear();
+            }
+            self.list(Block { scale: 0, x: x.div_euclid(Chunk::SIDE), y: y.div_euclid(Chunk::SIDE) }, lists)
+        })
+    }
+
+    fn list(&'static self, block: Block, lists: &mut BlockLists) -> Rc<[Placed]> {
+        if let Some(list) = lists.get(&(self, block)) {
+            return list.clone();
+        }
+        let (supertiles, largest) = self.supertiles();
+        let mut waiting =
+            if block.scale == TOP_SCALE { vec![*largest] } else { self.list(block.parent(), lists).to_vec() };
+        let mut list = Vec::new();
+        while let Some(placed) = waiting.pop() {
+            let Supertile { bounds: [low, high], content } = &supertiles[placed.supertile];
+            if !block.meets(placed.at + *low, placed.at + *high) {
+                continue;
+            }
+            match content {
+                SupertileContent::Children(children)
+                    if (high.x - low.x).max(high.y - low.y) > block.widest_supertile() =>
+                {
+                    waiting.extend(children.iter().map(|child| Placed { at: placed.at + child.at, ..*child }));
+                }
+                _ => list.push(placed),
+            }
+        }
+        lists.entry((self, block)).or_insert(list.into()).clone()
+    }
+
+    fn address(&self, tile: Placed) -> Address {
+        let [centre, _] = self.supertiles().0[tile.supertile].bounds;
+        let [x, y] = (tile.at + centre).floor();
+        Address::cell(x, y)
+    }
+
+    fn placed_tile(&self, tile: Placed) -> Tile {
+        let SupertileContent::Tile(kind, corners) = &self.supertiles().0[tile.supertile].content else {
+            unreachable!("a chunk lists single tiles")
+        };
+        Tile::new(self.address(tile), *kind, corners.iter().map(|&corner| tile.at + corner).collect::<Vec<_>>())
+    }
+}
+
+impl Geometry for &'static Nest {
+    fn max_neighbours(&self) -> usize {
+        7
+    }
+
+    fn tile_radius(&self) -> f64 {
+        self.tile_radius
+    }
+
+    fn tiles_per_area(&self) -> f64 {
+        1.0 / self.tile_area
+    }
+
+    fn tile(&self, address: Address) -> Option<Tile> {
+        let tiles = self.chunk_round([address.x, address.y]);
+        tiles.iter().find(|&&tile| self.address(tile) == address).map(|&tile| self.placed_tile(tile))
+    }
+
+    fn tiles_near(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile)) {
+        self.chunk_round(chunk.corner()).iter().for_each(|&tile| visit(self.placed_tile(tile)));
+    }
+}
