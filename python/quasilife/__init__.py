@@ -31,7 +31,7 @@ from ._pattern import Fate, Pattern, load
 from ._picture import Picture
 from ._results import Results, merge, open_store
 from ._soups import soups
-from ._tiles import Tiles, tilings
+from ._tiles import Tiles, neighbourhood_types, tilings
 
 __version__ = _native.VERSION
 
@@ -52,6 +52,7 @@ __all__ = [
     "load",
     "merge",
     "n_gens",
+    "neighbourhood_types",
     "nextIteration",
     "next_gen",
     "open_store",

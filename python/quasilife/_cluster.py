@@ -69,6 +69,8 @@ class Spread:
             raise TypeError(f"client must be a dask.distributed.Client, not {type(client).__name__}")
         self._plan, self._client, self._task_seconds, self._threads = plan, client, task_seconds, threads
         self._words = [setting[0] for setting in plan.settings()]
+        self._texts = plan.texts()
+        """For each setting, what a worker makes it from. That of a tiling from a file carries the tiling."""
         self._sizes = [FIRST_TASK_SOUPS] * len(self._words)
         """For each setting, the soups in a task of the usual length."""
         self._waiting: list[tuple[int, int, int]] = []
@@ -132,7 +134,7 @@ class Spread:
         self._send(start, setting, pause)
 
     def _send(self, start: int, setting: int, end: int) -> None:
-        future = self._client.submit(run_task, build(), self._words[setting], start, end, self._threads, pure=False)
+        future = self._client.submit(run_task, build(), self._texts[setting], start, end, self._threads, pure=False)
         self._running[future] = (start, setting, end)
         self._arrivals.add(future)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from . import _native
 from ._progress import Progress
-from ._words import Count, optional, word
+from ._words import Count, Path, optional, word
 
 _FIRST_FIELDS = ["tiling", "code", "name", "count", "period"]
 
@@ -29,7 +29,7 @@ def catalogue(tiling: str | None = None) -> list[dict[str, Any]]:
 
 
 def still_lifes(
-    tiling: str, cells: Count, *, rule: str = "B3/S23", neighbourhood: str = "vertex", threads: int | None = None
+    tiling: Path, cells: Count, *, rule: str = "B3/S23", neighbourhood: str = "vertex", threads: int | None = None
 ) -> list[dict[str, Any]]:
     """Every form of strict still life with so many live tiles.
 
@@ -37,4 +37,4 @@ def still_lifes(
     ['block', 'tub']
     """
     with Progress("Searching") as progress:
-        return parsed(_native.still_lifes(tiling, word(cells), rule, neighbourhood, optional(threads), progress))
+        return parsed(_native.still_lifes(word(tiling), word(cells), rule, neighbourhood, optional(threads), progress))

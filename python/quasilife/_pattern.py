@@ -37,8 +37,8 @@ def _state(state: Any) -> int:
     return int(state)
 
 
-def _tile_choice(margin: int, nearest: Count | None, at: Numbers) -> dict[str, object]:
-    return {"margin": word(margin), "nearest": optional(nearest), "at": joined(at)}
+def _tile_choice(margin: int, nearest: Count | None, at: Numbers | None) -> dict[str, object]:
+    return {"margin": word(margin), "nearest": optional(nearest), "at": None if at is None else joined(at)}
 
 
 def _look(
@@ -86,7 +86,7 @@ class Pattern:
 
     def __init__(
         self,
-        tiling: str = "square",
+        tiling: Path = "square",
         tiles: States = (),
         *,
         rule: Path = "B3/S23",
@@ -97,14 +97,14 @@ class Pattern:
         """A pattern at generation 0.
 
         Args:
-            tiling: A name from `tilings()`, such as square or kite-dart.
+            tiling: A name from `tilings()`, such as square or hat, or a file that holds a tiling.
             tiles: The addresses of the live tiles, or a dict of addresses and states.
             rule: A name such as B3/S23, HighLife, B2/S/C4 or goucher, or a file that holds a table.
             offsets: Which tiling of its kind: one offset for each family of lines, or one for all.
             neighbourhood: vertex or edge.
             boundary: open, region:TILES@X,Y, or on squares plane:WxH or torus:WxH.
         """
-        kind = (tiling, _words.offsets(offsets))
+        kind = (word(tiling), _words.offsets(offsets))
         self._native = _native.Pattern(kind, neighbourhood, boundary, word(rule), _pairs(tiles))
 
     @staticmethod
@@ -117,27 +117,32 @@ class Pattern:
         return _warned(*_native.Pattern.read(text.encode() if isinstance(text, str) else text, optional(rule)))
 
     @staticmethod
-    def from_soup(id: str) -> "Pattern":
-        """Generation 0 of the soup with an id such as s1_rhomb_1000_0.35_1_n42."""
-        return _wrapped(_native.Pattern.from_soup(id))
+    def from_soup(id: str, tiling: Path | None = None) -> "Pattern":
+        """Generation 0 of the soup with an id such as s1_rhomb_1000_0.35_1_n42.
+
+        If its tiling came from a file, `tiling` is that file, or a store or pattern that carries it.
+        """
+        return _wrapped(_native.Pattern.from_soup(id, optional(tiling)))
 
     @staticmethod
     def from_object(
-        name: str, tiling: str | None = None, *, at: Numbers = (0, 0), offsets: Numbers | None = None
+        name: str, tiling: Path | None = None, *, at: Numbers = (0, 0), offsets: Numbers | None = None
     ) -> "Pattern":
         """An object by its name, code, class or form in the catalogue, its apgcode or its `pattern` word.
 
         It is put at a site that fits it, near `at`.
         """
         with Progress("Finding a site") as progress:
-            return _wrapped(_native.Pattern.from_object(name, tiling, _words.offsets(offsets), joined(at), progress))
+            kind = (optional(tiling), _words.offsets(offsets))
+            return _wrapped(_native.Pattern.from_object(name, *kind, joined(at), progress))
 
     @staticmethod
     def goucher_glider(
-        tiling: str = "kite-dart", *, at: Numbers = (0, 0), heading: int = 0, offsets: Numbers | None = None
+        tiling: Path = "kite-dart", *, at: Numbers = (0, 0), heading: int = 0, offsets: Numbers | None = None
     ) -> "Pattern":
         """Goucher's glider, setting off from `at` in one of four headings, 0 to 3."""
-        return _wrapped(_native.Pattern.goucher_glider(tiling, _words.offsets(offsets), joined(at), word(heading)))
+        kind = (word(tiling), _words.offsets(offsets))
+        return _wrapped(_native.Pattern.goucher_glider(*kind, joined(at), word(heading)))
 
     @staticmethod
     def from_array(states: ArrayLike, *, rule: Path = "B3/S23", boundary: str = "open") -> "Pattern":
@@ -156,7 +161,7 @@ class Pattern:
 
     @property
     def tiling(self) -> str:
-        """The name of its kind of tiling."""
+        """The name of its kind of tiling, or the one that its file gave it."""
         return self._native.tiling()
 
     @property
@@ -202,8 +207,10 @@ class Pattern:
         """The address and state of each tile that is not dead."""
         return dict(self._native.live())
 
-    def tiles(self, margin: int = 2, *, nearest: Count | None = None, at: Numbers = (0, 0)) -> Tiles:
+    def tiles(self, margin: int = 2, *, nearest: Count | None = None, at: Numbers | None = None) -> Tiles:
         """As arrays, the tiles that are not dead and `margin` rings round them; or else so many `nearest` to `at`.
+
+        That is the origin, or the middle of a mesh, unless it is given.
 
         >>> Pattern("rhomb").tiles(nearest=100).corners.shape
         (100, 4, 2)
@@ -239,6 +246,11 @@ class Pattern:
         """This square pattern, played on the crossings of two families of ribbons. `tilings()` says which have them."""
         return _wrapped(self._native.embedded(tiling, _words.offsets(offsets)))
 
+    def moved_to(self, tiling: Path, *, offsets: Numbers | None = None) -> "Pattern":
+        """This pattern on another tiling, such as the endless one that its mesh is a piece of."""
+        with Progress("Finding a site") as progress:
+            return _wrapped(self._native.moved_to(word(tiling), _words.offsets(offsets), progress))
+
     def step(
         self, generations: Count = 1, *, engine: str = "auto", threads: int | None = None, memory: Count | None = None
     ) -> "Pattern":
@@ -269,7 +281,7 @@ class Pattern:
         *,
         margin: int = 2,
         nearest: Count | None = None,
-        at: Numbers = (0, 0),
+        at: Numbers | None = None,
         size: int | None = 480,
         palette: str = "light",
         phases: int | None = None,
@@ -295,7 +307,7 @@ class Pattern:
         *,
         margin: int = 2,
         nearest: Count | None = None,
-        at: Numbers = (0, 0),
+        at: Numbers | None = None,
         size: int | None = None,
         palette: str = "light",
         phases: int | None = None,

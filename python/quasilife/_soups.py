@@ -24,7 +24,7 @@ _USUAL_SOUPS = 100_000
 
 
 def soups(
-    tiling: str | Iterable[str] | None = None,
+    tiling: Path | Iterable[Path] | None = None,
     *,
     soups: Count | None = None,
     first: Count = 0,
@@ -63,7 +63,7 @@ def soups(
     True
 
     Args:
-        tiling: A name from `tilings()`; by default kite-dart and rhomb.
+        tiling: A name from `tilings()`, or a file that holds a tiling; by default kite-dart and rhomb.
         soups: How many of each setting; by default 100,000, or with `time` as many as fit.
         first: The number of the first soup.
         tiles: How many tiles round the site are in a soup; by default 1,000.
@@ -99,7 +99,7 @@ def soups(
     if (rows or csv is not None) and is_endless:
         raise ValueError("rows and csv take the settings one by one, so with time they need soups")
     rules = words(rule)
-    _native.check_paths(rules or [], db, csv, report)
+    _native.check_paths(rules or [], words(tiling) or [], db, csv, report)
     if report is not None:
         check_report(report)
     densities = None if density is None else [float(d) if isinstance(d, Fraction) else d for d in items(density)]

@@ -1,4 +1,4 @@
-"""The kinds of tiling, and tiles as arrays."""
+"""The kinds of tiling, their neighbourhood types, and tiles as arrays."""
 
 import json
 from dataclasses import dataclass
@@ -7,7 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
+from . import _native, _words
+from ._progress import Progress
+from ._signals import exiting_cleanly
+from ._words import Count, Numbers, Path, joined, optional, word
 
 
 def tilings() -> list[dict[str, Any]]:
@@ -20,6 +23,29 @@ def tilings() -> list[dict[str, Any]]:
     return [{"name": row["name"]} | row for row in rows]
 
 
+def neighbourhood_types(
+    tiling: Path = "kite-dart",
+    *,
+    offsets: Numbers | None = None,
+    neighbourhood: str = "vertex",
+    tiles: Count | None = None,
+    at: Numbers | None = None,
+    picture: Path | None = None,
+) -> list[dict[str, Any]]:
+    """The ways in which a tile and its neighbours lie, as `quasilife tiling --types` lists them.
+
+    Each has its `kind`, `neighbours`, `share`, `count` and `example`. On a tiling that is not periodic they are counted
+    among so many `tiles` round `at`. `picture` is a .svg or .png file to draw them in.
+
+    >>> [(own["kind"], own["neighbours"], own["share"]) for own in neighbourhood_types("truncated-square")]
+    [('square', 4, 0.5), ('octagon', 8, 0.5)]
+    """
+    kind, site = (word(tiling), _words.offsets(offsets)), None if at is None else joined(at)
+    with exiting_cleanly(), Progress("Counting") as progress:
+        rows = json.loads(_native.neighbourhood_types(kind, neighbourhood, optional(tiles), site, picture, progress))
+    return [{field: row[field] for field in ("kind", "neighbours", "share", "count", "example")} for row in rows]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Tiles:
     """Some tiles of a pattern. Each array has a row for each tile."""
@@ -27,7 +53,7 @@ class Tiles:
     addresses: NDArray[np.str_]
     """Their permanent names, which `Pattern.edited` takes."""
     kinds: NDArray[np.str_]
-    """Their shapes, such as kite or thin, as `tilings()` lists them. A mesh may also have a polygon."""
+    """Their shapes, such as kite or thin, as `tilings()` lists them. A file may also have a polygon."""
     states: NDArray[np.uint8]
     """0 is dead."""
     corners: NDArray[np.float64]

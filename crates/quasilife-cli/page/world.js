@@ -12,6 +12,8 @@ import { seed } from "./link.js";
 export class WorldControls {
   /** @type {Heading | null} */
   #heading = null;
+  /** It stands for any tiling that came from a file. */
+  #ownTiling = make("option", { value: "mesh", disabled: true, hidden: true });
 
   /**
    * @param {Link} link
@@ -23,7 +25,7 @@ export class WorldControls {
     select("tiling").append(
       ...tilings.map(({ name, title }) => make("option", { value: name }, title)),
       make("optgroup", { label: "Square Life, embedded" }, ...embedded),
-      make("option", { value: "mesh", disabled: true, hidden: true }, "A file's mesh"),
+      this.#ownTiling,
     );
     select("tiling").onchange = () => {
       const [name, isEmbedded] = select("tiling").value.split(" ");
@@ -47,6 +49,8 @@ export class WorldControls {
     if (!this.#heading || !(frame.heading || frame.errors.length)) return;
     const { tiling, embedded, neighbourhood, rule } = this.#heading;
     select("tiling").value = embedded ? `${tiling} embedded` : tiling;
+    if (select("tiling").selectedIndex < 0) select("tiling").value = "mesh";
+    this.#ownTiling.textContent = `From a file: ${tiling}`;
     select("neighbourhood").value = neighbourhood;
     input("rule").value = rule;
   }

@@ -28,7 +28,7 @@ mod _native {
     #[pymodule_export]
     use crate::study::{Ledger, Plan, run_range, seconds};
     #[pymodule_export]
-    use crate::tiles::tilings;
+    use crate::tiles::{neighbourhood_types, tilings};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use quasilife::{Catalogue, Object, Tiling, World, strict_still_lifes};
 use serde_json::{Value, json};
 
-use crate::call::{Watch, count, guarded, long, optional, parse};
+use crate::call::{Watch, about, count, guarded, long, optional, parse};
 use crate::pattern::Pattern;
 
 #[pyclass(frozen, module = "quasilife._native")]
@@ -92,7 +92,8 @@ pub fn still_lifes(
     watch: Watch<'_>,
 ) -> PyResult<String> {
     long(py, watch, move |job| {
-        let world = World::new(parse("tiling", &tiling)?).with_neighbourhood(parse("neighbourhood", &neighbourhood)?);
+        let world = World::new(about("tiling", Tiling::named_or_loaded(&tiling))?)
+            .with_neighbourhood(parse("neighbourhood", &neighbourhood)?);
         let cells = usize::try_from(count("cells", &cells)?).unwrap_or(usize::MAX);
         let found = strict_still_lifes(&world, &parse("rule", &rule)?, cells, &job.on(threads.as_deref())?)?;
         Ok(found.iter().map(|(object, _)| row(object, [])).collect::<Value>().to_string())

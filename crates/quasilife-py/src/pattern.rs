@@ -32,14 +32,14 @@ impl From<quasilife::Pattern> for Pattern {
 struct TileChoice {
     margin: String,
     nearest: Option<String>,
-    at: String,
+    at: Option<String>,
 }
 
 impl TileChoice {
     fn frame(&self, tiling: &Tiling, job: &Job) -> Result<Frame> {
         Ok(match optional_count("nearest", self.nearest.as_deref())? {
             Some(tiles) => {
-                let site = parse("at", &self.at)?;
+                let site = optional("at", self.at.as_deref())?.unwrap_or(tiling.middle());
                 Frame::Tiles(Region::nearest(tiles)?.addresses_unless(tiling, site, &job.options.interrupt)?)
             }
             None => Frame::Margin(within("margin", &self.margin, 0, 1000)?),
@@ -78,7 +78,7 @@ impl Look {
 }
 
 pub fn tiling(name: &str, offsets: Option<&str>) -> Result<Tiling> {
-    Tiling::new(name, optional::<Offsets>("offsets", offsets)?.as_ref())
+    Tiling::named_or_loaded(name)?.with_offsets(optional::<Offsets>("offsets", offsets)?.as_ref())
 }
 
 fn addressed(tiles: Vec<(String, i64)>) -> Result<Vec<(Address, u8)>> {
@@ -156,9 +156,12 @@ impl Pattern {
     }
 
     #[staticmethod]
-    fn from_soup(py: Python<'_>, id: String) -> PyResult<Pattern> {
+    fn from_soup(py: Python<'_>, id: String, tiling: Option<String>) -> PyResult<Pattern> {
         long(py, None, move |_| {
-            let soup: Soup = id.parse()?;
+            let soup = match tiling {
+                Some(tiling) => Soup::parse_on(&id, &Tiling::all_named_or_loaded(&tiling)?)?,
+                None => id.parse()?,
+            };
             Ok(Pattern { pattern: Arc::new(soup.pattern()?), soup: Some(soup) })
         })
     }
@@ -173,8 +176,8 @@ impl Pattern {
         watch: Watch<'_>,
     ) -> PyResult<Pattern> {
         long(py, watch, move |job| {
-            let (tiling, offsets) = (optional("tiling", tiling.as_deref())?, optional("offsets", offsets.as_deref())?);
-            let site = parse("at", &at)?;
+            let tiling = tiling.map(|text| about("tiling", Tiling::named_or_loaded(&text))).transpose()?;
+            let (offsets, site) = (optional("offsets", offsets.as_deref())?, parse("at", &at)?);
             Ok(quasilife::Pattern::from_object(&name, tiling.as_ref(), offsets.as_ref(), site, &job.options)?.into())
         })
     }
@@ -211,8 +214,9 @@ impl Pattern {
         self.pattern.name()
     }
 
+    /// For a pickle: a text that `from_soup` takes by itself.
     fn soup(&self) -> Option<String> {
-        self.soup.as_ref().map(Soup::to_string)
+        self.soup.as_ref().map(|soup| soup.setting().tiling().attached_to(soup))
     }
 
     fn generation(&self) -> String {
@@ -265,6 +269,12 @@ impl Pattern {
 
     fn embedded(&self, py: Python<'_>, kind: String, offsets: Option<String>) -> PyResult<Pattern> {
         self.work(py, None, move |pattern, _| Ok(pattern.embedded(tiling(&kind, offsets.as_deref())?, None)?.into()))
+    }
+
+    fn moved_to(&self, py: Python<'_>, kind: String, offsets: Option<String>, watch: Watch<'_>) -> PyResult<Pattern> {
+        self.work(py, watch, move |pattern, job| {
+            Ok(pattern.moved_to(&tiling(&kind, offsets.as_deref())?, &job.options.interrupt)?.into())
+        })
     }
 
     fn step(

@@ -118,10 +118,11 @@ impl Results {
     }
 }
 
-/// Fails if a study's outputs would overwrite its rules or each other.
+/// Fails if a study's outputs would overwrite its rules, its tilings or each other.
 #[pyfunction]
 pub fn check_paths(
     rules: Vec<String>,
+    tilings: Vec<String>,
     db: Option<PathBuf>,
     csv: Option<PathBuf>,
     report: Option<PathBuf>,
@@ -130,6 +131,7 @@ pub fn check_paths(
         let mut paths = Paths::default();
         rules.iter().for_each(|rule| paths.reads_rule(rule));
         db.iter().try_for_each(|store| paths.writes_store(store))?;
+        tilings.iter().for_each(|tiling| paths.reads_tiling(tiling));
         csv.iter().try_for_each(|csv| paths.writes("the CSV", csv))?;
         report.iter().try_for_each(|page| paths.writes("the report", page))
     })

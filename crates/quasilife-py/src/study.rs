@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 use quasilife::{
-    Batch, Density, Ending, Error, LimitWatcher, Record, Region, Result, Rule, Setting, Store, Study, Surroundings,
-    Sweep, WholeFile,
+    Batch, Density, Ending, Error, LimitWatcher, Record, Region, Result, Setting, Store, Study, Surroundings, Sweep,
+    WholeFile,
 };
 
 use crate::call::{Watch, about, count, guarded, long, long_writing, optional_count, parse, system_failure};
@@ -63,7 +63,9 @@ impl Choices {
             Some(densities) => sweep.densities = about("density", Density::list(&densities.join(",")))?,
             None => {}
         }
-        choose(&mut sweep.rules, self.rule, |text| about("rule", Rule::named_or_loaded(text)))?;
+        let mut rules = sweep.rules.clone();
+        choose(&mut rules, self.rule, |text| about("rule", sweep.rule_named(text)))?;
+        sweep.rules = rules;
         choose(&mut sweep.symmetries, self.symmetry, |text| parse("symmetry", text))?;
         sweep.start_states = parse("start_states", &self.start_states)?;
         sweep.neighbourhood = parse("neighbourhood", &self.neighbourhood)?;
@@ -135,6 +137,11 @@ impl Plan {
             (setting.to_string(), setting.tiling().name(), setting.density().to_f64(), rule, region)
         };
         self.settings.iter().map(parts).collect()
+    }
+
+    /// For each setting, a text from which another machine can make it.
+    fn texts(&self) -> Vec<String> {
+        self.settings.iter().map(|setting| setting.tiling().attached_to(setting)).collect()
     }
 
     /// Also gives whether it finished, and warnings. Soups that were in the store already count as progress.

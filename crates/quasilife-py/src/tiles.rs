@@ -1,10 +1,17 @@
-//! The kinds of tiling, and some tiles of a pattern as the bytes of arrays.
+//! The kinds of tiling, their neighbourhood types, and some tiles of a pattern as the bytes of arrays.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use quasilife::{Address, Frame, Interrupt, Pattern, Point, Result, Tile, TileKind, TilingKind};
+use quasilife::{
+    Address, Format, Frame, Interrupt, NeighbourhoodTypes, Pattern, PictureOptions, Point, Region, Result, Tile,
+    TileKind, TilingKind, WholeFile, World,
+};
 use serde_json::{Value, json};
+
+use crate::call::{Watch, long_writing, optional, optional_count, parse};
+use crate::pattern::tiling;
 
 /// Rows of `corners` are filled up with NaN, and those of `neighbours` with -1.
 #[derive(IntoPyObject)]
@@ -75,4 +82,30 @@ pub fn tilings() -> String {
         })
     };
     TilingKind::all().map(row).collect::<Value>().to_string()
+}
+
+/// The types, as JSON.
+#[pyfunction]
+pub fn neighbourhood_types(
+    py: Python<'_>,
+    kind: (String, Option<String>),
+    neighbourhood: String,
+    tiles: Option<String>,
+    at: Option<String>,
+    picture: Option<PathBuf>,
+    watch: Watch<'_>,
+) -> PyResult<String> {
+    long_writing(py, watch, move |job| {
+        let tiling = tiling(&kind.0, kind.1.as_deref())?;
+        let site = optional("at", at.as_deref())?.unwrap_or(tiling.middle());
+        let sample = optional_count("tiles", tiles.as_deref())?.unwrap_or(NeighbourhoodTypes::USUAL_SAMPLE);
+        let world = World::new(tiling).with_neighbourhood(parse("neighbourhood", &neighbourhood)?);
+        let found = NeighbourhoodTypes::of(&world, Region::nearest(sample)?, site, &job.options.interrupt)?;
+        if let Some(path) = picture {
+            let mut file = WholeFile::create(&path)?;
+            found.write(Format::of(&path)?, &PictureOptions::default(), &mut file)?;
+            file.commit()?;
+        }
+        Ok(json!(found.types).to_string())
+    })
 }

@@ -174,21 +174,25 @@ impl Board {
         let flat = if embedded { Tiling::square() } else { tiling.clone() };
         let world = World::new(flat).with_neighbourhood(now.world().neighbourhood());
         let is_carried = plays_square_life(now.world()) && plays_square_life(&world);
+        // Tiles keep about their size on the screen.
+        let Viewport { centre, size, scale } = self.visible.viewport;
+        let scale = scale * now.world().tiling().tile_width() / tiling.tile_width();
+        let view = if embedded {
+            Viewport::new(Point::default(), size, 2.5 * scale)
+        } else {
+            Viewport::new(centre, size, scale)
+        };
         let next = if is_carried {
             now
         } else {
-            let Viewport { centre, size, scale } = self.visible.viewport;
-            let view = if embedded {
-                Viewport::new(Point::default(), size, 2.5 * scale)
-            } else {
-                Viewport::new(centre, size, scale)
-            };
             let tiles = if now.population() == 0 { Vec::new() } else { soup(&world, view, USUAL_DENSITY, seed)? };
             Pattern::new(world, now.rule().clone(), tiles)?
         };
         self.replace(if embedded { next.embedded(tiling, None)? } else { next })?;
         if is_carried || embedded {
             self.fit();
+        } else if view.scale != self.visible.viewport.scale {
+            self.aim(view);
         }
         Ok(())
     }

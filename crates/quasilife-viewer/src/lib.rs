@@ -231,7 +231,8 @@ impl Board {
             let middle = Point::default().moved([0, 1].map(|axis| low[axis].midpoint(high[axis])));
             (middle, [0, 1].map(|axis| high[axis] - low[axis]))
         });
-        let (middle, size) = self.timeline.run.extent().or(mesh).unwrap_or((Point::default(), [20.0; 2]));
+        let some_tiles = [20.0 * self.timeline.run.world().tiling().tile_width(); 2];
+        let (middle, size) = self.timeline.run.extent().or(mesh).unwrap_or((Point::default(), some_tiles));
         self.aim(self.visible.viewport.fitted(Spot::of(middle).point(), size));
     }
 

@@ -58,7 +58,7 @@ pub use object::{Catalogue, Entry, Find, Inventory, Object};
 pub use pattern::Pattern;
 pub use report::{Plot, Report, write_catalogue_page};
 pub use rule::Rule;
-pub use search::{Construction, strict_still_lifes};
+pub use search::{Construction, NeighbourhoodType, NeighbourhoodTypes, strict_still_lifes};
 pub use settle::{Fate, Journey, Limits, Measures, Trace};
 pub use soup::{Density, Setting, Soup, StartStates, Surroundings, Sweep, Symmetry};
 #[cfg(feature = "store")]

@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use quasilife::{Catalogue, Neighbourhood, Paths, Pattern, Rule, Tiling, World, strict_still_lifes};
+use quasilife::{Catalogue, Neighbourhood, Paths, Pattern, Rule, World, strict_still_lifes};
 use serde::Serialize;
 
-use crate::flags::{FolderFlags, SpeedFlags, count, tilings_help};
+use crate::flags::{FolderFlags, SpeedFlags, TilingArgument, count, tilings_help};
 use crate::results::ObjectRow;
 use crate::terminal::{print_json, table};
 
@@ -17,7 +17,7 @@ use crate::terminal::{print_json, table};
   quasilife enumerate --tiling rhomb --cells 6 -o still-lifes --format svg")]
 pub struct Arguments {
     #[arg(long, value_name = "T", default_value = "kite-dart", help = tilings_help())]
-    tiling: Tiling,
+    tiling: TilingArgument,
     /// How many live tiles
     #[arg(long, value_name = "N", value_parser = count)]
     cells: u64,
@@ -49,12 +49,14 @@ struct Enumeration<'a> {
 
 impl Arguments {
     pub fn execute(self) -> Result<()> {
-        let Arguments { tiling, cells, rule, neighbourhood, .. } = self;
+        let (tiling, mut paths) = (self.tiling.tiling()?, Paths::default());
+        self.tiling.note(&mut paths);
+        let Arguments { cells, rule, neighbourhood, .. } = self;
         let world = World::new(tiling.clone()).with_neighbourhood(neighbourhood);
         let options = self.speed.start()?;
         self.folder.check(&Pattern::new(world.clone(), rule.clone(), [])?)?;
         let found = strict_still_lifes(&world, &rule, cells.try_into()?, &options)?;
-        self.folder.write(found.iter().map(|(object, pattern)| (object, pattern)), &Paths::default(), &options)?;
+        self.folder.write(found.iter().map(|(object, pattern)| (object, pattern)), &paths, &options)?;
 
         let classes: Vec<_> = found.chunk_by(|a, b| a.0.class() == b.0.class()).collect();
         if self.json {

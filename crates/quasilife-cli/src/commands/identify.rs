@@ -4,10 +4,12 @@ use std::io;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use quasilife::{Catalogue, Limits, Neighbourhood, Paths, ReadOptions, Soup};
+use quasilife::{Catalogue, Limits, Neighbourhood, Paths, ReadOptions};
 use serde::Serialize;
 
-use crate::flags::{FolderFlags, LimitFlags, RuleArgument, SpeedFlags, imposed, load, note_pattern};
+use crate::flags::{
+    FolderFlags, LimitFlags, RuleArgument, SpeedFlags, TilingArgument, imposed, load, note_pattern, soup,
+};
 use crate::results::{ObjectRow, RunSummary, print_table};
 use crate::terminal::print_json;
 
@@ -23,7 +25,10 @@ pub struct Arguments {
     file: Option<PathBuf>,
     /// The soup with this id, in place of a file
     #[arg(long, value_name = "SOUP-ID", group = "source", conflicts_with_all = ["rule", "neighbourhood"])]
-    soup: Option<Soup>,
+    soup: Option<String>,
+    /// Move the pattern to this tiling, of which its mesh is a piece; or the file of a soup's own tiling
+    #[arg(long, value_name = "T")]
+    tiling: Option<TilingArgument>,
     /// Use this rule in place of the file's
     #[arg(long, value_name = "R", value_parser = RuleArgument::parser(ReadOptions::for_rule))]
     rule: Option<RuleArgument<ReadOptions>>,
@@ -57,11 +62,16 @@ impl Arguments {
         if let Some(rule) = &self.rule {
             rule.note(&mut paths);
         }
-        let (soup, imposed) = (self.soup.as_ref(), imposed(self.rule.as_ref(), self.neighbourhood));
-        let pattern = match soup {
+        self.tiling.iter().for_each(|tiling| tiling.note(&mut paths));
+        let soup = soup(self.soup.as_deref(), self.tiling.as_ref())?;
+        let (soup, imposed) = (soup.as_ref(), imposed(self.rule.as_ref(), self.neighbourhood));
+        let mut pattern = match soup {
             Some(soup) => soup.pattern()?,
             None => load(&self.file.context("give a pattern")?, &imposed)?.projected()?,
         };
+        if let (Some(tiling), None) = (&self.tiling, soup) {
+            pattern = tiling.receive(pattern, None, &Default::default())?;
+        }
         let usual =
             Limits::for_start(pattern.world(), pattern.rule(), pattern.population().to_u64().unwrap_or(u64::MAX));
         let limits = self.limits.applied_to(soup.map_or(usual, |soup| soup.setting().limits()))?;

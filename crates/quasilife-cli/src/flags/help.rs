@@ -2,9 +2,10 @@
 
 use quasilife::{Construction, Embedding, Tiling, TilingKind};
 
-/// Every tiling, with its aliases.
+/// Every tiling, with its aliases, and the user's own.
 pub fn tilings_help() -> String {
-    one_of(TilingKind::all().map(with_aliases).collect())
+    let own = "a file: polygons in JSON, a .vtu mesh, or a pattern or store that carries one".into();
+    one_of(TilingKind::all().map(with_aliases).chain([own]).collect())
 }
 
 /// Those that square Life can be embedded in.

@@ -1,10 +1,10 @@
-//! Where a pattern and its rule come from.
+//! Where a pattern, its rule and its tiling come from.
 
 use std::io;
 use std::path::Path;
 
-use anyhow::Result;
-use quasilife::{Neighbourhood, Paths, Pattern, ReadOptions};
+use anyhow::{Context, Result};
+use quasilife::{Interrupt, Neighbourhood, Offsets, Paths, Pattern, ReadOptions, Soup, Tiling};
 
 use crate::terminal::tell;
 
@@ -51,4 +51,44 @@ pub fn imposed(rule: Option<&RuleArgument<ReadOptions>>, neighbourhood: Option<N
     let mut options = rule.map(|given| given.rule.clone()).unwrap_or_default();
     options.neighbourhood = neighbourhood.or(options.neighbourhood);
     options
+}
+
+/// The value of `--tiling`: a name, or a file. Only a store can give more tilings than one, or none.
+#[derive(Clone)]
+pub struct TilingArgument {
+    tilings: Vec<Tiling>,
+    text: String,
+}
+
+impl std::str::FromStr for TilingArgument {
+    type Err = quasilife::Error;
+
+    fn from_str(text: &str) -> quasilife::Result<TilingArgument> {
+        Ok(TilingArgument { tilings: Tiling::all_named_or_loaded(text)?, text: text.into() })
+    }
+}
+
+impl TilingArgument {
+    pub fn tiling(&self) -> Result<Tiling> {
+        Tiling::only_one(self.tilings.clone(), &self.text).context("--tiling")
+    }
+
+    /// Notes its file as an input, if it has one.
+    pub fn note(&self, paths: &mut Paths) {
+        paths.reads_tiling(&self.text);
+    }
+
+    /// A pattern on this tiling. One that is on a tiling of this name already keeps its offsets, unless others are given.
+    pub fn receive(&self, pattern: Pattern, offsets: Option<&Offsets>, interrupt: &Interrupt) -> Result<Pattern> {
+        let own = pattern.world().tiling();
+        let is_named = self.text.parse::<Tiling>().is_ok_and(|named| named.name() == own.name());
+        let tiling = if is_named { own.clone() } else { self.tiling()? };
+        Ok(pattern.moved_to(&tiling.with_offsets(offsets)?, interrupt)?)
+    }
+}
+
+/// The value of `--soup`. `--tiling` gives its tiling, if that came from a file.
+pub fn soup(id: Option<&str>, tiling: Option<&TilingArgument>) -> Result<Option<Soup>> {
+    let tilings = tiling.map_or(&[][..], |given| &given.tilings);
+    id.map(|id| Soup::parse_on(id, tilings).context("--soup")).transpose()
 }

@@ -14,7 +14,7 @@ pub use folder::FolderFlags;
 pub use help::{
     construction_tilings_help, default_families_help, default_offsets_help, ribbon_tilings_help, tilings_help,
 };
-pub use input::{RuleArgument, imposed, load, note_pattern};
+pub use input::{RuleArgument, TilingArgument, imposed, load, note_pattern, soup};
 pub use output::{Destination, OutputFlags};
 
 use crate::signals;

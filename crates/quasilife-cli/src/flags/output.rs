@@ -4,13 +4,13 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use quasilife::{Format, Frame, Palette, Pattern, RunOptions, WholeFile, WriteOptions};
+use quasilife::{Format, Frame, NeighbourhoodTypes, Palette, Pattern, RunOptions, WholeFile, WriteOptions};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputFlags {
     /// Write to a file, in the format of its extension: .qlife, .json (a snapshot), .svg, .png, .gif, .vtu, or for
-    /// squares .rle, .mc, .cells, .lif, .life106 or .apgcode; a last .gz compresses it; - is standard output
+    /// squares .rle, .mc, .cells, .lif, .life106 or .apgcode, and for hexagons .rle; a last .gz compresses it; - is standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The format, whatever the extension; without -o, it goes to standard output
@@ -78,6 +78,16 @@ impl Destination {
     /// Fails if no pattern of this world and rule can be written here.
     pub fn check(&self, pattern: &Pattern) -> Result<()> {
         Ok(self.format.check(pattern)?)
+    }
+
+    pub fn write_types(self, types: &NeighbourhoodTypes) -> Result<()> {
+        if let Some(mut file) = self.file {
+            types.write(self.format, &self.options.picture, &mut file)?;
+            return Ok(file.commit()?);
+        }
+        let mut out = BufWriter::new(io::stdout().lock());
+        types.write(self.format, &self.options.picture, &mut out)?;
+        Ok(out.flush()?)
     }
 
     pub fn write(self, pattern: &Pattern, frame: Frame) -> Result<()> {

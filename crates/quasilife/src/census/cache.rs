@@ -14,7 +14,7 @@ static CACHE: Mutex<Vec<(CensusKey, Census)>> = Mutex::new(Vec::new());
 /// What settings must have in common to share a census.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct CensusKey {
-    tiling: &'static str,
+    tiling: String,
     neighbourhood: Neighbourhood,
     rule: Rule,
     /// Its size decides what wraps.
@@ -24,7 +24,7 @@ pub(crate) struct CensusKey {
 impl CensusKey {
     pub fn of(setting: &Setting) -> CensusKey {
         CensusKey {
-            tiling: setting.tiling.name(),
+            tiling: setting.tiling.word(),
             neighbourhood: setting.neighbourhood,
             rule: setting.rule.clone(),
             torus: (setting.surroundings == Surroundings::Torus).then_some(setting.region),

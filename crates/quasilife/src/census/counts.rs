@@ -34,7 +34,7 @@ impl Occurrences {
 
 /// The objects in the ash of some soups.
 pub(crate) struct CensusCounts {
-    /// One for each form.
+    /// One for each form, or on a tiling from a file perhaps several.
     pub objects: Vec<(Arc<Object>, Occurrences)>,
     /// Those that touch a boundary or wrap a torus.
     pub at_edge: Option<Occurrences>,

@@ -5,11 +5,11 @@ use std::num::NonZero;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::Point;
 use crate::object::EdgeDetector;
 use crate::soup::SoupSite;
 use crate::tiling::FRACTION_BITS;
 use crate::tiling::{Index, Patch};
+use crate::{Point, Tile, Tiling};
 
 /// The most neighbours in a [`Corona`].
 pub(super) const MAX_CORONA: usize = 12;
@@ -19,6 +19,22 @@ pub(super) const MAX_CORONA: usize = 12;
 pub(super) struct ShapeNumbers {
     tiles: FxHashMap<SmallVec<[[i64; 2]; 4]>, u32>,
     coronas: FxHashMap<SmallVec<[[i32; 3]; MAX_CORONA + 1]>, NonZero<u32>>,
+}
+
+impl ShapeNumbers {
+    /// A file's tiles may be nearly alike and yet differ, so there each of its polygons has a number of its own.
+    fn of_tile(&mut self, tiling: &Tiling, tile: &Tile, centre: Point) -> u32 {
+        if tiling.geometry().mesh().is_some() {
+            return tile.address().x as u32;
+        }
+        if tiling.geometry().periodic().is_some() {
+            return tile.address().part;
+        }
+        let mut corners: SmallVec<_> = tile.corners().iter().map(|&corner| fine(corner - centre).map(coarse)).collect();
+        corners.sort_unstable();
+        let next = self.tiles.len() as u32;
+        *self.tiles.entry(corners).or_insert(next)
+    }
 }
 
 /// What the census knows of the tiles of one patch.
@@ -82,11 +98,7 @@ impl PatchGeometry {
     fn add_tile(&mut self, shapes: &mut ShapeNumbers, patch: &Patch, tile: Index) -> TileGeometry {
         let geometry = patch.world().tiling().tile(patch.address(tile)).expect("a patch holds real tiles");
         let centre = geometry.centre();
-        let mut corners: SmallVec<_> =
-            geometry.corners().iter().map(|&corner| fine(corner - centre).map(coarse)).collect();
-        corners.sort_unstable();
-        let next = shapes.tiles.len() as u32;
-        let shape = *shapes.tiles.entry(corners).or_insert(next);
+        let shape = shapes.of_tile(patch.world().tiling(), &geometry, centre);
         let touches_boundary = self.edges.touches(patch, tile);
         self.tiles.resize(patch.len(), None);
         *self.tiles[tile].insert(TileGeometry { place: fine(centre - self.origin), shape, touches_boundary })

@@ -26,7 +26,7 @@ use crate::object::{Apgcodes, Cycle, Separator, Specimen, runs_alone};
 use crate::settle::Ash;
 use crate::soup::SoupSite;
 use crate::tiling::{Index, Patch};
-use crate::{Object, Result, Rule, RunOptions};
+use crate::{Interrupt, Object, Result, Rule, RunOptions, World};
 
 /// When the keys hold more numbers than this, all are forgotten.
 const MAX_KEY_NUMBERS: usize = 8_000_000;
@@ -62,6 +62,7 @@ pub(crate) struct Census {
     by_key: FxHashMap<Box<[u32]>, Label>,
     by_apgcode: FxHashMap<String, Label>,
     by_form: FxHashMap<String, Label>,
+    by_description: FxHashMap<Object, Label>,
     /// How many numbers `by_key` holds.
     key_numbers: usize,
     shapes: ShapeNumbers,
@@ -237,6 +238,9 @@ impl Census {
     #[cold]
     fn describe(&mut self, patch: &Patch, rule: &Rule, cycle: &Cycle, members: &[u32]) -> Label {
         let specimen = Specimen::new(patch, cycle, members);
+        if patch.world().tiling().is_from_file() {
+            return self.describe_on_own_tiling(patch.world(), rule, &specimen);
+        }
         let form = specimen.form();
         match self.by_form.get(&form) {
             Some(&label) => label,
@@ -244,10 +248,33 @@ impl Census {
         }
     }
 
+    /// A file's coordinates are rough, so two objects of one form may differ a little in the rest of their descriptions. Each
+    /// description has its own label, and tallies choose among them. So nothing depends on which was met first.
+    fn describe_on_own_tiling(&mut self, world: &World, rule: &Rule, specimen: &Specimen) -> Label {
+        let rough = Object::with_form(world, rule, specimen, specimen.form());
+        if let Some(&label) = self.by_description.get(&rough) {
+            return label;
+        }
+        let object = match world.tiling().geometry().mesh() {
+            // Forms are seen from above, where different objects on a surface in space can look alike.
+            Some(mesh) if !mesh.is_flat() => Some(rough.clone().with_class_in_form()),
+            Some(_) => Object::on_mesh(world, rule, specimen, &Interrupt::default()).ok(),
+            None => None,
+        };
+        let label = self.new_label(object.unwrap_or_else(|| rough.clone()));
+        self.by_description.insert(rough, label);
+        label
+    }
+
     fn label_of(&mut self, object: Object) -> Label {
-        *self.by_form.entry(object.form().into()).or_insert_with(|| {
-            self.forms.push((Arc::new(object), None));
-            Label::Form(self.forms.len() as u32 - 1)
-        })
+        let form = object.form().to_owned();
+        let label = self.by_form.get(&form).copied().unwrap_or_else(|| self.new_label(object));
+        self.by_form.insert(form, label);
+        label
+    }
+
+    fn new_label(&mut self, object: Object) -> Label {
+        self.forms.push((Arc::new(object), None));
+        Label::Form(self.forms.len() as u32 - 1)
     }
 }

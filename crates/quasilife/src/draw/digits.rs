@@ -10,7 +10,7 @@ enum Part {
 use Part::{Arc, To};
 
 /// Each digit is one stroke.
-const DIGITS: [&[Part]; 10] = [
+static DIGITS: [&[Part]; 10] = [
     &[Arc([3.0, 5.0], [2.9, 5.0], [0.0, 360.0])],
     &[To(1.2, 2.0), To(3.6, 0.0), To(3.6, 10.0)],
     &[Arc([3.0, 2.7], [2.7, 2.7], [195.0, 400.0]), To(0.2, 10.0), To(5.9, 10.0)],
@@ -23,18 +23,38 @@ const DIGITS: [&[Part]; 10] = [
     &[Arc([1.4, 3.4], [4.5, 6.6], [95.0, 0.0]), Arc([3.0, 3.0], [2.9, 3.0], [0.0, 360.0])],
 ];
 
+const POINT: &[&[Part]] = &[&[Arc([3.0, 9.7], [0.3, 0.3], [0.0, 360.0])]];
+const PERCENT: &[&[Part]] = &[
+    &[Arc([1.3, 1.9], [1.4, 1.9], [0.0, 360.0])],
+    &[To(7.0, 0.0), To(0.6, 10.0)],
+    &[Arc([6.3, 8.1], [1.4, 1.9], [0.0, 360.0])],
+];
+
+/// Any other character is a blank.
+fn strokes_of(character: u8) -> &'static [&'static [Part]] {
+    match character {
+        b'0'..=b'9' => std::slice::from_ref(&DIGITS[usize::from(character - b'0')]),
+        b'.' => POINT,
+        b'%' => PERCENT,
+        _ => &[],
+    }
+}
+
 /// From one digit to the next, in heights.
 pub(super) const PITCH: f64 = 0.85;
 /// The width of the pen, in heights.
 pub(super) const PEN: f64 = 0.12;
 
-/// The strokes of some digits, the middle of whose top is at `top`.
+/// The strokes of some numbers, the middle of whose top is at `top`.
 pub(super) fn strokes(digits: &str, top: [f64; 2], height: f64) -> impl Iterator<Item = Vec<[f64; 2]>> {
     const SEGMENTS: u32 = 24;
-    digits.bytes().enumerate().map(move |(place, digit)| {
+    let characters = digits.bytes().enumerate();
+    let strokes =
+        characters.flat_map(|(place, character)| strokes_of(character).iter().map(move |&parts| (place, parts)));
+    strokes.map(move |(place, parts)| {
         let left = top[0] + height * (PITCH * (place as f64 - (digits.len() - 1) as f64 / 2.0) - 0.3);
         let mut points = Vec::new();
-        for part in DIGITS[usize::from(digit - b'0')] {
+        for part in parts {
             match *part {
                 To(x, y) => points.push([x, y]),
                 Arc([x, y], [across, down], [from, to]) => points.extend((0..=SEGMENTS).map(|segment| {

@@ -11,7 +11,7 @@ use crate::{Address, Pattern, Point, Result, Tile};
 
 /// With more tiles than this in view, a picture shows only pixels.
 const MAX_POLYGONS: f64 = 300_000.0;
-/// So it does with fewer pixels than this to an edge.
+/// So it does with fewer pixels than this across a tile.
 const MIN_SCALE: f64 = 2.0;
 
 /// How a picture looks.
@@ -110,7 +110,7 @@ impl Picture {
             }
             shown.into_iter().filter_map(|tile| tiling.tile(tile)).for_each(|tile| picture.add_tile(pattern, &tile));
         } else {
-            let mut pixels = Pixels::new(picture.view);
+            let mut pixels = Pixels::new(picture.view, pattern);
             match pattern.body() {
                 Body::Tree(tree) => pixels.add_tree(tree)?,
                 Body::List(_) => pixels.add_tiles(pattern, &pattern.shown_tiles()?),
@@ -122,13 +122,23 @@ impl Picture {
 
     /// Just the given tiles of a pattern.
     pub fn of_tiles(pattern: &Pattern, addresses: &[Address], options: &PictureOptions) -> Picture {
-        let tiles = || addresses.iter().filter_map(|&address| pattern.world().tiling().tile(address));
-        let mut picture =
-            Picture::blank(pattern, Extent::of_tiles(tiles()).widened(0.3), addresses.len() as f64, options);
+        let extent = Extent::of_tiles(addresses.iter().filter_map(|&address| pattern.world().tiling().tile(address)));
+        Picture::of_tiles_within(pattern, addresses, extent.widened(0.3), options)
+    }
+
+    /// The same, in a rectangle that holds them.
+    pub(super) fn of_tiles_within(
+        pattern: &Pattern,
+        addresses: &[Address],
+        extent: Extent,
+        options: &PictureOptions,
+    ) -> Picture {
+        let mut picture = Picture::blank(pattern, extent, addresses.len() as f64, options);
         if picture.edge_width > 0.0 {
-            tiles().for_each(|tile| picture.add_tile(pattern, &tile));
+            let tiles = addresses.iter().filter_map(|&address| pattern.world().tiling().tile(address));
+            tiles.for_each(|tile| picture.add_tile(pattern, &tile));
         } else {
-            let mut pixels = Pixels::new(picture.view);
+            let mut pixels = Pixels::new(picture.view, pattern);
             pixels.add_tiles(pattern, addresses);
             picture.add_pixels(pattern, &pixels);
         }
@@ -137,8 +147,9 @@ impl Picture {
 
     fn blank(pattern: &Pattern, extent: Extent, tiles: f64, options: &PictureOptions) -> Picture {
         let view = View::new(extent, options.size);
-        let shows_tiles = tiles <= MAX_POLYGONS && view.scale >= MIN_SCALE;
-        let edge_width = if shows_tiles { view.scale / 28.0 } else { 0.0 };
+        let tile_pixels = view.scale * pattern.world().tiling().tile_width();
+        let shows_tiles = tiles <= MAX_POLYGONS && tile_pixels >= MIN_SCALE;
+        let edge_width = if shows_tiles { tile_pixels / 28.0 } else { 0.0 };
         Picture { edge_width, ..Picture::plain(pattern, view, options.palette) }
     }
 
@@ -178,19 +189,22 @@ impl Picture {
 /// For each pixel, the state of a tile there: one that is not dead if there is one.
 struct Pixels {
     view: View,
+    /// How many pixels wide a tile is.
+    tile_width: f64,
     states: Vec<Option<u8>>,
 }
 
 impl Pixels {
-    fn new(view: View) -> Pixels {
-        Pixels { view, states: vec![None; view.pixels().iter().product::<u32>() as usize] }
+    fn new(view: View, pattern: &Pattern) -> Pixels {
+        let tile_width = view.scale * pattern.world().tiling().tile_width();
+        Pixels { view, tile_width, states: vec![None; view.pixels().iter().product::<u32>() as usize] }
     }
 
     /// Marks a square of the size of a tile, or a pixel if that is larger.
     fn mark(&mut self, centre: [f64; 2], state: u8) {
         let size = self.view.pixels().map(|size| size as usize);
         let [columns, rows] = [0, 1].map(|axis| {
-            let [first, end] = [-0.5, 0.5].map(|side| (centre[axis] + side * self.view.scale).round() as usize);
+            let [first, end] = [-0.5, 0.5].map(|side| (centre[axis] + side * self.tile_width).round() as usize);
             first.min(size[axis] - 1)..end.max(first + 1).min(size[axis])
         });
         for y in rows {

@@ -31,6 +31,13 @@ impl Paths {
         }
     }
 
+    /// Notes the file that a tiling's text names, if it names one.
+    pub fn reads_tiling(&mut self, text: &str) {
+        if Path::new(text).is_file() {
+            self.reads("the tiling", text);
+        }
+    }
+
     /// Notes a store that is only read, with the files that stand beside it while another job writes to it.
     pub fn reads_store(&mut self, path: impl AsRef<Path>) {
         for (role, file) in files_of_store(path.as_ref()) {

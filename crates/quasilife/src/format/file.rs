@@ -4,17 +4,35 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use super::square::RuleLetter;
 use super::{Format, Loaded, ReadOptions, is_gzip, square};
-use crate::{Error, Pattern, Result, Rule, WholeFile, WriteOptions};
+use crate::{Error, Neighbourhood, Pattern, Result, Rule, Sweep, Tiling, WholeFile, WriteOptions};
+
+fn split_letter_unless_file(name: &str) -> (&str, Option<RuleLetter>) {
+    if Path::new(name).is_file() { (name, None) } else { square::split_letter(name) }
+}
+
+impl Sweep {
+    /// A rule for these tilings, as [`Rule::named_or_loaded`] gives it. On hexagons it may end in Golly's `H`.
+    #[doc(hidden)]
+    pub fn rule_named(&self, text: &str) -> Result<Rule> {
+        match split_letter_unless_file(text.trim()) {
+            (name, Some(RuleLetter::Hexagonal)) if self.tilings.iter().all(Tiling::is_hexagonal) => name.parse(),
+            _ => Rule::named_or_loaded(text),
+        }
+    }
+}
 
 impl ReadOptions {
     /// The options that impose a rule, and a grid if one follows it as in Golly: `B3/S23:T30,20` or `B3/S23:P30,20`.
-    /// A last `V`, as in `B13/S012V`, imposes edge neighbours. The rule may be a file's, as for [`Rule::named_or_loaded`].
+    /// A last `V`, as in `B13/S012V`, imposes edge neighbours, and a last `H` takes square cells as hexagons.
+    /// The rule may be a file's, as for [`Rule::named_or_loaded`].
     pub fn for_rule(text: &str) -> Result<ReadOptions> {
         let (name, boundary) = if Path::new(text).is_file() { (text, None) } else { square::split_grid(text)? };
-        let (name, neighbourhood) =
-            if Path::new(name).is_file() { (name, None) } else { square::split_neighbourhood(name) };
-        Ok(ReadOptions { rule: Some(Rule::named_or_loaded(name)?), neighbourhood, boundary })
+        let (name, letter) = split_letter_unless_file(name);
+        let neighbourhood = (letter == Some(RuleLetter::VonNeumann)).then_some(Neighbourhood::Edge);
+        let is_hexagonal = letter == Some(RuleLetter::Hexagonal);
+        Ok(ReadOptions { rule: Some(Rule::named_or_loaded(name)?), neighbourhood, boundary, is_hexagonal })
     }
 
     /// Reads a file in any format that quasilife knows.

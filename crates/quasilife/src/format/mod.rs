@@ -8,6 +8,7 @@ mod qlife;
 mod reading;
 mod snapshot;
 mod square;
+mod tiling_file;
 mod trace;
 mod vtu;
 mod writing;

@@ -4,10 +4,11 @@ use std::io::Read;
 use std::str::FromStr;
 
 use super::excerpt::excerpt;
+use super::tiling_file::is_snapshot;
 use super::{qlife, snapshot, square, vtu};
 use crate::foreign::foreign_kind;
 use crate::source::{Source, after};
-use crate::{Boundary, Error, Neighbourhood, Pattern, Result, Rule};
+use crate::{Boundary, Error, Neighbourhood, Pattern, Result, Rule, Tiling, World};
 
 /// The most bytes in a file that is read, before or after it is unpacked.
 const MAX_BYTES: u64 = 1 << 30;
@@ -30,6 +31,8 @@ pub struct ReadOptions {
     pub neighbourhood: Option<Neighbourhood>,
     /// Where the world ends.
     pub boundary: Option<Boundary>,
+    /// Whether the rule ended in H, which in Golly makes the cells hexagons.
+    pub(super) is_hexagonal: bool,
 }
 
 /// What came of reading a file.
@@ -45,6 +48,9 @@ pub struct Loaded {
 impl ReadOptions {
     /// A pattern that is already in hand, with these options' rule, neighbourhood and boundary.
     pub fn imposed_on(&self, mut pattern: Pattern) -> Result<Pattern> {
+        if self.is_hexagonal && !pattern.world().tiling().is_hexagonal() {
+            pattern = square::as_hexagons(&pattern)?;
+        }
         if let Some(neighbourhood) = self.neighbourhood {
             pattern = pattern.with_neighbourhood(neighbourhood);
         }
@@ -62,22 +68,12 @@ impl ReadOptions {
 
     /// Reads the bytes of a file in any format that quasilife knows, gzipped or not.
     pub fn read(&self, source: impl Read) -> Result<Loaded> {
-        let mut bytes = read_all(source)?;
-        let unpacked = match niffler::get_reader(Box::new(&bytes[..])) {
-            Ok((_, niffler::Format::No)) | Err(niffler::Error::FileTooShort) => None,
-            Ok((reader, _)) => Some(read_all(reader).map_err(|cause| match cause {
-                Error::Io(cause) => Error::Invalid(format!("the gzip data is damaged: {cause}")),
-                other => other,
-            })?),
-            Err(_) => return Err(Error::Unsupported("the only compression that is supported is gzip".into())),
-        };
-        bytes = unpacked.unwrap_or(bytes);
+        let bytes = unpacked(source)?;
         self.parse(&encoding_rs::UTF_8.decode(&bytes).0, &bytes)
     }
 
-    fn parse(&self, text: &str, bytes: &[u8]) -> Result<Loaded> {
-        // Files from DOS end in a Ctrl-Z.
-        let source = Source(text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}'));
+    pub(super) fn parse(&self, text: &str, bytes: &[u8]) -> Result<Loaded> {
+        let source = source_of(text);
         let error = match self.parse_whole(source, bytes) {
             Ok(loaded) => return Ok(loaded),
             Err(error) => error,
@@ -95,6 +91,10 @@ impl ReadOptions {
     fn parse_whole(&self, source: Source, bytes: &[u8]) -> Result<Loaded> {
         let rule = self.rule.as_ref();
         let (pattern, warnings) = match source.filled_lines().find(|line| !line.starts_with('#')) {
+            Some(line) if line.starts_with('{') && source.0.contains("\"polygons\"") && !is_snapshot(source.0) => {
+                let world = World::new(Tiling::from_description(source.0)?);
+                (Pattern::new(world, Rule::default(), [])?, Vec::new())
+            }
             Some(line) if line.starts_with('{') => (snapshot::read(source.0, rule)?, Vec::new()),
             Some(line) if after(qlife::SIGNATURE, line).is_some() => (qlife::read(source.0, rule)?, Vec::new()),
             Some(line) if line.starts_with('<') => vtu::read(source, bytes, rule)?,
@@ -102,6 +102,25 @@ impl ReadOptions {
         };
         Ok(Loaded { pattern: self.imposed_on(pattern)?, warnings })
     }
+}
+
+/// The bytes of a file, gzipped or not.
+pub(super) fn unpacked(source: impl Read) -> Result<Vec<u8>> {
+    let bytes = read_all(source)?;
+    let unpacked = match niffler::get_reader(Box::new(&bytes[..])) {
+        Ok((_, niffler::Format::No)) | Err(niffler::Error::FileTooShort) => None,
+        Ok((reader, _)) => Some(read_all(reader).map_err(|cause| match cause {
+            Error::Io(cause) => Error::Invalid(format!("the gzip data is damaged: {cause}")),
+            other => other,
+        })?),
+        Err(_) => return Err(Error::Unsupported("the only compression that is supported is gzip".into())),
+    };
+    Ok(unpacked.unwrap_or(bytes))
+}
+
+pub(super) fn source_of(text: &str) -> Source<'_> {
+    // Files from DOS end in a Ctrl-Z.
+    Source(text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}'))
 }
 
 fn read_all(source: impl Read) -> Result<Vec<u8>> {

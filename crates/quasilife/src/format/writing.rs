@@ -1,10 +1,10 @@
-//! Writing a pattern or a trace in the format that is asked for.
+//! Writing a pattern, a trace or some neighbourhood types in the format that is asked for.
 
 use std::io::{self, Write};
 
 use crate::draw::{Panels, Picture, write_gif};
 use crate::format::{Format, TraceFormat, qlife, snapshot, square, trace, vtu};
-use crate::{Frame, Interrupt, Pattern, Result, Trace, WriteOptions};
+use crate::{Error, Frame, Interrupt, NeighbourhoodTypes, Pattern, PictureOptions, Result, Trace, WriteOptions};
 
 /// A destination that refuses more once a job is interrupted.
 struct Interruptible<'a> {
@@ -53,6 +53,17 @@ impl Pattern {
             | Format::Life105
             | Format::Life106
             | Format::Apgcode => Ok(out.write_all(square::write(format, &self.projected()?)?.as_bytes())?),
+        }
+    }
+}
+
+impl NeighbourhoodTypes {
+    /// Draws each type as a live tile among its neighbours, over their number and its share. The format is SVG or PNG.
+    pub fn write(&self, format: Format, options: &PictureOptions, out: &mut dyn Write) -> Result<()> {
+        match format {
+            Format::Svg => Picture::of_types(self, options)?.write_svg(out),
+            Format::Png => Picture::of_types(self, options)?.write_png(out),
+            _ => Err(Error::Unsupported(format!("neighbourhood types are drawn as svg or png, not as {format}"))),
         }
     }
 }

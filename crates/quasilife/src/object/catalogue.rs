@@ -196,7 +196,8 @@ fn loop_name(object: &Object) -> Option<String> {
 impl Pattern {
     /// An object alone, at the first site where it fits, searching outwards from a place. It is given by a name, code, class
     /// or form from the catalogue, by an apgcode or by its [word](Object::word). `tiling` chooses among entries by their
-    /// kind of tiling, and `offsets` picks one tiling of that kind in place of its own.
+    /// kind of tiling, and `offsets` picks one tiling of that kind in place of its own. The word of an object on a
+    /// periodic tiling from a file needs that tiling.
     ///
     /// ```
     /// use quasilife::{Pattern, RunOptions, Site};
@@ -225,9 +226,8 @@ impl Pattern {
                 return Err(invalid!("{} is ambiguous; choose from {}", quoted(text), candidates.join(", ")));
             }
         };
-        let own = word.parse::<Word>()?.world;
-        let tiling = tiling.unwrap_or(own.tiling());
-        let tiling = Tiling::new(tiling.name(), offsets.or(tiling.offsets()))?;
+        let own = Word::parse(word, tiling)?.world;
+        let tiling = tiling.unwrap_or(own.tiling()).with_offsets(offsets)?;
         Ok(Pattern::from_word(word, Some(&tiling), near.point(), &options.interrupt)?.with_notes(name, [""; 0]))
     }
 }

@@ -4,8 +4,8 @@
 pub(super) mod tests;
 
 use super::Cycle;
-use super::placement::{Placement, TileFinder};
-use super::specimen::Specimen;
+use super::placement::{Placement, TOLERANCE, TileFinder};
+use super::specimen::{FORM_SCHEME, Specimen, identifier};
 use super::trial::Trial;
 use super::word::{Code, Sketch, Spelling, Word};
 use crate::pattern::apgcode::{self, Motion};
@@ -66,25 +66,19 @@ impl Object {
             motion: Motion::Stationary,
             class: specimen.class(),
             form,
-            word: Some(Word { world: world.clone(), rule: rule.clone(), shape }.to_string()),
+            word: has_words(world.tiling())
+                .then(|| Word { world: world.clone(), rule: rule.clone(), shape }.to_string()),
             trivial: timelines.iter().all(|timeline| timeline.len() as u64 != period),
             changes: timelines.iter().map(changes).sum(),
             rotor: timelines.iter().filter(|timeline| timeline.len() > 1).count() as u64,
         }
     }
 
-    /// The object that some members of a cycle on a mesh make. A mesh has only rough coordinates, so if it is a piece of a
+    /// The object that a specimen on a mesh is. A mesh has only rough coordinates, so if it is a piece of a
     /// known tiling, this is the description of the same tiles there.
-    pub(super) fn on_mesh(
-        patch: &Patch,
-        rule: &Rule,
-        cycle: &Cycle,
-        members: &[u32],
-        interrupt: &Interrupt,
-    ) -> Result<Object> {
-        let (mesh, specimen) = (patch.world(), Specimen::new(patch, cycle, members));
-        let rough = Object { word: None, ..Object::from_specimen(mesh, rule, &specimen) };
-        let (code, sketch) = code_and_sketch(mesh.tiling(), &specimen);
+    pub(crate) fn on_mesh(mesh: &World, rule: &Rule, specimen: &Specimen, interrupt: &Interrupt) -> Result<Object> {
+        let rough = Object::from_specimen(mesh, rule, specimen);
+        let (code, sketch) = code_and_sketch(mesh.tiling(), specimen);
         let are_squares = specimen.tiles.iter().all(|tile| tile.kind() == TileKind::Square);
         let tiling = Code::parse(&rough.code).map(|(_, tiling)| tiling.clone());
         let Some(tiling) = tiling.or(are_squares.then(Tiling::square)) else { return Ok(rough) };
@@ -98,6 +92,11 @@ impl Object {
             Placement::Found(exact) => Ok(exact),
             _ => Ok(rough),
         }
+    }
+
+    /// This object, with a form that it shares only with objects of its class.
+    pub(crate) fn with_class_in_form(self) -> Object {
+        Object { form: identifier(FORM_SCHEME, [&*self.form, &self.class].concat().as_bytes()), ..self }
     }
 
     /// The object on the square grid that has an apgcode.
@@ -128,7 +127,8 @@ impl Object {
     }
 
     /// One shell-safe word that rebuilds it, with its kind of tiling and its rule. It is the same for every occurrence of
-    /// the form. Only an object that needs a particular mesh has none.
+    /// the form. An object that needs a particular mesh has none, nor has one on a tiling from a file whose tiles are
+    /// very unequal.
     pub fn word(&self) -> Option<&str> {
         self.word.as_deref()
     }
@@ -153,11 +153,17 @@ impl Object {
         self.rotor
     }
 
-    /// It alone, at a site near the origin of its tiling.
+    /// It alone, at a site near the origin of its tiling. On a tiling from a file, use [`Pattern::from_object`].
     pub fn pattern(&self) -> Result<Pattern> {
-        let word = self.word().ok_or_else(|| Error::Unsupported(format!("{} needs its own mesh", self.code)))?;
+        let word = self.word().ok_or_else(|| Error::Unsupported(format!("{} needs its own tiling", self.code)))?;
         Pattern::from_word(word, None, Point::default(), &Interrupt::default())
     }
+}
+
+/// Whether a sketch is enough to find tiles in a tiling.
+fn has_words(tiling: &Tiling) -> bool {
+    let geometry = tiling.geometry();
+    geometry.mesh().is_none() && geometry.periodic().is_none_or(|periodic| periodic.closest_centres() > 2.0 * TOLERANCE)
 }
 
 fn code_and_sketch(tiling: &Tiling, specimen: &Specimen) -> (Code, Sketch) {

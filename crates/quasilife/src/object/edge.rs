@@ -3,7 +3,7 @@
 
 use super::Cycle;
 use crate::tiling::{Index, Patch};
-use crate::{Address, Boundary, Neighbourhood, Point, Tiling, World};
+use crate::{Address, Boundary, World};
 
 /// Tells which tiles of a world lie at its edge.
 pub(crate) struct EdgeDetector {
@@ -19,7 +19,7 @@ impl EdgeDetector {
     /// Whether a complete tile of a patch lacks some of its neighbours.
     pub fn touches(&mut self, patch: &Patch, tile: Index) -> bool {
         let (world, address) = (patch.world(), patch.address(tile));
-        if world.tiling().geometry().mesh().is_some() && is_on_rim(world.tiling(), address) {
+        if world.tiling().geometry().mesh().is_some_and(|mesh| mesh.is_on_rim(address)) {
             return true;
         }
         if world.boundary() == Boundary::Open {
@@ -65,14 +65,4 @@ fn cut(places: impl Iterator<Item = i64>, side: i64) -> Option<i64> {
     places.sort_unstable();
     places.push(places[0] + side);
     places.windows(2).find(|pair| pair[1] - pair[0] > 2).map(|pair| pair[1])
-}
-
-/// Whether a corner of a mesh's tile is the end of an edge that only one tile has.
-fn is_on_rim(mesh: &Tiling, address: Address) -> bool {
-    let mut tiles = Vec::from_iter(mesh.tile(address));
-    mesh.geometry().list_neighbours(address, Neighbourhood::Vertex, &mut |other| tiles.extend(mesh.tile(other)));
-    let edges: Vec<[Point; 2]> = tiles.iter().flat_map(|tile| tile.edges()).map(Into::into).collect();
-    let is_single =
-        |&[a, b]: &[Point; 2]| edges.iter().filter(|&&other| other == [a, b] || other == [b, a]).count() < 2;
-    edges.iter().filter(|edge| edge.iter().any(|end| tiles[0].corners().contains(end))).any(is_single)
 }

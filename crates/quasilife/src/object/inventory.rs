@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::{Apgcodes, Cycle, EdgeDetector, Object, Separator};
+use super::{Apgcodes, Cycle, EdgeDetector, Object, Separator, Specimen};
 use crate::error::invalid;
 use crate::settle::plane::PlaneAsh;
 use crate::settle::{Ash, Outcome};
@@ -101,7 +101,7 @@ fn of_cycle(
         let is_clear = !members.iter().any(|&member| edges.touches(&patch, cycle.tile(member)));
         let object = match world.tiling().geometry().mesh() {
             _ if !is_clear => None,
-            Some(_) => Some(Object::on_mesh(&patch, rule, &cycle, members, interrupt)?),
+            Some(_) => Some(Object::on_mesh(world, rule, &Specimen::new(&patch, &cycle, members), interrupt)?),
             None => edges
                 .lay_flat(&patch, &cycle, members, |patch, cycle, members| Object::new(patch, rule, cycle, members)),
         };

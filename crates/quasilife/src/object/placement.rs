@@ -1,13 +1,15 @@
 //! Finding a site where an object fits.
 //!
 //! Its sketch is tried in every pose on every tile, outwards from a point. Where all its marks fall on tiles, those are run:
-//! the dead tiles round them differ from site to site, and decide whether the object lives there. Every patch of a Penrose
-//! tiling recurs within a few of its own diameters of any point, so the search is short: it ends when it has seen
+//! the dead tiles round them differ from site to site, and decide whether the object lives there. Every patch of these
+//! tilings recurs within some multiple of its own width of any point, so the search is short: it ends when it has seen
 //! every patch as wide as its trials have spread, since no other site could turn out differently.
+
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::pose::{Pose, distance};
+use super::pose::Pose;
 use super::specimen::Specimen;
 use super::trial::{MAX_TRIAL_WORK, Trial};
 use super::word::{Code, SKETCH_STEPS, Sketch};
@@ -15,14 +17,12 @@ use crate::error::{invalid, quoted};
 use crate::tiling::Chunk;
 use crate::{Address, Error, Point, Result, Tiling};
 
-/// The farthest that a site is looked for, in edges.
-const MAX_RADIUS: f64 = 2000.0;
 /// A search gives up after so much [work](Trial::work) in all its trials: Goucher's
 /// loop of 2,780 tiles, which is rare, takes 73 million.
 const MAX_WORK: u64 = 200_000_000;
 
 /// How far a tile's centre can be from its mark in a sketch.
-const TOLERANCE: f64 = 0.75 / SKETCH_STEPS;
+pub(super) const TOLERANCE: f64 = 0.75 / SKETCH_STEPS;
 
 /// Finds tiles by their centres.
 pub(crate) struct TileFinder<'a> {
@@ -51,25 +51,35 @@ impl<'a> TileFinder<'a> {
         })
     }
 
+    /// The tile whose centre is nearest a mark, if that is near enough.
     pub fn tile_at(&mut self, mark: Point) -> Option<Address> {
         let [left, right] = [-TOLERANCE, TOLERANCE].map(|by| mark.moved([by, 0.0]).x);
         let rows = mark.moved([0.0, -TOLERANCE]).y..mark.moved([0.0, TOLERANCE]).y;
-        Chunk::covering(mark, [TOLERANCE; 2]).find_map(|chunk| {
+        let (mut nearest, mut least) = (None, TOLERANCE);
+        for chunk in Chunk::covering(mark, [TOLERANCE; 2]) {
             let tiles = self.tiles(chunk);
             let column = tiles[tiles.partition_point(|(centre, _)| centre.x < left)..].iter();
-            let mut column = column.take_while(|(centre, _)| centre.x < right);
-            let is_marked = |centre: Point| rows.contains(&centre.y) && distance(centre, mark) < TOLERANCE;
-            column.find(|&&(centre, _)| is_marked(centre)).map(|&(_, address)| address)
-        })
+            for &(centre, address) in column.take_while(|(centre, _)| centre.x < right) {
+                if rows.contains(&centre.y) && centre.distance_to(mark) < least {
+                    (nearest, least) = (Some(address), centre.distance_to(mark));
+                }
+            }
+        }
+        nearest
+    }
+
+    /// The distances that a search outwards takes next.
+    pub fn ring_after(last: Range<f64>) -> Range<f64> {
+        last.end..last.end + (last.end + 2.0).min(Chunk::SIDE as f64)
     }
 
     /// The tiles whose distances from a point lie in a range, nearest first.
-    fn ring(&mut self, middle: Point, distances: std::ops::Range<f64>) -> Vec<Address> {
+    pub fn ring(&mut self, middle: Point, distances: Range<f64>) -> Vec<Address> {
         let reach = distances.start - Chunk::SIDE as f64..distances.end + Chunk::SIDE as f64;
         let mut ring = Vec::new();
         for chunk in Chunk::covering(middle, [distances.end; 2]) {
-            if reach.contains(&distance(chunk.middle(), middle)) {
-                let tiles = self.tiles(chunk).iter().map(|&(centre, address)| (distance(centre, middle), address));
+            if reach.contains(&chunk.middle().distance_to(middle)) {
+                let tiles = self.tiles(chunk).iter().map(|&(centre, address)| (centre.distance_to(middle), address));
                 ring.extend(tiles.filter(|(distance, _)| distances.contains(distance)));
             }
         }
@@ -92,13 +102,14 @@ impl<'a> TileFinder<'a> {
         // is true, and the most that any trial has.
         let mut spread =
             marks.iter().map(|&([x, y], _)| f64::from(x).hypot(y.into()) / SKETCH_STEPS).fold(0.0, f64::max);
-        let claimed = spread + code.tiles.saturating_sub(code.population) as f64;
-        let factor = self.tiling.kind().site_search;
-        let radius = |spread: f64| (factor * (claimed + 8.0).min(2.0 * (spread + 4.0))).min(MAX_RADIUS).ceil();
-        let mut inner = 0.0;
-        while inner < radius(spread) {
-            let outer = inner + (inner + 2.0).min(Chunk::SIDE as f64);
-            for anchor in self.ring(near, inner..outer) {
+        let (tiling, tile_width) = (self.tiling, self.tiling.tile_width());
+        let claimed = spread + code.tiles.saturating_sub(code.population) as f64 * tile_width;
+        let width = |spread: f64| (claimed + 8.0 * tile_width).min(2.0 * (spread + 4.0 * tile_width));
+        let radius = |spread: f64| tiling.recurs_within(width(spread)).ceil();
+        let mut distances = 0.0..0.0;
+        while distances.end < radius(spread) {
+            distances = TileFinder::ring_after(distances);
+            for anchor in self.ring(near, distances.clone()) {
                 trial.interrupt.check()?;
                 let anchor = self.tiling.tile(anchor).expect("the tiling listed it");
                 for pose in Pose::all_on(&anchor) {
@@ -114,7 +125,6 @@ impl<'a> TileFinder<'a> {
                     spread = spread.max(trial.spread_from(anchor.centre()));
                 }
             }
-            inner = outer;
         }
         Ok(Placement::NowhereWithin(radius(spread)))
     }

@@ -35,7 +35,7 @@ impl Pose {
     pub fn outermost<'a>(tiles: &[&'a Tile]) -> impl Iterator<Item = Pose> + use<'a> {
         let centres: Vec<_> = tiles.iter().map(|tile| tile.centre()).collect();
         let middle = Point::mean(&centres);
-        let distances: Vec<_> = centres.iter().map(|&centre| distance(centre, middle)).collect();
+        let distances: Vec<_> = centres.iter().map(|&centre| centre.distance_to(middle)).collect();
         let threshold = distances.iter().copied().fold(0.0, f64::max) - 1e-3;
         let farthest = tiles.iter().zip(distances).filter(|&(_, distance)| distance > threshold);
         farthest.map(|(&tile, _)| tile).collect::<Vec<_>>().into_iter().flat_map(Pose::all_on)
@@ -63,9 +63,4 @@ impl Pose {
         let [x, y] = coordinates.map(|coordinate| f64::from(coordinate) / steps);
         self.origin.moved([0, 1].map(|i| x * self.axes[0][i] + y * self.axes[1][i]))
     }
-}
-
-pub(super) fn distance(a: Point, b: Point) -> f64 {
-    let [x, y] = a.relative_to(b);
-    (x * x + y * y).sqrt()
 }

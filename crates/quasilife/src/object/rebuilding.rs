@@ -14,16 +14,16 @@ use crate::{Address, Error, Interrupt, Pattern, Point, Result, RunOptions, Tilin
 
 impl Pattern {
     /// The object that a [word](Object::word) or an apgcode spells, alone, at the site nearest a point where it fits.
-    /// `tiling` picks the offsets, and must be of the word's kind.
+    /// `tiling` picks the offsets or the file, and must be of the word's kind.
     pub(crate) fn from_word(
         word: &str,
         tiling: Option<&Tiling>,
         near: Point,
         interrupt: &Interrupt,
     ) -> Result<Pattern> {
-        let Word { mut world, rule, shape } = word.parse()?;
+        let Word { mut world, rule, shape } = Word::parse(word, tiling)?;
         if let Some(tiling) = tiling {
-            if tiling.name() != world.tiling().name() {
+            if !std::ptr::eq(tiling.kind(), world.tiling().kind()) {
                 return Err(invalid!("{} lives on the {} tiling, not on {tiling}", quoted(word), world.tiling()));
             }
             world = World::new(tiling.clone()).with_neighbourhood(world.neighbourhood());

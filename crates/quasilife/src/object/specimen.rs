@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use super::Cycle;
 use super::colouring::Colouring;
 use super::labelling::Graph;
-use super::pose::{Pose, distance};
+use super::pose::Pose;
 use crate::tiling::Patch;
 use crate::{Point, Tile};
 
@@ -57,7 +57,7 @@ impl<'a> Specimen<'a> {
     pub fn profile(&self) -> Vec<f64> {
         let corners: Vec<_> = self.tiles.iter().flat_map(Tile::corners).copied().collect();
         let middle = Point::mean(&corners);
-        let mut distances: Vec<_> = corners.into_iter().map(|corner| distance(corner, middle)).collect();
+        let mut distances: Vec<_> = corners.into_iter().map(|corner| corner.distance_to(middle)).collect();
         distances.sort_unstable_by(f64::total_cmp);
         distances
     }

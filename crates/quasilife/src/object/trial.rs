@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashSet;
 
-use super::pose::distance;
 use super::word::Code;
 use super::{Cycle, Object, Separator, Specimen};
 use crate::settle::{RepeatSearch, Run};
@@ -61,7 +60,7 @@ impl<'a> Trial<'a> {
     pub(super) fn spread_from(&self, point: Point) -> f64 {
         let tiles =
             self.reached.iter().filter_map(|&(tile, _)| self.patch.world().tiling().tile(self.patch.address(tile)));
-        tiles.map(|tile| distance(tile.centre(), point)).fold(0.0, f64::max)
+        tiles.map(|tile| tile.centre().distance_to(point)).fold(0.0, f64::max)
     }
 
     /// Tiles described as one object, if they come back within a period.

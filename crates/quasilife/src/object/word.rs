@@ -12,9 +12,9 @@ use super::pose::Pose;
 use super::specimen::{DIGEST_LENGTH, FORM_SCHEME};
 use crate::error::{invalid, quoted};
 use crate::pattern::apgcode;
-use crate::{Error, Neighbourhood, Result, Rule, Tile, Tiling, World};
+use crate::{Error, Neighbourhood, Result, Rule, Tile, Tiling, TilingKind, World};
 
-/// A sketch is drawn in fifths of an edge. No two tiles have their centres within one square of that side.
+/// A sketch is drawn in fifths of an edge. Where two tiles have their centres too close for that, objects have no words.
 pub(super) const SKETCH_STEPS: f64 = 5.0;
 const MAX_LENGTH: usize = 1_000_000;
 
@@ -86,15 +86,19 @@ pub(super) struct Code {
 }
 
 impl Code {
-    /// The code that a text spells, and its tiling.
+    /// The code that a text spells, and its tiling, which must be built in.
     pub fn parse(text: &str) -> Option<(Code, &'static Tiling)> {
         static TILINGS: LazyLock<Vec<Tiling>> =
             LazyLock::new(|| Tiling::names().filter_map(|name| name.parse().ok()).collect());
-        let (prefix, numbers) = text.split_once("-p")?;
-        let tiling = TILINGS.iter().find(|tiling| tiling.code_prefix() == prefix)?;
+        TILINGS.iter().find_map(|tiling| Some((Code::parse_on(text, tiling)?, tiling)))
+    }
+
+    /// The code that a text spells, if it is one of a tiling's.
+    fn parse_on(text: &str, tiling: &Tiling) -> Option<Code> {
+        let numbers = text.strip_prefix(tiling.code_prefix())?.strip_prefix("-p")?;
         let numbers = numbers.split('-').map(|number| number.parse().ok().filter(|&number| number > 0));
         let [period, tiles, population] = numbers.collect::<Option<Vec<_>>>()?.try_into().ok()?;
-        Some((Code { prefix: tiling.code_prefix(), period, tiles, population }, tiling))
+        Some(Code { prefix: tiling.code_prefix(), period, tiles, population })
     }
 }
 
@@ -144,6 +148,13 @@ impl FromStr for Word {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Word> {
+        Word::parse(text, None)
+    }
+}
+
+impl Word {
+    /// A word does not say which periodic tiling from a file it is for, so that must be given.
+    pub fn parse(text: &str, given: Option<&Tiling>) -> Result<Word> {
         let text = text.trim();
         if text.len() > MAX_LENGTH {
             return Err(Error::Limit(format!("a pattern word may have at most {MAX_LENGTH} characters")));
@@ -164,7 +175,19 @@ impl FromStr for Word {
         };
         let (shape, tiling) = match *shape {
             [code, form, sketch] => {
-                let (code, tiling) = Code::parse(code).ok_or_else(|| refuse("expected a code such as kd-p4-14-6"))?;
+                let on_given = given.and_then(|tiling| Some((Code::parse_on(code, tiling)?, tiling)));
+                let Some((code, tiling)) =
+                    Code::parse(code).or(on_given.filter(|(_, tiling)| tiling.geometry().mesh().is_none()))
+                else {
+                    return Err(if code.split('-').next() == Some(TilingKind::OWN_CODE_PREFIX) {
+                        invalid!(
+                            "{} lives on a periodic tiling from a file; give that file as the tiling",
+                            quoted(text)
+                        )
+                    } else {
+                        refuse("expected a code such as kd-p4-14-6")
+                    });
+                };
                 if form.strip_prefix(FORM_SCHEME).is_none_or(|digest| digest.len() != DIGEST_LENGTH) {
                     return Err(refuse("its form is damaged, or comes from a newer quasilife"));
                 }

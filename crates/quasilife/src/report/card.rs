@@ -23,10 +23,14 @@ pub struct Drawing {
 }
 
 impl Drawing {
-    /// The tiles of a word's object that are alive within so many phases, and their neighbours.
+    /// That of the object that a word spells, on a built-in tiling.
     pub fn of_word(word: &str, phases: u64, title: &str, options: &RunOptions) -> Result<Drawing> {
-        let pattern = Pattern::from_word(word, None, Point::default(), &options.interrupt)?;
-        let tiles = tiles_with_live_phases(&pattern, phases as usize, options)?;
+        Drawing::new(&Pattern::from_word(word, None, Point::default(), &options.interrupt)?, phases, title, options)
+    }
+
+    /// The tiles of an object that are alive within so many phases, and their neighbours.
+    pub fn new(pattern: &Pattern, phases: u64, title: &str, options: &RunOptions) -> Result<Drawing> {
+        let tiles = tiles_with_live_phases(pattern, phases as usize, options)?;
         let view = View::new(Extent::of_tiles(tiles.iter().map(|(tile, _)| tile.clone())).widened(0.1), Some(SIDE));
         let colours = Palette::Light.colours();
         // Every tile is drawn dead, and the live ones again over it. Tiles that look alike share one path.

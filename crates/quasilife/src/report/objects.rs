@@ -10,9 +10,10 @@ use super::html::Column::{Number, Text, Word};
 use super::html::{folded, open_table, table};
 use super::numbers::{counted, figure, whole};
 use super::{Report, SettingGroup};
-use crate::census::Occurrences;
+use crate::census::{ExampleSoup, Occurrences};
+use crate::error::invalid;
 use crate::study::{add_counts, listed, soup_id};
-use crate::{Catalogue, Error, Object, Result, RunOptions, Setting};
+use crate::{Catalogue, Error, Object, Pattern, Point, Result, RunOptions, Setting, Tiling};
 
 /// The gallery has so many of the commonest codes, and so many of each period.
 const COMMONEST: usize = 12;
@@ -61,12 +62,31 @@ impl ObjectGroup<'_> {
         remarks.join(", ")
     }
 
+    /// The tiling that its word needs to be given, if any.
+    fn tiling_for_word(&self) -> Option<&Tiling> {
+        Some(&self.setting.tiling).filter(|tiling| tiling.is_from_file() && tiling.geometry().mesh().is_none())
+    }
+
+    /// The object by itself: from its word, or if it has none, from the ash of its soup.
+    fn alone(&self, options: &RunOptions) -> Result<Pattern> {
+        if let Some(word) = self.object.word() {
+            return Pattern::from_word(word, self.tiling_for_word(), Point::default(), &options.interrupt);
+        }
+        let ExampleSoup { number, seed } = self.seen.example;
+        let soup = Setting { seed, ..self.setting.clone() }.soup(number)?;
+        let mut finds = soup.settle(self.setting.limits, options)?.inventory(options)?.finds;
+        finds.retain(|find| find.object.class() == self.object.class());
+        let find = finds.into_iter().max_by_key(|find| find.object.form() == self.object.form());
+        find.map(|find| find.pattern).ok_or_else(|| invalid!("It is not in the ash of {soup}."))
+    }
+
     pub fn drawing(&self, options: &RunOptions) -> Result<Drawing> {
-        let Some(word) = self.word().filter(|_| self.object.changes <= MOST_CHANGES_DRAWN) else {
+        let has_long_word = self.object.word().is_some() && self.word().is_none();
+        if has_long_word || self.object.changes > MOST_CHANGES_DRAWN {
             return Ok(Drawing::missing("Too large to draw."));
-        };
-        let period = self.object.period();
-        match Drawing::of_word(word, if period <= LONGEST_ANIMATED { period } else { 1 }, &self.code(), options) {
+        }
+        let phases = Some(self.object.period()).filter(|&period| period <= LONGEST_ANIMATED).unwrap_or(1);
+        match self.alone(options).and_then(|pattern| Drawing::new(&pattern, phases, &self.code(), options)) {
             Err(Error::Interrupted) => Err(Error::Interrupted),
             Err(cause) => Ok(Drawing::missing(&cause.to_string())),
             drawn => drawn,
@@ -167,8 +187,10 @@ impl<'a> CensusSection<'a> {
             br;
             (self.rate(count)) " per soup, " (whole(count)) " in all"
         };
-        let replay = format!("quasilife run --soup {} --until-stable -o ash.svg", group.soup());
-        let alone = group.word().map(|word| format!("quasilife run --object {word} -o object.gif"));
+        let [for_soup, for_word] = [group.setting.tiling.is_from_file(), group.tiling_for_word().is_some()]
+            .map(|needs_file| if needs_file { " --tiling FILE" } else { "" });
+        let replay = format!("quasilife run --soup {}{for_soup} --until-stable -o ash.svg", group.soup());
+        let alone = group.word().map(|word| format!("quasilife run --object {word}{for_word} -o object.gif"));
         drawing.card(caption, &[("replay", Some(&replay)), ("alone", alone.as_deref())])
     }
 

@@ -124,6 +124,17 @@ impl Rule {
         spelled.map_or_else(|| self.to_string(), |[birth, survival]| format!("{survival}/{birth}/{}", self.states()))
     }
 
+    /// The same rule for tiles with at most so many neighbours, spelled without the counts that they cannot have.
+    pub(crate) fn without_counts_above(&self, most: u32) -> Rule {
+        let possible = (2 << most) - 1;
+        let limited = |rule: LifeLike| LifeLike { birth: rule.birth & possible, survival: rule.survival & possible };
+        match self.0 {
+            RuleKind::LifeLike(rule) => limited(rule).into(),
+            RuleKind::Generations(rule, last) => Rule(RuleKind::Generations(limited(rule), last)),
+            RuleKind::Table(_) => self.clone(),
+        }
+    }
+
     /// How many states a tile can be in, the dead one included.
     pub fn states(&self) -> usize {
         match &self.0 {

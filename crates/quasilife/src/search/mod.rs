@@ -1,7 +1,11 @@
-//! Looking for objects on purpose, without soups.
+//! Looking for objects and places on purpose, without soups.
 
 mod construction;
 mod enumeration;
+mod neighbourhood_types;
+mod outlook;
+mod relocation;
 
 pub use construction::Construction;
 pub use enumeration::strict_still_lifes;
+pub use neighbourhood_types::{NeighbourhoodType, NeighbourhoodTypes};

@@ -12,7 +12,7 @@ use crate::{Error, Neighbourhood, Result, Rule, Tiling};
 
 impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "s1_{}_{}_{}_{}", self.tiling, self.region, self.density, self.seed)?;
+        write!(f, "s1_{}_{}_{}_{}", self.tiling.word(), self.region, self.density, self.seed)?;
         if let Some(offsets) = self.tiling.offsets().filter(|_| self.has_own_offsets()) {
             write!(f, "_o{}", offsets.to_string().replace('/', ".").replace(',', "x"))?;
         }
@@ -51,16 +51,50 @@ fn number(text: &str) -> Result<u64> {
     text.parse().map_err(|_| invalid!("found {} where a whole number should be", quoted(text)))
 }
 
-fn parse_setting(text: &str) -> Result<Setting> {
+/// The tiling that an id's word stands for. One from a file must be among those that are given.
+fn tiling_of(word: &str, given: &[Tiling]) -> Result<Tiling> {
+    if let Some(tiling) = given.iter().find(|tiling| tiling.is_from_file() && tiling.word() == word) {
+        return Ok(tiling.clone());
+    }
+    match (Tiling::name_in_word(word), given) {
+        (None, _) => word.parse(),
+        (Some(_), []) => Err(invalid!(
+            "its tiling came from a file; give that file as the tiling, or a store or pattern that holds it"
+        )),
+        (Some(_), [other, ..]) => Err(invalid!("it is on the tiling {word}, and the one given is {}", other.word())),
+    }
+}
+
+/// An id, and the tiling whose definition [follows](Tiling::attached_to) it, if one does.
+fn detach_tiling(text: &str) -> Result<(&str, Vec<Tiling>)> {
+    let Some((id, definition)) = text.trim().split_once('\n').filter(|(id, _)| id.starts_with("s1_")) else {
+        return Ok((text, Vec::new()));
+    };
+    let word = id.split('_').nth(1).filter(|word| Tiling::name_in_word(word).is_some());
+    word.map_or(Ok((text, Vec::new())), |word| Ok((id, vec![Tiling::from_word_and_definition(word, definition)?])))
+}
+
+impl Tiling {
+    /// The id of a setting or a soup on this tiling, in a form that parses by itself. If the tiling came from a file, its
+    /// definition follows on a second line.
+    #[doc(hidden)]
+    pub fn attached_to(&self, id: &impl fmt::Display) -> String {
+        self.definition().map_or_else(|| id.to_string(), |definition| format!("{id}\n{definition}"))
+    }
+}
+
+fn parse_setting(text: &str, given: &[Tiling]) -> Result<Setting> {
     let ["s1", name, region, density, seed, fields @ ..] = &text.split('_').collect::<Vec<_>>()[..] else {
         return Err(invalid!("it should begin as s1_kite-dart_1000_0.35_1 does, unless it is from a newer version"));
     };
     let (regions, densities) = (vec![region.parse()?], vec![density.parse()?]);
-    let mut sweep = Sweep { tilings: vec![name.parse()?], regions, densities, seed: number(seed)?, ..Sweep::default() };
+    let mut sweep =
+        Sweep { tilings: vec![tiling_of(name, given)?], regions, densities, seed: number(seed)?, ..Sweep::default() };
     for field in fields {
         match field.split_at_checked(1).unwrap_or_default() {
             ("o", value) => {
-                sweep.tilings = vec![Tiling::new(name, Some(&value.replace('.', "/").replace('x', ",").parse()?))?];
+                let offsets = value.replace('.', "/").replace('x', ",").parse()?;
+                sweep.tilings[0] = sweep.tilings[0].with_offsets(Some(&offsets))?;
             }
             ("h", value) => sweep.neighbourhood = value.parse()?,
             ("r", value) => sweep.rules = vec![Rule::from_word(value)?],
@@ -81,7 +115,8 @@ impl FromStr for Setting {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Setting> {
-        parse_setting(text.trim()).map_err(|cause| invalid!("{} is not a setting: {cause}", quoted(text)))
+        let (id, tilings) = detach_tiling(text)?;
+        Setting::parse_on(id, &tilings)
     }
 }
 
@@ -89,6 +124,11 @@ impl FromStr for Setting {
 pub(crate) const BEFORE_NUMBER: &str = "_n";
 
 impl Setting {
+    /// The setting that a text spells. If its tiling came from a file, that must be among those given.
+    pub fn parse_on(text: &str, tilings: &[Tiling]) -> Result<Setting> {
+        parse_setting(text.trim(), tilings).map_err(|cause| invalid!("{} is not a setting: {cause}", quoted(text)))
+    }
+
     pub(crate) fn soup_id(&self, number: u64) -> String {
         format!("{self}{BEFORE_NUMBER}{number}")
     }
@@ -104,11 +144,28 @@ impl FromStr for Soup {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Soup> {
+        let (id, tilings) = detach_tiling(text)?;
+        Soup::parse_on(id, &tilings)
+    }
+}
+
+impl Soup {
+    /// The soup with an id. If any tilings are given, it must be on one of them, and one that came from a file must be given.
+    pub fn parse_on(text: &str, tilings: &[Tiling]) -> Result<Soup> {
         let parse = || {
             let parts = text.trim().rsplit_once(BEFORE_NUMBER);
             let (setting, last) = parts.ok_or_else(|| invalid!("an id looks like s1_kite-dart_1000_0.35_1_n42"))?;
-            parse_setting(setting)?.soup(number(last)?)
+            parse_setting(setting, tilings)?.soup(number(last)?)
         };
-        parse().map_err(|cause| invalid!("{} is not a soup id: {cause}", quoted(text)))
+        let needs_file = text.split('_').nth(1).and_then(Tiling::name_in_word).is_some();
+        let fault = if needs_file { "cannot be made" } else { "is not a soup id" };
+        let soup = parse().map_err(|cause| invalid!("{} {fault}: {cause}", quoted(text)))?;
+        let own = soup.setting().tiling();
+        match tilings {
+            [other, ..] if !tilings.iter().any(|given| given.word() == own.word()) => {
+                Err(invalid!("the soup {soup} is on the {own} tiling, not on {other}"))
+            }
+            _ => Ok(soup),
+        }
     }
 }

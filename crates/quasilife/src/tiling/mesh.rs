@@ -64,6 +64,7 @@ pub(crate) struct Mesh {
     kinds: Vec<TileKind>,
     by_vertex: Lists,
     by_edge: Lists,
+    on_rim: Vec<bool>,
     chunks: FxHashMap<Chunk, Vec<u32>>,
     /// The kind of tiling whose codes it takes, if it is made of that one's tiles.
     pub(super) resembles: Option<&'static TilingKind>,
@@ -113,6 +114,24 @@ fn sharing(polygons: &Lists, joint: impl Fn(usize, usize) -> u64) -> Result<List
     Ok(neighbours)
 }
 
+/// The same for both directions.
+fn edge_key(from: u64, to: u64) -> u64 {
+    from.min(to) << 32 | from.max(to)
+}
+
+/// For each polygon, whether one of its corners is the end of an edge that only one polygon has. `vertices` gives the corner
+/// that each point stands for.
+fn rim(polygons: &Lists, vertices: &[u64]) -> Vec<bool> {
+    let ends = polygons.iter().flat_map(edges).map(|(from, to)| (vertices[from], vertices[to]));
+    let mut keys: Vec<_> = ends.filter(|(from, to)| from != to).map(|(from, to)| edge_key(from, to)).collect();
+    keys.sort_unstable();
+    let mut is_on_rim = vec![false; vertices.len()];
+    for single in keys.chunk_by(|a, b| a == b).filter(|alike| alike.len() == 1) {
+        [single[0] >> 32, single[0] & u64::from(u32::MAX)].into_iter().for_each(|end| is_on_rim[end as usize] = true);
+    }
+    polygons.iter().map(|corners| corners.iter().any(|&point| is_on_rim[vertices[point as usize] as usize])).collect()
+}
+
 impl Mesh {
     pub const NAME: &str = "mesh";
     pub const MAX_POLYGONS: usize = 5_000_000;
@@ -143,9 +162,9 @@ impl Mesh {
 
         let vertices = weld(&points, &polygons);
         let by_vertex = sharing(&polygons, |from, _| vertices[from])?;
-        let by_edge =
-            sharing(&polygons, |from, to| vertices[from].min(vertices[to]) << 32 | vertices[from].max(vertices[to]))?;
+        let by_edge = sharing(&polygons, |from, to| edge_key(vertices[from], vertices[to]))?;
         let mut mesh = Mesh {
+            on_rim: rim(&polygons, &vertices),
             max_neighbours: by_vertex.iter().map(<[u32]>::len).fold(1, usize::max),
             unit: if (longest - 1.0).abs() < 1e-4 { 1.0 } else { longest },
             points,
@@ -177,6 +196,16 @@ impl Mesh {
     /// Every polygon's address.
     pub fn addresses(&self) -> impl Iterator<Item = Address> + use<> {
         (0..self.polygons.ends.len() as i64).map(|polygon| Address::cell(polygon, 0))
+    }
+
+    /// Whether one of its tiles lacks some of the neighbours that it would have in a whole tiling.
+    pub fn is_on_rim(&self, tile: Address) -> bool {
+        self.on_rim[tile.x as usize]
+    }
+
+    /// Whether all its points lie at one height.
+    pub fn is_flat(&self) -> bool {
+        self.points.iter().all(|point| (point[2] - self.points[0][2]).abs() < TOLERANCE * self.unit)
     }
 
     fn shape(&self, corners: &[u32]) -> Option<TileKind> {

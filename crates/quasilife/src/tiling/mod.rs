@@ -82,6 +82,11 @@ pub(crate) trait Geometry: Send + Sync {
         None
     }
 
+    /// If it is periodic, one tile of each part. The others have the same parts, and adding to x and y only moves them.
+    fn one_period(&self) -> Option<Vec<Address>> {
+        None
+    }
+
     /// Its periods and polygons, if it is made from those.
     fn periodic(&self) -> Option<&Periodic> {
         None
@@ -206,6 +211,11 @@ impl Tiling {
         self.kind.shade(tile)
     }
 
+    /// Whether its addresses are the columns and rows of Golly's grid.
+    pub(crate) fn has_rows(&self) -> bool {
+        self.is_square() || self.is_hexagonal()
+    }
+
     /// The origin, or the middle of a mesh.
     pub fn middle(&self) -> Site {
         let [low, high] = self.mesh_bounds().unwrap_or_default();
@@ -232,6 +242,18 @@ impl Tiling {
     #[doc(hidden)]
     pub fn tiles_per_area(&self) -> f64 {
         self.geometry.tiles_per_area()
+    }
+
+    /// How far from any point, or on a mesh from its middle, a patch of a width is sure to occur if it occurs at all. On an
+    /// aperiodic tiling there is a limit, which keeps searches short.
+    pub(crate) fn recurs_within(&self, width: f64) -> f64 {
+        /// In tiles.
+        const FARTHEST: f64 = 2000.0;
+        match (self.geometry.periodic(), self.mesh_bounds()) {
+            (Some(periodic), _) => periodic.repeats_within() + 1.0,
+            (_, Some([low, high])) => vector::length(vector::difference(high, low)) / 2.0 + 1.0,
+            _ => (self.kind.site_search * width).min(FARTHEST * self.tile_width()),
+        }
     }
 
     /// Roughly how wide its tiles are, in edges, but at least 1.

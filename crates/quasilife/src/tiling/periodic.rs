@@ -22,6 +22,7 @@ pub(crate) struct Periodic {
     tiles: Vec<PeriodicTile>,
     /// Where it has four-fold symmetry, if it has that anywhere.
     four_fold_centre: Vector,
+    closest_centres: f64,
     max_neighbours: usize,
     tile_radius: f64,
     tiles_per_area: f64,
@@ -66,7 +67,13 @@ impl Periodic {
                 by_edge: repeated.by_edge,
             });
         }
+        let centre = |&Address { part, y, x }: &Address| {
+            sum(tiles[part as usize].centre, (periods[0] * x + periods[1] * y).relative_to(Point::default()))
+        };
+        let steps =
+            tiles.iter().flat_map(|tile| tile.by_vertex.iter().map(|other| difference(centre(other), tile.centre)));
         Ok(Periodic {
+            closest_centres: steps.map(length).fold(f64::INFINITY, f64::min),
             periods,
             dual,
             four_fold_centre: [0.0; 2],
@@ -81,9 +88,9 @@ impl Periodic {
         Periodic { four_fold_centre, ..self }
     }
 
-    /// One copy of each polygon.
-    pub fn representatives(&self) -> Vec<Address> {
-        (0..self.tiles.len() as u32).map(|part| Address { part, y: 0, x: 0 }).collect()
+    /// The least distance between the centres of two neighbours.
+    pub fn closest_centres(&self) -> f64 {
+        self.closest_centres
     }
 
     /// Every point is within this distance of a copy of each tile's centre.
@@ -127,6 +134,10 @@ fn kind_of(polygon: &[Vector]) -> TileKind {
 }
 
 impl Geometry for Periodic {
+    fn one_period(&self) -> Option<Vec<Address>> {
+        Some((0..self.tiles.len() as u32).map(|part| Address { part, y: 0, x: 0 }).collect())
+    }
+
     fn periodic(&self) -> Option<&Periodic> {
         Some(self)
     }

@@ -48,6 +48,11 @@ impl Point {
         [edges(offset.x), edges(offset.y)]
     }
 
+    /// In edges.
+    pub(crate) fn distance_to(self, other: Point) -> f64 {
+        super::vector::length(self.relative_to(other))
+    }
+
     /// This point, moved by a number of edges in x and y.
     pub fn moved(self, by: [f64; 2]) -> Point {
         let [x, y] = by.map(|distance| (distance * UNIT as f64) as i128);

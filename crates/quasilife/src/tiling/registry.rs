@@ -27,7 +27,7 @@ pub struct TilingKind {
     /// The names of those that its soups can have with the default offsets.
     pub(super) symmetries: &'static [&'static str],
     /// How far to look for a site where an object fits, as a multiple of the object's size. Patches recur within that.
-    pub(crate) site_search: f64,
+    pub(super) site_search: f64,
     /// Which colour and mark it has in plots.
     pub(crate) plot_style: usize,
     pub(super) geometry: Constructor,
@@ -46,6 +46,8 @@ pub enum Shade {
 
 impl TilingKind {
     pub(crate) const HEXAGONAL: &str = "hexagonal";
+    /// That of every periodic tiling from a file.
+    pub(crate) const OWN_CODE_PREFIX: &str = "u";
 
     /// Every kind that can be asked for by name.
     pub fn all() -> impl Iterator<Item = &'static TilingKind> {

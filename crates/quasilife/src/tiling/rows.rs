@@ -247,7 +247,7 @@ pub(super) static OWN_PERIODIC: TilingKind = TilingKind {
     name: "periodic",
     aliases: &[],
     title: "A file's periodic tiling",
-    code_prefix: "u",
+    code_prefix: TilingKind::OWN_CODE_PREFIX,
     tiles: &[],
     symmetries: &[],
     site_search: PERIODIC_SEARCH,

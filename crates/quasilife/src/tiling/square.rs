@@ -10,6 +10,10 @@ fn cell(x: i64, y: i64) -> Tile {
 }
 
 impl Geometry for Square {
+    fn one_period(&self) -> Option<Vec<Address>> {
+        Some(vec![Address::cell(0, 0)])
+    }
+
     fn max_neighbours(&self) -> usize {
         8
     }

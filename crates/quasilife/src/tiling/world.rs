@@ -49,7 +49,7 @@ impl fmt::Display for Neighbourhood {
 /// Where a world ends. It is written `open`, `plane:WxH`, `torus:WxH` or `region:REGION@X,Y`.
 ///
 /// The planes and tori are those of Golly: columns start at -(width / 2) and rows at -(height / 2), and a side of 0 is
-/// endless.
+/// endless. The hexagonal tiling has them too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Boundary {
@@ -135,7 +135,9 @@ impl World {
             Boundary::Region { region, site } => {
                 (boundary, Some(Arc::new(region.addresses(&self.tiling, site).into_iter().collect())))
             }
-            _ if !self.tiling.is_square() => return Err(invalid!("only the square grid can be a {boundary}")),
+            _ if !self.tiling.has_rows() => {
+                return Err(invalid!("only the square grid or hexagons can be a {boundary}"));
+            }
             Boundary::Plane { width, height } | Boundary::Torus { width, height } => match width.max(height) {
                 0 => (Boundary::Open, None),
                 1..=MAX_SIDE => (boundary, None),

@@ -14,7 +14,9 @@ use quasilife::{
 use motion::{FilmFlags, GliderFlags};
 use object::ObjectFlags;
 
-use crate::flags::{Destination, LimitFlags, OutputFlags, RuleArgument, SpeedFlags, imposed, load, note_pattern};
+use crate::flags::{
+    Destination, LimitFlags, OutputFlags, RuleArgument, SpeedFlags, TilingArgument, imposed, load, note_pattern, soup,
+};
 use crate::results::RunSummary;
 use crate::terminal::print_json;
 
@@ -25,6 +27,7 @@ use crate::terminal::print_json;
   quasilife run pattern.qlife --generations 100 -o later.png
   quasilife run edited.json --until-stable --json
   quasilife run --object goucher-glider --tiling kite-dart --at 20,0 --trace path.svg
+  quasilife run Goucher_glider.vtu --tiling rhomb --generations 1000 -o flown.png
   quasilife run gun.rle --embed rhomb --generations 120 -o gun.gif")]
 pub struct Arguments {
     /// A pattern file; - is standard input
@@ -32,7 +35,12 @@ pub struct Arguments {
     file: Option<PathBuf>,
     /// The soup with this id, in place of a file
     #[arg(long, value_name = "SOUP-ID", group = "source")]
-    soup: Option<Soup>,
+    soup: Option<String>,
+    /// A tiling's name or file. A pattern is moved to it, as from a mesh to the endless tiling that it is a piece of. An
+    /// object is put on it [default: its own; for goucher-glider, kite-dart]. A soup on a tiling from a file needs that
+    /// file, or a store that carries it
+    #[arg(long, value_name = "T")]
+    tiling: Option<TilingArgument>,
     /// Run this many generations on from the pattern's own
     #[arg(long, value_name = "N")]
     generations: Option<Count>,
@@ -40,7 +48,7 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "generations")]
     until_stable: bool,
     /// Use this rule in place of the pattern's: B3/S23, HighLife, B2/S/C4, goucher, or a file that holds a table. As in
-    /// Golly it may end in V, for edge neighbours, and on squares in a torus or a plane, as in B3/S23:T30,20
+    /// Golly it may end in V, for edge neighbours, or in H, for hexagons, and on squares in a torus or a plane, as in B3/S23:T30,20
     #[arg(long, value_name = "R", value_parser = RuleArgument::parser(ReadOptions::for_rule))]
     rule: Option<RuleArgument<ReadOptions>>,
     /// Use this neighbourhood in place of the pattern's: vertex or edge
@@ -52,7 +60,7 @@ pub struct Arguments {
     /// The most memory for a square-grid engine, as in 500M or 8G [default: 4G]
     #[arg(long, value_name = "SIZE", value_parser = |text: &str| parse_size::Config::new().with_binary().parse_size(text))]
     memory: Option<u64>,
-    /// Which tiling of its kind, for --object or --embed
+    /// Which tiling of its kind, for --object, --tiling or --embed
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     offsets: Option<Offsets>,
     /// Print the result as JSON
@@ -77,15 +85,26 @@ pub struct Arguments {
 
 impl Arguments {
     /// The pattern before it is run.
-    fn start(&self) -> Result<Pattern> {
+    fn start(&self, soup: Option<&Soup>) -> Result<Pattern> {
         let imposed = imposed(self.rule.as_ref(), self.neighbourhood);
         let offsets = self.offsets.as_ref();
-        let takes_offsets = self.object.is_given() || self.gliders.embeds();
-        ensure!(offsets.is_none() || takes_offsets, "--offsets goes with --object or --embed");
-        let pattern = match (&self.soup, self.object.pattern(offsets.filter(|_| !self.gliders.embeds()))?) {
+        let takes_offsets =
+            self.object.is_given() || self.gliders.embeds() || (self.tiling.is_some() && soup.is_none());
+        ensure!(
+            offsets.is_none() || takes_offsets,
+            "--offsets goes with --object or --embed, or with a file and --tiling"
+        );
+        let own_offsets = offsets.filter(|_| !self.gliders.embeds());
+        let pattern = match (soup, self.object.pattern(self.tiling.as_ref(), own_offsets)?) {
             (Some(soup), _) => imposed.imposed_on(soup.pattern()?)?,
             (_, Some(object)) => imposed.imposed_on(object)?,
-            _ => load(self.file.as_deref().context("give a pattern")?, &imposed)?,
+            _ => {
+                let pattern = load(self.file.as_deref().context("give a pattern")?, &imposed)?;
+                match &self.tiling {
+                    Some(tiling) => tiling.receive(pattern, own_offsets, &Default::default())?,
+                    None => pattern,
+                }
+            }
         };
         self.gliders.embed(pattern, offsets)
     }
@@ -95,6 +114,9 @@ impl Arguments {
         let (mut paths, mut source) = (Paths::default(), Paths::default());
         if let Some(rule) = &self.rule {
             rule.note(&mut paths);
+        }
+        if let Some(tiling) = &self.tiling {
+            tiling.note(&mut paths);
         }
         if let Some(file) = &self.file {
             note_pattern(&mut source, file);
@@ -114,10 +136,11 @@ impl Arguments {
 
     pub fn execute(self) -> Result<()> {
         self.check_paths()?;
-        let mut pattern = self.start()?;
+        let soup = soup(self.soup.as_deref(), self.tiling.as_ref())?;
+        let mut pattern = self.start(soup.as_ref())?;
         // Under another rule or neighbourhood, or embedded, a soup's tiles are a pattern like any other.
         let is_unchanged = self.rule.is_none() && self.neighbourhood.is_none() && !self.gliders.embeds();
-        let soup = self.soup.as_ref().filter(|_| is_unchanged);
+        let soup = soup.as_ref().filter(|_| is_unchanged);
         let tiles = pattern.population().to_u64().unwrap_or(u64::MAX);
         let usual = Limits::for_start(pattern.world(), pattern.rule(), tiles);
         let limits = self.limits.applied_to(soup.map_or(usual, |soup| soup.setting().limits()))?;

@@ -3,6 +3,8 @@
 use anyhow::{Result, ensure};
 use quasilife::{Offsets, Pattern, RunOptions, Site, Tiling, World};
 
+use crate::flags::TilingArgument;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Objects")]
 pub struct ObjectFlags {
@@ -10,9 +12,6 @@ pub struct ObjectFlags {
     /// goucher-glider
     #[arg(long, value_name = "NAME", group = "source")]
     object: Option<String>,
-    /// The object's tiling [default: its own; for goucher-glider, kite-dart]
-    #[arg(long, value_name = "T", conflicts_with_all = ["file", "soup"])]
-    tiling: Option<Tiling>,
     /// The place near which a site is found for it, in edges from the origin [default: 0,0]
     #[arg(long, value_name = "X,Y", conflicts_with_all = ["file", "soup"], allow_hyphen_values = true)]
     at: Option<Site>,
@@ -26,14 +25,15 @@ impl ObjectFlags {
         self.object.is_some()
     }
 
-    pub fn pattern(&self, offsets: Option<&Offsets>) -> Result<Option<Pattern>> {
+    pub fn pattern(&self, tiling: Option<&TilingArgument>, offsets: Option<&Offsets>) -> Result<Option<Pattern>> {
         let Some(name) = &self.object else { return Ok(None) };
-        let site = self.at.unwrap_or_default();
+        let tiling = tiling.map(TilingArgument::tiling).transpose()?;
+        let site = self.at.or(tiling.as_ref().map(Tiling::middle)).unwrap_or_default();
         if name.trim().replace(' ', "-").eq_ignore_ascii_case("goucher-glider") {
-            let world = World::new(Tiling::new(self.tiling.as_ref().map_or("kite-dart", Tiling::name), offsets)?);
+            let world = World::new(tiling.map_or_else(|| "kite-dart".parse(), Ok)?.with_offsets(offsets)?);
             return Ok(Some(Pattern::goucher_glider(world, site, self.heading.unwrap_or_default())?));
         }
         ensure!(self.heading.is_none(), "--heading goes with --object goucher-glider");
-        Ok(Some(Pattern::from_object(name, self.tiling.as_ref(), offsets, site, &RunOptions::default())?))
+        Ok(Some(Pattern::from_object(name, tiling.as_ref(), offsets, site, &RunOptions::default())?))
     }
 }

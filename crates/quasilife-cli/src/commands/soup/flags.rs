@@ -3,19 +3,17 @@
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 
-use anyhow::Result;
-use quasilife::{
-    Density, Neighbourhood, Offsets, Paths, Region, Rule, Setting, StartStates, Surroundings, Sweep, Symmetry, Tiling,
-};
+use anyhow::{Context, Result};
+use quasilife::{Density, Neighbourhood, Offsets, Paths, Region, Setting, StartStates, Surroundings, Sweep, Symmetry};
 
-use crate::flags::{LimitFlags, RuleArgument, count, tilings_help};
+use crate::flags::{LimitFlags, TilingArgument, count, tilings_help};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings (each combination of the lists is one)")]
 pub struct SweepFlags {
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     #[arg(help = format!("{} [default: kite-dart,rhomb]", tilings_help()))]
-    tiling: Vec<Tiling>,
+    tiling: Vec<TilingArgument>,
     /// Which tiling of its kind: one offset for each family of lines, or one for all
     #[arg(long, value_name = "OFFSETS", allow_hyphen_values = true)]
     offsets: Option<Offsets>,
@@ -29,8 +27,8 @@ pub struct SweepFlags {
     #[arg(long, value_name = "LIST", value_parser = Density::list, allow_hyphen_values = true)]
     density: Vec<std::vec::Vec<Density>>,
     /// Names such as B3/S23, HighLife, B2/S/C4 or goucher, or files that hold tables [default: B3/S23]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = RuleArgument::parser(Rule::named_or_loaded))]
-    rule: Vec<RuleArgument<Rule>>,
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    rule: Vec<String>,
     /// Start live tiles in the states 1 to N, with equal chances, or in all that the rule has
     #[arg(long, value_name = "N|all", default_value = "1", allow_negative_numbers = true)]
     start_states: StartStates,
@@ -79,18 +77,23 @@ fn choose<T>(list: &mut Vec<T>, given: Vec<T>) {
 
 impl SweepFlags {
     pub fn note_rules(&self, paths: &mut Paths) {
-        self.rule.iter().for_each(|rule| rule.note(paths));
+        self.rule.iter().for_each(|rule| paths.reads_rule(rule));
+    }
+
+    pub fn note_tilings(&self, paths: &mut Paths) {
+        self.tiling.iter().for_each(|tiling| tiling.note(paths));
     }
 
     pub fn settings(self) -> Result<Vec<Setting>> {
         let mut sweep = Sweep::default();
-        choose(&mut sweep.tilings, self.tiling);
+        choose(&mut sweep.tilings, self.tiling.iter().map(TilingArgument::tiling).collect::<Result<_>>()?);
         for tiling in &mut sweep.tilings {
-            *tiling = Tiling::new(tiling.name(), self.offsets.as_ref())?;
+            *tiling = tiling.with_offsets(self.offsets.as_ref())?;
         }
         choose(&mut sweep.regions, [self.tiles, self.sides].concat());
         choose(&mut sweep.densities, self.density.concat());
-        choose(&mut sweep.rules, self.rule.into_iter().map(|given| given.rule).collect());
+        let rules = self.rule.iter().map(|text| sweep.rule_named(text).context("--rule")).collect::<Result<_>>()?;
+        choose(&mut sweep.rules, rules);
         choose(&mut sweep.symmetries, self.symmetry);
         sweep.neighbourhood = self.neighbourhood;
         sweep.start_states = self.start_states;

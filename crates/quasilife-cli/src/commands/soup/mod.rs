@@ -27,6 +27,7 @@ const USUAL_SOUPS: u64 = 100_000;
   quasilife soup
   quasilife soup --tiling rhomb --density 0.05..0.95:0.05 --soups 1e4 --json
   quasilife soup --tiling kite-dart --rule B3/S23,B36/S23 --csv soups.csv
+  quasilife soup --tiling hat,spectre,bricks.json --soups 1e4
   quasilife soup --tiling square --box 16x16 --density 0.5
   quasilife soup --density 0.1..0.9:0.1 --time 8h --db night.db --report night.html")]
 pub struct Arguments {
@@ -81,6 +82,8 @@ impl Arguments {
         if let Some(store) = &self.db {
             paths.writes_store(store)?;
         }
+        // The store may itself be where the tiling comes from.
+        self.sweep.note_tilings(&mut paths);
         if let Some(csv) = &self.csv
             && csv != Path::new("-")
         {

@@ -12,11 +12,11 @@ use anyhow::{Context, Result};
 use axum::routing::get;
 use axum::serve::ListenerExt;
 use axum::{Router, middleware};
-use quasilife::ReadOptions;
+use quasilife::{Pattern, ReadOptions, Rule, World};
 use quasilife_viewer::Board;
 use tokio::net::TcpListener;
 
-use crate::flags::load;
+use crate::flags::{TilingArgument, load};
 
 /// Draw, run and explore patterns in the browser
 #[derive(clap::Args)]
@@ -27,6 +27,9 @@ use crate::flags::load;
 pub struct Arguments {
     /// A pattern file to start from; - is standard input
     file: Option<PathBuf>,
+    /// A tiling's name or file: the pattern is moved to it, or with no pattern the board starts empty on it
+    #[arg(long, value_name = "T")]
+    tiling: Option<TilingArgument>,
     /// The port to listen on, at 127.0.0.1 [default: any that is free]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -38,6 +41,11 @@ pub struct Arguments {
 impl Arguments {
     pub fn execute(self) -> Result<()> {
         let opening = self.file.as_deref().map(|file| load(file, &ReadOptions::default())).transpose()?;
+        let opening = match (opening, &self.tiling) {
+            (Some(pattern), Some(tiling)) => Some(tiling.receive(pattern, None, &Default::default())?),
+            (None, Some(tiling)) => Some(Pattern::new(World::new(tiling.tiling()?), Rule::default(), [])?),
+            (opening, None) => opening,
+        };
         if let Some(pattern) = &opening {
             Board::check(pattern)?;
         }

@@ -1,7 +1,7 @@
 //! What the square grid's formats have in common: the things that a file holds, and the lines that give them.
 
 use super::canvas::{Canvas, Cells, States};
-use super::golly_rule::{split_grid, split_history, split_neighbourhood};
+use super::golly_rule::{RuleLetter, split_grid, split_history, split_letter};
 use crate::rule::{is_spelled_rule, well_known_word};
 use crate::source::{Source, after, first_word};
 use crate::tiling::Boundary;
@@ -21,6 +21,7 @@ pub(super) struct FileContents {
 pub(super) struct SquareHeader {
     pub rule: Rule,
     pub neighbourhood: Neighbourhood,
+    pub is_hexagonal: bool,
     pub boundary: Boundary,
     pub generation: Count,
     pub name: Option<String>,
@@ -42,10 +43,12 @@ impl SquareHeader {
             self.boundary = split_grid(text).map_err(|error| source.place(text, error))?.1.unwrap_or_default();
         }
         let (name, history_states) = split_history(text.split(':').next().unwrap_or(text).trim());
-        let (name, neighbourhood) = split_neighbourhood(name);
+        let (name, letter) = split_letter(name);
+        let neighbourhood = (letter == Some(RuleLetter::VonNeumann)).then_some(Neighbourhood::Edge);
+        self.is_hexagonal = self.imposed.is_hexagonal || letter == Some(RuleLetter::Hexagonal);
         (self.has_rule, self.history_states) = (true, history_states);
         if self.imposed.rule.is_some() {
-            if neighbourhood.is_some() && self.imposed.neighbourhood.is_none() {
+            if neighbourhood.is_some() && self.imposed.neighbourhood.is_none() && !self.is_hexagonal {
                 let warning = "the given rule replaces the file's and its V; end it in V too, to keep edge neighbours";
                 self.warnings.push(warning.into());
             }
@@ -103,7 +106,11 @@ impl SquareHeader {
 
     /// What follows a rule's name to give the neighbourhood, and to say where the grid ends.
     pub fn rule_suffix(&self) -> String {
-        let letter = if self.neighbourhood == Neighbourhood::Edge { "V" } else { "" };
+        let letter = match self.neighbourhood {
+            _ if self.is_hexagonal => "H",
+            Neighbourhood::Edge => "V",
+            Neighbourhood::Vertex => "",
+        };
         match self.boundary {
             Boundary::Plane { width, height } => format!("{letter}:P{width},{height}"),
             Boundary::Torus { width, height } => format!("{letter}:T{width},{height}"),
@@ -128,7 +135,7 @@ impl SquareHeader {
 
 /// Whether a word is surely meant as a rule.
 pub(super) fn is_rule(word: &str) -> bool {
-    let name = split_neighbourhood(split_history(word.split(':').next().unwrap_or(word)).0).0;
+    let name = split_letter(split_history(word.split(':').next().unwrap_or(word)).0).0;
     is_spelled_rule(name) || name.parse::<Rule>().is_ok()
 }
 

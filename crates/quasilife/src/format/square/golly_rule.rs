@@ -1,7 +1,7 @@
 //! Golly's way to name a rule together with its neighbourhood and its grid, as in `B13/S012V:T30,20`.
 
 use crate::error::{invalid, quoted};
-use crate::{Boundary, Error, Neighbourhood, Result, Rule};
+use crate::{Boundary, Error, Result, Rule};
 
 /// A rule's name, and the grid that follows it after a colon.
 pub(in crate::format) fn split_grid(text: &str) -> Result<(&str, Option<Boundary>)> {
@@ -28,12 +28,23 @@ pub(in crate::format) fn split_grid(text: &str) -> Result<(&str, Option<Boundary
     Ok((name.trim(), Some(boundary)))
 }
 
-/// A rule's name without a last `V`, and the neighbourhood that this stands for: von Neumann's.
-pub(in crate::format) fn split_neighbourhood(name: &str) -> (&str, Option<Neighbourhood>) {
-    match name.strip_suffix(['V', 'v']) {
-        Some(rule) if rule.parse::<Rule>().is_ok() => (rule, Some(Neighbourhood::Edge)),
-        _ => (name, None),
+/// A letter at the end of a rule's name, which says which cells are neighbours.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::format) enum RuleLetter {
+    /// `V`: the four that share an edge.
+    VonNeumann,
+    /// `H`: all but the north-east and the south-west, so that the cells are hexagons.
+    Hexagonal,
+}
+
+/// A rule's name without such a letter, and the letter.
+pub(in crate::format) fn split_letter(name: &str) -> (&str, Option<RuleLetter>) {
+    for (letters, meaning) in [(['V', 'v'], RuleLetter::VonNeumann), (['H', 'h'], RuleLetter::Hexagonal)] {
+        if let Some(rule) = name.strip_suffix(letters).filter(|rule| rule.parse::<Rule>().is_ok()) {
+            return (rule, Some(meaning));
+        }
     }
+    (name, None)
 }
 
 /// A rule's name without a last `History` or `Super`, and the number of states that such a rule has.

@@ -1,4 +1,4 @@
-//! The square grid's formats, as Golly's Help/formats.html describes them, and as people really save and paste them.
+//! The square grid's formats, which in a rule that ends in `H` hold hexagons, as Golly's Help/formats.html describes them, and as people really save and paste them.
 
 mod apgcode;
 mod canvas;
@@ -23,10 +23,10 @@ use crate::memory::check_room;
 use crate::pattern::apgcode::{is_apgcode, refuse_code_without_picture};
 use crate::pattern::{Body, LISTED_TILE_BYTES};
 use crate::source::{Source, after};
-use crate::{Address, Boundary, Error, Pattern, Result, Tiling, World};
+use crate::{Address, Boundary, Error, Pattern, Result, Tiling, TilingKind, World};
 
 #[cfg(feature = "files")]
-pub(super) use golly_rule::{split_grid, split_neighbourhood};
+pub(super) use golly_rule::{RuleLetter, split_grid, split_letter};
 pub(super) use rle::{has_size as has_rle_size, is_header as is_rle_header};
 
 pub(super) fn read(source: Source, options: &ReadOptions) -> Result<Loaded> {
@@ -34,6 +34,7 @@ pub(super) fn read(source: Source, options: &ReadOptions) -> Result<Loaded> {
         rule: options.rule.clone().unwrap_or_default(),
         neighbourhood: options.neighbourhood.unwrap_or_default(),
         boundary: options.boundary.unwrap_or_default(),
+        is_hexagonal: options.is_hexagonal,
         imposed: options.clone(),
         ..SquareHeader::default()
     };
@@ -62,12 +63,27 @@ pub(super) fn read(source: Source, options: &ReadOptions) -> Result<Loaded> {
             header.rule
         ));
     }
+    let pattern = Pattern::from_body(world, header.rule, body)
+        .with_generation(header.generation)
+        .with_notes(header.name.as_deref(), header.comments);
     Ok(Loaded {
         warnings: header.warnings,
-        pattern: Pattern::from_body(world, header.rule, body)
-            .with_generation(header.generation)
-            .with_notes(header.name.as_deref(), header.comments),
+        pattern: if header.is_hexagonal { as_hexagons(&pattern)? } else { pattern },
     })
+}
+
+/// A pattern of the square grid on the hexagonal tiling, whose addresses are the same columns and rows.
+pub(super) fn as_hexagons(pattern: &Pattern) -> Result<Pattern> {
+    let own = pattern.world();
+    if !own.tiling().is_square() {
+        return Err(invalid!(
+            "a rule that ends in H is for hexagons, and this pattern is on the {} tiling",
+            own.tiling()
+        ));
+    }
+    let world = World::new(TilingKind::HEXAGONAL.parse()?).with_boundary(own.boundary())?;
+    let hexagons = Pattern::new(world, pattern.rule().clone(), pattern.tiles()?)?;
+    Ok(hexagons.with_generation(pattern.generation().clone()).with_notes(pattern.name(), pattern.comments()))
 }
 
 /// Knows a format by its content.
@@ -111,7 +127,8 @@ fn reader_for(source: Source) -> Result<fn(Source, SquareHeader) -> Result<FileC
 pub(super) fn check(format: Format, pattern: &Pattern) -> Result<()> {
     let world = pattern.world();
     let lacks = match format {
-        _ if !world.tiling().is_square() => format!("the {} tiling", world.tiling()),
+        _ if world.tiling().is_hexagonal() && format != Format::Rle => "hexagons, as rle can".into(),
+        _ if !world.tiling().has_rows() => format!("the {} tiling", world.tiling()),
         _ if matches!(world.boundary(), Boundary::Region { .. }) => "a bounded region".into(),
         Format::Apgcode if world.boundary() != Boundary::Open => "a bounded grid".into(),
         Format::Rle => return Ok(()),
@@ -123,8 +140,11 @@ pub(super) fn check(format: Format, pattern: &Pattern) -> Result<()> {
 
 /// The text of a pattern that has passed [`check`].
 pub(super) fn write(format: Format, pattern: &Pattern) -> Result<String> {
+    let is_hexagonal = pattern.world().tiling().is_hexagonal();
     let header = SquareHeader {
-        rule: pattern.rule().clone(),
+        // Golly refuses a count that a hexagon cannot have.
+        rule: if is_hexagonal { pattern.rule().without_counts_above(6) } else { pattern.rule().clone() },
+        is_hexagonal,
         neighbourhood: pattern.world().neighbourhood(),
         boundary: pattern.world().boundary(),
         generation: pattern.generation().clone(),

@@ -36,12 +36,15 @@ struct File<'a> {
     encoding: Encoding<'a>,
 }
 
-/// Reads a file that starts as XML does, and gives the warnings too. `bytes` is what `source` was decoded from.
-pub(super) fn read(source: Source, bytes: &[u8], imposed: Option<&Rule>) -> Result<(Pattern, Vec<String>)> {
+fn elements(source: Source<'_>) -> Result<Vec<Element<'_>>> {
     if !source.0.contains("<VTKFile") {
         return Err(source.place(source.0, invalid!("this XML has no <VTKFile>, so it is not a .vtu file")));
     }
-    let elements = &document::elements(source)?;
+    document::elements(source)
+}
+
+/// The file that some elements make, its root, and its mesh. `bytes` is what `source` was decoded from.
+fn open<'a>(source: Source, elements: &'a [Element<'a>], bytes: &'a [u8]) -> Result<(File<'a>, &'a Element<'a>, Mesh)> {
     let root = elements.first().ok_or_else(|| source.unexpected(source.0, "<VTKFile>"))?;
     if root.attribute("type") != Some("UnstructuredGrid") {
         return Err(root.place(invalid!("only a <VTKFile> of the type UnstructuredGrid can be read")));
@@ -54,6 +57,18 @@ pub(super) fn read(source: Source, bytes: &[u8], imposed: Option<&Rule>) -> Resu
         return Err(second.place(invalid!("only a mesh of one <Piece> can be read")));
     }
     let mesh = file.mesh(piece)?;
+    Ok((file, root, mesh))
+}
+
+/// Reads only the mesh of a file that starts as XML does, whatever its rule and its values.
+pub(super) fn read_tiling(source: Source, bytes: &[u8]) -> Result<Tiling> {
+    Ok(Tiling::of_mesh(None, open(source, &elements(source)?, bytes)?.2))
+}
+
+/// Reads the whole of such a file, and gives the warnings too.
+pub(super) fn read(source: Source, bytes: &[u8], imposed: Option<&Rule>) -> Result<(Pattern, Vec<String>)> {
+    let elements = elements(source)?;
+    let (file, root, mesh) = open(source, &elements, bytes)?;
     let ours = file.all("VTKFile", "Quasilife").next();
     let (neighbourhood, generation) = match ours {
         Some(ours) => settings(ours).map_err(|error| ours.place(error))?,

@@ -3,18 +3,18 @@
 //! A strict still life is connected by steps to neighbours and to neighbours' neighbours, so it lies, with the dead tiles
 //! that bear on it, within a known number of rings of any of its tiles. The tiling's [`Atlas`] gives
 //! tiles that show every *outlook*: every arrangement of so many rings round a tile. One tile with each outlook is searched
-//! from, with the tiles of all earlier outlooks held dead, since whatever holds one of those has been found already.
+//! from, with the tiles of all earlier outlooks held dead, since whatever holds one of those has been found already. On a
+//! periodic tiling, the tiles of one period are searched from.
 
-mod outlook;
 mod search;
 #[cfg(test)]
 mod tests;
 
 use std::collections::BTreeMap;
 
-use outlook::Outlooks;
 use search::StillLifeSearch;
 
+use super::outlook::Outlooks;
 use crate::error::invalid;
 use crate::object::Trial;
 use crate::rule::LifeLike;
@@ -40,8 +40,11 @@ pub fn strict_still_lifes(
 ) -> Result<Vec<(Object, Pattern)>> {
     let unsupported = |what: &str| Error::Unsupported(format!("still lifes are enumerated only {what}"));
     let life_like = rule.life_like().ok_or_else(|| unsupported("under Life-like rules"))?;
-    let tiling = Tiling::new(world.tiling().name(), None).ok().filter(|_| world.boundary() == Boundary::Open);
-    let tiling = tiling.ok_or_else(|| unsupported("on a tiling of the whole plane"))?;
+    let given = world.tiling();
+    if world.boundary() != Boundary::Open || given.geometry().mesh().is_some() {
+        return Err(unsupported("on a tiling of the whole plane"));
+    }
+    let tiling = if given.offsets().is_some() { Tiling::new(given.name(), None)? } else { given.clone() };
     match cells {
         0 => return Err(invalid!("a still life has at least one cell")),
         1..=MAX_CELLS => {}
@@ -50,15 +53,16 @@ pub fn strict_still_lifes(
     let world = World::new(tiling).with_neighbourhood(world.neighbourhood());
     let mut outlooks = Outlooks::new(&world, rings(life_like, cells));
     let roots = Roots::of(world.tiling())?;
+    let mut firsts = Vec::new();
     for root in roots.representatives(world.tiling(), outlooks.rings) {
         options.interrupt.check()?;
         let root = outlooks.patch.index(root);
-        outlooks.of(root);
+        if matches!(roots, Roots::OnePeriod) || outlooks.of(root) as usize == firsts.len() {
+            firsts.push((root, firsts.len() as u32));
+        }
     }
 
     let (mut trial, mut forms) = (Trial::new(&world, rule, &options.interrupt), BTreeMap::new());
-    let firsts: Vec<_> = outlooks.firsts.iter().copied().zip(0..).collect();
-
     for firsts in firsts.chunks(256) {
         let searches = firsts.iter().map(|&(root, outlook)| prepare(&mut outlooks, roots, root, outlook, life_like));
         let searches: Vec<_> = searches.collect();
@@ -87,8 +91,8 @@ fn rings(rule: LifeLike, cells: usize) -> usize {
 /// Which tiles the search must start from.
 #[derive(Clone, Copy)]
 enum Roots {
-    /// All cells of the square grid are alike, so one will do, and it can be taken to be a still life's first.
-    OneCell,
+    /// Moving a still life by a period keeps the order of its tiles' addresses. So its first can be taken to be in one period.
+    OnePeriod,
     /// One with each outlook.
     FromAtlas(Atlas),
 }
@@ -97,15 +101,18 @@ impl Roots {
     fn of(tiling: &Tiling) -> Result<Roots> {
         match tiling.geometry().atlas() {
             Some(atlas) => Ok(Roots::FromAtlas(atlas)),
-            None if tiling.is_square() => Ok(Roots::OneCell),
-            None => Err(Error::Unsupported(format!("the local configurations of the {tiling} tiling are not known"))),
+            None if tiling.geometry().one_period().is_some() => Ok(Roots::OnePeriod),
+            None => Err(Error::Unsupported(format!(
+                "still lifes are not enumerated on the {tiling} tiling: no list of its patches is known to be complete, so \
+                 some might be missed. The census of `soup` lists those that occur"
+            ))),
         }
     }
 
     /// Tiles that show every outlook of so many rings.
     fn representatives(self, tiling: &Tiling, rings: usize) -> Vec<Address> {
         match self {
-            Roots::OneCell => vec![Address::cell(0, 0)],
+            Roots::OnePeriod => tiling.geometry().one_period().unwrap_or_default(),
             Roots::FromAtlas(atlas) => atlas.representatives(tiling, (2 * rings + 1) as f64 * tiling.tile_radius()),
         }
     }
@@ -123,7 +130,7 @@ fn prepare(
     let addresses: Vec<_> = tiles.iter().map(|&tile| outlooks.patch.address(tile)).collect();
     let is_free = |place: usize| match roots {
         _ if place >= inner => false,
-        Roots::OneCell => addresses[place] >= addresses[0],
+        Roots::OnePeriod => addresses[place] >= addresses[0],
         Roots::FromAtlas(_) => outlooks.of(tiles[place]) >= outlook,
     };
     let free: Vec<_> = (0..tiles.len()).map(is_free).collect();

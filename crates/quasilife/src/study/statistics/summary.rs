@@ -12,6 +12,7 @@ use super::pool::{Pool, groups, pools};
 use crate::census::{ExampleSoup, Occurrences};
 use crate::soup::BEFORE_NUMBER;
 use crate::study::{Measure, Record, Statistics, Tally};
+use crate::tiling::interned;
 use crate::{Object, Setting, Surroundings};
 
 /// The results of a study.
@@ -33,7 +34,7 @@ pub struct Summary {
 pub struct SettingSummary {
     /// How its soups' ids begin; if seeds are pooled, those of the lowest.
     pub setting: String,
-    /// The name of its tiling.
+    /// The name of its tiling, or its [word](crate::Tiling::word) if another here has the same name.
     pub tiling: &'static str,
     /// Those of a multigrid tiling.
     pub offsets: Option<String>,
@@ -132,7 +133,13 @@ impl Summary {
     }
 
     pub(crate) fn of_pools(pools: &[Pool]) -> Summary {
-        let settings: Vec<_> = pools.iter().map(SettingSummary::new).collect();
+        let mut settings: Vec<_> = pools.iter().map(SettingSummary::new).collect();
+        for namesakes in groups(settings.iter().map(|setting| setting.tiling)) {
+            let word = |place: usize| pools[place].setting.tiling.word();
+            if namesakes.iter().any(|&place| word(place) != word(namesakes[0])) {
+                namesakes.iter().for_each(|&place| settings[place].tiling = interned(&word(place)));
+            }
+        }
         let ignored = [SettingPart::TILING, &[SettingPart::MaxGenerations, SettingPart::MaxReach]].concat();
         let mut comparisons = Vec::new();
         for alike in groups(settings.iter().map(|setting| setting.parts_without(&ignored))) {

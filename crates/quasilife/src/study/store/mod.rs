@@ -12,6 +12,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
+use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -20,7 +21,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavio
 
 use super::Record;
 use crate::error::invalid;
-use crate::{Error, Result, Setting};
+use crate::{Error, Result, Setting, Tiling};
 
 use failure::{StoreFailure, StoreResult, busy, no_locks, not_a_store};
 
@@ -29,7 +30,7 @@ use super::tally::Ranges;
 
 /// SQLite's `application_id` and `user_version`.
 const APPLICATION: i32 = i32::from_be_bytes(*b"QLif");
-const VERSION: i32 = 3;
+const VERSION: i32 = 4;
 /// A store of this version has no checksums. It is read as it is, and upgraded when it is first added to.
 const FIRST_VERSION: i32 = 1;
 
@@ -80,6 +81,19 @@ impl Store {
         Database::inspect(path.as_ref(), |store| {
             tables::settings(store)?.iter().map(|setting| tables::record(store, setting)).collect()
         })
+    }
+
+    /// Whether a path leads to a file that is a database, and so may be a store.
+    pub(crate) fn is_at(path: &Path) -> bool {
+        let mut start = [0; 16];
+        path.is_file()
+            && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+            && infer::archive::is_sqlite(&start)
+    }
+
+    /// The tilings from files that a store carries.
+    pub(crate) fn own_tilings(path: &Path) -> Result<Vec<Tiling>> {
+        Database::inspect(path, tables::own_tilings)
     }
 
     /// What it holds of a setting, which may be nothing.
@@ -133,6 +147,10 @@ fn upgrade(store: &Connection) -> StoreResult<()> {
     if version(store)? == 2 {
         tables::add_columns(store, include_str!("upgrade-to-3.sql"))?;
         store.pragma_update(None, "user_version", 3)?;
+    }
+    if version(store)? == 3 {
+        store.execute_batch(include_str!("upgrade-to-4.sql"))?;
+        store.pragma_update(None, "user_version", 4)?;
     }
     Ok(())
 }

@@ -8,10 +8,10 @@ use serde::de::DeserializeOwned;
 
 use super::checksum::{self, Checksum};
 use super::failure::{StoreFailure, StoreResult};
-use crate::Setting;
 use crate::error::invalid;
 use crate::study::tally::{Distribution, FormRow, Joining, Ranges, TallyFigures};
 use crate::study::{Measure, Record};
+use crate::{Setting, Tiling};
 
 fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("numbers and strings can be written as JSON")
@@ -22,10 +22,22 @@ fn parsed<T: DeserializeOwned>(row: &Row, column: &str) -> StoreResult<T> {
         .map_err(|cause| invalid!("the store is damaged: its column {column} has {cause}").into())
 }
 
+/// Those that came from files, in order of their words.
+pub fn own_tilings(store: &Connection) -> StoreResult<Vec<Tiling>> {
+    if !store.table_exists(None, "tilings")? {
+        return Ok(Vec::new());
+    }
+    let mut rows = store.prepare("SELECT word, definition FROM tilings ORDER BY word")?;
+    let tiling =
+        |row: &Row| Ok(Tiling::from_word_and_definition(&row.get::<_, String>(0)?, &row.get::<_, String>(1)?)?);
+    rows.query_and_then([], tiling)?.collect()
+}
+
 /// In an order that depends on the settings alone.
 pub fn settings(store: &Connection) -> StoreResult<Vec<Setting>> {
+    let tilings = own_tilings(store)?;
     let mut words = store.prepare("SELECT word FROM settings")?;
-    let settings = words.query_and_then([], |row| Ok(row.get::<_, String>(0)?.parse::<Setting>()?))?;
+    let settings = words.query_and_then([], |row| Ok(Setting::parse_on(&row.get::<_, String>(0)?, &tilings)?))?;
     let mut settings = settings.collect::<StoreResult<Vec<_>>>()?;
     let tallies: usize = store.query_row("SELECT count(*) FROM tallies", [], |row| row.get(0))?;
     let mut ids = settings.iter().map(|setting| id(store, setting)).collect::<StoreResult<BTreeSet<_>>>()?;
@@ -34,7 +46,7 @@ pub fn settings(store: &Connection) -> StoreResult<Vec<Setting>> {
     }
     settings.sort_by_cached_key(|setting| {
         let Setting { neighbourhood, region, symmetry, surroundings, density, seed, sites, limits, .. } = *setting;
-        let tiling = (setting.tiling.name(), setting.tiling.offsets().map(ToString::to_string));
+        let tiling = (setting.tiling.word(), setting.tiling.offsets().map(ToString::to_string));
         let rest = (region, symmetry, limits.max_generations(), limits.max_reach(), sites, density, seed);
         (surroundings, tiling, neighbourhood.to_string(), setting.rule.word(), setting.start_states, rest)
     });
@@ -151,7 +163,8 @@ pub fn add(store: &Connection, record: &Record) -> StoreResult<()> {
     sum += checksum::of_figures(store, id, setting)?;
     let mut add_form = store.prepare_cached(
         "INSERT INTO objects VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-         ON CONFLICT DO UPDATE SET count = count + excluded.count, example = min(example, excluded.example)",
+         ON CONFLICT DO UPDATE SET count = count + excluded.count, example = min(example, excluded.example),
+                                   class = min(class, excluded.class), pattern = min(pattern, excluded.pattern)",
     )?;
     for FormRow { form, class, code, period, pattern, trivial, changes, rotor, count, example } in record.form_rows() {
         sum -= checksum::of_form(store, id, &form)?;
@@ -162,6 +175,9 @@ pub fn add(store: &Connection, record: &Record) -> StoreResult<()> {
 }
 
 fn write_setting(store: &Connection, setting: &Setting) -> StoreResult<i64> {
+    if let Some(definition) = setting.tiling.definition() {
+        store.execute("REPLACE INTO tilings VALUES (?, ?)", (setting.tiling.word(), definition))?;
+    }
     let mut insert =
         store.prepare_cached("INSERT INTO settings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
     Ok(insert.insert(params![

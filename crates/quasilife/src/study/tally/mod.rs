@@ -106,14 +106,10 @@ impl Tally {
             distributions: Measure::ALL.map(|measure| {
                 Distribution::new(block, outcomes.iter().flatten().map(|soup| measure.of(soup)).collect())
             }),
-            forms: counts
-                .objects
-                .into_iter()
-                .map(|(object, seen)| (object.form().to_owned(), (object, seen)))
-                .collect(),
             edge: counts.at_edge,
             ..Tally::default()
         };
+        counts.objects.iter().for_each(|(object, seen)| tally.add_object(object, *seen));
         let lifetimes = tally.distribution(Measure::Lifetime).histogram.keys();
         let long = lifetimes.rev().nth(LONGEST_KEPT).copied().unwrap_or(0);
         for (soup, measures) in numbered().filter_map(|(soup, outcome)| Some((soup, outcome.as_ref()?))) {
@@ -149,15 +145,25 @@ impl Tally {
         self.trim();
         self.distributions.iter_mut().zip(&other.distributions).for_each(|(own, more)| own.add(more));
         add_counts(&mut self.periods, &other.periods);
-        for (form, (object, more)) in &other.forms {
-            if let Some((_, own)) = self.forms.get_mut(form) {
-                *own = own.plus(*more);
-            } else {
-                self.forms.insert(form.clone(), (object.clone(), *more));
-            }
-        }
+        other.forms.values().for_each(|(object, more)| self.add_object(object, *more));
         if let Some(more) = other.edge {
             more.add_to(&mut self.edge);
+        }
+    }
+
+    /// On a tiling from a file, rounding can give one form several classes or words. The least of each stands for it, as in a
+    /// store, so that the order of the tallies makes no difference.
+    fn add_object(&mut self, object: &Arc<Object>, seen: Occurrences) {
+        let Some((own, total)) = self.forms.get_mut(object.form()) else {
+            self.forms.insert(object.form().into(), (object.clone(), seen));
+            return;
+        };
+        *total = total.plus(seen);
+        if object.class < own.class {
+            Arc::make_mut(own).class.clone_from(&object.class);
+        }
+        if object.word < own.word {
+            Arc::make_mut(own).word.clone_from(&object.word);
         }
     }
 

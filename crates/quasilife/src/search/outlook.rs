@@ -6,6 +6,9 @@ use crate::object::{Outline, Pose};
 use crate::tiling::{Index, Patch};
 use crate::{Tile, World};
 
+/// The most tiles whose corners are kept at hand.
+const MAX_KEPT_TILES: usize = 100_000;
+
 /// Numbers outlooks from 0, as they are met.
 pub(super) struct Outlooks {
     pub patch: Patch,
@@ -40,6 +43,9 @@ impl Outlooks {
         }
         let (around, _) = self.rings_round(middle);
         let (patch, tiling) = (&self.patch, self.patch.world().tiling());
+        if self.tiles.len() > MAX_KEPT_TILES {
+            self.tiles.clear();
+        }
         for &tile in &around {
             self.tiles.entry(tile).or_insert_with(|| tiling.tile(patch.address(tile)).expect("it is in a patch"));
         }

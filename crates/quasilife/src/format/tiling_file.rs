@@ -1,0 +1,79 @@
+//! Reading a tiling: from a description in JSON, from a `.vtu` mesh, or from a pattern or a store that carries one.
+
+use std::io::Read;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::reading::{source_of, unpacked};
+use super::vtu;
+use crate::foreign::foreign_kind;
+use crate::{Error, ReadOptions, Result, Tiling};
+
+/// Whether a text that starts as JSON does is a snapshot, and not the description of a tiling.
+pub(super) fn is_snapshot(json: &str) -> bool {
+    #[derive(Deserialize)]
+    struct Keys {
+        tiles: Option<IgnoredAny>,
+        tiling: Option<IgnoredAny>,
+    }
+    serde_json::from_str(json).is_ok_and(|keys: Keys| keys.tiles.is_some() && keys.tiling.is_some())
+}
+
+impl Tiling {
+    /// The tiling in the bytes of a file, gzipped or not: a [description](Self::from_description), a `.vtu` mesh, or any pattern.
+    pub fn read(source: impl Read) -> Result<Tiling> {
+        let bytes = unpacked(source)?;
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        let source = source_of(&text);
+        if let Some(kind) = foreign_kind(source.0, &bytes) {
+            return Err(Error::Unsupported(format!("this is not a tiling: it is {kind}")));
+        }
+        match source.0.trim_start().chars().next() {
+            None => Err(Error::Invalid("there is no tiling in it".into())),
+            Some('{' | '[') if !is_snapshot(source.0) => Tiling::from_description(source.0),
+            Some('<') => vtu::read_tiling(source, &bytes),
+            Some(_) => Ok(ReadOptions::default().parse(&text, &bytes)?.pattern.world().tiling().clone()),
+        }
+    }
+}
+
+#[cfg(feature = "files")]
+impl Tiling {
+    /// The tiling of this name or, if there is none, that in the file of this name, which may also be a store.
+    pub fn named_or_loaded(text: &str) -> Result<Tiling> {
+        Tiling::only_one(Tiling::all_named_or_loaded(text)?, text)
+    }
+
+    /// The same, but a store may give several.
+    #[doc(hidden)]
+    pub fn all_named_or_loaded(text: &str) -> Result<Vec<Tiling>> {
+        let path = std::path::Path::new(text);
+        let load = || {
+            #[cfg(feature = "store")]
+            if crate::Store::is_at(path) {
+                return crate::Store::own_tilings(path);
+            }
+            Ok(vec![Tiling::read(std::fs::File::open(path)?)?])
+        };
+        let has_extension = path.extension().is_some_and(|end| end.to_string_lossy().starts_with(char::is_alphabetic));
+        match text.parse() {
+            Err(_) if has_extension || text.contains('/') || path.exists() => {
+                load().map_err(|error: Error| error.in_file_if_due(path))
+            }
+            Err(unknown) => Err(Error::Invalid(format!("{unknown}, or give a file"))),
+            Ok(named) => Ok(vec![named]),
+        }
+    }
+
+    /// The one tiling that a text gave.
+    #[doc(hidden)]
+    pub fn only_one(mut tilings: Vec<Tiling>, text: &str) -> Result<Tiling> {
+        let advice = "save a soup of the one that you mean as a .qlife file, and give that";
+        match tilings.len() {
+            1 => Ok(tilings.remove(0)),
+            0 => Err(Error::Invalid("this store holds no tiling that came from a file".into()).in_file(text)),
+            count => Err(Error::Invalid(format!("this store holds {count} tilings; {advice}")).in_file(text)),
+        }
+    }
+}

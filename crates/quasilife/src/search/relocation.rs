@@ -1,0 +1,160 @@
+//! Moving a pattern to another tiling that has the same tiles, as from a mesh to the endless tiling that it is a piece of.
+//!
+//! The live tiles and thousands round them make a *piece*. Its first tile is laid on each tile of the other tiling in turn, in
+//! every way and at any scale, until all the piece falls on tiles. So the pattern runs on as it would have, until it leaves the
+//! piece.
+
+use rustc_hash::FxHashSet;
+
+use crate::object::TileFinder;
+use crate::tiling::Patch;
+use crate::{Address, Boundary, Error, Interrupt, Pattern, Point, Result, Tile, Tiling, World};
+
+/// The most dead tiles in a piece. The search takes about as long as to make a thousand times as many.
+const MAX_DEAD_TILES: usize = 5000;
+/// How far a corner may lie from its place, in edges. Files often hold only a few digits.
+const TOLERANCE: f64 = 0.05;
+
+impl Pattern {
+    /// This pattern on another tiling, of which its own surroundings are a piece. It stays where it is if it fits there, and
+    /// otherwise goes to the first place that fits, outwards from the origin, turned, reflected and scaled as need be.
+    ///
+    /// ```
+    /// use quasilife::{Format, Interrupt, Pattern, RunOptions, WriteOptions};
+    /// let (options, mut file) = (RunOptions::default(), Vec::new());
+    /// let bat = Pattern::from_object("bat", None, None, "1e9,0".parse()?, &options)?;
+    /// bat.write(Format::Vtu, &WriteOptions::default(), &mut file)?;
+    /// let moved = Pattern::read(&file[..])?.moved_to(&"kite-dart".parse()?, &Interrupt::default())?;
+    /// assert_eq!((moved.world().tiling().name(), moved.population()), ("kite-dart", bat.population()));
+    /// # Ok::<(), quasilife::Error>(())
+    /// ```
+    pub fn moved_to(&self, tiling: &Tiling, interrupt: &Interrupt) -> Result<Pattern> {
+        if self.world().tiling() == tiling {
+            return Ok(self.clone());
+        }
+        let pattern = self.projected()?;
+        let own = pattern.world().tiling();
+        if pattern.world().boundary() != Boundary::Open {
+            return Err(Error::Unsupported("a pattern with a boundary cannot be moved to another tiling".into()));
+        }
+        let dead_tiles = if tiling.geometry().mesh().is_some() { 0 } else { MAX_DEAD_TILES };
+        let piece = piece_round(&pattern, dead_tiles)?;
+        let Some(images) = PieceSearch::new(&piece, tiling).run(interrupt)? else {
+            let is_golly_hexagonal = own.is_square() && tiling.is_hexagonal();
+            let advice = if is_golly_hexagonal { "; to take its cells as hexagons, end its rule in H" } else { "" };
+            return Err(Error::Invalid(format!(
+                "the pattern's tiles and those round them are not a piece of the {tiling} tiling, so it cannot be moved \
+                 there{advice}"
+            )));
+        };
+        let world = World::new(tiling.clone()).with_neighbourhood(pattern.world().neighbourhood());
+        let states = piece.iter().map(|tile| pattern.state(tile.address()));
+        let moved = Pattern::new(world, pattern.rule().clone(), images.into_iter().zip(states))?;
+        Ok(moved.with_generation(pattern.generation().clone()).with_notes(pattern.name(), pattern.comments()))
+    }
+}
+
+/// The live tiles and so many round them, nearest the first live one first. Dead tiles on the rim of a mesh are left out, since
+/// programs that cut a mesh from a tiling often trim those.
+fn piece_round(pattern: &Pattern, dead_tiles: usize) -> Result<Vec<Tile>> {
+    let tiling = pattern.world().tiling();
+    let mut patch = Patch::new(&World::new(tiling.clone()));
+    let mut tiles: Vec<_> = pattern.indexed(&mut patch)?.into_iter().map(|(tile, _)| tile).collect();
+    let (mut seen, most) = (FxHashSet::from_iter(tiles.iter().copied()), tiles.len() + dead_tiles);
+    let mut next = 0;
+    while next < tiles.len() && tiles.len() < most {
+        patch.complete(tiles[next]);
+        let is_inner = |tile| !tiling.geometry().mesh().is_some_and(|mesh| mesh.is_on_rim(patch.address(tile)));
+        tiles.extend(patch.neighbours(tiles[next]).iter().filter(|&&tile| is_inner(tile) && seen.insert(tile)));
+        next += 1;
+    }
+    let mut piece: Vec<_> = tiles.into_iter().filter_map(|tile| tiling.tile(patch.address(tile))).collect();
+    if let Some(first) = piece.first().map(Tile::centre) {
+        // The bits of floats that are not negative are in the order of their values.
+        piece.sort_by_cached_key(|tile| tile.centre().distance_to(first).to_bits());
+    }
+    Ok(piece)
+}
+
+/// A map that keeps shapes: it takes `from` to `to`, and the unit vectors along x and y to `axes`.
+struct Similarity {
+    from: Point,
+    to: Point,
+    axes: [[f64; 2]; 2],
+}
+
+impl Similarity {
+    fn identity(near: Point) -> Similarity {
+        Similarity { from: near, to: near, axes: [[1.0, 0.0], [0.0, 1.0]] }
+    }
+
+    /// Those that take the first edge of one tile to an edge of another. The mirror images come last.
+    fn all_between(tile: &Tile, image: &Tile) -> impl Iterator<Item = Similarity> {
+        let from = tile.corners()[0];
+        let [x, y] = tile.corners()[1].relative_to(from);
+        let direct = image.edges().map(|(start, end)| (start, end, 1.0));
+        direct.chain(image.edges().map(|(start, end)| (end, start, -1.0))).map(move |(to, end, side)| {
+            let [u, v] = end.relative_to(to).map(|at| at / (x * x + y * y));
+            let [along, across] = [u * x + v * side * y, v * x - u * side * y];
+            Similarity { from, to, axes: [[along, across], [-side * across, side * along]] }
+        })
+    }
+
+    fn apply(&self, point: Point) -> Point {
+        let [x, y] = point.relative_to(self.from);
+        self.to.moved([0, 1].map(|axis| x * self.axes[0][axis] + y * self.axes[1][axis]))
+    }
+
+    fn takes(&self, tile: &Tile, image: &Tile) -> bool {
+        let is_on_a_corner = |point: Point| image.corners().iter().any(|&corner| corner.distance_to(point) < TOLERANCE);
+        tile.corners().len() == image.corners().len()
+            && tile.corners().iter().all(|&corner| is_on_a_corner(self.apply(corner)))
+    }
+}
+
+struct PieceSearch<'a> {
+    piece: &'a [Tile],
+    tiling: &'a Tiling,
+    finder: TileFinder<'a>,
+    /// The radius of the most of the piece that has fitted anywhere, in the edges of the new tiling.
+    fitted: f64,
+}
+
+impl<'a> PieceSearch<'a> {
+    fn new(piece: &'a [Tile], tiling: &'a Tiling) -> PieceSearch<'a> {
+        PieceSearch { piece, tiling, finder: TileFinder::new(tiling), fitted: 0.0 }
+    }
+
+    /// The tiles on which the piece lies. If a little more of it than has fitted so far occurs at all, it occurs within a known
+    /// distance, so the search ends soon when the piece is of another tiling.
+    fn run(&mut self, interrupt: &Interrupt) -> Result<Option<Vec<Address>>> {
+        let Some(first) = self.piece.first() else { return Ok(Some(Vec::new())) };
+        if let Some(images) = self.images(&Similarity::identity(first.centre())) {
+            return Ok(Some(images));
+        }
+        let (middle, mut distances) = (self.tiling.middle().point(), 0.0..0.0);
+        while distances.end < self.tiling.recurs_within(2.0 * (self.fitted + 4.0 * self.tiling.tile_width())) {
+            distances = TileFinder::ring_after(distances);
+            for address in self.finder.ring(middle, distances.clone()) {
+                interrupt.check()?;
+                let image = self.tiling.tile(address).expect("the tiling listed it");
+                let mut ways = Similarity::all_between(first, &image).filter(|way| way.takes(first, &image));
+                if let Some(images) = ways.find_map(|way| self.images(&way)) {
+                    return Ok(Some(images));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn images(&mut self, way: &Similarity) -> Option<Vec<Address>> {
+        let mut images = Vec::new();
+        for tile in self.piece {
+            let centre = way.apply(tile.centre());
+            let image = self.tiling.tile(self.finder.tile_at(centre)?).filter(|image| way.takes(tile, image))?;
+            self.fitted = self.fitted.max(centre.distance_to(way.to));
+            images.push(image.address());
+        }
+        Some(images)
+    }
+}

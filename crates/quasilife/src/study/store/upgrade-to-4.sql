@@ -1,0 +1,4 @@
+CREATE TABLE tilings (
+    word       TEXT PRIMARY KEY,
+    definition TEXT NOT NULL
+);
