@@ -10,7 +10,7 @@ use super::Object;
 use super::word::{Code, Spelling, Word};
 use crate::error::{invalid, quoted};
 use crate::pattern::apgcode;
-use crate::{Neighbourhood, Offsets, Pattern, Result, Rule, RunOptions, Site, Tiling};
+use crate::{Neighbourhood, Offsets, Pattern, Result, Rule, RunOptions, Site, Tiling, TilingKind};
 
 /// Objects under Life, one form for each class on each tiling. On squares, each apgcode stands by itself.
 ///
@@ -152,9 +152,11 @@ impl Catalogue {
         self.entry(object).is_some() || loop_name(object).is_some()
     }
 
-    /// Whether an object is an oscillator or spaceship of Life that has no entry. Other rules have no catalogue.
+    /// Whether an object is an oscillator or spaceship of Life that has no entry. Other rules have no catalogue, nor have
+    /// the tilings other than the square grid and the multigrids.
     pub fn lacks(&self, object: &Object) -> bool {
-        object.period > 1 && life_tiling(object).is_some() && self.entry(object).is_none()
+        let is_catalogued = |name| TilingKind::all().any(|kind| kind.name() == name && kind.is_catalogued);
+        object.period > 1 && life_tiling(object).is_some_and(is_catalogued) && self.entry(object).is_none()
     }
 
     /// The entries that have a given name, code, class or form. Case, spaces, hyphens and a first `the` count for nothing.

@@ -5,10 +5,10 @@ use smallvec::SmallVec;
 use crate::{Point, Tile};
 
 /// A tile's rounded corners, sorted.
-pub(crate) type Outline = SmallVec<[[i32; 2]; 4]>;
+pub(crate) type Outline = SmallVec<[[i32; 2]; 14]>;
 
 /// Corners are compared in 64ths of an edge. In the tilings here, two different offsets between corners are further apart.
-const OUTLINE_STEPS: f64 = 64.0;
+pub(super) const OUTLINE_STEPS: f64 = 64.0;
 
 /// A frame of reference that is fixed to a tile: the origin is a corner, x runs along an edge, and y points into the tile.
 #[derive(Clone, Copy)]
@@ -20,25 +20,55 @@ pub(crate) struct Pose {
 impl Pose {
     /// The two poses on each edge of a tile.
     pub fn all_on(tile: &Tile) -> impl Iterator<Item = Pose> {
-        let seen = |corner: Point| corner.relative_to(tile.corners()[0]);
-        let area: f64 = tile.edges().map(|(from, to)| seen(from)[0] * seen(to)[1] - seen(from)[1] * seen(to)[0]).sum();
-        tile.edges().flat_map(move |(from, to)| {
+        tile.edges().flat_map(|(from, to)| {
             let [x, y] = to.relative_to(from);
             let length = (x * x + y * y).sqrt();
             let [x, y] = [x / length, y / length];
-            let inwards = [-y * area.signum(), x * area.signum()];
+            // All tiles wind the same way.
+            let inwards = [-y, x];
             [Pose { origin: from, axes: [[x, y], inwards] }, Pose { origin: to, axes: [[-x, -y], inwards] }]
         })
     }
 
-    /// The poses on the tiles that lie farthest from the middle of a set. Congruent sets get corresponding poses.
-    pub fn outermost<'a>(tiles: &[&'a Tile]) -> impl Iterator<Item = Pose> + use<'a> {
-        let centres: Vec<_> = tiles.iter().map(|tile| tile.centre()).collect();
-        let middle = Point::mean(&centres);
-        let distances: Vec<_> = centres.iter().map(|&centre| centre.distance_to(middle)).collect();
+    /// The poses on the tiles that lie farthest from the middle of a set, which has these centres. Congruent sets get
+    /// corresponding poses.
+    pub fn outermost(tiles: &[&Tile], centres: &[Point]) -> Vec<Pose> {
+        let middle = Point::mean(centres);
+        let distances: Vec<_> = centres.iter().map(|centre| centre.distance_to(middle)).collect();
         let threshold = distances.iter().copied().fold(0.0, f64::max) - 1e-3;
-        let farthest = tiles.iter().zip(distances).filter(|&(_, distance)| distance > threshold);
-        farthest.map(|(&tile, _)| tile).collect::<Vec<_>>().into_iter().flat_map(Pose::all_on)
+        let mut poses = Vec::with_capacity(2 * tiles[0].corners().len());
+        for (tile, _) in tiles.iter().zip(distances).filter(|&(_, distance)| distance > threshold) {
+            Pose::all_on(tile).for_each(|pose| poses.push(pose));
+        }
+        poses
+    }
+
+    /// Drops the poses in which a sorted list of some points, [rounded](Self::rounded) to `steps`, cannot be least: those in
+    /// which the least x is over a step more than it is in another. That seldom leaves more than two.
+    pub fn keep_leading(poses: &mut Vec<Pose>, points: &[Point], steps: f64) {
+        let offsets: Vec<_> = points.iter().map(|point| point.relative_to(points[0])).collect();
+        let along = |[x, y]: [f64; 2], axis: [f64; 2]| x * axis[0] + y * axis[1];
+        // Many poses have their x along the same few lines. For each line, how far the points reach either way.
+        let mut lines: SmallVec<[([f64; 2], f64, f64); 8]> = SmallVec::new();
+        let mut least_x = |pose: &Pose| {
+            let axis = pose.axes[0];
+            let is_parallel = |&&(line, ..): &&([f64; 2], _, _)| (line[0] * axis[1] - line[1] * axis[0]).abs() < 1e-12;
+            let (line, least, most) = lines.iter().find(is_parallel).copied().unwrap_or_else(|| {
+                let (mut least, mut most) = (0.0, 0.0);
+                for x in offsets.iter().map(|&offset| along(offset, axis)) {
+                    (least, most) = (if x < least { x } else { least }, if x > most { x } else { most });
+                }
+                lines.push((axis, least, most));
+                (axis, least, most)
+            });
+            let reach = if along(line, axis) > 0.0 { least } else { -most };
+            reach - along(pose.origin.relative_to(points[0]), axis)
+        };
+        let least_xs: SmallVec<[f64; 32]> = poses.iter().map(&mut least_x).collect();
+        let threshold = least_xs.iter().copied().fold(f64::INFINITY, f64::min) + 1.01 / steps;
+        // An edge that is seen end on has no direction, and its poses are kept.
+        let mut are_kept = least_xs.into_iter().map(|x| x <= threshold || x.is_nan());
+        poses.retain(|_| are_kept.next() == Some(true));
     }
 
     /// A point's coordinates, rounded to `steps` to an edge.
@@ -53,8 +83,12 @@ impl Pose {
     }
 
     pub fn outline(&self, tile: &Tile) -> Outline {
-        let mut corners: Outline = tile.corners().iter().map(|&corner| self.rounded(corner, OUTLINE_STEPS)).collect();
-        corners.sort_unstable();
+        let mut corners = Outline::from_elem([0; 2], tile.corners().len());
+        for (rounded, &corner) in corners.iter_mut().zip(tile.corners()) {
+            *rounded = self.rounded(corner, OUTLINE_STEPS);
+        }
+        // By x and then y. One wide number is compared without a branch.
+        corners.sort_unstable_by_key(|&[x, y]| (i64::from(x) << 32) + i64::from(y));
         corners
     }
 

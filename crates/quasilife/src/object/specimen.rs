@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use super::Cycle;
 use super::colouring::Colouring;
 use super::labelling::Graph;
-use super::pose::Pose;
+use super::pose::{OUTLINE_STEPS, Outline, Pose};
 use crate::tiling::Patch;
 use crate::{Point, Tile};
 
@@ -55,7 +55,7 @@ impl<'a> Specimen<'a> {
 
     /// The distances of all corners from the middle, sorted.
     pub fn profile(&self) -> Vec<f64> {
-        let corners: Vec<_> = self.tiles.iter().flat_map(Tile::corners).copied().collect();
+        let corners = self.corners();
         let middle = Point::mean(&corners);
         let mut distances: Vec<_> = corners.into_iter().map(|corner| corner.distance_to(middle)).collect();
         distances.sort_unstable_by(f64::total_cmp);
@@ -65,34 +65,44 @@ impl<'a> Specimen<'a> {
     pub fn class(&self) -> String {
         let certificate =
             |&phase: &u64| Graph { colours: self.colouring.colours(phase), neighbours: &self.neighbours }.certificate();
-        self.identifier(CLASS_SCHEME, self.leading_phases.iter().map(certificate).min().unwrap_or_default())
+        self.identifier(CLASS_SCHEME, &self.leading_phases.iter().map(certificate).min().unwrap_or_default())
     }
 
     pub fn form(&self) -> String {
-        let tiles: Vec<_> = self.tiles.iter().collect();
-        let seen_from = |pose: Pose, colours: &[u32]| {
-            let mut tiles: Vec<_> = self.tiles.iter().map(|tile| pose.outline(tile)).zip(colours.to_vec()).collect();
-            tiles.sort_unstable();
-            tiles
+        let centres: Vec<_> = self.tiles.iter().map(Tile::centre).collect();
+        let mut poses = Pose::outermost(&Vec::from_iter(&self.tiles), &centres);
+        Pose::keep_leading(&mut poses, &self.corners(), OUTLINE_STEPS);
+        let colourings: Vec<_> = self.leading_phases.iter().map(|&phase| self.colouring.colours(phase)).collect();
+        let least_in = |pose: Pose| {
+            let outlines: Vec<_> = self.tiles.iter().map(|tile| pose.outline(tile)).collect();
+            let least = colourings.iter().map(|colours| {
+                let mut tiles: Vec<_> = outlines.iter().map(|outline| &outline[..]).zip(colours).collect();
+                tiles.sort_unstable();
+                tiles
+            });
+            let tiles = least.min().unwrap_or_default().into_iter();
+            tiles.map(|(outline, &colour)| (Outline::from_slice(outline), colour)).collect::<Vec<_>>()
         };
-        let least = self.leading_phases.iter().filter_map(|&phase| {
-            let colours = self.colouring.colours(phase);
-            Pose::outermost(&tiles).map(|pose| seen_from(pose, &colours)).min()
-        });
-        let numbers = least.min().unwrap_or_default().into_iter().flat_map(|(corners, colour)| {
-            [colour, corners.len() as u32].into_iter().chain(corners.into_iter().flatten().map(i32::cast_unsigned))
-        });
-        self.identifier(FORM_SCHEME, numbers)
+        let mut numbers = Vec::new();
+        for (corners, colour) in poses.into_iter().map(least_in).min().unwrap_or_default() {
+            numbers.extend([colour, corners.len() as u32]);
+            numbers.extend(corners.as_flattened().iter().map(|at| at.cast_unsigned()));
+        }
+        self.identifier(FORM_SCHEME, &numbers)
+    }
+
+    fn corners(&self) -> Vec<Point> {
+        self.tiles.iter().map(Tile::corners).collect::<Vec<_>>().concat()
     }
 
     /// The identifier for a description in colours, together with what the colours mean.
-    fn identifier(&self, scheme: &str, numbers: impl IntoIterator<Item = u32>) -> String {
+    fn identifier(&self, scheme: &str, numbers: &[u32]) -> String {
         let mut bytes = (self.colouring.necklaces.len() as u32).to_le_bytes().to_vec();
         for necklace in &self.colouring.necklaces {
             bytes.extend((necklace.len() as u32).to_le_bytes());
             bytes.extend(necklace);
         }
-        bytes.extend(numbers.into_iter().flat_map(u32::to_le_bytes));
+        bytes.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
         identifier(scheme, &bytes)
     }
 }

@@ -28,13 +28,17 @@ const BASE: u32 = 18;
 impl Sketch {
     /// The least sketch of some tiles, over all ways of holding them.
     pub fn new(tiles: &[(&Tile, u8)]) -> Sketch {
+        let (tiles, states): (Vec<_>, Vec<_>) = tiles.iter().copied().unzip();
+        let centres: Vec<_> = tiles.iter().map(|tile| tile.centre()).collect();
+        let mut poses = Pose::outermost(&tiles, &centres);
+        Pose::keep_leading(&mut poses, &centres, SKETCH_STEPS);
         let drawn = |pose: Pose| {
-            let mut marks: Vec<_> =
-                tiles.iter().map(|&(tile, state)| (pose.rounded(tile.centre(), SKETCH_STEPS), state)).collect();
+            let rounded = centres.iter().map(|&centre| pose.rounded(centre, SKETCH_STEPS));
+            let mut marks: Vec<_> = rounded.zip(states.iter().copied()).collect();
             marks.sort_unstable();
             Sketch(marks)
         };
-        Pose::outermost(&tiles.iter().map(|&(tile, _)| tile).collect::<Vec<_>>()).map(drawn).min().unwrap_or_default()
+        poses.into_iter().map(drawn).min().unwrap_or_default()
     }
 
     /// For each tile, the step in x and in y from the one before, then its state if the rule has a choice.

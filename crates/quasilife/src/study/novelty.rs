@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Record, Tally, soup_id};
 use crate::error::invalid;
-use crate::{Catalogue, Engine, Error, Neighbourhood, Object, Result, Rule, RunOptions, Setting, Soup};
+use crate::{Catalogue, Engine, Error, Neighbourhood, Object, Result, Rule, RunOptions, Setting, Soup, TilingKind};
 
 /// A still life goes into the catalogue when soups have made its class this often.
 const COMMON: u64 = 1000;
@@ -43,14 +43,21 @@ impl Catalogue {
     /// What a list of [novelties](Self::novelties) leaves unsaid, if anything: that it speaks for only some of the soups.
     pub fn coverage_note<'a>(&self, results: impl IntoIterator<Item = (&'a Setting, &'a Tally)>) -> Option<String> {
         let (mut checked, mut all, mut at_edge) = (0, 0, 0);
+        let mut has_other_tilings = false;
         for (setting, tally) in results {
             all += tally.soups;
-            if setting.rule == Rule::default() && setting.neighbourhood == Neighbourhood::Vertex {
+            let is_catalogued = setting.tiling.kind().is_catalogued;
+            has_other_tilings |= !is_catalogued;
+            if is_catalogued && setting.rule == Rule::default() && setting.neighbourhood == Neighbourhood::Vertex {
                 checked += tally.settled();
                 at_edge += tally.edge.map_or(0, |edge| edge.count);
             }
         }
-        let covered = "settled soups of B3/S23 with vertex neighbours";
+        let mut covered = String::from("settled soups of B3/S23 with vertex neighbours");
+        if has_other_tilings {
+            let names: Vec<_> = TilingKind::all().filter(|kind| kind.is_catalogued).map(TilingKind::name).collect();
+            covered += &format!(" on {}", names.join(", "));
+        }
         let mut sentences = Vec::new();
         if checked == 0 {
             sentences.push(format!("Nothing was checked: the catalogue is only for {covered}, and there are none."));

@@ -43,7 +43,7 @@ impl Point {
         let edges = |coordinate: i128| {
             let size = coordinate.unsigned_abs();
             let units = (size >> 64) as u64 as f64 * 2f64.powi(64) + size as u64 as f64;
-            (if coordinate < 0 { -units } else { units }) / UNIT as f64
+            units.copysign((coordinate >> 64) as i64 as f64) / UNIT as f64
         };
         [edges(offset.x), edges(offset.y)]
     }

@@ -28,6 +28,8 @@ pub struct TilingKind {
     pub(super) symmetries: &'static [&'static str],
     /// How far to look for a site where an object fits, as a multiple of the object's size. Patches recur within that.
     pub(super) site_search: f64,
+    /// Whether the catalogue has its oscillators, so that one which it lacks is worth announcing.
+    pub(crate) is_catalogued: bool,
     /// Which colour and mark it has in plots.
     pub(crate) plot_style: usize,
     pub(super) geometry: Constructor,

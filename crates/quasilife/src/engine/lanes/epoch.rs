@@ -18,7 +18,7 @@ use crate::rule::circuit::Circuit;
 use crate::tiling::{Index, Patch};
 use crate::{Interrupt, Result};
 
-const EPOCH: u64 = 12;
+pub(super) const EPOCH: u64 = 12;
 /// How often the open tiles are sorted, and anchors are seen to.
 const REVIEW_INTERVAL: u64 = 7 * EPOCH;
 /// How often tiles are closed. Closing sooner steps fewer tiles, but more of them have to be opened again.
@@ -55,6 +55,8 @@ pub(super) struct LaneState<const RING: usize, const WORDS: usize> {
     reached: Aligned<Vector<WORDS>>,
     marks: Vec<MarkPair<WORDS>>,
     anchors: Option<Planes<WORDS>>,
+    /// If stragglers leave, the state that each soup had at the age that is kept.
+    early: Option<Planes<WORDS>>,
     lanes: Vec<Lane>,
     running: Vector<WORDS>,
     /// Running lanes whose lifetimes are known.
@@ -117,6 +119,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
         let frequent = setup.common.twelve.then(|| MarkPair::frequent([dead(), dead()]));
         LaneState {
             feed: Feed::new(setup.soups.clone(), circuit.planes, region.len()),
+            early: setup.common.others.map(|_| dead()),
             setup,
             time: 0,
             ring: std::array::from_fn(|_| dead()),
@@ -163,6 +166,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
         for marks in &mut self.marks {
             marks.renew_if_due(self.time, &self.ring[0], &self.layout.open);
         }
+        self.keep_early_states();
         for generation in 1..=EPOCH {
             self.step(patch, if generation < RING as u64 { young } else { Vector::NONE });
         }
@@ -173,12 +177,26 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
         }
     }
 
+    #[inline(always)]
+    fn keep_early_states(&mut self) {
+        let Some(stragglers) = self.setup.common.others else { return };
+        let due = self.running.filter(|lane| self.age(lane) == stragglers.kept_at);
+        if let Some(early) = self.early.as_mut().filter(|_| due.any()) {
+            early.combine(&self.ring[0], &self.layout.open, |early, now| early & !due | now & due);
+        }
+    }
+
     /// Gives every slot its vectors.
     fn fit(&mut self) {
         let slots = self.layout.tiles.len();
         self.reached.resize(slots, Vector::NONE);
         let marks = self.marks.iter_mut().flat_map(|marks| &mut marks.states);
-        self.ring.iter_mut().chain(marks).chain(&mut self.anchors).for_each(|planes| planes.resize(slots));
+        self.ring
+            .iter_mut()
+            .chain(marks)
+            .chain(&mut self.anchors)
+            .chain(&mut self.early)
+            .for_each(|planes| planes.resize(slots));
     }
 
     /// Starts soups in free lanes, and returns those lanes.
@@ -208,7 +226,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
     fn close(&mut self, patch: &Patch) {
         let closed = self.layout.close_unless(patch, |slot| self.reached[slot].any());
         let marks = self.marks.iter_mut().flat_map(|marks| &mut marks.states);
-        for planes in self.ring[1..].iter_mut().chain(marks).chain(&mut self.anchors) {
+        for planes in self.ring[1..].iter_mut().chain(marks).chain(&mut self.anchors).chain(&mut self.early) {
             planes.keep(Vector::NONE, &closed);
         }
     }

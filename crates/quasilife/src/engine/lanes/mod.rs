@@ -9,6 +9,9 @@
 //! - An old soup is compared in every generation with its *anchor*, a state that is renewed each time its age doubles
 //!   (Brent's method). That finds any period, or proves that the soup is past the limit.
 //!
+//! Where periods that neither way finds soon are common, as on hats, each soup's state at an early age is kept too. A soup that
+//! runs for longer than nearly all did before it, a *straggler*, leaves with that state.
+//!
 //! Soups also leave when they would be cheaper to run alone: the last few, and those that wander far.
 
 mod adders;
@@ -27,8 +30,8 @@ mod vector;
 use std::ops::Range;
 
 pub(crate) use band::MAX_WIDTH;
-use epoch::LaneState;
 pub(crate) use epoch::MAX_SLOTS;
+use epoch::{EPOCH, LaneState};
 pub(crate) use phases::Phases;
 use vector::NARROW;
 
@@ -59,6 +62,29 @@ pub(crate) struct CommonPeriods {
     pub four: bool,
     /// Periods 3, 6 and 12. If they are common, a mark is made in every epoch.
     pub twelve: bool,
+    /// Any others. If they are common, stragglers leave.
+    pub others: Option<Stragglers>,
+}
+
+/// Two ages in generations, which are whole epochs.
+#[derive(Clone, Copy)]
+pub(crate) struct Stragglers {
+    /// Most soups have not settled by this one, so it is a checkpoint from which their lifetimes can be found.
+    pub kept_at: u64,
+    /// Nearly all have by this one.
+    pub leave_at: u64,
+}
+
+impl Stragglers {
+    fn among(mut lifetimes: Vec<u64>) -> Option<Stragglers> {
+        let count = lifetimes.len();
+        let short = *lifetimes.select_nth_unstable(count / 6).1;
+        let long = *lifetimes.select_nth_unstable(count - 1 - count / 100).1;
+        let kept_at = short.saturating_sub(1) / EPOCH * EPOCH;
+        // A soup is seen to have settled when it has been round the ring.
+        let leave_at = long.checked_add(4)?.next_multiple_of(EPOCH);
+        (kept_at > 0).then_some(Stragglers { kept_at, leave_at })
+    }
 }
 
 impl CommonPeriods {
@@ -66,17 +92,19 @@ impl CommonPeriods {
     const ONE_IN: usize = 200;
 
     /// For when nothing is known.
-    pub const ALL: CommonPeriods = CommonPeriods { four: true, twelve: true };
+    pub const ALL: CommonPeriods = CommonPeriods { four: true, twelve: true, others: None };
 
-    /// From the periods of earlier soups.
-    pub fn among(periods: impl Iterator<Item = u64>) -> CommonPeriods {
-        let (mut soups, mut fours, mut twelves) = (0, 0, 0);
-        for period in periods {
-            soups += 1;
-            fours += usize::from(period == 4);
-            twelves += usize::from(matches!(period, 3 | 6 | 12));
+    /// From the periods and lifetimes of earlier soups. One that did not settle has the period 1 and the longest lifetime.
+    pub fn among(soups: &[(u64, u64)]) -> CommonPeriods {
+        let is_common = |is_counted: fn(u64) -> bool| {
+            Self::ONE_IN * soups.iter().filter(|&&(period, _)| is_counted(period)).count() > soups.len()
+        };
+        let lifetimes = || soups.iter().map(|&(_, lifetime)| lifetime).collect();
+        CommonPeriods {
+            four: is_common(|period| period == 4),
+            twelve: is_common(|period| matches!(period, 3 | 6 | 12)),
+            others: if is_common(|period| 12 % period != 0) { Stragglers::among(lifetimes()) } else { None },
         }
-        CommonPeriods { four: Self::ONE_IN * fours > soups, twelve: Self::ONE_IN * twelves > soups }
     }
 }
 

@@ -28,7 +28,7 @@ fn wheels() -> (Patch, Vec<Index>) {
     }
     let mesh = Mesh::new(points, triangles).unwrap();
     let addresses = mesh.addresses();
-    let mut patch = Patch::new(&World::new(Tiling::of_mesh(mesh)));
+    let mut patch = Patch::new(&World::new(Tiling::of_mesh(None, mesh)));
     let tiles = addresses.map(|address| patch.index(address)).collect();
     (patch, tiles)
 }

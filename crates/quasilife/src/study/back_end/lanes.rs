@@ -81,8 +81,9 @@ impl BackEnd for LanesBackEnd<'_> {
 
     fn end(&mut self, setting: &Setting, measures: &[Option<Measures>]) {
         self.lanes = None;
-        self.common
-            .insert(setting.to_string(), CommonPeriods::among(measures.iter().flatten().map(|soup| soup.period)));
+        let soups: Vec<_> =
+            measures.iter().map(|soup| soup.map_or((1, u64::MAX), |soup| (soup.period, soup.lifetime))).collect();
+        self.common.insert(setting.to_string(), CommonPeriods::among(&soups));
     }
 }
 

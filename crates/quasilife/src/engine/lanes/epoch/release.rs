@@ -3,7 +3,7 @@
 use super::{CLOSING_INTERVAL, EPOCH, Lane, LaneState, REVIEW_INTERVAL, ever_set};
 use crate::engine::lanes::planes::Planes;
 use crate::engine::lanes::vector::{Counts, Vector, bits};
-use crate::engine::lanes::{Checkpoint, LaneExit, Phases};
+use crate::engine::lanes::{Checkpoint, LaneExit, Phases, Stragglers};
 
 /// The age at which a soup gets its first anchor.
 const FIRST_ANCHOR: u64 = 1000;
@@ -36,6 +36,10 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
         self.release(self.returned, || LaneExit::Restart);
         for which in 0..self.marks.len() {
             self.release_marked(which);
+        }
+        if let Some(Stragglers { kept_at, leave_at }) = self.setup.common.others {
+            let stragglers = self.running.filter(|lane| self.age(lane) == leave_at);
+            self.release_from(stragglers, leave_at - kept_at, |engine| engine.early.as_ref().expect("they are kept"));
         }
         if self.time.is_multiple_of(REVIEW_INTERVAL) {
             self.review_anchors();
