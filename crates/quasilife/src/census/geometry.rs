@@ -1,4 +1,7 @@
 //! The geometry that a census needs, worked out once for each tile of a patch.
+//!
+//! Each tile has a *frame*: the origin is its centre, and x runs the way of its first edge. What is seen from a tile's frame is
+//! the same wherever the tile lies and however it is turned, so keys that are made of such views recur far more often.
 
 use std::num::NonZero;
 
@@ -7,31 +10,34 @@ use smallvec::SmallVec;
 
 use crate::object::EdgeDetector;
 use crate::soup::SoupSite;
-use crate::tiling::FRACTION_BITS;
 use crate::tiling::{Index, Patch};
 use crate::{Point, Tile, Tiling};
 
 /// The most neighbours in a [`Corona`].
 pub(super) const MAX_CORONA: usize = 12;
+/// Views are in so many steps to an edge. Distinct corners, centres and directions are much further apart than one.
+const STEPS: f64 = 1024.0;
 
-/// Numbers for things that recur all over a tiling, which are the same for translations of each other.
+/// A tile as it is seen from a frame: its x and y, those of its direction packed into one number, and its shape.
+pub(super) type TileView = [i32; 4];
+
+/// Numbers for things that recur all over a tiling, which are the same for those that look the same from their own frames.
 #[derive(Default)]
 pub(super) struct ShapeNumbers {
-    tiles: FxHashMap<SmallVec<[[i64; 2]; 4]>, u32>,
-    coronas: FxHashMap<SmallVec<[[i32; 3]; MAX_CORONA + 1]>, NonZero<u32>>,
+    tiles: FxHashMap<SmallVec<[[i32; 2]; 14]>, u32>,
+    coronas: FxHashMap<SmallVec<[TileView; MAX_CORONA + 1]>, NonZero<u32>>,
 }
 
 impl ShapeNumbers {
     /// A file's tiles may be nearly alike and yet differ, so there each of its polygons has a number of its own.
-    fn of_tile(&mut self, tiling: &Tiling, tile: &Tile, centre: Point) -> u32 {
+    fn of_tile(&mut self, tiling: &Tiling, tile: &Tile, centre: Point, direction: [f64; 2]) -> u32 {
         if tiling.geometry().mesh().is_some() {
             return tile.address().x as u32;
         }
-        if tiling.geometry().periodic().is_some() {
+        if tiling.is_from_file() {
             return tile.address().part;
         }
-        let mut corners: SmallVec<_> = tile.corners().iter().map(|&corner| fine(corner - centre).map(coarse)).collect();
-        corners.sort_unstable();
+        let corners = tile.corners().iter().map(|corner| seen_along(direction, corner.relative_to(centre))).collect();
         let next = self.tiles.len() as u32;
         *self.tiles.entry(corners).or_insert(next)
     }
@@ -48,10 +54,40 @@ pub(crate) struct PatchGeometry {
 
 #[derive(Clone, Copy)]
 pub(super) struct TileGeometry {
-    /// Its centre, from the site, in units of 2^-30.
-    pub place: [i64; 2],
-    pub shape: u32,
+    /// Its centre, in edges from the site.
+    place: [f64; 2],
+    /// The unit vector along its first edge.
+    direction: [f64; 2],
+    shape: u32,
     pub touches_boundary: bool,
+}
+
+impl TileGeometry {
+    /// How another tile looks from this one's frame.
+    #[inline]
+    pub fn view_of(&self, other: &TileGeometry) -> TileView {
+        let [x, y] = seen_along(self.direction, [0, 1].map(|axis| other.place[axis] - self.place[axis]));
+        let [along, across] = seen_along(self.direction, other.direction);
+        [x, y, (along << i16::BITS) + across, other.shape as i32]
+    }
+}
+
+/// One of the tiles that are farthest from the middle of them all.
+#[inline]
+pub(super) fn outermost(tiles: &[TileGeometry]) -> &TileGeometry {
+    let middle = [0, 1].map(|axis| tiles.iter().map(|tile| tile.place[axis]).sum::<f64>() / tiles.len() as f64);
+    let squared_distance =
+        |tile: &TileGeometry| (0..2).map(|axis| (tile.place[axis] - middle[axis]).powi(2)).sum::<f64>();
+    // The bits of floats that are not negative are in the order of their values.
+    tiles.iter().max_by_key(|tile| squared_distance(tile).to_bits()).expect("an object has a tile")
+}
+
+/// A vector's parts along a direction and across it, in whole steps.
+#[inline]
+fn seen_along([along_x, along_y]: [f64; 2], [x, y]: [f64; 2]) -> [i32; 2] {
+    // Casting rounds towards zero, and baseline x86-64 has no instruction for any other way.
+    let rounded = |at: f64| (at * STEPS + 0.5f64.copysign(at)) as i32;
+    [rounded(x * along_x + y * along_y), rounded(y * along_x - x * along_y)]
 }
 
 /// A tile with its neighbours.
@@ -59,23 +95,8 @@ pub(super) struct TileGeometry {
 #[repr(align(64))]
 pub(super) struct Corona {
     pub shape: NonZero<u32>,
-    /// In an order that translation keeps, and padded with the tile itself.
+    /// In the order of their views from the tile, and padded with the tile itself.
     pub neighbours: [Index; MAX_CORONA],
-}
-
-/// The binary places of an edge that a tile's place keeps, and those that a key keeps.
-const FINE_PLACES: u32 = 30;
-const COARSE_PLACES: u32 = 10;
-
-fn fine(offset: Point) -> [i64; 2] {
-    [offset.x, offset.y].map(|coordinate| (coordinate >> (FRACTION_BITS - FINE_PLACES)) as i64)
-}
-
-/// In 1024ths of an edge. Distinct corners, and distinct centres, are much further apart than that.
-pub(super) fn coarse(fine: i64) -> i64 {
-    const DROPPED: u32 = FINE_PLACES - COARSE_PLACES;
-    const HALF: i64 = 1 << (DROPPED - 1);
-    (fine + HALF) >> DROPPED
 }
 
 impl PatchGeometry {
@@ -96,12 +117,15 @@ impl PatchGeometry {
 
     #[cold]
     fn add_tile(&mut self, shapes: &mut ShapeNumbers, patch: &Patch, tile: Index) -> TileGeometry {
-        let geometry = patch.world().tiling().tile(patch.address(tile)).expect("a patch holds real tiles");
-        let centre = geometry.centre();
-        let shape = shapes.of_tile(patch.world().tiling(), &geometry, centre);
+        let tiling = patch.world().tiling();
+        let geometry = tiling.tile(patch.address(tile)).expect("a patch holds real tiles");
+        let (centre, [from, to]) = (geometry.centre(), [0, 1].map(|corner| geometry.corners()[corner]));
+        let direction = to.relative_to(from).map(|at| at / to.distance_to(from));
+        let shape = shapes.of_tile(tiling, &geometry, centre, direction);
         let touches_boundary = self.edges.touches(patch, tile);
         self.tiles.resize(patch.len(), None);
-        *self.tiles[tile].insert(TileGeometry { place: fine(centre - self.origin), shape, touches_boundary })
+        let place = centre.relative_to(self.origin);
+        *self.tiles[tile].insert(TileGeometry { place, direction, shape, touches_boundary })
     }
 
     /// For a tile that is complete, as are its neighbours if the world is bounded.
@@ -120,14 +144,10 @@ impl PatchGeometry {
     #[cold]
     fn add_corona(&mut self, shapes: &mut ShapeNumbers, patch: &Patch, tile: Index) {
         let own = self.tile(shapes, patch, tile);
-        let seen = |&neighbour: &Index| {
-            let TileGeometry { place, shape, .. } = self.tile(shapes, patch, neighbour);
-            let [x, y] = [0, 1].map(|axis| coarse(place[axis] - own.place[axis]) as i32);
-            ([x, y, shape as i32], neighbour)
-        };
+        let seen = |&neighbour: &Index| (own.view_of(&self.tile(shapes, patch, neighbour)), neighbour);
         let mut around: SmallVec<[_; MAX_CORONA]> = patch.neighbours(tile).iter().map(seen).collect();
         around.sort_unstable();
-        let description = around.iter().map(|&(seen, _)| seen).chain([[0, 0, own.shape as i32]]).collect();
+        let description = around.iter().map(|&(view, _)| view).chain([own.view_of(&own)]).collect();
         let next = NonZero::<u32>::MIN.saturating_add(shapes.coronas.len() as u32);
         let shape = *shapes.coronas.entry(description).or_insert(next);
         let neighbours = std::array::from_fn(|place| around.get(place).map_or(tile, |&(_, neighbour)| neighbour));

@@ -1,7 +1,7 @@
 //! The islands of a cycle of two states and four phases, each with a key that is made as it is walked.
 //!
 //! The walk is breadth first. For each tile the key holds the shape of its corona, which of its neighbours were found from
-//! it, and its states. That fixes the island and every tile beside it, up to translation.
+//! it, and its states. That fixes the island and every tile beside it, up to translation and rotation.
 
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ use crate::engine::lanes::Phases;
 use crate::tiling::{Index, Patch};
 
 /// The most tiles of a small island. Nearly all are small.
-const SMALL: usize = 6;
+const SMALL: usize = 8;
 
 /// A tile's note holds its four states, and above them these flags, which are clear between cycles.
 const STATES: u8 = 0b1111;

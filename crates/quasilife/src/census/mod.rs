@@ -1,7 +1,7 @@
 //! From ash to counts of objects. It is a stage after the soups have been run, and nothing in their running depends on it.
 //!
 //! Describing an object is slow, so each is remembered by a *key*: its tiles' shapes, places and states, as seen from its
-//! first tile. A key is the whole object, not a hash of it.
+//! outermost tile. A key is the whole object, not a hash of it.
 //!
 //! Over nine islands in ten are objects by themselves. Those of a cycle of two states and four phases are known by a quicker
 //! key, and only the rest are separated in full.
@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use counts::{CensusCounts, ExampleSoup, Occurrences};
 pub(crate) use geometry::PatchGeometry;
-use geometry::{MAX_CORONA, ShapeNumbers, coarse};
+use geometry::{MAX_CORONA, ShapeNumbers, TileGeometry, TileView, outermost};
 use islands::{Islands, KnownIslands};
 
 use crate::engine::lanes::Phases;
@@ -71,8 +71,9 @@ pub(crate) struct Census {
     islands: Islands,
     cycle: Cycle,
     separator: Separator,
-    /// Each tile's place, shape and number in its cycle.
-    sorted: Vec<([i64; 2], u32, u32)>,
+    tiles: Vec<TileGeometry>,
+    /// Each with its number in its cycle.
+    views: Vec<(TileView, u32)>,
     key: Vec<u32>,
 }
 
@@ -202,21 +203,23 @@ impl Census {
     /// The label of the object that some members of a cycle make.
     #[inline]
     fn recognise(&mut self, cycle: &Cycle, members: &[u32], place: &mut AshPlace) -> Label {
-        self.sorted.clear();
-        for &member in members {
-            let tile = place.geometry.tile(&mut self.shapes, place.patch, cycle.tile(member));
-            if tile.touches_boundary {
-                return Label::AtEdge;
-            }
-            self.sorted.push((tile.place, tile.shape, member));
+        self.tiles.clear();
+        self.tiles.extend(
+            members.iter().map(|&member| place.geometry.tile(&mut self.shapes, place.patch, cycle.tile(member))),
+        );
+        if self.tiles.iter().any(|tile| tile.touches_boundary) {
+            return Label::AtEdge;
         }
+        let viewer = outermost(&self.tiles);
+        self.views.clear();
+        self.views.extend(self.tiles.iter().zip(members).map(|(tile, &member)| (viewer.view_of(tile), member)));
         // By x and then y. One wide number is compared without a branch.
-        self.sorted.sort_unstable_by_key(|&([x, y], ..)| (i128::from(x) << 64) + i128::from(y));
+        self.views.sort_unstable_by_key(|&([x, y, ..], _)| (i64::from(x) << 32) + i64::from(y));
         self.key.clear();
-        let [left, top] = self.sorted[0].0;
-        for &([x, y], shape, member) in &self.sorted {
+        for &(view, member) in &self.views {
             let timeline = cycle.timeline(member);
-            self.key.extend([coarse(x - left) as u32, coarse(y - top) as u32, shape, timeline.len() as u32]);
+            self.key.extend(view.map(i32::cast_unsigned));
+            self.key.push(timeline.len() as u32);
             let four_states_in_one =
                 |states: &[u8]| states.iter().fold(0, |packed, &state| packed << u8::BITS | u32::from(state));
             self.key.extend(timeline.chunks(4).map(four_states_in_one));
@@ -234,7 +237,7 @@ impl Census {
         label
     }
 
-    /// A form that is known, in another orientation or phase, need not be described in full.
+    /// A form that is known, in another phase or as its mirror image, need not be described in full.
     #[cold]
     fn describe(&mut self, patch: &Patch, rule: &Rule, cycle: &Cycle, members: &[u32]) -> Label {
         let specimen = Specimen::new(patch, cycle, members);

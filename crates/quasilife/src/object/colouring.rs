@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use smallvec::SmallVec;
+
 /// A *necklace* is a tile's states over its own period, started where they are least. At any phase, a tile's *colour* says
 /// which necklace it wears and how far along it is.
 pub(super) struct Colouring {
@@ -13,12 +15,14 @@ pub(super) struct Colouring {
 
 impl Colouring {
     pub fn new<'a>(timelines: impl IntoIterator<Item = &'a [u8]>) -> Colouring {
-        let mut wearers: BTreeMap<Vec<u8>, Vec<_>> = BTreeMap::new();
+        let mut wearers: BTreeMap<SmallVec<[u8; 16]>, Vec<_>> = BTreeMap::new();
         for (tile, timeline) in timelines.into_iter().enumerate() {
             let (before, after) = timeline.split_at(least_rotation(timeline));
-            wearers.entry([after, before].concat()).or_default().push((tile, after.len() as u64));
+            let necklace = after.iter().chain(before).copied().collect();
+            wearers.entry(necklace).or_default().push((tile, after.len() as u64));
         }
-        let (necklaces, wearers) = wearers.into_iter().unzip();
+        let (necklaces, wearers) =
+            wearers.into_iter().map(|(necklace, wearers)| (necklace.into_vec(), wearers)).unzip();
         Colouring { necklaces, wearers }
     }
 

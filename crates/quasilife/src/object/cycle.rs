@@ -1,7 +1,5 @@
 //! The final cycle of a pattern, tile by tile.
 
-use rustc_hash::FxHashMap;
-
 use crate::engine::lanes::Phases;
 use crate::tiling::{Index, Patch};
 use crate::{Error, Result, Rule};
@@ -15,6 +13,16 @@ const MAX_STATES: usize = 1 << 30;
 pub(crate) struct Cycle {
     members: Vec<Member>,
     states: Vec<u8>,
+    /// Working memory, by tile. All are `Elsewhere` between traces.
+    places: Vec<Place>,
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    Elsewhere,
+    /// It is in the cycle, and starts in this state.
+    Waiting(u8),
+    InIsland(u32),
 }
 
 struct Member {
@@ -30,25 +38,36 @@ impl Cycle {
     /// own period, which in a large pattern is far shorter than the period of the whole.
     pub fn trace(&mut self, patch: &Patch, rule: &Rule, tiles: &[(Index, u8)]) -> Result<()> {
         self.clear();
-        let mut waiting: FxHashMap<Index, u8> = tiles.iter().copied().collect();
-        let (mut places, mut island, mut links, mut phases) =
-            (FxHashMap::default(), Vec::new(), Vec::new(), Vec::new());
-        let (mut tallies, mut timeline) = (Vec::new(), Vec::new());
+        self.places.resize(self.places.len().max(patch.len()), Place::Elsewhere);
+        tiles.iter().for_each(|&(tile, state)| self.places[tile] = Place::Waiting(state));
+        let traced = self.trace_islands(patch, rule, tiles);
+        tiles.iter().for_each(|&(tile, _)| self.places[tile] = Place::Elsewhere);
+        traced
+    }
+
+    fn trace_islands(&mut self, patch: &Patch, rule: &Rule, tiles: &[(Index, u8)]) -> Result<()> {
+        let (mut island, mut links, mut phases) =
+            (Vec::with_capacity(32), Vec::with_capacity(128), Vec::with_capacity(512));
+        let (mut tallies, mut timeline) = (Vec::with_capacity(32), Vec::with_capacity(32));
         for &(first, _) in tiles {
-            let Some(state) = waiting.remove(&first) else { continue };
-            places.insert(first, 0);
-            island.splice(.., [first]);
-            phases.splice(.., [state]);
+            let Place::Waiting(state) = self.places[first] else { continue };
+            self.places[first] = Place::InIsland(0);
+            island.clear();
+            island.push(first);
+            phases.clear();
+            phases.push(state);
             links.clear();
             let mut place = 0;
             while let Some(&tile) = island.get(place) {
-                for neighbour in patch.neighbours(tile) {
-                    if let Some(state) = waiting.remove(neighbour) {
-                        places.insert(*neighbour, island.len());
-                        island.push(*neighbour);
+                for &neighbour in patch.neighbours(tile) {
+                    if let Place::Waiting(state) = self.places[neighbour] {
+                        self.places[neighbour] = Place::InIsland(island.len() as u32);
+                        island.push(neighbour);
                         phases.push(state);
                     }
-                    links.extend(places.get(neighbour).map(|&other| (place, other)));
+                    if let Place::InIsland(other) = self.places[neighbour] {
+                        links.push((place, other as usize));
+                    }
                 }
                 place += 1;
             }
@@ -59,12 +78,14 @@ impl Cycle {
                     return Err(Error::Limit(format!("the final cycle has more than {MAX_STATES} states of tiles")));
                 }
                 let now = phases.len() - size;
-                tallies.splice(.., std::iter::repeat_n(0, size));
+                tallies.clear();
+                tallies.resize(size, 0);
                 links.iter().for_each(|&(tile, neighbour)| tallies[tile] += rule.weight(phases[now + neighbour]));
                 (0..size).for_each(|tile| phases.push(rule.next(phases[now + tile], tallies[tile])));
             }
             for (place, &tile) in island.iter().enumerate() {
-                timeline.splice(.., phases[..phases.len() - size].iter().skip(place).step_by(size).copied());
+                timeline.clear();
+                timeline.extend(phases[place..phases.len() - size].iter().step_by(size));
                 self.push(tile, &timeline);
             }
         }

@@ -11,6 +11,8 @@
 
 use std::collections::BTreeSet;
 
+use smallvec::SmallVec;
+
 /// A graph without loops or repeated edges, whose vertices are numbered from 0.
 pub(super) struct Graph<'a> {
     pub colours: Vec<u32>,
@@ -26,7 +28,7 @@ impl Graph<'_> {
     /// For each vertex of an order: its colour, how many neighbours come before it, and their places.
     fn written_in(&self, order: &[u32]) -> Vec<u32> {
         let places = inverse(order);
-        let mut text = Vec::new();
+        let mut text = Vec::with_capacity(4 * order.len());
         for (&vertex, place) in order.iter().zip(0..) {
             text.extend([self.colours[vertex as usize], 0]);
             let start = text.len();
@@ -45,6 +47,10 @@ impl Graph<'_> {
         let colours = self.refined();
         let mut sizes = vec![0; colours.len()];
         colours.iter().for_each(|&colour| sizes[colour as usize] += 1);
+        if !sizes.contains(&0) {
+            // Each vertex has a colour of its own, which is its place. The rest would come to the same.
+            return inverse(&colours);
+        }
         let unimplied = |(neighbours, &own): (&Vec<u32>, &u32)| {
             let is_implied = |other: u32| {
                 let colour = colours[other as usize];
@@ -67,6 +73,9 @@ impl Graph<'_> {
         let mut places = vec![0; self.colours.len()];
         pieces.iter().flat_map(|piece| piece.iter().zip(0..)).for_each(|(&vertex, at)| places[vertex as usize] = at);
         let ordered = |piece: &Vec<u32>| {
+            if let [vertex] = piece[..] {
+                return (vec![self.colours[vertex as usize], 0], vec![vertex]);
+            }
             let renumbered = |&vertex: &u32| self.neighbours[vertex as usize].iter().map(|&to| places[to as usize]);
             let neighbours: Vec<_> = piece.iter().map(|vertex| renumbered(vertex).collect()).collect();
             let colours = piece.iter().map(|&vertex| self.colours[vertex as usize]).collect();
@@ -124,7 +133,7 @@ impl Graph<'_> {
         }
 
         // Each waiting colour splits the others by their numbers of neighbours in it.
-        let mut touched: Vec<(u32, u32, u32)> = Vec::new();
+        let mut touched: Vec<(u32, u32, u32)> = Vec::with_capacity(size);
         while let Some(splitter) = waiting.pop_first() {
             touched.clear();
             for &vertex in &order[splitter as usize..ends[splitter as usize] as usize] {
@@ -140,7 +149,7 @@ impl Graph<'_> {
             for split in touched.chunk_by(|a, b| a.0 == b.0) {
                 let start = split[0].0;
                 let mut place = ends[start as usize] - split.len() as u32;
-                let mut parts = Vec::new();
+                let mut parts = SmallVec::<[_; 4]>::new();
                 if place > start {
                     parts.push(start..place);
                 }

@@ -31,7 +31,8 @@ pub(crate) struct Specimen<'a> {
 impl<'a> Specimen<'a> {
     pub fn new(patch: &Patch, cycle: &'a Cycle, members: &[u32]) -> Specimen<'a> {
         let indices = || members.iter().map(|&member| cycle.tile(member));
-        let places: FxHashMap<_, u32> = indices().zip(0..).collect();
+        let mut places = FxHashMap::with_capacity_and_hasher(members.len(), Default::default());
+        places.extend(indices().zip(0u32..));
         let within = |tile| patch.neighbours(tile).iter().filter_map(|other| places.get(other).copied()).collect();
         let tiling = patch.world().tiling();
         let timelines: Vec<_> = members.iter().map(|&member| cycle.timeline(member)).collect();
@@ -71,21 +72,22 @@ impl<'a> Specimen<'a> {
     pub fn form(&self) -> String {
         let centres: Vec<_> = self.tiles.iter().map(Tile::centre).collect();
         let mut poses = Pose::outermost(&Vec::from_iter(&self.tiles), &centres);
-        Pose::keep_leading(&mut poses, &self.corners(), OUTLINE_STEPS);
-        let colourings: Vec<_> = self.leading_phases.iter().map(|&phase| self.colouring.colours(phase)).collect();
-        let least_in = |pose: Pose| {
-            let outlines: Vec<_> = self.tiles.iter().map(|tile| pose.outline(tile)).collect();
-            let least = colourings.iter().map(|colours| {
-                let mut tiles: Vec<_> = outlines.iter().map(|outline| &outline[..]).zip(colours).collect();
+        let corners = self.corners();
+        Pose::keep_leading(&mut poses, &corners, OUTLINE_STEPS);
+        let mut least: Option<Vec<(Outline, u32)>> = None;
+        for colours in self.leading_phases.iter().map(|&phase| self.colouring.colours(phase)) {
+            for pose in &poses {
+                let mut tiles: Vec<_> =
+                    self.tiles.iter().map(|tile| pose.outline(tile)).zip(colours.iter().copied()).collect();
                 tiles.sort_unstable();
-                tiles
-            });
-            let tiles = least.min().unwrap_or_default().into_iter();
-            tiles.map(|(outline, &colour)| (Outline::from_slice(outline), colour)).collect::<Vec<_>>()
-        };
-        let mut numbers = Vec::new();
-        for (corners, colour) in poses.into_iter().map(least_in).min().unwrap_or_default() {
-            numbers.extend([colour, corners.len() as u32]);
+                if least.as_ref().is_none_or(|least| tiles < *least) {
+                    least = Some(tiles);
+                }
+            }
+        }
+        let mut numbers = Vec::with_capacity(2 * (self.tiles.len() + corners.len()));
+        for (corners, colour) in least.iter().flatten() {
+            numbers.extend([*colour, corners.len() as u32]);
             numbers.extend(corners.as_flattened().iter().map(|at| at.cast_unsigned()));
         }
         self.identifier(FORM_SCHEME, &numbers)
@@ -97,7 +99,8 @@ impl<'a> Specimen<'a> {
 
     /// The identifier for a description in colours, together with what the colours mean.
     fn identifier(&self, scheme: &str, numbers: &[u32]) -> String {
-        let mut bytes = (self.colouring.necklaces.len() as u32).to_le_bytes().to_vec();
+        let mut bytes = Vec::with_capacity(4 * numbers.len() + 64);
+        bytes.extend((self.colouring.necklaces.len() as u32).to_le_bytes());
         for necklace in &self.colouring.necklaces {
             bytes.extend((necklace.len() as u32).to_le_bytes());
             bytes.extend(necklace);
@@ -112,5 +115,8 @@ pub(super) fn identifier(scheme: &str, description: &[u8]) -> String {
     const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
     let digest = Sha256::new().chain_update(scheme).chain_update(description).finalize();
     let digits = digest[..DIGEST_LENGTH].iter().map(|byte| char::from(ALPHABET[usize::from(byte % 32)]));
-    scheme.chars().chain(digits).collect()
+    let mut identifier = String::with_capacity(scheme.len() + DIGEST_LENGTH);
+    identifier.push_str(scheme);
+    identifier.extend(digits);
+    identifier
 }

@@ -43,7 +43,7 @@ impl Sketch {
 
     /// For each tile, the step in x and in y from the one before, then its state if the rule has a choice.
     fn encode(&self, rule: &Rule) -> String {
-        let mut text = String::new();
+        let mut text = String::with_capacity(4 * self.0.len());
         let mut last = [0, 0];
         for &(centre, state) in &self.0 {
             let steps = [0, 1].map(|axis| centre[axis] - last[axis]).map(|step| (step << 1 ^ step >> 31) as u32);

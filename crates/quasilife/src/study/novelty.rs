@@ -72,7 +72,8 @@ impl Catalogue {
 
     /// The oscillators and spaceships of some tallies that it [lacks](Self::lacks), by tiling and period.
     pub fn novelties<'a>(&self, results: impl IntoIterator<Item = (&'a Setting, &'a Tally)>) -> Vec<Novelty> {
-        classes(results, |object| self.lacks(object))
+        let catalogued = results.into_iter().filter(|(setting, _)| setting.tiling.kind().is_catalogued);
+        classes(catalogued, |object| self.lacks(object))
     }
 
     /// Takes in the oscillators, spaceships and common still lifes of some records. What is here already stays, with its

@@ -51,7 +51,6 @@ use own::OwnTiling;
 pub(crate) use own::interned;
 pub(crate) use patch::Patch;
 pub(crate) use periodic::Periodic;
-pub(crate) use point::FRACTION_BITS;
 pub use point::MAX_COORDINATE;
 pub use point::{Point, Site};
 pub use region::Region;

@@ -113,18 +113,17 @@ impl Nest {
         lists.entry((self, block)).or_insert(list.into()).clone()
     }
 
-    fn address(&self, tile: Placed) -> Address {
-        let [centre, _] = self.supertiles().0[tile.supertile].bounds;
-        let [x, y] = (tile.at + centre).floor();
-        Address::cell(x, y)
-    }
-
     fn placed_tile(&self, tile: Placed) -> Tile {
         let SupertileContent::Tile(kind, corners) = &self.supertiles().0[tile.supertile].content else {
             unreachable!("a chunk lists single tiles")
         };
-        Tile::new(self.address(tile), *kind, corners.iter().map(|&corner| tile.at + corner).collect::<Vec<_>>())
+        Tile::new(address_of(tile), *kind, corners.iter().map(|&corner| tile.at + corner).collect::<Vec<_>>())
     }
+}
+
+fn address_of(tile: Placed) -> Address {
+    let [x, y] = tile.at.floor();
+    Address::cell(x, y)
 }
 
 impl Geometry for &'static Nest {
@@ -142,7 +141,7 @@ impl Geometry for &'static Nest {
 
     fn tile(&self, address: Address) -> Option<Tile> {
         let tiles = self.chunk_round([address.x, address.y]);
-        tiles.iter().find(|&&tile| self.address(tile) == address).map(|&tile| self.placed_tile(tile))
+        tiles.iter().find(|&&tile| address_of(tile) == address).map(|&tile| self.placed_tile(tile))
     }
 
     fn tiles_near(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile)) {

@@ -13,7 +13,7 @@ use crate::decimal::Decimal;
 use crate::error::{invalid, quoted};
 use crate::{Error, Result};
 
-pub(crate) const FRACTION_BITS: u32 = 70;
+const FRACTION_BITS: u32 = 70;
 /// The length of an edge.
 pub(crate) const UNIT: i128 = 1 << FRACTION_BITS;
 

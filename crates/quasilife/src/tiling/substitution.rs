@@ -55,7 +55,7 @@ impl Link {
     }
 }
 
-/// A tile or a supertile in one orientation. Its points are measured from wherever it is put.
+/// A tile or a supertile in one orientation. Its points are measured from wherever it is put, and a tile is put by its centre.
 pub(super) struct Supertile {
     /// The least and the greatest coordinates of its tiles' centres.
     pub bounds: [Point; 2],
@@ -119,20 +119,22 @@ struct SupertileList<'a> {
     /// For each level, where its supertiles lie in their parent.
     chains: Vec<Vec<Isometry>>,
     made: Vec<Supertile>,
-    numbers: FxHashMap<(SupertileKind, Orientation), usize>,
+    /// The place of each in `made`, and the point from which it is measured.
+    numbers: FxHashMap<(SupertileKind, Orientation), (usize, Point)>,
 }
 
 impl SupertileList<'_> {
     fn place(&mut self, kind: SupertileKind, Isometry { orientation, shift }: Isometry) -> Placed {
         if !self.numbers.contains_key(&(kind, orientation)) {
-            let supertile = self.make(kind, orientation);
-            self.numbers.insert((kind, orientation), self.made.len());
+            let (supertile, origin) = self.make(kind, orientation);
+            self.numbers.insert((kind, orientation), (self.made.len(), origin));
             self.made.push(supertile);
         }
-        Placed { supertile: self.numbers[&(kind, orientation)], at: shift.point() }
+        let (supertile, origin) = self.numbers[&(kind, orientation)];
+        Placed { supertile, at: shift.point() + origin }
     }
 
-    fn make(&mut self, kind: SupertileKind, orientation: Orientation) -> Supertile {
+    fn make(&mut self, kind: SupertileKind, orientation: Orientation) -> (Supertile, Point) {
         let Substitution { kinds: [usual, odd], ref odd_tile, child_that_compounds_lack, .. } = *self.substitution;
         let children = match kind {
             SupertileKind::Tile(kind) => return self.tile(kind, orientation),
@@ -151,7 +153,7 @@ impl SupertileList<'_> {
         let oriented = |(kind, place)| self.place(kind, Isometry::from(orientation).after(place));
         let children: Vec<_> = children.into_iter().map(oriented).collect();
         let extremes = children.iter().flat_map(|child| self.made[child.supertile].bounds.map(|end| child.at + end));
-        Supertile { bounds: bounds_of(extremes), content: SupertileContent::Children(children) }
+        (Supertile { bounds: bounds_of(extremes), content: SupertileContent::Children(children) }, Point::default())
     }
 
     fn chain(&self, level: usize) -> Vec<(SupertileKind, Isometry)> {
@@ -161,13 +163,15 @@ impl SupertileList<'_> {
         chain
     }
 
-    fn tile(&self, kind: TileKind, orientation: Orientation) -> Supertile {
+    fn tile(&self, kind: TileKind, orientation: Orientation) -> (Supertile, Point) {
         let mut corners: Vec<_> = self.corners.iter().map(|&corner| orientation.apply(corner).point()).collect();
         if orientation.is_mirrored {
             // All tiles wind the same way.
             corners[1..].reverse();
         }
-        Supertile { bounds: [Point::mean(&corners); 2], content: SupertileContent::Tile(kind, corners) }
+        let centre = Point::mean(&corners);
+        let content = SupertileContent::Tile(kind, corners.into_iter().map(|corner| corner - centre).collect());
+        (Supertile { bounds: [Point::default(); 2], content }, centre)
     }
 }
 

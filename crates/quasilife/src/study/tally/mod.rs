@@ -10,6 +10,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::Serialize;
+use smallvec::SmallVec;
 
 pub use distribution::Statistics;
 pub(crate) use distribution::{Distribution, GROUPS, SiteChoice, add_counts, students_t};
@@ -77,6 +78,9 @@ impl fmt::Display for Measure {
     }
 }
 
+/// The bytes of a form. Hat soups leave tens of thousands, which are found sooner in a map that holds their bytes itself.
+type FormKey = SmallVec<[u8; 16]>;
+
 /// The outcomes of some soups of one setting. Its size follows the number of distinct outcomes, not of soups.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
@@ -90,7 +94,7 @@ pub struct Tally {
     pub(crate) distributions: [Distribution; 4],
     pub(crate) periods: BTreeMap<u64, u64>,
     /// The objects, by form.
-    pub(crate) forms: BTreeMap<String, (Arc<Object>, Occurrences)>,
+    pub(crate) forms: BTreeMap<FormKey, (Arc<Object>, Occurrences)>,
     /// The objects that touch a boundary or wrap a torus.
     pub(crate) edge: Option<Occurrences>,
 }
@@ -154,11 +158,14 @@ impl Tally {
     /// On a tiling from a file, rounding can give one form several classes or words. The least of each stands for it, as in a
     /// store, so that the order of the tallies makes no difference.
     fn add_object(&mut self, object: &Arc<Object>, seen: Occurrences) {
-        let Some((own, total)) = self.forms.get_mut(object.form()) else {
-            self.forms.insert(object.form().into(), (object.clone(), seen));
+        let Some((own, total)) = self.forms.get_mut(object.form().as_bytes()) else {
+            self.forms.insert(object.form().as_bytes().into(), (object.clone(), seen));
             return;
         };
         *total = total.plus(seen);
+        if Arc::ptr_eq(own, object) {
+            return;
+        }
         if object.class < own.class {
             Arc::make_mut(own).class.clone_from(&object.class);
         }

@@ -164,7 +164,7 @@ impl Record {
             let FormRow { form, class, code, period, pattern, trivial, changes, rotor, count, example } = row;
             let motion = claimed_motion(&code);
             let object = Object { code, period, motion, class, form, word: pattern, trivial, changes, rotor };
-            (object.form.clone(), (Arc::new(object), occurrences((count, example))))
+            (object.form.as_bytes().into(), (Arc::new(object), occurrences((count, example))))
         };
         let tally = Tally {
             soups: ranges.count(),
