@@ -6,14 +6,36 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::table::NeighbourTable;
 use super::{Address, Chunk, Index, Neighbourhood, Point, World};
 
 /// A joint's coordinates in 1024ths of an edge. Distinct joints are much further apart than that.
 type JointKey = (i64, i64);
-type Meetings = FxHashMap<JointKey, SmallVec<[Index; 8]>>;
+
+/// The tiles that have come to some joints.
+#[derive(Default)]
+struct Meetings {
+    /// For each joint, the place in `arrivals` of the last tile to come.
+    latest: FxHashMap<JointKey, u32>,
+    /// Each tile at each joint, with the place of the one that came there before it.
+    arrivals: Vec<(Index, Option<u32>)>,
+}
+
+impl Meetings {
+    /// Adds a tile to a joint, and gives those that were there, the latest first.
+    fn arrive(&mut self, joint: JointKey, tile: Index) -> impl Iterator<Item = Index> {
+        let before = self.latest.insert(joint, self.arrivals.len() as u32);
+        self.arrivals.push((tile, before));
+        let arrival = |place: Option<u32>| place.map(|place| self.arrivals[place as usize]);
+        std::iter::successors(arrival(before), move |&(_, before)| arrival(before)).map(|(tile, _)| tile)
+    }
+
+    fn clear(&mut self) {
+        self.latest.clear();
+        self.arrivals.clear();
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Joints {
@@ -75,15 +97,13 @@ impl Joints {
                 });
                 let inner = (joint.0 - middle.0).abs().max((joint.1 - middle.1).abs()) < inner_half;
                 deep &= inner;
-                let met = if inner { &mut self.inner } else { &mut self.borders }.entry(joint).or_default();
-                for &other in met.iter() {
+                for other in if inner { &mut self.inner } else { &mut self.borders }.arrive(joint, index) {
                     // Whatever this tile has already been linked with ends its row with this tile.
                     if table.row(other).last() != Some(&index) {
                         table.append(index, other);
                         table.append(other, index);
                     }
                 }
-                met.push(index);
             }
             self.deep.push(deep);
         }
@@ -106,5 +126,5 @@ fn z_order(point: JointKey, middle: JointKey) -> u32 {
 }
 
 fn centre(world: &World, address: Address) -> Point {
-    world.tiling().tile(address).expect("a patch is given only its world's addresses").centre()
+    world.tiling().geometry().centre(address).expect("a patch is given only its world's addresses")
 }

@@ -106,6 +106,11 @@ pub(crate) trait Geometry: Send + Sync {
 
     fn tile(&self, address: Address) -> Option<Tile>;
 
+    /// That of the tile at an address.
+    fn centre(&self, address: Address) -> Option<Point> {
+        self.tile(address).map(|tile| tile.centre())
+    }
+
     /// The whole x and y that are nearest to a tile's centre.
     fn whole_point_near(&self, tile: &Tile) -> [i64; 2] {
         tile.centre().moved([0.5, 0.5]).floor()

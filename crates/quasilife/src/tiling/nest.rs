@@ -95,7 +95,7 @@ impl Nest {
         let (supertiles, largest) = self.supertiles();
         let mut waiting =
             if block.scale == TOP_SCALE { vec![*largest] } else { self.list(block.parent(), lists).to_vec() };
-        let mut list = Vec::new();
+        let mut list = Vec::with_capacity(waiting.len());
         while let Some(placed) = waiting.pop() {
             let Supertile { bounds: [low, high], content } = &supertiles[placed.supertile];
             if !block.meets(placed.at + *low, placed.at + *high) {
@@ -111,6 +111,10 @@ impl Nest {
             }
         }
         lists.entry((self, block)).or_insert(list.into()).clone()
+    }
+
+    fn find(&'static self, address: Address) -> Option<Placed> {
+        self.chunk_round([address.x, address.y]).iter().copied().find(|&tile| address_of(tile) == address)
     }
 
     fn placed_tile(&self, tile: Placed) -> Tile {
@@ -140,8 +144,11 @@ impl Geometry for &'static Nest {
     }
 
     fn tile(&self, address: Address) -> Option<Tile> {
-        let tiles = self.chunk_round([address.x, address.y]);
-        tiles.iter().find(|&&tile| address_of(tile) == address).map(|&tile| self.placed_tile(tile))
+        self.find(address).map(|tile| self.placed_tile(tile))
+    }
+
+    fn centre(&self, address: Address) -> Option<Point> {
+        self.find(address).map(|tile| tile.at)
     }
 
     fn tiles_near(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile)) {

@@ -285,7 +285,7 @@ fn census(
     shown: fn(Abundance) -> Abundance,
 ) -> Vec<Abundance> {
     let mut forms: Vec<_> = tally.forms.values().collect();
-    forms.sort_by_key(|(object, occurrences)| (name(object), occurrences.example));
+    forms.sort_by_cached_key(|(object, occurrences)| (name(object), occurrences.example));
     let groups = forms.chunk_by(|a, b| name(&a.0) == name(&b.0));
     // Spelling a setting is slow, and there may be a million rows.
     let mut words = BTreeMap::new();

@@ -10,7 +10,6 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::Serialize;
-use smallvec::SmallVec;
 
 pub use distribution::Statistics;
 pub(crate) use distribution::{Distribution, GROUPS, SiteChoice, add_counts, students_t};
@@ -78,8 +77,21 @@ impl fmt::Display for Measure {
     }
 }
 
-/// The bytes of a form. Hat soups leave tens of thousands, which are found sooner in a map that holds their bytes itself.
-type FormKey = SmallVec<[u8; 16]>;
+/// The bytes of a form as one number, in the same order as the forms. Hat soups leave tens of thousands, which are found
+/// sooner so.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct FormKey(u128);
+
+impl FormKey {
+    /// No form is longer.
+    const MAX_BYTES: usize = 16;
+
+    fn of(object: &Object) -> FormKey {
+        let mut bytes = [0; Self::MAX_BYTES];
+        bytes.iter_mut().zip(object.form().bytes()).for_each(|(place, byte)| *place = byte);
+        FormKey(u128::from_be_bytes(bytes))
+    }
+}
 
 /// The outcomes of some soups of one setting. Its size follows the number of distinct outcomes, not of soups.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -113,7 +125,9 @@ impl Tally {
             edge: counts.at_edge,
             ..Tally::default()
         };
-        counts.objects.iter().for_each(|(object, seen)| tally.add_object(object, *seen));
+        for (object, seen) in &counts.objects {
+            tally.add_object(FormKey::of(object), object, *seen);
+        }
         let lifetimes = tally.distribution(Measure::Lifetime).histogram.keys();
         let long = lifetimes.rev().nth(LONGEST_KEPT).copied().unwrap_or(0);
         for (soup, measures) in numbered().filter_map(|(soup, outcome)| Some((soup, outcome.as_ref()?))) {
@@ -149,7 +163,7 @@ impl Tally {
         self.trim();
         self.distributions.iter_mut().zip(&other.distributions).for_each(|(own, more)| own.add(more));
         add_counts(&mut self.periods, &other.periods);
-        other.forms.values().for_each(|(object, more)| self.add_object(object, *more));
+        other.forms.iter().for_each(|(&form, (object, more))| self.add_object(form, object, *more));
         if let Some(more) = other.edge {
             more.add_to(&mut self.edge);
         }
@@ -157,11 +171,8 @@ impl Tally {
 
     /// On a tiling from a file, rounding can give one form several classes or words. The least of each stands for it, as in a
     /// store, so that the order of the tallies makes no difference.
-    fn add_object(&mut self, object: &Arc<Object>, seen: Occurrences) {
-        let Some((own, total)) = self.forms.get_mut(object.form().as_bytes()) else {
-            self.forms.insert(object.form().as_bytes().into(), (object.clone(), seen));
-            return;
-        };
+    fn add_object(&mut self, form: FormKey, object: &Arc<Object>, seen: Occurrences) {
+        let (own, total) = self.forms.entry(form).or_insert_with(|| (object.clone(), Occurrences { count: 0, ..seen }));
         *total = total.plus(seen);
         if Arc::ptr_eq(own, object) {
             return;

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Tally;
 use super::distribution::Distribution;
 use super::ranges::Ranges;
+use super::{FormKey, Tally};
 use crate::census::{ExampleSoup, Occurrences};
 use crate::error::invalid;
 use crate::pattern::apgcode::claimed_motion;
@@ -164,7 +164,7 @@ impl Record {
             let FormRow { form, class, code, period, pattern, trivial, changes, rotor, count, example } = row;
             let motion = claimed_motion(&code);
             let object = Object { code, period, motion, class, form, word: pattern, trivial, changes, rotor };
-            (object.form.as_bytes().into(), (Arc::new(object), occurrences((count, example))))
+            (FormKey::of(&object), (Arc::new(object), occurrences((count, example))))
         };
         let tally = Tally {
             soups: ranges.count(),
@@ -250,6 +250,7 @@ impl FormRow {
     /// Whether its names are words such as we make. They are shown in terminals, and offered as parts of commands.
     fn has_plain_names(&self) -> bool {
         let is_plain = |name: &String| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
-        [&self.form, &self.class, &self.code].into_iter().chain(&self.pattern).all(is_plain)
+        self.form.len() <= FormKey::MAX_BYTES
+            && [&self.form, &self.class, &self.code].into_iter().chain(&self.pattern).all(is_plain)
     }
 }
