@@ -1,7 +1,8 @@
 //! The islands of a cycle of two states and four phases, each with a key that is made as it is walked.
 //!
 //! The walk is breadth first. For each tile the key holds the shape of its corona, which of its neighbours were found from
-//! it, and its states. That fixes the island and every tile beside it, up to translation and rotation.
+//! it, and its states. That fixes the island and every tile beside it, up to translation and rotation. Tiles are tried as
+//! starts in the order of their coronas' shapes, so that an island has few different keys.
 
 use std::ops::Range;
 
@@ -15,6 +16,9 @@ use crate::tiling::{Index, Patch};
 
 /// The most tiles of a small island. Nearly all are small.
 const SMALL: usize = 8;
+
+/// Starts are sorted by their coronas' shapes modulo this.
+const START_CLASSES: usize = 32;
 
 /// A tile's note holds its four states, and above them these flags, which are clear between cycles.
 const STATES: u8 = 0b1111;
@@ -67,6 +71,8 @@ fn filled_up(key: &[u32]) -> [u32; SMALL] {
 pub(super) struct Islands {
     /// By tile.
     notes: Vec<u8>,
+    /// The tiles, in the order in which they are tried as starts.
+    starts: Vec<Index>,
     /// The tiles that have been walked, island by island.
     tiles: Vec<Index>,
     /// The places of each island's tiles, and its label.
@@ -79,6 +85,8 @@ impl Islands {
     /// Finds the islands of a cycle, whose coronas have been learnt. None has a label yet.
     pub fn find(&mut self, patch: &Patch, geometry: &PatchGeometry, tiles: &[(Index, Phases)]) {
         self.notes.resize(self.notes.len().max(patch.len()), 0);
+        self.sort_starts(geometry, tiles);
+        let width = patch.world().tiling().geometry().max_neighbours();
         // A spare place lets a tile be listed with no branch.
         self.tiles.resize(tiles.len() + 1, Index(0));
         self.numbers.resize(tiles.len(), 0);
@@ -86,7 +94,7 @@ impl Islands {
         let (notes, listed, numbers) = (&mut self.notes[..], &mut self.tiles[..], &mut self.numbers[..]);
         tiles.iter().for_each(|&(tile, phases)| notes[tile.0 as usize] = WAITING | phases.bits());
         let mut end = 0;
-        for &(first, _) in tiles {
+        for &first in &self.starts {
             if notes[first.0 as usize] < WAITING {
                 continue;
             }
@@ -98,7 +106,7 @@ impl Islands {
                 let Corona { shape, neighbours } = geometry.corona(listed[next]);
                 // Bit n says whether neighbour n is waiting. That cannot be predicted, so it is gathered with no branch.
                 let is_waiting = |tile: &Index| u32::from(notes[tile.0 as usize] >= WAITING);
-                let mut found = neighbours.iter().rev().fold(0, |found, tile| 2 * found + is_waiting(tile));
+                let mut found = neighbours[..width].iter().rev().fold(0, |found, tile| 2 * found + is_waiting(tile));
                 let states = u32::from(notes[listed[next].0 as usize]);
                 numbers[next] = shape.get().min(TOO_HIGH) << SHAPE_SHIFT | found << FOUND_SHIFT | states;
                 next += 1;
@@ -112,6 +120,19 @@ impl Islands {
                 }
             }
             self.islands.push((start..end, None));
+        }
+    }
+
+    /// A counting sort.
+    fn sort_starts(&mut self, geometry: &PatchGeometry, tiles: &[(Index, Phases)]) {
+        let class = |tile: Index| geometry.corona(tile).shape.get() as usize % START_CLASSES;
+        let mut ends = [0u32; START_CLASSES];
+        tiles.iter().for_each(|&(tile, _)| ends[class(tile)] += 1);
+        (1..START_CLASSES).for_each(|class| ends[class] += ends[class - 1]);
+        self.starts.resize(tiles.len(), Index(0));
+        for &(tile, _) in tiles {
+            ends[class(tile)] -= 1;
+            self.starts[ends[class(tile)] as usize] = tile;
         }
     }
 

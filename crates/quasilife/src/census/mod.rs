@@ -3,7 +3,7 @@
 //! Describing an object is slow, so each is remembered by a *key*: its tiles' shapes, places and states, as seen from its
 //! outermost tile. A key is the whole object, not a hash of it.
 //!
-//! Over nine islands in ten are objects by themselves. Those of a cycle of two states and four phases are known by a quicker
+//! Over nine islands in ten are objects by themselves. Those of two states and four phases are known by a quicker
 //! key, and only the rest are separated in full.
 
 pub(crate) mod cache;
@@ -26,7 +26,7 @@ use crate::object::{Apgcodes, Cycle, Separator, Specimen, runs_alone};
 use crate::settle::Ash;
 use crate::soup::SoupSite;
 use crate::tiling::{Index, Patch};
-use crate::{Interrupt, Object, Result, Rule, RunOptions, World};
+use crate::{Interrupt, Object, Result, Rule, RunOptions, Setting, World};
 
 /// When the keys hold more numbers than this, all are forgotten.
 const MAX_KEY_NUMBERS: usize = 8_000_000;
@@ -69,6 +69,7 @@ pub(crate) struct Census {
     apgcodes: Apgcodes,
     // Working memory, kept from one soup to the next.
     islands: Islands,
+    island: Cycle,
     cycle: Cycle,
     separator: Separator,
     tiles: Vec<TileGeometry>,
@@ -81,16 +82,20 @@ impl Census {
     /// Finds the objects of a soup's ash. Soups may come in any order.
     pub fn count(&mut self, ash: &Ash, place: &mut AshPlace, soup: ExampleSoup, options: &RunOptions) -> Result<()> {
         let earlier = self.found.len();
+        let Setting { tiling, rule, .. } = &place.site.setting;
+        let has_coronas = tiling.geometry().max_neighbours() <= MAX_CORONA;
         match ash {
             Ash::Tiles(tiles) => {
                 let mut cycle = take(&mut self.cycle);
-                cycle.trace(place.patch, &place.site.setting.rule, tiles)?;
+                cycle.trace(place.patch, rule, tiles)?;
+                if has_coronas && rule.states() == 2 {
+                    self.take_out_known_islands(&mut cycle, place);
+                }
                 self.count_cycle(&cycle, place);
                 self.cycle = cycle;
             }
             Ash::FourPhases { cycles, places } => {
                 let tiles = &cycles[places.clone()];
-                let has_coronas = place.site.setting.tiling.geometry().max_neighbours() <= MAX_CORONA;
                 if has_coronas && tiles.iter().all(|(_, phases)| phases.has_two_states()) {
                     self.count_islands(tiles, place);
                 } else {
@@ -157,30 +162,55 @@ impl Census {
 
     /// Looks up each island, and separates only those that lean on others.
     fn count_islands(&mut self, tiles: &[(Index, Phases)], place: &mut AshPlace) {
+        self.count_known_islands(tiles, place);
+        if self.islands.count_unlabelled() == 0 {
+            return;
+        }
+        let mut cycle = take(&mut self.cycle);
+        cycle.set_phases(self.islands.unlabelled());
+        if self.islands.count_unlabelled() == 2 {
+            // One of them does not run alone, so it leans on the other.
+            let label = self.recognise_whole(&cycle, place);
+            self.found.push(label);
+        } else {
+            self.count_cycle(&cycle, place);
+        }
+        self.cycle = cycle;
+    }
+
+    /// Counts the islands of a cycle of any period that can be looked up, and leaves the rest in it.
+    fn take_out_known_islands(&mut self, cycle: &mut Cycle, place: &mut AshPlace) {
+        // A tile whose period does not divide 4 is given as always dead, which no tile of a cycle is.
+        let phases = |member: u32| match cycle.timeline(member).len() {
+            1 | 2 | 4 => Phases::new([0, 1, 2, 3].map(|phase| cycle.state(member, phase))),
+            _ => Phases::new([0; 4]),
+        };
+        let tiles: Vec<_> = (0..cycle.len() as u32).map(|member| (cycle.tile(member), phases(member))).collect();
+        self.count_known_islands(&tiles, place);
+        let mut rest: Vec<_> = self.islands.unlabelled().map(|(tile, _)| tile).collect();
+        rest.sort_unstable();
+        cycle.retain(|tile| rest.binary_search(&tile).is_ok());
+    }
+
+    /// Counts the islands that are objects by themselves. The rest stay unlabelled in `self.islands`.
+    #[inline]
+    fn count_known_islands(&mut self, tiles: &[(Index, Phases)], place: &mut AshPlace) {
         let (mut islands, mut cycle, mut known) =
-            (take(&mut self.islands), take(&mut self.cycle), take(&mut self.by_island));
+            (take(&mut self.islands), take(&mut self.island), take(&mut self.by_island));
         // Each stage is a loop of its own, so that its reads of distant memory overlap.
         tiles.iter().for_each(|&(tile, _)| place.geometry.learn_corona(&mut self.shapes, place.patch, tile));
         islands.find(place.patch, place.geometry, tiles);
         islands.label(&mut known, |tiles| {
             cycle.set_phases(tiles);
-            runs_alone(place.patch, &place.site.setting.rule, &cycle).then(|| self.recognise_whole(&cycle, place))
+            let has_four_phases = (0..cycle.len() as u32).all(|member| cycle.timeline(member) != [0]);
+            let is_object = has_four_phases && runs_alone(place.patch, &place.site.setting.rule, &cycle);
+            is_object.then(|| self.recognise_whole(&cycle, place))
         });
-        self.by_island = known;
         if islands.count_unlabelled() > 0 {
             islands.unlabel_those_beside_unlabelled(place.patch);
-            cycle.set_phases(islands.unlabelled());
-            if islands.count_unlabelled() == 2 {
-                // One of them does not run alone, so it leans on the other.
-                let label = self.recognise_whole(&cycle, place);
-                self.found.push(label);
-            } else {
-                self.count_cycle(&cycle, place);
-            }
         }
         self.found.extend(islands.labels());
-        self.islands = islands;
-        self.cycle = cycle;
+        (self.islands, self.island, self.by_island) = (islands, cycle, known);
     }
 
     fn recognise_whole(&mut self, cycle: &Cycle, place: &mut AshPlace) -> Label {

@@ -117,6 +117,11 @@ impl Cycle {
         }
     }
 
+    /// Keeps only the members whose tiles are wanted, and numbers them afresh.
+    pub fn retain(&mut self, is_wanted: impl Fn(Index) -> bool) {
+        self.members.retain(|member| is_wanted(member.tile));
+    }
+
     pub fn len(&self) -> usize {
         self.members.len()
     }

@@ -12,7 +12,7 @@ use super::kernel::Kernel;
 use super::layout::Layout;
 use super::planes::Planes;
 use super::vector::{Aligned, NARROW, Vector, aligned};
-use super::{Fill, LaneExit, LaneExits, LaneSetup, Phases, RunLanes};
+use super::{Fill, LaneExit, LaneExits, LaneSetup, Phases, RunLanes, Stragglers};
 
 use crate::rule::circuit::Circuit;
 use crate::tiling::{Index, Patch};
@@ -117,6 +117,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
         let layout = Layout::new(patch, region, circuit.least_for_birth);
         let dead = || Planes::new(circuit.planes, layout.tiles.len());
         let frequent = setup.common.twelve.then(|| MarkPair::frequent([dead(), dead()]));
+        let seldom = (!setup.common.has_young_stragglers()).then(|| MarkPair::seldom([dead(), dead()]));
         LaneState {
             feed: Feed::new(setup.soups.clone(), circuit.planes, region.len()),
             early: setup.common.others.map(|_| dead()),
@@ -124,7 +125,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
             time: 0,
             ring: std::array::from_fn(|_| dead()),
             reached: aligned(layout.tiles.iter().map(|_| Vector::NONE)),
-            marks: frequent.into_iter().chain([MarkPair::seldom([dead(), dead()])]).collect(),
+            marks: frequent.into_iter().chain(seldom).collect(),
             anchors: None,
             lanes: vec![Lane::default(); 64 * WORDS],
             running: Vector::NONE,
@@ -166,9 +167,9 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
         for marks in &mut self.marks {
             marks.renew_if_due(self.time, &self.ring[0], &self.layout.open);
         }
-        self.keep_early_states();
         for generation in 1..=EPOCH {
             self.step(patch, if generation < RING as u64 { young } else { Vector::NONE });
+            self.keep_early_states();
         }
         let occupied = self.running;
         self.release_all_that_are_done();
@@ -179,10 +180,14 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
 
     #[inline(always)]
     fn keep_early_states(&mut self) {
-        let Some(stragglers) = self.setup.common.others else { return };
+        // Soups start only between epochs.
+        let is_due = |stragglers: &Stragglers| stragglers.kept_at % EPOCH == self.time % EPOCH;
+        let Some(stragglers) = self.setup.common.others.filter(is_due) else { return };
         let due = self.running.filter(|lane| self.age(lane) == stragglers.kept_at);
         if let Some(early) = self.early.as_mut().filter(|_| due.any()) {
-            early.combine(&self.ring[0], &self.layout.open, |early, now| early & !due | now & due);
+            early.combine(&self.ring[self.time as usize % RING], &self.layout.open, |early, now| {
+                early & !due | now & due
+            });
         }
     }
 

@@ -66,21 +66,21 @@ pub(crate) struct CommonPeriods {
     pub others: Option<Stragglers>,
 }
 
-/// Two ages in generations, which are whole epochs.
+/// Two ages in generations.
 #[derive(Clone, Copy)]
 pub(crate) struct Stragglers {
-    /// Most soups have not settled by this one, so it is a checkpoint from which their lifetimes can be found.
+    /// Hardly any soup has settled by this one, so it is a checkpoint from which their lifetimes can be found.
     pub kept_at: u64,
-    /// Nearly all have by this one.
+    /// Nearly all have by this one, which is whole epochs.
     pub leave_at: u64,
 }
 
 impl Stragglers {
     fn among(mut lifetimes: Vec<u64>) -> Option<Stragglers> {
         let count = lifetimes.len();
-        let short = *lifetimes.select_nth_unstable(count / 6).1;
+        let short = *lifetimes.select_nth_unstable(count / 50).1;
         let long = *lifetimes.select_nth_unstable(count - 1 - count / 100).1;
-        let kept_at = short.saturating_sub(1) / EPOCH * EPOCH;
+        let kept_at = short.saturating_sub(1);
         // A soup is seen to have settled when it has been round the ring.
         let leave_at = long.checked_add(4)?.next_multiple_of(EPOCH);
         (kept_at > 0).then_some(Stragglers { kept_at, leave_at })
@@ -93,6 +93,11 @@ impl CommonPeriods {
 
     /// For when nothing is known.
     pub const ALL: CommonPeriods = CommonPeriods { four: true, twelve: true, others: None };
+
+    /// Whether every soup leaves within a few epochs, as a straggler if not before.
+    fn has_young_stragglers(self) -> bool {
+        self.others.is_some_and(|stragglers| stragglers.leave_at <= 7 * EPOCH)
+    }
 
     /// From the periods and lifetimes of earlier soups. One that did not settle has the period 1 and the longest lifetime.
     pub fn among(soups: &[(u64, u64)]) -> CommonPeriods {

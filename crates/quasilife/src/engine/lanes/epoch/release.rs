@@ -207,8 +207,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
     fn release_cheap(&mut self, reaches: &Counts<WORDS>) {
         let wandering = self.running & reaches.over(WANDERING_REACH + self.layout.region.len() as u64);
         // A soup that is in its cycle already would have to be restarted, where as a straggler it soon leaves with a checkpoint.
-        let awaits_stragglers = self.setup.common.others.is_some_and(|others| others.leave_at <= REVIEW_INTERVAL);
-        let is_ending = self.feed.remaining().next().is_none() && !awaits_stragglers;
+        let is_ending = self.feed.remaining().next().is_none() && !self.setup.common.has_young_stragglers();
         if !is_ending && !wandering.any() {
             return;
         }
