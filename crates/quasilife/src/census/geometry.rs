@@ -3,8 +3,6 @@
 //! Each tile has a *frame*: the origin is its centre, and x runs the way of its first edge. What is seen from a tile's frame is
 //! the same wherever the tile lies and however it is turned, so keys that are made of such views recur far more often.
 
-use std::num::NonZero;
-
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -13,8 +11,10 @@ use crate::soup::SoupSite;
 use crate::tiling::{Index, Patch};
 use crate::{Point, Tile, Tiling};
 
-/// The most neighbours in a [`Corona`].
+/// The most neighbours in a *corona*, which is a tile with its neighbours.
 pub(super) const MAX_CORONA: usize = 12;
+/// The same, on tilings such as the hat's, where shorter lists do.
+pub(super) const NARROW_CORONA: usize = 7;
 /// Views are in so many steps to an edge. Distinct corners, centres and directions are much further apart than one.
 const STEPS: f64 = 1024.0;
 
@@ -25,7 +25,7 @@ pub(super) type TileView = [i32; 4];
 #[derive(Default)]
 pub(super) struct ShapeNumbers {
     tiles: FxHashMap<SmallVec<[[i32; 2]; 14]>, u32>,
-    coronas: FxHashMap<SmallVec<[TileView; MAX_CORONA + 1]>, NonZero<u32>>,
+    coronas: FxHashMap<SmallVec<[TileView; MAX_CORONA + 1]>, u32>,
 }
 
 impl ShapeNumbers {
@@ -46,7 +46,11 @@ impl ShapeNumbers {
 /// What the census knows of the tiles of one patch.
 pub(crate) struct PatchGeometry {
     tiles: Vec<Option<TileGeometry>>,
-    coronas: Vec<Option<Corona>>,
+    /// For each tile, `corona_width` neighbours in the order of their views from it, padded with the tile itself.
+    coronas: Vec<Index>,
+    pub(super) corona_width: usize,
+    /// The shape of each of those, from 1, or 0 if it has not been learnt.
+    corona_shapes: Vec<u32>,
     pub(super) edges: EdgeDetector,
     /// The site, from which places are measured.
     origin: Point,
@@ -90,20 +94,14 @@ fn seen_along([along_x, along_y]: [f64; 2], [x, y]: [f64; 2]) -> [i32; 2] {
     [rounded(x * along_x + y * along_y), rounded(y * along_x - x * along_y)]
 }
 
-/// A tile with its neighbours.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(super) struct Corona {
-    pub shape: NonZero<u32>,
-    /// In the order of their views from the tile, and padded with the tile itself.
-    pub neighbours: [Index; MAX_CORONA],
-}
-
 impl PatchGeometry {
     pub fn new(soup_site: &SoupSite) -> PatchGeometry {
+        let most_neighbours = soup_site.world.tiling().geometry().max_neighbours();
         PatchGeometry {
             tiles: Vec::new(),
             coronas: Vec::new(),
+            corona_width: if most_neighbours <= NARROW_CORONA { NARROW_CORONA } else { MAX_CORONA },
+            corona_shapes: Vec::new(),
             edges: EdgeDetector::new(&soup_site.world),
             origin: soup_site.site.point(),
         }
@@ -131,14 +129,20 @@ impl PatchGeometry {
     /// For a tile that is complete, as are its neighbours if the world is bounded.
     #[inline]
     pub(super) fn learn_corona(&mut self, shapes: &mut ShapeNumbers, patch: &Patch, tile: Index) {
-        if self.coronas.get(tile.0 as usize).is_none_or(Option::is_none) {
+        if self.corona_shapes.get(tile.0 as usize).is_none_or(|&shape| shape == 0) {
             self.add_corona(shapes, patch, tile);
         }
     }
 
     #[inline]
-    pub(super) fn corona(&self, tile: Index) -> &Corona {
-        self.coronas[tile].as_ref().expect("it has been learnt")
+    pub(super) fn coronas<const WIDTH: usize>(&self) -> &[[Index; WIDTH]] {
+        debug_assert_eq!(WIDTH, self.corona_width);
+        self.coronas.as_chunks().0
+    }
+
+    #[inline]
+    pub(super) fn corona_shape(&self, tile: Index) -> u32 {
+        self.corona_shapes[tile]
     }
 
     #[cold]
@@ -148,10 +152,15 @@ impl PatchGeometry {
         let mut around: SmallVec<[_; MAX_CORONA]> = patch.neighbours(tile).iter().map(seen).collect();
         around.sort_unstable();
         let description = around.iter().map(|&(view, _)| view).chain([own.view_of(&own)]).collect();
-        let next = NonZero::<u32>::MIN.saturating_add(shapes.coronas.len() as u32);
+        let next = shapes.coronas.len() as u32 + 1;
         let shape = *shapes.coronas.entry(description).or_insert(next);
-        let neighbours = std::array::from_fn(|place| around.get(place).map_or(tile, |&(_, neighbour)| neighbour));
-        self.coronas.resize(patch.len(), None);
-        self.coronas[tile] = Some(Corona { shape, neighbours });
+        self.coronas.resize(patch.len() * self.corona_width, Index(0));
+        for (place, entry) in
+            self.coronas[tile.0 as usize * self.corona_width..][..self.corona_width].iter_mut().enumerate()
+        {
+            *entry = around.get(place).map_or(tile, |&(_, neighbour)| neighbour);
+        }
+        self.corona_shapes.resize(patch.len(), 0);
+        self.corona_shapes[tile] = shape;
     }
 }

@@ -1,21 +1,23 @@
 //! The islands of a cycle of two states and four phases, each with a key that is made as it is walked.
 //!
 //! The walk is breadth first. For each tile the key holds the shape of its corona, which of its neighbours were found from
-//! it, and its states. That fixes the island and every tile beside it, up to translation and rotation. Tiles are tried as
-//! starts in the order of their coronas' shapes, so that an island has few different keys.
+//! it, and its states. That fixes the island and every tile beside it, up to translation and rotation. Where tiles have
+//! few neighbours, islands are larger and far more varied. There tiles are tried as starts in the order of their coronas' shapes,
+//! so that an island has few different keys.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::geometry::{Corona, MAX_CORONA, PatchGeometry};
+use super::geometry::{MAX_CORONA, NARROW_CORONA, PatchGeometry};
 use super::{Label, MAX_KEY_NUMBERS};
 use crate::engine::lanes::Phases;
 use crate::tiling::{Index, Patch};
 
-/// The most tiles of a small island. Nearly all are small.
-const SMALL: usize = 8;
+/// The most tiles of a tiny island, and of a small one. The tiny ones are common and few, so their map stays in the cache.
+const TINY: usize = 6;
+const SMALL: usize = 12;
 
 /// Starts are sorted by their coronas' shapes modulo this.
 const START_CLASSES: usize = 32;
@@ -35,6 +37,7 @@ const TOO_HIGH: u32 = u32::MAX >> SHAPE_SHIFT;
 #[derive(Default)]
 pub(super) struct KnownIslands {
     /// Keys of one length are quicker to hash and compare. They are filled up with 0, which is no tile's number.
+    tiny: FxHashMap<[u32; TINY], Option<Label>>,
     small: FxHashMap<[u32; SMALL], Option<Label>>,
     large: FxHashMap<Box<[u32]>, Option<Label>>,
     /// About how many numbers' worth of memory they take.
@@ -42,28 +45,36 @@ pub(super) struct KnownIslands {
 }
 
 impl KnownIslands {
+    /// The key is the first `length` of `numbers`, which must be at least `SMALL` long.
     #[inline]
-    fn get(&self, key: &[u32]) -> Option<Option<Label>> {
-        if key.len() <= SMALL { self.small.get(&filled_up(key)) } else { self.large.get(key) }.copied()
+    fn get(&self, numbers: &[u32], length: usize) -> Option<Option<Label>> {
+        match length {
+            ..=TINY => self.tiny.get(&filled_up(numbers, length)),
+            ..=SMALL => self.small.get(&filled_up(numbers, length)),
+            _ => self.large.get(&numbers[..length]),
+        }
+        .copied()
     }
 
     #[cold]
-    fn insert(&mut self, key: &[u32], label: Option<Label>) {
+    fn insert(&mut self, numbers: &[u32], length: usize, label: Option<Label>) {
+        let key = &numbers[..length];
         if self.numbers > MAX_KEY_NUMBERS || key.iter().any(|number| number >> SHAPE_SHIFT == TOO_HIGH) {
             return;
         }
-        if key.len() <= SMALL {
-            self.small.insert(filled_up(key), label);
-        } else {
-            self.large.insert(key.into(), label);
-        }
+        match length {
+            ..=TINY => self.tiny.insert(filled_up(numbers, length), label),
+            ..=SMALL => self.small.insert(filled_up(numbers, length), label),
+            _ => self.large.insert(key.into(), label),
+        };
         self.numbers += key.len() + SMALL;
     }
 }
 
 #[inline]
-fn filled_up(key: &[u32]) -> [u32; SMALL] {
-    std::array::from_fn(|place| key.get(place).copied().unwrap_or(0))
+fn filled_up<const SIZE: usize>(numbers: &[u32], length: usize) -> [u32; SIZE] {
+    let numbers = &numbers[..SIZE];
+    std::array::from_fn(|place| numbers[place] * u32::from(place < length))
 }
 
 /// Working memory, kept from one cycle to the next.
@@ -85,15 +96,38 @@ impl Islands {
     /// Finds the islands of a cycle, whose coronas have been learnt. None has a label yet.
     pub fn find(&mut self, patch: &Patch, geometry: &PatchGeometry, tiles: &[(Index, Phases)]) {
         self.notes.resize(self.notes.len().max(patch.len()), 0);
-        self.sort_starts(geometry, tiles);
-        let width = patch.world().tiling().geometry().max_neighbours();
-        // A spare place lets a tile be listed with no branch.
+        // A spare place lets a tile be listed with no branch, and spare numbers let every key be read at one length.
         self.tiles.resize(tiles.len() + 1, Index(0));
-        self.numbers.resize(tiles.len(), 0);
+        self.numbers.resize(tiles.len() + SMALL, 0);
         self.islands.clear();
+        tiles.iter().for_each(|&(tile, phases)| self.notes[tile] = WAITING | phases.bits());
+        self.starts.clear();
+        self.starts.extend(tiles.iter().map(|&(tile, _)| tile));
+        if geometry.corona_width == NARROW_CORONA {
+            self.sort_starts(geometry, tiles);
+            self.walk::<NARROW_CORONA>(geometry);
+        } else {
+            self.walk::<MAX_CORONA>(geometry);
+        }
+    }
+
+    /// A counting sort.
+    fn sort_starts(&mut self, geometry: &PatchGeometry, tiles: &[(Index, Phases)]) {
+        let mut ends = [0u32; START_CLASSES];
+        let class = |tile: Index| geometry.corona_shape(tile) as usize % START_CLASSES;
+        tiles.iter().for_each(|&(tile, _)| ends[class(tile)] += 1);
+        (1..START_CLASSES).for_each(|class| ends[class] += ends[class - 1]);
+        for &(tile, _) in tiles {
+            let end = &mut ends[class(tile)];
+            *end -= 1;
+            self.starts[*end as usize] = tile;
+        }
+    }
+
+    /// `WIDTH` is that of the coronas.
+    fn walk<const WIDTH: usize>(&mut self, geometry: &PatchGeometry) {
         let (notes, listed, numbers) = (&mut self.notes[..], &mut self.tiles[..], &mut self.numbers[..]);
-        tiles.iter().for_each(|&(tile, phases)| notes[tile.0 as usize] = WAITING | phases.bits());
-        let mut end = 0;
+        let (coronas, mut end) = (geometry.coronas::<WIDTH>(), 0);
         for &first in &self.starts {
             if notes[first.0 as usize] < WAITING {
                 continue;
@@ -103,12 +137,13 @@ impl Islands {
             listed[end] = first;
             end += 1;
             while next < end {
-                let Corona { shape, neighbours } = geometry.corona(listed[next]);
+                let (tile, neighbours) = (listed[next], &coronas[listed[next].0 as usize]);
                 // Bit n says whether neighbour n is waiting. That cannot be predicted, so it is gathered with no branch.
                 let is_waiting = |tile: &Index| u32::from(notes[tile.0 as usize] >= WAITING);
-                let mut found = neighbours[..width].iter().rev().fold(0, |found, tile| 2 * found + is_waiting(tile));
-                let states = u32::from(notes[listed[next].0 as usize]);
-                numbers[next] = shape.get().min(TOO_HIGH) << SHAPE_SHIFT | found << FOUND_SHIFT | states;
+                let mut found = neighbours.iter().rev().fold(0, |found, tile| 2 * found + is_waiting(tile));
+                let states = u32::from(notes[tile.0 as usize]);
+                numbers[next] =
+                    geometry.corona_shape(tile).min(TOO_HIGH) << SHAPE_SHIFT | found << FOUND_SHIFT | states;
                 next += 1;
                 while found != 0 {
                     let neighbour = neighbours[found.trailing_zeros() as usize];
@@ -123,19 +158,6 @@ impl Islands {
         }
     }
 
-    /// A counting sort.
-    fn sort_starts(&mut self, geometry: &PatchGeometry, tiles: &[(Index, Phases)]) {
-        let class = |tile: Index| geometry.corona(tile).shape.get() as usize % START_CLASSES;
-        let mut ends = [0u32; START_CLASSES];
-        tiles.iter().for_each(|&(tile, _)| ends[class(tile)] += 1);
-        (1..START_CLASSES).for_each(|class| ends[class] += ends[class - 1]);
-        self.starts.resize(tiles.len(), Index(0));
-        for &(tile, _) in tiles {
-            ends[class(tile)] -= 1;
-            self.starts[ends[class(tile)] as usize] = tile;
-        }
-    }
-
     /// Labels each island: as it is known, or else by `learn`. That is given its tiles.
     #[inline]
     pub fn label(
@@ -144,10 +166,10 @@ impl Islands {
         mut learn: impl FnMut(&mut dyn Iterator<Item = (Index, Phases)>) -> Option<Label>,
     ) {
         for (places, label) in &mut self.islands {
-            let key = &self.numbers[places.clone()];
-            *label = known.get(key).unwrap_or_else(|| {
+            let numbers = &self.numbers[places.start..];
+            *label = known.get(numbers, places.len()).unwrap_or_else(|| {
                 let label = learn(&mut with_states(&self.notes, &self.tiles[places.clone()]));
-                known.insert(key, label);
+                known.insert(numbers, places.len(), label);
                 label
             });
         }

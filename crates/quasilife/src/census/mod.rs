@@ -284,7 +284,7 @@ impl Census {
     /// A file's coordinates are rough, so two objects of one form may differ a little in the rest of their descriptions. Each
     /// description has its own label, and tallies choose among them. So nothing depends on which was met first.
     fn describe_on_own_tiling(&mut self, world: &World, rule: &Rule, specimen: &Specimen) -> Label {
-        let rough = Object::with_form(world, rule, specimen, specimen.form());
+        let rough = Object::from_specimen(world, rule, specimen);
         if let Some(&label) = self.by_description.get(&rough) {
             return label;
         }

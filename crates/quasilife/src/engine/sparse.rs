@@ -111,8 +111,9 @@ impl Stepper for Sparse {
 
     fn tiles(&self) -> Vec<(Index, u8)> {
         let states = self.used.iter().map(|&tile| (tile, self.records[tile].state));
-        let mut tiles: Vec<_> = states.filter(|&(_, state)| state != 0).collect();
-        tiles.sort_unstable();
+        let mut tiles = Vec::with_capacity(self.used.len());
+        tiles.extend(states.filter(|&(_, state)| state != 0));
+        tiles.sort_unstable_by_key(|&(tile, _)| tile);
         tiles
     }
 }

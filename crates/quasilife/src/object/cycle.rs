@@ -47,8 +47,9 @@ impl Cycle {
 
     fn trace_islands(&mut self, patch: &Patch, rule: &Rule, tiles: &[(Index, u8)]) -> Result<()> {
         let (mut island, mut links, mut phases) =
-            (Vec::with_capacity(32), Vec::with_capacity(128), Vec::with_capacity(512));
-        let (mut tallies, mut timeline) = (Vec::with_capacity(32), Vec::with_capacity(32));
+            (Vec::with_capacity(32), Vec::with_capacity(64), Vec::with_capacity(512));
+        let (mut weights, mut tallies, mut timeline) =
+            (Vec::with_capacity(32), Vec::with_capacity(32), Vec::with_capacity(32));
         for &(first, _) in tiles {
             let Place::Waiting(state) = self.places[first] else { continue };
             self.places[first] = Place::InIsland(0);
@@ -80,10 +81,16 @@ impl Cycle {
                 let now = phases.len() - size;
                 tallies.clear();
                 tallies.resize(size, 0);
-                links.iter().for_each(|&(tile, neighbour)| tallies[tile] += rule.weight(phases[now + neighbour]));
+                weights.clear();
+                weights.extend(phases[now..].iter().map(|&state| rule.weight(state)));
+                links.iter().for_each(|&(tile, neighbour)| tallies[tile] += weights[neighbour]);
                 (0..size).for_each(|tile| phases.push(rule.next(phases[now + tile], tallies[tile])));
             }
             for (place, &tile) in island.iter().enumerate() {
+                if phases.len() == 2 * size {
+                    self.push(tile, &phases[place..=place]);
+                    continue;
+                }
                 timeline.clear();
                 timeline.extend(phases[place..phases.len() - size].iter().step_by(size));
                 self.push(tile, &timeline);

@@ -41,7 +41,7 @@ impl Object {
         Object::from_specimen(patch.world(), rule, &Specimen::new(patch, cycle, members))
     }
 
-    pub(super) fn from_specimen(world: &World, rule: &Rule, specimen: &Specimen) -> Object {
+    pub(crate) fn from_specimen(world: &World, rule: &Rule, specimen: &Specimen) -> Object {
         Object::with_form(world, rule, specimen, specimen.form())
     }
 
@@ -49,7 +49,9 @@ impl Object {
     pub(crate) fn with_form(world: &World, rule: &Rule, specimen: &Specimen, form: String) -> Object {
         let Specimen { period, ref timelines, .. } = *specimen;
         let (code, shape) = if world.tiling().is_square() && rule.states() == 2 {
-            let cells = |phase| specimen.phase(phase).map(|(tile, _)| (tile.address().x, tile.address().y)).collect();
+            let cells = |phase| {
+                specimen.phase(phase).map(|(place, _)| specimen.tiles[place].address().column_and_row()).collect()
+            };
             let code = apgcode::encode(&(0..period).map(cells).collect::<Vec<Vec<_>>>(), Motion::Stationary);
             (code.clone(), Spelling::Apgcode(code))
         } else {
@@ -170,7 +172,7 @@ fn code_and_sketch(tiling: &Tiling, specimen: &Specimen) -> (Code, Sketch) {
     let populations: Vec<_> = (0..specimen.period).map(|phase| specimen.phase(phase).count() as u64).collect();
     let population = populations.iter().copied().min().unwrap_or_default();
     let least_phases = (0..).zip(&populations).filter(|&(_, &own)| own == population);
-    let sketches = least_phases.map(|(phase, _)| Sketch::new(&specimen.phase(phase).collect::<Vec<_>>()));
+    let sketches = least_phases.map(|(phase, _)| Sketch::new(specimen, phase));
     let (prefix, tiles) = (tiling.code_prefix(), specimen.tiles.len() as u64);
     (Code { prefix, period: specimen.period, tiles, population }, sketches.min().unwrap_or_default())
 }

@@ -21,6 +21,7 @@ pub(super) const DIGEST_LENGTH: usize = 12;
 /// The tiles that are ever alive in an object, each with its states over its own period.
 pub(crate) struct Specimen<'a> {
     pub tiles: Vec<Tile>,
+    pub centres: Vec<Point>,
     pub timelines: Vec<&'a [u8]>,
     pub period: u64,
     neighbours: Vec<Vec<u32>>,
@@ -38,8 +39,11 @@ impl<'a> Specimen<'a> {
         let timelines: Vec<_> = members.iter().map(|&member| cycle.timeline(member)).collect();
         let period = cycle.period(members.iter().copied());
         let colouring = Colouring::new(timelines.iter().copied());
+        let tiles: Vec<_> =
+            indices().map(|tile| tiling.tile(patch.address(tile)).expect("a patch holds real tiles")).collect();
         Specimen {
-            tiles: indices().map(|tile| tiling.tile(patch.address(tile)).expect("a patch holds real tiles")).collect(),
+            centres: tiles.iter().map(Tile::centre).collect(),
+            tiles,
             neighbours: indices().map(within).collect(),
             leading_phases: colouring.leading_phases(period),
             timelines,
@@ -48,10 +52,10 @@ impl<'a> Specimen<'a> {
         }
     }
 
-    /// The tiles that are not dead at a phase, with their states.
-    pub fn phase(&self, phase: u64) -> impl Iterator<Item = (&Tile, u8)> {
+    /// The places of the tiles that are not dead at a phase, with their states.
+    pub fn phase(&self, phase: u64) -> impl Iterator<Item = (usize, u8)> {
         let states = self.timelines.iter().map(move |timeline| timeline[(phase % timeline.len() as u64) as usize]);
-        self.tiles.iter().zip(states).filter(|&(_, state)| state != 0)
+        states.enumerate().filter(|&(_, state)| state != 0)
     }
 
     /// The distances of all corners from the middle, sorted.
@@ -70,8 +74,7 @@ impl<'a> Specimen<'a> {
     }
 
     pub fn form(&self) -> String {
-        let centres: Vec<_> = self.tiles.iter().map(Tile::centre).collect();
-        let mut poses = Pose::outermost(&Vec::from_iter(&self.tiles), &centres);
+        let mut poses = Pose::outermost(&Vec::from_iter(&self.tiles), &self.centres);
         let corners = self.corners();
         Pose::keep_leading(&mut poses, &corners, OUTLINE_STEPS);
         let mut least: Option<Vec<(Outline, u32)>> = None;
@@ -105,7 +108,7 @@ impl<'a> Specimen<'a> {
             bytes.extend((necklace.len() as u32).to_le_bytes());
             bytes.extend(necklace);
         }
-        bytes.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
+        numbers.iter().for_each(|number| bytes.extend_from_slice(&number.to_le_bytes()));
         identifier(scheme, &bytes)
     }
 }

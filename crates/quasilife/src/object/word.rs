@@ -9,10 +9,10 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 
 use super::pose::Pose;
-use super::specimen::{DIGEST_LENGTH, FORM_SCHEME};
+use super::specimen::{DIGEST_LENGTH, FORM_SCHEME, Specimen};
 use crate::error::{invalid, quoted};
 use crate::pattern::apgcode;
-use crate::{Error, Neighbourhood, Result, Rule, Tile, Tiling, TilingKind, World};
+use crate::{Error, Neighbourhood, Result, Rule, Tiling, TilingKind, World};
 
 /// A sketch is drawn in fifths of an edge. Where two tiles have their centres too close for that, objects have no words.
 pub(super) const SKETCH_STEPS: f64 = 5.0;
@@ -26,10 +26,11 @@ pub(super) struct Sketch(pub Vec<([i32; 2], u8)>);
 const BASE: u32 = 18;
 
 impl Sketch {
-    /// The least sketch of some tiles, over all ways of holding them.
-    pub fn new(tiles: &[(&Tile, u8)]) -> Sketch {
-        let (tiles, states): (Vec<_>, Vec<_>) = tiles.iter().copied().unzip();
-        let centres: Vec<_> = tiles.iter().map(|tile| tile.centre()).collect();
+    /// The least sketch of one phase of a specimen, over all ways of holding it.
+    pub fn new(specimen: &Specimen, phase: u64) -> Sketch {
+        let (places, states): (Vec<_>, Vec<_>) = specimen.phase(phase).unzip();
+        let tiles: Vec<_> = places.iter().map(|&place| &specimen.tiles[place]).collect();
+        let centres: Vec<_> = places.iter().map(|&place| specimen.centres[place]).collect();
         let mut poses = Pose::outermost(&tiles, &centres);
         Pose::keep_leading(&mut poses, &centres, SKETCH_STEPS);
         let drawn = |pose: Pose| {

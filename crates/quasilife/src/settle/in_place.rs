@@ -82,7 +82,7 @@ impl InPlace {
         let mut known = Reach::default();
         known.extend(present.iter().map(|&(tile, _)| tile));
         for _ in 0..period {
-            self.run.step(patch, &self.interrupt)?;
+            self.run.step_unwatched(patch, &self.interrupt)?;
             for change in self.run.changes() {
                 if known.insert(change.tile) {
                     cycle.push((change.tile, 0));

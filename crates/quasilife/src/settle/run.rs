@@ -42,11 +42,17 @@ impl Run {
 
     /// Takes a step, and may give an earlier generation with the same state. The first that it gives is one period back.
     pub fn step(&mut self, patch: &mut Patch, interrupt: &Interrupt) -> Result<Option<u64>> {
+        self.step_unwatched(patch, interrupt)?;
+        Ok(self.repeats.look(self.generation, patch, &*self.stepper))
+    }
+
+    /// Takes a step without looking for a repeat. After that none can be found until the next `load`.
+    pub(super) fn step_unwatched(&mut self, patch: &mut Patch, interrupt: &Interrupt) -> Result<()> {
         interrupt.check()?;
         patch.check_size()?;
         self.stepper.step(patch);
         self.generation += 1;
-        Ok(self.repeats.look(self.generation, patch, &*self.stepper))
+        Ok(())
     }
 
     /// Steps until the pattern repeats, and gives the generation one period back. Before each step it asks `goes_on`, and

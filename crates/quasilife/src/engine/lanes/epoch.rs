@@ -108,7 +108,8 @@ impl<const RING: usize, const WORDS: usize> RunLanes for LaneState<RING, WORDS> 
             }
         }
         self.exit_tiles = 0;
-        Ok(std::mem::take(&mut self.exits))
+        let room = Vec::with_capacity(if self.running.any() { self.exits.cycles.len() } else { 0 });
+        Ok(std::mem::replace(&mut self.exits, LaneExits { soups: Vec::new(), cycles: room }))
     }
 }
 
@@ -116,8 +117,11 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
     pub fn new(patch: &mut Patch, region: &[Index], circuit: Circuit, setup: LaneSetup) -> LaneState<RING, WORDS> {
         let layout = Layout::new(patch, region, circuit.least_for_birth);
         let dead = || Planes::new(circuit.planes, layout.tiles.len());
-        let frequent = setup.common.twelve.then(|| MarkPair::frequent([dead(), dead()]));
-        let seldom = (!setup.common.has_young_stragglers()).then(|| MarkPair::seldom([dead(), dead()]));
+        let mut marks = Vec::new();
+        if !setup.common.has_young_stragglers() {
+            marks.extend(setup.common.twelve.then(|| MarkPair::frequent([dead(), dead()])));
+            marks.push(MarkPair::seldom([dead(), dead()]));
+        }
         LaneState {
             feed: Feed::new(setup.soups.clone(), circuit.planes, region.len()),
             early: setup.common.others.map(|_| dead()),
@@ -125,7 +129,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
             time: 0,
             ring: std::array::from_fn(|_| dead()),
             reached: aligned(layout.tiles.iter().map(|_| Vector::NONE)),
-            marks: frequent.into_iter().chain(seldom).collect(),
+            marks,
             anchors: None,
             lanes: vec![Lane::default(); 64 * WORDS],
             running: Vector::NONE,

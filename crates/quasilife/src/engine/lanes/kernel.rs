@@ -37,7 +37,7 @@ pub(super) struct Kernel<const WORDS: usize> {
 /// `$constant` is that shape. As one function, they would take minutes to compile.
 macro_rules! unrolled {
     ($adders:expr, $shape:expr, |$pass:ident, $constant:ident| $work:expr) => {
-        unrolled!($adders, $shape, |$pass, $constant| $work, 0 1 2 3 4 5 6)
+        unrolled!($adders, $shape, |$pass, $constant| $work, 0 1 2 3 4 5 6 7)
     };
     ($adders:expr, $shape:expr, |$pass:ident, $constant:ident| $work:expr, $($each:literal)*) => {
         match $shape {

@@ -79,7 +79,7 @@ impl Stragglers {
     fn among(mut lifetimes: Vec<u64>) -> Option<Stragglers> {
         let count = lifetimes.len();
         let short = *lifetimes.select_nth_unstable(count / 50).1;
-        let long = *lifetimes.select_nth_unstable(count - 1 - count / 100).1;
+        let long = *lifetimes.select_nth_unstable(count - 1 - count / 1000).1;
         let kept_at = short.saturating_sub(1);
         // A soup is seen to have settled when it has been round the ring.
         let leave_at = long.checked_add(4)?.next_multiple_of(EPOCH);

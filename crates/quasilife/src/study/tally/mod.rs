@@ -125,9 +125,11 @@ impl Tally {
             edge: counts.at_edge,
             ..Tally::default()
         };
-        for (object, seen) in &counts.objects {
-            tally.add_object(FormKey::of(object), object, *seen);
-        }
+        // A map is built soonest in order.
+        let mut objects: Vec<_> =
+            counts.objects.iter().map(|(object, seen)| (FormKey::of(object), object, *seen)).collect();
+        objects.sort_unstable_by_key(|&(form, ..)| form);
+        objects.into_iter().for_each(|(form, object, seen)| tally.add_object(form, object, seen));
         let lifetimes = tally.distribution(Measure::Lifetime).histogram.keys();
         let long = lifetimes.rev().nth(LONGEST_KEPT).copied().unwrap_or(0);
         for (soup, measures) in numbered().filter_map(|(soup, outcome)| Some((soup, outcome.as_ref()?))) {

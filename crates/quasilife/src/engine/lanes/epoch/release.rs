@@ -15,6 +15,8 @@ const WANDERING_REACH: u64 = 2000;
 const PLANE_COST: u64 = 3;
 /// Soups are exploding when the tiles stepped outside the region are twice those in it, and so many more.
 const EXPLODING_TILES: usize = 50_000;
+/// The tiles that a checkpoint has room for at first.
+const USUAL_TILES: usize = 100;
 /// The most tiles that a lane keeps room for, from one soup's cycle to the next.
 const MAX_KEPT_CYCLE: usize = 4096;
 
@@ -146,26 +148,32 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
             return;
         }
         self.release(lanes.filter(|lane| self.age(lane) <= back), || LaneExit::Restart);
-        let states = states(self);
-        let holding = |slots: &[u32], vector: &dyn Fn(usize) -> Vector<WORDS>| -> Vec<_> {
-            let vectors = slots.iter().map(|&slot| (slot as usize, vector(slot as usize) & lanes));
-            vectors.filter(|(_, lanes)| lanes.any()).collect()
-        };
-        let alive = holding(&self.layout.open, &|slot| states.alive(slot));
-        let reached = holding(self.layout.outside(), &|slot| self.reached[slot]);
-        let exit = |lane| {
-            let [alive, reached] = [&alive, &reached].map(|slots| slots.iter().filter(|(_, lanes)| lanes.has(lane)));
-            let state = |slot| self.kernel.circuit.state(states.code(slot, lane));
-            let checkpoint = Checkpoint {
-                generation: self.age(lane) - back,
-                alive: alive.map(|&(slot, _)| (self.layout.tiles[slot], state(slot))).collect(),
-                reached: reached.map(|&(slot, _)| self.layout.tiles[slot]).collect(),
-            };
-            (self.lanes[lane].soup, checkpoint)
-        };
-        for (soup, checkpoint) in Vec::from_iter((lanes & self.running).lanes().map(exit)) {
+        let (states, lanes) = (states(self), lanes & self.running);
+        let mut places = vec![0; self.lanes.len()];
+        let mut checkpoints = Vec::new();
+        for lane in lanes.lanes() {
+            places[lane] = checkpoints.len();
+            let (alive, reached) = (Vec::with_capacity(USUAL_TILES), Vec::with_capacity(USUAL_TILES));
+            checkpoints.push(Checkpoint { generation: self.age(lane) - back, alive, reached });
+        }
+        for slot in self.layout.open.iter().map(|&slot| slot as usize) {
+            let alive = states.alive(slot) & lanes;
+            if alive.any() {
+                for lane in alive.lanes() {
+                    let state = self.kernel.circuit.state(states.code(slot, lane));
+                    checkpoints[places[lane]].alive.push((self.layout.tiles[slot], state));
+                }
+            }
+        }
+        for slot in self.layout.outside().iter().map(|&slot| slot as usize) {
+            let reached = self.reached[slot] & lanes;
+            if reached.any() {
+                reached.lanes().for_each(|lane| checkpoints[places[lane]].reached.push(self.layout.tiles[slot]));
+            }
+        }
+        for (lane, checkpoint) in lanes.lanes().zip(checkpoints) {
             self.exit_tiles += checkpoint.tiles();
-            self.exits.soups.push((soup, LaneExit::Checkpoint(checkpoint)));
+            self.exits.soups.push((self.lanes[lane].soup, LaneExit::Checkpoint(checkpoint)));
         }
         self.running &= !lanes;
     }
