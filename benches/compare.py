@@ -196,6 +196,15 @@ class Bench:
         ours, theirs = (min(runs, key=lambda usage: usage.wall_seconds) for runs in (stored, plain))
         return Score(ours.wall_seconds, ours.mebibytes, soups), Score(theirs.wall_seconds, theirs.mebibytes, soups)
 
+    def hat_soups(self) -> tuple[Score, Score]:
+        return self.study(penrose("hat", 1000, 1)), self.study(SOUP_JOBS["kite-dart-1000"])
+
+    def million_tiles(self, tiling: str, at: str) -> tuple[Score, Score]:
+        """The nearest million tiles are found, and each is made again for a small picture."""
+        flags = ("--tiles", 10**6, f"--at={at}", "--size", 100, "-o", self.scratch / "tiles.png")
+        ours, rhombs = (self.best(self.binary, "tiling", "--tiling", name, *flags) for name in (tiling, "rhomb"))
+        return Score(ours.seconds, ours.mebibytes), Score(rhombs.seconds, rhombs.mebibytes)
+
     def huge_soup(self) -> tuple[Score, Score]:
         """One soup of 10,000,000 tiles against one of 1,000,000: it should take at most 15 times as long."""
         huge, large = (self.soup(1, "--tiling", "kite-dart", "--tiles", n, "--density", 0.35) for n in (10**7, 10**6))
@@ -223,6 +232,12 @@ ROWS = [
     Row("torus", "bgolly", 60, lambda bench: bench.large_soup(4096, "B3/S23:T4096,4096", 1000, 719_716)),
     Row("plane", "bgolly", 2.7, lambda bench: bench.large_soup(1024, "B3/S23", 10_000, 35_726)),
     Row("hashlife", "bgolly", 2, Bench.hashlife),
+    Row("hat-soups", "kite-dart", 1, Bench.hat_soups),
+    *(
+        Row(f"{tiling}-{place}", "rhombs", 1 / 5, partial(Bench.million_tiles, tiling=tiling, at=at))
+        for tiling in ["hat", "spectre"]
+        for place, at in [("near", "0,0"), ("far", "1e15,-1e12")]
+    ),
     Row("two-threads", "1 thread", 1.85, Bench.two_threads),
     Row("store", "no store", 0.95, Bench.store),
     Row("huge-soup", "1e6 tiles", 1 / 15, Bench.huge_soup),

@@ -2,14 +2,15 @@
 """Checks quasilife against Golly, on the patterns that come with Golly (Debian's package `golly`).
 
 Every Life-like or Generations pattern without B0, on an open plane, a :P or a plain :T, must load and agree with bgolly
-at once and 256 generations later. Any other file must either agree too or be refused with its reason. With --hashlife,
-seven large patterns must also reach their known populations, both with ample memory and with so little that it must be
+at once and 256 generations later. Any other file must either agree too or be refused with its reason. So must random
+patterns in random hexagonal rules agree. With --hashlife, seven large patterns must also reach their known populations, both with ample memory and with so little that it must be
 collected.
 """
 
 import argparse
 import gzip
 import json
+import random
 import re
 import subprocess
 import sys
@@ -24,8 +25,10 @@ from pathlib import Path
 
 GENERATIONS = 256
 TIMEOUT_SECONDS = 300
-LIFE_LIKE = re.compile(r"(B[1-8]*(/?S[0-8]*)?|S[0-8]*/?B[1-8]*|[0-8]*/[1-8]*)V?(:[PT]\d+(,\d+)?)?", re.IGNORECASE)
-GENERATIONS_RULE = re.compile(r"[0-8]*/[1-8]*/\d+V?(:[PT]\d+(,\d+)?)?")
+HEXAGONAL_PATTERNS = 60
+HEXAGONAL_GENERATIONS = 40
+LIFE_LIKE = re.compile(r"(B[1-8]*(/?S[0-8]*)?|S[0-8]*/?B[1-8]*|[0-8]*/[1-8]*)[VH]?(:[PT]\d+(,\d+)?)?", re.IGNORECASE)
+GENERATIONS_RULE = re.compile(r"[0-8]*/[1-8]*/\d+[VH]?(:[PT]\d+(,\d+)?)?")
 
 # The file, the generations, the population that bgolly 3.3 gives, and a memory limit that is less than the run needs.
 HASHLIFE_JOBS = [
@@ -71,9 +74,9 @@ class Quasilife:
         """The nodes of a pattern's macrocell file, which are the same for the same cells in the same places."""
         return [line for line in self.output(path, "--format", "mc").splitlines() if not line.startswith("#")]
 
-    def states(self, path: Path) -> str:
+    def states(self, path: Path, *words: object) -> str:
         """Every cell that is not dead, with its state."""
-        return self.output(path, "--format", "qlife").partition("\ntiles\n")[2]
+        return self.output(path, *words, "--format", "qlife").partition("\ntiles\n")[2]
 
 
 def bgolly(algorithm: str, path: Path, generation: int, *words: object) -> list[int]:
@@ -128,15 +131,16 @@ def check_pattern(quasilife: Quasilife, path: Path, scratch: Path) -> str:
     is_two_state = theirs != path or LIFE_LIKE.fullmatch(rule)
     algorithm = "HashLife" if is_two_state else "Generations" if GENERATIONS_RULE.fullmatch(rule) else "RuleLoader"
     start = json.loads(loaded.stdout)
-    our_end, their_end = scratch / ("ours.mc" if is_two_state else "ours.rle"), scratch / "theirs.mc"
+    has_tree = is_two_state and start["tiling"] == "square"
+    our_end, their_end = scratch / ("ours.mc" if has_tree else "ours.rle"), scratch / "theirs.mc"
     populations = [start["population"], quasilife.population(path, "--generations", GENERATIONS, "-o", our_end)]
     expect(
         "the populations", populations, bgolly(algorithm, theirs, start["generation"] + GENERATIONS, "-o", their_end)
     )
-    if not is_two_state:
+    if not has_tree:
         expect("the last cells", quasilife.states(our_end), quasilife.states(their_end))
         expect("our RLE file's population in bgolly", bgolly(algorithm, our_end, 0)[0], populations[1])
-        return "of more states agree"
+        return "of more states or on hexagons agree"
     expect("the last cells", quasilife.tree(our_end), quasilife.tree(their_end))
     expect("our macrocell file's population in bgolly", bgolly(algorithm, our_end, 0)[0], populations[1])
     if populations[0] < 100_000:
@@ -146,6 +150,33 @@ def check_pattern(quasilife: Quasilife, path: Path, scratch: Path) -> str:
                 f"our {written.suffix} file's population in bgolly", bgolly(algorithm, written, 0)[0], populations[0]
             )
     return "of two states agree" if theirs == path else "in LifeHistory agree as Life"
+
+
+def random_hexagonal_pattern(seed: int) -> tuple[str, int]:
+    """An RLE file, in a Life-like or a Generations rule, on the plane or a bounded grid; and its number of states."""
+    draw = random.Random(seed)
+    births, survivals = ("".join(str(count) for count in range(least, 7) if draw.random() < 0.4) for least in (1, 0))
+    states = draw.choice([2, 2, 3, 5])
+    rule = f"B{births or 2}/S{survivals}" if states == 2 else f"{survivals}/{births or 2}/{states}"
+    grid = draw.choice(["", "", ":T30,26", ":P30,26"])
+    symbols = "bo" if states == 2 else ".ABCD"[:states]
+    rows = "$\n".join("".join(draw.choices(symbols, k=20)) for _ in range(16))
+    return f"#CXRLE Pos=-9,-7\nx = 20, y = 16, rule = {rule}H{grid}\n{rows}!\n", states
+
+
+def check_hexagonal(quasilife: Quasilife, seed: int, scratch: Path) -> str:
+    """bgolly also reads what we write halfway, and runs it on."""
+    text, states = random_hexagonal_pattern(seed)
+    start, halfway, their_end = scratch / "start.rle", scratch / "halfway.rle", scratch / "theirs.mc"
+    start.write_text(text)
+    quasilife.output(start, "--generations", HEXAGONAL_GENERATIONS // 2, "-o", halfway)
+    ours = quasilife.states(start, "--generations", HEXAGONAL_GENERATIONS)
+    for path in (start, halfway):
+        algorithm = "HashLife" if states == 2 else "Generations"
+        execute("bgolly", "-a", algorithm, "-m", HEXAGONAL_GENERATIONS, "-i", 1, "-o", their_end, path)
+        expect(f"the last cells from {path.name}", ours, quasilife.states(their_end))
+        their_end.unlink()
+    return "random hexagonal patterns agree"
 
 
 def check_hashlife(quasilife: Quasilife, path: Path, generations: str, population: int, memory: str, _: Path) -> str:
@@ -177,6 +208,8 @@ def main() -> int:
     if not paths:
         parser.error(f"{arguments.patterns} holds no patterns; install golly")
     jobs: list[tuple[Path, Callable[[Path], str]]] = [(path, partial(check_pattern, quasilife, path)) for path in paths]
+    for seed in range(HEXAGONAL_PATTERNS):
+        jobs.append((Path(f"hexagonal pattern {seed}"), partial(check_hexagonal, quasilife, seed)))
     for name, generations, population, memory in HASHLIFE_JOBS if arguments.hashlife else []:
         path = arguments.patterns / "HashLife" / name
         jobs.append((path, partial(check_hashlife, quasilife, path, generations, population, memory)))

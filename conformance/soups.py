@@ -4,6 +4,7 @@ usage: soups.py QUASILIFE
 """
 
 import csv
+import hashlib
 import json
 import math
 import subprocess
@@ -18,6 +19,7 @@ import numpy as np
 from scipy import stats
 
 TILES = 60
+KEYED_BY_NAME = ["kite-dart", "rhomb", "ammann-beenker", "square"]
 
 
 def output(program: str, words: str, *more: str) -> str:
@@ -25,7 +27,8 @@ def output(program: str, words: str, *more: str) -> str:
 
 
 def words(seed: int, tiling: str, counter: tuple[int, int, int, int]) -> list[int]:
-    key = seed | int.from_bytes(tiling.encode()[:8], "little") << 64
+    source = tiling.encode() if tiling in KEYED_BY_NAME else hashlib.sha256(tiling.encode()).digest()
+    key = seed | int.from_bytes(source[:8], "little") << 64
     # NumPy adds 1 to the counter before it uses it.
     before = (sum(word << 64 * place for place, word in enumerate(counter)) - 1) % 2**256
     return [int(word) for word in np.random.Philox(counter=before, key=key).random_raw(4)]
@@ -62,7 +65,7 @@ def live_tiles(program: str, tiling: str, density: str, seed: int, number: int, 
 
 def soup_faults(program: str) -> list[str]:
     faults = []
-    for tiling in ["kite-dart", "rhomb", "ammann-beenker", "square"]:
+    for tiling in [*KEYED_BY_NAME, "hat", "spectre", "truncated-square", "truncated-hexagonal"]:
         for density, seed, number, sites, states in [
             ("0.35", 1, 70_000, 0, 1),
             ("0.5", 2**64 - 1, 255, 0, 1),

@@ -144,3 +144,27 @@ def test_a_square_pattern_too_large_to_list_pickles_and_compares():
     tabled = vast.with_rule("t2.1to1")
     assert pickle.loads(pickle.dumps(tabled)) == tabled != vast
     assert again == vast != ql.Pattern.parse(f"[M2]\n.**$.**$\n{doublings}")
+
+
+def test_a_tiling_from_a_file_goes_wherever_a_name_does(tmp_path):
+    path = tmp_path / "bricks.json"
+    path.write_text('{"name": "bricks", "periods": [[2, 0], [1, 1]], "polygons": [[[0, 0], [2, 0], [2, 1], [0, 1]]]}')
+    assert [row["neighbours"] for row in ql.neighbourhood_types(path, picture=tmp_path / "types.png")] == [6]
+    assert (tmp_path / "types.png").read_bytes().startswith(b"\x89PNG")
+    triangle = ql.Pattern(path, [(0, 0), (1, 0), (0, 1)])
+    (found,) = triangle.identify()
+    assert ql.Pattern.from_object(found["pattern"], path, at=(1e9, 0)).identify() == [found]
+    assert [still["form"] for still in ql.still_lifes(path, 3)] == [found["form"]]
+    results = ql.soups([path, "hat"], soups=50, tiles=60, rows=True)
+    soup = ql.Pattern.from_soup(results.rows["id"][7], path)
+    path.unlink()
+    soup, triangle_again, results_again = pickle.loads(pickle.dumps((soup, triangle, results)))
+    assert (soup.tiling, soup.settle().reach) == ("bricks", results.rows["reach"][7])
+    assert (triangle_again, results_again.summary) == (triangle, results.summary)
+
+
+def test_a_pattern_moves_from_a_mesh_to_the_endless_tiling():
+    on_mesh = ql.Pattern.parse(ql.Pattern.from_object("bat").text("vtu"))
+    assert on_mesh.moved_to("kite-dart", offsets="2/5").offsets == "2/5"
+    with pytest.raises(ValueError, match="not a piece of the spectre tiling"):
+        on_mesh.moved_to("spectre")

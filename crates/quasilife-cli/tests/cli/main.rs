@@ -5,6 +5,7 @@ mod formats;
 mod hashlife;
 mod motion;
 mod objects;
+mod own_tilings;
 mod paths;
 mod run;
 mod soup;

@@ -48,3 +48,29 @@ fn bad_requests_get_one_line() {
     lab.refuses("tiling -o nowhere/a.svg", "no such folder");
     lab.command("tiling --colour red").assert().code(2);
 }
+
+#[test]
+fn types_are_listed_and_drawn_with_their_shares() {
+    let lab = Lab::new();
+    let types = lab.json("tiling --tiling rhombitrihexagonal --types -o types.svg")["types"].clone();
+    let rows = types.as_array().unwrap().iter().map(|row| json!([row["kind"], row["neighbours"], row["share"]]));
+    assert_eq!(
+        rows.collect::<Value>(),
+        json!([["square", 8, 0.5], ["triangle", 6, 1.0 / 3.0], ["hexagon", 12, 1.0 / 6.0]])
+    );
+    // Each panel has a tile and its neighbours.
+    assert_eq!(lab.read("types.svg").matches('M').count(), 9 + 7 + 13);
+    assert!(
+        lab.text("tiling --tiling triangular --types --neighbourhood edge").contains("triangle           3  100.00%")
+    );
+    lab.refuses("tiling --tiling square --types -o types.qlife", "drawn as svg or png");
+}
+
+#[test]
+fn odd_hats_are_named_and_shaded() {
+    let lab = Lab::new();
+    let odd = lab.text("tiling --tiling hat --tiles 200 --format json").matches("\"reflected-hat\"").count();
+    let svg = lab.text("tiling --tiling hat --tiles 200 --format svg");
+    let shaded = svg.lines().find(|line| line.contains("#e6ebf0")).unwrap();
+    assert!((20..30).contains(&odd) && shaded.matches('M').count() == odd);
+}

@@ -74,6 +74,46 @@ fn lanes_agree_with_the_reference_in_every_kind_of_world_and_rule() {
     }
 }
 
+#[test]
+fn stragglers_leave_their_lanes_with_exact_results() {
+    // Later batches learn from the first that periods such as 9 and 26 are common.
+    let outcomes = agreed("s1_hat_400_0.35_1", 0..1024, Engine::Sparse);
+    assert!(periods(&outcomes[256..]).is_superset(&[3, 9, 26].into()));
+    let rare = (0..).zip(&outcomes).filter(|(_, outcome)| outcome.is_some_and(|soup| soup.period > 4));
+    for (number, outcome) in rare {
+        let soup: Soup = format!("s1_hat_400_0.35_1_n{number}").parse().unwrap();
+        assert_eq!(soup.settle(soup.setting().limits(), &by(Engine::Reference)).unwrap().measures, *outcome);
+    }
+    agreed("s1_spectre_300_0.35_1_g30_m310", 0..1024, Engine::Sparse);
+}
+
+#[test]
+fn soups_of_hats_and_hexagons_have_the_figures_of_a_separate_implementation() {
+    for (tiling, known) in [("hat", [32.6, 48.8]), ("hexagonal", [27.8, 55.3])] {
+        let (soups, _) = outcomes(&format!("s1_{tiling}_1000_0.35_1"), 0..4096, &RunOptions::default());
+        let mean = |of: fn(&Measures) -> u64| soups.iter().flatten().map(of).sum::<u64>() as f64 / 4096.0;
+        let means = [mean(|soup| soup.lifetime), mean(|soup| soup.ash_population)];
+        assert!(means.iter().zip(known).all(|(mean, known)| (mean / known - 1.0).abs() < 0.03), "{tiling}: {means:?}");
+        assert!(tiling != "hat" || periods(&soups).is_superset(&[6, 9, 26].into()));
+    }
+}
+
+#[test]
+fn a_symmetric_soup_fills_its_region_and_stays_symmetric_on_every_tiling() {
+    for kind in crate::TilingKind::all().filter(|kind| kind.name() != "square") {
+        for symmetry in kind.symmetries() {
+            let start = soup(&format!("s1_{}_300_1_1_y{symmetry}_n0", kind.name()));
+            assert!(start.population() > 270.into(), "{} {symmetry}", kind.name());
+            let soup: Soup = format!("s1_{}_300_0.4_1_y{symmetry}_n300", kind.name()).parse().unwrap();
+            let later = soup.pattern().unwrap().advance(&3.into(), &RunOptions::default()).unwrap();
+            let (tiling, tiles) =
+                (later.world().tiling(), Vec::from_iter(later.tiles().unwrap().map(|(tile, _)| tile)));
+            let images = soup.setting().symmetry().sources(tiling, soup.site(), &tiles);
+            assert!(!tiles.is_empty() && images.iter().all(Option::is_some), "{soup}");
+        }
+    }
+}
+
 /// Small soups in all the states of a rule. The limits are low, since most random rules explode or seethe.
 fn check_rule(rule: Rule, (tiling, density, surroundings): (&str, &str, Surroundings)) {
     let sweep = Sweep {

@@ -1,5 +1,8 @@
 //! The user's own tilings, which come from files: what they are called, and the text in which stores and patterns carry them.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 

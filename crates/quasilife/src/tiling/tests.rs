@@ -1,4 +1,4 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::f64::consts::TAU;
 
 use super::*;
@@ -21,21 +21,6 @@ fn neighbours(patch: &mut Patch, address: Address) -> BTreeSet<Address> {
     let tile = patch.index(address);
     patch.complete(tile);
     patch.neighbours(tile).iter().map(|&neighbour| patch.address(neighbour)).collect()
-}
-
-/// The corners of a tile's neighbours, in whichever frame of one of its edges puts them first.
-fn surroundings(tile: &Tile, neighbours: &[Tile]) -> Vec<Vec<[i32; 2]>> {
-    let frames = tile.edges().flat_map(|(a, b)| [(a, b, 1.0), (b, a, -1.0)]);
-    let seen_from = |(origin, towards, hand): (Point, Point, f64)| {
-        let [ux, uy] = towards.relative_to(origin);
-        let place = |corner: &Point| {
-            let [x, y] = corner.relative_to(origin);
-            [x * ux + y * uy, hand * (y * ux - x * uy)].map(|value| (value * 97.0 + 0.013).round() as i32)
-        };
-        let shape = |tile: &Tile| tile.corners().iter().map(place).collect::<BTreeSet<_>>().into_iter().collect();
-        neighbours.iter().map(shape).collect::<BTreeSet<Vec<_>>>().into_iter().collect()
-    };
-    frames.map(seen_from).min().unwrap()
 }
 
 #[test]
@@ -69,20 +54,11 @@ fn neighbourhood_types_have_their_known_frequencies_near_and_far() {
     for (name, expected) in [("kite-dart", &kites_and_darts[..]), ("rhomb", &rhombs[..])] {
         for (site, offsets) in [(SITES[0], OFFSETS[0]), (SITES[1], OFFSETS[2])] {
             let tiling = Tiling::new(name, Some(&offsets.parse().unwrap())).unwrap();
-            let mut patch = Patch::new(&World::new(tiling.clone()));
-            let mut types = BTreeMap::new();
-            let mut seen = BTreeMap::new();
-            for tile in tiles(&tiling, COUNT, site) {
-                let around: Vec<_> =
-                    neighbours(&mut patch, tile.address()).iter().flat_map(|&a| tiling.tile(a)).collect();
-                // Tiles whose neighbours lie in the very same places are of one type, which saves turning each.
-                let offset = |corner: &Point| (*corner - tile.corners()[0]).x + 3 * (*corner - tile.corners()[0]).y;
-                let mut places: Vec<_> = around.iter().flat_map(Tile::corners).map(offset).collect();
-                places.sort_unstable();
-                let shape = seen.entry(places).or_insert_with(|| surroundings(&tile, &around));
-                *types.entry((tile.kind(), around.len(), shape.clone())).or_insert(0) += 1;
-            }
-            let mut found: Vec<_> = types.into_iter().map(|((kind, degree, _), count)| (kind, degree, count)).collect();
+            let (world, sample) = (World::new(tiling), Region::nearest(COUNT).unwrap());
+            let types =
+                crate::NeighbourhoodTypes::of(&world, sample, site.parse().unwrap(), &Default::default()).unwrap();
+            let mut found: Vec<_> =
+                types.types.iter().map(|own| (own.kind, own.neighbours, own.count as u32)).collect();
             found.sort_unstable();
             assert_eq!(found.len(), expected.len(), "{name} at {site}");
             for (&(kind, degree, count), &(known_kind, known_degree, percent)) in found.iter().zip(expected) {
@@ -178,6 +154,45 @@ fn ammann_beenker_has_its_six_vertex_types_and_root_two_rhombs_to_a_square() {
         assert!((rhombs / (all.len() as f64 - rhombs) - 2f64.sqrt()).abs() < 0.01);
         let mut patch = Patch::new(&World::new(tiling));
         assert_eq!(all.iter().map(|tile| neighbours(&mut patch, tile.address()).len()).max(), Some(12));
+    }
+}
+
+#[test]
+fn every_corner_of_an_archimedean_tiling_has_its_regular_polygons_in_order() {
+    for (name, figure) in [
+        ("triangular", &[3, 3, 3, 3, 3, 3][..]),
+        ("square", &[4, 4, 4, 4]),
+        ("hexagonal", &[6, 6, 6]),
+        ("kagome", &[3, 6, 3, 6]),
+        ("snub-square", &[3, 3, 4, 3, 4]),
+        ("snub-hexagonal", &[3, 3, 3, 3, 6]),
+        ("elongated-triangular", &[3, 3, 3, 4, 4]),
+        ("truncated-square", &[4, 8, 8]),
+        ("truncated-hexagonal", &[3, 12, 12]),
+        ("rhombitrihexagonal", &[3, 4, 6, 4]),
+        ("truncated-trihexagonal", &[4, 6, 12]),
+    ] {
+        let all = tiles(&name.parse().unwrap(), 200, SITES[1]);
+        for tile in &all[..30] {
+            let radius = 0.5 / (TAU / 2.0 / tile.corners().len() as f64).sin();
+            for (corner, next) in tile.edges() {
+                assert!(
+                    (corner.distance_to(next) - 1.0).abs() + (corner.distance_to(tile.centre()) - radius).abs() < 1e-9
+                );
+                let angle = |tile: &&Tile| {
+                    let [x, y] = tile.centre().relative_to(corner);
+                    y.atan2(x).to_degrees() as i32
+                };
+                let mut around: Vec<_> = all.iter().filter(|tile| tile.corners().contains(&corner)).collect();
+                around.sort_by_key(angle);
+                let sides: Vec<_> = around.iter().map(|tile| tile.corners().len()).collect();
+                let both_ways = [sides.repeat(2), sides.repeat(2).into_iter().rev().collect()];
+                assert!(
+                    both_ways.iter().any(|way| way.windows(sides.len()).any(|turn| turn == figure)),
+                    "{name}: {sides:?}"
+                );
+            }
+        }
     }
 }
 

@@ -94,3 +94,21 @@ fn small_still_lifes_are_those_that_brute_force_finds() {
     let edges = open("rhomb").with_neighbourhood(Neighbourhood::Edge);
     assert_eq!(forms(&edges, "B3/S12", 3), by_brute_force(&edges, "B3/S12", 3));
 }
+
+#[test]
+fn a_periodic_tiling_has_every_small_still_life_that_its_soups_leave() {
+    for name in ["hexagonal", "cairo", "truncated-square"] {
+        let listed: Vec<_> = (1..=6).flat_map(|cells| forms(&open(name), "B3/S23", cells)).collect();
+        let settings = [format!("s1_{name}_500_0.35_1").parse().unwrap()];
+        let findings = crate::Study::new(&settings, 0..1000).run(&RunOptions::default(), |_| Ok(())).unwrap();
+        let is_small = |object: &&Object| (1..=6).any(|cells| object.code().ends_with(&format!("-p1-{cells}-{cells}")));
+        let seen: Vec<_> = findings.records[0].tally().objects().filter(is_small).collect();
+        assert!(seen.len() >= 2 && seen.iter().all(|object| listed.contains(&object.form)), "{name}");
+    }
+}
+
+#[test]
+fn the_hat_is_refused_with_the_reason() {
+    let error = strict_still_lifes(&open("hat"), &Rule::default(), 4, &RunOptions::default()).unwrap_err();
+    assert!(error.to_string().contains("some might be missed"), "{error}");
+}

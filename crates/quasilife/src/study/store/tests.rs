@@ -185,7 +185,7 @@ fn what_is_not_a_store_of_this_version_is_refused_and_left_as_it_was() {
         (written("text", "id,tiling\n".repeat(99).as_bytes()), "not a quasilife store"),
         (written("cut", &whole[..whole.len() / 2]), "damaged"),
         (altered(folder.path("other"), "CREATE TABLE notes (text)"), "not a quasilife store"),
-        (altered(folder.shard("newer", &[(0, 9)]), "PRAGMA user_version = 4"), "needs a newer quasilife"),
+        (altered(folder.shard("newer", &[(0, 9)]), "PRAGMA user_version = 5"), "needs a newer quasilife"),
     ] {
         let before = std::fs::read(&path).unwrap();
         let merged = Store::merge(&[folder.path("whole.db")], &path);
@@ -237,7 +237,7 @@ fn a_store_of_version_1_is_read_as_it_is_and_gains_checksums_when_it_is_added_to
     let folder = Folder::new();
     let path = folder.shard("a.db", &[(0, 50)]);
     let edit = |sql| Connection::open(&path).unwrap().execute_batch(sql).unwrap();
-    edit("DROP TABLE checksums; PRAGMA user_version = 1");
+    edit("DROP TABLE checksums; DROP TABLE tilings; PRAGMA user_version = 1");
     edit("ALTER TABLE settings DROP COLUMN sites; ALTER TABLE settings DROP COLUMN start_states");
     let before = std::fs::read(&path).unwrap();
     assert_eq!(Store::read(&path).unwrap(), [run(SETTING, 0..50)]);
@@ -260,7 +260,9 @@ fn a_store_of_version_1_is_read_as_it_is_and_gains_checksums_when_it_is_added_to
 fn store_of_version_2(folder: &Folder) -> PathBuf {
     let path = folder.shard("a.db", &[(0, 50)]);
     let store = Connection::open(&path).unwrap();
-    store.execute_batch("ALTER TABLE settings DROP COLUMN start_states; PRAGMA user_version = 2").unwrap();
+    store
+        .execute_batch("ALTER TABLE settings DROP COLUMN start_states; DROP TABLE tilings; PRAGMA user_version = 2")
+        .unwrap();
     tables::seal_all(&store).map_err(|failure| failure.0).unwrap();
     path
 }
