@@ -191,3 +191,11 @@ def test_a_task_that_dask_gives_up_on_is_sent_once_more_and_then_named(client, m
     else:
         with pytest.raises(KilledWorker, match="2 workers died while running soups 0 to 8 of s1_rhomb_1000_0.35_1"):
             ql.soups("rhomb", soups=9, client=client)
+
+
+def test_workers_get_a_tiling_whose_file_they_lack(client, tmp_path):
+    path = tmp_path / "bricks.json"
+    path.write_text('{"periods": [[2, 0], [1, 1]], "polygons": [[[0, 0], [2, 0], [2, 1], [0, 1]]]}')
+    alone = ql.soups(path, tiles=100, soups=300, db=tmp_path / "alone.db")
+    path.unlink()
+    assert ql.soups(tmp_path / "alone.db", tiles=100, soups=300, client=client).json() == alone.json()

@@ -8,7 +8,7 @@ import pytest
 
 import quasilife as ql
 
-TILINGS = ["square", "kite-dart", "rhomb", "ammann-beenker"]
+TILINGS = ["square", "kite-dart", "rhomb", "ammann-beenker", "hat", "hexagonal"]
 SOUP = "s1_rhomb_1000_0.35_1_n42"
 
 

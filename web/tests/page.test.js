@@ -58,6 +58,27 @@ test("three painted tiles blink, on squares and on kites and darts", async () =>
   }
 });
 
+test("a hat is painted by a click in it, and a tiling from a file is named in the menu", async () => {
+  await tab.click("Clear");
+  await tab.page.getByLabel("Tiling").selectOption("hat");
+  await tab.click("Fit the pattern", "Draw");
+  await tab.idle();
+  await tab.page.mouse.click(...(await tab.at(9, 7)));
+  await tab.idle();
+  assert.deepEqual(await tab.counts(), [0, 1]);
+  // The board is fitted round 20 hats and 4 edges, and a hat has an area of 8√3.
+  const area = 8 * Math.sqrt(3);
+  const scale = (0.72 * (await tab.page.locator("#stage").boundingBox()).height) / (20 * Math.sqrt(area) + 4);
+  await tab.page.mouse.move(0, 0);
+  await tab.idle();
+  assertNear([(await tab.picture()).live / scale ** 2], [area], 2);
+
+  await tab.load("bricks.json", '{"name": "bricks", "periods": [[2, 0], [1, 1]], "polygons": [[[0, 0], [2, 0], [2, 1], [0, 1]]]}');
+  assert.equal(await tab.page.locator("#tiling option:checked").textContent(), "From a file: bricks");
+  await tab.paste("s1_bricks-64fd274bd299_50_1_1_n0");
+  assert.deepEqual(await tab.counts(), [0, 50]);
+});
+
 test("panning far away finds tiles, and panning back finds the pattern", async () => {
   await tab.paste("s1_rhomb_200_0.4_1_n0");
   const home = await tab.picture();

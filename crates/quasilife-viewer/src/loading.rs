@@ -74,7 +74,8 @@ impl Board {
         let word = text.trim().trim_matches(['"', '\'', '`', '\u{feff}']);
         let is_word = word.contains('_') && !word.contains(char::is_whitespace);
         if is_word && word.starts_with("s1_") {
-            return self.show(word.parse::<Soup>()?.pattern()?);
+            let own = [self.timeline.run.world().tiling().clone()];
+            return self.show(Soup::parse_on(word, &own).or_else(|_| word.parse())?.pattern()?);
         }
         let is_name = || word == "goucher-glider" || !Catalogue::shipped().find(word).is_empty();
         if is_word || (word.len() < 100 && is_name()) {

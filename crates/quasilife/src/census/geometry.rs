@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use crate::object::EdgeDetector;
 use crate::soup::SoupSite;
 use crate::tiling::{Index, Patch};
-use crate::{Point, Tile, Tiling};
+use crate::{Boundary, Point, Tile, Tiling};
 
 /// The most neighbours in a *corona*, which is a tile with its neighbours.
 pub(super) const MAX_CORONA: usize = 12;
@@ -126,9 +126,9 @@ impl PatchGeometry {
         *self.tiles[tile].insert(TileGeometry { place, direction, shape, touches_boundary })
     }
 
-    /// For a tile that is complete, as are its neighbours if the world is bounded.
+    /// For a tile that is complete.
     #[inline]
-    pub(super) fn learn_corona(&mut self, shapes: &mut ShapeNumbers, patch: &Patch, tile: Index) {
+    pub(super) fn learn_corona(&mut self, shapes: &mut ShapeNumbers, patch: &mut Patch, tile: Index) {
         if self.corona_shapes.get(tile.0 as usize).is_none_or(|&shape| shape == 0) {
             self.add_corona(shapes, patch, tile);
         }
@@ -146,7 +146,11 @@ impl PatchGeometry {
     }
 
     #[cold]
-    fn add_corona(&mut self, shapes: &mut ShapeNumbers, patch: &Patch, tile: Index) {
+    fn add_corona(&mut self, shapes: &mut ShapeNumbers, patch: &mut Patch, tile: Index) {
+        if patch.world().boundary() != Boundary::Open {
+            // Only a complete tile shows whether it touches the boundary.
+            patch.neighbours(tile).to_vec().into_iter().for_each(|neighbour| patch.complete(neighbour));
+        }
         let own = self.tile(shapes, patch, tile);
         let seen = |&neighbour: &Index| (own.view_of(&self.tile(shapes, patch, neighbour)), neighbour);
         let mut around: SmallVec<[_; MAX_CORONA]> = patch.neighbours(tile).iter().map(seen).collect();

@@ -26,7 +26,7 @@ use crate::object::{Apgcodes, Cycle, Separator, Specimen, runs_alone};
 use crate::settle::Ash;
 use crate::soup::SoupSite;
 use crate::tiling::{Index, Patch};
-use crate::{Interrupt, Object, Result, Rule, RunOptions, Setting, World};
+use crate::{Engine, Interrupt, Object, Result, Rule, RunOptions, Setting, World};
 
 /// When the keys hold more numbers than this, all are forgotten.
 const MAX_KEY_NUMBERS: usize = 8_000_000;
@@ -88,7 +88,8 @@ impl Census {
             Ash::Tiles(tiles) => {
                 let mut cycle = take(&mut self.cycle);
                 cycle.trace(place.patch, rule, tiles)?;
-                if has_coronas && rule.states() == 2 {
+                // Any other engine is for checking, so its ash is separated in full.
+                if has_coronas && rule.states() == 2 && options.engine == Engine::Auto {
                     self.take_out_known_islands(&mut cycle, place);
                 }
                 self.count_cycle(&cycle, place);

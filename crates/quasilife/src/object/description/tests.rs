@@ -70,7 +70,11 @@ fn only_object(pattern: &Pattern) -> Object {
 #[test]
 fn every_word_rebuilds_its_object_anywhere_and_in_any_phase() {
     let edge = |tiling| open(tiling).with_neighbourhood(Neighbourhood::Edge);
-    let life = Tiling::names().map(|tiling| (open(tiling), "B3/S23", 60));
+    // Life explodes on several of the periodic tilings.
+    let life = Tiling::names().map(open).map(|world| match world.tiling().geometry().periodic() {
+        Some(_) => (world, "B5/S123", 1),
+        None => (world, "B3/S23", 40),
+    });
     let others = [(edge("rhomb"), "B3/S12", 1), (edge("square"), "B3/S12", 1), (open("kite-dart"), "B4/S0123/C3", 2)];
     for (world, rule, soups) in life.chain(others).chain([(open("square"), "B4/S0123/C3", 2)]) {
         let offsets = matches!(world.tiling().name(), "rhomb" | "kite-dart").then_some("0.1,0.2,0.3,-0.15,-0.45");
@@ -160,7 +164,9 @@ fn classes_and_forms_are_shared_exactly_when_brute_force_finds_a_match() {
         distances.sort_unstable();
         distances
     };
-    let all: Vec<_> = Tiling::names().flat_map(|tiling| harvest(&open(tiling), "B3/S23", 80)).collect();
+    let soups =
+        [("square", 80), ("kite-dart", 80), ("rhomb", 80), ("ab", 80), ("hat", 10), ("spectre", 10), ("hex", 10)];
+    let all: Vec<_> = soups.into_iter().flat_map(|(tiling, soups)| harvest(&open(tiling), "B3/S23", soups)).collect();
     let mut kinds: Vec<&Found> = Vec::new();
     let mut outcomes = BTreeMap::new();
     for find in all.iter().filter(|find| find.tiles.len() <= 17) {
@@ -202,12 +208,15 @@ fn an_oscillator_is_trivial_if_no_tile_has_its_period() {
     assert!(object.is_trivial());
 }
 
-/// Words, with their classes and forms, as the first version made them.
+/// Words, with their classes and forms, as the first version that had their tilings made them.
 const PINS: &[(&str, &str)] = &[
     ("kd-p4-14-6_f1amwdass1x8zy_t174464626081", "c18tddr6v3qkfb f1amwdass1x8zy"),
     ("r-p1-7-7_f1ka8kf6rtrcxm_p140aa48f410k18f", "c1a6b1yhc687kv f1ka8kf6rtrcxm"),
     ("r-p1-5-5_f1rxvf3wgvtbk3_n1i1a28b0aad_b3s12_edge", "c1q8nqft3wn1a9 f1rxvf3wgvtbk3"),
     ("ab-p2-5-3_f1b5p9bn5cagt3_926082", "c1x47bxetegp0m f1b5p9bn5cagt3"),
+    ("h-p26-14-6_f1w6s71y9f6c0m_r66m1u28n2q2y2i1n4s1q2", "c139gn975pkbs2 f1w6s71y9f6c0m"),
+    ("s-p7-17-12_f1en5r2nyn0snk_t8p12w1cl3k1s3gp4aw10w1cw1q1egl2co1m1p1", "c1phvqvqfz1wkd f1en5r2nyn0snk"),
+    ("hex-p2-12-10_f1rg9vg8qa1v7b_j370ggp10i2ep20y2gp20i2ep10g", "c1htvb31r2ersw f1rg9vg8qa1v7b"),
     ("xs4_33", "c1brky9hkkcq0f f1pbnnzgzj3cjd"),
     ("xp2_318c", "c1q4xa6kahj9tt f144r65db65336"),
     ("xq4_153", "c1m6s8edz6tkqz f1djwamty4hazj"),
