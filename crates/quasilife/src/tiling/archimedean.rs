@@ -129,3 +129,10 @@ pub(super) static CAIRO: BuiltIn = LazyLock::new(|| {
     let polygons: Vec<_> = std::iter::successors(Some(first), turned).take(4).collect();
     periodic([[ROOT_3, ROOT_3], [-ROOT_3, ROOT_3]], &polygons).with_four_fold_centre(centre).into()
 });
+
+/// The dual of the kagome tiling: three of the six rhombs that have an acute corner at the origin.
+pub(super) static RHOMBILLE: BuiltIn = LazyLock::new(|| {
+    let rhomb = |angle| [direction(angle), direction(angle + 60)];
+    let polygons = [0, 60, 120].map(rhomb).map(|[first, second]| vec![ORIGIN, first, sum(first, second), second]);
+    periodic([[1.5, HEIGHT], [0.0, ROOT_3]], &polygons).into()
+});

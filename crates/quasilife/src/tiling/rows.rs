@@ -244,6 +244,18 @@ pub(super) static ROWS: &[TilingKind] = &[
         plot_style: 1,
         geometry: |_| Ok(archimedean::CAIRO.clone()),
     },
+    TilingKind {
+        name: "rhombille",
+        aliases: &[],
+        title: "Rhombille",
+        code_prefix: "rho",
+        tiles: &[(TileKind::Rhomb, Shade::Plain)],
+        symmetries: SIX_FOLD_SYMMETRIES,
+        site_search: PERIODIC_SEARCH,
+        is_catalogued: false,
+        plot_style: 2,
+        geometry: |_| Ok(archimedean::RHOMBILLE.clone()),
+    },
 ];
 
 /// That of every mesh. It is in no list, since a name is not enough to make one.
