@@ -146,7 +146,7 @@ fn bad_input_gets_one_line() {
         ("soup --box 16", "width and a height"),
         ("soup --soups 0", "at least one soup"),
         ("soup --soups 1e18", "numbered below"),
-        ("soup --tiling hat", "unknown tiling"),
+        ("soup --tiling turtle", "unknown tiling"),
         ("soup --rule B3/S2x", "B3/S2x"),
         ("soup --rule B03/S23", "empty space"),
         ("soup --torus", "square grid"),

@@ -14,11 +14,11 @@ pub(crate) struct Cycle {
     members: Vec<Member>,
     states: Vec<u8>,
     /// Working memory, by tile. All are `Elsewhere` between traces.
-    places: Vec<Place>,
+    marks: Vec<TraceMark>,
 }
 
 #[derive(Clone, Copy)]
-enum Place {
+enum TraceMark {
     Elsewhere,
     /// It is in the cycle, and starts in this state.
     Waiting(u8),
@@ -38,10 +38,10 @@ impl Cycle {
     /// own period, which in a large pattern is far shorter than the period of the whole.
     pub fn trace(&mut self, patch: &Patch, rule: &Rule, tiles: &[(Index, u8)]) -> Result<()> {
         self.clear();
-        self.places.resize(self.places.len().max(patch.len()), Place::Elsewhere);
-        tiles.iter().for_each(|&(tile, state)| self.places[tile] = Place::Waiting(state));
+        self.marks.resize(self.marks.len().max(patch.len()), TraceMark::Elsewhere);
+        tiles.iter().for_each(|&(tile, state)| self.marks[tile] = TraceMark::Waiting(state));
         let traced = self.trace_islands(patch, rule, tiles);
-        tiles.iter().for_each(|&(tile, _)| self.places[tile] = Place::Elsewhere);
+        tiles.iter().for_each(|&(tile, _)| self.marks[tile] = TraceMark::Elsewhere);
         traced
     }
 
@@ -51,8 +51,8 @@ impl Cycle {
         let (mut weights, mut tallies, mut timeline) =
             (Vec::with_capacity(32), Vec::with_capacity(32), Vec::with_capacity(32));
         for &(first, _) in tiles {
-            let Place::Waiting(state) = self.places[first] else { continue };
-            self.places[first] = Place::InIsland(0);
+            let TraceMark::Waiting(state) = self.marks[first] else { continue };
+            self.marks[first] = TraceMark::InIsland(0);
             island.clear();
             island.push(first);
             phases.clear();
@@ -61,12 +61,12 @@ impl Cycle {
             let mut place = 0;
             while let Some(&tile) = island.get(place) {
                 for &neighbour in patch.neighbours(tile) {
-                    if let Place::Waiting(state) = self.places[neighbour] {
-                        self.places[neighbour] = Place::InIsland(island.len() as u32);
+                    if let TraceMark::Waiting(state) = self.marks[neighbour] {
+                        self.marks[neighbour] = TraceMark::InIsland(island.len() as u32);
                         island.push(neighbour);
                         phases.push(state);
                     }
-                    if let Place::InIsland(other) = self.places[neighbour] {
+                    if let TraceMark::InIsland(other) = self.marks[neighbour] {
                         links.push((place, other as usize));
                     }
                 }

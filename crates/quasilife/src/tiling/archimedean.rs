@@ -7,22 +7,22 @@ use std::f64::consts::SQRT_2;
 use std::sync::{Arc, LazyLock};
 
 use super::periodic::Periodic;
-use super::vector::{Vector, difference, scaled, sum};
+use super::vector::{PlaneVector, difference, scaled, sum};
 
 const ROOT_3: f64 = 1.732_050_807_568_877_2;
 /// That of a triangle.
 const HEIGHT: f64 = ROOT_3 / 2.0;
-const ORIGIN: Vector = [0.0; 2];
+const ORIGIN: PlaneVector = [0.0; 2];
 
 /// Each is made when it is first needed.
 type BuiltIn = LazyLock<Arc<Periodic>>;
 
-fn periodic(periods: [Vector; 2], polygons: &[Vec<Vector>]) -> Periodic {
+fn periodic(periods: [PlaneVector; 2], polygons: &[Vec<PlaneVector>]) -> Periodic {
     Periodic::new(periods, polygons).expect("a built-in tiling covers the plane")
 }
 
 /// The unit vector at a multiple of 30° or 45°. The sines of a library would differ from one system to another.
-fn direction(degrees: u32) -> Vector {
+fn direction(degrees: u32) -> PlaneVector {
     let within_quarter = match degrees % 90 {
         0 => [1.0, 0.0],
         30 => [HEIGHT, 0.5],
@@ -34,7 +34,7 @@ fn direction(degrees: u32) -> Vector {
 }
 
 /// The regular polygon round a centre that has an edge at an angle, in degrees.
-fn regular(sides: u32, centre: Vector, angle: u32) -> Vec<Vector> {
+fn regular(sides: u32, centre: PlaneVector, angle: u32) -> Vec<PlaneVector> {
     let mut corners = vec![ORIGIN];
     for side in 0..sides - 1 {
         corners.push(sum(corners[corners.len() - 1], direction(angle + 360 / sides * side)));
@@ -44,17 +44,17 @@ fn regular(sides: u32, centre: Vector, angle: u32) -> Vec<Vector> {
 }
 
 /// Two periods at 60°, the first along x.
-fn hexagonal_periods(length: f64) -> [Vector; 2] {
+fn hexagonal_periods(length: f64) -> [PlaneVector; 2] {
     [0, 60].map(|angle| scaled(direction(angle), length))
 }
 
 /// The squares halfway along such periods.
-fn squares_between(length: f64) -> [Vec<Vector>; 3] {
+fn squares_between(length: f64) -> [Vec<PlaneVector>; 3] {
     [0, 60, 120].map(|angle| regular(4, scaled(direction(angle), length / 2.0), angle))
 }
 
 /// Two polygons at the middles of the triangles that such periods make. The second is the first, turned half round.
-fn pair_between(length: f64, sides: u32, angle: u32) -> [Vec<Vector>; 2] {
+fn pair_between(length: f64, sides: u32, angle: u32) -> [Vec<PlaneVector>; 2] {
     [regular(sides, [0.0, length / ROOT_3], angle), regular(sides, [0.0, -length / ROOT_3], angle + 180)]
 }
 
@@ -125,7 +125,7 @@ pub(super) static SNUB_SQUARE: BuiltIn = LazyLock::new(|| {
 pub(super) static CAIRO: BuiltIn = LazyLock::new(|| {
     let (centre, half_short_edge) = ([HEIGHT; 2], HEIGHT - 0.5);
     let first = vec![[half_short_edge, 0.0], centre, [0.0, HEIGHT + 0.5], [-HEIGHT, HEIGHT], [-half_short_edge, 0.0]];
-    let turned = |pentagon: &Vec<Vector>| Some(pentagon.iter().map(|&[x, y]| [ROOT_3 - y, x]).collect());
+    let turned = |pentagon: &Vec<PlaneVector>| Some(pentagon.iter().map(|&[x, y]| [ROOT_3 - y, x]).collect());
     let polygons: Vec<_> = std::iter::successors(Some(first), turned).take(4).collect();
     periodic([[ROOT_3, ROOT_3], [-ROOT_3, ROOT_3]], &polygons).with_four_fold_centre(centre).into()
 });

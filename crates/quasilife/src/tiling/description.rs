@@ -4,7 +4,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::fitting::{Fitted, Misfit};
-use super::vector::{Vector, area, bounds, difference, length};
+use super::vector::{PlaneVector, area, bounds, difference, length};
 use super::{Lists, MAX_NEIGHBOURS, Mesh};
 use crate::error::invalid;
 use crate::{Error, Result};
@@ -23,8 +23,8 @@ pub(super) const ROUNDING_ADVICE: &str = "corners meet only if they are within a
 pub(super) struct Description {
     #[serde(skip)]
     pub name: Option<String>,
-    pub periods: Option<[Vector; 2]>,
-    pub polygons: Vec<Vec<Vector>>,
+    pub periods: Option<[PlaneVector; 2]>,
+    pub polygons: Vec<Vec<PlaneVector>>,
 }
 
 #[derive(Deserialize)]
@@ -86,13 +86,13 @@ impl Misfit {
     }
 }
 
-fn points(lists: Vec<Vec<f64>>) -> Option<Vec<Vector>> {
+fn points(lists: Vec<Vec<f64>>) -> Option<Vec<PlaneVector>> {
     // Adding zero makes -0 into 0.
-    let point = |numbers: Vec<f64>| Some(Vector::try_from(numbers).ok()?.map(|at| at + 0.0));
+    let point = |numbers: Vec<f64>| Some(PlaneVector::try_from(numbers).ok()?.map(|at| at + 0.0));
     lists.into_iter().map(|numbers| point(numbers).filter(|&point| length(point) <= MAX_COORDINATE)).collect()
 }
 
-fn polygon(number: usize, corners: Vec<Vec<f64>>) -> Result<Vec<Vector>> {
+fn polygon(number: usize, corners: Vec<Vec<f64>>) -> Result<Vec<PlaneVector>> {
     let mut corners = points(corners)
         .ok_or_else(|| invalid!("polygon {number} has a corner that is not two numbers, x and y, below 1e30"))?;
     // Many programs close a polygon by giving its first corner again.

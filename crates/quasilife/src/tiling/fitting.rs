@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::MAX_NEIGHBOURS;
 use super::mesh::{Lists, edges};
-use super::vector::{Vector, bounds, cross, difference, dot, length};
+use super::vector::{PlaneVector, bounds, cross, difference, dot, length};
 use super::welding::{TOLERANCE, weld};
 
 /// Why some polygons, which are named by their numbers, cannot be tiles.
@@ -22,21 +22,22 @@ pub(super) enum Misfit {
 /// Polygons that meet corner to corner.
 pub(super) struct Fitted {
     /// The corners of all the given polygons, in order.
-    pub points: Vec<Vector>,
+    pub points: Vec<PlaneVector>,
     /// For each of those, the number of the point that stands for its place.
     pub places: Vec<u32>,
     /// Each as the numbers of such points.
     pub polygons: Vec<Vec<u32>>,
 }
 
-type Boxes = RTree<GeomWithData<Rectangle<Vector>, usize>>;
+type Boxes = RTree<GeomWithData<Rectangle<PlaneVector>, usize>>;
 
 impl Fitted {
     /// The polygons must all wind one way.
-    pub fn new(polygons: &[Vec<Vector>]) -> Result<Fitted, Misfit> {
+    pub fn new(polygons: &[Vec<PlaneVector>]) -> Result<Fitted, Misfit> {
         let mut fitted = Fitted::welded(polygons);
         fitted.check_crowding()?;
-        let boxed = |(number, corners): (usize, &Vec<Vector>)| GeomWithData::new(box_round(corners).into(), number);
+        let boxed =
+            |(number, corners): (usize, &Vec<PlaneVector>)| GeomWithData::new(box_round(corners).into(), number);
         let boxes: Boxes = RTree::bulk_load(polygons.iter().enumerate().map(boxed).collect());
         let near = |polygon: usize| {
             let found = boxes.locate_in_envelope_intersecting(box_round(&polygons[polygon]));
@@ -65,7 +66,7 @@ impl Fitted {
         Ok(fitted)
     }
 
-    fn welded(polygons: &[Vec<Vector>]) -> Fitted {
+    fn welded(polygons: &[Vec<PlaneVector>]) -> Fitted {
         let (points, mut lists) = (polygons.concat(), Lists::default());
         for polygon in polygons {
             let first = lists.items.len() as u32;
@@ -149,7 +150,7 @@ impl Fitted {
     }
 
     /// A ray from a point inside a polygon crosses an odd number of its edges.
-    fn encloses(&self, polygon: &[u32], [x, y]: Vector) -> bool {
+    fn encloses(&self, polygon: &[u32], [x, y]: PlaneVector) -> bool {
         let is_crossed = |&(from, to): &(usize, usize)| {
             let [[ax, ay], [bx, by]] = [self.points[from], self.points[to]];
             (ay > y) != (by > y) && x < ax + (y - ay) / (by - ay) * (bx - ax)
@@ -159,7 +160,7 @@ impl Fitted {
 }
 
 /// It holds the polygon, and all that could be welded to it.
-fn box_round(corners: &[Vector]) -> AABB<Vector> {
+fn box_round(corners: &[PlaneVector]) -> AABB<PlaneVector> {
     let [low, high] = bounds(corners.iter().copied());
     let margin = TOLERANCE * length(difference(high, low));
     AABB::from_corners(low.map(|at| at - margin), high.map(|at| at + margin))

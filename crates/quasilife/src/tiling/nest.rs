@@ -1,7 +1,7 @@
 //! Finding the tiles of a [substitution](super::substitution) tiling, by descending from the largest supertile of its nest.
 //!
-//! The plane is cut into *blocks*: chunks, and squares of 4 by 4 smaller blocks. Each block has a list of the supertiles that
-//! can hold a tile whose centre lies in it. A block's list is made from that of the block round it, by replacing supertiles
+//! The plane is cut into *zones*: chunks, and squares of 4 by 4 smaller zones. Each zone has a list of the supertiles that
+//! can hold a tile whose centre lies in it. A zone's list is made from that of the zone round it, by replacing supertiles
 //! with their children until they are small beside it, and dropping those that cannot reach it. Recent lists are kept, so most
 //! chunks take one such step, however far out they are.
 //!
@@ -17,7 +17,7 @@ use super::point::{FARTHEST_TILE, UNIT};
 use super::substitution::{Placed, Substitution, Supertile, SupertileContent};
 use super::{Address, Chunk, Geometry, Point, Tile};
 
-/// Four blocks of this scale hold all tiles.
+/// Four zones of this scale hold all tiles.
 const TOP_SCALE: u32 = 24;
 /// The most lists that a thread keeps. Each takes about a kilobyte.
 const MAX_LISTS: usize = 4096;
@@ -32,19 +32,19 @@ pub(super) struct Nest {
 
 /// A square with a side of 4^`scale` chunks, which is the `x`th and `y`th of those.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Block {
+struct Zone {
     scale: u32,
     x: i64,
     y: i64,
 }
 
-impl Block {
+impl Zone {
     fn side(self) -> i64 {
         Chunk::SIDE << (2 * self.scale)
     }
 
-    fn parent(self) -> Block {
-        Block { scale: self.scale + 1, x: self.x.div_euclid(4), y: self.y.div_euclid(4) }
+    fn parent(self) -> Zone {
+        Zone { scale: self.scale + 1, x: self.x.div_euclid(4), y: self.y.div_euclid(4) }
     }
 
     /// Whether it has a point in common with the box between two corners.
@@ -60,10 +60,10 @@ impl Block {
     }
 }
 
-type BlockLists = FxHashMap<(*const Nest, Block), Rc<[Placed]>>;
+type ZoneLists = FxHashMap<(*const Nest, Zone), Rc<[Placed]>>;
 
 thread_local! {
-    static RECENT_LISTS: RefCell<BlockLists> = RefCell::default();
+    static RECENT_LISTS: RefCell<ZoneLists> = RefCell::default();
 }
 
 impl Nest {
@@ -84,33 +84,33 @@ impl Nest {
             if lists.len() > MAX_LISTS {
                 lists.clear();
             }
-            self.list(Block { scale: 0, x: x.div_euclid(Chunk::SIDE), y: y.div_euclid(Chunk::SIDE) }, lists)
+            self.list(Zone { scale: 0, x: x.div_euclid(Chunk::SIDE), y: y.div_euclid(Chunk::SIDE) }, lists)
         })
     }
 
-    fn list(&'static self, block: Block, lists: &mut BlockLists) -> Rc<[Placed]> {
-        if let Some(list) = lists.get(&(self, block)) {
+    fn list(&'static self, zone: Zone, lists: &mut ZoneLists) -> Rc<[Placed]> {
+        if let Some(list) = lists.get(&(self, zone)) {
             return list.clone();
         }
         let (supertiles, largest) = self.supertiles();
         let mut waiting =
-            if block.scale == TOP_SCALE { vec![*largest] } else { self.list(block.parent(), lists).to_vec() };
+            if zone.scale == TOP_SCALE { vec![*largest] } else { self.list(zone.parent(), lists).to_vec() };
         let mut list = Vec::with_capacity(waiting.len());
         while let Some(placed) = waiting.pop() {
             let Supertile { bounds: [low, high], content } = &supertiles[placed.supertile];
-            if !block.meets(placed.at + *low, placed.at + *high) {
+            if !zone.meets(placed.at + *low, placed.at + *high) {
                 continue;
             }
             match content {
                 SupertileContent::Children(children)
-                    if (high.x - low.x).max(high.y - low.y) > block.widest_supertile() =>
+                    if (high.x - low.x).max(high.y - low.y) > zone.widest_supertile() =>
                 {
                     waiting.extend(children.iter().map(|child| Placed { at: placed.at + child.at, ..*child }));
                 }
                 _ => list.push(placed),
             }
         }
-        lists.entry((self, block)).or_insert(list.into()).clone()
+        lists.entry((self, zone)).or_insert(list.into()).clone()
     }
 
     fn find(&'static self, address: Address) -> Option<Placed> {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::point::FARTHEST_TILE;
 use super::repetition::{Corner, Repetition};
-use super::vector::{Vector, area, cross, difference, dot, dual, length, scaled, sum};
+use super::vector::{PlaneVector, area, cross, difference, dot, dual, length, scaled, sum};
 use super::{Address, Chunk, Geometry, Neighbourhood, Point, Tile, TileKind};
 use crate::{Error, Result};
 
@@ -17,11 +17,11 @@ const MAX_COPIES: f64 = 1000.0;
 pub(crate) struct Periodic {
     periods: [Point; 2],
     /// They measure a place in periods.
-    dual: [Vector; 2],
+    dual: [PlaneVector; 2],
     /// The tiles whose addresses begin `0,0`.
     tiles: Vec<PeriodicTile>,
     /// Where it has four-fold symmetry, if it has that anywhere.
-    four_fold_centre: Vector,
+    four_fold_centre: PlaneVector,
     closest_centres: f64,
     max_neighbours: usize,
     tile_radius: f64,
@@ -31,14 +31,14 @@ pub(crate) struct Periodic {
 struct PeriodicTile {
     kind: TileKind,
     corners: Vec<Point>,
-    centre: Vector,
+    centre: PlaneVector,
     by_vertex: Vec<Address>,
     by_edge: Vec<Address>,
 }
 
 impl Periodic {
     /// The polygons must each have an area, and wind as all tiles do.
-    pub(super) fn new(periods: [Vector; 2], polygons: &[Vec<Vector>]) -> Result<Periodic> {
+    pub(super) fn new(periods: [PlaneVector; 2], polygons: &[Vec<PlaneVector>]) -> Result<Periodic> {
         let repeated = Repetition { periods, polygons }.polygons()?;
         let (mut mean_area, mut scale) = (cross(periods[0], periods[1]).abs() / polygons.len() as f64, 1.0);
         while !MEAN_AREAS.contains(&mean_area) {
@@ -50,7 +50,7 @@ impl Periodic {
             return Err(Error::Limit("the polygons are too thin: one period is far shorter than the other".into()));
         }
 
-        let exact = |vector: Vector| Point::default().moved(scaled(vector, scale));
+        let exact = |vector: PlaneVector| Point::default().moved(scaled(vector, scale));
         let (given, periods) = (polygons.concat(), periods.map(exact));
         let place =
             |&Corner { given: corner, shift: [x, y] }: &Corner| exact(given[corner]) + periods[0] * x + periods[1] * y;
@@ -84,7 +84,7 @@ impl Periodic {
         })
     }
 
-    pub(super) fn with_four_fold_centre(self, four_fold_centre: Vector) -> Periodic {
+    pub(super) fn with_four_fold_centre(self, four_fold_centre: PlaneVector) -> Periodic {
         Periodic { four_fold_centre, ..self }
     }
 
@@ -101,7 +101,7 @@ impl Periodic {
     /// Whether the tiling goes as far as an address.
     fn reaches(&self, address: Address) -> bool {
         let is_within =
-            |at: i64, [x, y]: Vector| at.unsigned_abs() as f64 <= FARTHEST_TILE as f64 * (x.abs() + y.abs());
+            |at: i64, [x, y]: PlaneVector| at.unsigned_abs() as f64 <= FARTHEST_TILE as f64 * (x.abs() + y.abs());
         is_within(address.x, self.dual[0]) && is_within(address.y, self.dual[1])
     }
 
@@ -111,7 +111,7 @@ impl Periodic {
 }
 
 /// It goes by the corners that are not straight.
-fn kind_of(polygon: &[Vector]) -> TileKind {
+fn kind_of(polygon: &[PlaneVector]) -> TileKind {
     let is_negligible = |amount: f64, beside: f64| amount.abs() < 2e-3 * beside;
     let turns = |&place: &usize| {
         let [before, corner, after] = [polygon.len() - 1, 0, 1].map(|step| polygon[(place + step) % polygon.len()]);

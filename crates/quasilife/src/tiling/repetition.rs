@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::description::ROUNDING_ADVICE;
 use super::fitting::{Fitted, Misfit};
-use super::vector::{Vector, area, bounds, cross, difference, dot, dual, length, scaled, sum};
+use super::vector::{PlaneVector, area, bounds, cross, difference, dot, dual, length, scaled, sum};
 use super::{Address, MAX_NEIGHBOURS};
 use crate::error::invalid;
 use crate::{Error, Result};
@@ -21,13 +21,13 @@ const MIN_SINE: f64 = 0.01;
 const MAX_SHIFT: f64 = 1e6;
 
 /// So many of each period.
-pub(super) type Shift = [i64; 2];
+pub(super) type PeriodShift = [i64; 2];
 
 /// A given corner, by its number among those of all the polygons, moved by whole periods.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Corner {
     pub given: usize,
-    pub shift: Shift,
+    pub shift: PeriodShift,
 }
 
 /// One of the polygons, where it was given. The address of a copy is its shift, with the polygon's number as its part.
@@ -42,16 +42,16 @@ pub(super) struct RepeatedPolygon {
 #[derive(Clone, Copy)]
 struct PolygonCopy {
     polygon: usize,
-    shift: Shift,
+    shift: PeriodShift,
 }
 
-fn minus(a: Shift, b: Shift) -> Shift {
+fn minus(a: PeriodShift, b: PeriodShift) -> PeriodShift {
     [a[0] - b[0], a[1] - b[1]]
 }
 
 pub(super) struct Repetition<'a> {
-    pub periods: [Vector; 2],
-    pub polygons: &'a [Vec<Vector>],
+    pub periods: [PlaneVector; 2],
+    pub polygons: &'a [Vec<PlaneVector>],
 }
 
 impl Repetition<'_> {
@@ -91,7 +91,7 @@ impl Repetition<'_> {
         corners.iter().enumerate().map(repeated).collect()
     }
 
-    fn moved(&self, point: Vector, [first, second]: Shift) -> Vector {
+    fn moved(&self, point: PlaneVector, [first, second]: PeriodShift) -> PlaneVector {
         sum(point, sum(scaled(self.periods[0], first as f64), scaled(self.periods[1], second as f64)))
     }
 

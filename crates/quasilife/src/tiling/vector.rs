@@ -3,48 +3,48 @@
 //! Addresses and soups depend on these sums, so they use only operations that every processor rounds alike.
 
 /// x and y.
-pub(crate) type Vector = [f64; 2];
+pub(crate) type PlaneVector = [f64; 2];
 
-pub(super) fn sum(a: Vector, b: Vector) -> Vector {
+pub(super) fn sum(a: PlaneVector, b: PlaneVector) -> PlaneVector {
     [a[0] + b[0], a[1] + b[1]]
 }
 
-pub(super) fn difference(a: Vector, b: Vector) -> Vector {
+pub(super) fn difference(a: PlaneVector, b: PlaneVector) -> PlaneVector {
     [a[0] - b[0], a[1] - b[1]]
 }
 
-pub(super) fn scaled(vector: Vector, factor: f64) -> Vector {
+pub(super) fn scaled(vector: PlaneVector, factor: f64) -> PlaneVector {
     vector.map(|at| at * factor)
 }
 
-pub(super) fn dot(a: Vector, b: Vector) -> f64 {
+pub(super) fn dot(a: PlaneVector, b: PlaneVector) -> f64 {
     a[0] * b[0] + a[1] * b[1]
 }
 
 /// The area of the parallelogram on two vectors, which is positive if `b` is less than half a turn on from `a`.
-pub(super) fn cross(a: Vector, b: Vector) -> f64 {
+pub(super) fn cross(a: PlaneVector, b: PlaneVector) -> f64 {
     a[0] * b[1] - a[1] * b[0]
 }
 
-pub(super) fn length(vector: Vector) -> f64 {
+pub(super) fn length(vector: PlaneVector) -> f64 {
     dot(vector, vector).sqrt()
 }
 
 /// The least and the greatest x and y.
-pub(super) fn bounds(points: impl Iterator<Item = Vector>) -> [Vector; 2] {
+pub(super) fn bounds(points: impl Iterator<Item = PlaneVector>) -> [PlaneVector; 2] {
     points.fold([[f64::INFINITY; 2], [f64::NEG_INFINITY; 2]], |[low, high], [x, y]| {
         [[low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]]
     })
 }
 
 /// That of a polygon, which is negative if it winds against the tiles of every tiling.
-pub(super) fn area(corners: &[Vector]) -> f64 {
-    let triangle = |edge: &[Vector]| cross(difference(edge[0], corners[0]), difference(edge[1], corners[0])) / 2.0;
+pub(super) fn area(corners: &[PlaneVector]) -> f64 {
+    let triangle = |edge: &[PlaneVector]| cross(difference(edge[0], corners[0]), difference(edge[1], corners[0])) / 2.0;
     corners.windows(2).map(triangle).sum()
 }
 
 /// The vectors whose products with two others are (1, 0) and (0, 1).
-pub(super) fn dual([a, b]: [Vector; 2]) -> [Vector; 2] {
+pub(super) fn dual([a, b]: [PlaneVector; 2]) -> [PlaneVector; 2] {
     let area = cross(a, b);
     [[b[1] / area, -b[0] / area], [-a[1] / area, a[0] / area]]
 }
