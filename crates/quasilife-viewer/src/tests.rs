@@ -232,7 +232,7 @@ fn a_refused_order_names_its_cause_and_changes_nothing() {
     for (order, body, cause) in [
         (json!({"do": "open", "name": "bad.rle"}), "x = 3, y = 1\n3o?!", "bad.rle: line 2, column 3"),
         (json!({"do": "open", "name": "bad.rule"}), "1 => 2", "bad.rule: line 1"),
-        (json!({"do": "paste", "at": at(0.0, 0.0)}), "s1_hat_10_0.5_1_n0", "unknown tiling"),
+        (json!({"do": "paste", "at": at(0.0, 0.0)}), "s1_turtle_10_0.5_1_n0", "unknown tiling"),
         (json!({"do": "rule", "text": "B0/S"}), "", "B0"),
         (json!({"do": "rule", "text": rule_file}), "", "rule"),
         (json!({"do": "press", "at": at(0.1, 0.2), "state": 9, "radius": 2}), "", "state 9"),

@@ -23,6 +23,12 @@ impl Pattern {
         let nearest = Region::nearest(1)?.addresses(tiling, site);
         let head = nearest.first().filter(|&&head| world.contains(head)).and_then(|&head| tiling.tile(head));
         let head = head.ok_or_else(|| invalid!("there is no tile near {site}"))?;
+        if head.corners().len() != 4 {
+            return Err(invalid!(
+                "Goucher's glider needs tiles of four corners, and that at {site} has {}",
+                head.corners().len()
+            ));
+        }
         let (from, to) =
             head.edges().nth(heading).ok_or_else(|| invalid!("a heading is from 0 to 3, not {heading}"))?;
         let mut patch = Patch::new(&world.clone().with_neighbourhood(Neighbourhood::Edge));

@@ -69,7 +69,9 @@ pub(super) fn foreign_notation(name: &str) -> Option<&'static str> {
     } else if name.starts_with("map") && name.len() >= 9 {
         Some("it is a MAP rule, which depends on where each neighbour is, and quasilife only counts them")
     } else if name.strip_suffix('h').is_some_and(parses) {
-        Some("its H is not part of the rule here; leave it out, and choose the tiling \"hexagonal\"")
+        Some(
+            "leave out its H, which is not part of the rule here; it is the tiling \"hexagonal\" that makes cells hexagons",
+        )
     } else if name.strip_suffix('v').is_some_and(parses) {
         Some("its V is not part of the rule here; leave it out, and choose the neighbourhood \"edge\"")
     } else if parses(&without_hensel_letters(name)) {

@@ -12,6 +12,8 @@ use crate::{Address, Boundary, Error, Interrupt, Pattern, Point, Result, Tile, T
 
 /// The most dead tiles in a piece. The search takes about as long as to make a thousand times as many.
 const MAX_DEAD_TILES: usize = 5000;
+/// The same for a move to a mesh, which may be small. They keep the pattern from its rim. If they fit nowhere, none need fit.
+const DEAD_TILES_ON_MESH: usize = 100;
 /// How far a corner may lie from its place, in edges. Files often hold only a few digits.
 const TOLERANCE: f64 = 0.05;
 
@@ -37,9 +39,14 @@ impl Pattern {
         if pattern.world().boundary() != Boundary::Open {
             return Err(Error::Unsupported("a pattern with a boundary cannot be moved to another tiling".into()));
         }
-        let dead_tiles = if tiling.geometry().mesh().is_some() { 0 } else { MAX_DEAD_TILES };
-        let piece = piece_round(&pattern, dead_tiles)?;
-        let Some(images) = PieceSearch::new(&piece, tiling).run(interrupt)? else {
+        let is_mesh = tiling.geometry().mesh().is_some();
+        let mut piece = piece_round(&pattern, if is_mesh { DEAD_TILES_ON_MESH } else { MAX_DEAD_TILES })?;
+        let mut images = PieceSearch::new(&piece, tiling).run(interrupt)?;
+        if is_mesh && images.is_none() {
+            piece = piece_round(&pattern, 0)?;
+            images = PieceSearch::new(&piece, tiling).run(interrupt)?;
+        }
+        let Some(images) = images else {
             let is_golly_hexagonal = own.is_square() && tiling.is_hexagonal();
             let advice = if is_golly_hexagonal { "; to take its cells as hexagons, end its rule in H" } else { "" };
             return Err(Error::Invalid(format!(

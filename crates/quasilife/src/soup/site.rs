@@ -1,6 +1,7 @@
 //! What the soups of one block share: a place in the tiling, and the tiles round it.
 
 use super::Setting;
+use crate::error::invalid;
 use crate::tiling::Patch;
 use crate::{Address, Result, Site, World};
 
@@ -22,6 +23,9 @@ impl SoupSite {
     pub fn new(setting: &Setting, site: Site) -> Result<SoupSite> {
         Patch::check_room(setting.region.size() as usize)?;
         let region = setting.region.addresses(&setting.tiling, site);
+        if setting.tiles().is_some_and(|tiles| tiles > region.len() as u64) {
+            return Err(invalid!("only {} of the mesh's tiles lie near its middle; ask for no more", region.len()));
+        }
         let sources = if setting.symmetry.is_none() {
             Vec::new()
         } else {

@@ -31,14 +31,14 @@ impl<W: Write> SoupRows<W> {
     /// Adds the soups of a batch.
     pub fn write(&mut self, setting: &Setting, batch: &Batch) -> Result<()> {
         let start = format!("{setting}{BEFORE_NUMBER}");
+        let tiling = setting.tiling.word();
         let site = format!("({} {})", batch.site.x, batch.site.y);
         let (density, rule, region) =
             (setting.density.to_string(), setting.rule.to_string(), setting.region.to_string());
         for (number, outcome) in batch.soups.clone().zip(&batch.outcomes) {
             let measures = outcome.map(|soup| [soup.lifetime, soup.period, soup.ash_population, soup.reach]);
             let measures = [0, 1, 2, 3].map(|column| measures.map(|measures| measures[column]));
-            let row =
-                (format!("{start}{number}"), setting.tiling.name(), &density, measures, &site, &rule, &region, number);
+            let row = (format!("{start}{number}"), &tiling, &density, measures, &site, &rule, &region, number);
             self.0.serialize(row).map_err(unwrapped)?;
         }
         Ok(())

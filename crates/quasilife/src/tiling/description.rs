@@ -77,7 +77,8 @@ impl Misfit {
         match self {
             Misfit::Overlap(first, second) => invalid!("{} overlaps {}; {ROUNDING_ADVICE}", name(first), name(second)),
             Misfit::CrossesItself(polygon) => {
-                invalid!("{} crosses or touches itself; give its corners in order round it", name(polygon))
+                let advice = "give its corners in order round it, and with enough digits";
+                invalid!("{} crosses or touches itself; {advice}, since {ROUNDING_ADVICE}", name(polygon))
             }
             Misfit::TooManyNeighbours(polygon) => {
                 Error::Limit(format!("{} has more than {MAX_NEIGHBOURS} neighbours", name(polygon)))

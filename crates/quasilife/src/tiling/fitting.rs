@@ -12,6 +12,9 @@ use super::mesh::{Lists, edges};
 use super::vector::{PlaneVector, bounds, cross, difference, dot, length};
 use super::welding::{TOLERANCE, weld};
 
+/// Corners that are not welded, and yet are within this part of an edge, may have been meant as one.
+const NEAR_MISS: f64 = 10.0 * TOLERANCE;
+
 /// Why some polygons, which are named by their numbers, cannot be tiles.
 pub(super) enum Misfit {
     Overlap(usize, usize),
@@ -27,6 +30,8 @@ pub(super) struct Fitted {
     pub places: Vec<u32>,
     /// Each as the numbers of such points.
     pub polygons: Vec<Vec<u32>>,
+    /// For each point that stands for a place, the shortest edge that ends there, before any was parted at a junction.
+    shortest_edges: Vec<f64>,
 }
 
 type Boxes = RTree<GeomWithData<Rectangle<PlaneVector>, usize>>;
@@ -45,13 +50,8 @@ impl Fitted {
             others.sort_unstable();
             others
         };
-        let mut shortest_edges = vec![f64::INFINITY; fitted.points.len()];
-        for (from, to) in fitted.polygons.iter().flat_map(|polygon| edges(polygon)) {
-            let own = length(difference(fitted.points[from], fitted.points[to]));
-            [from, to].into_iter().for_each(|end| shortest_edges[end] = shortest_edges[end].min(own));
-        }
         for polygon in 0..polygons.len() {
-            fitted.polygons[polygon] = fitted.with_junctions(polygon, &near(polygon), &shortest_edges);
+            fitted.polygons[polygon] = fitted.with_junctions(polygon, &near(polygon));
         }
         for (polygon, corners) in fitted.polygons.iter().enumerate() {
             let has_repeats = FxHashSet::from_iter(corners).len() < corners.len();
@@ -78,7 +78,22 @@ impl Fitted {
             let kept = edges(corners).filter(|&(corner, next)| places[corner] != places[next]);
             kept.map(|(corner, _)| places[corner]).collect()
         };
-        Fitted { polygons: lists.iter().map(welded).collect(), points, places }
+        let polygons: Vec<Vec<u32>> = lists.iter().map(welded).collect();
+        let mut shortest_edges = vec![f64::INFINITY; points.len()];
+        for (from, to) in polygons.iter().flat_map(|polygon| edges(polygon)) {
+            let own = length(difference(points[from], points[to]));
+            [from, to].into_iter().for_each(|end| shortest_edges[end] = shortest_edges[end].min(own));
+        }
+        Fitted { polygons, points, places, shortest_edges }
+    }
+
+    /// The first polygon that a junction has given a tiny edge.
+    pub fn near_miss(&self) -> Option<usize> {
+        let is_tiny = |(from, to): (usize, usize)| {
+            let beside = self.shortest_edges[from].min(self.shortest_edges[to]);
+            length(difference(self.points[from], self.points[to])) < NEAR_MISS * beside
+        };
+        self.polygons.iter().position(|corners| edges(corners).any(is_tiny))
     }
 
     /// Finds, before any pairs are compared, a heap of polygons on one edge or one corner.
@@ -98,7 +113,7 @@ impl Fitted {
     }
 
     /// A polygon's corners, and between them those of some others that lie on its edges.
-    fn with_junctions(&self, polygon: usize, others: &[usize], shortest_edges: &[f64]) -> Vec<u32> {
+    fn with_junctions(&self, polygon: usize, others: &[usize]) -> Vec<u32> {
         let own = &self.polygons[polygon];
         let mut candidates: Vec<_> = others.iter().flat_map(|&other| &self.polygons[other]).copied().collect();
         candidates.sort_unstable();
@@ -111,7 +126,7 @@ impl Fitted {
             let way_along = |corner: u32| {
                 let offset = difference(self.points[corner as usize], self.points[from]);
                 let (along, aside) = (dot(edge, offset) / size, cross(edge, offset).abs() / size);
-                let is_on_line = aside <= TOLERANCE * size.min(shortest_edges[corner as usize]);
+                let is_on_line = aside <= TOLERANCE * size.min(self.shortest_edges[corner as usize]);
                 (is_on_line && along > 0.0 && along < size).then_some((along, corner))
             };
             let mut junctions: Vec<_> = candidates.iter().copied().filter_map(way_along).collect();

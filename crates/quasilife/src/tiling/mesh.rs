@@ -59,6 +59,8 @@ pub(crate) struct Mesh {
     pub polygons: Lists,
     /// The least and the greatest x and y of its tiles, in edges.
     pub bounds: [[f64; 2]; 2],
+    /// The middle of those bounds or, if no tile is there, the centre of the nearest.
+    pub(super) middle: Point,
     /// The length of an edge, in the units of `points`.
     unit: f64,
     kinds: Vec<TileKind>,
@@ -172,6 +174,7 @@ impl Mesh {
             by_vertex,
             by_edge,
             bounds: [[f64::INFINITY; 2], [f64::NEG_INFINITY; 2]],
+            middle: Point::default(),
             kinds: Vec::new(),
             chunks: FxHashMap::default(),
             resembles: None,
@@ -243,6 +246,13 @@ impl Mesh {
             area += double_area(tile.corners()) / 2.0;
         }
         self.tiles_per_area = (self.kinds.len() as f64 / area).clamp(0.01, 100.0);
+
+        let [low, high] = self.bounds;
+        let middle = Point::default().moved([0, 1].map(|axis| low[axis].midpoint(high[axis])));
+        let centres = (0..self.kinds.len()).map(|polygon| self.polygon(polygon).centre());
+        let nearest = centres.min_by(|a, b| a.distance_to(middle).total_cmp(&b.distance_to(middle)));
+        self.middle =
+            nearest.filter(|centre| centre.distance_to(middle) > self.tile_radius + TOLERANCE).unwrap_or(middle);
     }
 
     fn polygon(&self, polygon: usize) -> Tile {

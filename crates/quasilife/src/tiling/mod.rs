@@ -216,14 +216,13 @@ impl Tiling {
     }
 
     /// Whether its addresses are the columns and rows of Golly's grid.
-    pub(crate) fn has_rows(&self) -> bool {
+    pub(crate) fn has_gollys_addresses(&self) -> bool {
         self.is_square() || self.is_hexagonal()
     }
 
     /// The origin, or the middle of a mesh.
     pub fn middle(&self) -> Site {
-        let [low, high] = self.mesh_bounds().unwrap_or_default();
-        Site::near(Point::default().moved([0, 1].map(|axis| low[axis].midpoint(high[axis]))))
+        Site::near(self.geometry.mesh().map_or(Point::default(), |mesh| mesh.middle))
     }
 
     /// The tile at an address, if there is one.
@@ -248,14 +247,14 @@ impl Tiling {
         self.geometry.tiles_per_area()
     }
 
-    /// How far from any point, or on a mesh from its middle, a patch of a width is sure to occur if it occurs at all. On an
-    /// aperiodic tiling there is a limit, which keeps searches short.
+    /// How far from any point, or on a mesh from its middle, a patch of a width is sure to occur if it occurs at all. On any
+    /// but a periodic tiling there is a limit, which keeps searches short.
     pub(crate) fn recurs_within(&self, width: f64) -> f64 {
         /// In tiles.
         const FARTHEST: f64 = 2000.0;
         match (self.geometry.periodic(), self.mesh_bounds()) {
             (Some(periodic), _) => periodic.repeats_within() + 1.0,
-            (_, Some([low, high])) => vector::length(vector::difference(high, low)) / 2.0 + 1.0,
+            (_, Some([low, high])) => vector::length(vector::difference(high, low)).min(FARTHEST) + 1.0,
             _ => (self.kind.site_search * width).min(FARTHEST * self.tile_width()),
         }
     }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::point::FARTHEST_TILE;
 use super::repetition::{Corner, Repetition};
-use super::vector::{PlaneVector, area, cross, difference, dot, dual, length, scaled, sum};
+use super::vector::{PlaneVector, cross, difference, dot, dual, length, scaled, sum};
 use super::{Address, Chunk, Geometry, Neighbourhood, Point, Tile, TileKind};
 use crate::{Error, Result};
 
@@ -120,10 +120,11 @@ fn kind_of(polygon: &[PlaneVector]) -> TileKind {
     };
     let corners: Vec<_> = (0..polygon.len()).filter(turns).map(|place| polygon[place]).collect();
     let side = |place: usize| length(difference(corners[place], corners[(place + 1) % 4]));
+    let diagonal = |place: usize| length(difference(corners[place], corners[place + 2]));
     match corners.len() {
         3 => TileKind::Triangle,
         4 if !(1..4).all(|place| is_negligible(side(place) - side(0), side(0))) => TileKind::Polygon,
-        4 if is_negligible(area(&corners) - side(0) * side(1), 0.01 * area(&corners)) => TileKind::Square,
+        4 if is_negligible(diagonal(0) - diagonal(1), diagonal(0)) => TileKind::Square,
         4 => TileKind::Rhomb,
         5 => TileKind::Pentagon,
         6 => TileKind::Hexagon,

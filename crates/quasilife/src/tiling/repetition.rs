@@ -145,6 +145,15 @@ impl Repetition<'_> {
         let fitted = Fitted::new(&copies.iter().map(placed).collect::<Vec<_>>());
         let fitted = fitted.map_err(|misfit| self.misfit(misfit, copies))?;
 
+        // A rounded period moves corners a little apart that should meet, and they would pass for T-junctions.
+        if let Some(copy) = fitted.near_miss() {
+            return Err(invalid!(
+                "polygon {} has two corners on its outline that are under a hundredth of an edge apart, and may have been \
+                 meant as one; give more digits, since {ROUNDING_ADVICE}",
+                copies[copy].polygon
+            ));
+        }
+
         let mut firsts = vec![0];
         for polygon in self.polygons {
             firsts.push(firsts[firsts.len() - 1] + polygon.len());

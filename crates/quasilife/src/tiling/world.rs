@@ -135,7 +135,7 @@ impl World {
             Boundary::Region { region, site } => {
                 (boundary, Some(Arc::new(region.addresses(&self.tiling, site).into_iter().collect())))
             }
-            _ if !self.tiling.has_rows() => {
+            _ if !self.tiling.has_gollys_addresses() => {
                 return Err(invalid!("only the square grid or hexagons can be a {boundary}"));
             }
             Boundary::Plane { width, height } | Boundary::Torus { width, height } => match width.max(height) {

@@ -1,4 +1,5 @@
-//! The square grid's formats, which in a rule that ends in `H` hold hexagons, as Golly's Help/formats.html describes them, and as people really save and paste them.
+//! The square grid's formats, as Golly's Help/formats.html describes them, and as people really save and paste them. Under a
+//! rule that ends in `H`, their cells are hexagons.
 
 mod apgcode;
 mod canvas;
@@ -128,7 +129,7 @@ pub(super) fn check(format: Format, pattern: &Pattern) -> Result<()> {
     let world = pattern.world();
     let lacks = match format {
         _ if world.tiling().is_hexagonal() && format != Format::Rle => "hexagons, as rle can".into(),
-        _ if !world.tiling().has_rows() => format!("the {} tiling", world.tiling()),
+        _ if !world.tiling().has_gollys_addresses() => format!("the {} tiling", world.tiling()),
         _ if matches!(world.boundary(), Boundary::Region { .. }) => "a bounded region".into(),
         Format::Apgcode if world.boundary() != Boundary::Open => "a bounded grid".into(),
         Format::Rle => return Ok(()),

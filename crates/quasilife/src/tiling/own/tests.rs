@@ -112,6 +112,44 @@ fn rounded_hexagons_of_any_size_meet_exactly_however_far_out() {
 }
 
 #[test]
+fn a_rounded_square_has_eight_neighbours_or_is_refused() {
+    let mut accepted = 0;
+    for (digits, skew) in [(3, 0.0), (4, 0.0), (4, 30.0)] {
+        for degrees in 1..45 {
+            let (sine, cosine) = f64::from(degrees).to_radians().sin_cos();
+            let turned = |[x, y]: [f64; 2]| {
+                [x * cosine - y * sine, x * sine + y * cosine]
+                    .map(|at| format!("{at:.digits$}").parse::<f64>().unwrap())
+            };
+            let square = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].map(turned);
+            match periodic(json!([turned([1.0, 0.0]), turned([skew, 1.0])]), json!([square])) {
+                Ok(tiling) => {
+                    assert_eq!(neighbours(&tiling, Neighbourhood::Vertex, "0,0").split(' ').count(), 8, "{degrees}");
+                    assert_eq!(tiling.tile(Address::cell(0, 0)).unwrap().kind(), crate::TileKind::Square);
+                    accepted += 1;
+                }
+                Err(error) => assert!(error.to_string().contains("a thousandth of an edge"), "{error}"),
+            }
+        }
+    }
+    assert!(accepted > 44, "{accepted}");
+}
+
+#[test]
+fn the_middle_of_a_mesh_in_two_parts_is_on_a_tile() {
+    let polygons = [rectangle([0.0, 0.0], [1.0, 1.0]), rectangle([1e7, 0.0], [1e7 + 1.0, 1.0])];
+    let mesh = Tiling::from_description(&json!({"polygons": polygons}).to_string()).unwrap();
+    assert_eq!(mesh.middle().to_string(), "0.5,0.5");
+    let sweep = |tiles| crate::Sweep {
+        tilings: vec![mesh.clone()],
+        regions: vec![Region::nearest(tiles).unwrap()],
+        ..Default::default()
+    };
+    let soup = |tiles| sweep(tiles).settings().unwrap()[0].soup(0).unwrap().pattern();
+    assert!(soup(1).is_ok() && soup(2).unwrap_err().to_string().contains("only 1 of the mesh's tiles"));
+}
+
+#[test]
 fn polygons_may_lie_periods_apart_and_the_periods_may_be_skew() {
     let halves = json!([rectangle([0.0, 0.0], [1.0, 1.0]), rectangle([41.0, -7.0], [42.0, -6.0])]);
     let tiling = periodic(json!([[2, 0], [20, 1]]), halves).unwrap();
