@@ -28,8 +28,10 @@ use crate::soup::SoupSite;
 use crate::tiling::{Index, Patch};
 use crate::{Engine, Interrupt, Object, Result, Rule, RunOptions, Setting, World};
 
-/// When the keys hold more numbers than this, all are forgotten.
-const MAX_KEY_NUMBERS: usize = 8_000_000;
+/// When the keys of one kind hold more numbers than this, they are forgotten.
+const MAX_KEY_NUMBERS: usize = 16_000_000;
+/// When there are more forms than this, they are forgotten too. Ten million hat soups leave about 190,000.
+const MAX_FORMS: usize = 500_000;
 
 /// What an object is counted as.
 #[derive(Clone, Copy)]
@@ -144,7 +146,13 @@ impl Census {
         let found =
             self.forms.iter_mut().filter_map(|(object, count)| count.take().map(|count| (object.clone(), count)));
         let counts = CensusCounts { objects: found.collect(), at_edge: self.at_edge.take() };
-        if self.key_numbers + self.by_island.numbers > MAX_KEY_NUMBERS && self.found.is_empty() {
+        if self.key_numbers > MAX_KEY_NUMBERS {
+            (self.by_key, self.key_numbers) = Default::default();
+        }
+        if self.by_island.numbers > MAX_KEY_NUMBERS {
+            self.by_island = KnownIslands::default();
+        }
+        if self.forms.len() > MAX_FORMS && self.found.is_empty() {
             // The geometry of patches holds the numbers of the shapes.
             *self = Census { shapes: take(&mut self.shapes), ..Census::default() };
         }

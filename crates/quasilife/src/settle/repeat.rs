@@ -17,7 +17,7 @@ pub enum RepeatSearch {
 }
 
 pub(super) struct RepeatFinder {
-    pub search: RepeatSearch,
+    search: RepeatSearch,
     fingerprint: Fingerprint,
     /// For [`RepeatSearch::FirstWithin`], the first generation that had each fingerprint.
     generations: FxHashMap<Fingerprint, u64>,
@@ -37,12 +37,15 @@ impl RepeatFinder {
     const USUAL_LIFETIME: usize = 200;
 
     pub fn new(search: RepeatSearch) -> RepeatFinder {
-        let room = match search {
-            RepeatSearch::FirstWithin(_) => Self::USUAL_LIFETIME,
-            RepeatSearch::Eventual => 0,
-        };
-        let generations = FxHashMap::with_capacity_and_hasher(room, Default::default());
-        RepeatFinder { search, fingerprint: Fingerprint::default(), generations, kept: Vec::new() }
+        RepeatFinder { search, fingerprint: Fingerprint::default(), generations: FxHashMap::default(), kept: Vec::new() }
+    }
+
+    /// Forgets the past, but keeps the usual room for it.
+    pub fn clear(&mut self) {
+        self.fingerprint = Fingerprint::default();
+        self.generations.clear();
+        self.generations.shrink_to(Self::USUAL_LIFETIME);
+        self.kept.clear();
     }
 
     /// Takes in each generation in turn, from 0, and may give an earlier one with the same state. The first that it gives is

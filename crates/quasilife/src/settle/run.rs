@@ -22,7 +22,7 @@ impl Run {
     pub fn load(&mut self, patch: &mut Patch, tiles: &[(Index, u8)]) {
         self.stepper.load(patch, tiles);
         self.generation = 0;
-        self.repeats = RepeatFinder::new(self.repeats.search);
+        self.repeats.clear();
         self.repeats.look(0, patch, &*self.stepper);
     }
 

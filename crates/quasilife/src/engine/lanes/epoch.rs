@@ -108,7 +108,8 @@ impl<const RING: usize, const WORDS: usize> RunLanes for LaneState<RING, WORDS> 
             }
         }
         self.exit_tiles = 0;
-        let room = Vec::with_capacity(if self.running.any() { self.exits.cycles.len() } else { 0 });
+        // The next list may be a little longer, and would be copied as it grew.
+        let room = Vec::with_capacity(if self.running.any() { self.exits.cycles.len() * 9 / 8 } else { 0 });
         Ok(std::mem::replace(&mut self.exits, LaneExits { soups: Vec::new(), cycles: room }))
     }
 }

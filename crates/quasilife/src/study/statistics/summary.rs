@@ -308,6 +308,6 @@ fn census(
             })
         })
         .collect();
-    rows.sort_by_key(|row| Reverse(row.count));
+    rows.sort_by_cached_key(|row| Reverse(row.count));
     rows
 }
