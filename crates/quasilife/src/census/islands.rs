@@ -5,6 +5,7 @@
 //! few neighbours, islands are larger and far more varied. There tiles are tried as starts in the order of their coronas' shapes,
 //! so that an island has few different keys.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -12,6 +13,7 @@ use smallvec::SmallVec;
 
 use super::geometry::{MAX_CORONA, NARROW_CORONA, PatchGeometry};
 use super::{Label, MAX_KEY_NUMBERS};
+use crate::Rule;
 use crate::engine::lanes::Phases;
 use crate::tiling::{Index, Patch};
 
@@ -36,9 +38,8 @@ const TOO_HIGH: u32 = u32::MAX >> SHAPE_SHIFT;
 /// The label of each island that has been met, by its key. None is an island that does not run alone.
 #[derive(Default)]
 pub(super) struct KnownIslands {
-    /// Keys of one length are quicker to hash and compare. They are filled up with 0, which is no tile's number.
-    tiny: FxHashMap<[u32; TINY], Option<Label>>,
-    small: FxHashMap<[u32; SMALL], Option<Label>>,
+    tiny: FxHashMap<ShortKey<TINY>, Option<Label>>,
+    small: FxHashMap<ShortKey<SMALL>, Option<Label>>,
     large: FxHashMap<Box<[u32]>, Option<Label>>,
     /// About how many numbers' worth of memory they take.
     pub numbers: usize,
@@ -71,10 +72,53 @@ impl KnownIslands {
     }
 }
 
+/// A key that is filled up with 0, which is no tile's number, to an even `SIZE`. It is hashed and compared with no loop or call.
+struct ShortKey<const SIZE: usize>([u32; SIZE]);
+
+impl<const SIZE: usize> Hash for ShortKey<SIZE> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        for &[low, high] in self.0.as_chunks().0 {
+            hasher.write_u64(u64::from(high) << u32::BITS | u64::from(low));
+        }
+    }
+}
+
+impl<const SIZE: usize> PartialEq for ShortKey<SIZE> {
+    fn eq(&self, other: &ShortKey<SIZE>) -> bool {
+        (0..SIZE).fold(0, |differences, place| differences | self.0[place] ^ other.0[place]) == 0
+    }
+}
+
+impl<const SIZE: usize> Eq for ShortKey<SIZE> {}
+
 #[inline]
-fn filled_up<const SIZE: usize>(numbers: &[u32], length: usize) -> [u32; SIZE] {
+fn filled_up<const SIZE: usize>(numbers: &[u32], length: usize) -> ShortKey<SIZE> {
     let numbers = &numbers[..SIZE];
-    std::array::from_fn(|place| numbers[place] * u32::from(place < length))
+    ShortKey(std::array::from_fn(|place| numbers[place] * u32::from(place < length)))
+}
+
+/// Working memory for the tiles round an island: by tile, its live neighbours in each phase. All are 0 between calls.
+#[derive(Default)]
+pub(super) struct DeadNeighbours(Vec<[u8; 4]>);
+
+impl DeadNeighbours {
+    /// Whether an island by itself would bring no other tile alive.
+    pub fn stay_dead(&mut self, patch: &Patch, rule: &Rule, island: &[(Index, Phases)]) -> bool {
+        let counts = &mut self.0;
+        counts.resize(counts.len().max(patch.len()), [0; 4]);
+        for &(tile, phases) in island {
+            for &neighbour in patch.neighbours(tile) {
+                counts[neighbour] = std::array::from_fn(|phase| counts[neighbour][phase] + phases.states()[phase]);
+            }
+        }
+        island.iter().for_each(|&(tile, _)| counts[tile] = [0; 4]);
+        // Bit n says whether some tile outside the island has n live neighbours in some phase.
+        let mut met = 0u16;
+        for &neighbour in island.iter().flat_map(|&(tile, _)| patch.neighbours(tile)) {
+            std::mem::take(&mut counts[neighbour]).into_iter().for_each(|count| met |= 1 << count);
+        }
+        (0..=MAX_CORONA as u64).all(|count| met >> count & 1 == 0 || rule.next(0, count * rule.weight(1)) == 0)
+    }
 }
 
 /// Working memory, kept from one cycle to the next.
@@ -101,12 +145,12 @@ impl Islands {
         self.numbers.resize(tiles.len() + SMALL, 0);
         self.islands.clear();
         tiles.iter().for_each(|&(tile, phases)| self.notes[tile] = WAITING | phases.bits());
-        self.starts.clear();
-        self.starts.extend(tiles.iter().map(|&(tile, _)| tile));
+        self.starts.resize(tiles.len(), Index(0));
         if geometry.corona_width == NARROW_CORONA {
             self.sort_starts(geometry, tiles);
             self.walk::<NARROW_CORONA>(geometry);
         } else {
+            self.starts.iter_mut().zip(tiles).for_each(|(start, &(tile, _))| *start = tile);
             self.walk::<MAX_CORONA>(geometry);
         }
     }
@@ -160,15 +204,11 @@ impl Islands {
 
     /// Labels each island: as it is known, or else by `learn`. That is given its tiles.
     #[inline]
-    pub fn label(
-        &mut self,
-        known: &mut KnownIslands,
-        mut learn: impl FnMut(&mut dyn Iterator<Item = (Index, Phases)>) -> Option<Label>,
-    ) {
+    pub fn label(&mut self, known: &mut KnownIslands, mut learn: impl FnMut(&[(Index, Phases)]) -> Option<Label>) {
         for (places, label) in &mut self.islands {
             let numbers = &self.numbers[places.start..];
             *label = known.get(numbers, places.len()).unwrap_or_else(|| {
-                let label = learn(&mut with_states(&self.notes, &self.tiles[places.clone()]));
+                let label = learn(&Vec::from_iter(with_states(&self.notes, &self.tiles[places.clone()])));
                 known.insert(numbers, places.len(), label);
                 label
             });

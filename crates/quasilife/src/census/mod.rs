@@ -19,10 +19,10 @@ use rustc_hash::FxHashMap;
 pub(crate) use counts::{CensusCounts, ExampleSoup, Occurrences};
 pub(crate) use geometry::PatchGeometry;
 use geometry::{MAX_CORONA, ShapeNumbers, TileGeometry, TileView, outermost};
-use islands::{Islands, KnownIslands};
+use islands::{DeadNeighbours, Islands, KnownIslands};
 
 use crate::engine::lanes::Phases;
-use crate::object::{Apgcodes, Cycle, Separator, Specimen, runs_alone};
+use crate::object::{Apgcodes, Cycle, Separator, Specimen};
 use crate::settle::Ash;
 use crate::soup::SoupSite;
 use crate::tiling::{Index, Patch};
@@ -72,6 +72,7 @@ pub(crate) struct Census {
     // Working memory, kept from one soup to the next.
     islands: Islands,
     island: Cycle,
+    dead_neighbours: DeadNeighbours,
     cycle: Cycle,
     separator: Separator,
     tiles: Vec<TileGeometry>,
@@ -87,9 +88,9 @@ impl Census {
         let Setting { tiling, rule, .. } = &place.site.setting;
         let has_coronas = tiling.geometry().max_neighbours() <= MAX_CORONA;
         match ash {
-            Ash::Tiles(tiles) => {
+            Ash::Tiles { tiles, changing } => {
                 let mut cycle = take(&mut self.cycle);
-                cycle.trace(place.patch, rule, tiles)?;
+                cycle.trace_changing(place.patch, rule, tiles, *changing)?;
                 // Any other engine is for checking, so its ash is separated in full.
                 if has_coronas && rule.states() == 2 && options.engine == Engine::Auto {
                     self.take_out_known_islands(&mut cycle, place);
@@ -210,10 +211,12 @@ impl Census {
         tiles.iter().for_each(|&(tile, _)| place.geometry.learn_corona(&mut self.shapes, place.patch, tile));
         islands.find(place.patch, place.geometry, tiles);
         islands.label(&mut known, |tiles| {
-            cycle.set_phases(tiles);
-            let has_four_phases = (0..cycle.len() as u32).all(|member| cycle.timeline(member) != [0]);
-            let is_object = has_four_phases && runs_alone(place.patch, &place.site.setting.rule, &cycle);
-            is_object.then(|| self.recognise_whole(&cycle, place))
+            let has_four_phases = tiles.iter().all(|(_, phases)| phases.bits() != 0);
+            if !has_four_phases || !self.dead_neighbours.stay_dead(place.patch, &place.site.setting.rule, tiles) {
+                return None;
+            }
+            cycle.set_phases(tiles.iter().copied());
+            Some(self.recognise_whole(&cycle, place))
         });
         if islands.count_unlabelled() > 0 {
             islands.unlabel_those_beside_unlabelled(place.patch);

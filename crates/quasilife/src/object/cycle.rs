@@ -37,17 +37,27 @@ impl Cycle {
     /// Dead tiles weigh nothing, so an island takes its course whatever happens elsewhere. Each is run by itself for its
     /// own period, which in a large pattern is far shorter than the period of the whole.
     pub fn trace(&mut self, patch: &Patch, rule: &Rule, tiles: &[(Index, u8)]) -> Result<()> {
+        self.trace_changing(patch, rule, tiles, tiles.len())
+    }
+
+    /// The same, when only the first so many tiles change. Islands with none of those need not be run.
+    pub fn trace_changing(&mut self, patch: &Patch, rule: &Rule, tiles: &[(Index, u8)], changing: usize) -> Result<()> {
         self.clear();
         self.marks.resize(self.marks.len().max(patch.len()), TraceMark::Elsewhere);
         tiles.iter().for_each(|&(tile, state)| self.marks[tile] = TraceMark::Waiting(state));
-        let traced = self.trace_islands(patch, rule, tiles);
-        tiles.iter().for_each(|&(tile, _)| self.marks[tile] = TraceMark::Elsewhere);
+        let traced = self.trace_islands(patch, rule, &tiles[..changing]);
+        for &(tile, _) in tiles {
+            if let TraceMark::Waiting(state) = std::mem::replace(&mut self.marks[tile], TraceMark::Elsewhere) {
+                self.push(tile, &[state]);
+            }
+        }
         traced
     }
 
+    /// Adds the islands that hold some tiles.
     fn trace_islands(&mut self, patch: &Patch, rule: &Rule, tiles: &[(Index, u8)]) -> Result<()> {
         let (mut island, mut links, mut phases) =
-            (Vec::with_capacity(32), Vec::with_capacity(64), Vec::with_capacity(512));
+            (Vec::with_capacity(32), Vec::<(u32, u32)>::with_capacity(120), Vec::with_capacity(512));
         let (mut weights, mut tallies, mut timeline) =
             (Vec::with_capacity(32), Vec::with_capacity(32), Vec::with_capacity(32));
         for &(first, _) in tiles {
@@ -67,7 +77,7 @@ impl Cycle {
                         phases.push(state);
                     }
                     if let TraceMark::InIsland(other) = self.marks[neighbour] {
-                        links.push((place, other as usize));
+                        links.push((place as u32, other));
                     }
                 }
                 place += 1;
@@ -83,7 +93,7 @@ impl Cycle {
                 tallies.resize(size, 0);
                 weights.clear();
                 weights.extend(phases[now..].iter().map(|&state| rule.weight(state)));
-                links.iter().for_each(|&(tile, neighbour)| tallies[tile] += weights[neighbour]);
+                links.iter().for_each(|&(tile, neighbour)| tallies[tile as usize] += weights[neighbour as usize]);
                 (0..size).for_each(|tile| phases.push(rule.next(phases[now + tile], tallies[tile])));
             }
             for (place, &tile) in island.iter().enumerate() {

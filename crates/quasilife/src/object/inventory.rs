@@ -55,7 +55,7 @@ impl Fate {
             return Err(invalid!("the pattern of this fate is not an ash"));
         };
         let mut inventory = match ash {
-            Ash::Tiles(tiles) => of_cycle(pattern, patch, tiles, options)?,
+            Ash::Tiles { tiles, .. } => of_cycle(pattern, patch, tiles, options)?,
             Ash::FourPhases { cycles, places } => {
                 let tiles = cycles[places].iter().map(|&(tile, phases)| (tile, phases.state(0))).collect();
                 of_cycle(pattern, patch, tiles, options)?

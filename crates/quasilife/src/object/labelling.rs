@@ -13,10 +13,13 @@ use std::collections::BTreeSet;
 
 use smallvec::SmallVec;
 
+/// Those of one vertex.
+pub(crate) type Neighbours = SmallVec<[u32; 8]>;
+
 /// A graph without loops or repeated edges, whose vertices are numbered from 0.
 pub(super) struct Graph<'a> {
     pub colours: Vec<u32>,
-    pub neighbours: &'a [Vec<u32>],
+    pub neighbours: &'a [Neighbours],
 }
 
 impl Graph<'_> {
@@ -51,7 +54,7 @@ impl Graph<'_> {
             // Each vertex has a colour of its own, which is its place. The rest would come to the same.
             return inverse(&colours);
         }
-        let unimplied = |(neighbours, &own): (&Vec<u32>, &u32)| {
+        let unimplied = |(neighbours, &own): (&Neighbours, &u32)| {
             let is_implied = |other: u32| {
                 let colour = colours[other as usize];
                 let alike = neighbours.iter().filter(|&&vertex| colours[vertex as usize] == colour).count();
@@ -59,7 +62,7 @@ impl Graph<'_> {
             };
             neighbours.iter().copied().filter(|&other| !is_implied(other)).collect()
         };
-        let neighbours: Vec<_> = self.neighbours.iter().zip(&colours).map(unimplied).collect();
+        let neighbours: Vec<Neighbours> = self.neighbours.iter().zip(&colours).map(unimplied).collect();
         let reduced = Graph { colours, neighbours: &neighbours };
         let pieces = components(&neighbours);
         if pieces.len() > 1 {
@@ -90,7 +93,7 @@ impl Graph<'_> {
 
     fn order_by_singling_out(&self, colour: u32) -> Vec<u32> {
         // Links the vertices that are known to be alike under a symmetry. Only the first of each such set is tried.
-        let mut symmetries = vec![Vec::new(); self.colours.len()];
+        let mut symmetries = vec![Neighbours::new(); self.colours.len()];
         let mut is_first = vec![true; self.colours.len()];
         let mut best: Option<(Vec<u32>, Vec<u32>)> = None;
         for chosen in (0..self.colours.len()).filter(|&vertex| self.colours[vertex] == colour) {
@@ -182,7 +185,7 @@ fn inverse(order: &[u32]) -> Vec<u32> {
 }
 
 /// The connected sets of vertices, each starting with its lowest.
-pub(crate) fn components(neighbours: &[Vec<u32>]) -> Vec<Vec<u32>> {
+pub(crate) fn components(neighbours: &[impl AsRef<[u32]>]) -> Vec<Vec<u32>> {
     let mut seen = vec![false; neighbours.len()];
     let mut is_new = |vertex: u32| !std::mem::replace(&mut seen[vertex as usize], true);
     let mut components = Vec::new();
@@ -193,7 +196,7 @@ pub(crate) fn components(neighbours: &[Vec<u32>]) -> Vec<Vec<u32>> {
         let mut component = vec![first];
         let mut next = 0;
         while let Some(&vertex) = component.get(next) {
-            component.extend(neighbours[vertex as usize].iter().filter(|&&other| is_new(other)));
+            component.extend(neighbours[vertex as usize].as_ref().iter().filter(|&&other| is_new(other)));
             next += 1;
         }
         components.push(component);
@@ -211,7 +214,7 @@ mod tests {
     use super::*;
 
     fn certificate(colours: &[u32], edges: impl IntoIterator<Item = (u32, u32)>) -> Vec<u32> {
-        let mut neighbours = vec![Vec::new(); colours.len()];
+        let mut neighbours = vec![Neighbours::new(); colours.len()];
         for (a, b) in edges {
             neighbours[a as usize].push(b);
             neighbours[b as usize].push(a);

@@ -27,6 +27,6 @@ pub(crate) use labelling::components;
 pub use nearby::{NearbyObject, object_near};
 pub(crate) use placement::TileFinder;
 pub(crate) use pose::{Outline, Pose};
-pub(crate) use separation::{Separator, runs_alone};
+pub(crate) use separation::Separator;
 pub(crate) use specimen::Specimen;
 pub(crate) use trial::Trial;

@@ -81,7 +81,9 @@ fn stationary_object(
 ) -> Result<Option<Vec<(Index, u8)>>> {
     let limits = Limits::for_tiles(0).with(Some(MAX_PERIOD), Some(MAX_REACH))?;
     let outcome = InPlace::new(rule, options).settle(patch, tiles, Reach::default(), limits)?;
-    let Outcome::Settled(Measures { lifetime: 0, .. }, Ash::Tiles(all)) = outcome else { return Ok(None) };
+    let Outcome::Settled(Measures { lifetime: 0, .. }, Ash::Tiles { tiles: all, .. }) = outcome else {
+        return Ok(None);
+    };
     let (mut cycle, mut separator) = (Cycle::default(), Separator::default());
     cycle.trace(patch, rule, &all)?;
     let mut objects = separator.objects(patch, rule, &cycle);

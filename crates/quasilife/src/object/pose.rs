@@ -45,8 +45,8 @@ impl Pose {
 
     /// Drops the poses in which a sorted list of some points, [rounded](Self::rounded) to `steps`, cannot be least: those in
     /// which the least x is over a step more than it is in another. That seldom leaves more than two.
-    pub fn keep_leading(poses: &mut Vec<Pose>, points: &[Point], steps: f64) {
-        let offsets: Vec<_> = points.iter().map(|point| point.relative_to(points[0])).collect();
+    /// The points are given by their offsets from `origin`.
+    pub fn keep_leading(poses: &mut Vec<Pose>, origin: Point, offsets: &[[f64; 2]], steps: f64) {
         let along = |[x, y]: [f64; 2], axis: [f64; 2]| x * axis[0] + y * axis[1];
         // Many poses have their x along the same few lines. For each line, how far the points reach either way.
         let mut lines: SmallVec<[([f64; 2], f64, f64); 8]> = SmallVec::new();
@@ -62,7 +62,7 @@ impl Pose {
                 (axis, least, most)
             });
             let reach = if along(line, axis) > 0.0 { least } else { -most };
-            reach - along(pose.origin.relative_to(points[0]), axis)
+            reach - along(pose.origin.relative_to(origin), axis)
         };
         let least_xs: SmallVec<[f64; 32]> = poses.iter().map(&mut least_x).collect();
         let threshold = least_xs.iter().copied().fold(f64::INFINITY, f64::min) + 1.01 / steps;
@@ -74,18 +74,29 @@ impl Pose {
     /// A point's coordinates, rounded to `steps` to an edge.
     #[inline]
     pub fn rounded(&self, point: Point, steps: f64) -> [i32; 2] {
+        self.rounded_offset(point.relative_to(self.origin), steps)
+    }
+
+    #[inline]
+    fn rounded_offset(&self, [x, y]: [f64; 2], steps: f64) -> [i32; 2] {
         // Not quite a half, so that no simple fraction lies on the line between two results.
         const HALF: f64 = 0.4937;
-        let [x, y] = point.relative_to(self.origin);
         // Baseline x86-64 has no instruction for `f64::floor`.
         let floor = |value: f64| (value as i32).saturating_sub(i32::from(value < f64::from(value as i32)));
         self.axes.map(|axis| floor((x * axis[0] + y * axis[1]) * steps + HALF))
     }
 
     pub fn outline(&self, tile: &Tile) -> Outline {
-        let mut corners = Outline::from_elem([0; 2], tile.corners().len());
-        for (rounded, &corner) in corners.iter_mut().zip(tile.corners()) {
-            *rounded = self.rounded(corner, OUTLINE_STEPS);
+        let offsets: SmallVec<[_; 14]> = tile.corners().iter().map(|corner| corner.relative_to(self.origin)).collect();
+        self.outline_of(self.origin, &offsets)
+    }
+
+    /// That of a tile whose corners have some offsets from a point.
+    pub fn outline_of(&self, origin: Point, offsets: &[[f64; 2]]) -> Outline {
+        let [shift_x, shift_y] = origin.relative_to(self.origin);
+        let mut corners = Outline::from_elem([0; 2], offsets.len());
+        for (rounded, &[x, y]) in corners.iter_mut().zip(offsets) {
+            *rounded = self.rounded_offset([x + shift_x, y + shift_y], OUTLINE_STEPS);
         }
         // By x and then y. One wide number is compared without a branch.
         corners.sort_unstable_by_key(|&[x, y]| (i64::from(x) << 32) + i64::from(y));

@@ -39,19 +39,6 @@ fn bring_alive<T>(rule: &Rule, cycle: &Cycle, pairs: &[(T, u32)]) -> bool {
     (0..cycle.period(members())).any(|phase| rule.next(0, tally(phase)) != 0)
 }
 
-/// Whether some islands of a cycle, given as a cycle of their own, would bring no other tile alive.
-pub(crate) fn runs_alone(patch: &Patch, rule: &Rule, cycle: &Cycle) -> bool {
-    const ITSELF: u32 = u32::MAX;
-    let mut beside = Vec::with_capacity(12 * cycle.len());
-    for member in 0..cycle.len() as u32 {
-        beside.push((cycle.tile(member), ITSELF));
-        beside.extend(patch.neighbours(cycle.tile(member)).iter().map(|&tile| (tile, member)));
-    }
-    beside.sort_unstable_by_key(|&(tile, member)| u64::from(tile.0) << 32 | u64::from(member));
-    let mut dead = beside.chunk_by(|a, b| a.0 == b.0).filter(|pairs| pairs[pairs.len() - 1].1 != ITSELF);
-    !dead.any(|pairs| bring_alive(rule, cycle, pairs))
-}
-
 /// Working memory, kept from one cycle to the next.
 #[derive(Default)]
 pub(crate) struct Separator {

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::Cycle;
 use super::colouring::Colouring;
-use super::labelling::Graph;
+use super::labelling::{Graph, Neighbours};
 use super::pose::{OUTLINE_STEPS, Outline, Pose};
 use crate::tiling::Patch;
 use crate::{Point, Tile};
@@ -24,7 +24,7 @@ pub(crate) struct Specimen<'a> {
     pub centres: Vec<Point>,
     pub timelines: Vec<&'a [u8]>,
     pub period: u64,
-    neighbours: Vec<Vec<u32>>,
+    neighbours: Vec<Neighbours>,
     colouring: Colouring,
     leading_phases: Vec<u64>,
 }
@@ -60,7 +60,7 @@ impl<'a> Specimen<'a> {
 
     /// The distances of all corners from the middle, sorted.
     pub fn profile(&self) -> Vec<f64> {
-        let corners = self.corners();
+        let corners: Vec<_> = self.tiles.iter().flat_map(Tile::corners).copied().collect();
         let middle = Point::mean(&corners);
         let mut distances: Vec<_> = corners.into_iter().map(|corner| corner.distance_to(middle)).collect();
         distances.sort_unstable_by(f64::total_cmp);
@@ -75,13 +75,20 @@ impl<'a> Specimen<'a> {
 
     pub fn form(&self) -> String {
         let mut poses = Pose::outermost(&Vec::from_iter(&self.tiles), &self.centres);
-        let corners = self.corners();
-        Pose::keep_leading(&mut poses, &corners, OUTLINE_STEPS);
+        let origin = self.centres[0];
+        let mut corners = Vec::with_capacity(self.tiles.len() * self.tiles[0].corners().len());
+        for tile in &self.tiles {
+            corners.extend(tile.corners().iter().map(|corner| corner.relative_to(origin)));
+        }
+        Pose::keep_leading(&mut poses, origin, &corners, OUTLINE_STEPS);
         let mut least: Option<Vec<(Outline, u32)>> = None;
         for colours in self.leading_phases.iter().map(|&phase| self.colouring.colours(phase)) {
             for pose in &poses {
-                let mut tiles: Vec<_> =
-                    self.tiles.iter().map(|tile| pose.outline(tile)).zip(colours.iter().copied()).collect();
+                let mut rest = &corners[..];
+                let outline = |tile: &Tile| {
+                    pose.outline_of(origin, rest.split_off(..tile.corners().len()).expect("all corners are listed"))
+                };
+                let mut tiles: Vec<_> = self.tiles.iter().map(outline).zip(colours.iter().copied()).collect();
                 tiles.sort_unstable();
                 if least.as_ref().is_none_or(|least| tiles < *least) {
                     least = Some(tiles);
@@ -96,10 +103,6 @@ impl<'a> Specimen<'a> {
         self.identifier(FORM_SCHEME, &numbers)
     }
 
-    fn corners(&self) -> Vec<Point> {
-        self.tiles.iter().map(Tile::corners).collect::<Vec<_>>().concat()
-    }
-
     /// The identifier for a description in colours, together with what the colours mean.
     fn identifier(&self, scheme: &str, numbers: &[u32]) -> String {
         let mut bytes = Vec::with_capacity(4 * numbers.len() + 64);
@@ -108,7 +111,7 @@ impl<'a> Specimen<'a> {
             bytes.extend((necklace.len() as u32).to_le_bytes());
             bytes.extend(necklace);
         }
-        numbers.iter().for_each(|number| bytes.extend_from_slice(&number.to_le_bytes()));
+        bytes.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
         identifier(scheme, &bytes)
     }
 }

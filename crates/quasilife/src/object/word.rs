@@ -32,7 +32,8 @@ impl Sketch {
         let tiles: Vec<_> = places.iter().map(|&place| &specimen.tiles[place]).collect();
         let centres: Vec<_> = places.iter().map(|&place| specimen.centres[place]).collect();
         let mut poses = Pose::outermost(&tiles, &centres);
-        Pose::keep_leading(&mut poses, &centres, SKETCH_STEPS);
+        let offsets: Vec<_> = centres.iter().map(|centre| centre.relative_to(centres[0])).collect();
+        Pose::keep_leading(&mut poses, centres[0], &offsets, SKETCH_STEPS);
         let drawn = |pose: Pose| {
             let rounded = centres.iter().map(|&centre| pose.rounded(centre, SKETCH_STEPS));
             let mut marks: Vec<_> = rounded.zip(states.iter().copied()).collect();

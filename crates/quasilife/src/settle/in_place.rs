@@ -16,16 +16,14 @@ impl Reach {
         self.count
     }
 
-    /// Says whether the tile is new.
     #[inline]
-    fn insert(&mut self, tile: Index) -> bool {
+    fn insert(&mut self, tile: Index) {
         if self.reached.len() <= tile.0 as usize {
             self.reached.resize(2 * tile.0 as usize + 1, false);
         }
         let is_new = !self.reached[tile];
         self.reached[tile] = true;
         self.count += u64::from(is_new);
-        is_new
     }
 
     pub fn extend(&mut self, tiles: impl IntoIterator<Item = Index>) {
@@ -63,33 +61,38 @@ impl InPlace {
         let Some(lifetime) = repeated else { return Ok(Outcome::Unsettled(limits.passed_at(reach.count))) };
 
         let period = self.run.generation() - lifetime;
-        let ash = self.run.tiles();
-        let cycle = self.go_round(patch, &ash, period)?;
-        // Fingerprints only propose a period, and that turn of the cycle confirms it.
-        if self.run.tiles() != ash {
+        let present = self.run.tiles();
+        // Fingerprints only propose a period, and one turn of the cycle confirms it.
+        let Some(ash) = self.go_round(patch, &present, period)? else {
             let later = lifetime + period;
             return Err(Error::Unsupported(format!(
                 "generations {lifetime} and {later} differ but share a 64-bit hash"
             )));
-        }
-        let measures = Measures { lifetime, period, ash_population: ash.len() as u64, reach: reach.count };
-        Ok(Outcome::Settled(measures, Ash::Tiles(cycle)))
+        };
+        let measures = Measures { lifetime, period, ash_population: present.len() as u64, reach: reach.count };
+        Ok(Outcome::Settled(measures, ash))
     }
 
-    /// Runs on for a period. Gives the present tiles, and after them, dead, the others that come alive on the way.
-    fn go_round(&mut self, patch: &mut Patch, present: &[(Index, u8)], period: u64) -> Result<Vec<(Index, u8)>> {
-        let mut cycle = present.to_vec();
-        let mut known = Reach::default();
-        known.extend(present.iter().map(|&(tile, _)| tile));
+    /// Runs on for a period from the present tiles. Gives the ash, if they are then as they were.
+    fn go_round(&mut self, patch: &mut Patch, present: &[(Index, u8)], period: u64) -> Result<Option<Ash>> {
+        let mut tiles = Vec::with_capacity(2 * present.len());
+        // For each tile that has changed, its last state.
+        let mut latest: Vec<Option<u8>> = Vec::new();
         for _ in 0..period {
             self.run.step_unwatched(patch, &self.interrupt)?;
+            latest.resize(patch.len(), None);
             for change in self.run.changes() {
-                if known.insert(change.tile) {
-                    cycle.push((change.tile, 0));
+                if latest[change.tile].replace(change.to).is_none() {
+                    tiles.push((change.tile, change.from));
                 }
             }
         }
-        Ok(cycle)
+        if tiles.iter().any(|&(tile, first)| latest[tile] != Some(first)) {
+            return Ok(None);
+        }
+        let changing = tiles.len();
+        tiles.extend(present.iter().filter(|&&(tile, _)| latest[tile].is_none()));
+        Ok(Some(Ash::Tiles { tiles, changing }))
     }
 
     /// See [`Pattern::run_to_end`].

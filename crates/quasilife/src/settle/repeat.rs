@@ -37,7 +37,12 @@ impl RepeatFinder {
     const USUAL_LIFETIME: usize = 200;
 
     pub fn new(search: RepeatSearch) -> RepeatFinder {
-        RepeatFinder { search, fingerprint: Fingerprint::default(), generations: FxHashMap::default(), kept: Vec::new() }
+        RepeatFinder {
+            search,
+            fingerprint: Fingerprint::default(),
+            generations: FxHashMap::default(),
+            kept: Vec::new(),
+        }
     }
 
     /// Forgets the past, but keeps the usual room for it.

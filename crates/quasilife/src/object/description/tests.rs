@@ -21,7 +21,7 @@ fn finds(pattern: &Pattern) -> Vec<Found> {
     let tiles = pattern.indexed(&mut patch).unwrap();
     let limits = Limits::for_tiles(0).with(Some(400), Some(3000)).unwrap();
     let outcome = InPlace::new(rule, &RunOptions::default()).settle(&mut patch, &tiles, Reach::default(), limits);
-    let Outcome::Settled(_, Ash::Tiles(tiles)) = outcome.unwrap() else { return Vec::new() };
+    let Outcome::Settled(_, Ash::Tiles { tiles, .. }) = outcome.unwrap() else { return Vec::new() };
     let mut cycle = Cycle::default();
     cycle.trace(&patch, rule, &tiles).unwrap();
     let find = |members: &[u32], patch: &Patch| {
