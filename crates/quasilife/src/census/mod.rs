@@ -93,9 +93,10 @@ impl Census {
                 cycle.trace_changing(place.patch, rule, tiles, *changing)?;
                 // Any other engine is for checking, so its ash is separated in full.
                 if has_coronas && rule.states() == 2 && options.engine == Engine::Auto {
-                    self.take_out_known_islands(&mut cycle, place);
+                    self.count_islands_of_cycle(&mut cycle, place);
+                } else {
+                    self.count_cycle(&cycle, place);
                 }
-                self.count_cycle(&cycle, place);
                 self.cycle = cycle;
             }
             Ash::FourPhases { cycles, places } => {
@@ -188,8 +189,8 @@ impl Census {
         self.cycle = cycle;
     }
 
-    /// Counts the islands of a cycle of any period that can be looked up, and leaves the rest in it.
-    fn take_out_known_islands(&mut self, cycle: &mut Cycle, place: &mut AshPlace) {
+    /// The same for a cycle of any period. The islands that were looked up are taken out of it.
+    fn count_islands_of_cycle(&mut self, cycle: &mut Cycle, place: &mut AshPlace) {
         // A tile whose period does not divide 4 is given as always dead, which no tile of a cycle is.
         let phases = |member: u32| match cycle.timeline(member).len() {
             1 | 2 | 4 => Phases::new([0, 1, 2, 3].map(|phase| cycle.state(member, phase))),
@@ -200,6 +201,12 @@ impl Census {
         let mut rest: Vec<_> = self.islands.unlabelled().map(|(tile, _)| tile).collect();
         rest.sort_unstable();
         cycle.retain(|tile| rest.binary_search(&tile).is_ok());
+        if self.islands.count_unlabelled() == 1 {
+            let label = self.recognise_whole(cycle, place);
+            self.found.push(label);
+        } else {
+            self.count_cycle(cycle, place);
+        }
     }
 
     /// Counts the islands that are objects by themselves. The rest stay unlabelled in `self.islands`.

@@ -9,17 +9,18 @@
 //! Classes are hashes of the outcome and are promised for good, so no choice that is made here may change. That is also why
 //! no library makes them.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
-/// Those of one vertex.
-pub(crate) type Neighbours = SmallVec<[u32; 8]>;
+/// Most such lists are short.
+pub(crate) type Vertices = SmallVec<[u32; 8]>;
 
 /// A graph without loops or repeated edges, whose vertices are numbered from 0.
 pub(super) struct Graph<'a> {
     pub colours: Vec<u32>,
-    pub neighbours: &'a [Neighbours],
+    pub neighbours: &'a [Vertices],
 }
 
 impl Graph<'_> {
@@ -54,7 +55,7 @@ impl Graph<'_> {
             // Each vertex has a colour of its own, which is its place. The rest would come to the same.
             return inverse(&colours);
         }
-        let unimplied = |(neighbours, &own): (&Neighbours, &u32)| {
+        let unimplied = |(neighbours, &own): (&Vertices, &u32)| {
             let is_implied = |other: u32| {
                 let colour = colours[other as usize];
                 let alike = neighbours.iter().filter(|&&vertex| colours[vertex as usize] == colour).count();
@@ -62,7 +63,7 @@ impl Graph<'_> {
             };
             neighbours.iter().copied().filter(|&other| !is_implied(other)).collect()
         };
-        let neighbours: Vec<Neighbours> = self.neighbours.iter().zip(&colours).map(unimplied).collect();
+        let neighbours: Vec<Vertices> = self.neighbours.iter().zip(&colours).map(unimplied).collect();
         let reduced = Graph { colours, neighbours: &neighbours };
         let pieces = components(&neighbours);
         if pieces.len() > 1 {
@@ -72,19 +73,19 @@ impl Graph<'_> {
         reduced.order_by_singling_out(*rarest.expect("there are vertices"))
     }
 
-    fn order_by_pieces(&self, pieces: &[Vec<u32>]) -> Vec<u32> {
+    fn order_by_pieces(&self, pieces: &[Vertices]) -> Vec<u32> {
         let mut places = vec![0; self.colours.len()];
         pieces.iter().flat_map(|piece| piece.iter().zip(0..)).for_each(|(&vertex, at)| places[vertex as usize] = at);
-        let ordered = |piece: &Vec<u32>| {
+        let ordered = |piece: &Vertices| -> (SmallVec<[u32; 8]>, Vertices) {
             if let [vertex] = piece[..] {
-                return (vec![self.colours[vertex as usize], 0], vec![vertex]);
+                return (smallvec![self.colours[vertex as usize], 0], smallvec![vertex]);
             }
             let renumbered = |&vertex: &u32| self.neighbours[vertex as usize].iter().map(|&to| places[to as usize]);
             let neighbours: Vec<_> = piece.iter().map(|vertex| renumbered(vertex).collect()).collect();
             let colours = piece.iter().map(|&vertex| self.colours[vertex as usize]).collect();
             let graph = Graph { colours, neighbours: &neighbours };
             let order = graph.canonical_order();
-            (graph.written_in(&order), order.iter().map(|&place| piece[place as usize]).collect::<Vec<_>>())
+            (graph.written_in(&order).into(), order.iter().map(|&place| piece[place as usize]).collect())
         };
         let mut pieces: Vec<_> = pieces.iter().map(ordered).collect();
         pieces.sort_unstable();
@@ -93,7 +94,7 @@ impl Graph<'_> {
 
     fn order_by_singling_out(&self, colour: u32) -> Vec<u32> {
         // Links the vertices that are known to be alike under a symmetry. Only the first of each such set is tried.
-        let mut symmetries = vec![Neighbours::new(); self.colours.len()];
+        let mut symmetries = vec![Vertices::new(); self.colours.len()];
         let mut is_first = vec![true; self.colours.len()];
         let mut best: Option<(Vec<u32>, Vec<u32>)> = None;
         for chosen in (0..self.colours.len()).filter(|&vertex| self.colours[vertex] == colour) {
@@ -127,17 +128,19 @@ impl Graph<'_> {
         order.sort_unstable_by_key(|&vertex| self.colours[vertex as usize]);
         let mut places = inverse(&order);
         let (mut colours, mut ends, mut counts) = (vec![0; size], vec![0; size], vec![0u32; size]);
-        let mut waiting = BTreeSet::new();
+        let (mut waiting, mut is_waiting) = (BinaryHeap::with_capacity(size), vec![false; size]);
         for run in order.chunk_by(|&a, &b| self.colours[a as usize] == self.colours[b as usize]) {
             let start = places[run[0] as usize];
             run.iter().for_each(|&vertex| colours[vertex as usize] = start);
             ends[start as usize] = start + run.len() as u32;
-            waiting.insert(start);
+            waiting.push(Reverse(start));
+            is_waiting[start as usize] = true;
         }
 
         // Each waiting colour splits the others by their numbers of neighbours in it.
         let mut touched: Vec<(u32, u32, u32)> = Vec::with_capacity(size);
-        while let Some(splitter) = waiting.pop_first() {
+        while let Some(Reverse(splitter)) = waiting.pop() {
+            is_waiting[splitter as usize] = false;
             touched.clear();
             for &vertex in &order[splitter as usize..ends[splitter as usize] as usize] {
                 for &other in &self.neighbours[vertex as usize] {
@@ -169,8 +172,12 @@ impl Graph<'_> {
                 }
                 parts.iter().for_each(|part| ends[part.start as usize] = part.end);
                 // A colour that has done its splitting leaves nothing for its largest part to do.
-                let largest = parts.iter().max_by_key(|part| part.len()).filter(|_| !waiting.contains(&start));
-                waiting.extend(parts.iter().filter(|&part| Some(part) != largest).map(|part| part.start));
+                let largest = parts.iter().max_by_key(|part| part.len()).filter(|_| !is_waiting[start as usize]);
+                for part in parts.iter().filter(|&part| Some(part) != largest) {
+                    if !std::mem::replace(&mut is_waiting[part.start as usize], true) {
+                        waiting.push(Reverse(part.start));
+                    }
+                }
             }
         }
         colours
@@ -185,7 +192,7 @@ fn inverse(order: &[u32]) -> Vec<u32> {
 }
 
 /// The connected sets of vertices, each starting with its lowest.
-pub(crate) fn components(neighbours: &[impl AsRef<[u32]>]) -> Vec<Vec<u32>> {
+pub(crate) fn components(neighbours: &[impl AsRef<[u32]>]) -> Vec<Vertices> {
     let mut seen = vec![false; neighbours.len()];
     let mut is_new = |vertex: u32| !std::mem::replace(&mut seen[vertex as usize], true);
     let mut components = Vec::new();
@@ -193,10 +200,10 @@ pub(crate) fn components(neighbours: &[impl AsRef<[u32]>]) -> Vec<Vec<u32>> {
         if !is_new(first) {
             continue;
         }
-        let mut component = vec![first];
+        let mut component: Vertices = smallvec![first];
         let mut next = 0;
         while let Some(&vertex) = component.get(next) {
-            component.extend(neighbours[vertex as usize].as_ref().iter().filter(|&&other| is_new(other)));
+            component.extend(neighbours[vertex as usize].as_ref().iter().copied().filter(|&other| is_new(other)));
             next += 1;
         }
         components.push(component);
@@ -214,7 +221,7 @@ mod tests {
     use super::*;
 
     fn certificate(colours: &[u32], edges: impl IntoIterator<Item = (u32, u32)>) -> Vec<u32> {
-        let mut neighbours = vec![Neighbours::new(); colours.len()];
+        let mut neighbours = vec![Vertices::new(); colours.len()];
         for (a, b) in edges {
             neighbours[a as usize].push(b);
             neighbours[b as usize].push(a);

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::Cycle;
 use super::colouring::Colouring;
-use super::labelling::{Graph, Neighbours};
+use super::labelling::{Graph, Vertices};
 use super::pose::{OUTLINE_STEPS, Outline, Pose};
 use crate::tiling::Patch;
 use crate::{Point, Tile};
@@ -24,7 +24,7 @@ pub(crate) struct Specimen<'a> {
     pub centres: Vec<Point>,
     pub timelines: Vec<&'a [u8]>,
     pub period: u64,
-    neighbours: Vec<Neighbours>,
+    neighbours: Vec<Vertices>,
     colouring: Colouring,
     leading_phases: Vec<u64>,
 }
@@ -34,7 +34,10 @@ impl<'a> Specimen<'a> {
         let indices = || members.iter().map(|&member| cycle.tile(member));
         let mut places = FxHashMap::with_capacity_and_hasher(members.len(), Default::default());
         places.extend(indices().zip(0u32..));
-        let within = |tile| patch.neighbours(tile).iter().filter_map(|other| places.get(other).copied()).collect();
+        let mut neighbours = vec![Vertices::new(); members.len()];
+        for (tile, within) in indices().zip(&mut neighbours) {
+            patch.neighbours(tile).iter().filter_map(|other| places.get(other)).for_each(|&place| within.push(place));
+        }
         let tiling = patch.world().tiling();
         let timelines: Vec<_> = members.iter().map(|&member| cycle.timeline(member)).collect();
         let period = cycle.period(members.iter().copied());
@@ -44,7 +47,7 @@ impl<'a> Specimen<'a> {
         Specimen {
             centres: tiles.iter().map(Tile::centre).collect(),
             tiles,
-            neighbours: indices().map(within).collect(),
+            neighbours,
             leading_phases: colouring.leading_phases(period),
             timelines,
             period,

@@ -75,7 +75,7 @@ impl Nest {
         self.supertiles.get_or_init(|| self.substitution.supertiles())
     }
 
-    /// The tiles whose centres lie in the chunk that holds a unit square.
+    /// The tiles whose centres lie in the chunk that holds a unit square, in order of address.
     fn chunk_round(&'static self, [x, y]: [i64; 2]) -> Rc<[Placed]> {
         if ![x, y].iter().all(|at| (-FARTHEST_TILE..FARTHEST_TILE).contains(at)) {
             return Rc::default();
@@ -110,11 +110,15 @@ impl Nest {
                 _ => list.push(placed),
             }
         }
+        if zone.scale == 0 {
+            list.sort_unstable_by_key(|&tile| address_of(tile));
+        }
         lists.entry((self, zone)).or_insert(list.into()).clone()
     }
 
     fn find(&'static self, address: Address) -> Option<Placed> {
-        self.chunk_round([address.x, address.y]).iter().copied().find(|&tile| address_of(tile) == address)
+        let tiles = self.chunk_round([address.x, address.y]);
+        tiles.binary_search_by_key(&address, |&tile| address_of(tile)).ok().map(|place| tiles[place])
     }
 
     fn placed_tile(&self, tile: Placed) -> Tile {

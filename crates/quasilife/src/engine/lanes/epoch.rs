@@ -86,6 +86,8 @@ fn ever_set<const RING: usize, const WORDS: usize>(ring: [&[Vector<WORDS>]; RING
 impl<const RING: usize, const WORDS: usize> RunLanes for LaneState<RING, WORDS> {
     fn run(&mut self, patch: &mut Patch, fill: Fill, interrupt: &Interrupt) -> Result<LaneExits> {
         let mut work = 0;
+        // The list would otherwise be copied as it grew.
+        self.exits.cycles.reserve(MAX_EXIT_TILES * 9 / 8);
         while self.running.any() || self.feed.remaining().next().is_some() {
             interrupt.check()?;
             if self.layout.tiles.len() * self.planes() * WORDS > MAX_SLOTS * NARROW {
@@ -108,9 +110,7 @@ impl<const RING: usize, const WORDS: usize> RunLanes for LaneState<RING, WORDS> 
             }
         }
         self.exit_tiles = 0;
-        // The next list may be a little longer, and would be copied as it grew.
-        let room = Vec::with_capacity(if self.running.any() { self.exits.cycles.len() * 9 / 8 } else { 0 });
-        Ok(std::mem::replace(&mut self.exits, LaneExits { soups: Vec::new(), cycles: room }))
+        Ok(std::mem::take(&mut self.exits))
     }
 }
 

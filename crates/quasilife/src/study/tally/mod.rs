@@ -125,11 +125,16 @@ impl Tally {
             edge: counts.at_edge,
             ..Tally::default()
         };
-        // A map is built soonest in order.
-        let mut objects: Vec<_> =
-            counts.objects.iter().map(|(object, seen)| (FormKey::of(object), object, *seen)).collect();
-        objects.sort_unstable_by_key(|&(form, ..)| form);
-        objects.into_iter().for_each(|(form, object, seen)| tally.add_object(form, object, seen));
+        // A map is built soonest from a sorted list.
+        let mut forms: Vec<_> = counts.objects.into_iter().map(|found| (FormKey::of(&found.0), found)).collect();
+        forms.sort_unstable_by_key(|&(form, _)| form);
+        forms.dedup_by(|(form, more), (earlier, total)| {
+            if form == earlier {
+                add_occurrences(total, more);
+            }
+            form == earlier
+        });
+        tally.forms = forms.into_iter().collect();
         let lifetimes = tally.distribution(Measure::Lifetime).histogram.keys();
         let long = lifetimes.rev().nth(LONGEST_KEPT).copied().unwrap_or(0);
         for (soup, measures) in numbered().filter_map(|(soup, outcome)| Some((soup, outcome.as_ref()?))) {
@@ -165,25 +170,11 @@ impl Tally {
         self.trim();
         self.distributions.iter_mut().zip(&other.distributions).for_each(|(own, more)| own.add(more));
         add_counts(&mut self.periods, &other.periods);
-        other.forms.iter().for_each(|(&form, (object, more))| self.add_object(form, object, *more));
+        for (&form, more) in &other.forms {
+            self.forms.entry(form).and_modify(|total| add_occurrences(total, more)).or_insert_with(|| more.clone());
+        }
         if let Some(more) = other.edge {
             more.add_to(&mut self.edge);
-        }
-    }
-
-    /// On a tiling from a file, rounding can give one form several classes or words. The least of each stands for it, as in a
-    /// store, so that the order of the tallies makes no difference.
-    fn add_object(&mut self, form: FormKey, object: &Arc<Object>, seen: Occurrences) {
-        let (own, total) = self.forms.entry(form).or_insert_with(|| (object.clone(), Occurrences { count: 0, ..seen }));
-        *total = total.plus(seen);
-        if Arc::ptr_eq(own, object) {
-            return;
-        }
-        if object.class < own.class {
-            Arc::make_mut(own).class.clone_from(&object.class);
-        }
-        if object.word < own.word {
-            Arc::make_mut(own).word.clone_from(&object.word);
         }
     }
 
@@ -196,5 +187,20 @@ impl Tally {
         self.unsettled_examples.truncate(UNSETTLED_KEPT);
         self.longest_lived.sort();
         self.longest_lived.truncate(LONGEST_KEPT);
+    }
+}
+
+/// Adds more of a form to its total. On a tiling from a file, rounding can give one form several classes or words. The least of
+/// each stands for it, as in a store, so that the order of the tallies makes no difference.
+fn add_occurrences((own, total): &mut (Arc<Object>, Occurrences), (object, more): &(Arc<Object>, Occurrences)) {
+    *total = total.plus(*more);
+    if Arc::ptr_eq(own, object) {
+        return;
+    }
+    if object.class < own.class {
+        Arc::make_mut(own).class.clone_from(&object.class);
+    }
+    if object.word < own.word {
+        Arc::make_mut(own).word.clone_from(&object.word);
     }
 }

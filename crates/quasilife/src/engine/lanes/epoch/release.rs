@@ -160,7 +160,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
             let alive = states.alive(slot) & lanes;
             if alive.any() {
                 for lane in alive.lanes() {
-                    let state = self.kernel.circuit.state(states.code(slot, lane));
+                    let state = if self.planes() == 1 { 1 } else { self.kernel.circuit.state(states.code(slot, lane)) };
                     checkpoints[places[lane]].alive.push((self.layout.tiles[slot], state));
                 }
             }
