@@ -132,6 +132,21 @@ fn a_glider_that_is_moved_from_a_mesh_flies_on_past_its_edge() {
 }
 
 #[test]
+fn a_pattern_that_is_moved_to_a_mesh_is_kept_from_its_rim() {
+    let lab = Lab::new();
+    let square = |cell: u32| [[0, 0], [1, 0], [1, 1], [0, 1]].map(|[x, y]| [cell % 40 + x, cell / 40 + y]);
+    lab.write("grid.json", json!({"polygons": Vec::from_iter((0..1600).map(square))}).to_string());
+    lab.write("r.rle", "x = 3, y = 3\nb2o$2o$bo!");
+    let [moved, own] = ["--tiling grid.json", ""].map(|tiling| lab.json(&format!("run r.rle --generations 20 {tiling}")));
+    assert_eq!(moved["population"], own["population"]);
+}
+
+#[test]
+fn gouchers_glider_is_refused_on_hats() {
+    Lab::new().refuses("run --object goucher-glider --tiling hat", "tiles of four corners");
+}
+
+#[test]
 fn a_soup_of_hats_keeps_its_fate_through_a_mesh_of_another_scale() {
     let lab = Lab::new();
     let soup = "--soup s1_hat_150_0.35_1_n8";
@@ -154,7 +169,7 @@ fn a_rule_that_ends_in_h_is_for_hexagons() {
     assert_eq!(lab.text("run plain.rle --rule b2s34h --format rle"), file);
     assert!(lab.text("run pair.rle --rule B2/S348 --format rle").contains("rule = B2/S34H\n"));
     assert_eq!(lab.json("soup --tiling hex --rule B2/S34H --tiles 9 --soups 9")["settings"][0]["rule"], "B2/S34");
-    lab.refuses("soup --rule B2/S34H", "choose the tiling \"hexagonal\"");
+    lab.refuses("soup --rule B2/S34H", "the tiling \"hexagonal\"");
     lab.refuses("run --object bat --rule B2/S34H", "is for hexagons");
     lab.refuses("run plain.rle --tiling hexagonal", "end its rule in H");
     lab.refuses("run pair.rle -o pair.cells", "as rle can");
