@@ -276,10 +276,10 @@ def main() -> None:
         "yardstick": not arguments.yardstick,
         "bgolly": not (shutil.which("bgolly") and arguments.patterns.is_dir()),
     }
-    # A child's peak memory starts at that of the process that made it, so smaller peaks cannot be told apart.
-    floor = execute("true").mebibytes + 2
 
     def memory(score: Score) -> str:
+        # A child's peak memory starts at that of the process that made it, so smaller peaks cannot be told apart.
+        floor = execute("true").mebibytes + 2
         return f"{score.mebibytes:.0f}" if score.mebibytes > floor else f"<{floor + 0.5:.0f}"
 
     print(LINE.format("row", "baseline", "quasilife", "MiB", "baseline", "MiB", "ratio", "goal", "").rstrip())
