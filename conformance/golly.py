@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
 """Checks quasilife against Golly, on the patterns that come with Golly (Debian's package `golly`).
 
-Every Life-like or Generations pattern without B0, on an open plane, a :P or a plain :T, must load and agree with bgolly
-at once and 256 generations later. Any other file must either agree too or be refused with its reason. So must random
-patterns in random hexagonal rules agree. With --hashlife, seven large patterns must also reach their known populations, both with ample memory and with so little that it must be
-collected.
+Every Life-like or Generations pattern without B0, on an open plane, a :P or a plain :T, must load and agree with
+bgolly at once and 256 generations later. Any other file must either agree too or be refused with its reason. So must
+random patterns in random hexagonal rules agree. With --hashlife, seven large patterns must also reach their known
+populations, both with ample memory and with so little that it must be collected.
 """
 
 import argparse

@@ -158,9 +158,9 @@ fn patches_of_two_rings(polygons: &[Polygon], distance: f64) -> BTreeSet<Patch> 
     let rings: Vec<BTreeSet<usize>> = polygons.iter().map(touching).collect();
     let patch_round = |(polygon, ring): (&Polygon, &BTreeSet<usize>)| {
         let members: BTreeSet<_> = ring.iter().flat_map(|&tile| &rings[tile]).collect();
-        let is_straight = |&((a, b), (_, c)): &(([f64; 2], [f64; 2]), ([f64; 2], [f64; 2]))| {
-            (0..2).all(|axis| (a[axis] + c[axis] - 2.0 * b[axis]).abs() < 1e-6)
-        };
+        type Edge = ([f64; 2], [f64; 2]);
+        let is_straight =
+            |&((a, b), (_, c)): &(Edge, Edge)| (0..2).all(|axis| (a[axis] + c[axis] - 2.0 * b[axis]).abs() < 1e-6);
         let ((_, origin), (_, next)) = edges(&edges(polygon).collect::<Vec<_>>()).find(is_straight).unwrap();
         let [u, v] = [next[0] - origin[0], next[1] - origin[1]];
         let inwards = edges(polygon).map(|(a, b)| a[0] * b[1] - a[1] * b[0]).sum::<f64>().signum();

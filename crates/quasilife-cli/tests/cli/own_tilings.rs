@@ -137,7 +137,8 @@ fn a_pattern_that_is_moved_to_a_mesh_is_kept_from_its_rim() {
     let square = |cell: u32| [[0, 0], [1, 0], [1, 1], [0, 1]].map(|[x, y]| [cell % 40 + x, cell / 40 + y]);
     lab.write("grid.json", json!({"polygons": Vec::from_iter((0..1600).map(square))}).to_string());
     lab.write("r.rle", "x = 3, y = 3\nb2o$2o$bo!");
-    let [moved, own] = ["--tiling grid.json", ""].map(|tiling| lab.json(&format!("run r.rle --generations 20 {tiling}")));
+    let [moved, own] =
+        ["--tiling grid.json", ""].map(|tiling| lab.json(&format!("run r.rle --generations 20 {tiling}")));
     assert_eq!(moved["population"], own["population"]);
 }
 

@@ -49,12 +49,13 @@ impl KnownIslands {
     /// The key is the first `length` of `numbers`, which must be at least `SMALL` long.
     #[inline]
     fn get(&self, numbers: &[u32], length: usize) -> Option<Option<Label>> {
-        match length {
-            ..=TINY => self.tiny.get(&filled_up(numbers, length)),
-            ..=SMALL => self.small.get(&filled_up(numbers, length)),
-            _ => self.large.get(&numbers[..length]),
+        if length <= TINY {
+            self.tiny.get(&filled_up(numbers, length)).copied()
+        } else if length <= SMALL {
+            self.small.get(&filled_up(numbers, length)).copied()
+        } else {
+            self.large.get(&numbers[..length]).copied()
         }
-        .copied()
     }
 
     #[cold]
@@ -63,11 +64,13 @@ impl KnownIslands {
         if self.numbers > MAX_KEY_NUMBERS || key.iter().any(|number| number >> SHAPE_SHIFT == TOO_HIGH) {
             return;
         }
-        match length {
-            ..=TINY => self.tiny.insert(filled_up(numbers, length), label),
-            ..=SMALL => self.small.insert(filled_up(numbers, length), label),
-            _ => self.large.insert(key.into(), label),
-        };
+        if length <= TINY {
+            self.tiny.insert(filled_up(numbers, length), label);
+        } else if length <= SMALL {
+            self.small.insert(filled_up(numbers, length), label);
+        } else {
+            self.large.insert(key.into(), label);
+        }
         self.numbers += key.len() + SMALL;
     }
 }

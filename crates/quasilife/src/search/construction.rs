@@ -391,7 +391,7 @@ mod tests {
             let graph = graph(&snake);
             let is_cut = |&cut: &u32| {
                 let kept = |(others, tile): (&Vec<u32>, u32)| {
-                    others.iter().copied().filter(|&other| tile != cut && other != cut).collect()
+                    others.iter().copied().filter(|&other| tile != cut && other != cut).collect::<Vec<_>>()
                 };
                 components(&graph.iter().zip(0..).map(kept).collect::<Vec<_>>()).len() > 2
             };
