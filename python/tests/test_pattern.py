@@ -34,7 +34,8 @@ def test_neighbours_are_the_tiles_that_share_corners_even_far_out(tiling, neighb
     gaps = np.linalg.norm(tiles.corners[:, None, :, None] - tiles.corners[None, :, None, :], axis=-1)
     touching = ((gaps < 1e-6).sum(axis=(2, 3)) >= shared) & ~np.eye(60, dtype=bool)
     assert [sorted(row[row >= 0]) for row in tiles.neighbours] == [list(np.flatnonzero(row)) for row in touching]
-    assert np.linalg.norm(tiles.centres[0] - (10**15 - tiles.origin[0], -3 - tiles.origin[1])) < 1
+    radius = np.linalg.norm(tiles.corners[0] - tiles.centres[0], axis=-1).max()
+    assert np.linalg.norm(tiles.centres[0] - (10**15 - tiles.origin[0], -3 - tiles.origin[1])) <= radius
 
 
 def test_an_empty_pattern_has_empty_arrays():
