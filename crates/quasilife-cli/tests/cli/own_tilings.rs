@@ -131,15 +131,28 @@ fn a_glider_that_is_moved_from_a_mesh_flies_on_past_its_edge() {
     }
 }
 
+/// A mesh of so many rectangles each way, and beside them a square of some side.
+fn grid(count: u32, width: u32, side: u32) -> String {
+    let corners = [[0, 0], [1, 0], [1, 1], [0, 1]];
+    let cell = |cell: u32| corners.map(|[x, y]| [(cell % count + x) * width, cell / count + y]);
+    let beside = corners.map(|[x, y]| [count * width + 1 + x * side, y * side]);
+    json!({"polygons": Vec::from_iter((0..count * count).map(cell).chain([beside]))}).to_string()
+}
+
 #[test]
 fn a_pattern_that_is_moved_to_a_mesh_is_kept_from_its_rim() {
     let lab = Lab::new();
-    let square = |cell: u32| [[0, 0], [1, 0], [1, 1], [0, 1]].map(|[x, y]| [cell % 40 + x, cell / 40 + y]);
-    lab.write("grid.json", json!({"polygons": Vec::from_iter((0..1600).map(square))}).to_string());
-    lab.write("r.rle", "x = 3, y = 3\nb2o$2o$bo!");
-    let [moved, own] =
-        ["--tiling grid.json", ""].map(|tiling| lab.json(&format!("run r.rle --generations 20 {tiling}")));
-    assert_eq!(moved["population"], own["population"]);
+    lab.text("run --object pulsar -o pulsar.rle");
+    lab.write("blinker.rle", "3o!");
+    for (pattern, count, side) in [("pulsar", 17, 1), ("pulsar", 24, 1), ("blinker", 5, 1), ("pulsar", 30, 100)] {
+        lab.write("grid.json", grid(count, 1, side));
+        let [moved, own] =
+            ["--tiling grid.json", ""].map(|tiling| lab.json(&format!("run {pattern}.rle --generations 20 {tiling}")));
+        assert_eq!(moved["population"], own["population"], "{pattern} on {count}");
+    }
+    // Beside the large square, all the rectangles are tiny.
+    lab.write("grid.json", grid(20, 2, 40));
+    lab.refuses("run blinker.rle --tiling grid.json", "not a piece of");
 }
 
 #[test]

@@ -10,11 +10,11 @@ use crate::object::TileFinder;
 use crate::tiling::Patch;
 use crate::{Address, Boundary, Error, Interrupt, Pattern, Point, Result, Tile, Tiling, World};
 
-/// The most dead tiles in a piece. The search takes about as long as to make a thousand times as many.
+/// A piece gets no further ring once it has so many dead tiles. The search takes about as long as to make a thousand times as many.
 const MAX_DEAD_TILES: usize = 5000;
-/// The same for a move to a mesh, which may be small. They keep the pattern from its rim. If they fit nowhere, none need fit.
-const DEAD_TILES_ON_MESH: usize = 100;
-/// How far a corner may lie from its place, in edges. Files often hold only a few digits.
+/// A mesh may be too small for that. It gets the most of these rings of dead tiles that fit, which keep the pattern from its rim.
+const RINGS_ON_MESH: [usize; 5] = [0, 1, 2, 4, 8];
+/// How far a corner may lie from its place, as a part of its tile's longest edge. Files often hold only a few digits.
 const TOLERANCE: f64 = 0.05;
 
 impl Pattern {
@@ -40,15 +40,19 @@ impl Pattern {
             return Err(Error::Unsupported("a pattern with a boundary cannot be moved to another tiling".into()));
         }
         let is_mesh = tiling.geometry().mesh().is_some();
-        let mut piece = piece_round(&pattern, if is_mesh { DEAD_TILES_ON_MESH } else { MAX_DEAD_TILES })?;
-        let mut images = PieceSearch::new(&piece, tiling).run(interrupt)?;
-        if is_mesh && images.is_none() {
-            piece = piece_round(&pattern, 0)?;
-            images = PieceSearch::new(&piece, tiling).run(interrupt)?;
+        let mut placed = None;
+        for &rings in if is_mesh { &RINGS_ON_MESH[..] } else { &[usize::MAX] } {
+            let piece = piece_round(&pattern, rings)?;
+            let Some(images) = PieceSearch::new(&piece, tiling).run(interrupt)? else { break };
+            placed = Some((piece, images));
         }
-        let Some(images) = images else {
+        let Some((piece, images)) = placed else {
             let is_golly_hexagonal = own.is_square() && tiling.is_hexagonal();
-            let advice = if is_golly_hexagonal { "; to take its cells as hexagons, end its rule in H" } else { "" };
+            let advice = match (is_golly_hexagonal, is_mesh) {
+                (true, _) => "; to take its cells as hexagons, end its rule in H",
+                (_, true) => "; the mesh has other tiles, or too few",
+                _ => "",
+            };
             return Err(Error::Invalid(format!(
                 "the pattern's tiles and those round them are not a piece of the {tiling} tiling, so it cannot be moved \
                  there{advice}"
@@ -61,19 +65,24 @@ impl Pattern {
     }
 }
 
-/// The live tiles and so many round them, nearest the first live one first. Dead tiles on the rim of a mesh are left out, since
+/// The live tiles and up to so many rings round them, nearest the first live one first. Dead tiles on the rim of a mesh are left out, since
 /// programs that cut a mesh from a tiling often trim those.
-fn piece_round(pattern: &Pattern, dead_tiles: usize) -> Result<Vec<Tile>> {
+fn piece_round(pattern: &Pattern, rings: usize) -> Result<Vec<Tile>> {
     let tiling = pattern.world().tiling();
     let mut patch = Patch::new(&World::new(tiling.clone()));
     let mut tiles: Vec<_> = pattern.indexed(&mut patch)?.into_iter().map(|(tile, _)| tile).collect();
-    let (mut seen, most) = (FxHashSet::from_iter(tiles.iter().copied()), tiles.len() + dead_tiles);
-    let mut next = 0;
-    while next < tiles.len() && tiles.len() < most {
-        patch.complete(tiles[next]);
-        let is_inner = |tile| !tiling.geometry().mesh().is_some_and(|mesh| mesh.is_on_rim(patch.address(tile)));
-        tiles.extend(patch.neighbours(tiles[next]).iter().filter(|&&tile| is_inner(tile) && seen.insert(tile)));
-        next += 1;
+    let (mut seen, most) = (FxHashSet::from_iter(tiles.iter().copied()), tiles.len() + MAX_DEAD_TILES);
+    let mut last_ring = 0..tiles.len();
+    for _ in 0..rings {
+        if last_ring.is_empty() || tiles.len() >= most {
+            break;
+        }
+        for place in last_ring.clone() {
+            patch.complete(tiles[place]);
+            let is_inner = |tile| !tiling.geometry().mesh().is_some_and(|mesh| mesh.is_on_rim(patch.address(tile)));
+            tiles.extend(patch.neighbours(tiles[place]).iter().filter(|&&tile| is_inner(tile) && seen.insert(tile)));
+        }
+        last_ring = last_ring.end..tiles.len();
     }
     let mut piece: Vec<_> = tiles.into_iter().filter_map(|tile| tiling.tile(patch.address(tile))).collect();
     if let Some(first) = piece.first().map(Tile::centre) {
@@ -113,7 +122,8 @@ impl Similarity {
     }
 
     fn takes(&self, tile: &Tile, image: &Tile) -> bool {
-        let is_on_a_corner = |point: Point| image.corners().iter().any(|&corner| corner.distance_to(point) < TOLERANCE);
+        let slack = TOLERANCE * image.edges().map(|(from, to)| from.distance_to(to)).fold(0.0, f64::max);
+        let is_on_a_corner = |point: Point| image.corners().iter().any(|&corner| corner.distance_to(point) < slack);
         tile.corners().len() == image.corners().len()
             && tile.corners().iter().all(|&corner| is_on_a_corner(self.apply(corner)))
     }

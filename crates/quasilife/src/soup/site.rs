@@ -24,7 +24,10 @@ impl SoupSite {
         Patch::check_room(setting.region.size() as usize)?;
         let region = setting.region.addresses(&setting.tiling, site);
         if setting.tiles().is_some_and(|tiles| tiles > region.len() as u64) {
-            return Err(invalid!("only {} of the mesh's tiles lie near its middle; ask for no more", region.len()));
+            return Err(invalid!(
+                "only {} of the mesh's tiles lie near its middle; ask for soups of that many",
+                region.len()
+            ));
         }
         let sources = if setting.symmetry.is_none() {
             Vec::new()
