@@ -33,6 +33,9 @@ const MAX_KEY_NUMBERS: usize = 16_000_000;
 /// When there are more forms than this, they are forgotten too. Ten million hat soups leave about 190,000.
 const MAX_FORMS: usize = 500_000;
 
+/// Stands for the states of a tile whose period does not divide 4. No tile of a cycle is really always dead.
+const OTHER_PERIOD: [u8; 4] = [0; 4];
+
 /// What an object is counted as.
 #[derive(Clone, Copy)]
 enum Label {
@@ -88,12 +91,12 @@ impl Census {
         let Setting { tiling, rule, .. } = &place.site.setting;
         let has_coronas = tiling.geometry().max_neighbours() <= MAX_CORONA;
         match ash {
-            Ash::Tiles { tiles, changing } => {
+            Ash::Tiles { tiles, changing_count } => {
                 let mut cycle = take(&mut self.cycle);
-                cycle.trace_changing(place.patch, rule, tiles, *changing)?;
+                cycle.trace_changing(place.patch, rule, tiles, *changing_count)?;
                 // Any other engine is for checking, so its ash is separated in full.
                 if has_coronas && rule.states() == 2 && options.engine == Engine::Auto {
-                    self.count_islands_of_cycle(&mut cycle, place);
+                    self.count_any_period(&mut cycle, place);
                 } else {
                     self.count_cycle(&cycle, place);
                 }
@@ -102,7 +105,7 @@ impl Census {
             Ash::FourPhases { cycles, places } => {
                 let tiles = &cycles[places.clone()];
                 if has_coronas && tiles.iter().all(|(_, phases)| phases.has_two_states()) {
-                    self.count_islands(tiles, place);
+                    self.count_four_phases(tiles, place);
                 } else {
                     let mut cycle = take(&mut self.cycle);
                     cycle.set_phases(tiles.iter().copied());
@@ -172,7 +175,7 @@ impl Census {
     }
 
     /// Looks up each island, and separates only those that lean on others.
-    fn count_islands(&mut self, tiles: &[(Index, Phases)], place: &mut AshPlace) {
+    fn count_four_phases(&mut self, tiles: &[(Index, Phases)], place: &mut AshPlace) {
         self.count_known_islands(tiles, place);
         if self.islands.count_unlabelled() == 0 {
             return;
@@ -190,11 +193,10 @@ impl Census {
     }
 
     /// The same for a cycle of any period. The islands that were looked up are taken out of it.
-    fn count_islands_of_cycle(&mut self, cycle: &mut Cycle, place: &mut AshPlace) {
-        // A tile whose period does not divide 4 is given as always dead, which no tile of a cycle is.
+    fn count_any_period(&mut self, cycle: &mut Cycle, place: &mut AshPlace) {
         let phases = |member: u32| match cycle.timeline(member).len() {
             1 | 2 | 4 => Phases::new([0, 1, 2, 3].map(|phase| cycle.state(member, phase))),
-            _ => Phases::new([0; 4]),
+            _ => Phases::new(OTHER_PERIOD),
         };
         let tiles: Vec<_> = (0..cycle.len() as u32).map(|member| (cycle.tile(member), phases(member))).collect();
         self.count_known_islands(&tiles, place);
@@ -202,6 +204,7 @@ impl Census {
         rest.sort_unstable();
         cycle.retain(|tile| rest.binary_search(&tile).is_ok());
         if self.islands.count_unlabelled() == 1 {
+            // There is nothing to separate it from.
             let label = self.recognise_whole(cycle, place);
             self.found.push(label);
         } else {
@@ -218,7 +221,7 @@ impl Census {
         tiles.iter().for_each(|&(tile, _)| place.geometry.learn_corona(&mut self.shapes, place.patch, tile));
         islands.find(place.patch, place.geometry, tiles);
         islands.label(&mut known, |tiles| {
-            let has_four_phases = tiles.iter().all(|(_, phases)| phases.bits() != 0);
+            let has_four_phases = tiles.iter().all(|(_, phases)| phases.states() != OTHER_PERIOD);
             if !has_four_phases || !self.dead_neighbours.stay_dead(place.patch, &place.site.setting.rule, tiles) {
                 return None;
             }
@@ -310,6 +313,7 @@ impl Census {
         let object = match world.tiling().geometry().mesh() {
             // Forms are seen from above, where different objects on a surface in space can look alike.
             Some(mesh) if !mesh.is_flat() => Some(rough.clone().with_class_in_form()),
+            // If the search for its exact description fails, the rough one stands.
             Some(_) => Object::on_mesh(world, rule, specimen, &Interrupt::default()).ok(),
             None => None,
         };

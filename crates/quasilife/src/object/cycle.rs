@@ -41,11 +41,11 @@ impl Cycle {
     }
 
     /// The same, when only the first so many tiles change. Islands with none of those need not be run.
-    pub fn trace_changing(&mut self, patch: &Patch, rule: &Rule, tiles: &[(Index, u8)], changing: usize) -> Result<()> {
+    pub fn trace_changing(&mut self, patch: &Patch, rule: &Rule, tiles: &[(Index, u8)], count: usize) -> Result<()> {
         self.clear();
         self.marks.resize(self.marks.len().max(patch.len()), TraceMark::Elsewhere);
         tiles.iter().for_each(|&(tile, state)| self.marks[tile] = TraceMark::Waiting(state));
-        let traced = self.trace_islands(patch, rule, &tiles[..changing]);
+        let traced = self.trace_islands(patch, rule, &tiles[..count]);
         for &(tile, _) in tiles {
             if let TraceMark::Waiting(state) = std::mem::replace(&mut self.marks[tile], TraceMark::Elsewhere) {
                 self.push(tile, &[state]);

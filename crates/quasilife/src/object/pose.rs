@@ -47,24 +47,17 @@ impl Pose {
     /// which the least x is over a step more than it is in another. That seldom leaves more than two.
     /// The points are given by their offsets from `origin`.
     pub fn keep_leading(poses: &mut Vec<Pose>, origin: Point, offsets: &[[f64; 2]], steps: f64) {
-        let along = |[x, y]: [f64; 2], axis: [f64; 2]| x * axis[0] + y * axis[1];
-        // Many poses have their x along the same few lines. For each line, how far the points reach either way.
-        let mut lines: SmallVec<[([f64; 2], f64, f64); 8]> = SmallVec::new();
-        let mut least_x = |pose: &Pose| {
+        // Many poses have their x along the same few lines.
+        let mut spans: SmallVec<[LineSpan; 8]> = SmallVec::new();
+        let mut least_xs: SmallVec<[f64; 32]> = SmallVec::new();
+        for pose in poses.iter() {
             let axis = pose.axes[0];
-            let is_parallel = |&&(line, ..): &&([f64; 2], _, _)| (line[0] * axis[1] - line[1] * axis[0]).abs() < 1e-12;
-            let (line, least, most) = lines.iter().find(is_parallel).copied().unwrap_or_else(|| {
-                let (mut least, mut most) = (0.0, 0.0);
-                for x in offsets.iter().map(|&offset| along(offset, axis)) {
-                    (least, most) = (if x < least { x } else { least }, if x > most { x } else { most });
-                }
-                lines.push((axis, least, most));
-                (axis, least, most)
-            });
-            let reach = if along(line, axis) > 0.0 { least } else { -most };
-            reach - along(pose.origin.relative_to(origin), axis)
-        };
-        let least_xs: SmallVec<[f64; 32]> = poses.iter().map(&mut least_x).collect();
+            let place = spans.iter().position(|span| span.is_parallel_to(axis)).unwrap_or(spans.len());
+            if place == spans.len() {
+                spans.push(LineSpan::new(offsets, axis));
+            }
+            least_xs.push(spans[place].least_along(axis) - along(pose.origin.relative_to(origin), axis));
+        }
         let threshold = least_xs.iter().copied().fold(f64::INFINITY, f64::min) + 1.01 / steps;
         // An edge that is seen end on has no direction, and its poses are kept.
         let mut are_kept = least_xs.into_iter().map(|x| x <= threshold || x.is_nan());
@@ -108,4 +101,35 @@ impl Pose {
         let [x, y] = coordinates.map(|coordinate| f64::from(coordinate) / steps);
         self.origin.moved([0, 1].map(|i| x * self.axes[0][i] + y * self.axes[1][i]))
     }
+}
+
+/// How far some offsets reach either way along a line.
+struct LineSpan {
+    axis: [f64; 2],
+    least: f64,
+    most: f64,
+}
+
+impl LineSpan {
+    fn new(offsets: &[[f64; 2]], axis: [f64; 2]) -> LineSpan {
+        let (mut least, mut most) = (f64::INFINITY, f64::NEG_INFINITY);
+        for x in offsets.iter().map(|&offset| along(offset, axis)) {
+            // `f64::min` and `f64::max` are slower, since they must look out for NaN.
+            (least, most) = (if x < least { x } else { least }, if x > most { x } else { most });
+        }
+        LineSpan { axis, least, most }
+    }
+
+    fn is_parallel_to(&self, [x, y]: [f64; 2]) -> bool {
+        along(self.axis, [y, -x]).abs() < 1e-12
+    }
+
+    /// The axis must be parallel to its own.
+    fn least_along(&self, axis: [f64; 2]) -> f64 {
+        if along(self.axis, axis) > 0.0 { self.least } else { -self.most }
+    }
+}
+
+fn along([x, y]: [f64; 2], axis: [f64; 2]) -> f64 {
+    x * axis[0] + y * axis[1]
 }

@@ -90,9 +90,9 @@ impl InPlace {
         if tiles.iter().any(|&(tile, first)| latest[tile] != Some(first)) {
             return Ok(None);
         }
-        let changing = tiles.len();
+        let changing_count = tiles.len();
         tiles.extend(present.iter().filter(|&&(tile, _)| latest[tile].is_none()));
-        Ok(Some(Ash::Tiles { tiles, changing }))
+        Ok(Some(Ash::Tiles { tiles, changing_count }))
     }
 
     /// See [`Pattern::run_to_end`].

@@ -19,9 +19,9 @@ pub(crate) enum Outcome {
 
 /// What is left when a pattern has settled. Indices are those of the patch on which it was run.
 pub(crate) enum Ash {
-    /// Every tile that is alive at some time in the final cycle, with its state at generation `lifetime`. The first so many are
-    /// `changing`, and the rest never change.
-    Tiles { tiles: Vec<(Index, u8)>, changing: usize },
+    /// Every tile that is alive at some time in the final cycle, with its state at generation `lifetime`. Those that change
+    /// come first.
+    Tiles { tiles: Vec<(Index, u8)>, changing_count: usize },
     /// The same tiles with their whole cycle, if the period divides 4. They are at
     /// `places` in a list that many soups share.
     FourPhases { cycles: Rc<Vec<(Index, Phases)>>, places: Range<usize> },

@@ -86,7 +86,7 @@ fn ever_set<const RING: usize, const WORDS: usize>(ring: [&[Vector<WORDS>]; RING
 impl<const RING: usize, const WORDS: usize> RunLanes for LaneState<RING, WORDS> {
     fn run(&mut self, patch: &mut Patch, fill: Fill, interrupt: &Interrupt) -> Result<LaneExits> {
         let mut work = 0;
-        // The list would otherwise be copied as it grew.
+        // The list would otherwise be copied as it grew. The last epoch takes it a little past the limit.
         self.exits.cycles.reserve(MAX_EXIT_TILES * 9 / 8);
         while self.running.any() || self.feed.remaining().next().is_some() {
             interrupt.check()?;
@@ -125,7 +125,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
         }
         LaneState {
             feed: Feed::new(setup.soups.clone(), circuit.planes, region.len()),
-            early: setup.common.others.map(|_| dead()),
+            early: setup.common.stragglers.map(|_| dead()),
             setup,
             time: 0,
             ring: std::array::from_fn(|_| dead()),
@@ -187,7 +187,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
     fn keep_early_states(&mut self) {
         // Soups start only between epochs.
         let is_due = |stragglers: &Stragglers| stragglers.kept_at % EPOCH == self.time % EPOCH;
-        let Some(stragglers) = self.setup.common.others.filter(is_due) else { return };
+        let Some(stragglers) = self.setup.common.stragglers.filter(is_due) else { return };
         let due = self.running.filter(|lane| self.age(lane) == stragglers.kept_at);
         if let Some(early) = self.early.as_mut().filter(|_| due.any()) {
             early.combine(&self.ring[self.time as usize % RING], &self.layout.open, |early, now| {

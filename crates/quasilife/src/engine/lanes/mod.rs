@@ -62,8 +62,8 @@ pub(crate) struct CommonPeriods {
     pub four: bool,
     /// Periods 3, 6 and 12. If they are common, a mark is made in every epoch.
     pub twelve: bool,
-    /// Any others. If they are common, stragglers leave.
-    pub others: Option<Stragglers>,
+    /// If any others are common, stragglers leave, at these ages.
+    pub stragglers: Option<Stragglers>,
 }
 
 /// Two ages in generations.
@@ -76,10 +76,16 @@ pub(crate) struct Stragglers {
 }
 
 impl Stragglers {
+    /// One soup in so many may settle before its state is kept, and one in so many after it would leave.
+    const EARLY_ONE_IN: usize = 50;
+    const LATE_ONE_IN: usize = 1000;
+    /// Up to this age, a soup would leave as a straggler no later than a mark would show its period.
+    const YOUNG: u64 = 7 * EPOCH;
+
     fn among(mut lifetimes: Vec<u64>) -> Option<Stragglers> {
         let count = lifetimes.len();
-        let short = *lifetimes.select_nth_unstable(count / 50).1;
-        let long = *lifetimes.select_nth_unstable(count - 1 - count / 1000).1;
+        let short = *lifetimes.select_nth_unstable(count / Self::EARLY_ONE_IN).1;
+        let long = *lifetimes.select_nth_unstable(count - 1 - count / Self::LATE_ONE_IN).1;
         let kept_at = short.saturating_sub(1);
         // A soup is seen to have settled when it has been round the ring.
         let leave_at = long.checked_add(4)?.next_multiple_of(EPOCH);
@@ -92,11 +98,11 @@ impl CommonPeriods {
     const ONE_IN: usize = 200;
 
     /// For when nothing is known.
-    pub const ALL: CommonPeriods = CommonPeriods { four: true, twelve: true, others: None };
+    pub const ALL: CommonPeriods = CommonPeriods { four: true, twelve: true, stragglers: None };
 
     /// Whether every soup leaves within a few epochs, as a straggler if not before.
     fn has_young_stragglers(self) -> bool {
-        self.others.is_some_and(|stragglers| stragglers.leave_at <= 7 * EPOCH)
+        self.stragglers.is_some_and(|stragglers| stragglers.leave_at <= Stragglers::YOUNG)
     }
 
     /// From the periods and lifetimes of earlier soups. One that did not settle has the period 1 and the longest lifetime.
@@ -108,7 +114,7 @@ impl CommonPeriods {
         CommonPeriods {
             four: is_common(|period| period == 4),
             twelve: is_common(|period| matches!(period, 3 | 6 | 12)),
-            others: if is_common(|period| 12 % period != 0) { Stragglers::among(lifetimes()) } else { None },
+            stragglers: if is_common(|period| 12 % period != 0) { Stragglers::among(lifetimes()) } else { None },
         }
     }
 }

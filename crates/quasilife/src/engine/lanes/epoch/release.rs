@@ -39,7 +39,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
         for which in 0..self.marks.len() {
             self.release_marked(which);
         }
-        if let Some(Stragglers { kept_at, leave_at }) = self.setup.common.others {
+        if let Some(Stragglers { kept_at, leave_at }) = self.setup.common.stragglers {
             let stragglers = self.running.filter(|lane| self.age(lane) == leave_at);
             self.release_from(stragglers, leave_at - kept_at, |engine| engine.early.as_ref().expect("they are kept"));
         }
