@@ -7,6 +7,8 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use sha2::{Digest, Sha256};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use super::description::Description;
 use super::{Mesh, Periodic, Tiling, TilingKind, rows};
@@ -114,7 +116,8 @@ impl OwnTiling {
 
 /// A user's name for a tiling as one that is safe in an id, a command or a spreadsheet, and is not that of a built-in one.
 fn plain_name(given: &str) -> String {
-    let words = given.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let unaccented: String = given.nfd().filter(|&letter| !is_combining_mark(letter)).collect();
+    let words = unaccented.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let mut name = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
     name.truncate(MAX_NAME_LENGTH);
     let name = name.trim_end_matches('-');

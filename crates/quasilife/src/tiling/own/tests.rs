@@ -165,9 +165,14 @@ fn polygons_may_lie_periods_apart_and_the_periods_may_be_skew() {
 #[test]
 fn a_name_is_made_safe_and_only_the_geometry_is_in_the_digest() {
     let named = |name: &str| Tiling::from_definition(name, &bricks().definition().unwrap()).unwrap();
-    for (given, name) in
-        [("My Wall_no. 2", "my-wall-no-2"), ("=<b>$(x)", "b-x"), ("Hat", "own-hat"), ("壁", "periodic")]
-    {
+    for (given, name) in [
+        ("My Wall_no. 2", "my-wall-no-2"),
+        ("=<b>$(x)", "b-x"),
+        ("Hat", "own-hat"),
+        ("壁", "periodic"),
+        ("Pav\u{e9}s", "paves"),
+        ("Pave\u{301}s", "paves"),
+    ] {
         assert_eq!(named(given).word(), format!("{name}-64fd274bd299"));
         assert_eq!(
             Tiling::from_word_and_definition(&named(given).word(), &bricks().definition().unwrap()).unwrap(),
