@@ -102,7 +102,7 @@ impl PatchGeometry {
             coronas: Vec::new(),
             corona_width: if most_neighbours <= NARROW_CORONA { NARROW_CORONA } else { MAX_CORONA },
             corona_shapes: Vec::new(),
-            edges: EdgeDetector::new(&soup_site.world),
+            edges: EdgeDetector::new(&soup_site.world, &soup_site.setting.rule),
             origin: soup_site.site.point(),
         }
     }

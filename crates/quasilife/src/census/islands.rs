@@ -105,7 +105,7 @@ fn filled_up<const SIZE: usize>(numbers: &[u32], length: usize) -> ShortKey<SIZE
 pub(super) struct DeadNeighbours(Vec<[u8; 4]>);
 
 impl DeadNeighbours {
-    /// Whether an island by itself would bring no other tile alive.
+    /// Whether an island by itself would bring no other tile alive. The rule must not count dead neighbours.
     pub fn stay_dead(&mut self, patch: &Patch, rule: &Rule, island: &[(Index, Phases)]) -> bool {
         let counts = &mut self.0;
         counts.resize(counts.len().max(patch.len()), [0; 4]);
@@ -120,7 +120,8 @@ impl DeadNeighbours {
         for &neighbour in island.iter().flat_map(|&(tile, _)| patch.neighbours(tile)) {
             std::mem::take(&mut counts[neighbour]).into_iter().for_each(|count| met |= 1 << count);
         }
-        (0..=MAX_CORONA as u64).all(|count| met >> count & 1 == 0 || rule.next(0, count * rule.weight(1)) == 0)
+        let stays_dead = |count: u64| rule.next(0, count * rule.weight(1), MAX_CORONA) == 0;
+        (0..=MAX_CORONA as u64).all(|count| met >> count & 1 == 0 || stays_dead(count))
     }
 }
 

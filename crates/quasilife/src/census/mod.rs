@@ -89,13 +89,14 @@ impl Census {
     pub fn count(&mut self, ash: &Ash, place: &mut AshPlace, soup: ExampleSoup, options: &RunOptions) -> Result<()> {
         let earlier = self.found.len();
         let Setting { tiling, rule, .. } = &place.site.setting;
-        let has_coronas = tiling.geometry().max_neighbours() <= MAX_CORONA;
+        // An island's key does not say how many neighbours the dead tiles beside it have.
+        let has_island_keys = tiling.geometry().max_neighbours() <= MAX_CORONA && !rule.counts_dead();
         match ash {
             Ash::Tiles { tiles, changing_count } => {
                 let mut cycle = take(&mut self.cycle);
                 cycle.trace_changing(place.patch, rule, tiles, *changing_count)?;
                 // Any other engine is for checking, so its ash is separated in full.
-                if has_coronas && rule.states() == 2 && options.engine == Engine::Auto {
+                if has_island_keys && rule.states() == 2 && options.engine == Engine::Auto {
                     self.count_any_period(&mut cycle, place);
                 } else {
                     self.count_cycle(&cycle, place);
@@ -104,7 +105,7 @@ impl Census {
             }
             Ash::FourPhases { cycles, places } => {
                 let tiles = &cycles[places.clone()];
-                if has_coronas && tiles.iter().all(|(_, phases)| phases.has_two_states()) {
+                if has_island_keys && tiles.iter().all(|(_, phases)| phases.has_two_states()) {
                     self.count_four_phases(tiles, place);
                 } else {
                     let mut cycle = take(&mut self.cycle);

@@ -34,7 +34,12 @@ impl Stepper for Reference {
         }
         let outcome = |(tile, tally)| {
             let from = self.states.get(&tile).copied().unwrap_or(0);
-            Change { tile, from, to: self.rule.next(from, tally) }
+            let mut neighbours = 0;
+            if self.rule.counts_dead() {
+                patch.complete(tile);
+                neighbours = patch.neighbours(tile).len();
+            }
+            Change { tile, from, to: self.rule.next(from, tally, neighbours) }
         };
         self.changes = tallies.into_iter().map(outcome).collect();
         self.states = self.changes.iter().filter(|next| next.to != 0).map(|next| (next.tile, next.to)).collect();

@@ -37,6 +37,69 @@ fn the_sparse_engine_agrees_with_the_reference_tile_for_tile() {
     }
 }
 
+/// A tile's next state, from its own and from how many of its neighbours are in each state.
+type PlainRule = fn(u8, [usize; 4]) -> u8;
+
+/// Tables with `n0`, and what they mean. The first three are Edmond's (arXiv:2609.22579).
+const WITH_N0: [(&str, PlainRule); 5] = [
+    ("0 n2>=2 -> 0; * n1>=3 -> 3; 2 n1>=1 n0>=1 -> 1; 1 n2>=1 -> 3; 0 n1>=1 -> 2", |state, n| match state {
+        0 if n[2] >= 2 => 0,
+        _ if n[1] >= 3 => 3,
+        2 if n[1] >= 1 && n[0] >= 1 => 1,
+        1 if n[2] >= 1 => 3,
+        0 if n[1] >= 1 => 2,
+        _ => 0,
+    }),
+    ("0 n1>=2 n0>=1 -> 0; 0 n0>=2 n3>=1 -> 1; 1 n3>=1 -> 3", |state, n| match state {
+        0 if n[1] >= 2 && n[0] >= 1 => 0,
+        0 if n[0] >= 2 && n[3] >= 1 => 1,
+        1 if n[3] >= 1 => 3,
+        _ => 0,
+    }),
+    ("0 n0>=3 n1>=1 -> 3; 3 n3>=3 -> 0; 3 n1>=1 -> 1", |state, n| match state {
+        0 if n[0] >= 3 && n[1] >= 1 => 3,
+        3 if n[3] < 3 && n[1] >= 1 => 1,
+        _ => 0,
+    }),
+    ("0 n1>=1 n0+n2=5 -> 1; 1 n0<4 -> 1; 1 -> 2", |state, n| match state {
+        0 if n[1] >= 1 && n[0] + n[2] == 5 => 1,
+        1 if n[0] < 4 => 1,
+        1 => 2,
+        _ => 0,
+    }),
+    ("1 n0>=3 n0<=6 -> 1", |state, n| u8::from(state == 1 && (3..=6).contains(&n[0]))),
+];
+
+fn plain_step(world: &World, rule: PlainRule, states: &BTreeMap<Address, u8>) -> BTreeMap<Address, u8> {
+    let mut tiles: Vec<_> = states.keys().copied().collect();
+    tiles.extend(world.neighbours(&tiles).unwrap().concat());
+    let state = |tile: &Address| states.get(tile).copied().unwrap_or(0);
+    let next = |(tile, neighbours): (&Address, Vec<Address>)| {
+        let counts = [0, 1, 2, 3].map(|counted| neighbours.iter().filter(|other| state(other) == counted).count());
+        (*tile, rule(state(tile), counts))
+    };
+    tiles.iter().zip(world.neighbours(&tiles).unwrap()).map(next).filter(|&(_, state)| state != 0).collect()
+}
+
+#[test]
+fn n0_is_the_number_of_dead_neighbours_that_a_tile_has_in_its_world() {
+    let world = |name: &str| World::new(name.parse().unwrap());
+    let bounded = world("kite-dart").with_boundary("region:160@1e15,7".parse().unwrap()).unwrap();
+    let by_edges = world("cairo").with_neighbourhood(Neighbourhood::Edge);
+    for world in [world("hat"), world("spectre"), world("rhomb"), world("square"), bounded, by_edges] {
+        for (table, plain) in WITH_N0 {
+            let pattern = scattered(world.clone(), &Rule::from_table(&table.replace(';', "\n")).unwrap().word());
+            let mut expected = pattern.tiles().unwrap().collect();
+            for generation in 1..=6 {
+                expected = plain_step(&world, plain, &expected);
+                for engine in [Engine::Auto, Engine::Reference] {
+                    assert_eq!(after(&pattern, &generation.to_string(), engine), expected, "{world:?} {table}");
+                }
+            }
+        }
+    }
+}
+
 #[test]
 fn a_glider_moves_one_cell_in_four_generations_while_its_patch_is_let_go() {
     let glider = cells(World::new(Tiling::square()), &GLIDER);

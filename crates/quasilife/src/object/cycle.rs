@@ -94,7 +94,9 @@ impl Cycle {
                 weights.clear();
                 weights.extend(phases[now..].iter().map(|&state| rule.weight(state)));
                 links.iter().for_each(|&(tile, neighbour)| tallies[tile as usize] += weights[neighbour as usize]);
-                (0..size).for_each(|tile| phases.push(rule.next(phases[now + tile], tallies[tile])));
+                for (place, &tile) in island.iter().enumerate() {
+                    phases.push(rule.next(phases[now + place], tallies[place], patch.neighbours(tile).len()));
+                }
             }
             for (place, &tile) in island.iter().enumerate() {
                 if phases.len() == 2 * size {

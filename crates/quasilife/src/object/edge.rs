@@ -3,21 +3,29 @@
 
 use super::Cycle;
 use crate::tiling::{Index, Patch};
-use crate::{Address, Boundary, World};
+use crate::{Address, Boundary, Rule, World};
 
 /// Tells which tiles of a world lie at its edge.
 pub(crate) struct EdgeDetector {
     /// The same tiling with no boundary.
     open: Patch,
+    /// Whether the rule counts dead neighbours. Then a tile also feels the boundary through the dead tiles beside it.
+    counts_dead: bool,
 }
 
 impl EdgeDetector {
-    pub fn new(world: &World) -> EdgeDetector {
-        EdgeDetector { open: Patch::new(&World::new(world.tiling().clone()).with_neighbourhood(world.neighbourhood())) }
+    pub fn new(world: &World, rule: &Rule) -> EdgeDetector {
+        let open = Patch::new(&World::new(world.tiling().clone()).with_neighbourhood(world.neighbourhood()));
+        EdgeDetector { open, counts_dead: rule.counts_dead() }
     }
 
-    /// Whether a complete tile of a patch lacks some of its neighbours.
+    /// Whether a complete tile of a patch is at the edge. If the rule counts dead neighbours, those must be complete too.
     pub fn touches(&mut self, patch: &Patch, tile: Index) -> bool {
+        self.lacks_neighbours(patch, tile)
+            || (self.counts_dead && patch.neighbours(tile).iter().any(|&next| self.lacks_neighbours(patch, next)))
+    }
+
+    fn lacks_neighbours(&mut self, patch: &Patch, tile: Index) -> bool {
         let (world, address) = (patch.world(), patch.address(tile));
         if world.tiling().geometry().mesh().is_some_and(|mesh| mesh.is_on_rim(address)) {
             return true;

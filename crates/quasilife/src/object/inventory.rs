@@ -92,7 +92,8 @@ fn of_cycle(
 ) -> Result<Inventory> {
     let (world, rule, interrupt) = (pattern.world(), pattern.rule(), &options.interrupt);
     tiles.sort_unstable_by_key(|&(tile, _)| patch.address(tile));
-    let (mut cycle, mut separator, mut edges) = (Cycle::default(), Separator::default(), EdgeDetector::new(world));
+    let (mut cycle, mut separator, mut edges) =
+        (Cycle::default(), Separator::default(), EdgeDetector::new(world, rule));
     cycle.trace(&patch, rule, &tiles)?;
 
     let (mut finds, mut at_edge) = (BTreeMap::new(), 0);

@@ -31,12 +31,12 @@ impl Mark {
 
 const NO_ISLAND: u32 = u32::MAX;
 
-/// Whether the members in some pairs would bring alive a tile that has no other live neighbours.
+/// Whether the members in some pairs would bring alive a tile that has so many neighbours, and no other live ones.
 #[inline]
-fn bring_alive<T>(rule: &Rule, cycle: &Cycle, pairs: &[(T, u32)]) -> bool {
+fn bring_alive<T>(rule: &Rule, cycle: &Cycle, pairs: &[(T, u32)], neighbours: usize) -> bool {
     let members = || pairs.iter().map(|&(_, member)| member);
     let tally = |phase| members().map(|member| rule.weight(cycle.state(member, phase))).sum();
-    (0..cycle.period(members())).any(|phase| rule.next(0, tally(phase)) != 0)
+    (0..cycle.period(members())).any(|phase| rule.next(0, tally(phase), neighbours) != 0)
 }
 
 /// Working memory, kept from one cycle to the next.
@@ -51,10 +51,15 @@ pub(crate) struct Separator {
 }
 
 impl Separator {
-    /// The members of each object.
+    /// The members of each object. If the rule counts dead neighbours, it leaves every tile beside a member complete.
     pub fn objects(&mut self, patch: &mut Patch, rule: &Rule, cycle: &Cycle) -> impl Iterator<Item = &[u32]> + use<'_> {
         self.find_islands(patch, cycle);
         self.contested.iter().for_each(|&tile| patch.complete(tile));
+        if rule.counts_dead() {
+            for member in 0..cycle.len() as u32 {
+                patch.rings_round(cycle.tile(member), 2);
+            }
+        }
         self.marks.resize(self.marks.len().max(patch.len()), Mark::UNSEEN);
         while self.join_groups(patch, rule, cycle) {}
         for tile in (0..cycle.len() as u32).map(|member| cycle.tile(member)) {
@@ -104,10 +109,11 @@ impl Separator {
     fn join_groups(&mut self, patch: &Patch, rule: &Rule, cycle: &Cycle) -> bool {
         let mut joins = Vec::new();
         for &tile in &self.contested {
-            let members = patch.neighbours(tile).iter().filter_map(|&neighbour| self.marks[neighbour].member());
+            let neighbours = patch.neighbours(tile);
+            let members = neighbours.iter().filter_map(|&neighbour| self.marks[neighbour].member());
             let mut beside: SmallVec<[_; 12]> = members.map(|member| (self.groups[member as usize], member)).collect();
             beside.sort_unstable();
-            if beside.chunk_by(|a, b| a.0 == b.0).any(|group| bring_alive(rule, cycle, group)) {
+            if beside.chunk_by(|a, b| a.0 == b.0).any(|group| bring_alive(rule, cycle, group, neighbours.len())) {
                 joins.extend(beside.iter().map(|&(group, _)| (beside[0].0, group)));
             }
         }

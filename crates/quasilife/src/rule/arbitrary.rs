@@ -6,7 +6,7 @@ use proptest::sample::select;
 
 use super::{LifeLike, Rule, RuleKind};
 
-/// A Life-like rule, a Generations rule or a table, with counts up to `most`.
+/// A Life-like rule, a Generations rule or a table, with counts up to `most`. It counts only live neighbours.
 pub(crate) fn any_rule(most: u32) -> impl Strategy<Value = Rule> {
     prop_oneof![life_like_rule(most), generations_rule(most), table_rule(most)]
 }
@@ -26,9 +26,19 @@ pub(crate) fn generations_rule(most: u32) -> impl Strategy<Value = Rule> {
 }
 
 pub(crate) fn table_rule(most: u32) -> impl Strategy<Value = Rule> {
+    table_counting_from(1, most)
+}
+
+/// A table that has `n0`.
+pub(crate) fn dead_counting_rule(most: u32) -> impl Strategy<Value = Rule> {
+    table_counting_from(0, most).prop_filter("it must have n0", Rule::counts_dead)
+}
+
+/// A table whose sums are of the states from `lowest` up.
+fn table_counting_from(lowest: u32, most: u32) -> impl Strategy<Value = Rule> {
     let table = move |states: u32| {
-        let sum = (1..1u32 << (states - 1)).prop_map(move |set| {
-            let counted = (1..states).filter(|state| set >> (state - 1) & 1 == 1);
+        let sum = (1..1u32 << (states - lowest)).prop_map(move |set| {
+            let counted = (lowest..states).filter(|state| set >> (state - lowest) & 1 == 1);
             counted.map(|state| format!("n{state}")).collect::<Vec<_>>().join("+")
         });
         let condition = (sum, select(&["=", "!=", "<", "<=", ">", ">="][..]), prop_oneof![0..4u32, 0..=most])

@@ -52,8 +52,12 @@ pub(crate) struct Circuit {
 }
 
 impl Circuit {
-    /// For tiles with no more than so many neighbours, which must fit [`DIGITS`]. None if it would be too large.
+    /// For tiles with no more than so many neighbours, which must fit [`DIGITS`]. None if it would be too large, or if the rule
+    /// counts dead neighbours: no wire says how many neighbours a tile has.
     pub fn new(rule: &Rule, max_neighbours: usize) -> Option<Circuit> {
+        if rule.counts_dead() {
+            return None;
+        }
         let codes = codes(rule);
         let every_bit = codes.iter().fold(0, |bits, code| bits | code);
         let mut circuit = Circuit {
@@ -213,9 +217,9 @@ mod tests {
             for some in (0..=neighbours.len()).map(|count| &neighbours[..count]) {
                 let tally = some.iter().map(|&state| rule.weight(state)).sum();
                 for state in (0..rule.states()).map(|state| state as u8) {
-                    prop_assert_eq!(next(&circuit, state, some), rule.next(state, tally));
+                    prop_assert_eq!(next(&circuit, state, some), rule.next(state, tally, some.len()));
                 }
-                prop_assert!(some.len() >= circuit.least_for_birth.into() || rule.next(0, tally) == 0);
+                prop_assert!(some.len() >= circuit.least_for_birth.into() || rule.next(0, tally, some.len()) == 0);
             }
         }
     }

@@ -1,7 +1,8 @@
 //! Rules: reading, printing and evaluating them.
 //!
 //! Every rule is a function of a tile's state and of one number, its *tally*: the sum of the weights of its neighbours'
-//! states. State 0 is dead, weighs nothing and stays dead at a tally of 0, so empty space needs no work.
+//! states. State 0 is dead, weighs nothing and stays dead at a tally of 0, so empty space needs no work. A table that
+//! counts dead neighbours also needs to know how many neighbours the tile has.
 
 #[cfg(test)]
 mod arbitrary;
@@ -17,7 +18,7 @@ use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
 #[cfg(test)]
-pub(crate) use arbitrary::{any_rule, generations_rule, life_like_rule, table_rule};
+pub(crate) use arbitrary::{any_rule, dead_counting_rule, generations_rule, life_like_rule, table_rule};
 use circuit::Transition;
 pub(crate) use life_like::LifeLike;
 pub(crate) use names::{is_spelled_rule, well_known_word};
@@ -177,15 +178,21 @@ impl Rule {
         }
     }
 
-    /// A tile's next state.
+    /// Whether it has `n0`. Then what a dead tile beside a live one becomes depends on how many neighbours it has.
     #[inline]
-    pub(crate) fn next(&self, state: u8, tally: u64) -> u8 {
+    pub(crate) fn counts_dead(&self) -> bool {
+        matches!(&self.0, RuleKind::Table(table) if table.counts_dead())
+    }
+
+    /// A tile's next state. Its number of neighbours matters only if the rule [counts dead ones](Self::counts_dead).
+    #[inline]
+    pub(crate) fn next(&self, state: u8, tally: u64, neighbours: usize) -> u8 {
         match &self.0 {
             RuleKind::LifeLike(rule) => u8::from(rule.lives(state == 1, tally as u32)),
             RuleKind::Generations(rule, _) if state < 2 && rule.lives(state == 1, tally as u32) => 1,
             RuleKind::Generations(_, last) if state == 0 || state == *last => 0,
             RuleKind::Generations(..) => state + 1,
-            RuleKind::Table(table) => table.next(state, tally),
+            RuleKind::Table(table) => table.next(state, tally, neighbours),
         }
     }
 
@@ -318,8 +325,8 @@ mod tests {
     fn a_count_above_nine_stands_in_brackets() {
         let bracketed: Rule = "B3/S23(10)".parse().unwrap();
         let plain: Rule = "B3/S2310".parse().unwrap();
-        assert_eq!([0, 1, 2, 10].map(|tally| bracketed.next(1, tally)), [0, 0, 1, 1]);
-        assert_eq!([0, 1, 2, 10].map(|tally| plain.next(1, tally)), [1, 1, 1, 0]);
+        assert_eq!([0, 1, 2, 10].map(|tally| bracketed.next(1, tally, 12)), [0, 0, 1, 1]);
+        assert_eq!([0, 1, 2, 10].map(|tally| plain.next(1, tally, 12)), [1, 1, 1, 0]);
     }
 
     #[test]
@@ -349,9 +356,9 @@ mod tests {
     fn under_generations_only_state_one_counts_and_the_rest_age() {
         let rule: Rule = "B2/S3/C4".parse().unwrap();
         assert_eq!([0, 1, 2, 3].map(|state| rule.weight(state)), [0, 1, 0, 0]);
-        assert_eq!([0, 1, 2, 3].map(|state| rule.next(state, 2)), [1, 2, 3, 0]);
-        assert_eq!([0, 1, 2, 3].map(|state| rule.next(state, 3)), [0, 1, 3, 0]);
-        assert_eq!([254, 255].map(|state| "/2/256".parse::<Rule>().unwrap().next(state, 2)), [255, 0]);
+        assert_eq!([0, 1, 2, 3].map(|state| rule.next(state, 2, 8)), [1, 2, 3, 0]);
+        assert_eq!([0, 1, 2, 3].map(|state| rule.next(state, 3, 8)), [0, 1, 3, 0]);
+        assert_eq!([254, 255].map(|state| "/2/256".parse::<Rule>().unwrap().next(state, 2, 8)), [255, 0]);
     }
 
     #[test]

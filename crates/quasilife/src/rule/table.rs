@@ -2,6 +2,9 @@
 //!
 //! A row such as `0 n1>=1 n2+n3=2 -> 3` is a state, some conditions and the next state. Each different sum of states that
 //! the table counts is a *counter*, and has six bits of the tally. A table's word is its rows with letters for signs.
+//!
+//! Dead neighbours add nothing to a tally. So for a sum that includes `n0`, the tally holds the neighbours that are *not* in
+//! the sum, and those are taken from the number of neighbours when the table is evaluated.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -38,9 +41,11 @@ pub(super) struct RuleTable {
     counters: Vec<BTreeSet<u8>>,
     /// For each state.
     weights: Vec<u64>,
+    /// A 1 in the place of each counter that includes the dead state.
+    dead_counters: u64,
     /// For each state, the rows that can match it.
     candidates: Vec<Vec<u16>>,
-    /// What it means, if it has two states and looks at neighbours.
+    /// What it means, if it has two states and looks only at live neighbours.
     life_like: Option<LifeLike>,
 }
 
@@ -67,8 +72,9 @@ impl Condition {
 }
 
 impl TableRow {
-    fn admits(&self, tally: u64) -> bool {
-        let count = |counter: usize| (tally >> (COUNTER_BITS * counter)) as usize & MAX_NEIGHBOURS;
+    /// `counts` has each counter's count in that counter's six bits.
+    fn admits(&self, counts: u64) -> bool {
+        let count = |counter: usize| (counts >> (COUNTER_BITS * counter)) as usize & MAX_NEIGHBOURS;
         self.conditions.iter().all(|condition| condition.admits(count(condition.counter)))
     }
 }
@@ -76,6 +82,11 @@ impl TableRow {
 /// A bit for each count of neighbours that passes a test.
 fn counts_where(passes: impl Fn(usize) -> bool) -> u64 {
     (0..=MAX_NEIGHBOURS).filter(|&count| passes(count)).map(|count| 1 << count).sum()
+}
+
+/// A 1 in the place of each counter that passes a test.
+fn counters_where(counters: &[BTreeSet<u8>], passes: impl Fn(&BTreeSet<u8>) -> bool) -> u64 {
+    (0..counters.len()).filter(|&counter| passes(&counters[counter])).map(|counter| 1 << (COUNTER_BITS * counter)).sum()
 }
 
 impl RuleTable {
@@ -88,11 +99,17 @@ impl RuleTable {
         self.weights[usize::from(state)]
     }
 
-    pub fn next(&self, state: u8, tally: u64) -> u8 {
-        match self.life_like {
-            Some(rule) => u8::from(rule.lives(state == 1, tally as u32)),
-            None => self.rows_for(state).find(|row| row.admits(tally)).map_or(0, |row| row.next),
+    pub fn counts_dead(&self) -> bool {
+        self.dead_counters != 0
+    }
+
+    pub fn next(&self, state: u8, tally: u64, neighbours: usize) -> u8 {
+        if let Some(rule) = self.life_like {
+            return u8::from(rule.lives(state == 1, tally as u32));
         }
+        let left_out = tally & (self.dead_counters * MAX_NEIGHBOURS as u64);
+        let counts = (tally - left_out) + (self.dead_counters * neighbours as u64 - left_out);
+        self.rows_for(state).find(|row| row.admits(counts)).map_or(0, |row| row.next)
     }
 
     fn rows_for(&self, state: u8) -> impl Iterator<Item = &TableRow> {
@@ -158,18 +175,17 @@ impl RuleTable {
             return Err(invalid!("the table has no rows, such as 0 n1=3 -> 1"));
         }
         let states = || (0..declared.unwrap_or(usize::from(highest.max(1)) + 1)).map(|state| state as u8);
-        let weight = |state| {
-            let counting = counters.iter().enumerate().filter(|(_, counted)| counted.contains(&state));
-            counting.map(|(counter, _)| 1 << (COUNTER_BITS * counter)).sum()
-        };
+        let weight = |state| counters_where(&counters, |counted| counted.contains(&state) != counted.contains(&0));
+        let dead_counters = counters_where(&counters, |counted| counted.contains(&0));
         let candidates = |state| {
             let fitting = rows.iter().zip(0..).filter(|(row, _)| row.state.is_none_or(|own| own == state));
             fitting.map(|(_, place)| place).collect()
         };
         let (weights, candidates) = (states().map(weight).collect(), states().map(candidates).collect());
-        let mut table = RuleTable { rows, counters, weights, candidates, life_like: None };
-        if table.states() == 2 && table.counters() == 1 {
-            let [birth, survival] = [0, 1].map(|state| counts_where(|count| table.next(state, count as u64) == 1));
+        let mut table = RuleTable { rows, counters, weights, dead_counters, candidates, life_like: None };
+        if table.states() == 2 && table.counters() == 1 && !table.counts_dead() {
+            let lives = |state| counts_where(|count| table.next(state, count as u64, MAX_NEIGHBOURS) == 1);
+            let [birth, survival] = [0, 1].map(lives);
             table.life_like = Some(LifeLike { birth, survival });
         }
         Ok(table)
@@ -213,8 +229,8 @@ struct TableReader {
     counters: Vec<BTreeSet<u8>>,
     declared: Option<usize>,
     highest: u8,
-    /// Whether a row has already said what becomes of empty space.
-    space_is_decided: bool,
+    /// Bit n says whether a row has already said what becomes of a dead tile with n neighbours, all dead.
+    space_is_decided: u64,
 }
 
 impl TableReader {
@@ -225,9 +241,12 @@ impl TableReader {
             self.declared = Some(line.number("a number of states", 2..=MAX_STATES)?);
         } else {
             let row = self.row(line)?;
-            if !self.space_is_decided && row.state.unwrap_or(0) == 0 && row.admits(0) {
-                self.space_is_decided = true;
-                if row.next != 0 {
+            if row.state.unwrap_or(0) == 0 {
+                let dead_counters = counters_where(&self.counters, |counted| counted.contains(&0));
+                let matches = counts_where(|neighbours| row.admits(dead_counters * neighbours as u64));
+                let decides = matches & !self.space_is_decided != 0;
+                self.space_is_decided |= matches;
+                if decides && row.next != 0 {
                     *line = start;
                     return Err(invalid!("by this row empty space comes alive, so the whole plane would fill at once"));
                 }
@@ -241,12 +260,12 @@ impl TableReader {
         if self.rows.len() == MAX_ROWS {
             return Err(invalid!("a table has at most {MAX_ROWS} rows"));
         }
-        let state = if line.takes(ANY) { None } else { Some(self.state(line, "a state", 0)?) };
+        let state = if line.takes(ANY) { None } else { Some(self.state(line, "a state")?) };
         let mut conditions = Vec::new();
         loop {
             while line.takes(AND) {}
             if line.takes(ARROW) {
-                return Ok(TableRow { state, conditions, next: self.state(line, "the next state", 0)? });
+                return Ok(TableRow { state, conditions, next: self.state(line, "the next state")? });
             }
             if conditions.len() == MAX_CONDITIONS {
                 return Err(invalid!("a row has at most {MAX_CONDITIONS} conditions"));
@@ -255,8 +274,8 @@ impl TableReader {
         }
     }
 
-    fn state(&mut self, line: &mut TableLine, what: &str, least: usize) -> Result<u8> {
-        let state = line.number(what, least..=self.declared.unwrap_or(MAX_STATES) - 1)? as u8;
+    fn state(&mut self, line: &mut TableLine, what: &str) -> Result<u8> {
+        let state = line.number(what, 0..=self.declared.unwrap_or(MAX_STATES) - 1)? as u8;
         self.highest = self.highest.max(state);
         Ok(state)
     }
@@ -266,11 +285,11 @@ impl TableReader {
         if !line.takes(&["n"]) {
             return Err(line.expected("-> or a condition such as n1>=2"));
         }
-        let mut counted = BTreeSet::from([self.state(line, "a counted state", 1)?]);
+        let mut counted = BTreeSet::from([self.state(line, "a counted state")?]);
         while line.takes(PLUS) {
             line.takes(&["n"]);
             let before = *line;
-            if !counted.insert(self.state(line, "a counted state", 1)?) {
+            if !counted.insert(self.state(line, "a counted state")?) {
                 *line = before;
                 return Err(invalid!("this state is already in the sum"));
             }
@@ -292,9 +311,11 @@ impl TableReader {
 #[cfg(test)]
 mod tests {
     use crate::Rule;
+    use crate::tiling::MAX_NEIGHBOURS;
 
     fn next(rule: &Rule, state: u8, counts: &[u64]) -> u8 {
-        rule.next(state, counts.iter().zip(1..).map(|(count, state)| count * rule.weight(state)).sum())
+        let tally = counts.iter().zip(1..).map(|(count, state)| count * rule.weight(state)).sum();
+        rule.next(state, tally, MAX_NEIGHBOURS)
     }
 
     #[test]
@@ -315,7 +336,7 @@ mod tests {
         ] {
             let table = Rule::from_table(text).unwrap();
             for (state, count) in (0..128).map(|both| (both as u8 & 1, both >> 1)) {
-                assert_eq!(next(&table, state, &[count]), Rule::default().next(state, count), "{text}");
+                assert_eq!(next(&table, state, &[count]), next(&Rule::default(), state, &[count]), "{text}");
             }
         }
     }
@@ -327,13 +348,28 @@ mod tests {
     }
 
     #[test]
+    fn a_sum_with_n0_counts_all_the_neighbours_that_are_in_no_other_state() {
+        let rule = Rule::from_table("1 n0=60 n2=2 n0+n2=62 -> 2\n1 n0+n1+n2=63 -> 1").unwrap();
+        assert_eq!([[1, 2], [2, 1], [63, 0], [0, 0]].map(|counts| next(&rule, 1, &counts)), [2, 1, 1, 1]);
+        assert_eq!(rule.word(), "t3.1n0eq60n2eq2n0p2eq62to2.1n0p1p2eq63to1");
+        assert_eq!(Rule::from_word(&rule.word()).unwrap(), rule);
+    }
+
+    #[test]
+    fn earlier_rows_can_keep_empty_space_dead_between_them() {
+        assert!(Rule::from_table("0 n0>=5 -> 0\n0 n0<5 n1=0 -> 0\n0 -> 1").is_ok());
+    }
+
+    #[test]
     fn a_bad_table_gets_the_place_and_the_cause() {
         let eleven_counters: String = (1..=11).map(|state| format!("1 n{state}>0 -> 1\n")).collect();
         for (text, message) in [
             ("1 -> 1\n0 n1<2 -> 1", "line 2, column 1: by this row empty space comes alive"),
             ("* -> 1", "empty space comes alive"),
             ("states 3\n\n1 n1>=1 -> 3", "line 3, column 12: found \"3\" where the next state from 0 to 2"),
-            ("1 n0=1 -> 1", "column 4: found \"0=1\" where a counted state"),
+            ("0 n0=63 -> 1", "line 1, column 1: by this row empty space comes alive"),
+            ("0 n0>=1 -> 0\n0 n1=0 -> 1", "line 2, column 1: by this row empty space comes alive"),
+            ("1 nx=1 -> 1", "column 4: found \"x=1\" where a counted state"),
             ("1 n1~2 -> 1", "column 5: found \"~2\" where one of"),
             ("1 n1≥64 -> 1", "column 6: found \"64\" where a count from 0 to 63"),
             ("1 n1+n1=2 -> 1", "already in the sum"),

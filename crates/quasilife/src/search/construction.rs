@@ -317,7 +317,7 @@ impl KnotSearch<'_> {
         let near: Vec<_> = tiles.iter().flat_map(|&tile| [tile].into_iter().chain(self.around(tile))).collect();
         near.into_iter().find(|tile| {
             let state = u8::from(self.live.contains(tile));
-            Rule::default().next(state, self.count(*tile)) != state
+            Rule::default().next(state, self.count(*tile), 0) != state
         })
     }
 

@@ -6,7 +6,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::rule::{generations_rule, life_like_rule, table_rule};
+use crate::rule::{dead_counting_rule, generations_rule, life_like_rule, table_rule};
 use crate::{
     Engine, Measures, Pattern, Rule, RunOptions, Setting, Soup, StartStates, Surroundings, Sweep, Tiling, VectorLevel,
 };
@@ -156,6 +156,11 @@ proptest! {
 
     #[test]
     fn lanes_agree_with_the_reference_on_random_tables(rule in table_rule(11), world in any_world()) {
+        check_rule(rule, world);
+    }
+
+    #[test]
+    fn studies_agree_with_the_reference_on_tables_with_n0(rule in dead_counting_rule(11), world in any_world()) {
         check_rule(rule, world);
     }
 }
@@ -409,6 +414,23 @@ fn every_object_of_a_census_runs_alone_as_it_does_in_the_ash() {
     for object in tally.objects() {
         let fate = object.pattern().unwrap().settle(crate::Limits::for_tiles(0), &by(Engine::Reference)).unwrap();
         assert_eq!(fate.measures.map(|alone| (alone.lifetime, alone.period)), Some((0, object.period())));
+    }
+}
+
+#[test]
+fn under_a_table_with_n0_every_object_of_a_census_runs_alone_on_the_open_plane() {
+    // Life, but a birth also needs six dead neighbours. So a boundary holds back births that the open plane would have.
+    for setting in [
+        "s1_rhomb_60_0.4_1_rt2.0n1eq3n0ge6to1.1n1ge2n1le3to1",
+        "s1_square_7x7_0.4_1_rt2.0n1eq3n0ge5to1.1n1ge2n1le3to1_b",
+    ] {
+        agreed(setting, 0..100, Engine::Reference);
+        let tally = outcomes(setting, 0..400, &RunOptions::default()).1;
+        assert!(tally.objects().count() > 1, "{setting}");
+        for object in tally.objects() {
+            let fate = object.pattern().unwrap().settle(crate::Limits::for_tiles(0), &by(Engine::Reference)).unwrap();
+            assert_eq!(fate.measures.map(|alone| (alone.lifetime, alone.period)), Some((0, object.period())));
+        }
     }
 }
 
