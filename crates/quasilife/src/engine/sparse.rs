@@ -69,13 +69,13 @@ impl Sparse {
     }
 
     /// Empties the queue into `self.changes`.
-    fn decide(&mut self, mut next: impl FnMut(Index, u8, u64) -> u8) {
+    fn decide(&mut self, mut next: impl FnMut(&Rule, Index, u8, u64) -> u8) {
         self.changes.resize(self.queued, Change { tile: Index(0), from: 0, to: 0 });
         let mut changed = 0;
         for &tile in &self.queue[..self.queued] {
             let record = &mut self.records[tile];
             record.queued = false;
-            let to = next(tile, record.state, record.tally);
+            let to = next(&self.rule, tile, record.state, record.tally);
             self.changes[changed] = Change { tile, from: record.state, to };
             changed += usize::from(to != record.state);
         }
@@ -96,18 +96,12 @@ impl Stepper for Sparse {
 
     fn step(&mut self, patch: &mut Patch) {
         match self.rule.as_life_like() {
-            Some(rule) => self.decide(|_, state, tally| u8::from(rule.lives(state == 1, tally as u32))),
-            None if self.rule.counts_dead() => {
-                let rule = self.rule.clone();
-                self.decide(|tile, state, tally| {
-                    patch.complete(tile);
-                    rule.next(state, tally, patch.neighbours(tile).len())
-                });
-            }
-            None => {
-                let rule = self.rule.clone();
-                self.decide(|_, state, tally| rule.next(state, tally, 0));
-            }
+            Some(rule) => self.decide(|_, _, state, tally| u8::from(rule.lives(state == 1, tally as u32))),
+            None if self.rule.counts_dead() => self.decide(|rule, tile, state, tally| {
+                patch.complete(tile);
+                rule.next(state, tally, patch.neighbours(tile).len())
+            }),
+            None => self.decide(|rule, _, state, tally| rule.next(state, tally, 0)),
         }
         self.apply(patch);
     }

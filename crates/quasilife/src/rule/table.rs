@@ -43,8 +43,8 @@ pub(super) struct RuleTable {
     weights: Vec<u64>,
     /// A 1 in the place of each counter that includes the dead state.
     dead_counters: u64,
-    /// For each state, the rows that can match it.
-    candidates: Vec<Vec<u16>>,
+    /// The rows again, 64 to a block.
+    blocks: Vec<RowBlock>,
     /// What it means, if it has two states and looks only at live neighbours.
     life_like: Option<LifeLike>,
 }
@@ -55,6 +55,43 @@ struct TableRow {
     state: Option<u8>,
     conditions: Vec<Condition>,
     next: u8,
+}
+
+/// Up to 64 rows, with a bit for each, so that all are tried at once.
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct RowBlock {
+    /// For each state, the rows that are for it.
+    by_state: Vec<u64>,
+    /// For each counter and each count, the rows that admit it.
+    by_count: Vec<[u64; MAX_NEIGHBOURS + 1]>,
+    /// For each row, its next state.
+    next: Vec<u8>,
+}
+
+impl RowBlock {
+    fn new(rows: &[TableRow], states: usize, counters: usize) -> RowBlock {
+        let rows_for = |state| (0..rows.len()).filter(|&row| rows[row].is_for(state as u8)).map(|row| 1 << row).sum();
+        let mut by_count = vec![[u64::MAX; MAX_NEIGHBOURS + 1]; counters];
+        for (place, row) in rows.iter().enumerate() {
+            for condition in &row.conditions {
+                for count in (0..=MAX_NEIGHBOURS).filter(|&count| !condition.admits(count)) {
+                    by_count[condition.counter][count] &= !(1 << place);
+                }
+            }
+        }
+        let next = rows.iter().map(|row| row.next).collect();
+        RowBlock { by_state: (0..states).map(rows_for).collect(), by_count, next }
+    }
+
+    /// The next state, by the first row that matches.
+    #[inline]
+    fn next(&self, state: u8, counts: u64) -> Option<u8> {
+        let mut matching = self.by_state[usize::from(state)];
+        for (counter, admitting) in self.by_count.iter().enumerate() {
+            matching &= admitting[count_in(counts, counter)];
+        }
+        self.next.get(matching.trailing_zeros() as usize).copied()
+    }
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -72,11 +109,19 @@ impl Condition {
 }
 
 impl TableRow {
-    /// `counts` has each counter's count in that counter's six bits.
-    fn admits(&self, counts: u64) -> bool {
-        let count = |counter: usize| (counts >> (COUNTER_BITS * counter)) as usize & MAX_NEIGHBOURS;
-        self.conditions.iter().all(|condition| condition.admits(count(condition.counter)))
+    fn is_for(&self, state: u8) -> bool {
+        self.state.is_none_or(|own| own == state)
     }
+
+    fn admits(&self, counts: u64) -> bool {
+        self.conditions.iter().all(|condition| condition.admits(count_in(counts, condition.counter)))
+    }
+}
+
+/// `counts` has each counter's count in that counter's six bits.
+#[inline]
+fn count_in(counts: u64, counter: usize) -> usize {
+    (counts >> (COUNTER_BITS * counter)) as usize & MAX_NEIGHBOURS
 }
 
 /// A bit for each count of neighbours that passes a test.
@@ -103,17 +148,11 @@ impl RuleTable {
         self.dead_counters != 0
     }
 
+    #[inline]
     pub fn next(&self, state: u8, tally: u64, neighbours: usize) -> u8 {
-        if let Some(rule) = self.life_like {
-            return u8::from(rule.lives(state == 1, tally as u32));
-        }
         let left_out = tally & (self.dead_counters * MAX_NEIGHBOURS as u64);
         let counts = (tally - left_out) + (self.dead_counters * neighbours as u64 - left_out);
-        self.rows_for(state).find(|row| row.admits(counts)).map_or(0, |row| row.next)
-    }
-
-    fn rows_for(&self, state: u8) -> impl Iterator<Item = &TableRow> {
-        self.candidates[usize::from(state)].iter().map(|&row| &self.rows[usize::from(row)])
+        self.blocks.iter().find_map(|block| block.next(state, counts)).unwrap_or(0)
     }
 
     pub fn life_like(&self) -> Option<LifeLike> {
@@ -132,7 +171,7 @@ impl RuleTable {
         let sums = |condition: &Condition| (condition.counter, counts_where(|count| condition.admits(count)));
         let transition =
             |row: &TableRow| Transition { conditions: row.conditions.iter().map(sums).collect(), next: row.next };
-        self.rows_for(state).map(transition).collect()
+        self.rows.iter().filter(|row| row.is_for(state)).map(transition).collect()
     }
 
     pub fn word(&self) -> String {
@@ -174,15 +213,12 @@ impl RuleTable {
         if rows.is_empty() {
             return Err(invalid!("the table has no rows, such as 0 n1=3 -> 1"));
         }
-        let states = || (0..declared.unwrap_or(usize::from(highest.max(1)) + 1)).map(|state| state as u8);
+        let states = declared.unwrap_or(usize::from(highest.max(1)) + 1);
         let weight = |state| counters_where(&counters, |counted| counted.contains(&state) != counted.contains(&0));
         let dead_counters = counters_where(&counters, |counted| counted.contains(&0));
-        let candidates = |state| {
-            let fitting = rows.iter().zip(0..).filter(|(row, _)| row.state.is_none_or(|own| own == state));
-            fitting.map(|(_, place)| place).collect()
-        };
-        let (weights, candidates) = (states().map(weight).collect(), states().map(candidates).collect());
-        let mut table = RuleTable { rows, counters, weights, dead_counters, candidates, life_like: None };
+        let weights = (0..states).map(|state| weight(state as u8)).collect();
+        let blocks = rows.chunks(u64::BITS as usize).map(|rows| RowBlock::new(rows, states, counters.len())).collect();
+        let mut table = RuleTable { rows, counters, weights, dead_counters, blocks, life_like: None };
         if table.states() == 2 && table.counters() == 1 && !table.counts_dead() {
             let lives = |state| counts_where(|count| table.next(state, count as u64, MAX_NEIGHBOURS) == 1);
             let [birth, survival] = [0, 1].map(lives);
@@ -241,7 +277,7 @@ impl TableReader {
             self.declared = Some(line.number("a number of states", 2..=MAX_STATES)?);
         } else {
             let row = self.row(line)?;
-            if row.state.unwrap_or(0) == 0 {
+            if row.is_for(0) {
                 let dead_counters = counters_where(&self.counters, |counted| counted.contains(&0));
                 let matches = counts_where(|neighbours| row.admits(dead_counters * neighbours as u64));
                 let decides = matches & !self.space_is_decided != 0;
@@ -353,6 +389,17 @@ mod tests {
         assert_eq!([[1, 2], [2, 1], [63, 0], [0, 0]].map(|counts| next(&rule, 1, &counts)), [2, 1, 1, 1]);
         assert_eq!(rule.word(), "t3.1n0eq60n2eq2n0p2eq62to2.1n0p1p2eq63to1");
         assert_eq!(Rule::from_word(&rule.word()).unwrap(), rule);
+    }
+
+    #[test]
+    fn the_first_row_that_matches_decides_however_long_the_table() {
+        // Row k holds if n1 + 20 n2 is k, and a later row holds for everything.
+        let row = |row: u64| format!("1 n1={} n2={} -> {}\n", row % 20, row / 20, row + 1);
+        let rule = Rule::from_table(&((0..192).map(row).collect::<String>() + "1 -> 255")).unwrap();
+        for row in 0..200 {
+            assert_eq!(u64::from(next(&rule, 1, &[row % 20, row / 20])), if row < 192 { row + 1 } else { 255 });
+            assert_eq!(next(&rule, 2, &[row % 20, row / 20]), 0);
+        }
     }
 
     #[test]
