@@ -1,11 +1,14 @@
 //! A run that may go any distance, in memory that follows the size of the pattern.
 
+use super::run::patch_for;
 use super::{RepeatSearch, Run};
 use crate::tiling::Patch;
 use crate::{Address, Count, Engine, Interrupt, Pattern, Result};
 
 /// A patch of fewer tiles than this is never worth making afresh.
-const SMALL_PATCH: usize = 50_000;
+const SMALL_PATCH: usize = 3000;
+/// The same for a patch that makes whole chunks, and so takes longer to start.
+const SMALL_PATCH_OF_CHUNKS: usize = 50_000;
 
 /// A run with a patch of its own, which lets go of the tiles that the pattern has left behind.
 pub struct RoamingRun {
@@ -18,7 +21,8 @@ pub struct RoamingRun {
 impl RoamingRun {
     /// At generation 0, whatever the pattern's own.
     pub fn new(pattern: &Pattern, engine: Engine, search: RepeatSearch) -> Result<RoamingRun> {
-        let mut patch = Patch::new(pattern.world());
+        let live_tiles = pattern.population().to_u64().and_then(|count| count.try_into().ok());
+        let mut patch = patch_for(pattern.world(), live_tiles.unwrap_or(usize::MAX));
         let tiles = pattern.indexed(&mut patch)?;
         let mut run = Run::new(engine.stepper(pattern.rule()), search);
         run.load(&mut patch, &tiles);
@@ -80,7 +84,8 @@ impl RoamingRun {
 }
 
 fn renew_if_overgrown(run: &mut Run, patch: &mut Patch, fresh_size: &mut usize) {
-    if patch.len() > SMALL_PATCH + 4 * *fresh_size {
+    let small = if patch.makes_chunks() { SMALL_PATCH_OF_CHUNKS } else { SMALL_PATCH };
+    if patch.len() > small + 4 * *fresh_size {
         run.renew_patch(patch);
         *fresh_size = patch.len();
     }

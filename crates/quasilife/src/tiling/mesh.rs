@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use super::point::MAX_COORDINATE;
 use super::welding::weld;
-use super::{Address, Chunk, Geometry, MAX_NEIGHBOURS, Neighbourhood, Point, Tile, TileKind, TilingKind};
+use super::{Address, Chunk, Geometry, Listing, MAX_NEIGHBOURS, Neighbourhood, Point, Tile, TileKind, TilingKind};
 use crate::error::{invalid, quoted};
 use crate::{Error, Result};
 
@@ -300,8 +300,8 @@ impl Geometry for Mesh {
         self.chunks.get(&chunk).into_iter().flatten().for_each(|&polygon| visit(self.polygon(polygon as usize)));
     }
 
-    fn lists_neighbours(&self) -> bool {
-        true
+    fn listing(&self) -> Listing {
+        Listing::Always
     }
 
     fn list_neighbours(&self, address: Address, neighbourhood: Neighbourhood, visit: &mut dyn FnMut(Address)) {

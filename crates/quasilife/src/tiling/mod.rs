@@ -65,6 +65,15 @@ use crate::{Error, Result};
 /// The most neighbours that a tile may have, and so the largest count in a rule.
 pub(crate) const MAX_NEIGHBOURS: usize = 63;
 
+/// When a tiling lists the neighbours of its tiles itself.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Listing {
+    Never,
+    /// Only for small patterns that travel. To fill a wide area, it is quicker to make whole chunks.
+    ForFewTiles,
+    Always,
+}
+
 /// Where a tiling's tiles are. They meet edge to edge.
 pub(crate) trait Geometry: Send + Sync {
     fn offsets(&self) -> Option<&Offsets> {
@@ -124,9 +133,9 @@ pub(crate) trait Geometry: Send + Sync {
         None
     }
 
-    /// Whether it has [`list_neighbours`](Self::list_neighbours). Otherwise neighbours are found from shared corners.
-    fn lists_neighbours(&self) -> bool {
-        false
+    /// When its [`list_neighbours`](Self::list_neighbours) is used. Otherwise neighbours are found from shared corners.
+    fn listing(&self) -> Listing {
+        Listing::Never
     }
 
     fn list_neighbours(&self, _address: Address, _neighbourhood: Neighbourhood, _visit: &mut dyn FnMut(Address)) {}

@@ -8,6 +8,12 @@
 //! ceiling is that of (A + B√n) / 2D for whole A, B and D, and is decided exactly. Floats only choose which crossings
 //! to look at, with room to spare.
 
+mod neighbours;
+
+use std::sync::OnceLock;
+
+use neighbours::Candidate;
+
 use super::point::{MAX_COORDINATE, UNIT};
 use super::vector::{cross, dot, dual};
 use super::{Address, Chunk, Offsets, Point, Ribbons, Side};
@@ -30,6 +36,12 @@ impl Surd {
 
     fn to_f64(self) -> f64 {
         (self.radicand as f64).sqrt()
+    }
+
+    /// `whole` plus `factor` times the root, when that is below 2^31 in size. It is out by about `factor` / 2^61.
+    fn small_sum(self, whole: i64, factor: i64) -> f64 {
+        let scaled = (i128::from(whole) << 61) + i128::from(factor) * i128::from(self.scaled);
+        (scaled >> 29) as i64 as f64 / (1u64 << 32) as f64
     }
 
     /// The ceiling of `factor` times the root, for a factor below 2^62 in size.
@@ -71,6 +83,10 @@ fn families(address: Address) -> [usize; 2] {
     [address.part / 10 % 10, address.part % 10].map(|family| family as usize)
 }
 
+fn are_within_limit(lines: [i64; 2]) -> bool {
+    lines.iter().all(|line| (-MAX_LINE..=MAX_LINE).contains(line))
+}
+
 /// The piece number that [`Crossing::address`] was given.
 pub(super) fn piece(address: Address) -> u32 {
     address.part / 100
@@ -81,13 +97,18 @@ struct Pair<const N: usize> {
     families: [usize; 2],
     /// For each family, a and b of α, then of β.
     exact: [[[i64; 2]; 2]; N],
+    /// Every family's α, and every family's β.
+    rough: [[f64; N]; 2],
     /// The vectors whose products with (e_r, e_s) are (1, 0) and (0, 1).
     dual: [[f64; 2]; 2],
+    /// The crossings that may be neighbours of one of its rhombs.
+    candidates: OnceLock<Vec<Candidate<N>>>,
 }
 
 pub(super) struct Multigrid<const N: usize> {
     pub basis: [Point; N],
     pub offsets: Offsets,
+    rough_offsets: [f64; N],
     root: Surd,
     directions: [[f64; 2]; N],
     pairs: Vec<Pair<N>>,
@@ -112,21 +133,34 @@ impl<const N: usize> Multigrid<N> {
             (cross(directions[r], directions[s]) > 1e-9).then(|| {
                 let dual = dual([directions[r], directions[s]]);
                 let exact = directions.map(|direction| dual.map(|dual| recognise(dot(direction, dual))));
-                Pair { families: [r, s], exact, dual }
+                let rough = dual.map(|dual| directions.map(|direction| dot(direction, dual)));
+                Pair { families: [r, s], exact, rough, dual, candidates: OnceLock::new() }
             })
         };
         let pairs = (0..N * N).filter_map(|both| pair(both / N, both % N)).collect();
-        Multigrid { basis, offsets, root, directions, pairs }
+        let rough_offsets = std::array::from_fn(|j| offsets.numerators[j] as f64 / offsets.denominator as f64);
+        Multigrid { basis, offsets, rough_offsets, root, directions, pairs }
     }
 
     /// The crossing that an address names, whatever its piece.
     pub fn crossing_at(&self, address: Address) -> Option<Crossing<N>> {
-        let pair = self.pairs.iter().find(|pair| pair.families == families(address))?;
-        let lines = [address.x, address.y];
-        lines.iter().all(|line| (-MAX_LINE..=MAX_LINE).contains(line)).then(|| self.crossing(pair, lines))
+        let (pair, lines) = (self.pair_at(address)?, [address.x, address.y]);
+        are_within_limit(lines).then(|| self.crossing(pair, lines))
+    }
+
+    fn pair_at(&self, address: Address) -> Option<&Pair<N>> {
+        self.pairs.iter().find(|pair| pair.families == families(address))
     }
 
     fn crossing(&self, pair: &Pair<N>, lines: [i64; 2]) -> Crossing<N> {
+        let indices = self.indices_at(pair, lines);
+        let corner = (0..N).fold(Point::default(), |sum, j| sum + self.basis[j] * indices[j]);
+        Crossing { families: pair.families, indices, corner }
+    }
+
+    /// K, where two lines cross.
+    #[inline]
+    fn indices_at(&self, pair: &Pair<N>, lines: [i64; 2]) -> [i64; N] {
         let (numerators, denominator) = (&self.offsets.numerators, self.offsets.denominator);
         // D x·e_r and D x·e_s.
         let [u, v] = [0, 1].map(|i| lines[i] * denominator - numerators[pair.families[i]]);
@@ -142,8 +176,7 @@ impl<const N: usize> Multigrid<N> {
             // ceil(above / 2D), halving first so that the division is one of 64 bits.
             *index = -((-above >> 1) as i64).div_euclid(denominator);
         }
-        let corner = (0..N).fold(Point::default(), |sum, j| sum + self.basis[j] * indices[j]);
-        Crossing { families: pair.families, indices, corner }
+        indices
     }
 
     /// The corners of a crossing's rhomb.
@@ -156,8 +189,7 @@ impl<const N: usize> Multigrid<N> {
     pub fn crossings_near(&self, chunk: Chunk, margin: f64, mut visit: impl FnMut(Crossing<N>)) {
         // A rhomb's centre is about SCALE x + Σ (γ_j + 1/2) e_j. Find each family's line number at the x of the chunk's
         // middle, as a whole part and a small float.
-        let offsets: [f64; N] =
-            std::array::from_fn(|j| self.offsets.numerators[j] as f64 / self.offsets.denominator as f64);
+        let offsets = &self.rough_offsets;
         let shift = [0, 1].map(|axis| (0..N).map(|j| (offsets[j] + 0.5) * self.directions[j][axis]).sum());
         let [x, y] = chunk.middle().floor().map(i128::from);
         let middle: [(i64, f64); N] = std::array::from_fn(|j| {

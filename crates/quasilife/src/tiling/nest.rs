@@ -5,7 +5,8 @@
 //! with their children until they are small beside it, and dropping those that cannot reach it. Recent lists are kept, so most
 //! chunks take one such step, however far out they are.
 //!
-//! A tile is far larger than a unit square, so the square that holds its centre is its address.
+//! A tile is far larger than a unit square, so the square that holds its centre is its address. Its neighbours are among the
+//! tiles whose centres are near its own. Two such tiles can lie in only a few ways, so whether they touch is remembered.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -15,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 use super::point::{FARTHEST_TILE, UNIT};
 use super::substitution::{Placed, Substitution, Supertile, SupertileContent};
-use super::{Address, Chunk, Geometry, Point, Tile};
+use super::{Address, Chunk, Geometry, Listing, Neighbourhood, Point, Tile};
 
 /// Four zones of this scale hold all tiles.
 const TOP_SCALE: u32 = 24;
@@ -62,8 +63,26 @@ impl Zone {
 
 type ZoneLists = FxHashMap<(*const Nest, Zone), Rc<[Placed]>>;
 
+/// How two tiles lie, wherever they are.
+#[derive(PartialEq, Eq, Hash)]
+struct TilePair {
+    nest: *const Nest,
+    supertiles: [usize; 2],
+    /// From the first centre to the second.
+    apart: Point,
+}
+
+/// What two tiles have in common.
+#[derive(Clone, Copy)]
+enum Contact {
+    Nothing,
+    Corner,
+    Edge,
+}
+
 thread_local! {
     static RECENT_LISTS: RefCell<ZoneLists> = RefCell::default();
+    static CONTACTS: RefCell<FxHashMap<TilePair, Contact>> = RefCell::default();
 }
 
 impl Nest {
@@ -127,6 +146,24 @@ impl Nest {
         };
         Tile::new(address_of(tile), *kind, corners.iter().map(|&corner| tile.at + corner).collect::<Vec<_>>())
     }
+
+    fn contact(&'static self, tile: Placed, other: Placed) -> Contact {
+        let pair = TilePair { nest: self, supertiles: [tile.supertile, other.supertile], apart: other.at - tile.at };
+        let from_corners = || {
+            let [tile, other] = [tile, other].map(|placed| self.placed_tile(placed));
+            if tile.edges().any(|(from, to)| other.edges().any(|edge| edge == (to, from))) {
+                Contact::Edge
+            } else if tile.corners().iter().any(|corner| other.corners().contains(corner)) {
+                Contact::Corner
+            } else {
+                Contact::Nothing
+            }
+        };
+        CONTACTS.with_borrow_mut(|contacts| match contacts.get(&pair) {
+            Some(&contact) => contact,
+            None => *contacts.entry(pair).or_insert_with(from_corners),
+        })
+    }
 }
 
 fn address_of(tile: Placed) -> Address {
@@ -157,5 +194,30 @@ impl Geometry for &'static Nest {
 
     fn tiles_near(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile)) {
         self.chunk_round(chunk.corner()).iter().for_each(|&tile| visit(self.placed_tile(tile)));
+    }
+
+    fn listing(&self) -> Listing {
+        Listing::ForFewTiles
+    }
+
+    fn list_neighbours(&self, address: Address, neighbourhood: Neighbourhood, visit: &mut dyn FnMut(Address)) {
+        let tile = self.find(address).expect("a patch is given only its world's addresses");
+        // The most by which the addresses of neighbours can differ in x or y.
+        let span = (2.0 * self.tile_radius) as i64 + 1;
+        let chunks = |at: i64| (at - span).div_euclid(Chunk::SIDE)..(at + span).div_euclid(Chunk::SIDE) + 1;
+        for row in chunks(address.y) {
+            for column in chunks(address.x) {
+                for &other in self.chunk_round([column * Chunk::SIDE, row * Chunk::SIDE]).iter() {
+                    let near = address_of(other);
+                    let is_near = (near.x - address.x).abs().max((near.y - address.y).abs()) <= span;
+                    if is_near && near != address {
+                        match (self.contact(tile, other), neighbourhood) {
+                            (Contact::Edge, _) | (Contact::Corner, Neighbourhood::Vertex) => visit(near),
+                            _ => {}
+                        }
+                    }
+                }
+            }
+        }
     }
 }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::joints::Joints;
 use super::table::NeighbourTable;
-use super::{Address, Index, World};
+use super::{Address, Index, Listing, World};
 use crate::memory::check_room;
 use crate::{Error, Result};
 
@@ -34,15 +34,26 @@ enum NeighbourSource {
 
 impl Patch {
     pub fn new(world: &World) -> Patch {
-        let geometry = world.tiling().geometry();
-        let source = if geometry.lists_neighbours() || world.embedding().is_some() {
-            NeighbourSource::Listed(FxHashMap::default())
+        if world.tiling().geometry().listing() == Listing::Always || world.embedding().is_some() {
+            Patch::with_source(world, NeighbourSource::Listed(FxHashMap::default()))
         } else {
-            NeighbourSource::Joints(Joints::default())
-        };
+            Patch::with_source(world, NeighbourSource::Joints(Joints::default()))
+        }
+    }
+
+    /// A patch for a small pattern that travels. If the tiling can list neighbours, it makes only the tiles that are asked
+    /// for and those beside them. Filling a wide area takes up to twice as long as with [`new`](Self::new).
+    pub fn for_gliders(world: &World) -> Patch {
+        match world.tiling().geometry().listing() {
+            Listing::Never => Patch::new(world),
+            _ => Patch::with_source(world, NeighbourSource::Listed(FxHashMap::default())),
+        }
+    }
+
+    fn with_source(world: &World, source: NeighbourSource) -> Patch {
         Patch {
             world: world.clone(),
-            table: NeighbourTable::new(geometry.max_neighbours()),
+            table: NeighbourTable::new(world.tiling().geometry().max_neighbours()),
             complete: Vec::new(),
             source,
             checked_size: Cell::new(0),
@@ -51,6 +62,11 @@ impl Patch {
 
     pub fn world(&self) -> &World {
         &self.world
+    }
+
+    /// Whether it makes tiles a chunk at a time, and not one by one.
+    pub fn makes_chunks(&self) -> bool {
+        matches!(self.source, NeighbourSource::Joints(_))
     }
 
     /// How many tiles have an index.

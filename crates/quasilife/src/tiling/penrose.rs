@@ -6,7 +6,7 @@
 
 use super::multigrid::{self, Crossing, Multigrid, Surd};
 use super::point::UNIT;
-use super::{Address, Atlas, Chunk, Geometry, Offsets, Point, Ribbons, Tile, TileKind};
+use super::{Address, Atlas, Chunk, Geometry, Listing, Neighbourhood, Offsets, Point, Ribbons, Tile, TileKind};
 use crate::Result;
 use crate::error::invalid;
 
@@ -86,6 +86,14 @@ impl Geometry for Rhombs {
 
     fn tiles_near(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile)) {
         self.0.crossings_near(chunk, 0.0, |crossing| visit(self.rhomb(&crossing)));
+    }
+
+    fn listing(&self) -> Listing {
+        Listing::ForFewTiles
+    }
+
+    fn list_neighbours(&self, address: Address, neighbourhood: Neighbourhood, visit: &mut dyn FnMut(Address)) {
+        self.0.list_neighbours(address, neighbourhood, visit);
     }
 }
 

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::point::FARTHEST_TILE;
 use super::repetition::{Corner, Repetition};
 use super::vector::{PlaneVector, cross, difference, dot, dual, length, scaled, sum};
-use super::{Address, Chunk, Geometry, Neighbourhood, Point, Tile, TileKind};
+use super::{Address, Chunk, Geometry, Listing, Neighbourhood, Point, Tile, TileKind};
 use crate::{Error, Result};
 
 /// Lengths are doubled or halved until the mean area of a tile is in this range, which chunks and names are made for.
@@ -187,8 +187,8 @@ impl Geometry for Periodic {
         }
     }
 
-    fn lists_neighbours(&self) -> bool {
-        true
+    fn listing(&self) -> Listing {
+        Listing::Always
     }
 
     fn list_neighbours(&self, address: Address, neighbourhood: Neighbourhood, visit: &mut dyn FnMut(Address)) {

@@ -1,6 +1,6 @@
 //! The square grid. Cell (x, y) reaches from that point to (x + 1, y + 1).
 
-use super::{Address, Chunk, Geometry, Neighbourhood, Point, Tile, TileKind};
+use super::{Address, Chunk, Geometry, Listing, Neighbourhood, Point, Tile, TileKind};
 
 pub(super) struct Square;
 
@@ -42,8 +42,8 @@ impl Geometry for Square {
         }
     }
 
-    fn lists_neighbours(&self) -> bool {
-        true
+    fn listing(&self) -> Listing {
+        Listing::Always
     }
 
     fn list_neighbours(&self, address: Address, neighbourhood: Neighbourhood, visit: &mut dyn FnMut(Address)) {

@@ -120,6 +120,31 @@ fn a_patch_grown_in_any_order_links_exactly_the_tiles_that_touch() {
 }
 
 #[test]
+fn a_patch_for_gliders_has_the_same_neighbours_as_any_other() {
+    let uneven = [("ammann-beenker", "0.1,-9.7,0.333,4.999"), ("rhomb", "9.999,-9.001,0.001,-0.5,0.501")];
+    let uneven = uneven.map(|(name, offsets)| Tiling::new(name, Some(&offsets.parse().unwrap())).unwrap());
+    let mut tilings = every_tiling();
+    tilings.extend(uneven);
+    for tiling in tilings.iter().filter(|tiling| tiling.geometry().listing() == Listing::ForFewTiles) {
+        for site in SITES.map(|site| site.parse().unwrap()) {
+            let (region, open) = (Region::nearest(10_000).unwrap(), World::new(tiling.clone()));
+            let by_edges = open.clone().with_neighbourhood(Neighbourhood::Edge);
+            let bounded = open.clone().with_boundary(Boundary::Region { region, site }).unwrap();
+            let addresses = region.addresses(tiling, site);
+            for world in [open, by_edges, bounded] {
+                let (mut listed, mut chunks) = (Patch::for_gliders(&world), Patch::new(&world));
+                for &address in &addresses {
+                    let expected = neighbours(&mut chunks, address);
+                    assert_eq!(neighbours(&mut listed, address), expected, "{tiling:?} {address}");
+                    let tile = listed.index(address);
+                    assert_eq!(listed.neighbours(tile).len(), expected.len());
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn equal_offsets_give_five_fold_symmetry_and_its_ties_go_by_address() {
     for name in ["kite-dart", "rhomb"] {
         for offsets in &OFFSETS[..2] {
