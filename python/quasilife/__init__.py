@@ -26,10 +26,11 @@ from ._grid import (
     show_grid,
 )
 from ._native import InternalError
-from ._objects import catalogue, still_lifes
+from ._objects import catalogue, known_gliders, still_lifes
 from ._pattern import Fate, Pattern, load
 from ._picture import Picture
 from ._results import Results, merge, open_store
+from ._scan import scan
 from ._soups import soups
 from ._tiles import Tiles, neighbourhood_types, tilings
 
@@ -49,6 +50,7 @@ __all__ = [
     "examples",
     "is_cycle",
     "is_still_life",
+    "known_gliders",
     "load",
     "merge",
     "n_gens",
@@ -57,6 +59,7 @@ __all__ = [
     "next_gen",
     "open_store",
     "printBoard",
+    "scan",
     "show_grid",
     "soups",
     "still_lifes",

@@ -11,12 +11,11 @@ _FIRST_FIELDS = ["tiling", "code", "name", "count", "period"]
 
 
 def parsed(text: str) -> list[dict[str, Any]]:
-    return [{field: row[field] for field in _FIRST_FIELDS if field in row} | row for row in json.loads(text)]
+    return ordered(json.loads(text))
 
 
-def at_edge(count: int) -> dict[str, Any]:
-    unknown = dict.fromkeys(["period", "class", "form", "heat", "pattern", "rotor"])
-    return {"code": "edge", "name": None, "count": count, "known": False, "trivial": False} | unknown
+def ordered(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [{field: row[field] for field in _FIRST_FIELDS if field in row} | row for row in rows]
 
 
 def catalogue(tiling: str | None = None) -> list[dict[str, Any]]:
@@ -26,6 +25,15 @@ def catalogue(tiling: str | None = None) -> list[dict[str, Any]]:
     ['kd-p4-14-6']
     """
     return parsed(_native.catalogue(tiling))
+
+
+def known_gliders() -> list[dict[str, Any]]:
+    """The catalogue's gliders, each with its rule and its credit. `Pattern.from_object` builds one from its `name`.
+
+    >>> [glider["rule"] for glider in known_gliders() if glider["name"] == "Imai glider"]
+    ['B2/S/C4']
+    """
+    return parsed(_native.known_gliders())
 
 
 def still_lifes(

@@ -271,6 +271,19 @@ class Pattern:
         """
         return self.settle(max_generations=max_generations, max_reach=max_reach).objects()
 
+    def fate(self, *, max_generations: Count | None = None, max_reach: Count | None = None) -> dict[str, Any]:
+        """What becomes of it, as `quasilife identify` says: its `fate`, its `gliders`, and the `objects` that are left.
+
+        The fate is "settled", "gliders", "linear", "explosive" or "undecided".
+
+        >>> found = Pattern.parse("bo$2bo$3o!").fate()
+        >>> found["fate"], found["gliders"][0]["displacement"]
+        ('gliders', [1.0, 1.0])
+        """
+        with Progress("Identifying") as progress:
+            found = dict(loads(self._native.fate(optional(max_generations), optional(max_reach), progress)))
+        return found | {"objects": _objects.ordered(found["objects"])}
+
     def trace(self, generations: Count = 100_000) -> dict[str, Any]:
         """Follows a glider until it repeats: `looped`, `length`, `period`, `generations`, `distance` and `furthest`."""
         with Progress("Tracing") as progress:
@@ -378,8 +391,7 @@ class Fate:
         if not self.settled:
             raise ValueError("the pattern did not settle within max_generations and max_reach, so it has no objects")
         with Progress("Identifying") as progress:
-            found, at_edge = self._native.objects(progress)
-        return _objects.parsed(found) + ([_objects.at_edge(at_edge)] if at_edge else [])
+            return _objects.parsed(self._native.objects(progress))
 
     def __reduce__(self) -> tuple[Callable[..., "Fate"], tuple[Pattern, str]]:
         return _restored_fate, (self.pattern, self._native.measures())

@@ -12,9 +12,11 @@ QUIET_SECONDS = 1.0
 class Progress:
     """A line on standard error, once a call has lasted a second. Unless told, it shows in a terminal or a notebook."""
 
-    def __init__(self, title: str, *, soups: float | None = None, shown: bool | None = None) -> None:
-        """`soups` may be infinite. Without it, only the time is shown."""
-        self._title, self._soups, self._shown = title, soups, shown
+    def __init__(
+        self, title: str, *, total: float | None = None, unit: str = "soups", shown: bool | None = None
+    ) -> None:
+        """`total` may be infinite. Without it, only the time is shown."""
+        self._title, self._total, self._unit, self._shown = title, total, unit, shown
         self._start = time.monotonic()
         self._bar: tqdm[Any] | None = None
 
@@ -31,13 +33,13 @@ class Progress:
         elif self._shown or time.monotonic() - self._start >= QUIET_SECONDS:
             self._bar = tqdm(
                 desc=self._title,
-                total=self._soups,
+                total=self._total,
                 initial=done,
-                unit=" soups",
+                unit=f" {self._unit}",
                 unit_scale=True,
                 miniters=0,
                 leave=False,
-                bar_format="{desc}: {elapsed}" if self._soups is None else None,
+                bar_format="{desc}: {elapsed}" if self._total is None else None,
                 disable=self._is_hidden(),
             )
 

@@ -23,7 +23,7 @@ _MEASURES = ("lifetime", "ash_population", "reach", "ash_density")
 class Results:
     """The results of `soups` or `open_store`.
 
-    `summary`, `comparisons`, `rows` and `census()` each go straight into `pandas.DataFrame`.
+    `summary`, `comparisons`, `rows`, `census()` and `gliders()` each go straight into `pandas.DataFrame`.
 
     Attributes:
         finished: False if a time limit stopped the study.
@@ -54,10 +54,11 @@ class Results:
 
     @property
     def summary(self) -> list[dict[str, Any]]:
-        """A row for each setting: what defines it, and columns such as `lifetime_mean` and `lifetime_se`."""
+        """A row for each setting: what defines it, and columns such as `lifetime_mean` and `fate_explosive`."""
         return [
             {key: value for key, value in setting.items() if not isinstance(value, list | dict)}
             | {f"{measure}_{figure}": value for measure in _MEASURES for figure, value in setting[measure].items()}
+            | {f"fate_{fate}": soups for fate, soups in setting.get("fates", {}).items()}
             for setting in self.settings
         ]
 
@@ -79,6 +80,14 @@ class Results:
             | {"per_soup": row["count"] / (setting["soups"] - setting["unsettled"])}
             for setting in self.settings
             for row in setting[fields[by]]
+        ]
+
+    def gliders(self) -> list[dict[str, Any]]:
+        """A row for each setting and each species of glider. Only `soups(..., gliders=True)` counts them."""
+        return [
+            {key: setting[key] for key in ("setting", "tiling", "rule", "density")} | row
+            for setting in self.settings
+            for row in setting.get("gliders", [])
         ]
 
     def novelties(self) -> list[dict[str, Any]]:

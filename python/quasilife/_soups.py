@@ -42,6 +42,9 @@ def soups(
     sites: Count | None = None,
     max_generations: Count | None = None,
     max_reach: Count | None = None,
+    gliders: bool = False,
+    glider_distance: Count | None = None,
+    glider_cap: Count | None = None,
     time: float | str | timedelta | None = None,
     db: Path | None = None,
     csv: Path | None = None,
@@ -80,6 +83,9 @@ def soups(
         sites: Spread the soups over at least so many sites, so that a small study has sound errors.
         max_generations: Give up as unsettled when lifetime + period would pass this.
         max_reach: Give up as unsettled when reach passes this.
+        gliders: Take off and count the gliders that get clear, give each soup a fate, and cut explosions short.
+        glider_distance: The edges that a glider must fly; by default 128, or more where tiles are wide.
+        glider_cap: The most tiles in a glider; by default 64.
         time: Stop after so many seconds, or a time such as "45m".
         db: Keep the results in this store, and run only the soups that it lacks.
         csv: Write a row for each soup to this file.
@@ -90,7 +96,7 @@ def soups(
         client: A `dask.distributed.Client`, whose workers run the soups.
         task_time: About how long each of their tasks should last.
     """
-    seconds = None if time is None else _seconds("time", time)
+    seconds = None if time is None else seconds_of("time", time)
     is_endless = soups is None and seconds is not None
     if tiles is not None and box is not None:
         raise ValueError("give tiles or box, not both")
@@ -119,13 +125,16 @@ def soups(
         "sites": optional(sites),
         "max_generations": optional(max_generations),
         "max_reach": optional(max_reach),
+        "gliders": bool(gliders) or glider_distance is not None or glider_cap is not None,
+        "glider_distance": optional(glider_distance),
+        "glider_cap": optional(glider_cap),
     }
     plan = _native.Plan(choices, word(first), None if is_endless else word(_USUAL_SOUPS if soups is None else soups))
     if plan.warning is not None:
         warnings.warn(plan.warning, stacklevel=2)
     start, end = plan.soups()
     total = math.inf if is_endless else (end - start) * len(plan.settings())
-    with exiting_cleanly(), Progress("Soups", soups=total, shown=progress) as bar:
+    with exiting_cleanly(), Progress("Soups", total=total, shown=progress) as bar:
         if client is None:
             course = {"db": db, "csv": csv, "rows": bool(rows), "seconds": seconds, "threads": optional(threads)}
             native, finished, batches, notices = plan.run(course, bar)
@@ -134,7 +143,7 @@ def soups(
         else:
             from ._cluster import Spread
 
-            spread = Spread(plan, client, _seconds("task_time", task_time), word(1 if threads is None else threads))
+            spread = Spread(plan, client, seconds_of("task_time", task_time), word(1 if threads is None else threads))
             (native, finished), batches = spread.run(db, seconds or math.inf, bar, total), []
     lowest, beyond = native.span() or (start, end)
     if lowest < start or beyond > end:
@@ -145,7 +154,7 @@ def soups(
     return results
 
 
-def _seconds(name: str, time: float | str | timedelta) -> float:
+def seconds_of(name: str, time: float | str | timedelta) -> float:
     if isinstance(time, timedelta):
         time = time.total_seconds()
     seconds = _native.seconds(time) if isinstance(time, str) else time
@@ -161,7 +170,7 @@ def _boxes(boxes: object) -> list[str]:
     return [box.strip() if isinstance(box, str) else "x".join(map(word, items(box))) for box in listed]
 
 
-def _columns(plan: _native.Plan, batches: list[tuple[int, int, str, bytes]]) -> Columns:
+def _columns(plan: _native.Plan, batches: list[tuple[int, int, str, bytes, list[str]]]) -> Columns:
     measures = np.frombuffer(b"".join(batch[3] for batch in batches), np.int64).reshape(-1, 4)
     lengths = np.array([len(batch[3]) // 32 for batch in batches], np.int64)
     settings = plan.settings()
@@ -176,6 +185,7 @@ def _columns(plan: _native.Plan, batches: list[tuple[int, int, str, bytes]]) -> 
     numbers = np.repeat(np.array([batch[1] for batch in batches], np.int64) - lengths.cumsum() + lengths, lengths)
     numbers += np.arange(len(numbers))
     names = ("lifetime", "period", "ash_population", "reach")
+    fates = [fate for batch in batches for fate in batch[4]]
     return {
         "id": np.array(list(map("{}_n{}".format, part(0), numbers.tolist())), object),
         "tiling": part(1),
@@ -185,4 +195,5 @@ def _columns(plan: _native.Plan, batches: list[tuple[int, int, str, bytes]]) -> 
         "rule": part(3),
         "region": part(4),
         "number": numbers,
+        **({"fate": np.array(fates, object)} if fates else {}),
     }

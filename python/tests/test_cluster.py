@@ -199,3 +199,10 @@ def test_workers_get_a_tiling_whose_file_they_lack(client, tmp_path):
     alone = ql.soups(path, tiles=100, soups=300, db=tmp_path / "alone.db")
     path.unlink()
     assert ql.soups(tmp_path / "alone.db", tiles=100, soups=300, client=client).json() == alone.json()
+
+
+def test_workers_carry_fates_and_gliders(client):
+    study = {"tiling": "rhomb", "tiles": 12, "rule": "B2/S/C4", "soups": 300, "gliders": True}
+    results = ql.soups(**study, client=client)
+    assert results.gliders()
+    assert results.json() == ql.soups(**study).json()

@@ -1,9 +1,11 @@
-//! Printing: messages, JSON and tables.
+//! Printing: messages, JSON, tables and progress.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use anyhow::Result;
 use comfy_table::{CellAlignment, Table, presets};
+use indicatif::{ProgressBar, ProgressStyle};
 use quasilife::printable;
 
 /// Writes one line to standard error. It may hold a file's name or content, so it is made safe for a terminal.
@@ -37,4 +39,18 @@ pub fn table(
         }
     }
     writeln!(out, "{}\n", table.trim_fmt())
+}
+
+/// It counts `things`, and shows only when standard error is a terminal.
+pub fn progress_bar(all: Option<u64>, things: &str) -> Result<ProgressBar> {
+    let (bar, template) = match all {
+        Some(all) => {
+            (ProgressBar::new(all), "{wide_bar} {human_pos} of {human_len} THINGS in {elapsed}, {eta} left{msg}")
+        }
+        None => (ProgressBar::no_length(), "{human_pos} THINGS in {elapsed_precise}{msg}"),
+    };
+    bar.set_style(ProgressStyle::with_template(&template.replace("THINGS", things))?);
+    // The clock shows that it is alive while slow work is under way.
+    bar.enable_steady_tick(Duration::from_secs(1));
+    Ok(bar)
 }

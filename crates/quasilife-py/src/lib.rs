@@ -6,6 +6,7 @@ mod grid;
 mod objects;
 mod pattern;
 mod results;
+mod scan;
 mod study;
 mod tiles;
 
@@ -20,11 +21,13 @@ mod _native {
     #[pymodule_export]
     use crate::grid::Grid;
     #[pymodule_export]
-    use crate::objects::{Fate, catalogue, still_lifes};
+    use crate::objects::{Fate, catalogue, known_gliders, still_lifes};
     #[pymodule_export]
     use crate::pattern::Pattern;
     #[pymodule_export]
     use crate::results::{Results, check_paths, check_writable, estimate, merge};
+    #[pymodule_export]
+    use crate::scan::scan;
     #[pymodule_export]
     use crate::study::{Ledger, Plan, run_range, seconds};
     #[pymodule_export]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use quasilife::{Catalogue, Object, Tiling, World, strict_still_lifes};
+use quasilife::{Catalogue, Inventory, Object, Tiling, World, strict_still_lifes};
 use serde_json::{Value, json};
 
 use crate::call::{Watch, about, count, guarded, long, optional, parse};
@@ -41,15 +41,28 @@ impl Fate {
         self.0.measures.map(|measures| (measures.period, measures.reach))
     }
 
-    /// And how many more are at an edge.
-    fn objects(&self, py: Python<'_>, watch: Watch<'_>) -> PyResult<(String, u64)> {
+    /// As JSON.
+    fn objects(&self, py: Python<'_>, watch: Watch<'_>) -> PyResult<String> {
         let fate = self.0.clone();
         long(py, watch, move |job| {
             let inventory = fate.inventory(&job.options)?;
-            let rows = inventory.finds.iter().map(|find| row(&find.object, [("count", json!(find.count))]));
-            Ok((rows.collect::<Value>().to_string(), inventory.at_edge))
+            Ok(rows(&inventory).to_string())
         })
     }
+}
+
+/// Those that are at an edge or very large have nulls for most fields.
+pub fn rows(inventory: &Inventory) -> Value {
+    let undescribed = |code: &str, period: Option<u64>, count: u64| {
+        json!({
+            "code": code, "name": null, "count": count, "period": period, "class": null, "form": null, "pattern": null,
+            "known": false, "trivial": false, "heat": null, "rotor": null,
+        })
+    };
+    let finds = inventory.finds.iter().map(|find| row(&find.object, [("count", json!(find.count))]));
+    let large = inventory.large.iter().map(|large| undescribed(&large.code, Some(large.period), 1));
+    let at_edge = (inventory.at_edge > 0).then(|| undescribed("edge", None, inventory.at_edge));
+    finds.chain(large).chain(at_edge).collect()
 }
 
 pub fn row<const N: usize>(object: &Object, more: [(&str, Value); N]) -> Value {
@@ -79,6 +92,11 @@ pub fn catalogue(tiling: Option<&str>) -> PyResult<String> {
             .map(|entry| row(entry.object(), [("tiling", json!(entry.tiling())), ("soup", json!(entry.soup()))]));
         Ok(rows.collect::<Value>().to_string())
     })
+}
+
+#[pyfunction]
+pub fn known_gliders() -> String {
+    json!(Catalogue::shipped().gliders()).to_string()
 }
 
 #[pyfunction]

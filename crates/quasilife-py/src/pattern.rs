@@ -111,6 +111,17 @@ fn bytes_of(pattern: &quasilife::Pattern, format: Format) -> Result<Vec<u8>> {
 }
 
 impl Pattern {
+    /// Its usual ones, or its soup's, with either replaced.
+    fn limits(&self, max_generations: Option<String>, max_reach: Option<String>) -> Result<Limits> {
+        let pattern = self.inner();
+        let usual =
+            Limits::for_start(pattern.world(), pattern.rule(), pattern.population().to_u64().unwrap_or(u64::MAX));
+        self.soup.as_ref().map_or(usual, |soup| soup.setting().limits()).with(
+            optional_count("max_generations", max_generations.as_deref())?,
+            optional_count("max_reach", max_reach.as_deref())?,
+        )
+    }
+
     pub fn inner(&self) -> &quasilife::Pattern {
         &self.pattern
     }
@@ -301,15 +312,26 @@ impl Pattern {
         max_reach: Option<String>,
         watch: Watch<'_>,
     ) -> PyResult<Fate> {
-        let soup = self.soup.clone();
+        let (soup, limits) = (self.soup.clone(), guarded(|| self.limits(max_generations, max_reach))?);
         self.work(py, watch, move |pattern, Job { options, .. }| {
-            let tiles = pattern.population().to_u64().unwrap_or(u64::MAX);
-            let usual = Limits::for_start(pattern.world(), pattern.rule(), tiles);
-            let limits = soup.as_ref().map_or(usual, |soup| soup.setting().limits()).with(
-                optional_count("max_generations", max_generations.as_deref())?,
-                optional_count("max_reach", max_reach.as_deref())?,
-            )?;
             soup.map_or_else(|| pattern.settle(limits, options), |soup| soup.settle(limits, options)).map(Fate::from)
+        })
+    }
+
+    /// Its fate, its gliders and the objects that are left, as JSON.
+    fn fate(
+        &self,
+        py: Python<'_>,
+        max_generations: Option<String>,
+        max_reach: Option<String>,
+        watch: Watch<'_>,
+    ) -> PyResult<String> {
+        let (soup, limits) = (self.soup.clone(), guarded(|| self.limits(max_generations, max_reach))?);
+        self.work(py, watch, move |pattern, Job { options, .. }| {
+            let found =
+                soup.map_or_else(|| pattern.identify(limits, options), |soup| soup.identify(limits, options))?;
+            let objects = crate::objects::rows(&found.inventory);
+            Ok(serde_json::json!({ "fate": found.kind, "gliders": found.gliders, "objects": objects }).to_string())
         })
     }
 

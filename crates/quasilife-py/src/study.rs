@@ -39,6 +39,9 @@ struct Choices {
     sites: Option<String>,
     max_generations: Option<String>,
     max_reach: Option<String>,
+    gliders: bool,
+    glider_distance: Option<String>,
+    glider_cap: Option<String>,
 }
 
 fn choose<T>(list: &mut Vec<T>, given: Option<Vec<String>>, read: impl Fn(&str) -> Result<T>) -> Result<()> {
@@ -76,6 +79,9 @@ impl Choices {
         sweep.sites = optional_count("sites", self.sites.as_deref())?;
         sweep.max_generations = optional_count("max_generations", self.max_generations.as_deref())?;
         sweep.max_reach = optional_count("max_reach", self.max_reach.as_deref())?;
+        sweep.glider_distance = optional_count("glider_distance", self.glider_distance.as_deref())?;
+        sweep.glider_cap = optional_count("glider_cap", self.glider_cap.as_deref())?;
+        sweep.gliders = self.gliders;
         sweep.settings()
     }
 }
@@ -99,15 +105,17 @@ struct Course {
     threads: Option<String>,
 }
 
-/// The outcomes of a batch: its setting, its first soup, its site, and four i64 for each soup, -1 if it is unsettled.
-type Outcomes = (usize, u64, String, Vec<u8>);
+/// The outcomes of a batch: its setting, its first soup, its site, four i64 for each soup, -1 if it is unsettled, and any
+/// fates.
+type Outcomes = (usize, u64, String, Vec<u8>, Vec<String>);
 
 fn outcomes(batch: &Batch) -> Outcomes {
     let measures = batch.outcomes.iter().flat_map(|outcome| {
         outcome.map_or([u64::MAX; 4], |soup| [soup.lifetime, soup.period, soup.ash_population, soup.reach])
     });
     let site = format!("({})", batch.site.to_string().replace(',', " "));
-    (batch.setting, batch.soups.start, site, measures.flat_map(u64::to_ne_bytes).collect())
+    let fates = batch.fates.iter().map(ToString::to_string).collect();
+    (batch.setting, batch.soups.start, site, measures.flat_map(u64::to_ne_bytes).collect(), fates)
 }
 
 #[pymethods]

@@ -20,6 +20,17 @@ impl Interrupt {
         self.0.load(Ordering::Relaxed)
     }
 
+    /// It is raised when the result is dropped, so that workers stop however their caller's scope ends.
+    pub(crate) fn raise_on_drop(&self) -> impl Drop {
+        struct RaiseOnDrop<'a>(&'a Interrupt);
+        impl Drop for RaiseOnDrop<'_> {
+            fn drop(&mut self) {
+                self.0.raise();
+            }
+        }
+        RaiseOnDrop(self)
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         if self.is_raised() { Err(Error::Interrupted) } else { Ok(()) }
     }

@@ -9,7 +9,7 @@
 //! | Feature | Gives |
 //! |---|---|
 //! | `files` | Whatever takes the path of a file |
-//! | `threads` | Work on all cores, and whatever needs the clock: `Study`, and racing the square grid's engines |
+//! | `threads` | Work on all cores, and whatever needs the clock: `Study`, `Scan`, and racing the square grid's engines |
 //! | `store` | `Store`, with SQLite. It needs the other two |
 
 // Some helpers serve only those features.
@@ -46,6 +46,7 @@ mod soup;
 mod study;
 mod tiling;
 
+pub use census::Glider;
 pub use count::Count;
 pub use draw::{Camera, FilmOptions, Frame, Palette, Panels, PictureOptions, WriteOptions};
 pub use engine::{Engine, RunOptions, VectorLevel};
@@ -54,12 +55,12 @@ pub use error::{Error, Result, printable};
 pub use files::{Paths, WholeFile};
 pub use format::{Format, Loaded, ReadOptions, TraceFormat};
 pub use interrupt::Interrupt;
-pub use object::{Catalogue, Entry, Find, Inventory, Object};
+pub use object::{Catalogue, Entry, Find, GliderEntry, Inventory, LargeOscillator, Object};
 pub use pattern::Pattern;
-pub use report::{Plot, Report, write_catalogue_page};
-pub use rule::Rule;
-pub use search::{Construction, NeighbourhoodType, NeighbourhoodTypes, strict_still_lifes};
-pub use settle::{Fate, Journey, Limits, Measures, Trace};
+pub use report::{Plot, Report, write_catalogue_page, write_catalogue_page_with_gliders};
+pub use rule::{Rule, RuleRange};
+pub use search::{Construction, Identification, NeighbourhoodType, NeighbourhoodTypes, strict_still_lifes};
+pub use settle::{Fate, FateCounts, FateKind, FlightLimits, Journey, Limits, Measures, Trace};
 pub use soup::{Density, Setting, Soup, StartStates, Surroundings, Sweep, Symmetry};
 #[cfg(feature = "store")]
 pub use study::Store;
@@ -68,7 +69,7 @@ pub use study::{
     Summary, Tally, run_soups,
 };
 #[cfg(feature = "threads")]
-pub use study::{Ending, Findings, Study};
+pub use study::{Ending, Findings, RuleResult, Scan, ScanResults, ScanRules, Study};
 pub use tiling::{
     Address, Boundary, Embedding, Neighbourhood, Offsets, Point, Region, Site, Tile, TileKind, Tiling, TilingKind,
     World,

@@ -1,23 +1,24 @@
 //! `quasilife identify`.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use quasilife::{Catalogue, Limits, Neighbourhood, Paths, ReadOptions};
+use quasilife::{FateKind, Glider, Identification, Limits, Neighbourhood, Paths, ReadOptions};
 use serde::Serialize;
 
 use crate::flags::{
-    FolderFlags, LimitFlags, RuleArgument, SpeedFlags, TilingArgument, imposed, load, note_pattern, soup,
+    FolderFlags, LimitFlags, ObjectFlags, RuleArgument, SpeedFlags, TilingArgument, imposed, load, note_pattern, soup,
 };
-use crate::results::{ObjectRow, RunSummary, print_table};
+use crate::results::{ObjectRow, RunSummary, print_gliders, print_table};
 use crate::terminal::print_json;
 
-/// Run a pattern until it settles, and list the objects that are left
+/// Find the fate of a pattern, and list its gliders and the objects that are left
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("source").required(true), after_help = "Examples:
   quasilife identify pattern.qlife
   quasilife identify --soup s1_rhomb_1000_0.35_1_n42 --json
+  quasilife identify --object goucher-glider --tiling rhomb
   quasilife identify oscillators.vtu -o objects --format svg")]
 pub struct Arguments {
     /// A pattern file; - is standard input
@@ -26,7 +27,7 @@ pub struct Arguments {
     /// The soup with this id, in place of a file
     #[arg(long, value_name = "SOUP-ID", group = "source", conflicts_with_all = ["rule", "neighbourhood"])]
     soup: Option<String>,
-    /// Move the pattern to this tiling, of which its mesh is a piece; or the file of a soup's own tiling
+    /// Move the pattern to this tiling, of which its mesh is a piece; or that of an object; or the file of a soup's own tiling
     #[arg(long, value_name = "T")]
     tiling: Option<TilingArgument>,
     /// Use this rule in place of the file's
@@ -39,6 +40,8 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    object: ObjectFlags,
+    #[command(flatten)]
     folder: FolderFlags,
     #[command(flatten)]
     limits: LimitFlags,
@@ -47,10 +50,15 @@ pub struct Arguments {
 }
 
 #[derive(Serialize)]
-struct Identification<'a> {
+struct IdentifyResult<'a> {
     #[serde(flatten)]
     summary: RunSummary,
+    /// None unless the whole pattern settles.
     objects: Vec<ObjectRow<'a>>,
+    fate: FateKind,
+    gliders: &'a [Glider],
+    /// The objects of a pattern that settles only when its gliders are taken off.
+    remains: Vec<ObjectRow<'a>>,
 }
 
 impl Arguments {
@@ -65,39 +73,53 @@ impl Arguments {
         self.tiling.iter().for_each(|tiling| tiling.note(&mut paths));
         let soup = soup(self.soup.as_deref(), self.tiling.as_ref())?;
         let (soup, imposed) = (soup.as_ref(), imposed(self.rule.as_ref(), self.neighbourhood));
-        let mut pattern = match soup {
-            Some(soup) => soup.pattern()?,
-            None => load(&self.file.context("give a pattern")?, &imposed)?.projected()?,
+        let pattern = match (soup, self.object.pattern(self.tiling.as_ref(), None)?) {
+            (Some(soup), _) => soup.pattern()?,
+            (_, Some(object)) => imposed.imposed_on(object)?,
+            _ => {
+                let pattern = load(&self.file.context("give a pattern")?, &imposed)?.projected()?;
+                match &self.tiling {
+                    Some(tiling) => tiling.receive(pattern, None, &Default::default())?,
+                    None => pattern,
+                }
+            }
         };
-        if let (Some(tiling), None) = (&self.tiling, soup) {
-            pattern = tiling.receive(pattern, None, &Default::default())?;
-        }
         let usual =
             Limits::for_start(pattern.world(), pattern.rule(), pattern.population().to_u64().unwrap_or(u64::MAX));
         let limits = self.limits.applied_to(soup.map_or(usual, |soup| soup.setting().limits()))?;
         let options = self.speed.start()?;
         self.folder.check(&pattern)?;
-        let fate = match soup {
-            Some(soup) => soup.settle(limits, &options)?,
-            None => pattern.settle(limits, &options)?,
+        let Identification { kind, fate, inventory, gliders, .. } = match soup {
+            Some(soup) => soup.identify(limits, &options)?,
+            None => pattern.identify(limits, &options)?,
         };
-        let inventory = fate.inventory(&options)?;
         self.folder.write(inventory.finds.iter().map(|find| (&find.object, &find.pattern)), &paths, &options)?;
 
-        let rows =
-            inventory.finds.iter().map(|find| ObjectRow::new(&find.object, Catalogue::shipped(), Some(find.count)));
-        let mut objects: Vec<_> = rows.collect();
-        if inventory.at_edge > 0 {
-            objects.push(ObjectRow::at_edge(inventory.at_edge));
-        }
-        let identification = Identification { summary: RunSummary::of_fate(&fate, limits), objects };
+        let (summary, rows) = (RunSummary::of_fate(&fate, limits), ObjectRow::all_of(&inventory));
         if self.json {
-            return print_json(&identification);
+            let (objects, remains) = if fate.measures.is_some() { (rows, Vec::new()) } else { (Vec::new(), rows) };
+            return print_json(&IdentifyResult { summary, objects, fate: kind, gliders: &gliders, remains });
         }
-        identification.summary.print(&mut io::stdout())?;
-        if fate.measures.is_some() {
-            print_table(&identification.objects)?;
+        let out = &mut io::stdout();
+        summary.print(out)?;
+        writeln!(out, "Fate: {kind} ({})", meaning(kind))?;
+        if !gliders.is_empty() {
+            writeln!(out)?;
+            print_gliders(out, &gliders)?;
+        }
+        if fate.measures.is_some() || !rows.is_empty() {
+            print_table(&rows)?;
         }
         Ok(())
+    }
+}
+
+fn meaning(fate: FateKind) -> &'static str {
+    match fate {
+        FateKind::Settled => "it repeats in place, or dies",
+        FateKind::Gliders => "it settles, once its gliders are taken away",
+        FateKind::Linear => "its population grows in step with time, as that of a gun, a puffer or a wick does",
+        FateKind::Explosive => "its population grows faster than time",
+        _ => "it neither settled nor grew steadily; higher limits may tell",
     }
 }

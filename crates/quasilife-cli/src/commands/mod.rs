@@ -8,6 +8,7 @@ mod identify;
 mod merge;
 mod report;
 mod run;
+mod scan;
 mod soup;
 mod tiling;
 mod view;
@@ -19,6 +20,7 @@ use clap::Subcommand;
 #[derive(Subcommand)]
 pub enum Command {
     Soup(Box<soup::Arguments>),
+    Scan(Box<scan::Arguments>),
     Run(Box<run::Arguments>),
     Identify(Box<identify::Arguments>),
     Catalogue(catalogue::Arguments),
@@ -41,6 +43,7 @@ impl Command {
     pub fn execute(self, whole: fn() -> clap::Command) -> anyhow::Result<()> {
         match self {
             Command::Soup(arguments) => arguments.execute(),
+            Command::Scan(arguments) => arguments.execute(),
             Command::Report(arguments) => arguments.execute(),
             Command::Merge(arguments) => arguments.execute(),
             Command::Run(arguments) => arguments.execute(),

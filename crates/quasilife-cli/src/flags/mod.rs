@@ -3,18 +3,21 @@
 mod folder;
 mod help;
 mod input;
+mod object;
 mod output;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use quasilife::{Count, Limits, RunOptions, VectorLevel};
+use quasilife::{Count, Limits, Region, RunOptions, VectorLevel};
 
 pub use folder::FolderFlags;
 pub use help::{
     construction_tilings_help, default_families_help, default_offsets_help, ribbon_tilings_help, tilings_help,
 };
 pub use input::{RuleArgument, TilingArgument, imposed, load, note_pattern, soup};
+pub use object::ObjectFlags;
 pub use output::{Destination, OutputFlags};
 
 use crate::signals;
@@ -22,6 +25,15 @@ use crate::signals;
 /// A count that fits 64 bits, in any of the ways that counts are written.
 pub fn count(text: &str) -> Result<u64> {
     text.parse::<Count>()?.to_u64().context("the number is too large")
+}
+
+pub fn tiles(text: &str) -> Result<Region> {
+    Ok(Region::nearest(count(text)?)?)
+}
+
+pub fn time(text: &str) -> Result<Duration> {
+    let time = humantime::parse_duration(&text.to_lowercase()).ok().filter(|time| !time.is_zero());
+    time.context("give a time with its unit, such as 90s, 45m, 8h or 2d")
 }
 
 pub fn page_path(text: &str) -> Result<PathBuf> {
@@ -50,6 +62,16 @@ impl LimitFlags {
     pub fn applied_to(&self, usual: Limits) -> Result<Limits> {
         Ok(usual.with(self.max_generations, self.max_reach)?)
     }
+}
+
+#[derive(clap::Args)]
+pub struct FlightFlags {
+    /// The edges that a glider must fly [default: 128; more where tiles are wide]
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub glider_distance: Option<u64>,
+    /// The most tiles in a glider. Growth is cut short past 3 times this, plus 4 for each starting tile [default: 64; in a scan, 32]
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub glider_cap: Option<u64>,
 }
 
 #[derive(clap::Args)]

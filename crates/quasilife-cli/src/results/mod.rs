@@ -1,10 +1,12 @@
 //! Results that more than one subcommand shows.
 
+mod gliders;
 mod objects;
 mod page;
 mod run;
 mod study;
 
+pub use gliders::print_gliders;
 pub use objects::{ListedObject, Listing, ObjectRow, print_table};
 pub use page::ReportPage;
 pub use run::RunSummary;

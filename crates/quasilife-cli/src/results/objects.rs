@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use quasilife::{Catalogue, Object};
+use quasilife::{Catalogue, Find, Inventory, LargeOscillator, Object};
 use serde::Serialize;
 
 use crate::terminal::{shortened, table};
 
-/// The objects at an edge have a code and a count, and nulls for the rest.
+/// The objects at an edge have a code and a count, and nulls for the rest. A large oscillator has its period too.
 #[derive(Default, Serialize)]
 pub struct ObjectRow<'a> {
     pub code: &'a str,
@@ -41,8 +41,16 @@ impl<'a> ObjectRow<'a> {
         }
     }
 
-    pub fn at_edge(count: u64) -> ObjectRow<'a> {
-        ObjectRow { code: "edge", count: Some(count), ..ObjectRow::default() }
+    pub fn all_of(inventory: &'a Inventory) -> Vec<ObjectRow<'a>> {
+        let found = |find: &'a Find| ObjectRow::new(&find.object, Catalogue::shipped(), Some(find.count));
+        let mut rows: Vec<_> = inventory.finds.iter().map(found).collect();
+        for LargeOscillator { code, period, .. } in &inventory.large {
+            rows.push(ObjectRow { code, period: Some(*period), count: Some(1), ..ObjectRow::default() });
+        }
+        if inventory.at_edge > 0 {
+            rows.push(ObjectRow { code: "edge", count: Some(inventory.at_edge), ..ObjectRow::default() });
+        }
+        rows
     }
 }
 
@@ -54,13 +62,14 @@ pub fn print_table<'a>(rows: impl IntoIterator<Item = &'a ObjectRow<'a>>) -> io:
     let cells = |row: &&ObjectRow| {
         let notes = [row.name.as_deref(), row.trivial.then_some("trivial")].into_iter().flatten();
         let unknown = (!row.known && row.class.is_some()).then_some("not in the catalogue");
+        let large = (row.period.is_some() && row.class.is_none()).then_some("an oscillator too large to describe");
         let cells = [
             row.count.map(|count| count.to_string()),
             row.period.map(|period| period.to_string()),
             row.heat.map(|heat| format!("{heat:.1}")),
             row.rotor.map(|rotor| rotor.to_string()),
             Some(shortened(row.code)),
-            Some(notes.chain(unknown).collect::<Vec<_>>().join(", ")),
+            Some(notes.chain(unknown).chain(large).collect::<Vec<_>>().join(", ")),
             row.class.map(String::from),
             row.pattern.map(|word| if word.len() > 200 { "(see --json)".into() } else { word.into() }),
         ];

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use quasilife::internal::Estimate;
 use quasilife::{Abundance, Measure, SettingSummary, Statistics, Summary};
 
+use super::print_gliders;
 use crate::terminal::{shortened, table};
 
 /// With more settings than this, each gets one line and no tables of its own.
@@ -24,6 +25,12 @@ pub fn print_study(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
         writeln!(out, "Means and their standard errors; --json gives every figure\n")?;
         let header = "setting,soups,unsettled,lifetime,ash population,reach,ash density";
         table(out, header, 1..7, summary.settings.iter().zip(&names).map(row))?;
+        for (setting, name) in summary.settings.iter().zip(&names) {
+            if let (Some(fates), Some(gliders)) = (setting.fates, &setting.gliders) {
+                writeln!(out, "{name}: {fates}\n")?;
+                print_gliders(out, gliders)?;
+            }
+        }
     }
     for pair in summary.comparisons.chunk_by(|first, second| (first.a, first.b) == (second.a, second.b)) {
         let [a, b] = [pair[0].a, pair[0].b];
@@ -55,6 +62,10 @@ pub fn print_study(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
 
 fn in_full(out: &mut dyn Write, setting: &SettingSummary) -> io::Result<()> {
     writeln!(out, "{}: {} soups, {} unsettled\n", setting.description(), setting.soups, setting.unsettled)?;
+    if let (Some(fates), Some(gliders)) = (setting.fates, &setting.gliders) {
+        writeln!(out, "  Fates: {fates}\n")?;
+        print_gliders(out, gliders)?;
+    }
     let row = |measure: Measure| {
         let statistics = setting.statistics(measure);
         let Statistics { sd, q1, median, q3, max, .. } = *statistics;

@@ -2,6 +2,7 @@
 
 mod classroom;
 mod formats;
+mod gliders;
 mod hashlife;
 mod motion;
 mod objects;

@@ -9,6 +9,7 @@
 pub(crate) mod cache;
 mod counts;
 mod geometry;
+mod gliders;
 mod islands;
 
 use std::mem::take;
@@ -19,6 +20,8 @@ use rustc_hash::FxHashMap;
 pub(crate) use counts::{CensusCounts, ExampleSoup, Occurrences};
 pub(crate) use geometry::PatchGeometry;
 use geometry::{MAX_CORONA, ShapeNumbers, TileGeometry, TileView, outermost};
+pub use gliders::Glider;
+pub(crate) use gliders::GliderCounts;
 use islands::{DeadNeighbours, Islands, KnownIslands};
 
 use crate::engine::lanes::Phases;

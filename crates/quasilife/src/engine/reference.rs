@@ -24,6 +24,10 @@ impl Stepper for Reference {
         self.changes = tiles.iter().map(|&(tile, to)| Change { tile, from: 0, to }).collect();
     }
 
+    fn set_rule(&mut self, rule: &Rule) {
+        self.rule.clone_from(rule);
+    }
+
     fn step(&mut self, patch: &mut Patch) {
         let mut tallies: BTreeMap<Index, u64> = self.states.keys().map(|&tile| (tile, 0)).collect();
         for (&tile, &state) in &self.states {

@@ -2,6 +2,7 @@
 
 use super::{Change, Stepper};
 use crate::Rule;
+use crate::rule::LifeLike;
 use crate::tiling::{Index, Patch};
 
 #[derive(Clone, Copy, Default)]
@@ -16,18 +17,19 @@ struct SparseTile {
 pub(crate) struct Sparse {
     rule: Rule,
     records: Vec<SparseTile>,
-    /// The tiles that have been alive since `load`.
+    /// The tiles that are not dead, and some that have died. When this and the queue are empty, every record is blank.
     used: Vec<Index>,
     /// Its first `queued` tiles are those whose state or tally has changed since they were last looked at.
     queue: Vec<Index>,
     queued: usize,
     changes: Vec<Change>,
+    consulted: LifeLike,
 }
 
 impl Sparse {
     pub fn new(rule: &Rule) -> Sparse {
-        let (records, used, queue, changes) = Default::default();
-        Sparse { rule: rule.clone(), records, used, queue, queued: 0, changes }
+        let (records, used, queue, changes, consulted) = Default::default();
+        Sparse { rule: rule.clone(), records, used, queue, queued: 0, changes, consulted }
     }
 
     fn fit(&mut self, patch: &Patch) {
@@ -63,7 +65,10 @@ impl Sparse {
             };
             touch(tile, 0);
             let added = self.rule.weight(to).wrapping_sub(self.rule.weight(from));
-            neighbours.iter().for_each(|&neighbour| touch(neighbour, added));
+            // As a tile ages, for one, its neighbours see no change.
+            if added != 0 {
+                neighbours.iter().for_each(|&neighbour| touch(neighbour, added));
+            }
             self.queued = queued;
         }
     }
@@ -86,7 +91,9 @@ impl Sparse {
 
 impl Stepper for Sparse {
     fn load(&mut self, patch: &mut Patch, tiles: &[(Index, u8)]) {
-        self.records.clear();
+        if !self.used.is_empty() || self.queued > 0 {
+            self.records.clear();
+        }
         self.used.clear();
         self.queued = 0;
         self.changes.clear();
@@ -94,15 +101,30 @@ impl Stepper for Sparse {
         self.apply(patch);
     }
 
+    fn set_rule(&mut self, rule: &Rule) {
+        self.rule.clone_from(rule);
+    }
+
     fn step(&mut self, patch: &mut Patch) {
-        match self.rule.as_life_like() {
-            Some(rule) => self.decide(|_, _, state, tally| u8::from(rule.lives(state == 1, tally as u32))),
-            None if self.rule.counts_dead() => self.decide(|rule, tile, state, tally| {
+        let mut consulted = self.consulted;
+        let mut lives = |rule: LifeLike, state: u8, tally: u64| {
+            consulted.birth |= u64::from(state == 0) << tally;
+            consulted.survival |= u64::from(state == 1) << tally;
+            rule.lives(state == 1, tally as u32)
+        };
+        match (self.rule.as_life_like(), self.rule.generations()) {
+            (Some(rule), _) => self.decide(|_, _, state, tally| u8::from(lives(rule, state, tally))),
+            (_, Some(rule)) => {
+                let last = (self.rule.states() - 1) as u8;
+                self.decide(|_, _, state, tally| aged(state, last, lives(rule, state, tally)));
+            }
+            _ if self.rule.counts_dead() => self.decide(|rule, tile, state, tally| {
                 patch.complete(tile);
                 rule.next(state, tally, patch.neighbours(tile).len())
             }),
-            None => self.decide(|rule, _, state, tally| rule.next(state, tally, 0)),
+            _ => self.decide(|rule, _, state, tally| rule.next(state, tally, 0)),
         }
+        self.consulted = consulted;
         self.apply(patch);
     }
 
@@ -117,4 +139,32 @@ impl Stepper for Sparse {
         tiles.sort_unstable_by_key(|&(tile, _)| tile);
         tiles
     }
+
+    fn take_consulted(&mut self) -> LifeLike {
+        std::mem::take(&mut self.consulted)
+    }
+
+    fn forget_dead(&mut self) {
+        self.used.retain(|&tile| {
+            let record = &mut self.records[tile];
+            record.used = record.state != 0;
+            record.used
+        });
+    }
+
+    fn unload(&mut self, patch: &Patch) {
+        let around_used = self.used.iter().flat_map(|tile| patch.neighbours(*tile).iter().chain([tile]));
+        for &tile in around_used.chain(&self.queue[..self.queued]) {
+            self.records[tile] = SparseTile::default();
+        }
+        self.used.clear();
+        self.queued = 0;
+    }
+}
+
+/// The next state under a Generations rule, with no branch: which way a tile goes cannot be predicted.
+#[inline]
+fn aged(state: u8, last: u8, has_count_to_live: bool) -> u8 {
+    let otherwise = state.wrapping_add(1) * u8::from((state != 0) & (state != last));
+    std::hint::select_unpredictable(has_count_to_live & (state < 2), 1, otherwise)
 }

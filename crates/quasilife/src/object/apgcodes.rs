@@ -105,13 +105,17 @@ fn of_stationary(rule: LifeLike, cells: &[Cell], options: &RunOptions) -> Result
     Ok(objects.into_iter().map(object).collect())
 }
 
-/// Separates ships that fly side by side.
 fn of_ships(rule: LifeLike, convoy: &Ship, options: &RunOptions) -> Result<Vec<String>> {
+    Ok(ships_in(rule, convoy, options)?.iter().map(|ship| apgcode::encode(&ship.phases, Motion::Moving)).collect())
+}
+
+/// Separates ships that fly side by side.
+pub(crate) fn ships_in(rule: LifeLike, convoy: &Ship, options: &RunOptions) -> Result<Vec<Ship>> {
     let Ship { phases, step, .. } = convoy;
     let mut ships = Vec::new();
     for cells in convoy_parts(rule, phases, *step).iter() {
         let ship = OpenPlane::new(rule, options).ship(&shape(cells).collect::<Vec<_>>(), phases.len() as u64)?;
-        ships.push(apgcode::encode(ship.as_ref().map_or(phases, |ship| &ship.phases), Motion::Moving));
+        ships.push(ship.unwrap_or_else(|| convoy.clone()));
     }
     Ok(ships)
 }

@@ -147,6 +147,12 @@ impl Catalogue {
         self.entry(object).map_or_else(|| loop_name(object), |entry| entry.name.clone())
     }
 
+    /// The name of the glider that has a word.
+    pub(crate) fn glider_name(&self, word: &str) -> Option<String> {
+        let known = self.gliders().iter().find(|glider| glider.pattern == word).map(|glider| glider.name.clone());
+        known.or_else(|| self.entries.values().find(|entry| entry.object.word() == Some(word))?.name.clone())
+    }
+
     /// Whether an object has an entry or a name.
     pub fn knows(&self, object: &Object) -> bool {
         self.entry(object).is_some() || loop_name(object).is_some()
@@ -170,7 +176,7 @@ impl Catalogue {
     }
 }
 
-fn bare(name: &str) -> String {
+pub(super) fn bare(name: &str) -> String {
     let lower = name.to_lowercase();
     let words = lower.split([' ', '-']).filter(|word| !word.is_empty());
     words.skip_while(|&word| word == "the").collect()
@@ -196,8 +202,8 @@ fn loop_name(object: &Object) -> Option<String> {
 }
 
 impl Pattern {
-    /// An object alone, at the first site where it fits, searching outwards from a place. It is given by a name, code, class
-    /// or form from the catalogue, by an apgcode or by its [word](Object::word). `tiling` chooses among entries by their
+    /// An object alone, at the first site where it fits, searching outwards from a place. It is given by a name, code, class,
+    /// form or species from the catalogue, by an apgcode or by its [word](Object::word), or a glider's. `tiling` chooses among entries by their
     /// kind of tiling, and `offsets` picks one tiling of that kind in place of its own. The word of an object on a
     /// periodic tiling from a file needs that tiling.
     ///
@@ -220,6 +226,9 @@ impl Pattern {
         }
         let (word, name) = match entries[..] {
             [] if text.contains('_') => (text, None),
+            [] if let [glider, ..] = Catalogue::shipped().find_gliders(text)[..] => {
+                (&*glider.pattern, Some(&*glider.name))
+            }
             [] => return Err(invalid!("the catalogue has no {}; `quasilife catalogue` lists it", quoted(text))),
             [entry] => (entry.object.word().unwrap_or_default(), entry.name()),
             _ => {

@@ -5,7 +5,7 @@ use crate::tiling::{Index, Patch};
 use crate::{Error, Result, Rule};
 
 /// The most states that are recorded for one cycle.
-const MAX_STATES: usize = 1 << 30;
+pub(super) const MAX_STATES: usize = 1 << 30;
 
 /// Every tile that is alive at some time in a cycle, with its states over its own least period. All start at one phase.
 /// The tiles are *members*, numbered from 0, and are complete in their patch.

@@ -48,7 +48,7 @@ impl Object {
     /// `form` is the specimen's, which is slow to work out again.
     pub(crate) fn with_form(world: &World, rule: &Rule, specimen: &Specimen, form: String) -> Object {
         let Specimen { period, ref timelines, .. } = *specimen;
-        let (code, shape) = if world.tiling().is_square() && rule.states() == 2 {
+        let (code, shape) = if has_apgcodes(world, rule) {
             let cells = |phase| {
                 specimen.phase(phase).map(|(place, _)| specimen.tiles[place].address().column_and_row()).collect()
             };
@@ -162,8 +162,13 @@ impl Object {
     }
 }
 
+/// Whether objects are spelled by their apgcodes, in place of a code and a sketch.
+pub(super) fn has_apgcodes(world: &World, rule: &Rule) -> bool {
+    world.tiling().is_square() && rule.states() == 2
+}
+
 /// Whether a sketch is enough to find tiles in a tiling.
-fn has_words(tiling: &Tiling) -> bool {
+pub(super) fn has_words(tiling: &Tiling) -> bool {
     let geometry = tiling.geometry();
     geometry.mesh().is_none() && geometry.periodic().is_none_or(|periodic| periodic.closest_centres() > 2.0 * TOLERANCE)
 }

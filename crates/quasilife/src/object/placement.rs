@@ -15,7 +15,7 @@ use super::trial::{MAX_TRIAL_WORK, Trial};
 use super::word::{Code, SKETCH_STEPS, Sketch};
 use crate::error::{invalid, quoted};
 use crate::tiling::Chunk;
-use crate::{Address, Error, Point, Result, Tiling};
+use crate::{Address, Error, Point, Result, Tile, Tiling};
 
 /// A search gives up after so much [work](Trial::work) in all its trials: Goucher's
 /// loop of 2,780 tiles, which is rare, takes 73 million.
@@ -87,6 +87,14 @@ impl<'a> TileFinder<'a> {
         ring.into_iter().map(|(_, address)| address).collect()
     }
 
+    /// The tiles under some marks of a sketch, for each pose on a tile in which every mark falls on one.
+    pub(super) fn tiles_under(&mut self, marks: &[([i32; 2], u8)], anchor: &Tile) -> Vec<Vec<(Address, u8)>> {
+        let in_pose = |pose: Pose| {
+            marks.iter().map(|&(at, state)| Some((self.tile_at(pose.point(at, SKETCH_STEPS))?, state))).collect()
+        };
+        Pose::all_on(anchor).filter_map(in_pose).collect()
+    }
+
     /// The first object with a code, outwards from a point, that a sketch falls on and `accept` takes. `accept` is also
     /// given the tiles under the sketch.
     pub(super) fn search<T>(
@@ -96,25 +104,20 @@ impl<'a> TileFinder<'a> {
         trial: &mut Trial,
         mut accept: impl FnMut(Specimen, Vec<(Address, u8)>) -> Option<T>,
     ) -> Result<Placement<T>> {
-        let mut marks = sketch.0.clone();
-        marks.sort_by_key(|(centre, _)| centre.map(|coordinate| i64::from(coordinate).abs()).iter().sum::<i64>());
         // Both are distances from the tile that the sketch is posed on: the most that the object can measure, if its code
         // is true, and the most that any trial has.
-        let mut spread =
-            marks.iter().map(|&([x, y], _)| f64::from(x).hypot(y.into()) / SKETCH_STEPS).fold(0.0, f64::max);
+        let mut spread = sketch.spread();
         let (tiling, tile_width) = (self.tiling, self.tiling.tile_width());
         let claimed = spread + code.tiles.saturating_sub(code.population) as f64 * tile_width;
         let width = |spread: f64| (claimed + 8.0 * tile_width).min(2.0 * (spread + 4.0 * tile_width));
         let radius = |spread: f64| tiling.recurs_within(width(spread)).ceil();
-        let mut distances = 0.0..0.0;
+        let (marks, mut distances) = (sketch.marks_outwards(), 0.0..0.0);
         while distances.end < radius(spread) {
             distances = TileFinder::ring_after(distances);
             for anchor in self.ring(near, distances.clone()) {
                 trial.interrupt.check()?;
                 let anchor = self.tiling.tile(anchor).expect("the tiling listed it");
-                for pose in Pose::all_on(&anchor) {
-                    let found = |&(at, state): &_| Some((self.tile_at(pose.point(at, SKETCH_STEPS))?, state));
-                    let Some(tiles) = marks.iter().map(found).collect::<Option<Vec<_>>>() else { continue };
+                for tiles in self.tiles_under(&marks, &anchor) {
                     let before = trial.work;
                     if let Some(answer) = trial.specimen(&tiles, code)?.and_then(|specimen| accept(specimen, tiles)) {
                         return Ok(Placement::Found(answer));

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use super::placement::TileFinder;
+use super::species::place_glider;
 use super::specimen::{CLASS_SCHEME, FORM_SCHEME, identifier};
 use super::trial::Trial;
 use super::word::{Spelling, Word};
@@ -39,6 +40,7 @@ impl Pattern {
                 let has_form = |specimen: Specimen, tiles| (specimen.form() == form).then_some(tiles);
                 TileFinder::new(world.tiling()).search((&code, &sketch), near, &mut trial, has_form)?.for_word(word)?
             }
+            Spelling::Glider(sketch) => place_glider(&world, &rule, &sketch, near, interrupt)?.for_word(word)?,
         };
         Pattern::new(world, rule, tiles)
     }
@@ -56,6 +58,9 @@ impl FromStr for Object {
         let (world, rule) = (pattern.world(), pattern.rule());
         let (period, motion) = match text.parse::<Word>()?.shape {
             Spelling::Sketched { code, .. } => (code.period, Motion::Stationary),
+            Spelling::Glider(_) => {
+                return Err(invalid!("{} is a glider, not an object that stays in place", quoted(text.trim())));
+            }
             Spelling::Apgcode(code) => {
                 let period = apgcode::claimed_period(&code);
                 let too_long = || Error::Limit(format!("the period of an apgcode may be at most {MAX_PERIOD}"));

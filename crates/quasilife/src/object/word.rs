@@ -3,20 +3,27 @@
 //!
 //! The sketch gives the live tiles of a phase of least population, as rounded centres in a [`Pose`]. That is enough to
 //! find them in a tiling, and the form then says whether they were the right ones. The form's version is also the word's.
+//!
+//! A glider's word is `PREFIX-gPOPULATION_SPECIES_SKETCH`, with the same ending. Its sketch is of the phase that names it.
 
 use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
 use super::pose::Pose;
-use super::specimen::{DIGEST_LENGTH, FORM_SCHEME, Specimen};
+use super::specimen::{DIGEST_LENGTH, FORM_SCHEME, Specimen, identifier};
 use crate::error::{invalid, quoted};
 use crate::pattern::apgcode;
-use crate::{Error, Neighbourhood, Result, Rule, Tiling, TilingKind, World};
+use crate::{Error, Neighbourhood, Point, Result, Rule, Tile, Tiling, TilingKind, World};
 
 /// A sketch is drawn in fifths of an edge. Where two tiles have their centres too close for that, objects have no words.
 pub(super) const SKETCH_STEPS: f64 = 5.0;
 const MAX_LENGTH: usize = 1_000_000;
+/// Species are stored and shared, so whatever changes the phase that names one needs a new version.
+const SPECIES_SCHEME: &str = "g1";
+
+static BUILT_IN_TILINGS: LazyLock<Vec<Tiling>> =
+    LazyLock::new(|| Tiling::names().filter_map(|name| name.parse().ok()).collect());
 
 /// Tiles' rounded centres, in order, and their states.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,7 +38,12 @@ impl Sketch {
         let (places, states): (Vec<_>, Vec<_>) = specimen.phase(phase).unzip();
         let tiles: Vec<_> = places.iter().map(|&place| &specimen.tiles[place]).collect();
         let centres: Vec<_> = places.iter().map(|&place| specimen.centres[place]).collect();
-        let mut poses = Pose::outermost(&tiles, &centres);
+        Sketch::of_tiles(&tiles, &centres, &states)
+    }
+
+    /// The same for some tiles, with their centres and states.
+    pub fn of_tiles(tiles: &[&Tile], centres: &[Point], states: &[u8]) -> Sketch {
+        let mut poses = Pose::outermost(tiles, centres);
         let offsets: Vec<_> = centres.iter().map(|centre| centre.relative_to(centres[0])).collect();
         Pose::keep_leading(&mut poses, centres[0], &offsets, SKETCH_STEPS);
         let drawn = |pose: Pose| {
@@ -41,6 +53,27 @@ impl Sketch {
             Sketch(marks)
         };
         poses.into_iter().map(drawn).min().unwrap_or_default()
+    }
+
+    /// Its marks, those nearest its origin first. A pose that does not fit is ruled out soonest so.
+    pub fn marks_outwards(&self) -> Vec<([i32; 2], u8)> {
+        let mut marks = self.0.clone();
+        marks.sort_by_key(|(centre, _)| centre.map(|coordinate| i64::from(coordinate).abs()).iter().sum::<i64>());
+        marks
+    }
+
+    /// How many edges its farthest mark is from its origin.
+    pub fn spread(&self) -> f64 {
+        self.0.iter().map(|&([x, y], _)| f64::from(x).hypot(y.into()) / SKETCH_STEPS).fold(0.0, f64::max)
+    }
+
+    /// The species of a glider that this phase names, on a kind of tiling.
+    pub fn species(&self, tiling: &Tiling) -> String {
+        let mut bytes = tiling.code_prefix().as_bytes().to_vec();
+        for &([x, y], state) in &self.0 {
+            bytes.extend([x, y, state.into()].into_iter().flat_map(i32::to_le_bytes));
+        }
+        identifier(SPECIES_SCHEME, &bytes)
     }
 
     /// For each tile, the step in x and in y from the one before, then its state if the rule has a choice.
@@ -94,9 +127,7 @@ pub(super) struct Code {
 impl Code {
     /// The code that a text spells, and its tiling, which must be built in.
     pub fn parse(text: &str) -> Option<(Code, &'static Tiling)> {
-        static TILINGS: LazyLock<Vec<Tiling>> =
-            LazyLock::new(|| Tiling::names().filter_map(|name| name.parse().ok()).collect());
-        TILINGS.iter().find_map(|tiling| Some((Code::parse_on(text, tiling)?, tiling)))
+        BUILT_IN_TILINGS.iter().find_map(|tiling| Some((Code::parse_on(text, tiling)?, tiling)))
     }
 
     /// The code that a text spells, if it is one of a tiling's.
@@ -127,6 +158,17 @@ pub(super) fn life_tiling(word: &str) -> Option<&'static str> {
 pub(super) enum Spelling {
     Apgcode(String),
     Sketched { code: Code, form: String, sketch: Sketch },
+    Glider(Sketch),
+}
+
+/// How the word of a glider with so many tiles begins, as in `r-g6`.
+fn glider_code(tiling: &Tiling, population: usize) -> String {
+    format!("{}-g{population}", tiling.code_prefix())
+}
+
+/// Whether a code or a word begins as a glider's does.
+pub(super) fn is_glider_word(text: &str) -> bool {
+    text.split_once('-').is_some_and(|(prefix, rest)| !prefix.contains('_') && rest.starts_with(['g', 'G']))
 }
 
 pub(super) struct Word {
@@ -141,6 +183,11 @@ impl fmt::Display for Word {
         match &self.shape {
             Spelling::Apgcode(code) => f.write_str(code)?,
             Spelling::Sketched { code, form, sketch } => write!(f, "{code}_{form}_{}", sketch.encode(&self.rule))?,
+            Spelling::Glider(sketch) => {
+                let tiling = self.world.tiling();
+                let (code, species) = (glider_code(tiling, sketch.0.len()), sketch.species(tiling));
+                write!(f, "{code}_{species}_{}", sketch.encode(&self.rule))?;
+            }
         }
         match self.world.neighbourhood() {
             Neighbourhood::Vertex if self.rule == Rule::default() => Ok(()),
@@ -179,21 +226,31 @@ impl Word {
             [rule, neighbourhood] => (Rule::from_word(rule)?, neighbourhood.parse()?),
             _ => return Err(refuse("it has too many parts")),
         };
+        const EXPECTED_CODE: &str = "expected a code such as kd-p4-14-6";
+        let tiling_of = |code: &str| {
+            let prefix = code.split('-').next().unwrap_or_default();
+            let mut tilings = BUILT_IN_TILINGS.iter().chain(given.filter(|given| given.geometry().mesh().is_none()));
+            tilings.find(|tiling| tiling.code_prefix() == prefix).ok_or_else(|| match prefix {
+                TilingKind::OWN_CODE_PREFIX => {
+                    invalid!("{} lives on a periodic tiling from a file; give that file as the tiling", quoted(text))
+                }
+                _ => refuse(EXPECTED_CODE),
+            })
+        };
         let (shape, tiling) = match *shape {
+            [code, species, sketch] if is_glider_word(code) => {
+                let (tiling, sketch) = (tiling_of(code)?, Sketch::decode(sketch, &rule).unwrap_or_default());
+                if sketch.0.is_empty()
+                    || glider_code(tiling, sketch.0.len()) != code
+                    || sketch.species(tiling) != species
+                {
+                    return Err(refuse("it is damaged or cut short, or comes from a newer quasilife"));
+                }
+                (Spelling::Glider(sketch), tiling.clone())
+            }
             [code, form, sketch] => {
-                let on_given = given.and_then(|tiling| Some((Code::parse_on(code, tiling)?, tiling)));
-                let Some((code, tiling)) =
-                    Code::parse(code).or(on_given.filter(|(_, tiling)| tiling.geometry().mesh().is_none()))
-                else {
-                    return Err(if code.split('-').next() == Some(TilingKind::OWN_CODE_PREFIX) {
-                        invalid!(
-                            "{} lives on a periodic tiling from a file; give that file as the tiling",
-                            quoted(text)
-                        )
-                    } else {
-                        refuse("expected a code such as kd-p4-14-6")
-                    });
-                };
+                let tiling = tiling_of(code)?;
+                let code = Code::parse_on(code, tiling).ok_or_else(|| refuse(EXPECTED_CODE))?;
                 if form.strip_prefix(FORM_SCHEME).is_none_or(|digest| digest.len() != DIGEST_LENGTH) {
                     return Err(refuse("its form is damaged, or comes from a newer quasilife"));
                 }

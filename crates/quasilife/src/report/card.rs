@@ -10,16 +10,18 @@ use crate::tiling::{Index, Patch, Shade};
 use crate::{Palette, Pattern, Point, Result, RunOptions, Tile};
 
 /// The longer side of a drawing, in its own whole units.
-const SIDE: u32 = 300;
-const SECONDS_A_GENERATION: f64 = 0.35;
+pub const SIDE: u32 = 300;
+pub const SECONDS_A_GENERATION: f64 = 0.35;
 
 /// Whether a tile is alive in each phase.
-type LivePhases = Vec<bool>;
+pub type LivePhases = Vec<bool>;
 
 pub struct Drawing {
-    markup: Markup,
+    pub markup: Markup,
     /// Those of its tiles that change.
-    live_phases: Vec<LivePhases>,
+    pub live_phases: Vec<LivePhases>,
+    /// Any other style rules that it needs.
+    pub style: String,
 }
 
 impl Drawing {
@@ -37,9 +39,7 @@ impl Drawing {
         let mut dead = BTreeMap::<_, String>::new();
         let mut live = BTreeMap::<LivePhases, String>::new();
         for (tile, phases_alive) in tiles {
-            let corners =
-                tile.corners().iter().map(|&corner| view.place(corner)).map(|[x, y]| format!("{x:.0},{y:.0}"));
-            let outline = format!("M{}z", corners.collect::<Vec<_>>().join(" "));
+            let outline = outline(&tile, view);
             dead.entry(colours.fill(pattern.world().tiling().shade(tile.kind()), 0, 2)).or_default().push_str(&outline);
             if let Some(phases_alive) = phases_alive {
                 live.entry(phases_alive).or_default().push_str(&outline);
@@ -64,12 +64,13 @@ impl Drawing {
         Ok(Drawing {
             markup,
             live_phases: live.into_keys().filter(|phases_alive| phases_alive.contains(&false)).collect(),
+            style: String::new(),
         })
     }
 
     /// What stands in place of a drawing that could not be made.
     pub fn missing(reason: &str) -> Drawing {
-        Drawing { markup: html! { p.note { (reason) } }, live_phases: Vec::new() }
+        Drawing { markup: html! { p.note { (reason) } }, live_phases: Vec::new(), style: String::new() }
     }
 
     /// It over a caption, and then some facts, each of which a click selects.
@@ -116,15 +117,24 @@ fn tiles_with_live_phases(
         .collect())
 }
 
+/// As a part of an SVG path.
+pub fn outline(tile: &Tile, view: View) -> String {
+    let corners = tile.corners().iter().map(|&corner| view.place(corner)).map(|[x, y]| format!("{x:.0},{y:.0}"));
+    format!("M{}z", corners.collect::<Vec<_>>().join(" "))
+}
+
 /// As in `t0110`.
-fn animation_name(phases_alive: &LivePhases) -> String {
+pub fn animation_name(phases_alive: &LivePhases) -> String {
     std::iter::once('t').chain(phases_alive.iter().map(|&is_alive| if is_alive { '1' } else { '0' })).collect()
 }
 
 /// The style rules that animate some drawings. They hold only numbers.
 pub fn animations<'a>(drawings: impl IntoIterator<Item = &'a Drawing>) -> Markup {
-    let live_phases: BTreeSet<_> = drawings.into_iter().flat_map(|drawing| &drawing.live_phases).collect();
-    let mut css = String::new();
+    let (mut live_phases, mut css) = (BTreeSet::new(), String::new());
+    for drawing in drawings {
+        live_phases.extend(&drawing.live_phases);
+        css.push_str(&drawing.style);
+    }
     for phases_alive in live_phases {
         let (name, period) = (animation_name(phases_alive), phases_alive.len() as f64);
         let step = |(phase, &is_alive): (usize, &bool)| {

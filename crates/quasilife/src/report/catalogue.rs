@@ -5,8 +5,9 @@ use std::io::Write;
 use maud::{Markup, html};
 
 use super::card::Drawing;
+use super::flight::in_flight;
 use super::html::write_document;
-use crate::{Entry, Result, RunOptions};
+use crate::{Entry, GliderEntry, Pattern, Point, Result, RunOptions};
 
 /// Entries of one tiling and one period, or its spaceships.
 struct Section<'a> {
@@ -23,6 +24,20 @@ impl Section<'_> {
 
 /// Writes an illustrated page of some entries, which come in order of tiling and period.
 pub fn write_catalogue_page(entries: &[&Entry], options: &RunOptions, out: &mut dyn Write) -> Result<()> {
+    write_catalogue_page_with_gliders(entries, &[], options, out)
+}
+
+/// The same, with some gliders in flight before the entries.
+pub fn write_catalogue_page_with_gliders(
+    entries: &[&Entry],
+    gliders: &[&GliderEntry],
+    options: &RunOptions,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let flights = crate::threads::map(options.threads, gliders.to_vec(), |glider| {
+        let pattern = Pattern::from_word(&glider.pattern, None, Point::default(), &options.interrupt)?;
+        Ok((glider, in_flight(&pattern, glider.period, &glider.name, options)?))
+    })?;
     let drawn = crate::threads::map(options.threads, entries.to_vec(), |entry| {
         let object = entry.object();
         Ok((entry, Drawing::of_word(object.word().unwrap_or_default(), object.period(), &title(entry), options)?))
@@ -37,6 +52,7 @@ pub fn write_catalogue_page(entries: &[&Entry], options: &RunOptions, out: &mut 
             "Tiles that change are orange. " code { "quasilife run --object PATTERN" } " builds one."
         }
         nav {
+            @if !gliders.is_empty() { p { b { "other rules" } " " a href="#gliders" { "gliders (" (gliders.len()) ")" } } }
             @for of_one_tiling in sections.chunk_by(|a, b| a.tiling == b.tiling) {
                 p {
                     b { (of_one_tiling[0].tiling) }
@@ -46,12 +62,29 @@ pub fn write_catalogue_page(entries: &[&Entry], options: &RunOptions, out: &mut 
                 }
             }
         }
+        @if !gliders.is_empty() {
+            h2 #gliders { "Gliders, each with its rule" }
+            section { @for (glider, drawing) in &flights { (glider_card(glider, drawing)) } }
+        }
         @for section in &sections {
             h2 id=(section.anchor()) { (section.tiling) ": " (section.heading) }
             section { @for (entry, drawing) in section.entries { (card(entry, drawing)) } }
         }
     };
-    write_document("The quasilife catalogue", "", drawn.iter().map(|(_, drawing)| drawing), body, out)
+    let drawings = drawn.iter().map(|(_, drawing)| drawing).chain(flights.iter().map(|(_, drawing)| drawing));
+    write_document("The quasilife catalogue", "", drawings, body, out)
+}
+
+fn glider_card(glider: &GliderEntry, drawing: &Drawing) -> Markup {
+    let caption = html! {
+        b { (glider.name) }
+        br;
+        (glider.tiling) " with " (glider.neighbourhood) " neighbours; speed " (glider.speed)
+        @if let Some(period) = glider.period { "; period " (period) }
+        br;
+        (glider.credit)
+    };
+    drawing.card(caption, &[("rule", Some(&glider.rule)), ("pattern", Some(&glider.pattern))])
 }
 
 fn heading(entry: &Entry) -> String {

@@ -1,19 +1,22 @@
-//! Plots and web pages: a study's results, and the catalogue. Pages are written with maud, which escapes every text.
+//! Plots and web pages: the results of a study or a scan, and the catalogue. Pages are written with maud, which escapes every text.
 
 mod axis;
 mod card;
 mod catalogue;
 mod chart;
 mod comparisons;
+mod flight;
 mod html;
 mod numbers;
 mod objects;
 mod page;
 mod plots;
+#[cfg(feature = "threads")]
+mod scan;
 #[cfg(test)]
 mod tests;
 
-pub use catalogue::write_catalogue_page;
+pub use catalogue::{write_catalogue_page, write_catalogue_page_with_gliders};
 pub use chart::Plot;
 
 use crate::study::{Pool, SettingPart, groups, listed, pools};

@@ -1,5 +1,7 @@
 //! The report as one web page.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::io::Write;
 
 use base64::Engine as _;
@@ -7,6 +9,7 @@ use base64::prelude::BASE64_STANDARD;
 use maud::{Markup, PreEscaped, html};
 
 use super::card::Drawing;
+use super::flight::{GLIDERS_NOTE, GliderCard, drawn, glider_table};
 use super::html::Column::{Number, Text, Word};
 use super::html::{folded, table, write_document};
 use super::numbers::{counted, estimate, figure, whole};
@@ -14,9 +17,10 @@ use super::objects::{CensusSection, ObjectGroup};
 use super::plots::PlotGroup;
 use super::{Plot, Report, contrast};
 use crate::study::SettingPart;
-use crate::{Measure, Result, RunOptions};
+use crate::{FateKind, Measure, Result, RunOptions};
 
 const MOST_DRAWINGS: usize = 240;
+const MOST_GLIDERS_DRAWN: usize = 24;
 const MOST_CENSUSES: usize = 40;
 /// Of one kind: in all, and outside the fold.
 const MOST_PLOTS: usize = 120;
@@ -27,6 +31,8 @@ const LIVELY: f64 = 0.35;
 const PLOTS_NOTE: &str = "Lifetime is the first generation whose state occurs again. Reach is the number of \
     tiles that are in the soup's region or ever alive. Ash density is the final population over the reach. Unsettled soups \
     are in no plot.";
+const FATES_NOTE: &str = "Each soup has one fate. It settles; or it settles once its gliders are taken off; or its \
+    population grows in step with time, which is linear, or faster, which is explosive; or it is undecided within the limits.";
 const PERIODS_NOTE: &str = "The soups whose whole ash has each period, and the objects that have it, summed \
     over densities and sizes. Trivial oscillators, in which no tile has the full period, are left out of the objects, as is \
     whatever touches a boundary.";
@@ -44,9 +50,11 @@ impl Report<'_> {
             let shown = census.gallery(MOST_DRAWINGS / censuses.len());
             galleries.push(crate::threads::map(options.threads, shown, |group| Ok((group, group.drawing(options)?)))?);
         }
+        let flights = drawn(self.glider_cards(), options)?;
         let has_censuses = !censuses.is_empty();
         let sections = [
             ("Comparisons", self.comparisons()),
+            ("Gliders", self.gliders(&flights)),
             ("Plots", self.figures(options)?),
             ("Periods", has_censuses.then(|| periods(&censuses))),
             ("Objects", has_censuses.then(|| objects(&censuses, &galleries, groups.len()))),
@@ -64,6 +72,7 @@ impl Report<'_> {
             p.note { "Made by quasilife " (env!("CARGO_PKG_VERSION")) "." }
         };
         let drawings = galleries.iter().flatten().map(|(_, drawing)| drawing);
+        let drawings = drawings.chain(flights.iter().map(|(_, drawing)| drawing));
         write_document(title, include_str!("study.css"), drawings, body, out)
     }
 
@@ -81,6 +90,45 @@ impl Report<'_> {
         let shared = if shared.is_empty() { shared } else { format!(" ({shared})") };
         let settings = counted(settings.len() as u64, "setting");
         format!("{soups} in {settings}{shared}; {unsettled} did not settle.")
+    }
+
+    /// The commonest species, each once for its rule.
+    fn glider_cards(&self) -> Vec<GliderCard<'_>> {
+        let mut cards = Vec::new();
+        for (pool, setting) in self.pools.iter().zip(&self.summary.settings) {
+            let card = |glider| GliderCard { glider, tiling: &pool.setting.tiling, rule: &setting.rule };
+            cards.extend(setting.gliders.iter().flatten().map(card));
+        }
+        cards.sort_by_key(|card| Reverse(card.glider.count));
+        let mut seen = BTreeSet::new();
+        cards.retain(|card| seen.insert((card.rule, &card.glider.species)));
+        cards.truncate(MOST_GLIDERS_DRAWN);
+        cards
+    }
+
+    /// None if no setting takes off gliders.
+    fn gliders(&self, flights: &[(GliderCard, Drawing)]) -> Option<Markup> {
+        let (names, mut rows, mut species) = (self.names().1, Vec::new(), Vec::new());
+        for (setting, name) in self.summary.settings.iter().zip(&names) {
+            let Some(fates) = setting.fates else { continue };
+            rows.push([name.clone()].into_iter().chain(FateKind::all().map(|fate| whole(fates.of(fate)))).collect());
+            species.extend(setting.gliders.iter().flatten().map(|glider| (&**name, glider)));
+        }
+        let fates: Vec<_> = FateKind::all().map(|fate| fate.to_string()).collect();
+        let columns: Vec<_> = [Text("setting")].into_iter().chain(fates.iter().map(|fate| Number(fate))).collect();
+        (!rows.is_empty()).then(|| {
+            html! {
+                p.note { (FATES_NOTE) }
+                (table("The fates", &columns, rows.into_iter()))
+                @if species.is_empty() {
+                    p { "There are no gliders." }
+                } @else {
+                    p.note { (GLIDERS_NOTE) }
+                    section { @for (card, drawing) in flights { (card.markup(drawing)) } }
+                    (glider_table("setting", &species))
+                }
+            }
+        })
     }
 
     /// A few plots of each kind, and the rest in folds. None if there are no plots.

@@ -7,7 +7,7 @@ use crate::error::invalid;
 use crate::tiling::MAX_NEIGHBOURS;
 
 /// Bit n of each set says what happens with n live neighbours. Bit 0 of `birth` is never set.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct LifeLike {
     pub birth: u64,
     pub survival: u64,
@@ -31,6 +31,15 @@ impl LifeLike {
         let spell = |count| if count < 10 { format!("{count}") } else { format!("{before}{count}{after}") };
         [self.birth, self.survival]
             .map(|counts| (0..=MAX_NEIGHBOURS).filter(|count| counts >> count & 1 == 1).map(spell).collect())
+    }
+
+    pub fn union(self, other: LifeLike) -> LifeLike {
+        LifeLike { birth: self.birth | other.birth, survival: self.survival | other.survival }
+    }
+
+    /// Whether two rules are the same at the counts that `entries` has.
+    pub fn agrees_with(self, other: LifeLike, entries: LifeLike) -> bool {
+        (self.birth ^ other.birth) & entries.birth == 0 && (self.survival ^ other.survival) & entries.survival == 0
     }
 
     /// Whether a tile is alive in the next generation.

@@ -9,6 +9,7 @@ mod arbitrary;
 pub(crate) mod circuit;
 mod life_like;
 mod names;
+mod range;
 mod table;
 
 use std::fmt;
@@ -22,6 +23,8 @@ pub(crate) use arbitrary::{any_rule, dead_counting_rule, generations_rule, life_
 use circuit::Transition;
 pub(crate) use life_like::LifeLike;
 pub(crate) use names::{is_spelled_rule, well_known_word};
+pub(crate) use range::RuleEntry;
+pub use range::RuleRange;
 use table::RuleTable;
 
 use crate::error::{invalid, quoted};

@@ -1,6 +1,7 @@
 //! Settling by repeating in place: the way on every world but the open square plane.
 
 use super::{Ash, Limits, Measures, Outcome, RepeatSearch, Run};
+use crate::rule::LifeLike;
 use crate::tiling::{Index, Patch};
 use crate::{Address, Error, Interrupt, Pattern, Result, Rule, RunOptions};
 
@@ -53,10 +54,23 @@ impl InPlace {
         mut reach: Reach,
         limits: Limits,
     ) -> Result<Outcome> {
+        self.settle_while(patch, tiles, &mut reach, limits, |_, _| Ok(true))
+    }
+
+    /// The same, but it shows each generation to `goes_on`, and leaves the tiles unsettled if that says no.
+    pub(super) fn settle_while(
+        &mut self,
+        patch: &mut Patch,
+        tiles: &[(Index, u8)],
+        reach: &mut Reach,
+        limits: Limits,
+        mut goes_on: impl FnMut(&mut Run, &mut Patch) -> Result<bool>,
+    ) -> Result<Outcome> {
         self.run.load(patch, tiles);
-        let repeated = self.run.until_repeat(patch, &self.interrupt, |run, _| {
+        let repeated = self.run.until_repeat(patch, &self.interrupt, |run, patch| {
             reach.extend(run.changes().iter().map(|change| change.tile));
-            Ok(reach.count <= limits.max_reach() && run.generation() < limits.max_generations())
+            let is_within = reach.count <= limits.max_reach() && run.generation() < limits.max_generations();
+            Ok(is_within && goes_on(run, patch)?)
         })?;
         let Some(lifetime) = repeated else { return Ok(Outcome::Unsettled(limits.passed_at(reach.count))) };
 
@@ -71,6 +85,19 @@ impl InPlace {
         };
         let measures = Measures { lifetime, period, ash_population: present.len() as u64, reach: reach.count };
         Ok(Outcome::Settled(measures, ash))
+    }
+
+    pub(super) fn set_rule(&mut self, rule: &Rule) {
+        self.run.set_rule(rule);
+    }
+
+    pub(super) fn take_consulted(&mut self) -> LifeLike {
+        self.run.take_consulted()
+    }
+
+    /// Those of the last pattern: its ash, or as it was when it was given up.
+    pub(super) fn tiles(&self) -> Vec<(Index, u8)> {
+        self.run.tiles()
     }
 
     /// Runs on for a period from the present tiles. Gives the ash, if they are then as they were.

@@ -7,8 +7,11 @@
 //! There are two ways to settle, and both give an [`Outcome`]. On the open square plane, spaceships fly off and the whole
 //! never repeats, so their escape is [proved](plane). Everywhere else a pattern settles when it repeats [in place](in_place).
 //! [`SettlingMethod::of`] is the only place that chooses.
+//!
+//! What is left unsettled can be told apart further, by taking off its [gliders] and watching how the rest grows.
 
 mod advance;
+pub(crate) mod gliders;
 mod in_place;
 mod limits;
 mod outcome;
@@ -18,6 +21,7 @@ mod roaming;
 mod run;
 mod trace;
 
+pub use gliders::{FateCounts, FateKind, FlightLimits};
 pub(crate) use in_place::{InPlace, Reach};
 pub(crate) use limits::Limit;
 pub use limits::Limits;
@@ -56,15 +60,21 @@ impl SettlingMethod {
 impl Pattern {
     /// Runs this pattern until it repeats or passes a limit.
     pub fn settle(&self, limits: Limits, options: &RunOptions) -> Result<Fate> {
-        self.settle_in(&[], limits, options)
+        Ok(self.settle_in(&[], limits, options)?.1)
     }
 
-    /// The same, with the tiles of a soup's region counted in its reach.
-    pub(crate) fn settle_in(&self, region: &[Address], limits: Limits, options: &RunOptions) -> Result<Fate> {
+    /// The same, with the tiles of a soup's region counted in its reach, and with the outcome too.
+    pub(crate) fn settle_in(
+        &self,
+        region: &[Address],
+        limits: Limits,
+        options: &RunOptions,
+    ) -> Result<(Outcome, Fate)> {
         // An engine that was asked for and cannot run this pattern is refused.
         options.engine.square_job(self)?;
         let (outcome, pattern) = self.run_to_end(&mut Patch::new(self.world()), region, limits, options)?;
-        Ok(Fate { pattern, measures: outcome.measures() })
+        let fate = Fate { pattern, measures: outcome.measures() };
+        Ok((outcome, fate))
     }
 
     /// Its outcome on a patch of its world, and the pattern of its [`Fate`].

@@ -2,8 +2,9 @@
 
 use super::repeat::{RepeatFinder, RepeatSearch, by_address};
 use crate::engine::{Change, Stepper};
+use crate::rule::LifeLike;
 use crate::tiling::{Index, Patch};
-use crate::{Interrupt, Result, World};
+use crate::{Interrupt, Result, Rule, World};
 
 /// A pattern of no more live tiles than this may be some gliders, which touch little of the area that they cross.
 const FEW_TILES: usize = 1000;
@@ -43,9 +44,35 @@ impl Run {
         self.stepper.changes()
     }
 
+    /// How many more tiles are not dead than before those changes.
+    pub fn population_gain(&self) -> isize {
+        self.changes().iter().map(|change| isize::from(change.from == 0) - isize::from(change.to == 0)).sum()
+    }
+
     /// The tiles that are not dead, in order of index.
     pub fn tiles(&self) -> Vec<(Index, u8)> {
         self.stepper.tiles()
+    }
+
+    /// The same, for a pattern that travels: it takes no longer for the tiles that have been left behind.
+    pub fn travelling_tiles(&mut self) -> Vec<(Index, u8)> {
+        self.stepper.forget_dead();
+        self.stepper.tiles()
+    }
+
+    /// Drops the pattern, so that the next `load` takes no longer for a patch that is far larger than it.
+    pub fn unload(&mut self, patch: &Patch) {
+        self.stepper.unload(patch);
+    }
+
+    /// It holds from the next `load`.
+    pub fn set_rule(&mut self, rule: &Rule) {
+        self.stepper.set_rule(rule);
+    }
+
+    /// See [`Stepper::take_consulted`].
+    pub fn take_consulted(&mut self) -> LifeLike {
+        self.stepper.take_consulted()
     }
 
     /// Takes a step, and may give an earlier generation with the same state. The first that it gives is one period back.

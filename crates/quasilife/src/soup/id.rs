@@ -43,6 +43,9 @@ impl fmt::Display for Setting {
         if let Some(sites) = self.sites {
             write!(f, "_s{sites}")?;
         }
+        if let Some(flight) = self.flight {
+            write!(f, "_f{}x{}", flight.distance(), flight.cap())?;
+        }
         Ok(())
     }
 }
@@ -105,6 +108,11 @@ fn parse_setting(text: &str, given: &[Tiling]) -> Result<Setting> {
             ("g", value) => sweep.max_generations = Some(number(value)?),
             ("m", value) => sweep.max_reach = Some(number(value)?),
             ("s", value) => sweep.sites = Some(number(value)?),
+            ("f", value) => {
+                let (distance, cap) = value.split_once('x').unwrap_or((value, ""));
+                (sweep.gliders, sweep.glider_distance, sweep.glider_cap) =
+                    (true, Some(number(distance)?), Some(number(cap)?));
+            }
             _ => return Err(invalid!("this version knows no field {}", quoted(field))),
         }
     }

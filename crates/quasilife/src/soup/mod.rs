@@ -15,6 +15,7 @@ use std::ops::Range;
 
 pub use density::Density;
 pub(crate) use id::BEFORE_NUMBER;
+pub(crate) use random::Generator;
 pub use setting::{Setting, Surroundings};
 pub(crate) use site::{SoupSite, SoupTiles};
 pub use start_states::StartStates;
@@ -22,7 +23,8 @@ pub use sweep::Sweep;
 pub use symmetry::Symmetry;
 
 use crate::error::invalid;
-use crate::{Error, Fate, Limits, Pattern, Result, RunOptions, Site};
+use crate::settle::gliders::FateFinder;
+use crate::{Address, Error, Fate, Limits, Pattern, Result, RunOptions, Site};
 
 /// Soups are numbered below this.
 pub(crate) const MAX_SOUPS: u64 = 1_000_000_000_000_000;
@@ -84,19 +86,24 @@ impl Soup {
 
     /// Its generation 0.
     pub fn pattern(&self) -> Result<Pattern> {
-        self.pattern_on(&SoupSite::new(&self.setting, self.site())?)
+        Ok(self.pattern_and_region()?.0)
     }
 
-    /// Runs it as [`Pattern::settle`] does, but with all of its region counted in its reach.
+    /// Runs it as [`Pattern::settle`] does, but with all of its region counted in its reach. If its setting takes off
+    /// gliders, so does this.
     pub fn settle(&self, limits: Limits, options: &RunOptions) -> Result<Fate> {
-        let soup_site = SoupSite::new(&self.setting, self.site())?;
-        self.pattern_on(&soup_site)?.settle_in(&soup_site.region, limits, options)
+        let (pattern, region) = self.pattern_and_region()?;
+        match self.setting.flight {
+            Some(flight) => FateFinder::new(pattern.world(), pattern.rule(), limits, flight, options)
+                .settle_pattern(&pattern, &region),
+            None => Ok(pattern.settle_in(&region, limits, options)?.1),
+        }
     }
 
-    fn pattern_on(&self, soup_site: &SoupSite) -> Result<Pattern> {
-        let mut soup_tiles = SoupTiles::default();
-        let tiles = soup_tiles.alive(soup_site, &soup_site.region, self.number);
+    pub(crate) fn pattern_and_region(&self) -> Result<(Pattern, Vec<Address>)> {
+        let (soup_site, mut soup_tiles) = (SoupSite::new(&self.setting, self.site())?, SoupTiles::default());
+        let tiles = soup_tiles.alive(&soup_site, &soup_site.region, self.number);
         let pattern = Pattern::new(soup_site.world.clone(), self.setting.rule.clone(), tiles)?;
-        Ok(pattern.with_notes(Some(&self.to_string()), [""; 0]))
+        Ok((pattern.with_notes(Some(&self.to_string()), [""; 0]), soup_site.region))
     }
 }

@@ -17,6 +17,9 @@ const SITES: u64 = 1;
 /// For state 1. The other states follow.
 const STATES: u64 = 2;
 
+/// For the tables that a scan evolves.
+const CHOICES: u64 = u64::MAX;
+
 const KEYED_BY_NAME: [&str; 4] = ["square", "kite-dart", "rhomb", "ammann-beenker"];
 
 /// Sites lie within this many millionths of an edge of the origin, in x and in y.
@@ -73,6 +76,11 @@ impl Generator {
         let [x, y, ..] = self.words([block, 0, 0, SITES]);
         let [x, y] = [x, y].map(|word| Decimal((i128::from(word % (2 * SPREAD)) - i128::from(SPREAD)) * 1000));
         Site { x, y }
+    }
+
+    /// The bits for one of the choices of a lineage of tables.
+    pub fn choice(self, lineage: u64, turn: u64) -> u64 {
+        self.words([turn, lineage, 0, CHOICES])[0]
     }
 
     /// Fills a word for each rank, whose bit b says whether that tile is alive in soup 64 × `group` + b.

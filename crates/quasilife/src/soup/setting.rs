@@ -5,7 +5,7 @@ use std::fmt;
 use super::random::{Generator, SoupBlock};
 use super::{Density, Symmetry};
 use crate::settle::SettlingMethod;
-use crate::{Boundary, Limits, Neighbourhood, Region, Result, Rule, Site, Tiling, World};
+use crate::{Boundary, FlightLimits, Limits, Neighbourhood, Region, Result, Rule, Site, Tiling, World};
 
 /// What lies beyond a soup's region.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -45,6 +45,7 @@ pub struct Setting {
     pub(crate) seed: u64,
     pub(crate) sites: Option<u64>,
     pub(crate) limits: Limits,
+    pub(crate) flight: Option<FlightLimits>,
 }
 
 impl Setting {
@@ -103,6 +104,11 @@ impl Setting {
         self.limits
     }
 
+    /// What counts as a glider, if gliders are taken off its soups.
+    pub fn flight(&self) -> Option<FlightLimits> {
+        self.flight
+    }
+
     /// The size of its region, unless that is a box on a tiling other than the square grid.
     pub(crate) fn tiles(&self) -> Option<u64> {
         let cells = self.region.sides_in_cells(&self.tiling).map(|(width, height)| width * height);
@@ -118,15 +124,22 @@ impl Setting {
     /// The limits that it would have if none had been asked for.
     pub(crate) fn usual_limits(&self) -> Limits {
         match self.surroundings {
-            Surroundings::Open => Limits::for_start(&self.open_world(), &self.rule, self.region.size()),
+            Surroundings::Open if self.flight.is_none() => {
+                Limits::for_start(&self.open_world(), &self.rule, self.region.size())
+            }
             _ => Limits::for_tiles(self.region.size()),
         }
+    }
+
+    /// Whether gliders could be among its unsettled soups, and could be taken off.
+    pub(crate) fn may_hide_gliders(&self) -> bool {
+        self.flight.is_none() && self.surroundings == Surroundings::Open && self.open_world().is_endless()
     }
 
     /// That of its world at every site.
     pub(crate) fn settling_method(&self) -> SettlingMethod {
         match self.surroundings {
-            Surroundings::Open => SettlingMethod::of(&self.open_world(), &self.rule),
+            Surroundings::Open if self.flight.is_none() => SettlingMethod::of(&self.open_world(), &self.rule),
             _ => SettlingMethod::InPlace,
         }
     }
@@ -152,7 +165,7 @@ impl Setting {
             || self.tiling.geometry().mesh().is_some()
     }
 
-    fn open_world(&self) -> World {
+    pub(crate) fn open_world(&self) -> World {
         World::new(self.tiling.clone()).with_neighbourhood(self.neighbourhood)
     }
 

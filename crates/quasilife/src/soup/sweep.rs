@@ -3,7 +3,7 @@
 use super::{Density, Setting, StartStates, Surroundings, Symmetry};
 use crate::decimal::Decimal;
 use crate::error::invalid;
-use crate::{Error, Limits, Neighbourhood, Region, Result, Rule, Tiling};
+use crate::{Error, FlightLimits, Limits, Neighbourhood, Region, Result, Rule, Tiling, World};
 
 /// The most settings in a sweep.
 const MAX_SETTINGS: usize = 10_000;
@@ -40,6 +40,12 @@ pub struct Sweep {
     pub max_generations: Option<u64>,
     /// In place of that of [`Limits::for_start`].
     pub max_reach: Option<u64>,
+    /// Whether gliders are taken off and counted, and growth is cut short.
+    pub gliders: bool,
+    /// In place of that of [`FlightLimits::for_soups`].
+    pub glider_distance: Option<u64>,
+    /// In place of that of [`FlightLimits::for_soups`].
+    pub glider_cap: Option<u64>,
 }
 
 impl Default for Sweep {
@@ -57,6 +63,9 @@ impl Default for Sweep {
             sites: None,
             max_generations: None,
             max_reach: None,
+            gliders: false,
+            glider_distance: None,
+            glider_cap: None,
         }
     }
 }
@@ -110,7 +119,7 @@ impl Sweep {
             return Err(invalid!("a soup on a torus cannot have a symmetry"));
         }
         let Sweep { neighbourhood, surroundings, seed, sites, .. } = *self;
-        let start_states = self.start_states.last(rule)?;
+        let (start_states, flight) = (self.start_states.last(rule)?, self.flight(tiling)?);
         let (tiling, rule, limits) = (tiling.clone(), rule.clone(), Limits::for_tiles(region.size()));
         let mut setting = Setting {
             tiling,
@@ -124,9 +133,23 @@ impl Sweep {
             seed,
             sites,
             limits,
+            flight,
         };
         setting.limits = setting.usual_limits().with(self.max_generations, self.max_reach)?;
         Ok(setting)
+    }
+
+    fn flight(&self, tiling: &Tiling) -> Result<Option<FlightLimits>> {
+        if !self.gliders {
+            if self.glider_distance.or(self.glider_cap).is_some() {
+                return Err(invalid!("a glider's distance and cap go with counting gliders"));
+            }
+            return Ok(None);
+        }
+        if self.surroundings != Surroundings::Open || !World::new(tiling.clone()).is_endless() {
+            return Err(invalid!("gliders need an endless tiling to fly on, not a bounded region, a torus or a mesh"));
+        }
+        FlightLimits::for_soups(tiling).with(self.glider_distance, self.glider_cap).map(Some)
     }
 }
 

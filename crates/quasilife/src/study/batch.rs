@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
@@ -13,9 +14,10 @@ use super::back_end::{BackEnds, Finisher, SitePatch, SoupResult};
 use crate::census::cache::{self, CensusKey};
 use crate::census::{AshPlace, Census, ExampleSoup, PatchGeometry};
 use crate::engine::lanes::Checkpoint;
+use crate::settle::gliders::Judgement;
 use crate::settle::{Limit, Outcome};
 use crate::soup::SoupSite;
-use crate::{Measures, Result, RunOptions, Setting, Site};
+use crate::{FateKind, Measures, Result, RunOptions, Setting, Site};
 
 /// The most tiles that waiting checkpoints may list. Past this, soups wait to be run from their starts.
 const MAX_WAITING_TILES: usize = 4_000_000;
@@ -32,9 +34,11 @@ pub struct Batch {
     pub site: Site,
     /// For each soup in order, how it settled, or None.
     pub outcomes: Vec<Option<Measures>>,
+    /// For each soup in order, its fate, if the setting takes off gliders. Otherwise it is empty.
+    pub fates: Vec<FateKind>,
     /// All of them together, with their objects.
     pub tally: Tally,
-    /// For each unsettled soup, the limit that it passed.
+    /// For each unsettled soup, the limit that it passed, unless its growth was judged.
     pub(super) limits_passed: Vec<Limit>,
 }
 
@@ -80,6 +84,8 @@ struct RunningBatch<'a> {
     /// The soups that wait for the finisher. Those with no checkpoint are run from their starts.
     waiting: BTreeMap<u64, Option<Checkpoint>>,
     waiting_tiles: usize,
+    /// If the setting takes off gliders, that of each soup that has ended and not been reported.
+    judgements: BTreeMap<u64, Rc<Judgement>>,
 }
 
 impl Worker<'_> {
@@ -152,13 +158,18 @@ impl<'a> RunningBatch<'a> {
             unreported: soups.start,
             waiting: BTreeMap::new(),
             waiting_tiles: 0,
+            judgements: BTreeMap::new(),
         }
     }
 
     /// Takes what the back end has made of a soup.
     fn take(&mut self, soup: u64, result: SoupResult) -> Result<()> {
         let checkpoint = match result {
-            SoupResult::Finished(outcome) => return self.end(soup, outcome, PatchChoice::Main),
+            SoupResult::Finished(outcome) => return self.end(soup, &outcome, PatchChoice::Main),
+            SoupResult::Judged(judgement) => {
+                self.judgements.insert(soup, judgement.clone());
+                return self.end(soup, &judgement.outcome, PatchChoice::Main);
+            }
             SoupResult::Checkpoint(start) if self.waiting_tiles < MAX_WAITING_TILES => Some(start),
             SoupResult::Checkpoint(_) | SoupResult::Restart => None,
         };
@@ -173,24 +184,24 @@ impl<'a> RunningBatch<'a> {
         if let Some(start) = checkpoint {
             self.waiting_tiles -= start.tiles();
             if let Some(outcome) = self.finisher.run_from(site, &mut main.patch, start)? {
-                return self.end(self.next, outcome, PatchChoice::Main);
+                return self.end(self.next, &outcome, PatchChoice::Main);
             }
         }
         let (choice, surveyed) =
             if main.patch.is_overgrown() { (PatchChoice::Spare, spare) } else { (PatchChoice::Main, main) };
         let outcome = self.finisher.run_from_start(site, &mut surveyed.patch, self.next)?;
-        self.end(self.next, outcome, choice)
+        self.end(self.next, &outcome, choice)
     }
 
     /// Takes a soup's outcome, whose ash lies on the chosen patch.
-    fn end(&mut self, number: u64, outcome: Outcome, choice: PatchChoice) -> Result<()> {
+    fn end(&mut self, number: u64, outcome: &Outcome, choice: PatchChoice) -> Result<()> {
         self.ends[(number - self.first) as usize] = Some(match outcome {
             Outcome::Settled(measures, ash) => {
                 let soup = ExampleSoup { number, seed: self.prepared.site.setting.seed };
-                self.census.count(&ash, &mut self.prepared.place(choice), soup, self.options)?;
-                Ok(measures)
+                self.census.count(ash, &mut self.prepared.place(choice), soup, self.options)?;
+                Ok(*measures)
             }
-            Outcome::Unsettled(limit) => Err(limit),
+            Outcome::Unsettled(limit) => Err(*limit),
         });
         while self.ends.get((self.next - self.first) as usize).is_some_and(Option::is_some) {
             self.next += 1;
@@ -208,14 +219,25 @@ impl<'a> RunningBatch<'a> {
 
     /// The soups that can be reported now, and have not been.
     fn part(&mut self, index: usize) -> Batch {
-        let (soups, SoupSite { setting, site, .. }) = (self.unreported..self.next, &self.prepared.site);
+        let (soups, SoupSite { setting, site, world, .. }) = (self.unreported..self.next, &self.prepared.site);
         self.unreported = soups.end;
         self.census.add_up(soups.end);
         let outcomes = self.outcomes(soups.clone());
         let first = ExampleSoup { number: soups.start, seed: setting.seed };
-        let tally = Tally::new(setting.block(soups.start).number, first, &outcomes, self.census.take_counts());
-        let limits_passed = self.ends(soups.clone()).filter_map(Result::err).collect();
-        Batch { setting: index, soups, site: *site, outcomes, tally, limits_passed }
+        let mut tally = Tally::new(setting.block(soups.start).number, first, &outcomes, self.census.take_counts());
+        let (mut fates, mut limits_passed) = (Vec::new(), Vec::new());
+        for number in soups.clone() {
+            let judged = self.judgements.remove(&number);
+            if let Some(judgement) = &judged {
+                fates.push(judgement.fate);
+                tally.fates.count(judgement.fate);
+                tally.gliders.count(world, &setting.rule, &judgement.gliders, ExampleSoup { number, ..first });
+            }
+            if judged.is_none_or(|judgement| judgement.fate == FateKind::Undecided) {
+                limits_passed.extend(self.ends[(number - self.first) as usize].and_then(Result::err));
+            }
+        }
+        Batch { setting: index, soups, site: *site, outcomes, fates, tally, limits_passed }
     }
 }
 

@@ -93,7 +93,7 @@ impl<'a> Study<'a> {
         let missing = self.missing()?;
         let work: Vec<_> = self.work(&missing).collect();
         let Study { settings, mut store, rows, time_limit, .. } = self;
-        let mut rows = rows.map(SoupRows::new).transpose()?;
+        let mut rows = rows.map(|out| SoupRows::for_settings(settings, out)).transpose()?;
         let work: Box<dyn Iterator<Item = _>> = if time_limit.is_some() && rows.is_none() {
             Box::new(evenly(settings, work))
         } else {

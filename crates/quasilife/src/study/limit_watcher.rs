@@ -11,6 +11,14 @@ const LEAST_SOUPS: u64 = 3;
 /// and they are at least one in this many.
 const LEAST_SHARE: u64 = 10;
 
+pub(super) const GLIDER_ADVICE: &str =
+    "Give --gliders to tell gliders from explosions, count the gliders and cut the explosions short";
+
+/// Whether some soups are enough, among all, to be worth a warning.
+pub(super) fn are_many(some: u64, all: u64) -> bool {
+    some >= LEAST_SOUPS && some * LEAST_SHARE >= all
+}
+
 /// Watches the batches of one study.
 #[doc(hidden)]
 #[derive(Default)]
@@ -31,9 +39,12 @@ impl LimitWatcher {
         for limit in [Limit::Reach, Limit::Generations] {
             let passed = self.passed.entry((batch.setting, limit)).or_default();
             *passed += batch.limits_passed.iter().filter(|&&own| own == limit).count() as u64;
-            let is_common = *passed >= LEAST_SOUPS && *passed * LEAST_SHARE >= *soups;
-            if is_common && self.warned.insert((setting.rule.clone(), advice(setting, limit))) {
-                warnings.push(format!("of {soups} soups of {setting} so far, {passed} {}", advice(setting, limit)));
+            if are_many(*passed, *soups) && self.warned.insert((setting.rule.clone(), advice(setting, limit))) {
+                let mut warning = format!("of {soups} soups of {setting} so far, {passed} {}", advice(setting, limit));
+                if setting.may_hide_gliders() && limit == Limit::Reach {
+                    warning += &format!(". {GLIDER_ADVICE}");
+                }
+                warnings.push(warning);
             }
         }
         warnings

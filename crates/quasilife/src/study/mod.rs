@@ -11,6 +11,8 @@ mod job;
 mod limit_watcher;
 mod novelty;
 mod rows;
+#[cfg(feature = "threads")]
+mod scan;
 mod schedule;
 mod statistics;
 #[cfg(feature = "store")]
@@ -27,6 +29,10 @@ pub use job::{Ending, Findings, Study};
 pub use limit_watcher::LimitWatcher;
 pub use novelty::Novelty;
 pub use rows::SoupRows;
+#[cfg(feature = "threads")]
+pub(crate) use scan::{MapCell, RangeMap};
+#[cfg(feature = "threads")]
+pub use scan::{RuleResult, Scan, ScanResults, ScanRules};
 pub use schedule::run_soups;
 pub use statistics::{Abundance, Comparison, Estimate, SettingSummary, Summary};
 pub(crate) use statistics::{Pool, SettingPart, groups, listed, pools, soup_id};

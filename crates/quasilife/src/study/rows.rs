@@ -9,7 +9,10 @@ use crate::{Result, Setting};
 /// Writes `id,tiling,density,lifetime,period,ash_population,reach,site,rule,region,number`. An unsettled soup's four
 /// measures are empty. A site is written `(X Y)`, which no spreadsheet takes for a formula.
 #[derive(Debug)]
-pub struct SoupRows<W: Write>(csv::Writer<W>);
+pub struct SoupRows<W: Write> {
+    writer: csv::Writer<W>,
+    has_fates: bool,
+}
 
 /// Keeps the kind of a failure to write, so that a closed pipe is known for one.
 fn unwrapped(error: csv::Error) -> io::Error {
@@ -22,10 +25,16 @@ fn unwrapped(error: csv::Error) -> io::Error {
 impl<W: Write> SoupRows<W> {
     /// Starts with the header.
     pub fn new(out: W) -> Result<SoupRows<W>> {
+        SoupRows::for_settings(&[], out)
+    }
+
+    /// The same, with a last column `fate` if any of some settings takes off gliders.
+    pub fn for_settings(settings: &[Setting], out: W) -> Result<SoupRows<W>> {
         let mut writer = csv::Writer::from_writer(out);
+        let has_fates = settings.iter().any(|setting| setting.flight.is_some());
         let header = "id,tiling,density,lifetime,period,ash_population,reach,site,rule,region,number";
-        writer.write_record(header.split(',')).map_err(unwrapped)?;
-        Ok(SoupRows(writer))
+        writer.write_record(header.split(',').chain(has_fates.then_some("fate"))).map_err(unwrapped)?;
+        Ok(SoupRows { writer, has_fates })
     }
 
     /// Adds the soups of a batch.
@@ -35,17 +44,22 @@ impl<W: Write> SoupRows<W> {
         let site = format!("({} {})", batch.site.x, batch.site.y);
         let (density, rule, region) =
             (setting.density.to_string(), setting.rule.to_string(), setting.region.to_string());
-        for (number, outcome) in batch.soups.clone().zip(&batch.outcomes) {
+        for (place, (number, outcome)) in batch.soups.clone().zip(&batch.outcomes).enumerate() {
             let measures = outcome.map(|soup| [soup.lifetime, soup.period, soup.ash_population, soup.reach]);
             let measures = [0, 1, 2, 3].map(|column| measures.map(|measures| measures[column]));
             let row = (format!("{start}{number}"), &tiling, &density, measures, &site, &rule, &region, number);
-            self.0.serialize(row).map_err(unwrapped)?;
+            let written = if self.has_fates {
+                self.writer.serialize((row, batch.fates.get(place)))
+            } else {
+                self.writer.serialize(row)
+            };
+            written.map_err(unwrapped)?;
         }
         Ok(())
     }
 
     /// Writes out what is buffered, and gives back the destination.
     pub fn finish(self) -> Result<W> {
-        Ok(self.0.into_inner().map_err(csv::IntoInnerError::into_error)?)
+        Ok(self.writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
     }
 }

@@ -444,3 +444,39 @@ fn soups_on_the_open_square_plane_settle_alike_on_every_engine_and_alone() {
         }
     }
 }
+
+#[test]
+fn soups_without_their_gliders_agree_with_the_reference_and_replay_from_their_ids() {
+    for setting in
+        ["s1_rhomb_12_0.3_1_rb2sc4_f128x64", "s1_kagome_12_0.35_1_f32x16", "s1_square_5x5_0.5_1_g2000_f32x64"]
+    {
+        let (measures, tally) = outcomes(setting, 0..48, &by(Engine::Auto));
+        assert!((measures.clone(), tally.clone()) == outcomes(setting, 0..48, &by(Engine::Reference)), "{setting}");
+        assert!(tally.fates.total() == 48 && tally.fates.of(crate::FateKind::Gliders) > 0, "{setting}");
+        for (number, measures) in measures.into_iter().enumerate() {
+            let soup: Soup = format!("{setting}_n{number}").parse().unwrap();
+            assert_eq!(soup.settle(soup.setting().limits(), &by(Engine::Auto)).unwrap().measures, measures, "{soup}");
+        }
+    }
+}
+
+#[test]
+fn taking_off_gliders_changes_nothing_for_soups_that_have_none() {
+    let [plain, without] =
+        ["", "_f128x64"].map(|field| outcomes(&format!("s1_rhomb_300_0.35_1{field}"), 0..200, &by(Engine::Auto)));
+    assert_eq!(without.1.fates.of(crate::FateKind::Settled), 200);
+    assert!(plain == (without.0, Tally { fates: Default::default(), ..without.1 }));
+}
+
+#[test]
+fn the_gliders_taken_off_square_soups_are_those_whose_escape_is_proved() {
+    let [plain, without] =
+        ["", "_f128x64"].map(|field| outcomes(&format!("s1_square_16x16_0.5_1{field}"), 0..60, &by(Engine::Auto)).1);
+    let counts = |tally: &Tally| -> Vec<_> {
+        tally.forms.values().map(|(object, seen)| (object.code().to_owned(), seen.count)).collect()
+    };
+    let mut taken = counts(&without);
+    taken.extend(without.gliders.rows(|_| None).into_iter().map(|glider| (glider.species, glider.count)));
+    assert!(without.gliders.total() > 60);
+    assert_eq!(BTreeSet::from_iter(taken), BTreeSet::from_iter(counts(&plain)));
+}

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::joints::Joints;
 use super::table::NeighbourTable;
-use super::{Address, Index, Listing, World};
+use super::{Address, Index, Listing, Point, World};
 use crate::memory::check_room;
 use crate::{Error, Result};
 
@@ -23,6 +23,8 @@ pub(crate) struct Patch {
     source: NeighbourSource,
     /// The size at which memory was last asked for.
     checked_size: Cell<usize>,
+    /// Those that have been asked for.
+    centres: Vec<Option<Point>>,
 }
 
 /// Where neighbours come from.
@@ -57,6 +59,7 @@ impl Patch {
             complete: Vec::new(),
             source,
             checked_size: Cell::new(0),
+            centres: Vec::new(),
         }
     }
 
@@ -95,6 +98,15 @@ impl Patch {
     #[inline]
     pub fn address(&self, tile: Index) -> Address {
         self.table.addresses[tile]
+    }
+
+    /// It is worked out once.
+    pub fn centre(&mut self, tile: Index) -> Point {
+        if self.centres.len() <= tile.0 as usize {
+            self.centres.resize(self.len(), None);
+        }
+        let find = || self.world.tiling().geometry().centre(self.table.addresses[tile]);
+        *self.centres[tile].get_or_insert_with(|| find().expect("a patch holds real tiles"))
     }
 
     /// The index of a tile, which must be one of the world's.

@@ -209,6 +209,11 @@ impl World {
         self.boundary
     }
 
+    /// Whether it goes on for ever in every direction, so that a glider has room.
+    pub(crate) fn is_endless(&self) -> bool {
+        self.boundary == Boundary::Open && self.tiling.geometry().mesh().is_none()
+    }
+
     /// Whether an address names a tile of this world that is in play.
     pub fn contains(&self, address: Address) -> bool {
         let is_in_play = self.embedded_in().is_none_or(|(embedding, ribbons)| embedding.is_crossing(ribbons, address));

@@ -1,7 +1,6 @@
 //! `quasilife run`.
 
 mod motion;
-mod object;
 
 use std::io;
 use std::path::PathBuf;
@@ -12,10 +11,10 @@ use quasilife::{
 };
 
 use motion::{FilmFlags, GliderFlags};
-use object::ObjectFlags;
 
 use crate::flags::{
-    Destination, LimitFlags, OutputFlags, RuleArgument, SpeedFlags, TilingArgument, imposed, load, note_pattern, soup,
+    Destination, LimitFlags, ObjectFlags, OutputFlags, RuleArgument, SpeedFlags, TilingArgument, imposed, load,
+    note_pattern, soup,
 };
 use crate::results::RunSummary;
 use crate::terminal::print_json;

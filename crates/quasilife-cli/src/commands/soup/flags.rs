@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use anyhow::{Context, Result};
 use quasilife::{Density, Neighbourhood, Offsets, Paths, Region, Setting, StartStates, Surroundings, Sweep, Symmetry};
 
-use crate::flags::{LimitFlags, TilingArgument, count, tilings_help};
+use crate::flags::{FlightFlags, LimitFlags, TilingArgument, count, tiles, tilings_help};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings (each combination of the lists is one)")]
@@ -49,12 +49,13 @@ pub struct SweepFlags {
     /// Spread the soups over at least N sites, so that a small study has sound errors [default: 256 or more to a site]
     #[arg(long, value_name = "N", value_parser = count)]
     sites: Option<u64>,
+    /// Take off and count the gliders that get clear, give each soup a fate, and cut explosions short
+    #[arg(long)]
+    gliders: bool,
+    #[command(flatten)]
+    flight: FlightFlags,
     #[command(flatten)]
     limits: LimitFlags,
-}
-
-fn tiles(text: &str) -> Result<Region> {
-    Ok(Region::nearest(count(text)?)?)
 }
 
 fn sides(text: &str) -> Result<Region> {
@@ -105,6 +106,9 @@ impl SweepFlags {
         };
         sweep.max_generations = self.limits.max_generations;
         sweep.max_reach = self.limits.max_reach;
+        let FlightFlags { glider_distance, glider_cap } = self.flight;
+        sweep.gliders = self.gliders || glider_distance.or(glider_cap).is_some();
+        (sweep.glider_distance, sweep.glider_cap) = (glider_distance, glider_cap);
         // Forty bits are short to type, and exact in every JSON reader.
         sweep.seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 24);
         let settings = sweep.settings()?;

@@ -10,14 +10,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
 use quasilife::{Ending, Engine, LimitWatcher, Paths, Record, Report, Store, Study, WholeFile};
 
 use novelties::NoveltyPrinter;
 
-use crate::flags::{SpeedFlags, count, page_path, store_path};
+use crate::flags::{SpeedFlags, count, page_path, store_path, time};
 use crate::results::{ReportPage, print_study};
-use crate::terminal::{print_json, tell};
+use crate::terminal::{print_json, progress_bar, tell};
 
 const USUAL_SOUPS: u64 = 100_000;
 
@@ -29,6 +28,7 @@ const USUAL_SOUPS: u64 = 100_000;
   quasilife soup --tiling kite-dart --rule B3/S23,B36/S23 --csv soups.csv
   quasilife soup --tiling hat,spectre,bricks.json --soups 1e4
   quasilife soup --tiling square --box 16x16 --density 0.5
+  quasilife soup --tiling rhomb --tiles 12 --rule B2/S/C4 --gliders
   quasilife soup --density 0.1..0.9:0.1 --time 8h --db night.db --report night.html")]
 pub struct Arguments {
     /// How many soups of each setting [default: 100000; with --time, as many as fit]
@@ -59,11 +59,6 @@ pub struct Arguments {
     /// Run each soup by itself, tile by tile: a slow way to check the usual engines
     #[arg(long)]
     one_by_one: bool,
-}
-
-fn time(text: &str) -> Result<Duration> {
-    let time = humantime::parse_duration(&text.to_lowercase()).ok().filter(|time| !time.is_zero());
-    time.context("give a time with its unit, such as 90s, 45m, 8h or 2d")
 }
 
 impl Arguments {
@@ -128,7 +123,7 @@ impl Arguments {
             study = study.with_time_limit(time);
         }
         let to_run = study.soups_to_run()?;
-        let progress = progress_bar(if is_endless { None } else { Some(to_run) })?;
+        let progress = progress_bar(if is_endless { None } else { Some(to_run) }, "soups")?;
         let mut novelties = NoveltyPrinter::new(io::stderr().is_terminal());
         let mut limits = LimitWatcher::default();
         let bar = progress.clone();
@@ -191,18 +186,4 @@ impl Arguments {
         // After a hang-up there may be no terminal left to print to.
         if is_interrupted { Err(quasilife::Error::Interrupted.into()) } else { printed }
     }
-}
-
-/// It shows only when standard error is a terminal.
-fn progress_bar(soups: Option<u64>) -> Result<ProgressBar> {
-    let (bar, template) = match soups {
-        Some(soups) => {
-            (ProgressBar::new(soups), "{wide_bar} {human_pos} of {human_len} soups in {elapsed}, {eta} left{msg}")
-        }
-        None => (ProgressBar::no_length(), "{human_pos} soups in {elapsed_precise}{msg}"),
-    };
-    bar.set_style(ProgressStyle::with_template(template)?);
-    // The clock shows that it is alive while slow soups are under way.
-    bar.enable_steady_tick(Duration::from_secs(1));
-    Ok(bar)
 }

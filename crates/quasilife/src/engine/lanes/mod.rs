@@ -21,6 +21,7 @@ mod feed;
 mod kernel;
 mod layout;
 mod life_like;
+pub(crate) mod own_rules;
 mod phases;
 mod planes;
 #[cfg(test)]

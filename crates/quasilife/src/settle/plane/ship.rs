@@ -13,6 +13,7 @@ pub(crate) const REMEMBERED_SHAPES: usize = 1 << 14;
 pub(crate) const REMEMBERED_CELLS: usize = 128;
 
 /// Cells that come back in another place.
+#[derive(Clone)]
 pub(crate) struct Ship {
     /// The cells in each generation of the least period. Phase 0 is a [`shape`].
     pub phases: Vec<Vec<Cell>>,

@@ -1,13 +1,16 @@
 //! The ways to run many soups. Each takes a site and a range of soups, and gives back plain data. None knows of objects,
 //! tallies or stores.
 
+mod gliders;
 mod lanes;
 mod one_by_one;
 mod site_patch;
 mod square_plane;
 
 use std::ops::Range;
+use std::rc::Rc;
 
+use gliders::GliderBackEnd;
 use lanes::LanesBackEnd;
 pub(super) use one_by_one::Finisher;
 use one_by_one::OneByOneBackEnd;
@@ -16,6 +19,7 @@ use square_plane::SquarePlaneBackEnd;
 
 use crate::engine::lanes::Checkpoint;
 use crate::settle::Outcome;
+use crate::settle::gliders::Judgement;
 use crate::soup::SoupSite;
 use crate::{Measures, Result, RunOptions, Setting};
 
@@ -39,6 +43,8 @@ pub(super) trait BackEnd {
 /// What a back end makes of one soup.
 pub(super) enum SoupResult {
     Finished(Outcome),
+    /// It has finished too, under a setting that takes off gliders.
+    Judged(Rc<Judgement>),
     /// The [`Finisher`] must run it on from here.
     Checkpoint(Checkpoint),
     /// The [`Finisher`] must run it from its start.
@@ -51,6 +57,7 @@ pub(super) struct BackEnds<'a>(Vec<Box<dyn BackEnd + 'a>>);
 impl<'a> BackEnds<'a> {
     pub fn new(options: &'a RunOptions) -> BackEnds<'a> {
         BackEnds(vec![
+            Box::new(GliderBackEnd::new(options)),
             Box::new(SquarePlaneBackEnd::new(options)),
             Box::new(LanesBackEnd::new(options)),
             Box::new(OneByOneBackEnd::new(options)),

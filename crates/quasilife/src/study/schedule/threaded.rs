@@ -54,7 +54,7 @@ pub(super) fn run(
         }
     };
     thread::scope(|scope| {
-        let (orders, _stop) = (orders, RaiseOnDrop(&own.interrupt));
+        let (orders, _stop) = (orders, own.interrupt.raise_on_drop());
         let (mut replies, mut started) = (VecDeque::new(), 0);
         for_each_batch(settings, work, options, |index, soups| {
             let (reply, receiver) = mpsc::channel();
@@ -73,14 +73,6 @@ pub(super) fn run(
         })?;
         replies.iter().try_for_each(receive)
     })
-}
-
-struct RaiseOnDrop<'a>(&'a Interrupt);
-
-impl Drop for RaiseOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.raise();
-    }
 }
 
 fn wait(reply: &mpsc::Receiver<Result<Batch>>, interrupt: &Interrupt) -> Result<Batch> {

@@ -2,10 +2,14 @@
 
 use super::Pool;
 use crate::study::Measure;
+use crate::study::limit_watcher::{GLIDER_ADVICE, are_many};
 use crate::study::tally::{GROUPS, SiteChoice};
 
 pub(crate) fn notes(pools: &[Pool]) -> Vec<String> {
-    [few_sites(pools), unsettled(pools), lifeless(pools)].into_iter().flatten().collect()
+    [few_sites(pools), unsettled(pools), uncounted_gliders(pools), unfinished(pools), lifeless(pools)]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn few_sites(pools: &[Pool]) -> Option<String> {
@@ -34,7 +38,8 @@ fn would_gain_sites(pool: &Pool) -> bool {
 }
 
 fn unsettled(pools: &[Pool]) -> Option<String> {
-    let affected: Vec<_> = pools.iter().filter(|pool| pool.tally.unsettled > 0).collect();
+    let affected: Vec<_> =
+        pools.iter().filter(|pool| pool.tally.unsettled > 0 && pool.setting.flight.is_none()).collect();
     if affected.is_empty() {
         return None;
     }
@@ -46,6 +51,20 @@ fn unsettled(pools: &[Pool]) -> Option<String> {
          settle them.",
         share_of_settings(affected.len(), pools.len())
     ))
+}
+
+fn uncounted_gliders(pools: &[Pool]) -> Option<String> {
+    let has_many = |pool: &Pool| pool.setting.may_hide_gliders() && are_many(pool.tally.unsettled, pool.tally.soups);
+    pools.iter().any(has_many).then(|| format!("Many soups are unsettled. {GLIDER_ADVICE}."))
+}
+
+/// The same as `unsettled` says, for settings that take off gliders.
+fn unfinished(pools: &[Pool]) -> Option<String> {
+    pools.iter().any(|pool| pool.setting.flight.is_some() && pool.tally.unsettled > 0).then(|| {
+        "Linear, explosive and undecided soups count as unsettled, and are left out of every figure but the fates and the \
+         gliders."
+            .into()
+    })
 }
 
 /// Some rules do nothing unless their states meet.

@@ -1,6 +1,6 @@
 //! The parts from which a setting's description is made.
 
-use crate::{Neighbourhood, Setting};
+use crate::{FlightLimits, Neighbourhood, Setting};
 
 /// A part of a setting's description.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,10 +18,11 @@ pub(crate) enum SettingPart {
     MaxGenerations,
     MaxReach,
     Sites,
+    Gliders,
 }
 
 impl SettingPart {
-    pub const ALL: [SettingPart; 13] = {
+    pub const ALL: [SettingPart; 14] = {
         use SettingPart::*;
         [
             Tiling,
@@ -37,6 +38,7 @@ impl SettingPart {
             MaxGenerations,
             MaxReach,
             Sites,
+            Gliders,
         ]
     };
     pub const TILING: &[SettingPart] = &[SettingPart::Tiling, SettingPart::Offsets];
@@ -51,6 +53,7 @@ impl SettingPart {
             (SettingPart::Symmetry, !setting.symmetry.is_none()),
             (SettingPart::MaxGenerations, setting.limits.max_generations() != usual.max_generations()),
             (SettingPart::MaxReach, setting.limits.max_reach() != usual.max_reach()),
+            (SettingPart::Gliders, setting.flight.is_some_and(|own| own != FlightLimits::for_soups(&setting.tiling))),
         ];
         parts.into_iter().filter(|&(_, is_unusual)| is_unusual).map(|(part, _)| part).collect()
     }

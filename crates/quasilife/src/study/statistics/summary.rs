@@ -13,7 +13,7 @@ use crate::census::{ExampleSoup, Occurrences};
 use crate::soup::BEFORE_NUMBER;
 use crate::study::{Measure, Record, Statistics, Tally};
 use crate::tiling::interned;
-use crate::{Object, Setting, Surroundings};
+use crate::{FateCounts, FlightLimits, Glider, Object, Setting, Surroundings};
 
 /// The results of a study.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -67,9 +67,15 @@ pub struct SettingSummary {
     pub max_generations: u64,
     /// The most that reach may be.
     pub max_reach: u64,
+    /// If gliders are taken off, the edges that one must fly.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub glider_distance: Option<u64>,
+    /// If gliders are taken off, the most tiles that one may have.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub glider_cap: Option<u64>,
     /// How many soups were run, the unsettled included.
     pub soups: u64,
-    /// How many passed a limit. They are in no other figure.
+    /// How many passed a limit, or were cut short as they grew. They are in no other figure but `fates` and `gliders`.
     pub unsettled: u64,
     /// The first 1,000 of them.
     pub unsettled_examples: Vec<String>,
@@ -91,6 +97,12 @@ pub struct SettingSummary {
     pub classes: Vec<Abundance>,
     /// The census by form.
     pub forms: Vec<Abundance>,
+    /// If gliders are taken off, how many soups met each fate.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fates: Option<FateCounts>,
+    /// If gliders are taken off, their census by species, commonest first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gliders: Option<Vec<Glider>>,
     /// The parts of the setting that are other than the default, among those that otherwise go without saying.
     #[serde(skip)]
     unusual: Vec<SettingPart>,
@@ -198,6 +210,8 @@ impl SettingSummary {
             sites: setting.sites,
             max_generations: setting.limits.max_generations(),
             max_reach: setting.limits.max_reach(),
+            glider_distance: setting.flight.map(FlightLimits::distance),
+            glider_cap: setting.flight.map(FlightLimits::cap),
             soups: tally.soups,
             unsettled: tally.unsettled,
             unsettled_examples: tally.unsettled_examples.iter().map(|&soup| soup_id(setting, soup)).collect(),
@@ -210,6 +224,8 @@ impl SettingSummary {
             objects,
             classes: census(setting, tally, Object::class, |row| Abundance { form: None, ..row }),
             forms: census(setting, tally, Object::form, |row| row),
+            fates: setting.flight.map(|_| tally.fates),
+            gliders: setting.flight.map(|_| tally.gliders.rows(|soup| Some(soup_id(setting, soup)))),
             unusual: SettingPart::unusual_in(setting),
         }
     }
@@ -251,6 +267,13 @@ impl SettingSummary {
             SettingPart::MaxGenerations if is_unusual => format!("at most {} generations", self.max_generations),
             SettingPart::MaxReach if is_unusual => format!("a reach of at most {}", self.max_reach),
             SettingPart::Sites => self.sites.map(|sites| format!("sites {sites}")).unwrap_or_default(),
+            SettingPart::Gliders => match self.glider_distance.zip(self.glider_cap) {
+                Some((distance, cap)) if is_unusual => {
+                    format!("gliders of up to {cap} tiles that fly {distance} edges")
+                }
+                Some(_) => "gliders taken off".into(),
+                None => String::new(),
+            },
             _ => String::new(),
         }
     }

@@ -47,6 +47,9 @@ pub fn of_figures(store: &Connection, id: i64, setting: &Setting) -> StoreResult
     for table in ["ranges", "tallies", "distributions"] {
         sum += of_rows(store, &format!("SELECT * FROM {table} WHERE setting = ?"), [id])?;
     }
+    if setting.flight.is_some() {
+        sum += of_rows(store, "SELECT * FROM flights WHERE setting = ?", [id])?;
+    }
     Ok(sum)
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use rusqlite::Connection;
 
 use super::failure::StoreResult;
-use super::{Database, Store, tables, upgrade};
+use super::{Database, Store, scans, tables, upgrade};
 use crate::error::{invalid, printable_path};
 use crate::files::is_same_file;
 use crate::study::tally::Ranges;
@@ -26,7 +26,8 @@ fn stored_soups<'a>(path: &'a Path, store: &Connection) -> StoreResult<Vec<Store
 
 impl Store {
     /// Adds the tallies of some stores to another, which is made if it is missing. A tally whose soups are all among those
-    /// of one other is dropped, and the result has a line that says so. Any other overlap is refused.
+    /// of one other is dropped, and the result has a line that says so. Any other overlap is refused. The parts of scans are
+    /// joined too.
     ///
     /// The inputs are never changed, and on failure neither is the output.
     pub fn merge(inputs: &[impl AsRef<Path>], output: impl AsRef<Path>) -> Result<Vec<String>> {
@@ -53,7 +54,7 @@ impl Store {
         paths.writes_store(output)?;
         let is_new = output.symlink_metadata().is_err();
         let (notes, _lock) = match Store::open(output) {
-            Ok(store) => (store.take_in(offered, interrupt), Some(store)),
+            Ok(store) => (store.take_in(inputs, offered, interrupt), Some(store)),
             Err(error) if error.is_busy() => return Err(error),
             Err(error) => (Err(error), None),
         };
@@ -64,7 +65,12 @@ impl Store {
         notes
     }
 
-    fn take_in(&self, offered: Vec<StoredSoups>, interrupt: &Interrupt) -> Result<Vec<String>> {
+    fn take_in(
+        &self,
+        inputs: &[impl AsRef<Path>],
+        offered: Vec<StoredSoups>,
+        interrupt: &Interrupt,
+    ) -> Result<Vec<String>> {
         let own = self.database.read(|store| stored_soups(&self.database.path, store))?;
         let mut by_setting: BTreeMap<String, Vec<&StoredSoups>> = BTreeMap::new();
         for stored in own.iter().chain(&offered) {
@@ -89,6 +95,10 @@ impl Store {
                     }
                     tables::add(store, &record)?;
                 }
+            }
+            for input in inputs {
+                let copy = |scan: &str, part, result: &str| scans::add(store, scan, part, result);
+                Database::inspect(input.as_ref(), |input| scans::visit(input, None, copy))?;
             }
             Ok(notes)
         })

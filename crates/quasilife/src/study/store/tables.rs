@@ -8,10 +8,11 @@ use serde::de::DeserializeOwned;
 
 use super::checksum::{self, Checksum};
 use super::failure::{StoreFailure, StoreResult};
+use crate::census::GliderCounts;
 use crate::error::invalid;
 use crate::study::tally::{Distribution, FormRow, Joining, Ranges, TallyFigures};
 use crate::study::{Measure, Record};
-use crate::{Setting, Tiling};
+use crate::{FateCounts, Setting, Tiling};
 
 fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("numbers and strings can be written as JSON")
@@ -47,7 +48,8 @@ pub fn settings(store: &Connection) -> StoreResult<Vec<Setting>> {
     settings.sort_by_cached_key(|setting| {
         let Setting { neighbourhood, region, symmetry, surroundings, density, seed, sites, limits, .. } = *setting;
         let tiling = (setting.tiling.word(), setting.tiling.offsets().map(ToString::to_string));
-        let rest = (region, symmetry, limits.max_generations(), limits.max_reach(), sites, density, seed);
+        let rest =
+            (region, symmetry, limits.max_generations(), limits.max_reach(), sites, setting.flight, density, seed);
         (surroundings, tiling, neighbourhood.to_string(), setting.rule.word(), setting.start_states, rest)
     });
     Ok(settings)
@@ -122,6 +124,7 @@ fn figures(store: &Connection, id: i64) -> StoreResult<TallyFigures> {
         })
     };
     let [lifetime, ash_population, reach, ash_density] = Measure::ALL.map(distribution);
+    let (fates, gliders) = fates_and_gliders(store, id)?.unwrap_or_default();
     store.query_row_and_then("SELECT * FROM tallies WHERE setting = ?", [id], |row| {
         Ok(TallyFigures {
             censuses: parsed(row, "censuses")?,
@@ -131,8 +134,19 @@ fn figures(store: &Connection, id: i64) -> StoreResult<TallyFigures> {
             distributions: [lifetime?, ash_population?, reach?, ash_density?],
             periods: parsed(row, "periods")?,
             edge: row.get::<_, Option<u64>>("edge_count")?.zip(row.get("edge_example")?),
+            fates,
+            gliders,
         })
     })
+}
+
+/// Only a setting that takes off gliders has them.
+fn fates_and_gliders(store: &Connection, id: i64) -> StoreResult<Option<(FateCounts, GliderCounts)>> {
+    if !store.table_exists(None, "flights")? {
+        return Ok(None);
+    }
+    let mut find = store.prepare_cached("SELECT fates, gliders FROM flights WHERE setting = ?")?;
+    find.query_and_then([id], |row| Ok((parsed(row, "fates")?, parsed(row, "gliders")?)))?.next().transpose()
 }
 
 pub fn forget(store: &Connection, setting: &Setting) -> StoreResult<()> {
@@ -219,6 +233,10 @@ fn write_figures(store: &Connection, id: i64, record: &Record) -> StoreResult<()
         json(&figures.longest_lived),
         json(&figures.unsettled_examples),
     ])?;
+    if let Some(flight) = record.setting.flight {
+        let row = (id, flight.distance(), flight.cap(), json(&figures.fates), json(&figures.gliders));
+        store.prepare_cached("REPLACE INTO flights VALUES (?, ?, ?, ?, ?)")?.execute(row)?;
+    }
     let mut replace = store.prepare_cached("REPLACE INTO distributions VALUES (?, ?, ?, ?)")?;
     for (measure, Distribution { histogram, groups }) in Measure::ALL.into_iter().zip(&figures.distributions) {
         replace.execute((id, measure.name(), json(groups), json(histogram)))?;

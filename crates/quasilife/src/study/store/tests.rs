@@ -5,6 +5,8 @@ use crate::{Ending, RunOptions, Study, Summary};
 
 /// It has objects at an edge and unsettled soups, and its seed passes 2^63.
 const SETTING: &str = "s1_rhomb_150_0.35_18446744073709551615_b_g60";
+const UNDO_VERSIONS_4_AND_5: &str =
+    "DROP TABLE tilings; DROP TABLE flights; DROP VIEW fates; DROP VIEW gliders; DROP TABLE scans;";
 
 fn run(setting: &str, soups: Range<u64>) -> Record {
     let settings = [setting.parse().unwrap()];
@@ -185,7 +187,7 @@ fn what_is_not_a_store_of_this_version_is_refused_and_left_as_it_was() {
         (written("text", "id,tiling\n".repeat(99).as_bytes()), "not a quasilife store"),
         (written("cut", &whole[..whole.len() / 2]), "damaged"),
         (altered(folder.path("other"), "CREATE TABLE notes (text)"), "not a quasilife store"),
-        (altered(folder.shard("newer", &[(0, 9)]), "PRAGMA user_version = 5"), "needs a newer quasilife"),
+        (altered(folder.shard("newer", &[(0, 9)]), "PRAGMA user_version = 6"), "needs a newer quasilife"),
     ] {
         let before = std::fs::read(&path).unwrap();
         let merged = Store::merge(&[folder.path("whole.db")], &path);
@@ -236,8 +238,8 @@ fn neither_a_commit_nor_a_merge_hides_damage() {
 fn a_store_of_version_1_is_read_as_it_is_and_gains_checksums_when_it_is_added_to() {
     let folder = Folder::new();
     let path = folder.shard("a.db", &[(0, 50)]);
-    let edit = |sql| Connection::open(&path).unwrap().execute_batch(sql).unwrap();
-    edit("DROP TABLE checksums; DROP TABLE tilings; PRAGMA user_version = 1");
+    let edit = |sql: &str| Connection::open(&path).unwrap().execute_batch(sql).unwrap();
+    edit(&format!("DROP TABLE checksums; {UNDO_VERSIONS_4_AND_5} PRAGMA user_version = 1"));
     edit("ALTER TABLE settings DROP COLUMN sites; ALTER TABLE settings DROP COLUMN start_states");
     let before = std::fs::read(&path).unwrap();
     assert_eq!(Store::read(&path).unwrap(), [run(SETTING, 0..50)]);
@@ -261,7 +263,9 @@ fn store_of_version_2(folder: &Folder) -> PathBuf {
     let path = folder.shard("a.db", &[(0, 50)]);
     let store = Connection::open(&path).unwrap();
     store
-        .execute_batch("ALTER TABLE settings DROP COLUMN start_states; DROP TABLE tilings; PRAGMA user_version = 2")
+        .execute_batch(&format!(
+            "ALTER TABLE settings DROP COLUMN start_states; {UNDO_VERSIONS_4_AND_5} PRAGMA user_version = 2"
+        ))
         .unwrap();
     tables::seal_all(&store).map_err(|failure| failure.0).unwrap();
     path
@@ -328,4 +332,21 @@ fn the_views_spread_out_what_the_tallies_hold() {
     ] {
         assert_eq!(value(query).unwrap(), expected);
     }
+}
+
+#[test]
+fn fates_and_gliders_add_up_in_a_store_and_in_bytes() {
+    let (folder, setting) = (Folder::new(), "s1_rhomb_12_0.3_1_rb2sc4_f128x64");
+    let (path, whole) = (folder.path("a.db"), run(setting, 0..300));
+    let sent = [200..300, 0..70, 70..200].map(|soups| Record::from_bytes(&run(setting, soups).to_bytes()).unwrap());
+    Store::open(&path).unwrap().add(&sent).unwrap();
+    assert_eq!(Store::read(&path).unwrap(), std::slice::from_ref(&whole));
+
+    let (store, glider) = (Connection::open(&path).unwrap(), &whole.tally.gliders.rows(|_| None)[0]);
+    let row: (String, u64, f64) =
+        store.query_row("SELECT pattern, count, speed FROM gliders", [], |row| row.try_into()).unwrap();
+    assert!((Some(row.0), row.1) == (glider.pattern.clone(), glider.count) && (row.2 - glider.speed).abs() < 1e-5);
+    assert_eq!(store.query_row("SELECT sum(soups) FROM fates", [], |row| row.get(0)), Ok(300));
+    store.execute("UPDATE flights SET gliders = '{}'", []).unwrap();
+    assert!(refusal(Store::read(&path)).contains("does not match its checksum"));
 }

@@ -15,10 +15,10 @@ pub use distribution::Statistics;
 pub(crate) use distribution::{Distribution, GROUPS, SiteChoice, add_counts, students_t};
 pub(crate) use ranges::Ranges;
 pub use record::Record;
-pub(crate) use record::{FormRow, Joining, TallyFigures};
+pub(crate) use record::{FormRow, Joining, TallyFigures, is_plain_name};
 
-use crate::census::{CensusCounts, ExampleSoup, Occurrences};
-use crate::{Measures, Object};
+use crate::census::{CensusCounts, ExampleSoup, GliderCounts, Occurrences};
+use crate::{FateCounts, Measures, Object};
 
 /// How many of the unsettled soups are remembered, and of the longest-lived.
 const UNSETTLED_KEPT: usize = 1000;
@@ -109,6 +109,9 @@ pub struct Tally {
     pub(crate) forms: BTreeMap<FormKey, (Arc<Object>, Occurrences)>,
     /// The objects that touch a boundary or wrap a torus.
     pub(crate) edge: Option<Occurrences>,
+    /// If the setting takes off gliders, every soup has a fate. Otherwise both of these are empty.
+    pub(crate) fates: FateCounts,
+    pub(crate) gliders: GliderCounts,
 }
 
 impl Tally {
@@ -173,6 +176,8 @@ impl Tally {
         for (&form, more) in &other.forms {
             self.forms.entry(form).and_modify(|total| add_occurrences(total, more)).or_insert_with(|| more.clone());
         }
+        self.fates.add(other.fates);
+        self.gliders.add(&other.gliders);
         if let Some(more) = other.edge {
             more.add_to(&mut self.edge);
         }

@@ -10,12 +10,12 @@ use serde::{Deserialize, Serialize};
 use super::distribution::Distribution;
 use super::ranges::Ranges;
 use super::{FormKey, Tally};
-use crate::census::{ExampleSoup, Occurrences};
+use crate::census::{ExampleSoup, GliderCounts, Occurrences};
 use crate::error::invalid;
 use crate::pattern::apgcode::claimed_motion;
 use crate::soup::MAX_SOUPS;
 use crate::study::Batch;
-use crate::{Error, Object, Result, Setting};
+use crate::{Error, FateCounts, Object, Result, Setting};
 
 /// The version of [`Record::to_bytes`].
 const VERSION: u64 = 1;
@@ -125,6 +125,8 @@ impl Record {
             distributions: tally.distributions.clone(),
             periods: tally.periods.clone(),
             edge: tally.edge.map(|edge| (edge.count, edge.example.number)),
+            fates: tally.fates,
+            gliders: tally.gliders.clone(),
         }
     }
 
@@ -149,11 +151,12 @@ impl Record {
         }
         let is_whole = ranges.iter().all(|range| range.end <= MAX_SOUPS)
             && ranges.count().checked_sub(figures.unsettled).is_some_and(|settled| figures.account_for(settled))
+            && figures.fates.total() == setting.flight.map_or(0, |_| ranges.count())
             && rows.iter().all(|row| row.period > 0 && ranges.contains(row.example));
         if !is_whole {
             return Err(invalid!("the tally of {setting} is damaged: its counts and its ranges disagree"));
         }
-        if !rows.iter().all(FormRow::has_plain_names) {
+        if !rows.iter().all(FormRow::has_plain_names) || !figures.gliders.names().all(is_plain_name) {
             return Err(invalid!(
                 "the tally of {setting} is damaged: an object's name has characters that none should"
             ));
@@ -175,6 +178,8 @@ impl Record {
             periods: figures.periods,
             forms: rows.into_iter().map(form).collect(),
             edge: figures.edge.map(occurrences),
+            fates: figures.fates,
+            gliders: figures.gliders,
         };
         Ok(Record { setting, ranges, tally })
     }
@@ -219,6 +224,10 @@ pub(crate) struct TallyFigures {
     pub periods: BTreeMap<u64, u64>,
     /// The count and the example.
     pub edge: Option<(u64, u64)>,
+    #[serde(default)]
+    pub fates: FateCounts,
+    #[serde(default)]
+    pub gliders: GliderCounts,
 }
 
 impl TallyFigures {
@@ -247,10 +256,13 @@ pub(crate) struct FormRow {
 }
 
 impl FormRow {
-    /// Whether its names are words such as we make. They are shown in terminals, and offered as parts of commands.
     fn has_plain_names(&self) -> bool {
-        let is_plain = |name: &String| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
         self.form.len() <= FormKey::MAX_BYTES
-            && [&self.form, &self.class, &self.code].into_iter().chain(&self.pattern).all(is_plain)
+            && [&self.form, &self.class, &self.code].into_iter().chain(&self.pattern).all(is_plain_name)
     }
+}
+
+/// Whether a name is a word such as we make. Names are shown in terminals, and offered as parts of commands.
+pub(crate) fn is_plain_name(name: impl AsRef<str>) -> bool {
+    name.as_ref().bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
 }

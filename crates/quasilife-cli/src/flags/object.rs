@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use quasilife::{Offsets, Pattern, RunOptions, Site, Tiling, World};
 
-use crate::flags::TilingArgument;
+use super::TilingArgument;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Objects")]

@@ -1,0 +1,185 @@
+//! `quasilife scan`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use quasilife::{
+    Density, Engine, FateKind, Neighbourhood, Offsets, Paths, Region, RuleRange, RuleResult, Scan, ScanResults,
+    ScanRules, StartStates, Store,
+};
+
+use crate::flags::{FlightFlags, SpeedFlags, TilingArgument, count, page_path, store_path, tiles, tilings_help, time};
+use crate::results::{ReportPage, print_gliders};
+use crate::terminal::{print_json, progress_bar, table};
+
+/// How long tables evolve, if nothing else ends it.
+const USUAL_TIME: Duration = Duration::from_secs(300);
+const MOST_RULES_SHOWN: usize = 20;
+
+/// Search many rules for gliders, from small seeds at many sites
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("search").required(true), after_help = "Examples:
+  quasilife scan --tiling rhomb --rules B2/S/C4..B2345/S01234/C4 --report scan.html
+  quasilife scan --tiling square --rules B3/S23..B3678/S235678 --db scans.db --json
+  quasilife scan --tiling hat --evolve --states 4 --time 1m")]
+pub struct Arguments {
+    #[arg(long, value_name = "T", default_value = "rhomb", help = tilings_help())]
+    tiling: TilingArgument,
+    /// Every Life-like or Generations rule that has all the counts of the first and only counts of the second
+    #[arg(long, value_name = "FIRST..LAST", group = "search")]
+    rules: Option<RuleRange>,
+    /// Evolve tables in place of a range, and prune each find of the rows that it does not need
+    #[arg(long, group = "search")]
+    evolve: bool,
+    /// The states of evolved tables, from 2 to 8 [default: 4]
+    #[arg(long, value_name = "N", conflicts_with = "rules")]
+    states: Option<usize>,
+    /// End after so many lineages of tables, with a result that does not depend on the machine
+    #[arg(long, value_name = "N", value_parser = count, conflicts_with = "rules")]
+    lineages: Option<u64>,
+    /// Stop after a time such as 90s, 45m or 8h, and show what there is [default with --evolve: 5m]
+    #[arg(long, value_name = "TIME", value_parser = time, allow_hyphen_values = true)]
+    time: Option<Duration>,
+    /// Keep the results in a store, and try only the rules that it lacks
+    #[arg(long, value_name = "FILE", value_parser = store_path)]
+    db: Option<PathBuf>,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+    /// Also write one web page, with a map of the range and the gliders in flight
+    #[arg(long, value_name = "FILE.html", value_parser = page_path)]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    seeds: SeedFlags,
+    #[command(flatten)]
+    speed: SpeedFlags,
+    /// Run each seed by itself, tile by tile: a slow way to check the lanes
+    #[arg(long)]
+    one_by_one: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Seeds")]
+struct SeedFlags {
+    /// How many seeds each rule is tried on [default: 256]
+    #[arg(long, value_name = "N", value_parser = count)]
+    seeds: Option<u64>,
+    /// How many tiles round the site are in a seed [default: 12; with --evolve, 4]
+    #[arg(long, value_name = "N", value_parser = tiles, allow_negative_numbers = true)]
+    tiles: Option<Region>,
+    /// The chance that each starts alive [default: 0.3; with --evolve, 0.6]
+    #[arg(long, value_name = "P", allow_negative_numbers = true)]
+    density: Option<Density>,
+    /// Start live tiles in the states 1 to N, with equal chances [default: 1; with --evolve, all]
+    #[arg(long, value_name = "N|all", allow_negative_numbers = true)]
+    start_states: Option<StartStates>,
+    /// vertex or edge
+    #[arg(long, value_name = "KIND", alias = "neighborhood", default_value = "vertex")]
+    neighbourhood: Neighbourhood,
+    /// Which tiling of its kind: one offset for each family of lines, or one for all
+    #[arg(long, value_name = "OFFSETS", allow_hyphen_values = true)]
+    offsets: Option<Offsets>,
+    /// Another number gives other seeds, sites and tables
+    #[arg(long, value_name = "N", default_value = "1", value_parser = count)]
+    seed: u64,
+    /// Give a seed up as undecided when lifetime + period would pass this [default: 1000]
+    #[arg(long, value_name = "N", value_parser = count)]
+    max_generations: Option<u64>,
+    #[command(flatten)]
+    flight: FlightFlags,
+}
+
+impl Arguments {
+    fn scan(&self) -> Result<Scan> {
+        let rules = self.rules.clone().map_or(ScanRules::Evolve(self.states.unwrap_or(4)), ScanRules::Range);
+        let (mut sweep, flags) = (rules.usual_seeds(), &self.seeds);
+        sweep.tilings = vec![self.tiling.tiling()?.with_offsets(flags.offsets.as_ref())?];
+        sweep.regions[0] = flags.tiles.unwrap_or(sweep.regions[0]);
+        sweep.densities[0] = flags.density.unwrap_or(sweep.densities[0]);
+        sweep.start_states = flags.start_states.unwrap_or(sweep.start_states);
+        (sweep.neighbourhood, sweep.seed) = (flags.neighbourhood, flags.seed);
+        sweep.max_generations = flags.max_generations.or(sweep.max_generations);
+        sweep.glider_distance = flags.flight.glider_distance;
+        sweep.glider_cap = flags.flight.glider_cap.or(sweep.glider_cap);
+        let mut scan = Scan::new(rules, &sweep, flags.seeds)?;
+        if let Some(lineages) = self.lineages {
+            ensure!(lineages > 0, "--lineages: there must be at least one");
+            scan = scan.with_lineages(lineages);
+        }
+        let is_endless = self.evolve && self.lineages.is_none();
+        if let Some(time) = self.time.or(is_endless.then_some(USUAL_TIME)) {
+            scan = scan.with_time_limit(time);
+        }
+        Ok(scan)
+    }
+
+    pub fn execute(self) -> Result<()> {
+        let (scan, mut paths) = (self.scan()?, Paths::default());
+        if let Some(store) = &self.db {
+            paths.writes_store(store)?;
+        }
+        self.tiling.note(&mut paths);
+        if let Some(page) = &self.report {
+            paths.writes("the report", page)?;
+        }
+        let mut options = self.speed.start()?;
+        options.engine = if self.one_by_one { Engine::Sparse } else { Engine::Auto };
+        let page = self.report.as_deref().map(ReportPage::create).transpose()?;
+        let mut store = self.db.as_ref().map(Store::open).transpose()?;
+
+        let progress = progress_bar(self.rules.as_ref().map(RuleRange::count), "rules")?;
+        let show = |rules| progress.set_position(rules);
+        let results = match &mut store {
+            Some(store) => scan.run_with_store(store, &options, show),
+            None => scan.run(&options, show),
+        };
+        progress.finish_and_clear();
+        let (results, is_interrupted) = (results?, options.interrupt.is_raised());
+
+        // The page comes before the tables, whose pipe may close. It too shows what there is after a Ctrl-C.
+        options.interrupt = Default::default();
+        let paged = page.map_or(Ok(()), |page| page.write_scan(&results, self.db.as_deref(), &options));
+        let printed = if self.json { print_json(&results) } else { print_scan(&mut io::stdout(), &results) };
+        paged?;
+        if !results.finished && (self.rules.is_some() || is_interrupted) {
+            let advice = if store.is_some() { " They are stored, and the same command carries on." } else { "" };
+            writeln!(io::stderr(), "Stopped after {} rules.{advice}", results.rules_tried)?;
+        }
+        if is_interrupted {
+            bail!(quasilife::Error::Interrupted);
+        }
+        printed
+    }
+}
+
+fn print_scan(out: &mut dyn Write, results: &ScanResults) -> Result<()> {
+    let (tried, found) = (results.rules_tried, results.rules_with_gliders());
+    let all = results.rules_in_range.filter(|&all| all != tried).map(|all| format!(" of {all}")).unwrap_or_default();
+    writeln!(out, "{}: {tried}{all} rules tried, {} with gliders\n", results.description(), found.len())?;
+    if results.rules.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "  Fates of the seeds: {}\n", results.fates)?;
+    let row = |rule: &RuleResult| {
+        let numbers = FateKind::all().map(|fate| rule.fates.of(fate)).chain([rule.longest_period]);
+        [rule.gliders.len() as u64]
+            .into_iter()
+            .chain(numbers)
+            .map(|number| number.to_string())
+            .chain([rule.rule.clone()])
+            .collect()
+    };
+    let fates: Vec<_> = FateKind::all().map(|fate| fate.to_string()).collect();
+    let header = format!("species,{},longest period,rule", fates.join(","));
+    table(out, &header, 0..fates.len() + 2, results.rules.iter().take(MOST_RULES_SHOWN).map(row))?;
+    if results.rules.len() > MOST_RULES_SHOWN {
+        writeln!(out, "  These are the best {MOST_RULES_SHOWN}; --json has {}.\n", results.rules.len())?;
+    }
+    if let Some(best) = found.first() {
+        writeln!(out, "The gliders of {}, confirmed on the reference engine\n", best.rule)?;
+        print_gliders(out, &best.gliders)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,172 @@
+//! Fates, the census of gliders, and scans.
+
+use serde_json::{Value, json};
+
+use crate::Lab;
+
+const GOSPER_GUN: &str =
+    "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
+
+/// The fate, and the count of each species.
+fn fate(found: &Value) -> (&str, Vec<u64>) {
+    let counts = found["gliders"].as_array().unwrap().iter().map(|glider| glider["count"].as_u64().unwrap());
+    (found["fate"].as_str().unwrap(), counts.collect())
+}
+
+#[test]
+fn the_r_pentomino_keeps_its_lifetime_and_objects_and_has_six_gliders() {
+    let lab = Lab::new();
+    lab.write("r.rle", "b2o$2o$bo!");
+    let found = lab.json("identify r.rle");
+    assert_eq!(
+        (fate(&found), &found["lifetime"], &found["objects"][1]["count"]),
+        (("gliders", vec![6]), &json!(1103), &json!(6))
+    );
+    let glider = &found["gliders"][0];
+    assert_eq!(
+        [&glider["pattern"], &glider["period"], &glider["speed"]],
+        [&json!("xq4_153"), &json!(4), &json!(0.353553)]
+    );
+    assert_eq!(glider["headings"].as_array().unwrap().len(), 6);
+}
+
+#[test]
+fn each_fate_is_told_from_the_others() {
+    let lab = Lab::new();
+    lab.write("gun.rle", GOSPER_GUN);
+    lab.write("seeds.rle", "x = 3, y = 2, rule = B2/S\n2o$2bo!");
+    let gun = lab.json("identify gun.rle --max-generations 20000");
+    assert_eq!((fate(&gun).0, &gun["gliders"][0]["species"]), ("linear", &json!("xq4_153")));
+    assert_eq!(fate(&lab.json("identify --soup s1_rhomb_1000_0.35_1_n42")), ("settled", vec![]));
+    assert_eq!(fate(&lab.json("identify --soup s1_rhomb_1000_0.35_1_n42 --max-generations 9")), ("undecided", vec![]));
+    assert_eq!(fate(&lab.json("identify --soup s1_hat_30_0.5_1_rb2s123_n1")), ("explosive", vec![]));
+    assert!(lab.text("identify gun.rle --max-generations 20000").contains("Fate: linear"));
+}
+
+#[test]
+fn a_ship_of_many_states_has_its_exact_period_and_displacement_and_leaves_its_remains() {
+    let lab = Lab::new();
+    // Under Star Wars the cross is still, and the other flies at the speed of light.
+    lab.write("ship.rle", "x = 12, y = 3, rule = 345/2/4\n.A7.CBA$3A6.CBA$.A!");
+    let found = lab.json("identify ship.rle --max-generations 2000");
+    assert_eq!(
+        (fate(&found), &found["objects"], &found["remains"][0]["period"]),
+        (("gliders", vec![1]), &json!([]), &json!(1))
+    );
+    let glider = &found["gliders"][0];
+    assert_eq!(
+        [&glider["period"], &glider["displacement"], &glider["heading"]],
+        [&json!(1), &json!([1.0, 0.0]), &json!(0.0)]
+    );
+}
+
+#[test]
+fn the_published_gliders_fly_as_their_sources_say() {
+    let lab = Lab::new();
+    for (name, speed) in [("edmond-hat-glider-1", 2.15), ("edmond-hat-glider-2", 2.15), ("edmond-spectre-glider", 1.59)]
+    {
+        let found = lab.json(&format!("identify --object {name} --at 1e9,-3e8 --max-reach 10000"));
+        assert_eq!(fate(&found), ("gliders", vec![1]), "{name}");
+        assert!((found["gliders"][0]["speed"].as_f64().unwrap() - speed).abs() < 0.015, "{found}");
+    }
+    for (tiling, period) in [("kagome", 4), ("snub-square", 8)] {
+        let found = lab.json(&format!("soup --tiling {tiling} --tiles 12 --soups 100 --gliders"));
+        assert_eq!(found["settings"][0]["gliders"][0]["period"], period);
+    }
+    assert_eq!(fate(&lab.json("identify --object goucher-glider --tiling rhomb")), ("gliders", vec![1]));
+}
+
+#[test]
+fn a_loop_is_an_oscillator_if_it_closes_within_the_limits_and_never_a_glider() {
+    let lab = Lab::new();
+    let found = lab.json("identify --object goucher-glider --tiling kite-dart --at 99,2");
+    assert_eq!((fate(&found), &found["objects"][0]["period"]), (("settled", vec![]), &json!(44440)));
+    for limit in ["--max-generations 40000", "--max-reach 20000"] {
+        let cut_short = lab.json(&format!("identify --object goucher-glider --tiling kite-dart --at 99,2 {limit}"));
+        assert_eq!(fate(&cut_short), ("undecided", vec![]), "{limit}");
+    }
+}
+
+#[test]
+fn slow_explosions_wicks_and_gliders_that_die_are_not_gliders() {
+    let lab = Lab::new();
+    let slow = lab.json("identify --soup s1_hexagonal_400_0.3_1_rb245s3_n5557 --max-reach 30000");
+    assert!(slow["gliders"] == json!([]) && ["explosive", "undecided"].contains(&fate(&slow).0), "{slow}");
+    assert_eq!(fate(&lab.json("identify --soup s1_kagome_12_0.35_1_n42")).0, "linear");
+    // Imai's glider, but its tiles end in a state that stays.
+    let wick = lab.json("identify --object imai-glider --rule t5.0n1eq2to1.1to2.2to3.3to4.4to4");
+    assert_eq!(fate(&wick), ("linear", vec![]));
+
+    // Brian's Brain, with walls in state 3. A ship dies at one after 150 cells, and another may fly the other way.
+    let header = "x = 154, y = 12, rule = t4.0n3ge1to0.0n1eq2to1.1to2.3to3\n152.C$BA150.C$BA150.C$152.C";
+    lab.write("doomed.rle", format!("{header}!"));
+    lab.write("both.rle", format!("{header}7$AB$AB!"));
+    assert_eq!(fate(&lab.json("identify doomed.rle")), ("settled", vec![]));
+    assert_eq!(fate(&lab.json("identify doomed.rle --max-generations 140")), ("undecided", vec![]));
+    assert_eq!(fate(&lab.json("identify both.rle --max-generations 3000")), ("gliders", vec![1]));
+}
+
+#[test]
+fn soups_of_imais_rule_have_one_species_whose_word_flies_anywhere() {
+    let lab = Lab::new();
+    let study = "soup --tiling rhomb --tiles 12 --rule B2/S/C4 --soups 300 --sites 10";
+    let [first, second] =
+        [1, 2].map(|seed| lab.json(&format!("{study} --gliders --seed {seed}"))["settings"][0].clone());
+    let fates = first["fates"].as_object().unwrap();
+    assert_eq!((fates.len(), fates.values().map(|count| count.as_u64().unwrap()).sum()), (5, 300));
+    // Species and words are kept for good.
+    let word = "r-g7_g17jwbbyjpp1ev_d910838b10g2691062463_b2sc4";
+    for setting in [&first, &second] {
+        assert_eq!(
+            (setting["gliders"].as_array().unwrap().len(), &setting["gliders"][0]["pattern"]),
+            (1, &json!(word))
+        );
+    }
+    let again = lab.json(&format!("identify --object {word} --at 1e15,-7"));
+    assert_eq!((fate(&again), &again["gliders"][0]["pattern"]), (("gliders", vec![1]), &json!(word)));
+    lab.refuses(&format!("run --object {}", word.replace("d91", "d81")), "damaged");
+
+    lab.text(&format!("{study} --gliders --db a.db --csv rows.csv --report page.html"));
+    assert_eq!(lab.json("report a.db")["settings"][0], first);
+    let with_gliders = lab.read("rows.csv").lines().filter(|row| row.ends_with(",gliders")).count();
+    assert_eq!(first["fates"]["gliders"], with_gliders);
+    assert!(lab.read("page.html").contains("transform:translate") && lab.read("page.html").contains(word));
+}
+
+#[test]
+fn many_unsettled_soups_suggest_gliders_where_there_is_room_for_them() {
+    let lab = Lab::new();
+    let study = "soup --tiling rhomb --tiles 12 --rule B2/S/C4 --soups 30 --max-reach 300 --max-generations 5";
+    assert!(lab.text(study).contains("Give --gliders"));
+    assert!(!lab.text(&format!("{study} --bounded")).contains("--gliders"));
+    lab.refuses(&format!("{study} --bounded --gliders"), "endless tiling");
+    lab.refuses(&format!("{study} --glider-cap 2"), "cap must be from 8");
+}
+
+#[test]
+fn a_scan_finds_imais_rule_and_maps_its_range() {
+    let lab = Lab::new();
+    let scan = "scan --tiling rhomb --rules B2/S/C4..B235/S14/C4 --seeds 32";
+    let found = lab.json(&format!("{scan} --db a.db --report page.html"));
+    let rules = found["rules"].as_array().unwrap();
+    let with_gliders = rules.iter().take_while(|rule| rule["gliders"] != json!([]));
+    let mut names: Vec<_> = with_gliders.map(|rule| rule["rule"].as_str().unwrap()).collect();
+    names.sort_unstable();
+    assert_eq!((names, rules.len()), (vec!["B2/S/C4", "B2/S4/C4", "B25/S/C4", "B25/S4/C4"], 16));
+    assert_eq!(lab.read("page.html").matches('★').count(), 4);
+    assert_eq!(lab.json(&format!("{scan} --db a.db")), found);
+    assert!(lab.text(scan).contains("16 rules tried, 4 with gliders"));
+}
+
+#[test]
+fn a_bad_scan_is_refused_before_anything_is_written() {
+    let lab = Lab::new();
+    let counts = "123456789(10)(11)(12)(13)";
+    for (rules, cause) in [("B3/S23..", "not a range"), (&format!("B/S..B{counts}/S{counts}"), "limit is 2^25")] {
+        let output = lab.command(&format!("scan --rules {rules} --db a.db")).assert().failure().get_output().clone();
+        assert!(String::from_utf8(output.stderr).unwrap().contains(cause), "{rules}");
+    }
+    lab.refuses("scan --evolve --states 9 --db a.db", "2 to 8 states");
+    lab.refuses("scan --rules B3/S23 --seeds 0 --db a.db", "from 1 to");
+    assert!(!lab.path("a.db").exists());
+}

@@ -1,0 +1,82 @@
+//! What a glider is called, and finding a site from which it flies again.
+
+use super::description::{has_apgcodes, has_words};
+use super::placement::{Placement, TileFinder};
+use super::word::{Sketch, Spelling, Word};
+use crate::pattern::apgcode::{self, Motion};
+use crate::settle::gliders::{Flyer, GliderFlight, TileStates};
+use crate::{Engine, FlightLimits, Interrupt, Limits, Point, Result, Rule, Tile, World};
+
+/// A search for a site ends when its trial flights have taken so many generations.
+const MAX_GENERATIONS_FLOWN: u64 = 2_000_000;
+
+/// Gliders whose least phases are congruent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Species {
+    /// It says nothing of the rule. A spaceship of two states on squares has its apgcode.
+    pub identifier: String,
+    /// None where objects have no words.
+    pub word: Option<String>,
+}
+
+impl Species {
+    pub fn of(world: &World, rule: &Rule, flight: &GliderFlight) -> Species {
+        let (identifier, shape) = if has_apgcodes(world, rule) {
+            let cells = |phase: &TileStates| phase.iter().map(|(cell, _)| cell.column_and_row()).collect();
+            let code = apgcode::encode(&flight.phases.iter().map(cells).collect::<Vec<Vec<_>>>(), Motion::Moving);
+            (code.clone(), Spelling::Apgcode(code))
+        } else {
+            let sketch = sketch_of(world, &flight.form);
+            (sketch.species(world.tiling()), Spelling::Glider(sketch))
+        };
+        let word = || Word { world: world.clone(), rule: rule.clone(), shape }.to_string();
+        Species { identifier, word: has_words(world.tiling()).then(word) }
+    }
+}
+
+fn sketch_of(world: &World, form: &TileStates) -> Sketch {
+    let tile = |&(address, _): &_| world.tiling().tile(address).expect("a glider flies on real tiles");
+    let (tiles, states): (Vec<_>, Vec<_>) = form.iter().map(|live| (tile(live), live.1)).unzip();
+    Sketch::of_tiles(&Vec::from_iter(&tiles), &Vec::from_iter(tiles.iter().map(Tile::centre)), &states)
+}
+
+/// The tiles under a glider's sketch, at the nearest site from which it makes the long flight as the same species. If there is
+/// none, the nearest from which it makes that as another species, or else the short flight: soups count those too.
+pub(super) fn place_glider(
+    world: &World,
+    rule: &Rule,
+    sketch: &Sketch,
+    near: Point,
+    interrupt: &Interrupt,
+) -> Result<Placement<TileStates>> {
+    let tiling = world.tiling();
+    let long = FlightLimits::for_pattern(sketch.0.len() as u64);
+    let short = FlightLimits::for_soups(tiling).with(None, Some(long.cap()))?;
+    let generations = Limits::for_tiles(0).max_generations();
+    let [mut long, mut short] =
+        [long, short].map(|limits| Flyer::new((world, rule), limits, generations, Engine::Auto, interrupt));
+    let (mut other_species, mut short_lived) = (None, None);
+
+    let (mut finder, marks, mut distances) = (TileFinder::new(tiling), sketch.marks_outwards(), 0.0..0.0);
+    let radius = tiling.recurs_within(2.0 * (sketch.spread() + 4.0 * tiling.tile_width())).ceil();
+    'search: while distances.end < radius {
+        distances = TileFinder::ring_after(distances);
+        for anchor in finder.ring(near, distances.clone()) {
+            interrupt.check()?;
+            for tiles in finder.tiles_under(&marks, &tiling.tile(anchor).expect("the tiling listed it")) {
+                if long.generations_flown + short.generations_flown > MAX_GENERATIONS_FLOWN {
+                    break 'search;
+                }
+                if short.fly(&tiles)?.is_none() {
+                    continue;
+                }
+                match long.fly(&tiles)? {
+                    Some(flight) if sketch_of(world, &flight.form) == *sketch => return Ok(Placement::Found(tiles)),
+                    Some(_) => other_species.get_or_insert(tiles),
+                    None => short_lived.get_or_insert(tiles),
+                };
+            }
+        }
+    }
+    Ok(other_species.or(short_lived).map_or(Placement::NowhereWithin(distances.end), Placement::Found))
+}

@@ -1,0 +1,97 @@
+//! What some tiles must do to count as a glider.
+
+use super::growth::{MIDDLE_AGED, Pace};
+use crate::{Error, Result, Tiling};
+
+/// A glider is a group of tiles that, run alone, gets a *distance* away while its population stays within a *cap*. On a
+/// periodic tiling it must recur, shifted, in place of going the distance.
+///
+/// ```
+/// let usual = quasilife::FlightLimits::for_soups(&"rhomb".parse()?);
+/// assert_eq!((usual.distance(), usual.with(None, Some(100))?.cap()), (128, 100));
+/// # Ok::<(), quasilife::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FlightLimits {
+    distance: u64,
+    cap: u64,
+    pace: Pace,
+}
+
+impl FlightLimits {
+    pub(crate) const MAX_DISTANCE: u64 = 1_000_000;
+    pub(crate) const MAX_CAP: u64 = 1_000_000;
+    const DISTANCES: [u64; 2] = [32, Self::MAX_DISTANCE];
+    const CAPS: [u64; 2] = [8, Self::MAX_CAP];
+    /// A soup's glider may be as slow as this, however few generations the soup has.
+    const GENERATIONS_FOR_AN_EDGE: u64 = 32;
+    const MAX_CLEARANCE: u64 = 512;
+    /// In edges. The longest loop that Goucher's glider closes within the usual limits is 1,500 across.
+    const LONG_DISTANCE: u64 = 10_000;
+
+    /// The short flight of soups and scans: 128 edges for each edge of a tile's width, with at most 64 tiles.
+    pub fn for_soups(tiling: &Tiling) -> FlightLimits {
+        let distance = 128 * tiling.tile_width().round() as u64;
+        FlightLimits { distance: distance.min(Self::MAX_DISTANCE), cap: 64, pace: Pace::Hasty }
+    }
+
+    /// The long flight by which a pattern of so many tiles is identified: 10,000 edges, with at most 256 tiles and two more
+    /// for each of its own.
+    pub fn for_pattern(tiles: u64) -> FlightLimits {
+        let cap = tiles.saturating_mul(2).saturating_add(256);
+        FlightLimits { distance: Self::LONG_DISTANCE, cap: cap.min(Self::MAX_CAP), pace: Pace::Patient }
+    }
+
+    /// These limits with either or both replaced.
+    pub fn with(self, distance: Option<u64>, cap: Option<u64>) -> Result<FlightLimits> {
+        let checked = |value, [least, most]: [u64; 2], name| {
+            if !(least..=most).contains(&value) {
+                return Err(Error::Limit(format!("a glider's {name} must be from {least} to {most}, not {value}")));
+            }
+            Ok(value)
+        };
+        Ok(FlightLimits {
+            distance: checked(distance.unwrap_or(self.distance), Self::DISTANCES, "distance")?,
+            cap: checked(cap.unwrap_or(self.cap), Self::CAPS, "cap")?,
+            ..self
+        })
+    }
+
+    /// In edges.
+    pub fn distance(self) -> u64 {
+        self.distance
+    }
+
+    /// The most tiles that a glider may have.
+    pub fn cap(self) -> u64 {
+        self.cap
+    }
+
+    /// How many edges beyond the start of its pattern a glider must be, to be taken off at a generation. Young soups often
+    /// explode, and flying their gliders first would be a waste. Later, slow gliders must not be kept waiting.
+    pub(crate) fn clearance(self, generation: u64) -> f64 {
+        let divisor = if generation <= MIDDLE_AGED { 1 } else { 4 };
+        (self.distance / divisor).min(Self::MAX_CLEARANCE) as f64
+    }
+
+    /// The most generations of a flight, for a pattern that may take so many.
+    pub(crate) fn max_generations(self, of_pattern: u64) -> u64 {
+        match self.pace {
+            Pace::Hasty => of_pattern.max(Self::GENERATIONS_FOR_AN_EDGE * self.distance),
+            Pace::Patient => of_pattern,
+        }
+    }
+
+    /// The population past which the growth of a start of so many tiles is judged.
+    pub(crate) fn large_population(self, tiles: u64) -> u64 {
+        let gliders = match self.pace {
+            Pace::Hasty => 3,
+            Pace::Patient => 16,
+        };
+        gliders * self.cap + 4 * tiles
+    }
+
+    pub(super) fn pace(self) -> Pace {
+        self.pace
+    }
+}

@@ -1,0 +1,31 @@
+//! Telling the fates of a pattern apart, on any tiling and under any rule.
+//!
+//! The pattern is run as usual. Now and then its outermost [groups] of tiles are each run alone, and those that [fly](flight)
+//! are taken off. The rest settles, or its [growth] is judged. Everything here depends on the pattern and the limits alone.
+
+mod fate;
+mod finder;
+mod flight;
+mod flight_limits;
+mod form;
+mod groups;
+mod growth;
+
+pub use fate::{FateCounts, FateKind};
+pub(crate) use finder::{FateFinder, Judgement, StartDisc};
+pub(crate) use flight::{Flyer, GliderFlight};
+pub use flight_limits::FlightLimits;
+pub(crate) use groups::groups;
+pub(crate) use growth::YOUNG;
+
+use crate::Address;
+use crate::tiling::{Index, Patch};
+
+/// Tiles that are not dead, with their states, in order of address.
+pub(crate) type TileStates = Vec<(Address, u8)>;
+
+fn addressed(patch: &Patch, tiles: &[(Index, u8)]) -> TileStates {
+    let mut tiles: Vec<_> = tiles.iter().map(|&(tile, state)| (patch.address(tile), state)).collect();
+    tiles.sort_unstable();
+    tiles
+}

@@ -1,0 +1,129 @@
+//! A scan's tally as figures: what `scan --json` prints.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::assessment::Confirmer;
+use super::tally::RuleTally;
+use super::{MapCell, RangeMap, Scan, ScanRules, ScanTally};
+use crate::study::soup_id;
+use crate::{FateCounts, Glider, Setting, Tiling};
+
+/// What a [`Scan`] found.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ScanResults {
+    /// The name of its tiling.
+    pub tiling: &'static str,
+    /// `vertex` or `edge`.
+    pub neighbourhood: String,
+    /// Its range of rules, or None if it evolves tables.
+    pub range: Option<String>,
+    /// Those of every rule.
+    pub states: usize,
+    /// For each rule.
+    pub seeds: u64,
+    /// The tiles that may be alive in a seed.
+    pub region: String,
+    /// The chance that each of those is.
+    pub density: f64,
+    /// That of the random choices.
+    pub seed: u64,
+    /// The most that a seed's lifetime + period may be.
+    pub max_generations: u64,
+    /// The edges that a glider must fly, to be taken off its seed.
+    pub glider_distance: u64,
+    /// The most tiles that it may have.
+    pub glider_cap: u64,
+    /// The edges that one of its species must then fly on the reference engine, to be listed.
+    pub confirmed_distance: u64,
+    /// How many rules its range has.
+    pub rules_in_range: Option<u64>,
+    /// How many lineages of tables have evolved.
+    pub lineages: Option<u64>,
+    /// How many rules have been tried.
+    pub rules_tried: u64,
+    /// False if a time limit or an interrupt stopped it.
+    pub finished: bool,
+    /// Of the seeds of every rule of a range, or of the last table of each lineage.
+    pub fates: FateCounts,
+    /// The best first: every rule with a glider, and the best 1,000 of the rest.
+    pub rules: Vec<RuleResult>,
+    #[serde(skip)]
+    pub(crate) own_tiling: Tiling,
+    /// With the cells that have been tried, by number.
+    #[serde(skip)]
+    pub(crate) map: Option<(RangeMap, BTreeMap<u32, MapCell>)>,
+}
+
+/// What the seeds of a scan showed of one rule.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct RuleResult {
+    /// It parses as a [`Rule`](crate::Rule).
+    pub rule: String,
+    /// How many were run.
+    pub seeds: u64,
+    /// What became of them.
+    pub fates: FateCounts,
+    /// The longest period of a seed that settled, or 0 if none did.
+    pub longest_period: u64,
+    /// The species that made the long flight, the commonest first.
+    pub gliders: Vec<Glider>,
+    /// How many more made only the short one.
+    pub unconfirmed_species: u64,
+}
+
+impl ScanResults {
+    pub(super) fn new(scan: &Scan, tally: &ScanTally) -> ScanResults {
+        let setting = &scan.setting;
+        let range = match &scan.rules {
+            ScanRules::Range(range) => Some(range),
+            ScanRules::Evolve(_) => None,
+        };
+        let result = |RuleTally { rule, fates, longest_period, gliders, unconfirmed }: &RuleTally| RuleResult {
+            rule: rule.clone(),
+            seeds: fates.total(),
+            fates: *fates,
+            longest_period: *longest_period,
+            gliders: gliders.rows(|soup| Some(soup_id(&Setting { rule: rule.parse().ok()?, ..setting.clone() }, soup))),
+            unconfirmed_species: *unconfirmed,
+        };
+        ScanResults {
+            tiling: setting.tiling.name(),
+            neighbourhood: setting.neighbourhood.to_string(),
+            range: range.map(ToString::to_string),
+            states: setting.rule.states(),
+            seeds: scan.seeds,
+            region: setting.region.to_string(),
+            density: setting.density.to_f64(),
+            seed: setting.seed,
+            max_generations: setting.limits.max_generations(),
+            glider_distance: scan.flight.distance(),
+            glider_cap: scan.flight.cap(),
+            confirmed_distance: Confirmer::distance(scan),
+            rules_in_range: range.map(|range| range.count()),
+            lineages: range.is_none().then_some(tally.parts.len() as u64),
+            rules_tried: tally.rules_tried,
+            finished: tally.parts.len() as u64 == scan.parts(),
+            fates: tally.fates,
+            rules: tally.best.iter().map(result).collect(),
+            own_tiling: setting.tiling.clone(),
+            map: range.map(|range| (RangeMap::new(range), tally.map.clone())),
+        }
+    }
+
+    /// What was scanned, such as `rhomb, B2/S/C4..B23/S/C4, 256 seeds of 12 tiles at density 0.3, seed 1`.
+    pub fn description(&self) -> String {
+        let ScanResults { tiling, seeds, region, density, seed, .. } = self;
+        let neighbours = if self.neighbourhood == "edge" { ", edge neighbours" } else { "" };
+        let rules = self.range.clone().unwrap_or_else(|| format!("evolved tables of {} states", self.states));
+        format!("{tiling}{neighbours}, {rules}, {seeds} seeds of {region} tiles at density {density}, seed {seed}")
+    }
+
+    /// The rules that have a glider.
+    pub fn rules_with_gliders(&self) -> &[RuleResult] {
+        &self.rules[..self.rules.partition_point(|rule| !rule.gliders.is_empty())]
+    }
+}

@@ -1,0 +1,95 @@
+//! What is kept of some parts of a scan.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::MapCell;
+use crate::census::GliderCounts;
+use crate::error::invalid;
+use crate::study::tally::is_plain_name;
+use crate::{FateCounts, FateKind, Result, Rule};
+
+/// How many of the rules without a glider are kept.
+const OTHERS_KEPT: usize = 1000;
+
+/// What came of one rule's seeds.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct RuleTally {
+    pub rule: String,
+    pub fates: FateCounts,
+    pub longest_period: u64,
+    /// Those that are confirmed.
+    pub gliders: GliderCounts,
+    /// How many more species made only the short flight.
+    pub unconfirmed: u64,
+}
+
+impl RuleTally {
+    /// The best is least. A rule with gliders is better the more seeds settle into them, and any other the longer its period.
+    fn rank(&self) -> impl Ord + use<'_> {
+        let has_gliders = !self.gliders.is_empty();
+        let clean_seeds = if has_gliders { self.fates.of(FateKind::Gliders) } else { 0 };
+        let merits = (has_gliders, clean_seeds, self.gliders.total(), self.unconfirmed, self.longest_period);
+        (Reverse(merits), Reverse(self.fates.of(FateKind::Linear)), self.rule.len(), &self.rule)
+    }
+}
+
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct ScanTally {
+    pub parts: BTreeSet<u64>,
+    /// With the tables that evolved and were not kept.
+    pub rules_tried: u64,
+    /// Over all the rules that were run on every seed.
+    pub fates: FateCounts,
+    /// Every rule with a glider, and the best of the others. It is in order, the best first, once it is trimmed.
+    pub best: Vec<RuleTally>,
+    /// By the number of the cell.
+    pub map: BTreeMap<u32, MapCell>,
+}
+
+impl ScanTally {
+    pub fn count(&mut self, rule: RuleTally) {
+        self.rules_tried += 1;
+        self.fates.add(rule.fates);
+        self.best.push(rule);
+    }
+
+    pub fn add(&mut self, more: ScanTally) {
+        self.parts.extend(more.parts);
+        self.rules_tried += more.rules_tried;
+        self.fates.add(more.fates);
+        more.map.iter().for_each(|(&place, cell)| self.map.entry(place).or_default().add(cell));
+        self.best.extend(more.best);
+        self.trim();
+    }
+
+    pub fn trim(&mut self) {
+        self.best.sort_by(|a, b| a.rank().cmp(&b.rank()));
+        // Two lineages may end in the same table.
+        self.best.dedup_by(|a, b| a.rule == b.rule);
+        self.best.truncate(self.with_gliders() + OTHERS_KEPT);
+    }
+
+    /// Takes from another tally the rules that could never be among the best of both, so that they need not be stored.
+    pub fn drop_those_it_outranks(&self, other: &mut ScanTally) {
+        if let Some(last) = self.best.get(self.with_gliders() + OTHERS_KEPT - 1) {
+            other.best.retain(|rule| rule.rank() < last.rank());
+        }
+    }
+
+    fn with_gliders(&self) -> usize {
+        self.best.partition_point(|rule| !rule.gliders.is_empty())
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("numbers and strings can be written as JSON")
+    }
+
+    pub fn from_json(text: &str) -> Result<ScanTally> {
+        let is_sound = |own: &RuleTally| own.rule.parse::<Rule>().is_ok() && own.gliders.names().all(is_plain_name);
+        let tally = serde_json::from_str(text).ok().filter(|tally: &ScanTally| tally.best.iter().all(is_sound));
+        tally.ok_or_else(|| invalid!("the store is damaged: a part of its scan cannot be read"))
+    }
+}

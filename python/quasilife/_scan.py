@@ -1,0 +1,97 @@
+"""Searching many rules for gliders."""
+
+import json
+import os
+from datetime import timedelta
+from typing import Any
+
+from . import _native, _words
+from ._progress import Progress
+from ._signals import exiting_cleanly
+from ._soups import seconds_of
+from ._words import Count, Numbers, Path, optional, word
+
+_USUAL_EVOLVING_SECONDS = 300.0
+
+
+def scan(
+    tiling: Path = "rhomb",
+    rules: str | None = None,
+    *,
+    evolve: bool = False,
+    states: int = 4,
+    lineages: Count | None = None,
+    seeds: Count | None = None,
+    tiles: Count | None = None,
+    density: float | str | None = None,
+    start_states: int | str | None = None,
+    offsets: Numbers | None = None,
+    neighbourhood: str = "vertex",
+    seed: Count = 1,
+    max_generations: Count | None = None,
+    glider_distance: Count | None = None,
+    glider_cap: Count | None = None,
+    time: float | str | timedelta | None = None,
+    db: Path | None = None,
+    report: Path | None = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> dict[str, Any]:
+    """Searches many rules for gliders, and gives what `quasilife scan --json` prints. Its `rules` come best first.
+
+    >>> best = scan("rhomb", "B2/S/C4..B23/S/C4", seeds=32)["rules"][0]
+    >>> best["rule"], best["gliders"][0]["name"]
+    ('B2/S/C4', 'Imai glider')
+
+    Args:
+        tiling: A name from `tilings()`, or a file that holds a periodic tiling.
+        rules: A range: every rule with all the counts of the first, and only counts of the second.
+        evolve: Evolve tables, in place of a range.
+        states: Those of evolved tables, from 2 to 8.
+        lineages: End after so many lineages of tables.
+        seeds: How many each rule is tried on; by default 256.
+        tiles: How many tiles round the site are in a seed; by default 12, or with `evolve` 4.
+        density: The chance that each starts alive; by default 0.3, or with `evolve` 0.6.
+        start_states: Start live tiles in the states from 1 to this; by default 1, or with `evolve` "all".
+        offsets: Which tiling of its kind: one offset for each family of lines, or one for all.
+        neighbourhood: vertex or edge.
+        seed: Another number gives other seeds, sites and tables.
+        max_generations: Give a seed up as undecided when lifetime + period would pass this; by default 1,000.
+        glider_distance: The edges that a glider must fly; by default 128, or more where tiles are wide.
+        glider_cap: The most tiles in a glider; by default 32.
+        time: Stop after so many seconds, or a time such as "45m"; with `evolve` and no `lineages`, five minutes.
+        db: Keep the results in this store, and try only the rules that it lacks.
+        report: Write a page with a map of the range to this .html file.
+        threads: The most to use; by default one for each core.
+        progress: Whether to show a bar; by default, in a terminal or a notebook.
+    """
+    if evolve == (rules is not None):
+        raise ValueError("give either rules or evolve=True")
+    if report is not None and not os.fspath(report).lower().endswith((".html", ".htm")):
+        raise ValueError(f"{os.fspath(report)!r}: the name of a scan's report must end in .html")
+    _native.check_paths([], [word(tiling)], db, None, report)
+    usual_seconds = _USUAL_EVOLVING_SECONDS if evolve and lineages is None else None
+    numbers = {
+        "lineages": lineages,
+        "seeds": seeds,
+        "tiles": tiles,
+        "density": density,
+        "start_states": start_states,
+        "max_generations": max_generations,
+        "glider_distance": glider_distance,
+        "glider_cap": glider_cap,
+        "threads": threads,
+    }
+    choices = {name: optional(value) for name, value in numbers.items()} | {
+        "tiling": word(tiling),
+        "offsets": _words.offsets(offsets),
+        "rules": rules,
+        "states": word(states),
+        "neighbourhood": neighbourhood,
+        "seed": word(seed),
+        "seconds": usual_seconds if time is None else seconds_of("time", time),
+        "db": db,
+        "report": report,
+    }
+    with exiting_cleanly(), Progress("Scanning", total=float("inf"), unit="rules", shown=progress) as bar:
+        return dict(json.loads(_native.scan(choices, bar)))

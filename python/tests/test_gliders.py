@@ -1,0 +1,39 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import quasilife as ql
+
+
+def test_soups_carry_their_fates_and_gliders():
+    results = ql.soups("rhomb", tiles=12, rule="B2/S/C4", soups=100, gliders=True, rows=True)
+    (glider,) = results.gliders()
+    assert (glider["name"], round(glider["speed"], 1)) == ("Imai glider", 0.9)
+    assert list(results.rows["fate"]).count("gliders") == results.summary[0]["fate_gliders"] > 0
+    found = ql.Pattern.from_object(glider["pattern"], at=(1e6, 0)).fate(max_reach=1000)
+    assert (found["fate"], found["gliders"][0]["species"], found["objects"]) == ("gliders", glider["species"], [])
+
+
+def test_a_scan_gives_what_the_command_prints():
+    rules = "B2/S/C4..B23/S4/C4"
+    command = [sys.executable, "-m", "quasilife", "scan", "--rules", rules, "--seeds", "20", "--seed", "5", "--json"]
+    assert ql.scan("rhomb", rules, seeds=20, seed=5, db="a.db", report="a.html") == json.loads(
+        subprocess.check_output(command)
+    )
+    assert "★" in Path("a.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("choices", "cause"),
+    [
+        ({}, "either rules or evolve"),
+        ({"rules": "B3/S23..B3/S2"}, "every count"),
+        ({"evolve": True, "states": 1}, "2 to 8"),
+    ],
+)
+def test_a_bad_scan_names_the_cause(choices, cause):
+    with pytest.raises(ValueError, match=cause):
+        ql.scan(**choices)
