@@ -199,6 +199,20 @@ class Bench:
     def hat_soups(self) -> tuple[Score, Score]:
         return self.study(penrose("hat", 1000, 1)), self.study(SOUP_JOBS["kite-dart-1000"])
 
+    def glider_soups(self) -> tuple[Score, Score]:
+        """Without --gliders these run to their limits, so a few will do, each at a site of its own."""
+        flags = ("--tiling", "rhomb", "--tiles", 12, "--rule", "B2/S/C4")
+        ours, plain = self.soup(100_000, *flags, "--gliders"), self.soup(200, *flags, "--sites", 200)
+        return Score(ours.seconds, ours.mebibytes, 100_000), Score(plain.seconds, plain.mebibytes, 200)
+
+    def scan(self) -> tuple[Score, Score]:
+        words = (self.binary, "scan", "--rules", "B2/S/C4..B234567/S01234567/C4", "--threads", 1, "--json")
+        ours, one_by_one = self.best(*words), self.best(*words, "--one-by-one")
+        if ours.output != one_by_one.output:
+            sys.exit("a scan gives another result with --one-by-one")
+        seeds = sum(json.loads(ours.output)["fates"].values())
+        return Score(ours.seconds, ours.mebibytes, seeds), Score(one_by_one.seconds, one_by_one.mebibytes, seeds)
+
     def million_tiles(self, tiling: str, at: str) -> tuple[Score, Score]:
         """The nearest million tiles are found, and each is made again for a small picture."""
         flags = ("--tiles", 10**6, f"--at={at}", "--size", 100, "-o", self.scratch / "tiles.png")
@@ -238,6 +252,8 @@ ROWS = [
         for tiling in ["hat", "spectre"]
         for place, at in [("near", "0,0"), ("far", "1e15,-1e12")]
     ),
+    Row("glider-soups", "no flag", 300, Bench.glider_soups),
+    Row("scan", "one by one", 5, Bench.scan),
     Row("two-threads", "1 thread", 1.85, Bench.two_threads),
     Row("store", "no store", 0.95, Bench.store),
     Row("huge-soup", "1e6 tiles", 1 / 15, Bench.huge_soup),
