@@ -19,7 +19,7 @@ def scan(
     rules: str | None = None,
     *,
     evolve: bool = False,
-    states: int = 4,
+    states: int | None = None,
     lineages: Count | None = None,
     seeds: Count | None = None,
     tiles: Count | None = None,
@@ -47,7 +47,7 @@ def scan(
         tiling: A name from `tilings()`, or a file that holds a periodic tiling.
         rules: A range: every rule with all the counts of the first, and only counts of the second.
         evolve: Evolve tables, in place of a range.
-        states: Those of evolved tables, from 2 to 8.
+        states: Those of evolved tables, from 2 to 8; by default 4.
         lineages: End after so many lineages of tables.
         seeds: How many each rule is tried on; by default 256.
         tiles: How many tiles round the site are in a seed; by default 12, or with `evolve` 4.
@@ -67,6 +67,8 @@ def scan(
     """
     if evolve == (rules is not None):
         raise ValueError("give either rules or evolve=True")
+    if not evolve and (states is not None or lineages is not None):
+        raise ValueError("states and lineages go with evolve=True; a range has the states of its rules, as in B2/S/C3")
     if report is not None and not os.fspath(report).lower().endswith((".html", ".htm")):
         raise ValueError(f"{os.fspath(report)!r}: the name of a scan's report must end in .html")
     _native.check_paths([], [word(tiling)], db, None, report)
@@ -86,7 +88,7 @@ def scan(
         "tiling": word(tiling),
         "offsets": _words.offsets(offsets),
         "rules": rules,
-        "states": word(states),
+        "states": word(4 if states is None else states),
         "neighbourhood": neighbourhood,
         "seed": word(seed),
         "seconds": usual_seconds if time is None else seconds_of("time", time),

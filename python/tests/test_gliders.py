@@ -31,6 +31,7 @@ def test_a_scan_gives_what_the_command_prints():
     [
         ({}, "either rules or evolve"),
         ({"rules": "B3/S23..B3/S2"}, "every count"),
+        ({"rules": "B2/S..B23/S", "states": 3}, "go with evolve"),
         ({"evolve": True, "states": 1}, "2 to 8"),
     ],
 )

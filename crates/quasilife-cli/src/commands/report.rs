@@ -40,6 +40,9 @@ pub struct Arguments {
 impl Arguments {
     pub fn execute(self) -> Result<()> {
         let records = Store::read(&self.store)?;
+        if records.is_empty() {
+            tell("note", "this store holds no soups. To see a scan that it holds, give its `scan` command again")?;
+        }
         if self.new {
             return self.list_novelties(&records);
         }

@@ -144,8 +144,8 @@ impl Arguments {
         let printed = if self.json { print_json(&results) } else { print_scan(&mut io::stdout(), &results) };
         paged?;
         if !results.finished && (self.rules.is_some() || is_interrupted) {
-            let advice = if store.is_some() { " They are stored, and the same command carries on." } else { "" };
-            writeln!(io::stderr(), "Stopped after {} rules.{advice}", results.rules_tried)?;
+            let advice = if store.is_some() { " The same command carries on from there." } else { "" };
+            writeln!(io::stderr(), "Stopped after {}.{advice}", rules(results.rules_tried))?;
         }
         if is_interrupted {
             bail!(quasilife::Error::Interrupted);
@@ -154,14 +154,22 @@ impl Arguments {
     }
 }
 
+fn rules(count: u64) -> String {
+    format!("{count} {}", if count == 1 { "rule" } else { "rules" })
+}
+
 fn print_scan(out: &mut dyn Write, results: &ScanResults) -> Result<()> {
     let (tried, found) = (results.rules_tried, results.rules_with_gliders());
-    let all = results.rules_in_range.filter(|&all| all != tried).map(|all| format!(" of {all}")).unwrap_or_default();
-    writeln!(out, "{}: {tried}{all} rules tried, {} with gliders\n", results.description(), found.len())?;
+    let tried = match results.rules_in_range {
+        Some(all) if all != tried => format!("{tried} of {}", rules(all)),
+        _ => rules(tried),
+    };
+    writeln!(out, "{}: {tried} tried, {} with gliders\n", results.description(), found.len())?;
     if results.rules.is_empty() {
         return Ok(());
     }
-    writeln!(out, "  Fates of the seeds: {}\n", results.fates)?;
+    let whose = if results.lineages.is_some() { " of each lineage's last table" } else { "" };
+    writeln!(out, "  Fates of the seeds{whose}: {}\n", results.fates)?;
     let row = |rule: &RuleResult| {
         let numbers = FateKind::all().map(|fate| rule.fates.of(fate)).chain([rule.longest_period]);
         [rule.gliders.len() as u64]

@@ -17,10 +17,11 @@ pub fn print_gliders(out: &mut dyn Write, gliders: &[Glider]) -> io::Result<()> 
     }
     let cells = |glider: &Glider| {
         let species = shortened(&glider.species);
+        let (least, most) = (glider.min_population, glider.max_population);
         [
             ("count", Some(glider.count.to_string())),
             ("speed", Some(format!("{:.3}", glider.speed))),
-            ("tiles", Some(format!("{} to {}", glider.min_population, glider.max_population))),
+            ("tiles", Some(if least == most { least.to_string() } else { format!("{least} to {most}") })),
             ("period", glider.period.map(|period| period.to_string())),
             ("displacement", glider.displacement.map(|moved| moved.map(short_number).join(","))),
             ("heading", headings(&glider.headings)),

@@ -107,6 +107,51 @@ fn slow_explosions_wicks_and_gliders_that_die_are_not_gliders() {
 }
 
 #[test]
+fn growth_that_starts_late_or_is_made_by_ships_that_fly_alone_is_linear() {
+    let lab = Lab::new();
+    // The space rake: its engine and its escorts are spaceships, and together they make gliders.
+    let rake = "11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8b2o$6bo9bo2bo$7b5o4bo2bo$8b4o3b2ob2o$11bo4b2o4$\
+        18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!";
+    lab.write("rake.rle", rake);
+    assert_eq!(fate(&lab.json("identify rake.rle --max-generations 20000")).0, "linear");
+    // A ship flies for 1,000 generations, and then lights a wick.
+    let rule = "t6.0n1eq2n3ge1to4.0n1eq2to1.1to2.0n4eq2to4.4to5.5to5.3to3";
+    lab.write("late.rle", format!("x = 1003, y = 4, rule = {rule}\n1002.C$BA$BA$1002.C!"));
+    assert_eq!(fate(&lab.json("identify late.rle")), ("linear", vec![]));
+}
+
+#[test]
+fn the_low_limits_in_a_soups_id_do_not_hide_its_glider_and_those_of_a_flag_hold() {
+    let lab = Lab::new();
+    let found = lab.json("identify --soup s1_rhomb_12_0.3_1_rb2sc4_g300_m1000_n547");
+    assert_eq!((fate(&found).0, &found["gliders"][0]["name"]), ("gliders", &json!("Imai glider")));
+    assert_eq!(fate(&lab.json("identify --object imai-glider --max-generations 1000")), ("gliders", vec![1]));
+    assert_eq!(fate(&lab.json("identify --object imai-glider --max-generations 100")), ("undecided", vec![]));
+    for soup in ["s1_rhomb_1000_0.1_1_n4 --max-reach 900", "s1_rhomb_1000_0.35_1_g9_n42"] {
+        assert_eq!(fate(&lab.json(&format!("identify --soup {soup}"))), ("undecided", vec![]), "{soup}");
+    }
+}
+
+#[test]
+fn a_soup_that_takes_off_gliders_stops_at_a_limit_where_any_other_does() {
+    let lab = Lab::new();
+    let study = lab.json("soup --tiling rhomb --soups 1 --max-generations 9 --gliders");
+    let soup = format!("--soup {}_n0", study["settings"][0]["setting"].as_str().unwrap());
+    let [stopped, run] = ["--until-stable", "--generations 9"].map(|flag| lab.json(&format!("run {soup} {flag}")));
+    assert_eq!([&stopped["generation"], &stopped["population"]], [&json!(9), &run["population"]]);
+}
+
+#[test]
+fn the_store_of_a_scan_carries_its_tiling_through_a_merge() {
+    let lab = Lab::new();
+    lab.write("grid.json", r#"{"periods": [[1, 0], [0, 1]], "polygons": [[[0, 0], [1, 0], [1, 1], [0, 1]]]}"#);
+    let found = lab.json("scan --tiling grid.json --rules B3/S23 --db a.db");
+    lab.text("merge a.db -o b.db");
+    let soup = found["rules"][0]["gliders"][0]["example"].as_str().unwrap();
+    assert_eq!(lab.json(&format!("identify --soup {soup} --tiling b.db"))["gliders"][0]["period"], 4);
+}
+
+#[test]
 fn soups_of_imais_rule_have_one_species_whose_word_flies_anywhere() {
     let lab = Lab::new();
     let study = "soup --tiling rhomb --tiles 12 --rule B2/S/C4 --soups 300 --sites 10";

@@ -89,7 +89,7 @@ mod tests {
             let speed = |site: &str, engine| {
                 let pattern = Pattern::from_object(&entry.name, None, None, site.parse().unwrap(), &options).unwrap();
                 let (world, rule, limits) = (pattern.world(), pattern.rule(), FlightLimits::for_pattern(0));
-                let mut flyer = Flyer::new((world, rule), limits, 100_000, engine, &options.interrupt);
+                let mut flyer = Flyer::new(world, rule, limits, 100_000, &RunOptions { engine, ..options.clone() });
                 let flight = flyer.fly(&Vec::from_iter(pattern.tiles().unwrap())).unwrap().expect(&entry.name);
                 assert_eq!(entry.period.unwrap_or(0), flight.phases.len() as u64, "{entry:?}");
                 assert_eq!(Species::of(world, rule, &flight).word.as_ref(), Some(&entry.pattern));

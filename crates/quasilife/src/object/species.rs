@@ -5,10 +5,12 @@ use super::placement::{Placement, TileFinder};
 use super::word::{Sketch, Spelling, Word};
 use crate::pattern::apgcode::{self, Motion};
 use crate::settle::gliders::{Flyer, GliderFlight, TileStates};
-use crate::{Engine, FlightLimits, Interrupt, Limits, Point, Result, Rule, Tile, World};
+use crate::{FlightLimits, Interrupt, Limits, Point, Result, Rule, RunOptions, Tile, World};
 
 /// A search for a site ends when its trial flights have taken so many generations.
 const MAX_GENERATIONS_FLOWN: u64 = 2_000_000;
+/// It ends after so many, if it has a site that will do.
+const ENOUGH_GENERATIONS_FLOWN: u64 = 300_000;
 
 /// Gliders whose least phases are congruent.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,9 +54,9 @@ pub(super) fn place_glider(
     let tiling = world.tiling();
     let long = FlightLimits::for_pattern(sketch.0.len() as u64);
     let short = FlightLimits::for_soups(tiling).with(None, Some(long.cap()))?;
+    let options = RunOptions { interrupt: interrupt.clone(), ..RunOptions::default() };
     let generations = Limits::for_tiles(0).max_generations();
-    let [mut long, mut short] =
-        [long, short].map(|limits| Flyer::new((world, rule), limits, generations, Engine::Auto, interrupt));
+    let [mut long, mut short] = [long, short].map(|limits| Flyer::new(world, rule, limits, generations, &options));
     let (mut other_species, mut short_lived) = (None, None);
 
     let (mut finder, marks, mut distances) = (TileFinder::new(tiling), sketch.marks_outwards(), 0.0..0.0);
@@ -64,7 +66,9 @@ pub(super) fn place_glider(
         for anchor in finder.ring(near, distances.clone()) {
             interrupt.check()?;
             for tiles in finder.tiles_under(&marks, &tiling.tile(anchor).expect("the tiling listed it")) {
-                if long.generations_flown + short.generations_flown > MAX_GENERATIONS_FLOWN {
+                let has_site = other_species.is_some() || short_lived.is_some();
+                let most = if has_site { ENOUGH_GENERATIONS_FLOWN } else { MAX_GENERATIONS_FLOWN };
+                if long.generations_flown + short.generations_flown > most {
                     break 'search;
                 }
                 if short.fly(&tiles)?.is_none() {

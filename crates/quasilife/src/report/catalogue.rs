@@ -48,8 +48,11 @@ pub fn write_catalogue_page_with_gliders(
         .collect();
     let body = html! {
         p {
-            (entries.len()) " objects under Conway's Life, B3/S23. Each stands for its class. "
-            "Tiles that change are orange. " code { "quasilife run --object PATTERN" } " builds one."
+            @if !entries.is_empty() || gliders.is_empty() {
+                (entries.len()) " objects under Conway's Life, B3/S23. Each stands for its class. "
+                "Tiles that change are orange. "
+            }
+            code { "quasilife run --object PATTERN" } " builds one."
         }
         nav {
             @if !gliders.is_empty() { p { b { "other rules" } " " a href="#gliders" { "gliders (" (gliders.len()) ")" } } }

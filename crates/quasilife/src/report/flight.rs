@@ -51,7 +51,8 @@ impl GliderCard<'_> {
         let caption = html! {
             b { (name.as_ref().unwrap_or(species)) } " in " (self.rule)
             br;
-            (whole(*count)) " seen; speed " (figure(*speed, 3)) "; " (min_population) " to " (max_population) " tiles"
+            (whole(*count)) " seen; speed " (figure(*speed, 3)) "; " (min_population)
+            @if max_population > min_population { " to " (max_population) } " tiles"
             @if let Some(period) = period { "; period " (period) }
         };
         let file = if self.tiling.is_from_file() { " --tiling FILE" } else { "" };

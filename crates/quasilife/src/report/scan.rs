@@ -15,8 +15,8 @@ use crate::{FateKind, Result, RuleResult, RunOptions, ScanResults};
 const MOST_DRAWINGS: usize = 24;
 
 const MAP_NOTE: &str = "Births change across and survivals down, each from the first rule of the range. Only the lowest few \
-    counts choose a square, so one may hold many rules. Its colour mixes those of its seeds' fates, and a star marks a \
-    confirmed glider. Point at a square for its figures.";
+    counts choose a square, so one may hold many rules. Its colour mixes those of its seeds' fates, so a pale orange \
+    is part settled and part explosive. A star marks a confirmed glider, and a dot rules not yet tried. Point at a square for its figures.";
 
 impl ScanResults {
     /// Writes them as one HTML file.

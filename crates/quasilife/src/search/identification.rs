@@ -26,7 +26,7 @@ pub struct Identification {
 
 impl Pattern {
     /// Runs this pattern to its limits, so that a loop which closes within them is an oscillator. If it is then unsettled,
-    /// runs it again, and takes off whatever makes the [long flight](FlightLimits::for_pattern).
+    /// runs it again, and takes off whatever flies 10,000 edges.
     ///
     /// ```
     /// use quasilife::{FateKind, Limits, Pattern, RunOptions, World};
@@ -36,11 +36,17 @@ impl Pattern {
     /// # Ok::<(), quasilife::Error>(())
     /// ```
     pub fn identify(&self, limits: Limits, options: &RunOptions) -> Result<Identification> {
-        self.projected()?.identify_in(&[], limits, options)
+        self.projected()?.identify_in(&[], limits, limits, options)
     }
 
-    /// The tiles of a soup's region count in its reach.
-    fn identify_in(&self, region: &[Address], limits: Limits, options: &RunOptions) -> Result<Identification> {
+    /// The tiles of a soup's region count in its reach. `second_limits` are those of the run that takes off gliders.
+    fn identify_in(
+        &self,
+        region: &[Address],
+        limits: Limits,
+        second_limits: Limits,
+        options: &RunOptions,
+    ) -> Result<Identification> {
         let (outcome, fate) = self.settle_in(region, limits, options)?;
         let (kind, inventory, flights) = match outcome {
             Outcome::Settled(_, ash) => {
@@ -48,7 +54,7 @@ impl Pattern {
                 let kind = if flights.is_empty() { FateKind::Settled } else { FateKind::Gliders };
                 (kind, fate.inventory(options)?, flights)
             }
-            Outcome::Unsettled(_) if self.world().is_endless() => self.run_without_gliders(limits, options)?,
+            Outcome::Unsettled(_) if self.world().is_endless() => self.run_without_gliders(second_limits, options)?,
             Outcome::Unsettled(_) => (FateKind::Undecided, Inventory::default(), Vec::new()),
         };
         Ok(Identification { kind, fate, inventory, gliders: Glider::all_of(self.world(), self.rule(), &flights) })
@@ -66,6 +72,10 @@ impl Pattern {
         let mut finder =
             FateFinder::new(self.world(), self.rule(), limits, FlightLimits::for_pattern(start.tiles), options);
         let judgement = finder.find(&mut patch, &tiles, start, Reach::default())?;
+        if judgement.fate == FateKind::Settled {
+            // The first run has shown that it does not do so within its limits.
+            return Ok((FateKind::Undecided, Inventory::default(), Vec::new()));
+        }
         let inventory = match judgement.outcome {
             Outcome::Settled(measures, ash) => Inventory::of_ash(self, patch, ash, measures.period, options)?,
             Outcome::Unsettled(_) => Inventory::default(),
@@ -75,10 +85,17 @@ impl Pattern {
 }
 
 impl Soup {
-    /// As [`Pattern::identify`], but with all of its region counted in its reach.
+    /// As [`Pattern::identify`], but with all of its region counted in its reach. The limits of a scan or a study may
+    /// leave a glider no time to get clear, so if these are its setting's, the second run has at least the usual ones.
     pub fn identify(&self, limits: Limits, options: &RunOptions) -> Result<Identification> {
         let (pattern, region) = self.pattern_and_region()?;
-        pattern.identify_in(&region, limits, options)
+        let usual = Limits::for_tiles(region.len() as u64);
+        let raised = limits.with(
+            Some(limits.max_generations().max(usual.max_generations())),
+            Some(limits.max_reach().max(usual.max_reach())),
+        )?;
+        let second_limits = if limits == self.setting().limits() { raised } else { limits };
+        pattern.identify_in(&region, limits, second_limits, options)
     }
 }
 

@@ -95,6 +95,11 @@ impl InPlace {
         self.run.take_consulted()
     }
 
+    /// That at which the last pattern was given up.
+    pub(super) fn generation(&self) -> u64 {
+        self.run.generation()
+    }
+
     /// Those of the last pattern: its ash, or as it was when it was given up.
     pub(super) fn tiles(&self) -> Vec<(Index, u8)> {
         self.run.tiles()

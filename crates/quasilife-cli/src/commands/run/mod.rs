@@ -17,7 +17,7 @@ use crate::flags::{
     note_pattern, soup,
 };
 use crate::results::RunSummary;
-use crate::terminal::print_json;
+use crate::terminal::{print_json, tell};
 
 /// Run one pattern, or convert or draw it
 #[derive(clap::Args)]
@@ -168,6 +168,12 @@ impl Arguments {
                 Some(soup) => soup.settle(limits, &options)?,
                 None => pattern.settle(limits, &options)?,
             };
+            if soup.is_some_and(|soup| soup.setting().flight().is_some()) {
+                tell(
+                    "note",
+                    "this soup's id takes off gliders and cuts growth short; `identify --soup` gives its fate",
+                )?;
+            }
             let summary = RunSummary::of_fate(&fate, limits);
             drawing.film.run_through(&pattern, &fate);
             pattern = fate.pattern;

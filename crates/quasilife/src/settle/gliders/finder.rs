@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::groups::Ungrouped;
 use super::growth::Growth;
-use super::{FateKind, FlightLimits, Flyer, GliderFlight, addressed};
+use super::take_off::TakeOff;
+use super::{FateKind, FlightLimits, Flyer, GliderFlight};
 use crate::rule::LifeLike;
 use crate::settle::{InPlace, Limit, Outcome, Reach, Run};
 use crate::tiling::{Index, Patch};
@@ -12,8 +12,6 @@ use crate::{Address, Fate, Limits, Measures, Pattern, Point, Result, Rule, RunOp
 
 /// The fewest generations between two searches for gliders.
 const SEARCH_EVERY: u64 = 16;
-/// Tiles within so many steps of each other are in one group.
-const GAP: usize = 3;
 /// A pattern is given up when its tiles have changed so often, which takes some tens of seconds.
 const MAX_CHANGES: u64 = 1_000_000_000;
 
@@ -62,7 +60,7 @@ impl StartDisc {
 
 impl FateFinder {
     pub fn new(world: &World, rule: &Rule, limits: Limits, flight: FlightLimits, options: &RunOptions) -> FateFinder {
-        let flyer = Flyer::new((world, rule), flight, limits.max_generations(), options.engine, &options.interrupt);
+        let flyer = Flyer::new(world, rule, flight, limits.max_generations(), options);
         FateFinder { settler: InPlace::new(rule, options), flyer, limits, flight }
     }
 
@@ -115,7 +113,11 @@ impl FateFinder {
                     let measures = Measures { lifetime: restarted_at + measures.lifetime, ..measures };
                     break (fate, Outcome::Settled(measures, ash));
                 }
-                (None, Outcome::Unsettled(limit)) => break (watch.growth.at_limit(limit), Outcome::Unsettled(limit)),
+                (None, Outcome::Unsettled(limit)) => {
+                    // The watch is not shown the generation that passes a limit.
+                    watch.generation = restarted_at + self.settler.generation();
+                    break (watch.growth.at_limit(limit), Outcome::Unsettled(limit));
+                }
             }
         };
         Ok(Judgement { fate, gliders: watch.gliders, outcome, generation: watch.generation })
@@ -157,13 +159,6 @@ enum WatchStop {
     Judged(FateKind),
 }
 
-/// A group that flies, and how near the middle it comes.
-struct FlyingGroup {
-    tiles: Vec<(Index, u8)>,
-    inner_radius: f64,
-    flights: Vec<GliderFlight>,
-}
-
 impl FateWatch<'_> {
     fn goes_on(&mut self, run: &mut Run, patch: &mut Patch, restarted_at: u64) -> Result<bool> {
         if run.generation() > 0 {
@@ -184,56 +179,17 @@ impl FateWatch<'_> {
         Ok(self.stop.is_none())
     }
 
-    /// Gives the tiles that are left, if any gliders are clear: far from the start, and further out than all that is not
-    /// a glider flying outwards.
+    /// Gives the tiles that are left, if any gliders are clear.
     fn take_off_gliders(&mut self, patch: &mut Patch, mut tiles: Vec<(Index, u8)>) -> Result<Option<Vec<(Index, u8)>>> {
-        self.next_search = self.generation + SEARCH_EVERY;
-        let (middle, clear_radius) = (self.start.middle, self.start.clear_radius(self.flight, self.generation));
-        let radius = |patch: &mut Patch, tile| patch.centre(tile).distance_to(middle);
-        let mut outer: Vec<_> = tiles.iter().map(|&(tile, _)| (radius(patch, tile), tile)).collect();
-        outer.retain(|&(radius, _)| radius > clear_radius);
-        if outer.is_empty() {
+        let clear_radius = self.start.clear_radius(self.flight, self.generation);
+        let mut search = TakeOff { flyer: self.flyer, patch, start: self.start, clear_radius, wasted_generations: 0 };
+        let gliders = search.remove_gliders(&mut tiles)?;
+        // A group that did not fly would for a while only fail in the same way again.
+        self.next_search = self.generation + SEARCH_EVERY.max(search.wasted_generations / 2);
+        if gliders.is_empty() {
             return Ok(None);
         }
-        outer.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(patch.address(a.1).cmp(&patch.address(b.1))));
-
-        let (mut ungrouped, mut flying) = (Ungrouped::new(&tiles), Vec::new());
-        for (outer_radius, outermost) in outer {
-            if !ungrouped.contains(outermost) {
-                continue;
-            }
-            let group = ungrouped.take_group(patch, outermost, GAP, self.flight.cap() as usize);
-            let inner_radius = group.iter().map(|&(tile, _)| radius(patch, tile)).fold(f64::INFINITY, f64::min);
-            let is_candidate = inner_radius > clear_radius && group.len() as u64 <= self.flight.cap();
-            match if is_candidate { self.fly_outwards(patch, &group)? } else { None } {
-                Some(flights) => flying.push(FlyingGroup { tiles: group, inner_radius, flights }),
-                None => {
-                    flying.retain(|group| group.inner_radius > outer_radius);
-                    break;
-                }
-            }
-        }
-        if flying.is_empty() {
-            return Ok(None);
-        }
-        let taken: FxHashSet<_> = flying.iter().flat_map(|group| &group.tiles).copied().collect();
-        tiles.retain(|tile| !taken.contains(tile));
-        self.gliders.extend(flying.into_iter().flat_map(|group| group.flights));
+        self.gliders.extend(gliders);
         Ok(Some(tiles))
-    }
-
-    /// The gliders that a group is made of, unless one of them is heading back towards the start.
-    fn fly_outwards(&mut self, patch: &mut Patch, group: &[(Index, u8)]) -> Result<Option<Vec<GliderFlight>>> {
-        let (group, flown_before) = (addressed(patch, group), self.flyer.generations_flown);
-        let Some(flights) = self.flyer.gliders_in(&group)? else {
-            // Until about then it would only fail in the same way again.
-            let failed_at = self.generation + (self.flyer.generations_flown - flown_before) / 2;
-            self.next_search = self.next_search.max(failed_at);
-            return Ok(None);
-        };
-        let first = patch.index(group[0].0);
-        let [x, y] = patch.centre(first).relative_to(self.start.middle);
-        let is_outward = |flight: &GliderFlight| flight.travel[0] * x + flight.travel[1] * y > 0.0;
-        Ok(flights.iter().all(is_outward).then_some(flights))
     }
 }

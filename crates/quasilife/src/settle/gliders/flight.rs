@@ -7,12 +7,14 @@ use crate::rule::LifeLike;
 use crate::settle::plane::Ship;
 use crate::settle::{RepeatSearch, Run};
 use crate::tiling::{Index, Patch};
-use crate::{Address, Engine, Interrupt, Point, Result, Rule, World};
+use crate::{Address, Interrupt, Point, Result, Rule, RunOptions, World};
 
 /// A flight's place and width are measured once in so many generations.
 const MEASURE_EVERY: u64 = 8;
 /// A larger patch is made afresh, so a flight of any length takes bounded memory.
 const MAX_PATCH: usize = 300_000;
+/// The fewest generations for which gliders are run together, to see that they leave each other alone.
+const SHORTEST_JOINT_FLIGHT: u64 = 64;
 
 /// What was seen of one glider. Its start may hold tiles that soon die, so it is described by the later part of its flight:
 /// on a periodic tiling one period, and on any other the last three quarters of the distance.
@@ -58,19 +60,13 @@ pub(crate) struct Flyer {
 
 impl Flyer {
     /// `max_generations` is the limit of the patterns that the gliders come from.
-    pub fn new(
-        (world, rule): (&World, &Rule),
-        limits: FlightLimits,
-        max_generations: u64,
-        engine: Engine,
-        interrupt: &Interrupt,
-    ) -> Flyer {
+    pub fn new(world: &World, rule: &Rule, limits: FlightLimits, max_generations: u64, options: &RunOptions) -> Flyer {
         Flyer {
             patch: Patch::for_gliders(world),
-            run: Run::new(engine.stepper(rule), RepeatSearch::Eventual),
+            run: Run::new(options.engine.stepper(rule), RepeatSearch::Eventual),
             limits,
             max_generations: limits.max_generations(max_generations),
-            interrupt: interrupt.clone(),
+            interrupt: options.interrupt.clone(),
             population: 0,
             generations_flown: 0,
         }
@@ -82,6 +78,15 @@ impl Flyer {
 
     pub fn take_consulted(&mut self) -> LifeLike {
         self.run.take_consulted()
+    }
+
+    pub fn cap(&self) -> u64 {
+        self.limits.cap()
+    }
+
+    /// In edges, the furthest that a glider's tiles may be from their middle.
+    pub fn greatest_radius(&self) -> f64 {
+        2.0 * (self.limits.cap() as f64).sqrt() * self.patch.world().tiling().tile_width()
     }
 
     /// The gliders that a group is made of, or None if it is anything else. Those that only fly side by side are told apart.
@@ -107,22 +112,16 @@ impl Flyer {
         let (mut gliders, mut flights) = (Vec::new(), Vec::new());
         for part in parts {
             if let Some(flight) = self.fly(&part)? {
-                gliders.push((part, self.run.generation()));
+                gliders.push(part);
                 flights.push(flight);
             }
         }
-        let Some(generations) = gliders.iter().map(|&(_, generations)| generations).min() else { return Ok(None) };
-        let mut apart = Vec::new();
-        for (part, _) in &gliders {
-            apart.extend(self.future(part, generations)?);
-        }
-        apart.sort_unstable();
-        if self.future(group, generations)? != apart {
+        if gliders.is_empty() || !self.turns_into(group, &gliders, flights.iter())? {
             return Ok(None);
         }
         // A part may itself be several gliders.
         let mut all = Vec::new();
-        for ((part, _), flight) in gliders.iter().zip(flights) {
+        for (part, flight) in gliders.iter().zip(flights) {
             let tiles = self.indexed(part);
             let is_one_island = groups(&mut self.patch, &tiles, 1).len() == 1;
             let several = if is_one_island { None } else { self.gliders_in(part)? };
@@ -131,10 +130,27 @@ impl Flyer {
         Ok(Some(all))
     }
 
-    /// Some tiles so many generations later, or as they were when they grew too many to be gliders.
-    fn future(&mut self, tiles: &[(Address, u8)], generations: u64) -> Result<TileStates> {
+    /// Whether a whole becomes just what some parts of it become when each is run alone. `flights` are those of the parts.
+    pub fn turns_into<'a>(
+        &mut self,
+        whole: &[(Address, u8)],
+        parts: &[TileStates],
+        flights: impl Iterator<Item = &'a GliderFlight>,
+    ) -> Result<bool> {
+        let generations = flights.map(|flight| flight.generations).fold(SHORTEST_JOINT_FLIGHT, u64::max);
+        let most_tiles = (parts.len() as u64 + 1) * self.limits.cap();
+        let mut apart = Vec::new();
+        for part in parts {
+            apart.extend(self.future(part, generations, most_tiles)?);
+        }
+        apart.sort_unstable();
+        Ok(self.future(whole, generations, most_tiles)? == apart)
+    }
+
+    /// Some tiles so many generations later, or as they were when they grew too many.
+    fn future(&mut self, tiles: &[(Address, u8)], generations: u64, most_tiles: u64) -> Result<TileStates> {
         self.load(tiles);
-        while self.run.generation() < generations && self.population as u64 <= 2 * self.limits.cap() {
+        while self.run.generation() < generations && self.population as u64 <= most_tiles {
             self.step()?;
         }
         Ok(self.tiles())
@@ -247,9 +263,8 @@ impl Flyer {
     fn place(&mut self) -> Option<Point> {
         let centres: Vec<_> =
             self.run.travelling_tiles().into_iter().map(|(tile, _)| self.patch.centre(tile)).collect();
-        let middle = Point::mean(&centres);
-        let widest = 2.0 * (self.limits.cap() as f64).sqrt() * self.patch.world().tiling().tile_width();
-        centres.iter().all(|centre| centre.distance_to(middle) <= widest).then_some(middle)
+        let (middle, radius) = (Point::mean(&centres), self.greatest_radius());
+        centres.iter().all(|centre| centre.distance_to(middle) <= radius).then_some(middle)
     }
 }
 

@@ -1,7 +1,7 @@
 //! What some tiles must do to count as a glider.
 
 use super::growth::{MIDDLE_AGED, Pace};
-use crate::{Error, Result, Tiling};
+use crate::{Error, Limits, Result, Tiling};
 
 /// A glider is a group of tiles that, run alone, gets a *distance* away while its population stays within a *cap*. On a
 /// periodic tiling it must recur, shifted, in place of going the distance.
@@ -37,7 +37,7 @@ impl FlightLimits {
 
     /// The long flight by which a pattern of so many tiles is identified: 10,000 edges, with at most 256 tiles and two more
     /// for each of its own.
-    pub fn for_pattern(tiles: u64) -> FlightLimits {
+    pub(crate) fn for_pattern(tiles: u64) -> FlightLimits {
         let cap = tiles.saturating_mul(2).saturating_add(256);
         FlightLimits { distance: Self::LONG_DISTANCE, cap: cap.min(Self::MAX_CAP), pace: Pace::Patient }
     }
@@ -78,7 +78,7 @@ impl FlightLimits {
     pub(crate) fn max_generations(self, of_pattern: u64) -> u64 {
         match self.pace {
             Pace::Hasty => of_pattern.max(Self::GENERATIONS_FOR_AN_EDGE * self.distance),
-            Pace::Patient => of_pattern,
+            Pace::Patient => of_pattern.max(Limits::for_tiles(0).max_generations()),
         }
     }
 

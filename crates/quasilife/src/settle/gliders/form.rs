@@ -1,6 +1,7 @@
 //! Choosing, among the phases of a glider, the one that names its species.
 
 use super::{TileStates, addressed};
+use crate::Point;
 use crate::tiling::{Index, Patch};
 
 /// The least phase seen so far. Phases are ordered by numbers that do not depend on where they lie or how they are turned.
@@ -13,15 +14,16 @@ pub(super) struct LeastPhase {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct PhaseRank {
     population: usize,
-    /// The sum of the squared distances between its tiles.
+    /// The sum of the offsets.
     spread: u64,
-    /// For each two tiles, their squared distance and their states, sorted.
-    pairs: Vec<(u64, u8, u8)>,
+    /// For each tile, its offset and its state, sorted. The offset is the population times the square of its distance from
+    /// the middle.
+    tiles: Vec<(u64, u8)>,
 }
 
-/// Squared distances are rounded down to so many parts of a square edge, from an offset that no simple number lies on.
+/// Offsets are rounded down to so many parts of a square edge, after a shift that no simple number lies on.
 const PARTS: f64 = 64.0;
-const OFFSET: f64 = 0.4937;
+const SHIFT: f64 = 0.4937;
 
 impl LeastPhase {
     /// Whether a phase with this population could be less.
@@ -30,23 +32,12 @@ impl LeastPhase {
     }
 
     pub fn offer(&mut self, patch: &mut Patch, tiles: &[(Index, u8)]) {
-        let origin = patch.centre(tiles[0].0);
-        let places: Vec<_> =
-            tiles.iter().map(|&(tile, state)| (patch.centre(tile).relative_to(origin), state)).collect();
-        let pairs = || {
-            places.iter().enumerate().flat_map(|(place, &([x, y], state))| {
-                places[..place].iter().map(move |&([other_x, other_y], other)| {
-                    let squared = (x - other_x).powi(2) + (y - other_y).powi(2);
-                    ((squared * PARTS + OFFSET) as u64, state.min(other), state.max(other))
-                })
-            })
-        };
-        let (population, spread) = (tiles.len(), pairs().map(|(squared, ..)| squared).sum());
-        if self.rank.as_ref().is_some_and(|least| (least.population, least.spread) < (population, spread)) {
-            return;
-        }
-        let mut rank = PhaseRank { population, spread, pairs: pairs().collect() };
-        rank.pairs.sort_unstable();
+        let centres: Vec<_> = tiles.iter().map(|&(tile, _)| patch.centre(tile)).collect();
+        let (middle, population) = (Point::mean(&centres), tiles.len());
+        let offset = |centre: Point| (population as f64 * centre.distance_to(middle).powi(2) * PARTS + SHIFT) as u64;
+        let mut ranked: Vec<_> = centres.iter().zip(tiles).map(|(&centre, tile)| (offset(centre), tile.1)).collect();
+        ranked.sort_unstable();
+        let rank = PhaseRank { population, spread: ranked.iter().map(|&(offset, _)| offset).sum(), tiles: ranked };
         if self.rank.as_ref().is_none_or(|least| rank < *least) {
             *self = LeastPhase { rank: Some(rank), tiles: addressed(patch, tiles) };
         }

@@ -11,6 +11,8 @@ pub(super) const MIDDLE_AGED: u64 = 256;
 const EXPLOSIVE_FACTOR: u64 = 3;
 /// Steady growth gains the same in each quarter of the time, to within this share.
 const STEADINESS: f64 = 0.2;
+/// Growth speeds up if each quarter of the time gains so many times what the one before did. Filling the plane gives 1.4.
+const SPEEDING_UP: f64 = 1.15;
 
 /// How soon growth is judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,11 +29,13 @@ pub(super) struct Growth {
     /// Until the population has passed this, nothing is said.
     large: u64,
     pace: Pace,
+    /// The first generation at which it looked explosive.
+    burst_at: Option<usize>,
 }
 
 impl Growth {
     pub fn new(large: u64, pace: Pace) -> Growth {
-        Growth { peaks: Vec::new(), large, pace }
+        Growth { peaks: Vec::new(), large, pace, burst_at: None }
     }
 
     /// Takes in the population of each generation in turn, and gives the fate once that is plain.
@@ -42,8 +46,9 @@ impl Growth {
         if peak <= self.large {
             return None;
         }
-        let is_hasty_until = |age: u64| self.pace == Pace::Hasty && generation as u64 <= age;
-        if is_hasty_until(YOUNG) || peak >= EXPLOSIVE_FACTOR * self.peaks[generation / 2] {
+        let is_hasty = self.pace == Pace::Hasty;
+        let is_hasty_until = |age: u64| is_hasty && generation as u64 <= age;
+        if is_hasty_until(YOUNG) || self.explodes() {
             Some(FateKind::Explosive)
         } else if self.is_steady() {
             // Chaos looks steady now and then, so it must keep that up, and is given few chances.
@@ -56,16 +61,29 @@ impl Growth {
     /// The fate of a pattern that has been stopped by a limit. One that has spread too far need not be large.
     pub fn at_limit(&self, limit: Limit) -> FateKind {
         let Some(&peak) = self.peaks.last() else { return FateKind::Undecided };
-        let [second, third, fourth] = self.gains();
         if peak <= self.large && (limit == Limit::Generations || peak < EXPLOSIVE_FACTOR * self.peaks[0]) {
             FateKind::Undecided
         } else if self.is_steady() {
             FateKind::Linear
-        } else if 0.0 < second && second < third && third < fourth {
+        } else if self.speeds_up() {
             FateKind::Explosive
         } else {
             FateKind::Undecided
         }
+    }
+
+    /// Linear growth that starts late also trebles, so a patient judge waits to see it speed up for as long again.
+    fn explodes(&mut self) -> bool {
+        let generation = self.peaks.len() - 1;
+        if self.peaks[generation] < EXPLOSIVE_FACTOR * self.peaks[generation / 2] {
+            return false;
+        }
+        self.pace == Pace::Hasty || (generation >= 2 * *self.burst_at.get_or_insert(generation) && self.speeds_up())
+    }
+
+    fn speeds_up(&self) -> bool {
+        let [second, third, fourth] = self.gains();
+        second > 0.0 && third > SPEEDING_UP * second && fourth > SPEEDING_UP * third
     }
 
     fn is_steady(&self) -> bool {
@@ -96,6 +114,8 @@ mod tests {
     fn growth_is_judged_by_its_power_of_time_and_not_by_its_pace() {
         assert_eq!(fate(|time| 36 + time / 6 + time % 30), FateKind::Linear);
         assert_eq!(fate(|time| 50 * time), FateKind::Linear);
+        assert_eq!(fate(|time| 10 + 2 * time.saturating_sub(1000)), FateKind::Linear);
+        assert_eq!(fate(|time| 10 + 90 * time.saturating_sub(9000)), FateKind::Linear);
         assert_eq!(fate(|time| time * time), FateKind::Explosive);
         assert_eq!(fate(|time| time * time / 100_000), FateKind::Explosive);
         assert_eq!(fate(|time| (100 + time / 10).pow(2) / 100), FateKind::Explosive);

@@ -1,7 +1,7 @@
 //! Telling the fates of a pattern apart, on any tiling and under any rule.
 //!
 //! The pattern is run as usual. Now and then its outermost [groups] of tiles are each run alone, and those that [fly](flight)
-//! are taken off. The rest settles, or its [growth] is judged. Everything here depends on the pattern and the limits alone.
+//! are [taken off](take_off). The rest settles, or its [growth] is judged. Everything here depends on the pattern and the limits alone.
 
 mod fate;
 mod finder;
@@ -10,6 +10,7 @@ mod flight_limits;
 mod form;
 mod groups;
 mod growth;
+mod take_off;
 
 pub use fate::{FateCounts, FateKind};
 pub(crate) use finder::{FateFinder, Judgement, StartDisc};

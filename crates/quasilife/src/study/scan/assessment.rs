@@ -44,11 +44,11 @@ impl Assessment {
     }
 
     /// Its figures with only the species that are confirmed, and a glider of each of those.
-    pub fn confirmed(mut self, rule: &Rule, judge: &mut Confirmer) -> Result<(RuleTally, Vec<TileStates>)> {
+    pub fn confirmed(mut self, rule: &Rule, confirmer: &mut Confirmer) -> Result<(RuleTally, Vec<TileStates>)> {
         let (mut flown, mut unconfirmed) = (Vec::new(), 0);
         'species: for (species, trials) in self.trials {
             for glider in trials {
-                if judge.flies(rule, &glider)? {
+                if confirmer.flies(rule, &glider)? {
                     flown.push(glider);
                     continue 'species;
                 }
@@ -69,13 +69,8 @@ impl Confirmer {
         let cap = (ROOM_TO_SWELL * scan.flight.cap()).min(FlightLimits::MAX_CAP);
         let flight = scan.flight.with(Some(Confirmer::distance(scan)), Some(cap))?;
         let generations = scan.setting.limits.max_generations();
-        Ok(Confirmer(Flyer::new(
-            (world, &scan.setting.rule),
-            flight,
-            generations,
-            Engine::Reference,
-            &options.interrupt,
-        )))
+        let options = RunOptions { engine: Engine::Reference, ..options.clone() };
+        Ok(Confirmer(Flyer::new(world, &scan.setting.rule, flight, generations, &options)))
     }
 
     /// In edges.

@@ -148,20 +148,15 @@ impl<'a> Lineage<'a> {
         let (whole, gliders) = self.assess(rule)?;
         let Some(glider) = gliders.first() else { return Ok(None) };
         let (world, limits) = (self.scan.setting.open_world(), self.scan.setting.limits);
-        let mut flyer = Flyer::new(
-            (&world, rule),
-            self.scan.flight,
-            limits.max_generations(),
-            self.options.engine,
-            &self.options.interrupt,
-        );
-        let flight = flyer.fly(glider)?;
+        let mut flyer = Flyer::new(&world, rule, self.scan.flight, limits.max_generations(), self.options);
+        // A confirmed glider may swell past the cap of the short flight, and then there is nothing to compare with.
+        let Some(flight) = flyer.fly(glider)? else { return Ok(Some(whole)) };
         let mut pruned = None;
         'pruning: loop {
             for simpler in genome.simpler() {
                 let Some(rule) = simpler.rule() else { continue };
                 flyer.set_rule(&rule);
-                if flyer.fly(glider)? == flight {
+                if flyer.fly(glider)?.as_ref() == Some(&flight) {
                     (genome, pruned) = (simpler, Some(rule));
                     continue 'pruning;
                 }

@@ -140,7 +140,9 @@ impl Scan {
             }
             Ok(())
         })?;
-        self.run_from(held, options, progress, |part, tally| store.add_scan_part(&word, part, &tally.to_json()))
+        self.run_from(held, options, progress, |part, tally| {
+            store.add_scan_part(&word, &self.setting.tiling, part, &tally.to_json())
+        })
     }
 
     fn run_from(

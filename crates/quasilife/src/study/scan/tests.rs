@@ -54,7 +54,7 @@ fn a_scan_agrees_with_the_reference_engine_and_its_examples_replay() {
     let glider = &found.rules[0].gliders[0];
     let soup: Soup = glider.example.as_ref().unwrap().parse().unwrap();
     assert_eq!(soup.setting().rule().to_string(), found.rules[0].rule);
-    let replayed = soup.identify(Limits::for_tiles(12), &RunOptions::default()).unwrap();
+    let replayed = soup.identify(soup.setting().limits(), &RunOptions::default()).unwrap();
     assert_eq!(replayed.gliders[0].pattern, glider.pattern);
 }
 

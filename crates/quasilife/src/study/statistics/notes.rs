@@ -6,10 +6,17 @@ use crate::study::limit_watcher::{GLIDER_ADVICE, are_many};
 use crate::study::tally::{GROUPS, SiteChoice};
 
 pub(crate) fn notes(pools: &[Pool]) -> Vec<String> {
-    [few_sites(pools), unsettled(pools), uncounted_gliders(pools), unfinished(pools), lifeless(pools)]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        few_sites(pools),
+        unsettled(pools),
+        uncounted_gliders(pools),
+        unfinished(pools),
+        short_flights(pools),
+        lifeless(pools),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 fn few_sites(pools: &[Pool]) -> Option<String> {
@@ -63,6 +70,14 @@ fn unfinished(pools: &[Pool]) -> Option<String> {
     pools.iter().any(|pool| pool.setting.flight.is_some() && pool.tally.unsettled > 0).then(|| {
         "Linear, explosive and undecided soups count as unsettled, and are left out of every figure but the fates and the \
          gliders."
+            .into()
+    })
+}
+
+fn short_flights(pools: &[Pool]) -> Option<String> {
+    let is_periodic = |pool: &Pool| pool.setting.tiling.geometry().one_period().is_some();
+    pools.iter().any(|pool| !pool.tally.gliders.is_empty() && !is_periodic(pool)).then(|| {
+        "On a tiling that is not periodic, a large loop passes for a glider here. `identify --soup` flies them further."
             .into()
     })
 }

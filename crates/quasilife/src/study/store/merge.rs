@@ -99,6 +99,9 @@ impl Store {
             for input in inputs {
                 let copy = |scan: &str, part, result: &str| scans::add(store, scan, part, result);
                 Database::inspect(input.as_ref(), |input| scans::visit(input, None, copy))?;
+                for tiling in Store::own_tilings(input.as_ref())? {
+                    tables::write_tiling(store, &tiling)?;
+                }
             }
             Ok(notes)
         })

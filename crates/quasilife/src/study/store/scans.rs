@@ -4,9 +4,9 @@ use rusqlite::Connection;
 use sha2::{Digest, Sha256};
 
 use super::failure::StoreResult;
-use super::{Store, upgrade};
-use crate::Result;
+use super::{Store, tables, upgrade};
 use crate::error::invalid;
+use crate::{Result, Tiling};
 
 fn checksum(scan: &str, part: u64, result: &str) -> i64 {
     let hash = Sha256::new().chain_update(scan).chain_update(part.to_le_bytes()).chain_update(result).finalize();
@@ -46,9 +46,10 @@ impl Store {
         self.database.read(|store| visit(store, Some(scan), |_, part, result| Ok(take(part, result)?)))
     }
 
-    pub(crate) fn add_scan_part(&mut self, scan: &str, part: u64, result: &str) -> Result<()> {
+    pub(crate) fn add_scan_part(&mut self, scan: &str, tiling: &Tiling, part: u64, result: &str) -> Result<()> {
         self.database.write(|store| {
             upgrade(store)?;
+            tables::write_tiling(store, tiling)?;
             add(store, scan, part, result)
         })
     }

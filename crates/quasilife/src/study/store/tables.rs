@@ -188,10 +188,16 @@ pub fn add(store: &Connection, record: &Record) -> StoreResult<()> {
     checksum::store(store, id, sum)
 }
 
-fn write_setting(store: &Connection, setting: &Setting) -> StoreResult<i64> {
-    if let Some(definition) = setting.tiling.definition() {
-        store.execute("REPLACE INTO tilings VALUES (?, ?)", (setting.tiling.word(), definition))?;
+/// Only one from a file needs a row.
+pub fn write_tiling(store: &Connection, tiling: &Tiling) -> StoreResult<()> {
+    if let Some(definition) = tiling.definition() {
+        store.execute("REPLACE INTO tilings VALUES (?, ?)", (tiling.word(), definition))?;
     }
+    Ok(())
+}
+
+fn write_setting(store: &Connection, setting: &Setting) -> StoreResult<i64> {
+    write_tiling(store, &setting.tiling)?;
     let mut insert =
         store.prepare_cached("INSERT INTO settings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
     Ok(insert.insert(params![

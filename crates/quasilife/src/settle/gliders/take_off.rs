@@ -1,0 +1,123 @@
+//! Choosing the gliders that have got clear of a pattern.
+
+use rustc_hash::FxHashSet;
+
+use super::groups::Ungrouped;
+use super::{Flyer, GliderFlight, StartDisc, TileStates, addressed};
+use crate::tiling::{Index, Patch};
+use crate::{Point, Result};
+
+/// Tiles within so many steps of each other are in one group.
+const GAP: usize = 3;
+
+/// One search of a pattern for gliders.
+pub(super) struct TakeOff<'a> {
+    pub flyer: &'a mut Flyer,
+    pub patch: &'a mut Patch,
+    pub start: StartDisc,
+    /// No glider is clear unless it is further than this from the middle of the start.
+    pub clear_radius: f64,
+    /// How many generations were spent on a group that did not fly.
+    pub wasted_generations: u64,
+}
+
+/// A group that flies outwards when it is run alone.
+struct FlyingGroup {
+    tiles: Vec<(Index, u8)>,
+    flights: Vec<GliderFlight>,
+    /// How near it is to the middle of the start.
+    inner_radius: f64,
+    /// The centre of its outermost tile, and how far its other tiles lie from that.
+    front: Point,
+    length: f64,
+}
+
+impl TakeOff<'_> {
+    /// Removes from some tiles the gliders that are clear: far from the start, and both beyond and well away from all that is
+    /// not a glider flying outwards.
+    pub fn remove_gliders(&mut self, tiles: &mut Vec<(Index, u8)>) -> Result<Vec<GliderFlight>> {
+        let flying = self.outermost_flying_groups(tiles)?;
+        let mut flying = self.without_those_that_interact(flying)?;
+        if flying.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (middle, width) = (self.start.middle, self.flyer.greatest_radius());
+        for &(tile, _) in &without(tiles, &flying) {
+            let centre = self.patch.centre(tile);
+            let radius = centre.distance_to(middle);
+            if radius + width > self.clear_radius {
+                let is_away = |group: &FlyingGroup| group.front.distance_to(centre) > group.length + width;
+                flying.retain(|group| group.inner_radius > radius && is_away(group));
+            }
+        }
+        *tiles = without(tiles, &flying);
+        Ok(flying.into_iter().flat_map(|group| group.flights).collect())
+    }
+
+    /// From the outside inwards, as far as the first group that is not clear of the start or does not fly.
+    fn outermost_flying_groups(&mut self, tiles: &[(Index, u8)]) -> Result<Vec<FlyingGroup>> {
+        let mut outer: Vec<_> = tiles.iter().map(|&(tile, _)| (self.radius(tile), tile)).collect();
+        outer.retain(|&(radius, _)| radius > self.clear_radius);
+        if outer.is_empty() {
+            return Ok(Vec::new());
+        }
+        outer.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(self.patch.address(a.1).cmp(&self.patch.address(b.1))));
+
+        let (mut ungrouped, mut flying, cap) = (Ungrouped::new(tiles), Vec::new(), self.flyer.cap() as usize);
+        for (_, outermost) in outer {
+            if !ungrouped.contains(outermost) {
+                continue;
+            }
+            let group = ungrouped.take_group(self.patch, outermost, GAP, cap);
+            let inner_radius = group.iter().map(|&(tile, _)| self.radius(tile)).fold(f64::INFINITY, f64::min);
+            if inner_radius <= self.clear_radius || group.len() > cap {
+                break;
+            }
+            let Some(flights) = self.fly_outwards(&group)? else { break };
+            let front = self.patch.centre(outermost);
+            let length = group.iter().map(|&(tile, _)| self.patch.centre(tile).distance_to(front)).fold(0.0, f64::max);
+            flying.push(FlyingGroup { tiles: group, flights, inner_radius, front, length });
+        }
+        Ok(flying)
+    }
+
+    /// The gliders that a group is made of, unless one of them is heading back towards the start.
+    fn fly_outwards(&mut self, group: &[(Index, u8)]) -> Result<Option<Vec<GliderFlight>>> {
+        let (group, flown_before) = (addressed(self.patch, group), self.flyer.generations_flown);
+        let Some(flights) = self.flyer.gliders_in(&group)? else {
+            self.wasted_generations = self.flyer.generations_flown - flown_before;
+            return Ok(None);
+        };
+        let first = self.patch.index(group[0].0);
+        let [x, y] = self.patch.centre(first).relative_to(self.start.middle);
+        let is_outward = |flight: &GliderFlight| flight.travel[0] * x + flight.travel[1] * y > 0.0;
+        Ok(flights.iter().all(is_outward).then_some(flights))
+    }
+
+    /// A puffer may be made of ships that each fly alone. So the groups that are near another must also fly together.
+    fn without_those_that_interact(&mut self, mut flying: Vec<FlyingGroup>) -> Result<Vec<FlyingGroup>> {
+        let width = self.flyer.greatest_radius();
+        let is_near = |a: &FlyingGroup, b: &FlyingGroup| a.front.distance_to(b.front) <= a.length + b.length + width;
+        // Each group is near itself.
+        let is_crowded = |group| flying.iter().filter(|other| is_near(group, other)).count() > 1;
+        let crowd: Vec<_> = flying.iter().filter(|&group| is_crowded(group)).collect();
+        let parts: Vec<TileStates> = crowd.iter().map(|group| addressed(self.patch, &group.tiles)).collect();
+        let flights = crowd.iter().flat_map(|group| &group.flights);
+        let flown_before = self.flyer.generations_flown;
+        if !crowd.is_empty() && !self.flyer.turns_into(&parts.concat(), &parts, flights)? {
+            self.wasted_generations = self.wasted_generations.max(self.flyer.generations_flown - flown_before);
+            let fronts: Vec<_> = crowd.iter().map(|group| group.front).collect();
+            flying.retain(|group| !fronts.contains(&group.front));
+        }
+        Ok(flying)
+    }
+
+    fn radius(&mut self, tile: Index) -> f64 {
+        self.patch.centre(tile).distance_to(self.start.middle)
+    }
+}
+
+fn without(tiles: &[(Index, u8)], groups: &[FlyingGroup]) -> Vec<(Index, u8)> {
+    let grouped: FxHashSet<_> = groups.iter().flat_map(|group| &group.tiles).collect();
+    tiles.iter().filter(|tile| !grouped.contains(tile)).copied().collect()
+}
