@@ -61,6 +61,18 @@ fn a_ship_of_many_states_has_its_exact_period_and_displacement_and_leaves_its_re
 }
 
 #[test]
+fn a_ship_is_found_in_every_phase_although_some_have_wide_gaps() {
+    let lab = Lab::new();
+    // Coe's ship. Life is given as a table of three states, which the square grid's own engines do not take.
+    let ship = "xq16_gcbgzvgg826frc";
+    for phase in 0..16 {
+        lab.text(&format!("run --object {ship} --generations {phase} -o ship.rle"));
+        let found = lab.json("identify ship.rle --max-generations 3000 --rule t3.0n1eq3to1.1n1ge2n1le3to1");
+        assert_eq!((fate(&found), &found["gliders"][0]["period"]), (("gliders", vec![1]), &json!(16)), "{phase}");
+    }
+}
+
+#[test]
 fn the_published_gliders_fly_as_their_sources_say() {
     let lab = Lab::new();
     for (name, speed) in [("edmond-hat-glider-1", 2.15), ("edmond-hat-glider-2", 2.15), ("edmond-spectre-glider", 1.59)]

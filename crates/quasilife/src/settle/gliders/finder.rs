@@ -12,6 +12,9 @@ use crate::{Address, Fate, Limits, Measures, Pattern, Point, Result, Rule, RunOp
 
 /// The fewest generations between two searches for gliders.
 const SEARCH_EVERY: u64 = 16;
+/// Tiles within so many steps of each other are in one group. A large ship may have wider gaps, so after a flight has failed,
+/// the next search tries the other.
+const GAPS: [usize; 2] = [3, 8];
 /// A pattern is given up when its tiles have changed so often, which takes some tens of seconds.
 const MAX_CHANGES: u64 = 1_000_000_000;
 
@@ -89,6 +92,7 @@ impl FateFinder {
             growth: Growth::new(self.flight.large_population(start.tiles), self.flight.pace()),
             generation: 0,
             next_search: SEARCH_EVERY,
+            failed_searches: 0,
             population: tiles.len(),
             changes: 0,
             gliders: Vec::new(),
@@ -145,6 +149,7 @@ struct FateWatch<'a> {
     growth: Growth,
     generation: u64,
     next_search: u64,
+    failed_searches: usize,
     /// Tiles that have been taken off go on counting.
     population: usize,
     changes: u64,
@@ -182,10 +187,13 @@ impl FateWatch<'_> {
     /// Gives the tiles that are left, if any gliders are clear.
     fn take_off_gliders(&mut self, patch: &mut Patch, mut tiles: Vec<(Index, u8)>) -> Result<Option<Vec<(Index, u8)>>> {
         let clear_radius = self.start.clear_radius(self.flight, self.generation);
-        let mut search = TakeOff { flyer: self.flyer, patch, start: self.start, clear_radius, wasted_generations: 0 };
+        let gap = GAPS[self.failed_searches % GAPS.len()];
+        let mut search =
+            TakeOff { flyer: self.flyer, patch, start: self.start, clear_radius, gap, wasted_generations: 0 };
         let gliders = search.remove_gliders(&mut tiles)?;
         // A group that did not fly would for a while only fail in the same way again.
         self.next_search = self.generation + SEARCH_EVERY.max(search.wasted_generations / 2);
+        self.failed_searches += usize::from(search.wasted_generations > 0);
         if gliders.is_empty() {
             return Ok(None);
         }

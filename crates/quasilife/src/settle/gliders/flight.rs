@@ -90,16 +90,16 @@ impl Flyer {
     }
 
     /// The gliders that a group is made of, or None if it is anything else. Those that only fly side by side are told apart.
-    pub fn gliders_in(&mut self, group: &[(Address, u8)]) -> Result<Option<Vec<GliderFlight>>> {
+    /// Its tiles are linked by gaps of at most `widest_gap` steps.
+    pub fn gliders_in(&mut self, group: &[(Address, u8)], widest_gap: usize) -> Result<Option<Vec<GliderFlight>>> {
         let mut parts_tried = 1;
-        // Tiles that are further apart than two steps have no neighbour in common.
-        for gap in [2, 1] {
+        for gap in (1..widest_gap).rev() {
             let tiles = self.indexed(group);
             let parts = groups(&mut self.patch, &tiles, gap);
             if parts.len() > parts_tried {
                 parts_tried = parts.len();
                 let parts: Vec<_> = parts.iter().map(|part| addressed(&self.patch, part)).collect();
-                if let Some(flights) = self.fly_apart(group, parts)? {
+                if let Some(flights) = self.fly_apart(group, parts, gap)? {
                     return Ok(Some(flights));
                 }
             }
@@ -108,7 +108,12 @@ impl Flyer {
     }
 
     /// The gliders among some parts of a group, if the group turns into just those. Its other parts may be sparks.
-    fn fly_apart(&mut self, group: &[(Address, u8)], parts: Vec<TileStates>) -> Result<Option<Vec<GliderFlight>>> {
+    fn fly_apart(
+        &mut self,
+        group: &[(Address, u8)],
+        parts: Vec<TileStates>,
+        gap: usize,
+    ) -> Result<Option<Vec<GliderFlight>>> {
         let (mut gliders, mut flights) = (Vec::new(), Vec::new());
         for part in parts {
             if let Some(flight) = self.fly(&part)? {
@@ -124,7 +129,7 @@ impl Flyer {
         for (part, flight) in gliders.iter().zip(flights) {
             let tiles = self.indexed(part);
             let is_one_island = groups(&mut self.patch, &tiles, 1).len() == 1;
-            let several = if is_one_island { None } else { self.gliders_in(part)? };
+            let several = if is_one_island { None } else { self.gliders_in(part, gap)? };
             all.extend(several.unwrap_or_else(|| vec![flight]));
         }
         Ok(Some(all))

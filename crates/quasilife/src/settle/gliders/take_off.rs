@@ -7,9 +7,6 @@ use super::{Flyer, GliderFlight, StartDisc, TileStates, addressed};
 use crate::tiling::{Index, Patch};
 use crate::{Point, Result};
 
-/// Tiles within so many steps of each other are in one group.
-const GAP: usize = 3;
-
 /// One search of a pattern for gliders.
 pub(super) struct TakeOff<'a> {
     pub flyer: &'a mut Flyer,
@@ -17,6 +14,8 @@ pub(super) struct TakeOff<'a> {
     pub start: StartDisc,
     /// No glider is clear unless it is further than this from the middle of the start.
     pub clear_radius: f64,
+    /// Tiles within so many steps of each other are in one group.
+    pub gap: usize,
     /// How many generations were spent on a group that did not fly.
     pub wasted_generations: u64,
 }
@@ -68,7 +67,7 @@ impl TakeOff<'_> {
             if !ungrouped.contains(outermost) {
                 continue;
             }
-            let group = ungrouped.take_group(self.patch, outermost, GAP, cap);
+            let group = ungrouped.take_group(self.patch, outermost, self.gap, cap);
             let inner_radius = group.iter().map(|&(tile, _)| self.radius(tile)).fold(f64::INFINITY, f64::min);
             if inner_radius <= self.clear_radius || group.len() > cap {
                 break;
@@ -84,7 +83,7 @@ impl TakeOff<'_> {
     /// The gliders that a group is made of, unless one of them is heading back towards the start.
     fn fly_outwards(&mut self, group: &[(Index, u8)]) -> Result<Option<Vec<GliderFlight>>> {
         let (group, flown_before) = (addressed(self.patch, group), self.flyer.generations_flown);
-        let Some(flights) = self.flyer.gliders_in(&group)? else {
+        let Some(flights) = self.flyer.gliders_in(&group, self.gap)? else {
             self.wasted_generations = self.flyer.generations_flown - flown_before;
             return Ok(None);
         };
