@@ -75,7 +75,11 @@ fn stopped_and_merged_scans_end_as_one_unbroken_scan_does() {
     let (folder, scan) = (tempfile::tempdir().unwrap(), range("rhomb", "B3/S..B345678/S0123456", 16));
     let [first, second] = ["first.db", "second.db"].map(|name| folder.path().join(name));
     let options = RunOptions { threads: 1, ..RunOptions::default() };
-    let stop = |rules| (rules > 1100).then(|| options.interrupt.raise()).unwrap_or_default();
+    let stop = |rules| {
+        if rules > 1100 {
+            options.interrupt.raise();
+        }
+    };
     let stopped = scan.run_with_store(&mut Store::open(&first).unwrap(), &options, stop).unwrap();
     assert!(!stopped.finished && stopped.rules_tried < 4096, "{}", stopped.rules_tried);
 
