@@ -33,6 +33,7 @@ HASHLIFE_JOBS = [
     ("catacryst.mc", 26, 2_322_555_087),
 ]
 HASHLIFE_MEGABYTES = 4096
+GPU_TIME = "30s"
 LINE = "{:<17} {:<10} {:>17} {:>7} {:>17} {:>7} {:>8} {:>7}  {}"
 
 
@@ -126,6 +127,7 @@ class Bench:
     patterns: Path
     scratch: Path
     repeats: int
+    gpu: str
     studies: dict[Soups, Score] = field(default_factory=dict)
 
     def best(self, *words: object) -> Usage:
@@ -196,6 +198,17 @@ class Bench:
         ours, theirs = (min(runs, key=lambda usage: usage.wall_seconds) for runs in (stored, plain))
         return Score(ours.wall_seconds, ours.mebibytes, soups), Score(theirs.wall_seconds, theirs.mebibytes, soups)
 
+    def on_gpu(self, tiling: str) -> tuple[Score, Score]:
+        """By the clock on the wall, with all cores, against one core. That includes compiling the kernels."""
+        job = SOUP_JOBS[f"{tiling}-1000"]
+        usage = execute(self.binary, "soup", *job.flags.split(), f"--gpu={self.gpu}", "--time", GPU_TIME, "--json")
+        soups = json.loads(usage.output)["settings"][0]["soups"]
+        return Score(usage.wall_seconds, usage.mebibytes, soups), self.study(job)
+
+    def has_gpu(self) -> bool:
+        adapters = json.loads(execute(self.binary, "gpus", "--json").output)["gpus"]
+        return self.gpu != "auto" or any(not adapter["emulated"] for adapter in adapters)
+
     def hat_soups(self) -> tuple[Score, Score]:
         return self.study(penrose("hat", 1000, 1)), self.study(SOUP_JOBS["kite-dart-1000"])
 
@@ -255,6 +268,7 @@ ROWS = [
     Row("glider-soups", "no flag", 300, Bench.glider_soups),
     Row("scan", "one by one", 5, Bench.scan),
     Row("two-threads", "1 thread", 1.85, Bench.two_threads),
+    *(Row(f"gpu-{name}", "1 thread", 100, partial(Bench.on_gpu, tiling=name)) for name in ["kite-dart", "rhomb"]),
     Row("store", "no store", 0.95, Bench.store),
     Row("huge-soup", "1e6 tiles", 1 / 15, Bench.huge_soup),
 ]
@@ -267,6 +281,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--rows", default=",".join(NAMES), help=f"some of these, with commas: {', '.join(NAMES)}")
     parser.add_argument("--binary", type=Path, help="quasilife; by default, a release build is made")
     parser.add_argument("--patterns", type=Path, default="/usr/share/golly/Patterns", help="Golly's collection")
+    parser.add_argument("--gpu", default="auto", help="as for `quasilife soup`; by default, the first real one")
     parser.add_argument("--repeats", type=int, default=1, help="run each program this often (default: 1)")
     arguments = parser.parse_args()
     arguments.rows = [name.strip() for name in arguments.rows.split(",")]
@@ -301,11 +316,15 @@ def main() -> None:
     print(LINE.format("row", "baseline", "quasilife", "MiB", "baseline", "MiB", "ratio", "goal", "").rstrip())
     with tempfile.TemporaryDirectory() as scratch:
         yardstick = (arguments.yardstick or Path()).resolve()
-        bench = Bench(arguments.binary.resolve(), yardstick, arguments.patterns, Path(scratch), arguments.repeats)
+        binary = arguments.binary.resolve()
+        bench = Bench(binary, yardstick, arguments.patterns, Path(scratch), arguments.repeats, arguments.gpu)
         for row in (row for name in arguments.rows for row in ROWS if row.name == name):
             if missing.get(row.baseline):
                 if row.name not in SOUP_JOBS:
                     print(f"{row.name} is left out: it needs {row.baseline}", file=sys.stderr)
+                continue
+            if row.name.startswith("gpu-") and not bench.has_gpu():
+                print(f"{row.name} is left out: it needs a GPU", file=sys.stderr)
                 continue
             ours, theirs = row.job(bench)
             ratio = theirs.cost() / ours.cost()

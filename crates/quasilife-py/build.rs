@@ -20,7 +20,7 @@ fn source_digest() -> Result<String, Box<dyn Error>> {
     for entry in WalkDir::new(LIBRARY).sort_by_file_name() {
         let path = entry?.into_path();
         // An editor's leavings and Windows' line ends make no other build.
-        if path.extension().is_some_and(|end| ["rs", "rule", "csv"].iter().any(|source| end == *source)) {
+        if path.extension().is_some_and(|end| ["rs", "wgsl", "rule", "csv"].iter().any(|source| end == *source)) {
             digest.update(std::fs::read_to_string(path)?.replace('\r', ""));
         }
     }

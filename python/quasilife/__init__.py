@@ -13,6 +13,7 @@ For research there are `Pattern`, which lives on an endless tiling, and `soups`,
 """
 
 from . import _native, examples
+from ._gpu import gpus
 from ._grid import (
     build_grid,
     count_living,
@@ -48,6 +49,7 @@ __all__ = [
     "count_living",
     "count_neighbors",
     "examples",
+    "gpus",
     "is_cycle",
     "is_still_life",
     "known_gliders",

@@ -4,6 +4,7 @@ A soup depends only on its setting and number, and records add up in any order. 
 clock, and the results are still those of one process.
 """
 
+import functools
 import heapq
 import socket
 import time
@@ -47,27 +48,47 @@ def build() -> str:
     return f"{_native.VERSION}+{_native.SOURCE_DIGEST}"
 
 
-def run_task(version: str, setting: str, start: int, end: int, threads: str) -> tuple[bytes, float]:
-    """Runs on a worker: the record of some soups, and the seconds that they took.
+@functools.cache
+def shared_gpu(choice: str) -> _native.Gpu:
+    """A worker's tasks share its GPU, which then compiles its kernels only once."""
+    return _native.Gpu(choice)
 
-    Workers find this function by its name. That and its arguments must stay, for another version to be refused clearly.
+
+def run_task(
+    version: str, setting: str, start: int, end: int, speed: dict[str, Any]
+) -> tuple[bytes, int, str | None, float]:
+    """Runs on a worker: the record of some soups, how many a GPU finished, its refusal, and the seconds taken.
+
+    `speed` has `threads` and `gpu`. Workers find this function by its name. That and the number of its arguments must
+    stay, for another version to be refused clearly.
     """
     if version != build():
         release = version.partition("+")[0]
         own, other = (build(), version) if release == _native.VERSION else (_native.VERSION, release)
         versions = f"has quasilife {own}, and the client has {other}"
         raise RuntimeError(f"a worker on {socket.gethostname()} {versions}; install the same build on both")
-    began = time.perf_counter()
-    return _native.run_range(setting, start, end, threads), time.perf_counter() - began
+    try:
+        gpu = None if speed["gpu"] is None else shared_gpu(speed["gpu"])
+        began = time.perf_counter()
+        return *_native.run_range(setting, start, end, speed["threads"], gpu), time.perf_counter() - began
+    except Exception as failure:
+        if speed["gpu"] is None:
+            raise
+        # A GPU that has failed is opened afresh by the next study.
+        shared_gpu.cache_clear()
+        raise type(failure)(f"on {socket.gethostname()}: {failure}") from None
 
 
 class Spread:
     """One run of a plan on a cluster."""
 
-    def __init__(self, plan: _native.Plan, client: Client, task_seconds: float, threads: str) -> None:
+    def __init__(self, plan: _native.Plan, client: Client, task_seconds: float, speed: dict[str, Any]) -> None:
         if not isinstance(client, Client):
             raise TypeError(f"client must be a dask.distributed.Client, not {type(client).__name__}")
-        self._plan, self._client, self._task_seconds, self._threads = plan, client, task_seconds, threads
+        self._plan, self._client, self._task_seconds, self._speed = plan, client, task_seconds, speed
+        self.soups_on_gpu = 0
+        self.refusals: set[str] = set()
+        """Why GPUs have left some settings to the CPU."""
         self._words = [setting[0] for setting in plan.settings()]
         self._texts = plan.texts()
         """For each setting, what a worker makes it from. That of a tiling from a file carries the tiling."""
@@ -134,7 +155,7 @@ class Spread:
         self._send(start, setting, pause)
 
     def _send(self, start: int, setting: int, end: int) -> None:
-        future = self._client.submit(run_task, build(), self._texts[setting], start, end, self._threads, pure=False)
+        future = self._client.submit(run_task, build(), self._texts[setting], start, end, self._speed, pure=False)
         self._running[future] = (start, setting, end)
         self._arrivals.add(future)
 
@@ -145,7 +166,7 @@ class Spread:
         try:
             # A task that failed or was cancelled has its exception in place of a result, and asking again raises it.
             has_result = isinstance(outcome, tuple) and isinstance(outcome[0], bytes)
-            record, seconds = outcome if has_result else future.result()
+            record, on_gpu, refusal, seconds = outcome if has_result else future.result()
         except KilledWorker as deaths:
             # A scheduler that ends jobs can kill several workers in a row, through no fault of the task.
             if task in self._retried:
@@ -157,6 +178,9 @@ class Spread:
             future.release()
         soups = end - start
         ledger.add(setting, record)
+        self.soups_on_gpu += on_gpu
+        if refusal is not None:
+            self.refusals.add(refusal)
         fitting = soups * self._task_seconds / max(seconds, 1e-6)
         self._sizes[setting] = max(1, int(min(fitting, max(MOST_GROWTH * soups, self._sizes[setting]))))
         return soups

@@ -27,11 +27,13 @@ class Results:
 
     Attributes:
         finished: False if a time limit stopped the study.
+        soups_on_gpu: How many soups a GPU finished in the call that gave these results.
     """
 
     def __init__(self, native: _native.Results, finished: bool = True, rows: Columns | None = None) -> None:
         self._native, self._rows = native, rows
         self.finished = finished
+        self.soups_on_gpu = 0
 
     @cached_property
     def _document(self) -> dict[str, list[Any]]:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native, _words
+from ._gpu import gpu_choice
 from ._progress import Progress
 from ._results import Columns, Results, check_report
 from ._signals import exiting_cleanly
@@ -51,6 +52,7 @@ def soups(
     report: Path | None = None,
     rows: bool = False,
     threads: int | None = None,
+    gpu: bool | int | str = False,
     progress: bool | None = None,
     client: "Client | None" = None,
     task_time: float | str | timedelta = 5,
@@ -92,6 +94,8 @@ def soups(
         report: Write the illustrated report to this .html file.
         rows: Keep a row for each soup in memory, as `Results.rows`.
         threads: The most to use; by default one for each core, or with `client` one for each task.
+        gpu: Run the soups on a GPU, with the same results: True, a number or part of a name from `gpus()`, or
+            "software" to accept an emulated one. With `client`, every worker needs one.
         progress: Whether to show a bar; by default, in a terminal or a notebook.
         client: A `dask.distributed.Client`, whose workers run the soups.
         task_time: About how long each of their tasks should last.
@@ -132,23 +136,29 @@ def soups(
     plan = _native.Plan(choices, word(first), None if is_endless else word(_USUAL_SOUPS if soups is None else soups))
     if plan.warning is not None:
         warnings.warn(plan.warning, stacklevel=2)
-    start, end = plan.soups()
+    (start, end), choice = plan.soups(), gpu_choice(gpu)
     total = math.inf if is_endless else (end - start) * len(plan.settings())
     with exiting_cleanly(), Progress("Soups", total=total, shown=progress) as bar:
         if client is None:
+            device = None if choice is None else _native.Gpu(choice)
+            for refusal in sorted(plan.refusals(device)) if device else []:
+                warnings.warn(refusal, stacklevel=2)
             course = {"db": db, "csv": csv, "rows": bool(rows), "seconds": seconds, "threads": optional(threads)}
-            native, finished, batches, notices = plan.run(course, bar)
-            for notice in notices:
-                warnings.warn(notice, stacklevel=2)
+            native, finished, batches, notices, on_gpu = plan.run(course | {"gpu": device}, bar)
         else:
             from ._cluster import Spread
 
-            spread = Spread(plan, client, seconds_of("task_time", task_time), word(1 if threads is None else threads))
+            speed = {"threads": word(1 if threads is None else threads), "gpu": choice}
+            spread = Spread(plan, client, seconds_of("task_time", task_time), speed)
             (native, finished), batches = spread.run(db, seconds or math.inf, bar, total), []
+            notices, on_gpu = sorted(spread.refusals), spread.soups_on_gpu
+    for notice in notices:
+        warnings.warn(notice, stacklevel=2)
     lowest, beyond = native.span() or (start, end)
     if lowest < start or beyond > end:
         warnings.warn("the store holds more soups than were asked for, and the results include them", stacklevel=2)
     results = Results(native, finished, _columns(plan, batches) if rows else None)
+    results.soups_on_gpu = on_gpu
     if report is not None:
         results.save(report)
     return results

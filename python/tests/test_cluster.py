@@ -117,12 +117,12 @@ def test_a_worker_of_the_same_version_from_other_source_is_refused(client, monke
 def test_what_has_arrived_is_committed_while_the_rest_is_awaited(client, monkeypatch):
     release = Path("release").absolute()
 
-    def run_or_wait(version, setting, start, end, threads):
+    def run_or_wait(version, setting, start, end, speed):
         deadline = time.monotonic() + 60
         while end == 192 and not release.exists():
             assert time.monotonic() < deadline, "the other soups were never committed"
             time.sleep(0.02)
-        return _cluster.run_task(version, setting, start, end, threads)
+        return _cluster.run_task(version, setting, start, end, speed)
 
     def release_once_stored(_, done):
         if done == 128 and sum(row["soups"] for row in ql.open_store("study.db").summary) == 128:
@@ -160,11 +160,11 @@ def test_rows_are_refused(client):
 def test_a_worker_killed_in_a_task_changes_nothing(client, single, monkeypatch):
     mark = Path("killed").absolute()
 
-    def run_or_die(version, setting, start, end, threads):
+    def run_or_die(version, setting, start, end, speed):
         if "rhomb_200_0.35" in setting and start <= 1000 < end and not mark.exists():
             mark.write_text(str(os.getpid()))
             os.kill(os.getpid(), signal.SIGKILL)
-        return _cluster.run_task(version, setting, start, end, threads)
+        return _cluster.run_task(version, setting, start, end, speed)
 
     pids = client.run(os.getpid).values()
     monkeypatch.setattr(_cluster, "run_task", run_or_die)
@@ -177,11 +177,11 @@ def test_a_worker_killed_in_a_task_changes_nothing(client, single, monkeypatch):
 def test_a_task_that_dask_gives_up_on_is_sent_once_more_and_then_named(client, monkeypatch, deaths):
     folder = Path().absolute()
 
-    def run_or_die(version, setting, start, end, threads):
+    def run_or_die(version, setting, start, end, speed):
         if len(os.listdir(folder)) < deaths:
             (folder / str(os.getpid())).touch()
             os.kill(os.getpid(), signal.SIGKILL)
-        return _cluster.run_task(version, setting, start, end, threads)
+        return _cluster.run_task(version, setting, start, end, speed)
 
     client.wait_for_workers(2)
     monkeypatch.setattr(client.cluster.scheduler, "allowed_failures", 0)

@@ -45,6 +45,7 @@ pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> PyResult<T> {
     };
     outcome.map_err(|error| match system_failure(&error) {
         Some(kind) => io::Error::new(kind, error.to_string()).into(),
+        None if matches!(error, Error::Gpu(_)) => PyRuntimeError::new_err(error.to_string()),
         None => PyValueError::new_err(error.to_string()),
     })
 }

@@ -2,6 +2,7 @@
 //! are read as the command reads them, and arrays leave as bytes, so that no version of NumPy is compiled in.
 
 mod call;
+mod gpu;
 mod grid;
 mod objects;
 mod pattern;
@@ -18,6 +19,8 @@ mod _native {
 
     #[pymodule_export]
     use crate::call::InternalError;
+    #[pymodule_export]
+    use crate::gpu::{Gpu, gpus};
     #[pymodule_export]
     use crate::grid::Grid;
     #[pymodule_export]

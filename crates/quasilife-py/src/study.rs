@@ -1,6 +1,6 @@
 //! Studies: run here, or run elsewhere in ranges and gathered here.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::PathBuf;
@@ -14,6 +14,7 @@ use quasilife::{
 };
 
 use crate::call::{Watch, about, count, guarded, long, long_writing, optional_count, parse, system_failure};
+use crate::gpu::Gpu;
 use crate::pattern::tiling;
 use crate::results::Results;
 
@@ -103,7 +104,11 @@ struct Course {
     rows: bool,
     seconds: Option<f64>,
     threads: Option<String>,
+    gpu: Option<Py<Gpu>>,
 }
+
+/// A study's results, whether it finished, its rows, its warnings, and how many soups a GPU finished.
+type Ran = (Results, bool, Vec<Outcomes>, Vec<String>, u64);
 
 /// The outcomes of a batch: its setting, its first soup, its site, four i64 for each soup, -1 if it is unsettled, and any
 /// fates.
@@ -152,17 +157,18 @@ impl Plan {
         self.settings.iter().map(|setting| setting.tiling().attached_to(setting)).collect()
     }
 
-    /// Also gives whether it finished, and warnings. Soups that were in the store already count as progress.
-    fn run(
-        &self,
-        py: Python<'_>,
-        course: Course,
-        watch: Watch<'_>,
-    ) -> PyResult<(Results, bool, Vec<Outcomes>, Vec<String>)> {
+    /// Why a GPU leaves some of its settings to the CPU.
+    fn refusals(&self, gpu: &Gpu) -> BTreeSet<String> {
+        self.settings.iter().filter_map(|setting| gpu.0.refusal(setting)).collect()
+    }
+
+    /// Soups that were in the store already count as progress.
+    fn run(&self, py: Python<'_>, course: Course, watch: Watch<'_>) -> PyResult<Ran> {
         let (settings, soups) = (self.settings.clone(), self.soups.clone());
         long_writing(py, watch, move |job| {
-            let (options, all) =
+            let (mut options, all) =
                 (job.on(course.threads.as_deref())?, (soups.end - soups.start).saturating_mul(settings.len() as u64));
+            options.gpu = course.gpu.map(|gpu| gpu.get().0.clone());
             if course.rows && all > MAX_ROWS {
                 return Err(Error::Limit(format!("rows: at most {MAX_ROWS} are held in memory; write more with csv")));
             }
@@ -184,7 +190,9 @@ impl Plan {
                 job.advance(all.saturating_sub(study.soups_to_run()?));
             }
             let (mut rows, mut limits, mut warnings) = (Vec::new(), LimitWatcher::default(), Vec::new());
+            let mut on_gpu = 0;
             let findings = study.run(&options, |batch| {
+                on_gpu += batch.on_gpu;
                 job.advance(batch.tally.soups());
                 warnings.extend(limits.watch(&settings[batch.setting], batch));
                 if course.rows {
@@ -198,6 +206,7 @@ impl Plan {
                 findings.ending == Ending::Finished,
                 rows,
                 warnings,
+                on_gpu,
             ))
         })
     }
@@ -208,12 +217,26 @@ pub fn seconds(time: &str) -> Option<f64> {
     humantime::parse_duration(&time.to_lowercase()).ok().map(|time| time.as_secs_f64())
 }
 
-/// The record of some soups, as bytes.
+/// The record of some soups, as bytes; how many a GPU finished; and why it refused them, if it did.
 #[pyfunction]
-pub fn run_range(py: Python<'_>, setting: String, start: u64, end: u64, threads: String) -> PyResult<Vec<u8>> {
+pub fn run_range(
+    py: Python<'_>,
+    setting: String,
+    start: u64,
+    end: u64,
+    threads: String,
+    gpu: Option<&Gpu>,
+) -> PyResult<(Vec<u8>, u64, Option<String>)> {
+    let gpu = gpu.map(|gpu| gpu.0.clone());
     long(py, None, move |job| {
-        let findings = Study::new(&[setting.parse()?], start..end).run(&job.on(Some(&threads))?, |_| Ok(()))?;
-        Ok(findings.records[0].to_bytes())
+        let (settings, mut options, mut on_gpu) = ([setting.parse()?], job.on(Some(&threads))?, 0);
+        let refusal = gpu.as_ref().and_then(|gpu| gpu.refusal(&settings[0]));
+        options.gpu = gpu;
+        let findings = Study::new(&settings, start..end).run(&options, |batch| {
+            on_gpu += batch.on_gpu;
+            Ok(())
+        })?;
+        Ok((findings.records[0].to_bytes(), on_gpu, refusal))
     })
 }
 

@@ -42,6 +42,9 @@ pub enum Error {
     /// The job was stopped through its [`Interrupt`](crate::Interrupt).
     #[error("interrupted")]
     Interrupted,
+    /// There is no GPU, or it has failed or given a wrong result.
+    #[error("{0}")]
+    Gpu(String),
 }
 
 impl Error {

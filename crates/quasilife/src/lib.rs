@@ -10,7 +10,8 @@
 //! |---|---|
 //! | `files` | Whatever takes the path of a file |
 //! | `threads` | Work on all cores, and whatever needs the clock: `Study`, `Scan`, and racing the square grid's engines |
-//! | `store` | `Store`, with SQLite. It needs the other two |
+//! | `store` | `Store`, with SQLite. It needs those two |
+//! | `gpu` | A [`Gpu`] that opens, with wgpu. It needs `threads` |
 
 // Some helpers serve only those features.
 #![cfg_attr(not(feature = "store"), allow(dead_code, unused_imports))]
@@ -49,7 +50,7 @@ mod tiling;
 pub use census::Glider;
 pub use count::Count;
 pub use draw::{Camera, FilmOptions, Frame, Palette, Panels, PictureOptions, WriteOptions};
-pub use engine::{Engine, RunOptions, VectorLevel};
+pub use engine::{Engine, Gpu, GpuAdapter, RunOptions, VectorLevel};
 pub use error::{Error, Result, printable};
 #[cfg(feature = "files")]
 pub use files::{Paths, WholeFile};

@@ -4,6 +4,7 @@ mod catalogue;
 mod classroom;
 mod construct;
 mod enumerate;
+mod gpus;
 mod identify;
 mod merge;
 mod report;
@@ -29,6 +30,7 @@ pub enum Command {
     Report(report::Arguments),
     Merge(merge::Arguments),
     Tiling(tiling::Arguments),
+    Gpus(gpus::Arguments),
     View(view::Arguments),
     Classroom(classroom::Arguments),
     /// Print a script that completes this command's words in a shell
@@ -52,6 +54,7 @@ impl Command {
             Command::Enumerate(arguments) => arguments.execute(),
             Command::Construct(arguments) => arguments.execute(),
             Command::Tiling(arguments) => arguments.execute(),
+            Command::Gpus(arguments) => arguments.execute(),
             Command::View(arguments) => arguments.execute(),
             Command::Classroom(arguments) => arguments.execute(),
             Command::Completions { shell } => {

@@ -3,6 +3,8 @@
 mod classroom;
 mod formats;
 mod gliders;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod hashlife;
 mod motion;
 mod objects;

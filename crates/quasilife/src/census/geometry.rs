@@ -23,23 +23,55 @@ pub(super) type TileView = [i32; 4];
 
 /// Numbers for things that recur all over a tiling, which are the same for those that look the same from their own frames.
 #[derive(Default)]
-pub(super) struct ShapeNumbers {
+pub(crate) struct ShapeNumbers {
     tiles: FxHashMap<SmallVec<[[i32; 2]; 14]>, u32>,
     coronas: FxHashMap<SmallVec<[TileView; MAX_CORONA + 1]>, u32>,
+    /// By where the other corners are from the first.
+    by_outline: FxHashMap<Vec<u64>, TurnedShape>,
+    /// Working memory.
+    outline: Vec<u64>,
+}
+
+/// What a tile shares with its translates.
+#[derive(Clone, Copy)]
+struct TurnedShape {
+    /// From its first corner.
+    centre: [f64; 2],
+    direction: [f64; 2],
+    shape: u32,
 }
 
 impl ShapeNumbers {
-    /// A file's tiles may be nearly alike and yet differ, so there each of its polygons has a number of its own.
-    fn of_tile(&mut self, tiling: &Tiling, tile: &Tile, centre: Point, direction: [f64; 2]) -> u32 {
-        if tiling.geometry().mesh().is_some() {
-            return tile.address().x as u32;
-        }
+    #[inline]
+    fn of_tile(&mut self, tiling: &Tiling, tile: &Tile) -> TurnedShape {
         if tiling.is_from_file() {
-            return tile.address().part;
+            return self.work_out(tiling, tile);
         }
-        let corners = tile.corners().iter().map(|corner| seen_along(direction, corner.relative_to(centre))).collect();
-        let next = self.tiles.len() as u32;
-        *self.tiles.entry(corners).or_insert(next)
+        let (first, others) = tile.corners().split_first().expect("a tile has corners");
+        self.outline.clear();
+        self.outline.extend(others.iter().map(|&corner| (corner - *first).rough_key()));
+        if let Some(&known) = self.by_outline.get(&self.outline) {
+            return known;
+        }
+        let turned = self.work_out(tiling, tile);
+        self.by_outline.insert(self.outline.clone(), turned);
+        turned
+    }
+
+    /// A file's tiles may be nearly alike and yet differ, so there each of its polygons has a number of its own.
+    fn work_out(&mut self, tiling: &Tiling, tile: &Tile) -> TurnedShape {
+        let (centre, [from, to]) = (tile.centre(), [0, 1].map(|corner| tile.corners()[corner]));
+        let direction = to.relative_to(from).map(|at| at / to.distance_to(from));
+        let shape = if tiling.geometry().mesh().is_some() {
+            tile.address().x as u32
+        } else if tiling.is_from_file() {
+            tile.address().part
+        } else {
+            let corners = tile.corners().iter().map(|corner| seen_along(direction, corner.relative_to(centre)));
+            let next = self.tiles.len() as u32;
+            *self.tiles.entry(corners.collect()).or_insert(next)
+        };
+        TurnedShape { centre: centre.relative_to(from), direction, shape }
     }
 }
 
@@ -57,19 +89,19 @@ pub(crate) struct PatchGeometry {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct TileGeometry {
+pub(crate) struct TileGeometry {
     /// Its centre, in edges from the site.
-    place: [f64; 2],
+    pub place: [f64; 2],
     /// The unit vector along its first edge.
-    direction: [f64; 2],
-    shape: u32,
+    pub direction: [f64; 2],
+    pub shape: u32,
     pub touches_boundary: bool,
 }
 
 impl TileGeometry {
     /// How another tile looks from this one's frame.
     #[inline]
-    pub fn view_of(&self, other: &TileGeometry) -> TileView {
+    pub(super) fn view_of(&self, other: &TileGeometry) -> TileView {
         let [x, y] = seen_along(self.direction, [0, 1].map(|axis| other.place[axis] - self.place[axis]));
         let [along, across] = seen_along(self.direction, other.direction);
         [x, y, (along << i16::BITS) + across, other.shape as i32]
@@ -108,7 +140,7 @@ impl PatchGeometry {
     }
 
     #[inline]
-    pub(super) fn tile(&mut self, shapes: &mut ShapeNumbers, patch: &Patch, tile: Index) -> TileGeometry {
+    pub fn tile(&mut self, shapes: &mut ShapeNumbers, patch: &Patch, tile: Index) -> TileGeometry {
         let known = self.tiles.get(tile.0 as usize).copied().flatten();
         known.unwrap_or_else(|| self.add_tile(shapes, patch, tile))
     }
@@ -117,12 +149,11 @@ impl PatchGeometry {
     fn add_tile(&mut self, shapes: &mut ShapeNumbers, patch: &Patch, tile: Index) -> TileGeometry {
         let tiling = patch.world().tiling();
         let geometry = tiling.tile(patch.address(tile)).expect("a patch holds real tiles");
-        let (centre, [from, to]) = (geometry.centre(), [0, 1].map(|corner| geometry.corners()[corner]));
-        let direction = to.relative_to(from).map(|at| at / to.distance_to(from));
-        let shape = shapes.of_tile(tiling, &geometry, centre, direction);
+        let TurnedShape { centre, direction, shape } = shapes.of_tile(tiling, &geometry);
         let touches_boundary = self.edges.touches(patch, tile);
         self.tiles.resize(patch.len(), None);
-        let place = centre.relative_to(self.origin);
+        let corner = geometry.corners()[0].relative_to(self.origin);
+        let place = [corner[0] + centre[0], corner[1] + centre[1]];
         *self.tiles[tile].insert(TileGeometry { place, direction, shape, touches_boundary })
     }
 

@@ -7,6 +7,7 @@
 //! key, and only the rest are separated in full.
 
 pub(crate) mod cache;
+mod counted;
 mod counts;
 mod geometry;
 mod gliders;
@@ -17,9 +18,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use counted::Recount;
 pub(crate) use counts::{CensusCounts, ExampleSoup, Occurrences};
-pub(crate) use geometry::PatchGeometry;
-use geometry::{MAX_CORONA, ShapeNumbers, TileGeometry, TileView, outermost};
+use geometry::{MAX_CORONA, TileView, outermost};
+pub(crate) use geometry::{PatchGeometry, ShapeNumbers, TileGeometry};
 pub use gliders::Glider;
 pub(crate) use gliders::GliderCounts;
 use islands::{DeadNeighbours, Islands, KnownIslands};
@@ -40,7 +42,7 @@ const MAX_FORMS: usize = 500_000;
 const OTHER_PERIOD: [u8; 4] = [0; 4];
 
 /// What an object is counted as.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Label {
     /// A place in [`Census::forms`].
     Form(u32),

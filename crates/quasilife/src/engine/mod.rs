@@ -2,6 +2,7 @@
 
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx512vl;
+pub(crate) mod gpu;
 pub(crate) mod lanes;
 mod reference;
 mod sparse;
@@ -15,6 +16,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
+pub use gpu::{Gpu, GpuAdapter};
 pub(crate) use reference::Reference;
 pub(crate) use sparse::Sparse;
 use square::SquareJob;
@@ -101,12 +103,14 @@ pub struct RunOptions {
     pub engine: Engine,
     /// The vector instructions to use.
     pub vector_level: VectorLevel,
-    /// The most threads to use; 0 means one for each core.
+    /// The most threads to use; 0 means one for each core, or two for soups on a GPU.
     pub threads: usize,
     /// The most bytes that the square grid's engines may use for one pattern; by default 4 GiB, or less under a cap.
     pub memory: Option<u64>,
     /// Stops the job when it is raised.
     pub interrupt: Interrupt,
+    /// Soups are run on this, unless it [refuses](Gpu::refusal) their setting or `engine` is not `Auto`.
+    pub gpu: Option<Gpu>,
 }
 
 impl RunOptions {

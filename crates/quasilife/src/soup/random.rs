@@ -68,6 +68,10 @@ impl Generator {
         Generator([seed, u64::from_le_bytes(start)])
     }
 
+    pub fn key(self) -> [u64; 2] {
+        self.0
+    }
+
     fn words(self, counter: [u64; 4]) -> [u64; 4] {
         philox::words(self.0, counter)
     }

@@ -37,6 +37,11 @@ impl SoupSite {
         Ok(SoupSite { setting: setting.clone(), site, world: setting.world(site)?, region, sources })
     }
 
+    /// The rank whose random bits the tile of some rank takes, or None if it stays dead.
+    pub fn source(&self, rank: usize) -> Option<usize> {
+        self.sources.get(rank).map_or(Some(rank), |source| source.map(|source| source as usize))
+    }
+
     /// Makes soups 64 × `group` and the next 63. Each plane has a word for each tile of the region: bit b of plane p is bit p
     /// of the `code` of that tile's state in the soup b. A dead tile's code is 0.
     pub fn fill(&self, group: u64, code: &dyn Fn(u8) -> u32, planes: &mut [Vec<u64>]) {

@@ -198,7 +198,8 @@ fn the_parts_of_a_slow_batch_add_up_to_the_whole() {
         parts += 1;
         Ok(())
     };
-    batch::Worker::new(&options).run((0, &word.parse().unwrap()), 8192..9216, &|| true, &mut keep).unwrap();
+    let order = batch::BatchOrder { setting: 0, soups: 8192..9216, audit: batch::Audit::Sample };
+    batch::Worker::new(&options).run(&[word.parse().unwrap()], order, &|| true, &mut keep).unwrap();
     assert!(parts > 5 && found == outcomes(word, 8192..9216, &options));
 }
 

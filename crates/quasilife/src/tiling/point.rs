@@ -30,6 +30,12 @@ impl Point {
         Point { x: i128::from(x) << FRACTION_BITS, y: i128::from(y) << FRACTION_BITS }
     }
 
+    /// One number for both coordinates of a vector under 2,048 edges long, to about a millionth of an edge.
+    pub(crate) fn rough_key(self) -> u64 {
+        let [x, y] = [self.x, self.y].map(|coordinate| (coordinate >> (FRACTION_BITS - 20)) as u32);
+        u64::from(x) << u32::BITS | u64::from(y)
+    }
+
     /// The point with whole coordinates at or before this one.
     #[doc(hidden)]
     pub fn floor(self) -> [i64; 2] {

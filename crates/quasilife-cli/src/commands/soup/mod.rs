@@ -4,13 +4,14 @@ mod flags;
 mod novelties;
 mod silence;
 
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use quasilife::{Ending, Engine, LimitWatcher, Paths, Record, Report, Store, Study, WholeFile};
+use quasilife::{Ending, Engine, Gpu, LimitWatcher, Paths, Record, Report, Setting, Store, Study, WholeFile};
 
 use novelties::NoveltyPrinter;
 
@@ -29,6 +30,7 @@ const USUAL_SOUPS: u64 = 100_000;
   quasilife soup --tiling hat,spectre,bricks.json --soups 1e4
   quasilife soup --tiling square --box 16x16 --density 0.5
   quasilife soup --tiling rhomb --tiles 12 --rule B2/S/C4 --gliders
+  quasilife soup --gpu --soups 1e9 --db census.db
   quasilife soup --density 0.1..0.9:0.1 --time 8h --db night.db --report night.html")]
 pub struct Arguments {
     /// How many soups of each setting [default: 100000; with --time, as many as fit]
@@ -59,6 +61,19 @@ pub struct Arguments {
     /// Run each soup by itself, tile by tile: a slow way to check the usual engines
     #[arg(long)]
     one_by_one: bool,
+    /// Run the soups on a GPU. --gpu=N or --gpu=NAME picks one from `quasilife gpus`; --gpu=software accepts an emulated one
+    #[arg(long, value_name = "WHICH", num_args = 0..=1, default_missing_value = "auto", conflicts_with = "one_by_one")]
+    gpu: Option<String>,
+}
+
+/// Says which it is, and what it cannot run.
+fn open_gpu(choice: &str, settings: &[Setting]) -> Result<Gpu> {
+    let gpu = Gpu::open(choice)?;
+    tell("GPU", &gpu.adapter().to_string())?;
+    for refusal in settings.iter().filter_map(|setting| gpu.refusal(setting)).collect::<BTreeSet<_>>() {
+        tell("note", &refusal)?;
+    }
+    Ok(gpu)
 }
 
 impl Arguments {
@@ -106,6 +121,7 @@ impl Arguments {
         let csv = self.csv.as_deref().filter(|_| !is_quiet);
         let mut options = self.speed.start()?;
         options.engine = if self.one_by_one { Engine::Sparse } else { Engine::Auto };
+        options.gpu = self.gpu.as_deref().map(|choice| open_gpu(choice, &settings)).transpose()?;
         let mut file = csv.map(WholeFile::create).transpose()?;
         let page = self.report.as_deref().map(ReportPage::create).transpose()?;
         let mut store = self.db.as_ref().map(Store::open).transpose()?;
@@ -130,10 +146,12 @@ impl Arguments {
         // A failure to write must not end a night's run.
         let warn = move |warning: &str| drop(bar.suspend(|| tell("warning", warning)));
         let results = silence::watch(silence::PATIENCE, warn.clone());
+        let mut on_gpu = 0;
         let findings = study.run(&options, |batch| {
             let _ = results.send(());
             limits.watch(&settings[batch.setting], batch).iter().for_each(|warning| warn(warning));
             novelties.watch(&settings[batch.setting], &batch.tally, &progress);
+            on_gpu += batch.on_gpu;
             progress.inc(batch.tally.soups());
             Ok(())
         });
@@ -178,6 +196,9 @@ impl Arguments {
                 if let Some(record) = empty.filter(|_| !is_interrupted) {
                     writeln!(io::stderr(), "No soup of {} ended in that time. {}", record.setting(), silence::ADVICE)?;
                 }
+            }
+            if self.gpu.is_some() {
+                writeln!(io::stderr(), "{on_gpu} soups on the device, {} on the CPU", done - on_gpu)?;
             }
             Ok(())
         };

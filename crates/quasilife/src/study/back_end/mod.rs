@@ -1,7 +1,8 @@
-//! The ways to run many soups. Each takes a site and a range of soups, and gives back plain data. None knows of objects,
+//! The ways to run many soups. Each takes a site and a range of soups, and gives back plain data. None knows of forms,
 //! tallies or stores.
 
 mod gliders;
+mod gpu;
 mod lanes;
 mod one_by_one;
 mod site_patch;
@@ -11,6 +12,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use gliders::GliderBackEnd;
+use gpu::GpuBackEnd;
 use lanes::LanesBackEnd;
 pub(super) use one_by_one::Finisher;
 use one_by_one::OneByOneBackEnd;
@@ -18,8 +20,9 @@ pub(super) use site_patch::SitePatch;
 use square_plane::SquarePlaneBackEnd;
 
 use crate::engine::lanes::Checkpoint;
-use crate::settle::Outcome;
+use crate::object::Cycle;
 use crate::settle::gliders::Judgement;
+use crate::settle::{Limit, Outcome};
 use crate::soup::SoupSite;
 use crate::{Measures, Result, RunOptions, Setting};
 
@@ -31,6 +34,11 @@ pub(super) trait BackEnd {
 
     /// Takes on a batch, in place of any that it had. The site and the patch stay the same until the next.
     fn start(&mut self, site: &SoupSite, patch: &mut SitePatch, soups: Range<u64>) -> Result<()>;
+
+    /// The soups of a new batch whose objects it has counted itself, if any. [`run`](Self::run) gives only the others.
+    fn take_counted(&mut self) -> Option<CountedSoups> {
+        None
+    }
 
     /// Runs on until it is done with some soups, and gives them with their numbers. Each is given once, in any order.
     /// Indices of tiles hold until the next call.
@@ -51,12 +59,37 @@ pub(super) enum SoupResult {
     Restart,
 }
 
+/// Some soups of a batch, with all their objects together.
+#[derive(Default)]
+pub(super) struct CountedSoups {
+    pub soups: Vec<CountedSoup>,
+    pub objects: Vec<CountedObject>,
+    /// The tiles of all those objects. They are of many soups, so one may come many times.
+    pub tiles: Cycle,
+}
+
+pub(super) struct CountedSoup {
+    pub number: u64,
+    pub end: Result<Measures, Limit>,
+    /// How many it has left.
+    pub objects: u64,
+}
+
+/// One of some objects that are alike.
+pub(super) struct CountedObject {
+    /// Its part of [`CountedSoups::tiles`].
+    pub members: Range<u32>,
+    pub count: u64,
+    pub first_soup: u64,
+}
+
 /// Every back end, the most favoured first.
 pub(super) struct BackEnds<'a>(Vec<Box<dyn BackEnd + 'a>>);
 
 impl<'a> BackEnds<'a> {
     pub fn new(options: &'a RunOptions) -> BackEnds<'a> {
         BackEnds(vec![
+            Box::new(GpuBackEnd::new(options)),
             Box::new(GliderBackEnd::new(options)),
             Box::new(SquarePlaneBackEnd::new(options)),
             Box::new(LanesBackEnd::new(options)),

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::Batch;
 use super::back_end::BackEnds;
+use super::batch::{Audit, BatchOrder, OPENING_SOUPS};
 use crate::{Result, RunOptions, Setting};
 
 /// A run's first batches end after so many soups. However slow the rule, some results and any warning then come soon.
@@ -53,9 +54,7 @@ pub(super) fn run_on_this_thread(
     mut visit: impl FnMut(Batch) -> Result<()>,
 ) -> Result<()> {
     let mut worker = super::batch::Worker::new(options);
-    for_each_batch(settings, work, options, |index, soups| {
-        worker.run((index, &settings[index]), soups, &|| false, &mut visit)
-    })
+    for_each_batch(settings, work, options, |order| worker.run(settings, order, &|| false, &mut visit))
 }
 
 /// Visits the work in order, cut so that each part lies at one site and suits its back end.
@@ -63,9 +62,11 @@ fn for_each_batch(
     settings: &[Setting],
     work: impl IntoIterator<Item = (usize, Range<u64>)>,
     options: &RunOptions,
-    mut visit: impl FnMut(usize, Range<u64>) -> Result<()>,
+    mut visit: impl FnMut(BatchOrder) -> Result<()>,
 ) -> Result<()> {
     let (back_ends, mut done) = (BackEnds::new(options), 0);
+    // For each setting, the soups that are still to be audited in whole batches.
+    let mut opening = vec![if options.gpu.is_some() { OPENING_SOUPS } else { 0 }; settings.len()];
     for (index, mut soups) in work {
         let setting = &settings[index];
         setting.soup(soups.end.saturating_sub(1))?;
@@ -78,7 +79,12 @@ fn for_each_batch(
             {
                 end = end.min(soups.start + first_end - done);
             }
-            visit(index, soups.start..end)?;
+            let audit = if opening[index] > 0 { Audit::Whole } else { Audit::Sample };
+            if audit == Audit::Whole {
+                end = end.min(soups.start + opening[index]);
+                opening[index] -= end - soups.start;
+            }
+            visit(BatchOrder { setting: index, soups: soups.start..end, audit })?;
             done += end - soups.start;
             soups.start = end;
         }

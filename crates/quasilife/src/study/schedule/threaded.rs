@@ -9,11 +9,13 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::for_each_batch;
-use crate::study::batch::Worker;
+use crate::study::batch::{BatchOrder, Worker};
 use crate::{Batch, Error, Interrupt, Result, RunOptions, Setting};
 
 /// How many batches each thread may be ahead of the oldest unfinished one.
 const LEAD: usize = 4;
+/// A thread spends much of its time waiting for the device.
+const THREADS_FOR_A_CORE_WITH_GPU: usize = 2;
 /// How often a slow batch reports the soups that it has done.
 const REPORT_EVERY: Duration = Duration::from_secs(1);
 
@@ -24,21 +26,24 @@ pub(super) fn run(
     options: &RunOptions,
     mut visit: impl FnMut(Batch) -> Result<()>,
 ) -> Result<()> {
-    let threads = crate::threads::count(options.threads);
+    let threads = match options.threads {
+        0 if options.gpu.is_some() => THREADS_FOR_A_CORE_WITH_GPU * crate::threads::count(0),
+        wanted => crate::threads::count(wanted),
+    };
     // The workers have a flag of their own, which a failure raises too.
     let own = RunOptions { interrupt: Interrupt::default(), threads: 1, ..options.clone() };
-    let (orders, queue) = mpsc::channel::<(usize, Range<u64>, mpsc::Sender<Result<Batch>>)>();
+    let (orders, queue) = mpsc::channel::<(BatchOrder, mpsc::Sender<Result<Batch>>)>();
     let queue = Mutex::new(queue);
     let serve = || {
         let mut worker = Worker::new(&own);
-        while let Some((index, soups, reply)) = queue.lock().ok().and_then(|queue| queue.recv().ok()) {
+        while let Some((order, reply)) = queue.lock().ok().and_then(|queue| queue.recv().ok()) {
             let since = Cell::new(Instant::now());
             let mut report = |part| {
                 since.set(Instant::now());
                 reply.send(Ok(part)).map_err(|_| Error::Interrupted)
             };
             let is_due = || since.get().elapsed() >= REPORT_EVERY;
-            if let Err(error) = worker.run((index, &settings[index]), soups, &is_due, &mut report)
+            if let Err(error) = worker.run(settings, order, &is_due, &mut report)
                 && reply.send(Err(error)).is_err()
             {
                 break;
@@ -56,10 +61,10 @@ pub(super) fn run(
     thread::scope(|scope| {
         let (orders, _stop) = (orders, own.interrupt.raise_on_drop());
         let (mut replies, mut started) = (VecDeque::new(), 0);
-        for_each_batch(settings, work, options, |index, soups| {
+        for_each_batch(settings, work, options, |order| {
             let (reply, receiver) = mpsc::channel();
-            replies.push_back((soups.end, receiver));
-            orders.send((index, soups, reply)).expect("the queue outlives the orders");
+            replies.push_back((order.soups.end, receiver));
+            orders.send((order, reply)).expect("the queue outlives the orders");
             if started < threads {
                 thread::Builder::new().spawn_scoped(scope, serve)?;
                 started += 1;

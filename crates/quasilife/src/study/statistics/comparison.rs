@@ -198,7 +198,7 @@ mod tests {
 
     /// `count` values from `first` up, squared modulo `modulus`, and so full of ties.
     fn sample(first: u64, count: u64, modulus: u64) -> Distribution {
-        Distribution::new(0, (first..first + count).map(|value| value * value % modulus).collect())
+        Distribution::new(0, (first..first + count).map(|value| value * value % modulus))
     }
 
     #[test]

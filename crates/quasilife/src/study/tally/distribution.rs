@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
@@ -49,11 +50,11 @@ pub struct Statistics {
 
 impl Distribution {
     /// Of values from one block.
-    pub fn new(block: u64, mut values: Vec<u64>) -> Distribution {
-        values.sort_unstable();
-        let histogram = values.chunk_by(u64::eq).map(|equal| (equal[0], equal.len() as u64)).collect();
+    pub fn new(block: u64, values: impl IntoIterator<Item = u64>) -> Distribution {
+        let histogram = histogram(values);
         let mut groups = [(0, 0); GROUPS];
-        groups[block as usize % GROUPS] = (values.len() as u64, values.into_iter().map(u128::from).sum());
+        let sum = histogram.iter().map(|(&value, &times)| u128::from(value) * u128::from(times)).sum();
+        groups[block as usize % GROUPS] = (histogram.values().sum(), sum);
         Distribution { histogram, groups }
     }
 
@@ -139,6 +140,13 @@ impl Distribution {
 /// How many standard errors, to either side, are passed with a given chance.
 pub(crate) fn students_t(degrees_of_freedom: f64, chance: f64) -> Option<f64> {
     Some(StudentsT::new(0.0, 1.0, degrees_of_freedom).ok()?.inverse_cdf(1.0 - chance / 2.0))
+}
+
+/// How often each value comes. Most come many times, so hashing them is quicker than sorting them.
+pub(super) fn histogram(values: impl IntoIterator<Item = u64>) -> BTreeMap<u64, u64> {
+    let mut counts = FxHashMap::default();
+    values.into_iter().for_each(|value| *counts.entry(value).or_default() += 1);
+    counts.into_iter().collect()
 }
 
 pub(crate) fn add_counts(counts: &mut BTreeMap<u64, u64>, more: &BTreeMap<u64, u64>) {

@@ -122,9 +122,9 @@ impl Tally {
             soups: outcomes.len() as u64,
             unsettled: outcomes.iter().filter(|outcome| outcome.is_none()).count() as u64,
             unsettled_examples: numbered().filter(|(_, outcome)| outcome.is_none()).map(|(soup, _)| soup).collect(),
-            distributions: Measure::ALL.map(|measure| {
-                Distribution::new(block, outcomes.iter().flatten().map(|soup| measure.of(soup)).collect())
-            }),
+            distributions: Measure::ALL
+                .map(|measure| Distribution::new(block, outcomes.iter().flatten().map(|soup| measure.of(soup)))),
+            periods: distribution::histogram(outcomes.iter().flatten().map(|soup| soup.period)),
             edge: counts.at_edge,
             ..Tally::default()
         };
@@ -141,7 +141,6 @@ impl Tally {
         let lifetimes = tally.distribution(Measure::Lifetime).histogram.keys();
         let long = lifetimes.rev().nth(LONGEST_KEPT).copied().unwrap_or(0);
         for (soup, measures) in numbered().filter_map(|(soup, outcome)| Some((soup, outcome.as_ref()?))) {
-            *tally.periods.entry(measures.period).or_default() += 1;
             if measures.lifetime >= long {
                 tally.longest_lived.push((Reverse(measures.lifetime), soup));
             }

@@ -3,11 +3,15 @@
 //! A slow batch is reported in parts. Each holds the next soups in order, so the lowest unfinished soup always has the first
 //! claim on the finisher.
 
+mod audit;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+
+pub(super) use audit::{Audit, OPENING_SOUPS};
 
 use super::Tally;
 use super::back_end::{BackEnds, Finisher, SitePatch, SoupResult};
@@ -38,8 +42,19 @@ pub struct Batch {
     pub fates: Vec<FateKind>,
     /// All of them together, with their objects.
     pub tally: Tally,
+    /// How many of them were finished on a GPU.
+    pub on_gpu: u64,
     /// For each unsettled soup, the limit that it passed, unless its growth was judged.
     pub(super) limits_passed: Vec<Limit>,
+}
+
+/// A batch that is to be run.
+pub(super) struct BatchOrder {
+    /// An index into the settings.
+    pub setting: usize,
+    /// They lie within one block.
+    pub soups: Range<u64>,
+    pub audit: Audit,
 }
 
 /// What one thread keeps from batch to batch.
@@ -86,6 +101,8 @@ struct RunningBatch<'a> {
     waiting_tiles: usize,
     /// If the setting takes off gliders, that of each soup that has ended and not been reported.
     judgements: BTreeMap<u64, Rc<Judgement>>,
+    /// How many soups a GPU has finished. Their objects cannot be told apart by soup, so such a batch has no parts.
+    on_gpu: u64,
 }
 
 impl Worker<'_> {
@@ -94,16 +111,15 @@ impl Worker<'_> {
     }
 
     /// Passes the soups to `report` in order: when all have ended, and before that whenever a part `is_due`.
-    ///
-    /// `soups` must lie within one block. `index` is only passed on.
     pub fn run(
         &mut self,
-        (index, setting): (usize, &Setting),
-        soups: Range<u64>,
+        settings: &[Setting],
+        BatchOrder { setting: index, soups, audit }: BatchOrder,
         is_due: &dyn Fn() -> bool,
         report: &mut dyn FnMut(Batch) -> Result<()>,
     ) -> Result<()> {
         self.options.interrupt.check()?;
+        let setting = &settings[index];
         let site = setting.site(setting.block(soups.start).number);
         // If the batch fails, its site and its census are dropped, with whatever was half done in them.
         let prepared =
@@ -117,8 +133,11 @@ impl Worker<'_> {
 
         let back_end = self.back_ends.choose(setting);
         back_end.start(&batch.prepared.site, &mut batch.prepared.main.patch, soups.clone())?;
+        if let Some(counted) = back_end.take_counted() {
+            batch.take_counted(&counted, audit)?;
+        }
         while batch.next < soups.end {
-            if batch.unreported < batch.next && is_due() {
+            if batch.on_gpu == 0 && batch.unreported < batch.next && is_due() {
                 report(batch.part(index))?;
             }
             if let Some(checkpoint) = batch.waiting.remove(&batch.next) {
@@ -159,6 +178,7 @@ impl<'a> RunningBatch<'a> {
             waiting: BTreeMap::new(),
             waiting_tiles: 0,
             judgements: BTreeMap::new(),
+            on_gpu: 0,
         }
     }
 
@@ -203,18 +223,20 @@ impl<'a> RunningBatch<'a> {
             }
             Outcome::Unsettled(limit) => Err(*limit),
         });
-        while self.ends.get((self.next - self.first) as usize).is_some_and(Option::is_some) {
-            self.next += 1;
-        }
+        self.pass_ended_soups();
         Ok(())
     }
 
-    fn ends(&self, soups: Range<u64>) -> impl Iterator<Item = Result<Measures, Limit>> {
-        self.ends[(soups.start - self.first) as usize..(soups.end - self.first) as usize].iter().flatten().copied()
+    fn pass_ended_soups(&mut self) {
+        while self.ends.get((self.next - self.first) as usize).is_some_and(Option::is_some) {
+            self.next += 1;
+        }
     }
 
+    /// Of soups that have ended.
     fn outcomes(&self, soups: Range<u64>) -> Vec<Option<Measures>> {
-        self.ends(soups).map(Result::ok).collect()
+        let ends = &self.ends[(soups.start - self.first) as usize..(soups.end - self.first) as usize];
+        ends.iter().map(|end| end.and_then(Result::ok)).collect()
     }
 
     /// The soups that can be reported now, and have not been.
@@ -237,7 +259,7 @@ impl<'a> RunningBatch<'a> {
                 limits_passed.extend(self.ends[(number - self.first) as usize].and_then(Result::err));
             }
         }
-        Batch { setting: index, soups, site: *site, outcomes, fates, tally, limits_passed }
+        Batch { setting: index, soups, site: *site, outcomes, fates, tally, on_gpu: self.on_gpu, limits_passed }
     }
 }
 
