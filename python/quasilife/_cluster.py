@@ -4,9 +4,9 @@ A soup depends only on its setting and number, and records add up in any order. 
 clock, and the results are still those of one process.
 """
 
-import functools
 import heapq
 import socket
+import threading
 import time
 from collections.abc import Callable
 from typing import Any
@@ -48,10 +48,16 @@ def build() -> str:
     return f"{_native.VERSION}+{_native.SOURCE_DIGEST}"
 
 
-@functools.cache
+_open_gpus: dict[str, _native.Gpu] = {}
+_opening = threading.Lock()
+
+
 def shared_gpu(choice: str) -> _native.Gpu:
     """A worker's tasks share its GPU, which then compiles its kernels only once."""
-    return _native.Gpu(choice)
+    with _opening:
+        if choice not in _open_gpus:
+            _open_gpus[choice] = _native.Gpu(choice)
+        return _open_gpus[choice]
 
 
 def run_task(
@@ -75,7 +81,8 @@ def run_task(
         if speed["gpu"] is None:
             raise
         # A GPU that has failed is opened afresh by the next study.
-        shared_gpu.cache_clear()
+        with _opening:
+            _open_gpus.clear()
         raise type(failure)(f"on {socket.gethostname()}: {failure}") from None
 
 

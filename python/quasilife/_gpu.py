@@ -3,8 +3,10 @@
 import json
 from typing import Any
 
+import numpy as np
+
 from . import _native
-from ._words import word
+from ._words import optional
 
 
 def gpus() -> list[dict[str, Any]]:
@@ -12,8 +14,8 @@ def gpus() -> list[dict[str, Any]]:
     return list(json.loads(_native.gpus()))
 
 
-def gpu_choice(gpu: bool | int | str | None) -> str | None:
+def gpu_choice(gpu: bool | np.bool_ | int | str | None) -> str | None:
     """What the command's --gpu would be given. False is not the GPU numbered 0."""
-    if gpu is None or gpu is False:
-        return None
-    return "auto" if gpu is True else word(gpu)
+    if isinstance(gpu, bool | np.bool_):
+        return "auto" if gpu else None
+    return optional(gpu)

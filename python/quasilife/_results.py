@@ -119,8 +119,8 @@ class Results:
             else:
                 self._native.save_page(path, progress)
 
-    def __reduce__(self) -> tuple[Callable[..., "Results"], tuple[object, ...]]:
-        return _restored, (self._native.records(), self.finished, self._rows)
+    def __reduce__(self) -> tuple[Callable[..., "Results"], tuple[object, ...], dict[str, int]]:
+        return _restored, (self._native.records(), self.finished, self._rows), {"soups_on_gpu": self.soups_on_gpu}
 
     def __repr__(self) -> str:
         def mean(figures: dict[str, float | None]) -> str:

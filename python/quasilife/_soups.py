@@ -93,7 +93,7 @@ def soups(
         csv: Write a row for each soup to this file.
         report: Write the illustrated report to this .html file.
         rows: Keep a row for each soup in memory, as `Results.rows`.
-        threads: The most to use; by default one for each core, or with `client` one for each task.
+        threads: The most to use; by default one for each core (two with `gpu`), or with `client` one for each task.
         gpu: Run the soups on a GPU, with the same results: True, a number or part of a name from `gpus()`, or
             "software" to accept an emulated one. With `client`, every worker needs one.
         progress: Whether to show a bar; by default, in a terminal or a notebook.

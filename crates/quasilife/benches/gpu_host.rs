@@ -5,20 +5,19 @@
 //! ```
 //!
 //! The soups of some sites are run once, and the device's answers are kept. They are then run again and again on those answers,
-//! with all the rest of a study: making each site, checking the sample, finishing the soups that come back, and tallying.
+//! with all the rest of a study: making each site, checking the device, finishing the soups that come back, and tallying.
 
 use std::iter::{once, repeat_n};
 
 use cpu_time::ProcessTime;
 use quasilife::{Gpu, RunOptions, Setting, Tally, run_soups};
 
-/// The soups at a site, and the first that is at a site with so many.
+/// The soups at a site.
 const BLOCK: u64 = 16_384;
-const FIRST: u64 = 172_032;
-/// A run checks so many in full before it takes only a sample.
-const OPENING: u64 = 256;
-/// About how many soups are timed.
-const REPLAYED: u64 = 10_000_000;
+/// The first soup of the sites that are replayed. The CPU runs all of the site before them again, to check the device.
+const FIRST: u64 = 204_800;
+/// About how many soups are timed: as many as a study has for each such site.
+const REPLAYED: u64 = 8_000_000;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
@@ -29,7 +28,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     (options.gpu, options.threads) = (Some(Gpu::recording()?), 1);
 
     let run = |passes: u64| {
-        let work = once(FIRST - OPENING..FIRST).chain(repeat_n(FIRST..FIRST + sites * BLOCK, passes as usize));
+        let work = once(FIRST - BLOCK..FIRST).chain(repeat_n(FIRST..FIRST + sites * BLOCK, passes as usize));
         let (mut tally, mut on_gpu) = (Tally::default(), 0);
         run_soups(&settings, work.map(|soups| (0, soups)), &options, |batch| {
             tally.add(&batch.tally);

@@ -198,7 +198,7 @@ fn the_parts_of_a_slow_batch_add_up_to_the_whole() {
         parts += 1;
         Ok(())
     };
-    let order = batch::BatchOrder { setting: 0, soups: 8192..9216, audit: batch::Audit::Sample };
+    let order = batch::BatchOrder { setting: 0, soups: 8192..9216, is_audited_in_full: false };
     batch::Worker::new(&options).run(&[word.parse().unwrap()], order, &|| true, &mut keep).unwrap();
     assert!(parts > 5 && found == outcomes(word, 8192..9216, &options));
 }

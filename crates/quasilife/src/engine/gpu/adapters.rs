@@ -49,7 +49,7 @@ fn choose<'a>(adapters: &'a [GpuAdapter], choice: &str) -> Result<&'a GpuAdapter
     if wanted == "auto" && first.emulated {
         let name = &first.name;
         return Err(Error::Gpu(format!(
-            "no GPU was found, only the emulator {name}. To test with that, choose the GPU \"software\""
+            "no GPU was found, only the emulator {name}. To test with that, choose \"software\", as in --gpu=software"
         )));
     }
     if wanted == "auto" || wanted == "software" {

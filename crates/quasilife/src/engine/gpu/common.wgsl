@@ -102,7 +102,8 @@ fn view(job: Job, viewer: u32, tile: u32) -> vec4<i32> {
 }
 
 // Mesa's emulator allows a thread 65,535 turns of loops in all, and after that silently leaves each loop after one turn.
-// Whatever a thread has worked out by then is void. `turns` must be above 1, and unknown to the compiler.
+// Whatever a thread has worked out by then is void, and if it leaves a loop that has a barrier, the other threads may never
+// end. So a soup counts as settled only once a kernel's last step says so. `turns` must be above 1, and unknown to the compiler.
 fn loops_still_work(turns: u32) -> bool {
     var taken = 0u;
     while taken < turns {

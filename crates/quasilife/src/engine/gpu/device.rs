@@ -76,7 +76,7 @@ impl OpenDevice {
         let on_error = failure.clone();
         device.on_uncaptured_error(Arc::new(move |error| {
             on_error.get_or_init(|| match error {
-                wgpu::Error::OutOfMemory { .. } => "the GPU has too little free memory".into(),
+                wgpu::Error::OutOfMemory { .. } => "the GPU has too little free memory; fewer threads need less".into(),
                 _ => format!("the GPU failed: {}", error.to_string().split_whitespace().collect::<Vec<_>>().join(" ")),
             });
         }));

@@ -1,13 +1,15 @@
 //! GPUs for tests.
 
+use std::convert::identity;
 use std::sync::{Arc, LazyLock};
 
 use super::device::OpenDevice;
+use super::queue::JobQueue;
 use super::{Gpu, Job, JobOutput, JobRunner, adapters};
 use crate::{Interrupt, Result};
 
 /// A machine may have no adapter, and then these tests are skipped. Continuous integration must have one.
-fn open(limited: impl FnOnce(&mut wgpu::Limits)) -> Option<(Gpu, Arc<OpenDevice>)> {
+fn open(limited: impl FnOnce(&mut wgpu::Limits), adjusted: fn(JobQueue) -> JobQueue) -> Option<(Gpu, Arc<OpenDevice>)> {
     let (described, adapter) = match adapters::chosen("software") {
         Ok(chosen) => chosen,
         Err(error) if std::env::var_os("CI").is_some() => panic!("{error}"),
@@ -16,28 +18,30 @@ fn open(limited: impl FnOnce(&mut wgpu::Limits)) -> Option<(Gpu, Arc<OpenDevice>
     let mut allowed = adapter.limits();
     limited(&mut allowed);
     let device = Arc::new(OpenDevice::new(&adapter, allowed).unwrap());
-    Some((Gpu::on(described, device.clone()).unwrap(), device))
+    let runner = Arc::new(adjusted(JobQueue::new(&device).unwrap()));
+    Some((Gpu { adapter: described, limits: device.limits, runner }, device))
 }
 
 /// It has 32 KiB of workgroup memory, so the same soups leave its discs on every machine.
 pub(crate) fn shared() -> Option<Gpu> {
-    static SHARED: LazyLock<Option<Gpu>> =
-        LazyLock::new(|| open(|limits| limits.max_compute_workgroup_storage_size = 32 << 10).map(|(gpu, _)| gpu));
+    static SHARED: LazyLock<Option<Gpu>> = LazyLock::new(|| {
+        open(|limits| limits.max_compute_workgroup_storage_size = 32 << 10, identity).map(|(gpu, _)| gpu)
+    });
     SHARED.clone()
 }
 
-/// One with the least workgroups that WebGPU allows, and buffers of so many bytes.
+/// One with the least workgroups that WebGPU allows, and buffers of so many bytes, which it fills however slow it is.
 pub(crate) fn small(buffer_bytes: u64) -> Option<Gpu> {
     let limited = |limits: &mut wgpu::Limits| {
         (limits.max_compute_workgroup_storage_size, limits.max_compute_invocations_per_workgroup) = (16 << 10, 128);
         (limits.max_buffer_size, limits.max_storage_buffer_binding_size) = (buffer_bytes, buffer_bytes);
     };
-    open(limited).map(|(gpu, _)| gpu)
+    open(limited, JobQueue::ignoring_clock).map(|(gpu, _)| gpu)
 }
 
 /// With a function that makes it go.
 pub(crate) fn losable() -> Option<(Gpu, impl Fn())> {
-    open(|_| {}).map(|(gpu, device)| (gpu, move || device.device.destroy()))
+    open(|_| {}, identity).map(|(gpu, device)| (gpu, move || device.device.destroy()))
 }
 
 /// The same GPU, with its answers changed.

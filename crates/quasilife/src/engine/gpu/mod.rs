@@ -96,18 +96,14 @@ impl Gpu {
         #[cfg(feature = "gpu")]
         {
             let (described, adapter) = adapters::chosen(choice)?;
-            Gpu::on(described, Arc::new(device::OpenDevice::new(&adapter, adapter.limits())?))
+            let device = Arc::new(device::OpenDevice::new(&adapter, adapter.limits())?);
+            Ok(Gpu { adapter: described, limits: device.limits, runner: Arc::new(queue::JobQueue::new(&device)?) })
         }
         #[cfg(not(feature = "gpu"))]
         {
             let _ = choice;
             Err(not_built())
         }
-    }
-
-    #[cfg(feature = "gpu")]
-    fn on(adapter: GpuAdapter, device: Arc<device::OpenDevice>) -> Result<Gpu> {
-        Ok(Gpu { adapter, limits: device.limits, runner: Arc::new(queue::JobQueue::new(&device)?) })
     }
 
     /// Which it is.
@@ -133,7 +129,8 @@ fn not_built() -> Error {
     Error::Unsupported("this build of quasilife lacks the Cargo feature gpu".into())
 }
 
-/// A failure of the device, or of its results.
-pub(crate) fn gpu_failure(cause: impl fmt::Display) -> Error {
+/// A failure of the device, which casts no doubt on its earlier answers.
+#[cfg(feature = "gpu")]
+fn gpu_failure(cause: impl fmt::Display) -> Error {
     Error::Gpu(format!("{cause}. A store keeps the soups before this, and the study can go on with or without the GPU"))
 }

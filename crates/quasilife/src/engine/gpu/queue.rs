@@ -5,7 +5,7 @@
 //! starts low and follows the clock. Jobs are cut into pieces of that size, and smaller pieces are put together.
 
 use std::collections::{HashMap, VecDeque};
-use std::panic::AssertUnwindSafe;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
@@ -18,14 +18,16 @@ use crate::{Interrupt, Result};
 
 /// One prepares a dispatch while the device runs that of the other.
 const DISPATCHERS: usize = 2;
-/// Dispatches grow while they take less than the first time, and shrink when they take more than the second.
-const SHORT: Duration = Duration::from_millis(40);
-const LONG: Duration = Duration::from_millis(120);
+/// Dispatches grow while they take less than the first time, and shrink when they take more than the second. Even the smallest
+/// lasts as long as its slowest word, and may wait as long again for the other dispatcher's.
+const SHORT: Duration = Duration::from_millis(100);
+const LONG: Duration = Duration::from_millis(300);
 const MIN_WORDS: usize = 4;
 const MAX_WORDS: usize = 16_384;
 const MAX_PIECES: usize = 64;
-/// The least room for a list of objects.
+/// The room for a list of objects. With more, its table could need more workgroups than a device allows.
 const MIN_LIST_ROOM: usize = 4096;
+const MAX_LIST_ROOM: usize = 1 << 22;
 
 /// What has been learnt of a setting's jobs.
 #[derive(Clone, Copy)]
@@ -115,7 +117,9 @@ impl SharedQueue {
 
             let mut layout = BufferLayout::default();
             pieces.iter().for_each(|piece| layout.add(&piece.job, piece.choices.max_members, pace.list_room));
-            let results = device.dispatch(pieces[0].choices, &layout, &mut buffers);
+            // If wgpu's panic ended this thread, the other pieces would wait for ever.
+            let results = catch_unwind(AssertUnwindSafe(|| device.dispatch(pieces[0].choices, &layout, &mut buffers)))
+                .unwrap_or_else(|_| Err(gpu_failure("the GPU could not be driven")));
             if let Ok(results) = &results {
                 self.lock().pace(&pieces[0].job).follow_clock(layout.words.len(), results.time);
             }
@@ -183,11 +187,17 @@ impl JobQueue {
 impl JobRunner for JobQueue {
     fn run(&self, job: &Job, interrupt: &Interrupt) -> Result<JobOutput> {
         let (mut whole, mut words) = (JobOutput::default(), &job.words[..]);
+        let (mut most_words, most_room) = (words.len(), MAX_LIST_ROOM.min(self.limits.buffer_length / 2));
         while !words.is_empty() {
             interrupt.check()?;
-            let (count, answer) = self.run_piece(job, words)?;
+            let (count, answer) = self.run_piece(job, &words[..most_words.min(words.len())])?;
             let wanted_room = match answer {
-                JobAnswer::NeedsRoom(length) => 2 * length,
+                JobAnswer::NeedsRoom(length) if length <= most_room => 2 * length,
+                JobAnswer::NeedsRoom(_) if count > 1 => {
+                    most_words = count / 2;
+                    most_room
+                }
+                JobAnswer::NeedsRoom(_) => return Err(gpu_failure("the GPU's buffers are too small for the objects")),
                 JobAnswer::Done { output, list_length } => {
                     whole.append(output);
                     words = &words[count..];
@@ -196,7 +206,7 @@ impl JobRunner for JobQueue {
             };
             let mut waiting = self.shared.lock();
             let pace = waiting.pace(job);
-            pace.list_room = pace.list_room.max(wanted_room);
+            pace.list_room = pace.list_room.max(wanted_room.min(most_room));
         }
         Ok(whole)
     }
@@ -220,7 +230,7 @@ mod tests {
 
     #[test]
     fn dispatches_stay_short_on_a_slow_device_and_grow_on_a_fast_one() {
-        for (microseconds_for_a_word, expected) in [(2, MAX_WORDS), (1000, 64), (100_000, MIN_WORDS)] {
+        for (microseconds_for_a_word, expected) in [(2, MAX_WORDS), (1000, 128), (100_000, MIN_WORDS)] {
             let mut pace = DispatchPace::FIRST;
             for _ in 0..30 {
                 pace.follow_clock(pace.words, Duration::from_micros(microseconds_for_a_word * pace.words as u64));

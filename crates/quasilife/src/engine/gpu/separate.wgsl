@@ -163,8 +163,11 @@ fn separate(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_inde
     let job = jobs[words[id.y].job];
     let depth = words[id.y].depth;
     let ash = ash_of(id.y, id.x);
+    var exit = UNFINISHED;
     if thread == 0u {
-        member_count = select(0u, soups[soup].members, soups[soup].exit == SETTLED);
+        exit = soups[soup].exit;
+        soups[soup].exit = UNFINISHED;
+        member_count = select(0u, soups[soup].members, exit == SETTLED);
         atomicStore(&entries_placed, 0u);
         atomicStore(&object_count, 0u);
         atomicStore(&is_separation_void, 0u);
@@ -203,10 +206,8 @@ fn separate(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_inde
         atomicStore(&is_separation_void, 1u);
     }
     workgroupBarrier();
-    if thread == 0u {
+    if thread == 0u && atomicLoad(&is_separation_void) == 0u {
         soups[soup].objects = atomicLoad(&object_count);
-        if atomicLoad(&is_separation_void) != 0u {
-            soups[soup].exit = UNFINISHED;
-        }
+        soups[soup].exit = exit;
     }
 }

@@ -315,6 +315,10 @@ fn settle(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index)
     let depth = words[word].depth;
     let ring = words[word].ring;
     let rows = Rows(ring, depth, ring + depth * job.tiles, ring + (depth + 1u) * job.tiles);
+    // This stands if the emulator ends the workgroup early: see `loops_still_work`.
+    if thread < 32u {
+        soups[32u * word + thread].exit = UNFINISHED;
+    }
     clear_workgroup_memory(thread, NONE >> (32u - words[word].lanes));
     load_start(job, word, rows, thread);
 

@@ -83,7 +83,14 @@ pub(super) struct CountedObject {
     pub first_soup: u64,
 }
 
-/// Every back end, the most favoured first.
+/// What may run a batch.
+#[derive(Clone, Copy)]
+pub(super) enum Processors {
+    Any,
+    Cpu,
+}
+
+/// Every back end, the most favoured first. That is the only one that uses a GPU.
 pub(super) struct BackEnds<'a>(Vec<Box<dyn BackEnd + 'a>>);
 
 impl<'a> BackEnds<'a> {
@@ -98,8 +105,12 @@ impl<'a> BackEnds<'a> {
     }
 
     /// The first that can run a setting.
-    pub fn choose(&mut self, setting: &Setting) -> &mut (dyn BackEnd + 'a) {
-        let able = self.0.iter_mut().find(|back_end| back_end.batch_size(setting).is_some());
+    pub fn choose(&mut self, setting: &Setting, processors: Processors) -> &mut (dyn BackEnd + 'a) {
+        let allowed = match processors {
+            Processors::Any => &mut self.0[..],
+            Processors::Cpu => &mut self.0[1..],
+        };
+        let able = allowed.iter_mut().find(|back_end| back_end.batch_size(setting).is_some());
         &mut **able.expect("the last back end runs anything")
     }
 

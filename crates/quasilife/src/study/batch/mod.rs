@@ -11,10 +11,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-pub(super) use audit::{Audit, OPENING_SOUPS};
+pub(super) use audit::{OPENING_SOUPS, has_audited_soup};
 
 use super::Tally;
-use super::back_end::{BackEnds, Finisher, SitePatch, SoupResult};
+use super::back_end::{BackEnds, Finisher, Processors, SitePatch, SoupResult};
 use crate::census::cache::{self, CensusKey};
 use crate::census::{AshPlace, Census, ExampleSoup, PatchGeometry};
 use crate::engine::lanes::Checkpoint;
@@ -54,7 +54,8 @@ pub(super) struct BatchOrder {
     pub setting: usize,
     /// They lie within one block.
     pub soups: Range<u64>,
-    pub audit: Audit,
+    /// Whether all of them are run again on the CPU, if a GPU has run them.
+    pub is_audited_in_full: bool,
 }
 
 /// What one thread keeps from batch to batch.
@@ -114,11 +115,29 @@ impl Worker<'_> {
     pub fn run(
         &mut self,
         settings: &[Setting],
-        BatchOrder { setting: index, soups, audit }: BatchOrder,
+        order: BatchOrder,
         is_due: &dyn Fn() -> bool,
         report: &mut dyn FnMut(Batch) -> Result<()>,
     ) -> Result<()> {
+        let last = self.run_on(Processors::Any, settings, &order, is_due, report)?;
+        if order.is_audited_in_full && last.on_gpu > 0 {
+            let on_cpu = self.run_on(Processors::Cpu, settings, &order, &|| false, report)?;
+            audit::compare(&settings[order.setting], &last, &on_cpu)?;
+        }
+        report(last)
+    }
+
+    /// Gives the last part, and reports any others.
+    fn run_on(
+        &mut self,
+        processors: Processors,
+        settings: &[Setting],
+        order: &BatchOrder,
+        is_due: &dyn Fn() -> bool,
+        report: &mut dyn FnMut(Batch) -> Result<()>,
+    ) -> Result<Batch> {
         self.options.interrupt.check()?;
+        let (index, soups) = (order.setting, order.soups.clone());
         let setting = &settings[index];
         let site = setting.site(setting.block(soups.start).number);
         // If the batch fails, its site and its census are dropped, with whatever was half done in them.
@@ -131,10 +150,10 @@ impl Worker<'_> {
         let census = self.censuses.remove(&key).unwrap_or_else(|| cache::take(&key));
         let mut batch = RunningBatch::new(prepared, census, soups.clone(), self.options);
 
-        let back_end = self.back_ends.choose(setting);
+        let back_end = self.back_ends.choose(setting, processors);
         back_end.start(&batch.prepared.site, &mut batch.prepared.main.patch, soups.clone())?;
         if let Some(counted) = back_end.take_counted() {
-            batch.take_counted(&counted, audit)?;
+            batch.take_counted(&counted)?;
         }
         while batch.next < soups.end {
             if batch.on_gpu == 0 && batch.unreported < batch.next && is_due() {
@@ -154,7 +173,7 @@ impl Worker<'_> {
         let last = batch.part(index);
         self.censuses.insert(key, batch.census);
         self.last_site = Some(batch.prepared);
-        report(last)
+        Ok(last)
     }
 }
 

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::Batch;
 use super::back_end::BackEnds;
-use super::batch::{Audit, BatchOrder, OPENING_SOUPS};
+use super::batch::{BatchOrder, OPENING_SOUPS, has_audited_soup};
 use crate::{Result, RunOptions, Setting};
 
 /// A run's first batches end after so many soups. However slow the rule, some results and any warning then come soon.
@@ -79,12 +79,13 @@ fn for_each_batch(
             {
                 end = end.min(soups.start + first_end - done);
             }
-            let audit = if opening[index] > 0 { Audit::Whole } else { Audit::Sample };
-            if audit == Audit::Whole {
+            let is_opening = opening[index] > 0;
+            if is_opening {
                 end = end.min(soups.start + opening[index]);
                 opening[index] -= end - soups.start;
             }
-            visit(BatchOrder { setting: index, soups: soups.start..end, audit })?;
+            let is_audited_in_full = is_opening || has_audited_soup(soups.start..end);
+            visit(BatchOrder { setting: index, soups: soups.start..end, is_audited_in_full })?;
             done += end - soups.start;
             soups.start = end;
         }

@@ -8,8 +8,8 @@ use crate::tiling::{Index, Patch};
 use crate::{Setting, Surroundings};
 
 /// A disc is wider than its region by a margin, which is a difference between the square roots of their numbers of tiles.
-/// Of rhomb soups of 1,000 tiles, about 3% cross the least margin, and about 0.02% the full one.
-const LEAST_MARGIN: f64 = 32.0;
+/// Of rhomb soups of 1,000 tiles, under 1% cross the least margin, and about 0.02% the full one.
+const LEAST_MARGIN: f64 = 40.0;
 const FULL_MARGIN: f64 = 56.0;
 
 /// A tile's number, if it is not in the disc.

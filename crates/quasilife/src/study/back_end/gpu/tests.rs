@@ -86,11 +86,25 @@ fn soups_that_pass_a_limit_are_unsettled_on_the_gpu() {
 #[test]
 fn a_small_device_leaves_to_the_cpu_the_soups_that_cross_its_rim() {
     let Some(gpu) = fixtures::small(2 << 20) else { return };
-    let ran = agreed(&gpu, "s1_rhomb_700_0.35_1", 200_000..200_600, Engine::Auto);
+    let ran = agreed(&gpu, "s1_rhomb_430_0.35_1", 212_000..212_600, Engine::Auto);
     assert!((500..600).contains(&ran.on_gpu), "{}", ran.on_gpu);
     assert!(
-        gpu.refusal(&"s1_rhomb_1000_0.35_1".parse().unwrap()).unwrap().contains("room for soups of about 837 tiles")
+        gpu.refusal(&"s1_rhomb_1000_0.35_1".parse().unwrap()).unwrap().contains("room for soups of about 438 tiles")
     );
+}
+
+#[test]
+fn a_job_is_cut_until_its_objects_fit_a_buffer() {
+    let Some(gpu) = fixtures::small(400_000) else { return };
+    // Each soup leaves a maze of its own.
+    assert_eq!(agreed(&gpu, "s1_rhomb_400_0.35_1_rb3s012345_b", 300_000..300_450, Engine::Auto).on_gpu, 450);
+}
+
+#[test]
+fn a_soup_that_outlasts_the_emulators_loops_is_still_right() {
+    let Some(gpu) = fixtures::shared() else { return };
+    let ran = agreed(&gpu, "s1_square_86x86_0.35_1_t", 0..1, Engine::Auto);
+    assert_eq!(ran.outcomes[0].unwrap().lifetime, 3715);
 }
 
 #[test]
@@ -174,6 +188,22 @@ fn a_wrong_answer_stops_the_study_before_its_batch_is_stored() {
         output.objects.iter_mut().for_each(|object| object.count = count);
     };
     caught(count_all_as_one, "wrong about the objects in soups 212626 to 212637", 4);
+}
+
+#[test]
+fn a_miscount_of_common_objects_is_caught_when_a_batch_is_audited_in_full() {
+    let Some(gpu) = fixtures::shared() else { return };
+    let miscounting = fixtures::faulty(gpu, |job, output| {
+        if job.words[0].depth == 4 && job.words.len() == 10 {
+            output.objects.sort_by_key(|object| object.count);
+            output.objects.last_mut().unwrap().count -= 1;
+            output.objects[0].count += 1;
+        }
+    });
+    // Each run ends with a batch of 320 soups, which is ten words.
+    assert!(run(SETTING, 199_000..199_576, &on(&miscounting)).is_ok());
+    let error = run(SETTING, 199_600..200_176, &on(&miscounting)).err().unwrap().to_string();
+    assert!(error.contains("objects in soups 199856 to 200175") && error.contains("distrust"), "{error}");
 }
 
 #[test]
