@@ -190,9 +190,7 @@ impl Plan {
                 job.advance(all.saturating_sub(study.soups_to_run()?));
             }
             let (mut rows, mut limits, mut warnings) = (Vec::new(), LimitWatcher::default(), Vec::new());
-            let mut on_gpu = 0;
             let findings = study.run(&options, |batch| {
-                on_gpu += batch.on_gpu;
                 job.advance(batch.tally.soups());
                 warnings.extend(limits.watch(&settings[batch.setting], batch));
                 if course.rows {
@@ -206,7 +204,7 @@ impl Plan {
                 findings.ending == Ending::Finished,
                 rows,
                 warnings,
-                on_gpu,
+                findings.on_gpu,
             ))
         })
     }
@@ -229,14 +227,11 @@ pub fn run_range(
 ) -> PyResult<(Vec<u8>, u64, Option<String>)> {
     let gpu = gpu.map(|gpu| gpu.0.clone());
     long(py, None, move |job| {
-        let (settings, mut options, mut on_gpu) = ([setting.parse()?], job.on(Some(&threads))?, 0);
+        let (settings, mut options) = ([setting.parse()?], job.on(Some(&threads))?);
         let refusal = gpu.as_ref().and_then(|gpu| gpu.refusal(&settings[0]));
         options.gpu = gpu;
-        let findings = Study::new(&settings, start..end).run(&options, |batch| {
-            on_gpu += batch.on_gpu;
-            Ok(())
-        })?;
-        Ok((findings.records[0].to_bytes(), on_gpu, refusal))
+        let findings = Study::new(&settings, start..end).run(&options, |_| Ok(()))?;
+        Ok((findings.records[0].to_bytes(), findings.on_gpu, refusal))
     })
 }
 

@@ -44,6 +44,8 @@ pub struct Findings {
     pub records: Vec<Record>,
     /// Why it stopped.
     pub ending: Ending,
+    /// How many of the soups that it ran were finished on a GPU.
+    pub on_gpu: u64,
 }
 
 /// Why a [`Study`] stopped.
@@ -103,6 +105,7 @@ impl<'a> Study<'a> {
         let own = RunOptions { interrupt: Interrupt::default(), ..options.clone() };
         let unsaved = UnsavedRecords::default();
         let supervisor = Supervisor { unsaved: &unsaved, time_limit, asked: &options.interrupt, stop: &own.interrupt };
+        let mut on_gpu = 0;
         let (ran, supervised) = thread::scope(|scope| {
             let (running, end) = mpsc::channel();
             let (supervisor, store) = (&supervisor, store.as_deref_mut());
@@ -119,6 +122,7 @@ impl<'a> Study<'a> {
                 if let Some(rows) = &mut rows {
                     rows.write(setting, &batch)?;
                 }
+                on_gpu += batch.on_gpu;
                 watch(&batch)
             });
             drop(running);
@@ -142,7 +146,7 @@ impl<'a> Study<'a> {
             Some(store) => store.record(setting),
             None => Ok(unsaved.remove(&index).unwrap_or_else(|| Record::new(setting.clone()))),
         };
-        Ok(Findings { records: settings.iter().enumerate().map(record).collect::<Result<_>>()?, ending })
+        Ok(Findings { records: settings.iter().enumerate().map(record).collect::<Result<_>>()?, ending, on_gpu })
     }
 
     /// For each setting, the soups that are not yet stored. Whatever would make the study fail is refused here.

@@ -146,12 +146,10 @@ impl Arguments {
         // A failure to write must not end a night's run.
         let warn = move |warning: &str| drop(bar.suspend(|| tell("warning", warning)));
         let results = silence::watch(silence::PATIENCE, warn.clone());
-        let mut on_gpu = 0;
         let findings = study.run(&options, |batch| {
             let _ = results.send(());
             limits.watch(&settings[batch.setting], batch).iter().for_each(|warning| warn(warning));
             novelties.watch(&settings[batch.setting], &batch.tally, &progress);
-            on_gpu += batch.on_gpu;
             progress.inc(batch.tally.soups());
             Ok(())
         });
@@ -198,7 +196,12 @@ impl Arguments {
                 }
             }
             if self.gpu.is_some() {
-                writeln!(io::stderr(), "{on_gpu} soups on the device, {} on the CPU", done - on_gpu)?;
+                writeln!(
+                    io::stderr(),
+                    "{} soups on the device, {} on the CPU",
+                    findings.on_gpu,
+                    done - findings.on_gpu
+                )?;
             }
             Ok(())
         };

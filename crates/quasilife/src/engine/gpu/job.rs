@@ -88,7 +88,7 @@ impl DiscTable {
     pub fn new(real_tiles: usize, width: usize, capacity: usize) -> DiscTable {
         let (tiles, width) = (real_tiles.next_multiple_of(CHUNK), width.max(1));
         let mut table = vec![0; NEIGHBOUR_COLUMNS * tiles];
-        table.resize((NEIGHBOUR_COLUMNS + width.div_ceil(2)) * tiles, halves([capacity as u16; 2]));
+        table.resize((NEIGHBOUR_COLUMNS + width.div_ceil(2)) * tiles, from_halves([capacity as u16; 2]));
         DiscTable { table, real_tiles, tiles, capacity, width }
     }
 
@@ -103,12 +103,12 @@ impl DiscTable {
             set(DIRECTION_COLUMNS + axis, tile.direction[axis].to_bits());
         }
         for (column, pair) in (NEIGHBOUR_COLUMNS..).zip(tile.neighbours.chunks(2)) {
-            set(column, halves([pair[0], pair.get(1).copied().unwrap_or(self.capacity as u16)]));
+            set(column, from_halves([pair[0], pair.get(1).copied().unwrap_or(self.capacity as u16)]));
         }
     }
 }
 
-fn halves([low, high]: [u16; 2]) -> u32 {
+fn from_halves([low, high]: [u16; 2]) -> u32 {
     u32::from(high) << u16::BITS | u32::from(low)
 }
 
