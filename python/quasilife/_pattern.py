@@ -1,5 +1,6 @@
 """Patterns on any tiling."""
 
+import math
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from json import loads
@@ -250,6 +251,33 @@ class Pattern:
         """This pattern on another tiling, such as the endless one that its mesh is a piece of."""
         with Progress("Finding a site") as progress:
             return _wrapped(self._native.moved_to(word(tiling), _words.offsets(offsets), progress))
+
+    def placed(self, at: Numbers | None = None, *, turn: float = 0, flip: bool = False) -> "Pattern":
+        """This pattern flipped from left to right, turned clockwise by so many degrees, and moved.
+
+        Its middle goes to the site nearest `at`, or its own place, where its tiles fit and its objects and gliders work.
+
+        >>> Pattern.parse("3o!").placed((10.5, 0.5), turn=90).live()
+        {'10,-1': 1, '10,0': 1, '10,1': 1}
+        """
+        if not math.isfinite(turn):
+            raise ValueError(f"a turn is a number of degrees, not {turn!r}")
+        with Progress("Finding a site") as progress:
+            return _wrapped(self._native.placed(None if at is None else joined(at), turn, bool(flip), progress))
+
+    def joined(self, *others: "Pattern") -> "Pattern":
+        """This pattern together with others of the same tiling and rule, each where it lies. No two may share a tile.
+
+        >>> glider = Pattern.from_object("glider")
+        >>> glider.joined(glider.placed((20, 20), turn=180)).population
+        10
+        """
+        native = self._native
+        for other in others:
+            if not isinstance(other, Pattern):
+                raise TypeError(f"only patterns can be joined, not {type(other).__name__}")
+            native = native.joined(other._native)
+        return _wrapped(native)
 
     def step(
         self, generations: Count = 1, *, engine: str = "auto", threads: int | None = None, memory: Count | None = None

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use quasilife::{
-    Address, Camera, Count, Error, Format, Frame, Limits, Loaded, Offsets, Panels, ReadOptions, Region, Result, Rule,
-    RunOptions, Soup, Tiling, WholeFile, World, WriteOptions,
+    Address, Camera, Count, Error, Format, Frame, Limits, Loaded, Offsets, Orientation, Panels, ReadOptions, Region,
+    Result, Rule, RunOptions, Soup, Tiling, WholeFile, World, WriteOptions,
 };
 
 use crate::call::{Job, Watch, about, count, guarded, long, long_writing, optional, optional_count, parse, within};
@@ -286,6 +286,18 @@ impl Pattern {
         self.work(py, watch, move |pattern, job| {
             Ok(pattern.moved_to(&tiling(&kind, offsets.as_deref())?, &job.options.interrupt)?.into())
         })
+    }
+
+    fn placed(&self, py: Python<'_>, at: Option<String>, turn: f64, flip: bool, watch: Watch<'_>) -> PyResult<Pattern> {
+        self.work(py, watch, move |pattern, job| {
+            let flipped = if flip { Orientation::default().flipped() } else { Orientation::default() };
+            Ok(pattern.placed(at.map(|at| at.parse()).transpose()?, flipped.turned(turn), &job.options)?.into())
+        })
+    }
+
+    fn joined(&self, py: Python<'_>, other: &Pattern) -> PyResult<Pattern> {
+        let other = other.pattern.clone();
+        self.work(py, None, move |pattern, _| Ok(pattern.joined(&other)?.into()))
     }
 
     fn step(

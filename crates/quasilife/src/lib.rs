@@ -60,7 +60,9 @@ pub use object::{Catalogue, Entry, Find, GliderEntry, Inventory, LargeOscillator
 pub use pattern::Pattern;
 pub use report::{Plot, Report, write_catalogue_page, write_catalogue_page_with_gliders};
 pub use rule::{Rule, RuleRange};
-pub use search::{Construction, Identification, NeighbourhoodType, NeighbourhoodTypes, strict_still_lifes};
+pub use search::{
+    Construction, Identification, NeighbourhoodType, NeighbourhoodTypes, Orientation, strict_still_lifes,
+};
 pub use settle::{Fate, FateCounts, FateKind, FlightLimits, Journey, Limits, Measures, Trace};
 pub use soup::{Density, Setting, Soup, StartStates, Surroundings, Sweep, Symmetry};
 #[cfg(feature = "store")]

@@ -70,3 +70,17 @@ fn a_bad_file_gets_its_place_and_leaves_the_output_as_it_was() {
     lab.refuses("run missing.qlife", "missing.qlife");
     assert_eq!(lab.read("kept.qlife"), BLINKER);
 }
+
+#[test]
+fn a_pattern_is_turned_moved_and_joined_to_another() {
+    let lab = Lab::new();
+    lab.write("glider.rle", "bo$2bo$3o!");
+    let both = "run glider.rle --turn 180 --move-to 21.5,21.5 --join glider.rle";
+    assert_eq!(lab.json(both)["population"], 10);
+    // Alone they would keep their ten cells.
+    assert_ne!(lab.json(&format!("{both} --generations 200"))["population"], 10);
+    assert!(lab.text("run glider.rle --flip --format cells").ends_with(".O.\nO..\nOOO\n"));
+    lab.refuses("run glider.rle --join glider.rle", "glider.rle: the patterns cannot be joined, since both use");
+    lab.refuses("run --object bat --join glider.rle", "their tilings are kite-dart and square");
+    lab.refuses("run --object bat --turn 10", "it can be turned by 0, 36, 72,");
+}

@@ -168,6 +168,10 @@ impl<'a> Film<'a> {
         let tiling = start.world().tiling();
         let rings = match frame {
             Frame::Margin(rings) => *rings,
+            Frame::Rectangle { .. } if camera == Camera::Following => 0,
+            Frame::Rectangle { middle, size } => {
+                return Ok(Film { extents: vec![Extent::sized(*middle, *size); film.steps.len() + 1], ..film });
+            }
             Frame::Tiles(tiles) => {
                 let extent = Extent::of_tiles(tiles.iter().filter_map(|&address| tiling.tile(address)));
                 return Ok(Film { extents: vec![extent; film.steps.len() + 1], ..film });
@@ -182,6 +186,10 @@ impl<'a> Film<'a> {
         })?;
         let whole = own.iter().fold(own[0], |whole, &extent| whole.joined(extent));
         let following = following(&own);
+        if let Frame::Rectangle { size, .. } = frame {
+            let extents = following.iter().map(|extent| Extent::sized(extent.middle(), *size)).collect();
+            return Ok(Film { extents, camera, ..film });
+        }
         if camera == Camera::Following && whole.longer_side() > 1.5 * following[0].longer_side() {
             return Ok(Film { extents: following, camera, ..film });
         }

@@ -10,7 +10,7 @@ use tiny_skia::Pixmap;
 
 use super::film::Film;
 use super::palette::{Colour, Colours};
-use super::{Camera, Picture, PictureOptions};
+use super::{Camera, Extent, Picture, PictureOptions};
 use crate::tiling::Shade;
 use crate::{Error, Pattern, Result, WriteOptions};
 
@@ -96,10 +96,16 @@ pub(crate) fn write_gif(pattern: &Pattern, options: &WriteOptions, out: &mut dyn
     // No pixel of a picture is transparent, so all of the first frame differs from this.
     let mut shown = backdrop.clone();
     shown.fill(tiny_skia::Color::TRANSPARENT);
+    let mut trail = options.trail.clone();
     film.play(|number, pattern| {
+        if number > 0 && !trail.is_empty() && pattern.population() != 0 {
+            trail.push(Extent::of_pattern(pattern)?.middle());
+        }
         let next = match film.camera {
-            Camera::Following => Picture::within(pattern, film.extents[number], &look)?.rasterise(),
-            Camera::Fixed => Picture::overlay(pattern, film.extents[number], &look)?.drawn_on(backdrop.clone()),
+            Camera::Following => Picture::within(pattern, film.extents[number], &look)?.with_trail(&trail).rasterise(),
+            Camera::Fixed => {
+                Picture::overlay(pattern, film.extents[number], &look)?.with_trail(&trail).drawn_on(backdrop.clone())
+            }
         };
         let frame = gif::Frame { delay, ..table.difference(&shown, &next) };
         shown = next;

@@ -1,7 +1,7 @@
 //! What to show of a pattern, and how.
 
 use super::{FilmOptions, PictureOptions};
-use crate::{Address, RunOptions};
+use crate::{Address, Point, RunOptions};
 
 /// What a snapshot or a picture shows besides the tiles that are not dead.
 #[derive(Clone, Debug)]
@@ -11,6 +11,13 @@ pub enum Frame {
     Margin(u32),
     /// Just these tiles, dead or not.
     Tiles(Vec<Address>),
+    /// A rectangle of the plane, whatever of the pattern lies outside it. Only pictures take it.
+    #[doc(hidden)]
+    Rectangle {
+        middle: Point,
+        /// In edges.
+        size: [f64; 2],
+    },
 }
 
 impl Default for Frame {
@@ -31,4 +38,7 @@ pub struct WriteOptions {
     pub film: FilmOptions,
     /// How to run the pattern for them.
     pub run: RunOptions,
+    /// The places where the pattern has been, which a picture joins with a line. A GIF carries the line on.
+    #[doc(hidden)]
+    pub trail: Vec<Point>,
 }

@@ -1,15 +1,29 @@
-//! The picture of a trace: a line, over the tiles if they are large enough to be made out.
+//! Pictures of where a pattern has been: a line, over the tiles if they are large enough to be made out.
 
 use super::picture::Polyline;
 use super::view::{Extent, View};
 use super::{Picture, PictureOptions};
 use crate::tiling::Shade;
-use crate::{Result, Trace};
+use crate::{Point, Result, Trace};
 
 /// With fewer pixels than this to an edge, tiles would only blur the line.
 const MIN_SCALE: f64 = 7.0;
 
+/// In pixels. Rasterisers fail on a point that is far outside the picture.
+const MAX_OVERHANG: f64 = 1e5;
+const TRAIL_WIDTH: f64 = 2.0;
+
 impl Picture {
+    /// This picture with a line through some places.
+    pub fn with_trail(mut self, places: &[Point]) -> Picture {
+        let points: Vec<_> = places.iter().map(|&place| self.view.place(place)).collect();
+        let colour = self.colours.fill(Shade::Plain, 1, 2);
+        for near in points.split(|point| point.iter().any(|at| at.abs() > MAX_OVERHANG)) {
+            self.lines.push(Polyline { points: near.to_vec(), colour, width: TRAIL_WIDTH });
+        }
+        self
+    }
+
     pub fn of_trace(trace: &Trace, options: &PictureOptions) -> Result<Picture> {
         let start = trace.start();
         let places = || trace.outline().iter().map(|&offset| trace.origin().moved(offset));

@@ -13,6 +13,8 @@ use crate::{Address, Pattern, Point, Result, Tile};
 const MAX_POLYGONS: f64 = 300_000.0;
 /// So it does with fewer pixels than this across a tile.
 const MIN_SCALE: f64 = 2.0;
+/// Tiles are drawn up to two to this power from the origin.
+const FARTHEST_LEVEL: u32 = 56;
 
 /// How a picture looks.
 #[derive(Clone, Debug, Default)]
@@ -79,8 +81,8 @@ impl Picture {
         Picture::within(pattern, Extent::around(pattern, rings)?, options)
     }
 
-    /// A rectangle that holds a pattern.
-    pub(super) fn within(pattern: &Pattern, extent: Extent, options: &PictureOptions) -> Result<Picture> {
+    /// What there is of a pattern in a rectangle.
+    pub fn within(pattern: &Pattern, extent: Extent, options: &PictureOptions) -> Result<Picture> {
         let mut picture = Picture::overlay(pattern, extent, options)?;
         if picture.edge_width > 0.0 {
             let world = pattern.world();
@@ -104,11 +106,7 @@ impl Picture {
         let tiles = (width + 2.0) * (height + 2.0) * tiling.tiles_per_area();
         let mut picture = Picture::blank(pattern, extent, tiles, options);
         if picture.edge_width > 0.0 {
-            let shown = pattern.shown_tiles()?;
-            if shown.first().is_some_and(|tile| tile.x.unsigned_abs().max(tile.y.unsigned_abs()) >= 1 << 56) {
-                return Err(crate::Error::Limit("the pattern is too far from the origin to be drawn".into()));
-            }
-            shown.into_iter().filter_map(|tile| tiling.tile(tile)).for_each(|tile| picture.add_tile(pattern, &tile));
+            live_tiles_in(pattern, extent)?.iter().for_each(|tile| picture.add_tile(pattern, tile));
         } else {
             let mut pixels = Pixels::new(picture.view, pattern);
             match pattern.body() {
@@ -186,6 +184,22 @@ impl Picture {
     }
 }
 
+/// The tiles that do not look dead and may be seen in a rectangle.
+fn live_tiles_in(pattern: &Pattern, extent: Extent) -> Result<Vec<Tile>> {
+    let tiling = pattern.world().tiling();
+    let extent = extent.widened(tiling.tile_radius());
+    let shown = match pattern.body() {
+        Body::Tree(tree) if tree.quadrants().1 < FARTHEST_LEVEL => {
+            tree.cells_in(extent.cells()).map(|(x, y)| Address::cell(x, y)).collect()
+        }
+        _ => pattern.shown_tiles()?,
+    };
+    if shown.first().is_some_and(|tile| tile.x.unsigned_abs().max(tile.y.unsigned_abs()) >= 1 << FARTHEST_LEVEL) {
+        return Err(crate::Error::Limit("the pattern is too far from the origin to be drawn".into()));
+    }
+    Ok(shown.into_iter().filter_map(|tile| tiling.tile(tile)).filter(|tile| extent.holds(tile.centre())).collect())
+}
+
 /// For each pixel, the state of a tile there: one that is not dead if there is one.
 struct Pixels {
     view: View,
@@ -200,8 +214,17 @@ impl Pixels {
         Pixels { view, tile_width, states: vec![None; view.pixels().iter().product::<u32>() as usize] }
     }
 
+    /// Whether a square of so many pixels a side is wholly outside the picture, by more than rounding.
+    fn misses(&self, centre: [f64; 2], side: f64) -> bool {
+        let size = self.view.pixels().map(f64::from);
+        (0..2).any(|axis| (centre[axis] - size[axis] / 2.0).abs() > (size[axis] + side) / 2.0 + 1.0)
+    }
+
     /// Marks a square of the size of a tile, or a pixel if that is larger.
     fn mark(&mut self, centre: [f64; 2], state: u8) {
+        if self.misses(centre, self.tile_width) {
+            return;
+        }
         let size = self.view.pixels().map(|size| size as usize);
         let [columns, rows] = [0, 1].map(|axis| {
             let [first, end] = [-0.5, 0.5].map(|side| (centre[axis] + side * self.tile_width).round() as usize);
@@ -237,8 +260,12 @@ impl Pixels {
         for (quadrant, node) in nodes.into_iter().enumerate().filter(|&(_, node)| node != 0) {
             let corner = [0, 1].map(|axis| corner[axis] + ((quadrant as i128 >> axis & 1) << level));
             let side = f64::from(level).exp2();
+            let centre = self.view.place_offset(corner.map(|at| at as f64 + side / 2.0));
+            if self.misses(centre, side * self.view.scale) {
+                continue;
+            }
             if side * self.view.scale <= 1.0 {
-                self.mark(self.view.place_offset(corner.map(|at| at as f64 + side / 2.0)), 1);
+                self.mark(centre, 1);
             } else if level > LEAF_LEVEL {
                 self.add_nodes(tree, tree.children(node), level - 1, corner);
             } else {

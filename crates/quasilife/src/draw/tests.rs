@@ -108,3 +108,24 @@ fn the_grey_palette_has_no_colour_and_the_size_is_the_longer_side() {
     }
     assert!(screens(&glider, |options| options.picture.palette = Palette::Grey).1.concat().iter().all(is_grey));
 }
+
+#[test]
+fn a_picture_of_a_rectangle_shows_only_what_lies_in_it_and_the_trail() {
+    use crate::{Frame, Point};
+    let far_blocks: Pattern = "2o998b2o$2o998b2o!".parse().unwrap();
+    let shot = |width: f64, trail: Vec<Point>| {
+        let png = bytes(&far_blocks, Format::Png, |options| {
+            options.frame = Frame::Rectangle { middle: Point::whole(1, 1), size: [width, width / 2.0] };
+            options.trail = trail;
+        });
+        let picture = Pixmap::decode_png(&png).unwrap();
+        assert_eq!((picture.width(), picture.height()), (200, 100));
+        live_cells(picture.data().as_chunks().0, 1.0)
+    };
+    // Four cells of ten pixels a side, and then of one.
+    assert!((340.0..=400.0).contains(&shot(20.0, Vec::new())));
+    assert_eq!(shot(200.0, Vec::new()), 4.0);
+    // A line two pixels wide, right across, and a point too far away to draw.
+    let trail = vec![Point::whole(-200, 20), Point::whole(200, 20), Point::whole(1 << 40, 20)];
+    assert_eq!(shot(200.0, trail), 404.0);
+}

@@ -1,6 +1,7 @@
 //! The rectangle of the plane that a picture shows, and its place in pixels.
 
 use crate::pattern::Body;
+use crate::pattern::tree::Rectangle;
 use crate::{Pattern, Point, Result, Tile};
 
 /// A rectangle, in edges from a point near it.
@@ -51,6 +52,21 @@ impl Extent {
 
     pub fn centred(origin: Point, half_size: [f64; 2]) -> Extent {
         Extent { origin, low: half_size.map(|half| -half), high: half_size }
+    }
+
+    pub fn sized(middle: Point, size: [f64; 2]) -> Extent {
+        Extent::centred(middle, size.map(|side| side / 2.0))
+    }
+
+    pub fn holds(self, point: Point) -> bool {
+        let offset = self.offset(point);
+        (0..2).all(|axis| (self.low[axis]..=self.high[axis]).contains(&offset[axis]))
+    }
+
+    /// The cells of the square grid that it touches.
+    pub fn cells(self) -> Rectangle {
+        let [[left, top], [right, bottom]] = [self.low, self.high].map(|corner| self.origin.moved(corner).floor());
+        Rectangle { left, top, right, bottom }
     }
 
     /// The least that holds both.

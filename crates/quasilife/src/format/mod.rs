@@ -17,6 +17,7 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+pub use qlife::read as read_qlife;
 pub use reading::{Loaded, ReadOptions};
 pub use trace::TraceFormat;
 

@@ -53,7 +53,8 @@ impl QlifeLine<'_> {
     }
 }
 
-pub(super) fn read(text: &str, imposed_rule: Option<&Rule>) -> Result<Pattern> {
+/// Reads this format and no other.
+pub fn read(text: &str, imposed_rule: Option<&Rule>) -> Result<Pattern> {
     let text = text.replace("\r\n", "\n");
     let mut comments = Vec::new();
     let mut lines = text.split(['\n', '\r']).zip(1..).filter_map(|(whole, number)| {

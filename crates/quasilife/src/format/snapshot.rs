@@ -34,6 +34,7 @@ impl Frame {
         match self {
             Frame::Margin(rings) => with_margin(pattern, *rings),
             Frame::Tiles(tiles) => Ok(tiles.clone()),
+            Frame::Rectangle { .. } => Err(Error::Unsupported("only a picture can show a rectangle".into())),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::draw::{Panels, Picture, write_gif};
+use crate::draw::{Extent, Panels, Picture, write_gif};
 use crate::format::{Format, TraceFormat, qlife, snapshot, square, trace, vtu};
 use crate::{Error, Frame, Interrupt, NeighbourhoodTypes, Pattern, PictureOptions, Result, Trace, WriteOptions};
 
@@ -38,7 +38,9 @@ impl Pattern {
             _ if options.film.panels != Panels::One => Picture::strip(self, options),
             Frame::Margin(rings) => Picture::around(self, *rings, &options.picture),
             Frame::Tiles(tiles) => Ok(Picture::of_tiles(self, tiles, &options.picture)),
+            Frame::Rectangle { middle, size } => Picture::within(self, Extent::sized(*middle, *size), &options.picture),
         };
+        let picture = || picture().map(|picture| picture.with_trail(&options.trail));
         let tiles = || options.frame.tiles(self);
         match format {
             Format::Qlife => qlife::write(self, out),

@@ -25,18 +25,18 @@ const MAX_WORK: u64 = 200_000_000;
 pub(super) const TOLERANCE: f64 = 0.75 / SKETCH_STEPS;
 
 /// Finds tiles by their centres.
-pub(crate) struct TileFinder<'a> {
-    tiling: &'a Tiling,
+pub(crate) struct TileFinder {
+    tiling: Tiling,
     /// Each chunk's tiles, from left to right.
     chunks: FxHashMap<Chunk, Vec<(Point, Address)>>,
 }
 
-impl<'a> TileFinder<'a> {
+impl TileFinder {
     /// About 60 MB.
     const MAX_CHUNKS: usize = 2048;
 
-    pub fn new(tiling: &'a Tiling) -> TileFinder<'a> {
-        TileFinder { tiling, chunks: FxHashMap::default() }
+    pub fn new(tiling: &Tiling) -> TileFinder {
+        TileFinder { tiling: tiling.clone(), chunks: FxHashMap::default() }
     }
 
     fn tiles(&mut self, chunk: Chunk) -> &[(Point, Address)] {
@@ -75,16 +75,21 @@ impl<'a> TileFinder<'a> {
 
     /// The tiles whose distances from a point lie in a range, nearest first.
     pub fn ring(&mut self, middle: Point, distances: Range<f64>) -> Vec<Address> {
+        self.ring_with_centres(middle, distances).into_iter().map(|(_, address)| address).collect()
+    }
+
+    /// The same, each after its centre.
+    pub fn ring_with_centres(&mut self, middle: Point, distances: Range<f64>) -> Vec<(Point, Address)> {
         let reach = distances.start - Chunk::SIDE as f64..distances.end + Chunk::SIDE as f64;
         let mut ring = Vec::new();
         for chunk in Chunk::covering(middle, [distances.end; 2]) {
             if reach.contains(&chunk.middle().distance_to(middle)) {
-                let tiles = self.tiles(chunk).iter().map(|&(centre, address)| (centre.distance_to(middle), address));
+                let tiles = self.tiles(chunk).iter().map(|&tile| (tile.0.distance_to(middle), tile));
                 ring.extend(tiles.filter(|(distance, _)| distances.contains(distance)));
             }
         }
-        ring.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        ring.into_iter().map(|(_, address)| address).collect()
+        ring.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.1.cmp(&b.1.1)));
+        ring.into_iter().map(|(_, tile)| tile).collect()
     }
 
     /// The tiles under some marks of a sketch, for each pose on a tile in which every mark falls on one.
@@ -107,7 +112,7 @@ impl<'a> TileFinder<'a> {
         // Both are distances from the tile that the sketch is posed on: the most that the object can measure, if its code
         // is true, and the most that any trial has.
         let mut spread = sketch.spread();
-        let (tiling, tile_width) = (self.tiling, self.tiling.tile_width());
+        let (tiling, tile_width) = (self.tiling.clone(), self.tiling.tile_width());
         let claimed = spread + code.tiles.saturating_sub(code.population) as f64 * tile_width;
         let width = |spread: f64| (claimed + 8.0 * tile_width).min(2.0 * (spread + 4.0 * tile_width));
         let radius = |spread: f64| tiling.recurs_within(width(spread)).ceil();

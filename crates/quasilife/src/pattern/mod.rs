@@ -160,6 +160,33 @@ impl Pattern {
         Ok(self.successor(edited.body, &Count::default()))
     }
 
+    /// This pattern together with another of the same world and rule, each where it lies. It has this one's generation, the
+    /// comments of both and no name.
+    ///
+    /// ```
+    /// use quasilife::{Orientation, Pattern, RunOptions};
+    /// let glider: Pattern = "bo$2bo$3o!".parse()?;
+    /// let oncoming = glider.placed(Some("20,20".parse()?), Orientation::default().turned(180.0), &RunOptions::default())?;
+    /// assert_eq!(glider.joined(&oncoming)?.population(), 10);
+    /// # Ok::<(), quasilife::Error>(())
+    /// ```
+    pub fn joined(&self, other: &Pattern) -> Result<Pattern> {
+        if let Some(difference) = self.world.difference(&other.world) {
+            return Err(invalid!("the patterns cannot be joined, since {difference}"));
+        }
+        if self.rule != other.rule {
+            return Err(invalid!(
+                "the patterns cannot be joined, since their rules are {} and {}",
+                self.rule,
+                other.rule
+            ));
+        }
+        if let Some((tile, _)) = other.tiles()?.find(|&(tile, _)| self.state(tile) != 0) {
+            return Err(invalid!("the patterns cannot be joined, since both use the tile {tile}; move one of them"));
+        }
+        Ok(self.edited(other.tiles()?)?.with_notes(None, self.comments.iter().chain(&other.comments)))
+    }
+
     /// The same tiles under another rule, which must have their states.
     pub fn with_rule(self, rule: Rule) -> Result<Pattern> {
         if rule.states() == self.rule.states() {

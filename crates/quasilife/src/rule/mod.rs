@@ -29,6 +29,7 @@ use table::RuleTable;
 
 use crate::error::{invalid, quoted};
 use crate::foreign::foreign_kind;
+use crate::tiling::MAX_NEIGHBOURS;
 use crate::{Error, Result};
 
 /// A state fits a byte.
@@ -69,6 +70,33 @@ impl Rule {
     /// The rule that the text of a rule file describes.
     pub fn from_table(text: &str) -> Result<Rule> {
         Ok(Rule(RuleKind::Table(Arc::new(RuleTable::parse(text)?))))
+    }
+
+    /// The text of a rule file that does what this rule does.
+    ///
+    /// ```
+    /// assert_eq!("B3/S2".parse::<quasilife::Rule>()?.table(), "states 2\n0 n1==3 -> 1\n1 n1==2 -> 1\n");
+    /// # Ok::<(), quasilife::Error>(())
+    /// ```
+    pub fn table(&self) -> String {
+        let living = |rule: &LifeLike| -> Vec<_> {
+            let cases =
+                [0, 1].into_iter().flat_map(|state| (0..=MAX_NEIGHBOURS as u32).map(move |count| (state, count)));
+            let cases = cases.filter(|&(state, count)| rule.lives(state == 1, count));
+            cases.map(|(state, count)| format!("{state} n1=={count} -> 1")).collect()
+        };
+        let mut rows = match &self.0 {
+            RuleKind::LifeLike(rule) => living(rule),
+            RuleKind::Generations(rule, last) => {
+                let ageing = (1..*last).map(|state| format!("{state} -> {}", state + 1));
+                living(rule).into_iter().chain(ageing).collect()
+            }
+            RuleKind::Table(table) => table.rows(),
+        };
+        if rows.is_empty() {
+            rows.push("any -> 0".into());
+        }
+        format!("states {}\n{}\n", self.states(), rows.join("\n"))
     }
 
     /// The rule that the bytes of a rule file describe.
@@ -316,6 +344,23 @@ fn parse_life_like(name: &str) -> Result<LifeLike> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    proptest::proptest! {
+        #![proptest_config(proptest::test_runner::Config { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn a_rules_table_does_what_the_rule_does(
+            rule in proptest::prop_oneof![any_rule(12), dead_counting_rule(12)],
+            draws in proptest::collection::vec(0..600usize, 12),
+        ) {
+            let table = Rule::from_table(&rule.table()).unwrap();
+            let neighbours: Vec<_> = draws.iter().map(|&draw| if draw < 300 { 1 } else { (draw % rule.states()) as u8 }).collect();
+            for (state, count) in (0..rule.states()).flat_map(|state| (1..=12).map(move |count| (state as u8, count))) {
+                let next = |rule: &Rule| rule.next(state, neighbours[..count].iter().map(|&own| rule.weight(own)).sum(), count);
+                proptest::prop_assert_eq!(next(&table), next(&rule));
+            }
+        }
+    }
 
     #[test]
     fn every_common_spelling_of_life_is_life() {

@@ -187,6 +187,19 @@ impl RuleTable {
         word
     }
 
+    /// Its rows, as a rule file has them.
+    pub fn rows(&self) -> Vec<String> {
+        let spelled = |row: &TableRow| {
+            let mut line = row.state.map_or(ANY[0].into(), |state| state.to_string());
+            for Condition { counter, comparison, bound } in &row.conditions {
+                let counts: Vec<_> = self.counters[*counter].iter().map(|state| format!("n{state}")).collect();
+                let _ = write!(line, " {}{}{bound}", counts.join(PLUS[1]), COMPARISONS[*comparison].0[1]);
+            }
+            format!("{line} {} {}", ARROW[1], row.next)
+        };
+        self.rows.iter().map(spelled).collect()
+    }
+
     pub fn is_word(name: &str) -> bool {
         name.strip_prefix('t').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
     }

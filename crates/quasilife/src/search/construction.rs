@@ -120,7 +120,7 @@ type Neighbours = SmallVec<[Index; 12]>;
 /// The search for a path across the first wedge.
 struct ChainSearch<'a> {
     patch: Patch,
-    finder: TileFinder<'a>,
+    finder: TileFinder,
     atlas: Atlas,
     construction: Construction,
     interrupt: &'a Interrupt,

@@ -3,11 +3,18 @@
 mod construction;
 mod enumeration;
 mod identification;
+mod nearby;
 mod neighbourhood_types;
+mod orientation;
 mod outlook;
+mod piece;
 mod relocation;
+mod similarity;
 
 pub use construction::Construction;
 pub use enumeration::strict_still_lifes;
 pub use identification::Identification;
+pub use nearby::{Identity, NearbyObject, group_near, object_near};
 pub use neighbourhood_types::{NeighbourhoodType, NeighbourhoodTypes};
+pub use orientation::Orientation;
+pub use piece::{Fit, Piece, Scope};

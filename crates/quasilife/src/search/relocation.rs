@@ -1,21 +1,20 @@
 //! Moving a pattern to another tiling that has the same tiles, as from a mesh to the endless tiling that it is a piece of.
 //!
-//! The live tiles and thousands round them make a *piece*. Its first tile is laid on each tile of the other tiling in turn, in
-//! every way and at any scale, until all the piece falls on tiles. So the pattern runs on as it would have, until it leaves the
-//! piece.
+//! The live tiles and thousands round them make a *sample* of its tiling. Its first tile is laid on each tile of the other tiling in turn, in
+//! every way and at any scale, until all the sample falls on tiles. So the pattern runs on as it would have, until it leaves the
+//! sample.
 
 use rustc_hash::FxHashSet;
 
+use super::similarity::Similarity;
 use crate::object::TileFinder;
 use crate::tiling::Patch;
-use crate::{Address, Boundary, Error, Interrupt, Pattern, Point, Result, Tile, Tiling, World};
+use crate::{Address, Boundary, Error, Interrupt, Pattern, Result, Tile, Tiling, World};
 
-/// A piece gets no further ring once it has so many dead tiles. The search takes about as long as to make a thousand times as many.
+/// A sample gets no further ring once it has so many dead tiles. The search takes about as long as to make a thousand times as many.
 const MAX_DEAD_TILES: usize = 5000;
 /// A mesh may be too small for that. It gets the most of these rings of dead tiles that fit, which keep the pattern from its rim.
 const RINGS_ON_MESH: [usize; 5] = [0, 1, 2, 4, 8];
-/// How far a corner may lie from its place, as a part of its tile's longest edge. Files often hold only a few digits.
-const TOLERANCE: f64 = 0.05;
 
 impl Pattern {
     /// This pattern on another tiling, of which its own surroundings are a piece. It stays where it is if it fits there, and
@@ -42,11 +41,11 @@ impl Pattern {
         let is_mesh = tiling.geometry().mesh().is_some();
         let mut placed = None;
         for &rings in if is_mesh { &RINGS_ON_MESH[..] } else { &[usize::MAX] } {
-            let piece = piece_round(&pattern, rings)?;
-            let Some(images) = PieceSearch::new(&piece, tiling).run(interrupt)? else { break };
-            placed = Some((piece, images));
+            let sample = sample_round(&pattern, rings)?;
+            let Some(images) = SampleSearch::new(&sample, tiling).run(interrupt)? else { break };
+            placed = Some((sample, images));
         }
-        let Some((piece, images)) = placed else {
+        let Some((sample, images)) = placed else {
             let is_golly_hexagonal = own.is_square() && tiling.is_hexagonal();
             let advice = match (is_golly_hexagonal, is_mesh) {
                 (true, _) => "; to take its cells as hexagons, end its rule in H",
@@ -59,7 +58,7 @@ impl Pattern {
             )));
         };
         let world = World::new(tiling.clone()).with_neighbourhood(pattern.world().neighbourhood());
-        let states = piece.iter().map(|tile| pattern.state(tile.address()));
+        let states = sample.iter().map(|tile| pattern.state(tile.address()));
         let moved = Pattern::new(world, pattern.rule().clone(), images.into_iter().zip(states))?;
         Ok(moved.with_generation(pattern.generation().clone()).with_notes(pattern.name(), pattern.comments()))
     }
@@ -67,7 +66,7 @@ impl Pattern {
 
 /// The live tiles and up to so many rings round them, nearest the first live one first. Dead tiles on the rim of a mesh are left out, since
 /// programs that cut a mesh from a tiling often trim those.
-fn piece_round(pattern: &Pattern, rings: usize) -> Result<Vec<Tile>> {
+fn sample_round(pattern: &Pattern, rings: usize) -> Result<Vec<Tile>> {
     let tiling = pattern.world().tiling();
     let mut patch = Patch::new(&World::new(tiling.clone()));
     let mut tiles: Vec<_> = pattern.indexed(&mut patch)?.into_iter().map(|(tile, _)| tile).collect();
@@ -84,68 +83,31 @@ fn piece_round(pattern: &Pattern, rings: usize) -> Result<Vec<Tile>> {
         }
         last_ring = last_ring.end..tiles.len();
     }
-    let mut piece: Vec<_> = tiles.into_iter().filter_map(|tile| tiling.tile(patch.address(tile))).collect();
-    if let Some(first) = piece.first().map(Tile::centre) {
+    let mut sample: Vec<_> = tiles.into_iter().filter_map(|tile| tiling.tile(patch.address(tile))).collect();
+    if let Some(first) = sample.first().map(Tile::centre) {
         // The bits of floats that are not negative are in the order of their values.
-        piece.sort_by_cached_key(|tile| tile.centre().distance_to(first).to_bits());
+        sample.sort_by_cached_key(|tile| tile.centre().distance_to(first).to_bits());
     }
-    Ok(piece)
+    Ok(sample)
 }
 
-/// A map that keeps shapes: it takes `from` to `to`, and the unit vectors along x and y to `axes`.
-struct Similarity {
-    from: Point,
-    to: Point,
-    axes: [[f64; 2]; 2],
-}
-
-impl Similarity {
-    fn identity(near: Point) -> Similarity {
-        Similarity { from: near, to: near, axes: [[1.0, 0.0], [0.0, 1.0]] }
-    }
-
-    /// Those that take the first edge of one tile to an edge of another. The mirror images come last.
-    fn all_between(tile: &Tile, image: &Tile) -> impl Iterator<Item = Similarity> {
-        let from = tile.corners()[0];
-        let [x, y] = tile.corners()[1].relative_to(from);
-        let direct = image.edges().map(|(start, end)| (start, end, 1.0));
-        direct.chain(image.edges().map(|(start, end)| (end, start, -1.0))).map(move |(to, end, side)| {
-            let [u, v] = end.relative_to(to).map(|at| at / (x * x + y * y));
-            let [along, across] = [u * x + v * side * y, v * x - u * side * y];
-            Similarity { from, to, axes: [[along, across], [-side * across, side * along]] }
-        })
-    }
-
-    fn apply(&self, point: Point) -> Point {
-        let [x, y] = point.relative_to(self.from);
-        self.to.moved([0, 1].map(|axis| x * self.axes[0][axis] + y * self.axes[1][axis]))
-    }
-
-    fn takes(&self, tile: &Tile, image: &Tile) -> bool {
-        let slack = TOLERANCE * image.edges().map(|(from, to)| from.distance_to(to)).fold(0.0, f64::max);
-        let is_on_a_corner = |point: Point| image.corners().iter().any(|&corner| corner.distance_to(point) < slack);
-        tile.corners().len() == image.corners().len()
-            && tile.corners().iter().all(|&corner| is_on_a_corner(self.apply(corner)))
-    }
-}
-
-struct PieceSearch<'a> {
-    piece: &'a [Tile],
+struct SampleSearch<'a> {
+    sample: &'a [Tile],
     tiling: &'a Tiling,
-    finder: TileFinder<'a>,
-    /// The radius of the most of the piece that has fitted anywhere, in the edges of the new tiling.
+    finder: TileFinder,
+    /// The radius of the most of the sample that has fitted anywhere, in the edges of the new tiling.
     fitted: f64,
 }
 
-impl<'a> PieceSearch<'a> {
-    fn new(piece: &'a [Tile], tiling: &'a Tiling) -> PieceSearch<'a> {
-        PieceSearch { piece, tiling, finder: TileFinder::new(tiling), fitted: 0.0 }
+impl<'a> SampleSearch<'a> {
+    fn new(sample: &'a [Tile], tiling: &'a Tiling) -> SampleSearch<'a> {
+        SampleSearch { sample, tiling, finder: TileFinder::new(tiling), fitted: 0.0 }
     }
 
-    /// The tiles on which the piece lies. If a little more of it than has fitted so far occurs at all, it occurs within a known
-    /// distance, so the search ends soon when the piece is of another tiling.
+    /// The tiles on which the sample lies. If a little more of it than has fitted so far occurs at all, it occurs within a known
+    /// distance, so the search ends soon when the sample is of another tiling.
     fn run(&mut self, interrupt: &Interrupt) -> Result<Option<Vec<Address>>> {
-        let Some(first) = self.piece.first() else { return Ok(Some(Vec::new())) };
+        let Some(first) = self.sample.first() else { return Ok(Some(Vec::new())) };
         if let Some(images) = self.images(&Similarity::identity(first.centre())) {
             return Ok(Some(images));
         }
@@ -166,7 +128,7 @@ impl<'a> PieceSearch<'a> {
 
     fn images(&mut self, way: &Similarity) -> Option<Vec<Address>> {
         let mut images = Vec::new();
-        for tile in self.piece {
+        for tile in self.sample {
             let centre = way.apply(tile.centre());
             let image = self.tiling.tile(self.finder.tile_at(centre)?).filter(|image| way.takes(tile, image))?;
             self.fitted = self.fitted.max(centre.distance_to(way.to));

@@ -66,7 +66,8 @@ impl Region {
     }
 
     /// The number of tiles, or the area of the box.
-    pub(crate) fn size(self) -> u64 {
+    #[doc(hidden)]
+    pub fn size(self) -> u64 {
         match self.0 {
             RegionShape::Nearest(tiles) => tiles,
             RegionShape::Box(width, height) => width * height,

@@ -147,6 +147,11 @@ impl World {
         Ok(World { boundary, members, ..self })
     }
 
+    /// This world with no boundary.
+    pub(crate) fn unbounded(&self) -> World {
+        World { boundary: Boundary::Open, members: None, ..self.clone() }
+    }
+
     /// This world with only the crossings of two families of ribbons in play, linked as the cells of the square grid are.
     pub fn with_embedding(self, embedding: Embedding) -> Result<World> {
         embedding.check(self.tiling.ribbons()?)?;
@@ -207,6 +212,23 @@ impl World {
     /// Its boundary.
     pub fn boundary(&self) -> Boundary {
         self.boundary
+    }
+
+    /// How it differs from another, if it does, as a clause for a message.
+    pub(crate) fn difference(&self, other: &World) -> Option<String> {
+        Some(if self.tiling.name() != other.tiling.name() {
+            format!("their tilings are {} and {}", self.tiling, other.tiling)
+        } else if self.tiling != other.tiling {
+            "their tilings have other offsets or polygons".into()
+        } else if self.neighbourhood != other.neighbourhood {
+            format!("their neighbourhoods are {} and {}", self.neighbourhood, other.neighbourhood)
+        } else if self.boundary != other.boundary {
+            format!("their boundaries are {} and {}", self.boundary, other.boundary)
+        } else if self.embedding != other.embedding {
+            "they are not embedded alike".into()
+        } else {
+            return None;
+        })
     }
 
     /// Whether it goes on for ever in every direction, so that a glider has room.

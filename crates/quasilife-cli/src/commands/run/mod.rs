@@ -1,5 +1,6 @@
 //! `quasilife run`.
 
+mod arranging;
 mod motion;
 
 use std::io;
@@ -10,6 +11,7 @@ use quasilife::{
     Count, Engine, Format, Frame, Limits, Neighbourhood, Offsets, Panels, Paths, Pattern, ReadOptions, Soup,
 };
 
+use arranging::ArrangingFlags;
 use motion::{FilmFlags, GliderFlags};
 
 use crate::flags::{
@@ -27,6 +29,7 @@ use crate::terminal::{print_json, tell};
   quasilife run edited.json --until-stable --json
   quasilife run --object goucher-glider --tiling kite-dart --at 20,0 --trace path.svg
   quasilife run Goucher_glider.vtu --tiling rhomb --generations 1000 -o flown.png
+  quasilife run glider.qlife --turn 180 --move-to 60,0 --join glider.qlife -o collision.gif
   quasilife run gun.rle --embed rhomb --generations 120 -o gun.gif")]
 pub struct Arguments {
     /// A pattern file; - is standard input
@@ -75,6 +78,8 @@ pub struct Arguments {
     #[command(flatten)]
     object: ObjectFlags,
     #[command(flatten)]
+    arranging: ArrangingFlags,
+    #[command(flatten)]
     gliders: GliderFlags,
     #[command(flatten)]
     limits: LimitFlags,
@@ -105,10 +110,10 @@ impl Arguments {
                 }
             }
         };
-        self.gliders.embed(pattern, offsets)
+        self.gliders.embed(self.arranging.arrange(pattern, &imposed)?, offsets)
     }
 
-    /// The one file that may be overwritten is the pattern, by its own later generation.
+    /// The only files that may be overwritten are those of the pattern, by its own later generation.
     fn check_paths(&self) -> Result<()> {
         let (mut paths, mut source) = (Paths::default(), Paths::default());
         if let Some(rule) = &self.rule {
@@ -117,7 +122,7 @@ impl Arguments {
         if let Some(tiling) = &self.tiling {
             tiling.note(&mut paths);
         }
-        if let Some(file) = &self.file {
+        for file in self.file.iter().chain(&self.arranging.join) {
             note_pattern(&mut source, file);
         }
         for trace in self.gliders.trace_files() {
@@ -137,8 +142,11 @@ impl Arguments {
         self.check_paths()?;
         let soup = soup(self.soup.as_deref(), self.tiling.as_ref())?;
         let mut pattern = self.start(soup.as_ref())?;
-        // Under another rule or neighbourhood, or embedded, a soup's tiles are a pattern like any other.
-        let is_unchanged = self.rule.is_none() && self.neighbourhood.is_none() && !self.gliders.embeds();
+        // Under another rule or neighbourhood, or moved or embedded, a soup's tiles are a pattern like any other.
+        let is_unchanged = self.rule.is_none()
+            && self.neighbourhood.is_none()
+            && !self.gliders.embeds()
+            && !self.arranging.are_given();
         let soup = soup.as_ref().filter(|_| is_unchanged);
         let tiles = pattern.population().to_u64().unwrap_or(u64::MAX);
         let usual = Limits::for_start(pattern.world(), pattern.rule(), tiles);

@@ -1,31 +1,48 @@
 //! Naming the object at a tile, whether or not the rest of its pattern has settled.
 //!
 //! The live tiles near that one are run by themselves. If they repeat from the start, they are divided into objects as
-//! an ash is. If not, fewer are taken, so that an object is still found beside something that is changing.
+//! an ash is. If not, they are flown. If they are no glider either, fewer are taken, so that an object is still found beside
+//! something that is changing.
 
 use rustc_hash::FxHashSet;
 
-use super::{Cycle, Object, Separator};
+use crate::object::{Cycle, Object, Separator};
+use crate::settle::gliders::Flyer;
 use crate::settle::{Ash, InPlace, Outcome, Reach, SettlingMethod};
 use crate::tiling::{Index, Patch};
-use crate::{Address, Limits, Measures, Pattern, Result, Rule, RunOptions, World};
+use crate::{Address, FlightLimits, Glider, Limits, Measures, Pattern, Result, Rule, RunOptions, World};
 
 /// How many steps from neighbour to neighbour may lie between the live tiles that are taken.
 const GAPS: [usize; 4] = [5, 3, 2, 1];
+/// The same, for tiles that are taken whatever they do.
+const GROUP_GAP: usize = 2;
+/// A live tile so many steps away is near enough, since a glider is hard to hit.
+const NEAR_RINGS: usize = 2;
+const MAX_GLIDER_TILES: usize = 256;
 const MAX_TILES: usize = 3000;
 const MAX_PERIOD: u64 = 10_000;
 const MAX_REACH: u64 = 20_000;
 const MAX_SHIP_PERIOD: u64 = 256;
 
-/// An object, where it lies.
+/// What some tiles are.
+pub enum Identity {
+    /// One that stays in place, or a spaceship of the open square plane.
+    Object(Object),
+    /// Any other that moves.
+    Glider(Glider),
+}
+
+/// An object or a glider, where it lies.
 pub struct NearbyObject {
     /// What it is.
-    pub object: Object,
-    /// Those that are ever alive. A spaceship has none.
+    pub identity: Identity,
+    /// Its tiles as they are now, with nothing else.
+    pub alone: Pattern,
+    /// Those that are ever alive. One that moves has none.
     pub tiles: Vec<Address>,
 }
 
-/// The object at or beside a tile that is in play. `state` gives the state of any tile.
+/// The object or glider at or near a tile that is in play. `state` gives the state of any tile.
 pub fn object_near(
     tile: Address,
     world: &World,
@@ -34,25 +51,39 @@ pub fn object_near(
     options: &RunOptions,
 ) -> Result<Option<NearbyObject>> {
     let mut patch = Patch::new(world);
-    let tile = patch.index(tile);
-    let (around, _) = patch.rings_round(tile, 1);
-    let Some(first) = around.into_iter().find(|&tile| state(patch.address(tile)) != 0) else { return Ok(None) };
-    for gap in GAPS {
-        let Some(cluster) = cluster(&mut patch, state, first, gap) else { continue };
+    let Some(first) = live_tile_near(&mut patch, state, tile) else { return Ok(None) };
+    let mut clusters: Vec<_> = GAPS.into_iter().filter_map(|gap| cluster(&mut patch, state, first, gap)).collect();
+    clusters.dedup_by_key(|cluster| cluster.len());
+    for cluster in clusters {
         let stationary = stationary_object(&mut patch, rule, &cluster, options)?;
         let tiles = stationary.as_ref().unwrap_or(&cluster).iter().map(|&(tile, state)| (patch.address(tile), state));
-        let alone = Pattern::new(world.clone(), rule.clone(), tiles)?.projected()?;
-        let max_period = match (&stationary, SettlingMethod::of(alone.world(), rule)) {
-            (Some(_), _) => MAX_PERIOD,
-            (None, SettlingMethod::OpenPlane(_)) => MAX_SHIP_PERIOD,
-            (None, SettlingMethod::InPlace) => continue,
+        let alone = Pattern::new(world.clone(), rule.clone(), tiles)?;
+        let flat = alone.projected()?;
+        let identity = match (&stationary, SettlingMethod::of(flat.world(), rule)) {
+            (Some(_), _) => only_object(&flat, MAX_PERIOD, options)?.map(Identity::Object),
+            (None, SettlingMethod::OpenPlane(_)) => only_object(&flat, MAX_SHIP_PERIOD, options)?.map(Identity::Object),
+            (None, SettlingMethod::InPlace) => only_glider(&flat, options)?.map(Identity::Glider),
         };
-        if let Some(object) = only_object(&alone, max_period, options)? {
+        if let Some(identity) = identity {
             let tiles = stationary.into_iter().flatten().map(|(tile, _)| patch.address(tile)).collect();
-            return Ok(Some(NearbyObject { object, tiles }));
+            return Ok(Some(NearbyObject { identity, alone, tiles }));
         }
     }
     Ok(None)
+}
+
+/// The live tiles that hang together with one at or near a tile, whatever they do. None if there are none, or too many.
+pub fn group_near(tile: Address, world: &World, state: &dyn Fn(Address) -> u8) -> Option<Vec<(Address, u8)>> {
+    let mut patch = Patch::new(world);
+    let first = live_tile_near(&mut patch, state, tile)?;
+    let group = cluster(&mut patch, state, first, GROUP_GAP)?;
+    Some(group.into_iter().map(|(tile, state)| (patch.address(tile), state)).collect())
+}
+
+fn live_tile_near(patch: &mut Patch, state: &dyn Fn(Address) -> u8, tile: Address) -> Option<Index> {
+    let tile = patch.index(tile);
+    let (around, _) = patch.rings_round(tile, NEAR_RINGS);
+    around.into_iter().find(|&tile| state(patch.address(tile)) != 0)
 }
 
 /// The live tiles that are linked to one by gaps of at most so many steps, unless they are too many.
@@ -101,4 +132,15 @@ fn only_object(pattern: &Pattern, max_period: u64, options: &RunOptions) -> Resu
         [find] if find.count == 1 => Ok(Some(find.object.clone())),
         _ => Ok(None),
     }
+}
+
+/// What a pattern is, if it is one glider. It is flown with no boundary.
+fn only_glider(pattern: &Pattern, options: &RunOptions) -> Result<Option<Glider>> {
+    let (world, rule, tiles) = (pattern.world().unbounded(), pattern.rule(), Vec::from_iter(pattern.tiles()?));
+    if !world.is_endless() || tiles.len() > MAX_GLIDER_TILES {
+        return Ok(None);
+    }
+    let limits = FlightLimits::for_pattern(tiles.len() as u64);
+    let flights = Flyer::new(&world, rule, limits, 0, options).gliders_in(&tiles, GAPS[0])?.unwrap_or_default();
+    Ok(if flights.len() == 1 { Glider::all_of(&world, rule, &flights).pop() } else { None })
 }
