@@ -1,8 +1,10 @@
 // Measures the viewer's frame times in headless Chromium, with no graphics card.
 //
-//     QUASILIFE=target/release/quasilife CHROMIUM=$(command -v chromium) node web/frames.js
+//     QUASILIFE=target/release/quasilife BROWSER=$(command -v chromium) node web/frames.js
+//
+// With SITE, the folder of the static site, it measures that.
 
-import { launch, serve, Tab } from "./tests/harness.js";
+import { launch, startHost, Tab } from "./tests/harness.js";
 
 const SECONDS = 4;
 /** Kites and darts to a unit of area. */
@@ -36,7 +38,7 @@ async function record({ motion, seconds }) {
 
 const quantiles = (times) => [0.5, 0.95].map((share) => times.toSorted((a, b) => a - b)[Math.floor(share * times.length)].toFixed(1)).join(" / ");
 
-const [server, browser] = await Promise.all([serve(), launch()]);
+const [server, browser] = await Promise.all([startHost(), launch()]);
 try {
   const tab = await Tab.open(browser, server.address, { viewport: WINDOW });
   // A bounded soup under a rule that never lets it rest.
@@ -45,11 +47,10 @@ try {
   const { width, height } = await tab.page.locator("#stage").boundingBox();
   const zoomTo = async (tiles) => {
     await tab.page.evaluate((scale) => {
-      const key = "quasilife-board";
-      addEventListener("pagehide", () => sessionStorage.setItem(key, JSON.stringify(JSON.parse(sessionStorage.getItem(key)).with(2, scale))));
+      const key = "quasilife-tab";
+      addEventListener("pagehide", () => sessionStorage.setItem(key, JSON.stringify({ ...JSON.parse(sessionStorage.getItem(key)), scale })));
     }, Math.sqrt((width * height * DENSITY) / tiles));
-    await tab.page.reload();
-    await tab.idle();
+    await tab.reload();
   };
   console.log("| Tiles in view | Doing | Between frames, ms | Drawing, ms | Generations shown a second |\n|---|---|---|---|---|");
   for (const [tiles, motion, plays] of [[5e4, "", true], [5e4, "pan", false], [5e4, "pan", true], [5e4, "zoom", true], [1e7, "pan", true], [1e18, "pan", true]]) {

@@ -1,15 +1,39 @@
-// A server, a browser, and a tab that is used as a person uses it. QUASILIFE is the binary, and CHROMIUM the browser.
+// A host, a browser, and a tab that is used as a person uses it.
+//
+// QUASILIFE is the binary. With SITE, the folder of the static site, that is the host, and otherwise the server is. BROWSER is the
+// path of Chromium or of Firefox.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { basename, extname, join } from "node:path";
 import { createInterface } from "node:readline";
+import { after, afterEach, before, beforeEach } from "node:test";
+import { gzipSync } from "node:zlib";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
-export async function serve(words = [], options = {}) {
-  const child = spawn(process.env.QUASILIFE, ["view", "--no-open", ...words], { stdio: ["ignore", "pipe", "ignore"], ...options });
+export const isStatic = Boolean(process.env.SITE);
+export const isFirefox = /firefox/i.test(basename(process.env.BROWSER ?? ""));
+
+export const GLIDER = "x = 3, y = 3\nbo$2bo$3o!";
+/** All that a plain host needs to know. */
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+const SUBFOLDER = "/~someone/life/";
+
+export const command = (words, input) => execFileSync(process.env.QUASILIFE, words.split(" "), { input, maxBuffer: 2 ** 30 });
+export const quasilife = (words, input) => JSON.parse(command(`${words} --json`, input));
+export const assertNear = (found, expected, slack) =>
+  assert.ok(found.every((value, at) => Math.abs(value - expected[at]) <= slack), `${found} is not near ${expected}`);
+
+/** The fragment of a link to the pattern in a file. */
+export const fragmentOf = (file) => `#tiles=${gzipSync(command("run - --format qlife", file)).toString("base64url")}`;
+
+export async function serve(words = [], { input, ...options } = {}) {
+  const child = spawn(process.env.QUASILIFE, ["view", "--no-open", ...words], { stdio: ["pipe", "pipe", "ignore"], ...options });
+  child.stdin.end(input);
   const exit = once(child, "exit");
   const failure = exit.then(([status]) => [`the server ended with status ${status}`]);
   const [address] = await Promise.race([once(createInterface(child.stdout), "line"), failure]);
@@ -17,27 +41,77 @@ export async function serve(words = [], options = {}) {
   return { address, port: new URL(address).port, stop: () => (child.kill(), exit) };
 }
 
-export const launch = () => chromium.launch({ executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
+/** Serves the static site as plain files, from a subfolder. */
+async function serveSite() {
+  const server = createServer(async ({ url }, response) => {
+    const name = url.startsWith(SUBFOLDER) ? basename(url.slice(SUBFOLDER.length)) || "index.html" : "";
+    const content = await readFile(join(process.env.SITE, name)).catch(() => null);
+    response.writeHead(content ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "application/octet-stream" }).end(content);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { address: `http://127.0.0.1:${server.address().port}${SUBFOLDER}`, stop: () => server.close().closeAllConnections() };
+}
+
+export const startHost = () => (isStatic ? serveSite() : serve());
+
+export function launch() {
+  const executablePath = process.env.BROWSER;
+  if (isFirefox) return firefox.launch({ executablePath, channel: "moz-firefox" });
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** Gives a file's tests a host and a browser, and each of them a new `tab` that shows a glider. */
+export function useViewer() {
+  const viewer = {
+    async reopen(address, options) {
+      await viewer.tab?.close();
+      return (viewer.tab = await Tab.open(viewer.browser, address, options));
+    },
+  };
+  before(async () => {
+    [viewer.browser, viewer.host] = await Promise.all([launch(), startHost()]);
+    viewer.start = viewer.host.address + fragmentOf(`#N A glider\n${GLIDER}`);
+  });
+  after(() => Promise.all([viewer.browser.close(), viewer.host.stop()]));
+  beforeEach(() => viewer.reopen(viewer.start));
+  afterEach(async () => {
+    const { tab } = viewer;
+    viewer.tab = null;
+    await tab.close();
+  });
+  return viewer;
+}
 
 export class Tab {
-  /** Uncaught errors, and requests that leave the server. */
+  /** Uncaught errors, and requests that fail or leave the host. */
   faults = [];
 
   static async open(browser, address, options = {}) {
     const tab = new Tab();
     const context = await browser.newContext({ viewport: { width: 1000, height: 640 }, ...options });
-    context.setDefaultTimeout(60_000);
+    context.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
     tab.page = await context.newPage();
     tab.page.on("pageerror", (error) => tab.faults.push(error.stack));
-    tab.page.on("request", (request) => request.url().includes(address.slice(0, -1)) || tab.faults.push(request.url()));
+    tab.page.on("request", (request) => request.url().includes(new URL(address).origin) || tab.faults.push(request.url()));
+    tab.page.on("response", (response) => response.status() < 400 || tab.faults.push(response.url()));
     await tab.page.goto(address);
-    await tab.page.locator("#name:not(:empty)").waitFor({ state: "attached" });
+    await tab.loaded();
     return tab;
   }
 
   async close() {
     await this.page.context().close();
     assert.deepEqual(this.faults, []);
+  }
+
+  async loaded() {
+    await this.page.locator("#loading").waitFor({ state: "hidden" });
+    if ((await this.page.locator("#play").getAttribute("aria-label")) === "Play") await this.idle();
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.loaded();
   }
 
   /** Waits until every order has been answered and drawn. */
@@ -82,10 +156,34 @@ export class Tab {
 
   async paste(text) {
     await this.page.evaluate((text) => {
-      const clipboardData = new DataTransfer();
-      clipboardData.setData("text/plain", text);
-      document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+      // Firefox leaves out the data of a ClipboardEvent that a script makes.
+      const event = Object.assign(new Event("paste", { bubbles: true }), { clipboardData: { files: [], getData: () => text } });
+      document.activeElement.dispatchEvent(event);
     }, text);
+    await this.idle();
+  }
+
+  /** The link that "Copy link" gives. */
+  async link() {
+    await this.page.evaluate(() => void (navigator.clipboard.writeText = async (text) => (window.copied = text)));
+    await this.click("Copy link");
+    return this.page.evaluate(() => window.copied);
+  }
+
+  /** The pattern's file. */
+  async saved() {
+    return String((await this.download("File", ".qlife")).bytes);
+  }
+
+  focused() {
+    return this.page.evaluate(() => document.activeElement.id || document.activeElement.tagName);
+  }
+
+  async playUntil(id, text) {
+    await this.page.getByLabel("Speed").fill("12");
+    await this.click("Play");
+    await this.shows(id, text);
+    await this.click("Pause");
     await this.idle();
   }
 
@@ -105,10 +203,15 @@ export class Tab {
     return [x + width / 2 + right, y + height / 2 + down];
   }
 
-  async drag(from, to) {
+  async clickAt(right, down) {
+    await this.page.mouse.click(...(await this.at(right, down)));
+    await this.idle();
+  }
+
+  async drag(from, ...way) {
     await this.page.mouse.move(...(await this.at(...from)));
     await this.page.mouse.down();
-    await this.page.mouse.move(...(await this.at(...to)), { steps: 2 });
+    for (const to of way) await this.page.mouse.move(...(await this.at(...to)), { steps: 2 });
     await this.page.mouse.up();
     await this.idle();
   }

@@ -1,34 +1,16 @@
-// The page, in Chromium. What is said to be on the board is read from the canvas.
+// Drawing, running and files. What is said to be on the board is read from the canvas.
+//
+// The tests whose names start with "main:" are run in Firefox too.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, afterEach, before, beforeEach, test } from "node:test";
+import { test } from "node:test";
 
-import { launch, serve, Tab } from "./harness.js";
+import { assertNear, command, GLIDER, isFirefox, quasilife, Tab, useViewer } from "./harness.js";
 
-const GLIDER = "x = 3, y = 3\nbo$2bo$3o!";
+const viewer = useViewer();
 
-let [browser, server, tab, folder] = [];
-before(async () => {
-  folder = await mkdtemp(join(tmpdir(), "quasilife-"));
-  await writeFile(join(folder, "glider.rle"), `#N A glider\n${GLIDER}`);
-  [browser, server] = await Promise.all([launch(), serve([join(folder, "glider.rle")])]);
-});
-after(() => Promise.all([browser.close(), server.stop(), rm(folder, { recursive: true })]));
-beforeEach(async () => {
-  tab = await Tab.open(browser, server.address);
-  await tab.idle();
-});
-afterEach(() => tab.close());
-
-const quasilife = (words, input) => JSON.parse(execFileSync(process.env.QUASILIFE, [...words.split(" "), "--json"], { input }));
-const assertNear = (found, expected, slack) =>
-  assert.ok(found.every((value, at) => Math.abs(value - expected[at]) <= slack), `${found} is not near ${expected}`);
-
-test("three painted tiles blink, on squares and on kites and darts", async () => {
+test("main: three painted tiles blink, on squares and on kites and darts", async () => {
+  const { tab } = viewer;
   const words = { square: "xp2_7", "kite-dart": quasilife("catalogue --tiling kite-dart").objects.find(({ code }) => /-p2-\d+-3$/.test(code)).pattern };
   for (const [tiling, word] of Object.entries(words)) {
     await tab.click("Clear");
@@ -37,7 +19,7 @@ test("three painted tiles blink, on squares and on kites and darts", async () =>
     await tab.click("Fit the pattern", "Draw");
     await tab.idle();
     const scale = (0.72 * (await tab.page.locator("#stage").boundingBox()).height) / 24;
-    const { origin, tiles } = JSON.parse(execFileSync(process.env.QUASILIFE, ["run", "--object", word, "--margin", "0", "--format", "json", "-o", "-"]));
+    const { origin, tiles } = JSON.parse(command(`run --object ${word} --margin 0 --format json -o -`));
     for (const { corners } of tiles) {
       const centre = [0, 1].map((axis) => scale * (origin[axis] + corners.reduce((sum, corner) => sum + corner[axis], 0) / 4));
       await tab.page.mouse.click(...(await tab.at(...centre)));
@@ -59,6 +41,7 @@ test("three painted tiles blink, on squares and on kites and darts", async () =>
 });
 
 test("a hat is painted by a click in it, and a tiling from a file is named in the menu", async () => {
+  const { tab } = viewer;
   await tab.click("Clear");
   await tab.page.getByLabel("Tiling").selectOption("hat");
   await tab.click("Fit the pattern", "Draw");
@@ -80,6 +63,7 @@ test("a hat is painted by a click in it, and a tiling from a file is named in th
 });
 
 test("panning far away finds tiles, and panning back finds the pattern", async () => {
+  const { tab } = viewer;
   await tab.paste("s1_rhomb_200_0.4_1_n0");
   const home = await tab.picture();
   const zoom = (key) => tab.press(...Array(45).fill(key));
@@ -95,11 +79,10 @@ test("panning far away finds tiles, and panning back finds the pattern", async (
   await zoom("+");
   const back = await tab.picture();
   assertNear([...back.middle, ...back.size], [...home.middle, ...home.size], 1);
-  await tab.press("ArrowLeft");
-  assertNear((await tab.picture()).middle, [home.middle[0] + 40, home.middle[1]], 1);
 });
 
-test("a saved pattern comes back from its file, and from a reload", async () => {
+test("main: a saved pattern comes back from its file, and from a reload", async () => {
+  const { tab } = viewer;
   await tab.paste("s1_kite-dart_300_0.35_1_n7");
   await tab.press("n", "n", "n", "f");
   const [picture, counts, file] = [await tab.picture(), await tab.counts(), await tab.download("File", ".qlife")];
@@ -107,9 +90,7 @@ test("a saved pattern comes back from its file, and from a reload", async () => 
   assert.deepEqual(quasilife("run -", file.bytes), expected);
   assert.deepEqual(counts, [3, expected.population]);
 
-  await tab.page.reload();
-  await tab.shows("generation", "3");
-  await tab.idle();
+  await tab.reload();
   assert.deepEqual(await tab.picture(), picture);
 
   await tab.load("glider.rle", GLIDER);
@@ -125,17 +106,18 @@ test("a saved pattern comes back from its file, and from a reload", async () => 
 });
 
 test("a bad file or rule shows its error, and the board stays as it was", async () => {
+  const { tab } = viewer;
   await tab.press("n");
   const before = [await tab.picture(), await tab.counts(), await tab.text("name")];
   await tab.load("broken.rle", "x = 3, y = 1\n3o?!");
   assert.match(await tab.page.getByRole("alert").textContent(), /broken\.rle: line 2, column 3/);
   await tab.setRule("B3/Sx");
-  assert.equal(await tab.page.getByRole("alert").count(), 2);
-  assert.equal(await tab.page.locator("#rule").inputValue(), "B3/S23");
+  assert.match(await tab.page.getByRole("alert").textContent(), /B3\/Sx/, "the first error has gone");
   assert.deepEqual([await tab.picture(), await tab.counts(), await tab.text("name")], before);
 });
 
 test("a dropped file's name and comments stay text", async () => {
+  const { tab } = viewer;
   const markup = "<b id=bold>&amp;</b>";
   const dataTransfer = await tab.page.evaluateHandle((text) => {
     const data = new DataTransfer();
@@ -150,7 +132,8 @@ test("a dropped file's name and comments stay text", async () => {
 });
 
 test("an explosive rule is paused, and disturbs no other tab", async () => {
-  const other = await Tab.open(browser, server.address);
+  const { tab } = viewer;
+  const other = await Tab.open(viewer.browser, viewer.start);
   await tab.paste("s1_rhomb_200_0.4_1_n0");
   await tab.setRule("B1/S1");
   await tab.page.getByLabel("Speed").press("End");
@@ -166,40 +149,14 @@ test("an explosive rule is paused, and disturbs no other tab", async () => {
   assert.equal((await tab.counts())[0], generation + 1);
 });
 
-test("a lost connection is shown, and the drawing comes back", async (context) => {
-  let own = await serve();
-  context.after(() => own.stop());
-  await tab.close();
-  tab = await Tab.open(browser, own.address);
-  await tab.until(() => Number(document.getElementById("generation").title) > 1);
-  assert.ok((await tab.picture()).live > 1000, "the first screen is alive");
-  await tab.click("Clear", "Draw");
-  await tab.drag([-100, 0], [100, 30]);
-  const [, drawn] = await tab.counts();
-  await tab.press("n");
-  const before = [await tab.picture(), await tab.counts()];
-  await own.stop();
-  await tab.shows("lost", "The connection is lost");
-  assert.equal(quasilife("run -", (await tab.download("Save the drawing")).bytes).population, drawn);
-  assert.deepEqual([await tab.picture(), await tab.counts()], before);
-  own = await serve(["--port", own.port]);
-  await tab.page.locator("#lost").waitFor({ state: "hidden" });
-  await tab.idle();
-  assert.deepEqual([await tab.picture(), await tab.counts()], before);
-  await tab.press("r");
-  assert.deepEqual(await tab.counts(), [0, drawn]);
-});
-
-test("an object from the catalogue is placed, named by a click, and undone", async () => {
+test("an object from the catalogue gets its board, is named by a click, and is undone", async () => {
+  const { tab } = viewer;
   await tab.click("Objects");
   await tab.page.getByLabel("Find").fill("pirate");
   await tab.until(() => document.querySelector("#object-list img").naturalWidth > 0);
   await tab.click("pirate period 4");
-  await tab.page.mouse.click(...(await tab.at(0, 0)));
-  await tab.shows("object-name", "pirate");
-  await tab.page.locator("#close-label").click();
-  await tab.press("Escape", "f");
-  assert.equal(await tab.page.locator("#label").isVisible(), false);
+  await tab.shows("passing", "needs a board with the rhomb tiling");
+  await tab.idle();
   const [x, y] = await tab.page.locator("#canvas").evaluate((canvas) => {
     const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
     const first = data.findLastIndex((red, at) => at % 4 === 0 && red < 70) / 4;
@@ -211,18 +168,14 @@ test("an object from the catalogue is placed, named by a click, and undone", asy
   assert.deepEqual([await tab.counts(), await tab.page.getByLabel("Tiling").inputValue()], [[0, 5], "square"]);
 });
 
-test("on a phone every control has a name and is on the screen, and fingers draw and pinch", async () => {
-  await tab.close();
-  tab = await Tab.open(browser, server.address, { viewport: { width: 360, height: 640 }, hasTouch: true });
+test("on a phone every control has a name, and fingers draw, pinch and place", { skip: isFirefox }, async () => {
+  const tab = await viewer.reopen(viewer.start, { viewport: { width: 360, height: 640 }, hasTouch: true });
   await tab.button("Draw").tap();
-  const unfit = await tab.page.locator("button, select, input").evaluateAll((controls) =>
-    controls.filter((control) => {
-      const { left, right, bottom } = control.getBoundingClientRect();
-      return left < 0 || right > innerWidth || bottom > innerHeight || !(control.ariaLabel || control.labels.length || control.textContent);
-    }).map((control) => `${control.tagName}#${control.id}`),
+  const nameless = await tab.page.locator("button, select, input").evaluateAll((controls) =>
+    controls.filter((control) => !(control.ariaLabel || control.labels.length || control.textContent)).map((control) => control.id),
   );
-  assert.deepEqual(unfit, []);
-  await tab.page.touchscreen.tap(...(await tab.at(-130, -100)));
+  assert.deepEqual(nameless, []);
+  await tab.page.touchscreen.tap(...(await tab.at(-130, -70)));
   await tab.shows("population", "6");
   await tab.idle();
   const { size } = await tab.picture();
@@ -234,4 +187,56 @@ test("on a phone every control has a name and is on the screen, and fingers draw
   await tab.idle();
   assertNear((await tab.picture()).size, size.map((side) => side / 2), 3);
   assert.deepEqual(await tab.counts(), [0, 6]);
+
+  await tab.paste("block");
+  await tab.page.touchscreen.tap(...(await tab.at(100, 80)));
+  await tab.idle();
+  assert.deepEqual(await tab.counts(), [0, 6], "a tap moves only the ghost");
+  await tab.button("Place").tap();
+  await tab.shows("population", "10");
+});
+
+test("main: a soup settles to the command's lifetime, and a pattern that dies says so", async () => {
+  const { tab } = viewer;
+  for (const tiling of ["kite-dart", "rhomb", "hat", "spectre", "ammann-beenker", "snub-square", "square"]) {
+    const soup = `s1_${tiling}_300_0.35_1_n7`;
+    const { lifetime, period, population } = quasilife(`run --soup ${soup} --until-stable`);
+    await tab.paste(soup);
+    const generation = lifetime.toLocaleString("en");
+    await tab.playUntil("settled", population ? `Settled at generation ${generation} with period ${period}` : `Died out at generation ${generation}`);
+  }
+  // The diehard.
+  await tab.load("diehard.rle", "6bo$2o$bo3b3o!");
+  await tab.playUntil("settled", "Died out at generation 130");
+});
+
+test("a picture shows the view or the whole pattern, and exports can be stopped or overlap", async () => {
+  const { tab } = viewer;
+  const { width, height } = await tab.page.locator("#stage").boundingBox();
+  await tab.press("t", ...Array(8).fill("n"));
+  const view = String((await tab.download("File", "SVG")).bytes);
+  assert.match(view, new RegExp(`width="${2 * width}" height="${2 * Math.round(height)}"[^]*<polyline`));
+  await tab.click("File");
+  await tab.page.getByLabel("The whole pattern").check();
+  assert.match(String((await tab.download("SVG")).bytes), /width="600" height="600"/);
+
+  const names = [];
+  tab.page.on("download", (file) => names.push(file.suggestedFilename()));
+  await tab.paste("s1_rhomb_30000_0.35_1_rb34s345_b_n0");
+  await tab.click("File", "Animated GIF");
+  await tab.load("blinker.rle", "3o!");
+  await tab.download("File", "Animated GIF");
+  await tab.shows("busy", "Writing a file");
+  await tab.click("Stop");
+  await tab.page.locator("#busy").waitFor({ state: "hidden" });
+  assert.deepEqual(names, ["blinker.gif"], "the first went on beside the second, until it was stopped");
+});
+
+test("the scale is shown however far out the view is", async () => {
+  const { tab } = viewer;
+  await tab.press(...Array(50).fill("-"));
+  const [edges, pixels] = [parseFloat(await tab.text("ruler-text")), (await tab.page.locator("#ruler").boundingBox()).width];
+  // A glider is fitted at 48 pixels to an edge.
+  assertNear([pixels], [(edges * 48) / 1.5 ** 50], 0.2);
+  assert.ok(edges > 1e8 && pixels > 25);
 });

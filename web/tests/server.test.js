@@ -58,6 +58,10 @@ test("a message that is too long ends its own connection, before it is sent", as
   assert.equal(await status("/"), 200);
 });
 
+test("a site that is no web address is an error", async () => {
+  for (const site of ["example.test/life", "javascript:alert(1)", "https://example.test/#a"]) await assert.rejects(serve(["--site", site]), /status 2/);
+});
+
 test("a port that is taken, or a missing file, is an error", async () => {
   for (const words of [["--port", server.port], ["missing.rle"]]) await assert.rejects(serve(words), /status 1/);
 });

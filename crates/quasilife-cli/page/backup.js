@@ -1,76 +1,122 @@
-// The page's own copy of the drawing, which outlasts the server, the connection and a reload.
+// The page's own copy of the board, which outlasts the board, the connection and a reload.
 //
-// It is the pattern as it was last edited, and how far that has been run.
+// It is the pattern as it was last edited, how far that has been run, and after a long run a later pattern to go on from.
 
+import { setConnected } from "./controls.js";
 import { button, element, write } from "./dom.js";
 import { download } from "./files.js";
+import { show } from "./focus.js";
+import { warn } from "./messages.js";
 
 /**
  * @import { Camera, Spot } from "./camera.js"
+ * @import { Connection, Ending } from "./connection.js"
  * @import { Frame } from "./frame.js"
- * @import { Link } from "./link.js"
- * @typedef {{ text: string, extension: string, age: number, rate: number | null, playing: boolean }} Copy
+ * @typedef {Pick<Frame, "start" | "later" | "age" | "rate" | "playing" | "following" | "trailing">} Copy
+ * @typedef {{ copy: Copy, centre: Spot, scale: number, hash: string }} Stored
  */
 
-const KEY = "quasilife-board";
+const KEY = "quasilife-tab";
+/** @type {Copy} */
+const NOTHING = { start: null, later: null, age: 0, rate: null, playing: false, following: false, trailing: false };
+
+/** @param {string} packed */
+const bytesOf = (packed) => Uint8Array.from(atob(packed.replaceAll("-", "+").replaceAll("_", "/")), (letter) => letter.charCodeAt(0));
 
 export class Backup {
-  /** @type {Copy} */
-  #copy = { text: "", extension: "", age: 0, rate: null, playing: false };
-  #link;
+  copy = NOTHING;
+  /** What the user must be told when the board is back. */
+  #warning = "";
+  /** Whether the board has sent a frame since it was last restored. */
+  #isAnswered = false;
+  #connection;
+  #camera;
 
   /**
-   * @param {Link} link
+   * @param {Connection} connection
    * @param {Camera} camera
    */
-  constructor(link, camera) {
-    this.#link = link;
-    button("rescue").onclick = () => download(this.#copy.text, this.#copy.extension);
-    try {
-      /** @type {[Copy, Spot, number] | null} */
-      const stored = JSON.parse(sessionStorage.getItem(KEY) ?? "null");
-      if (stored) [this.#copy, camera.centre, camera.scale] = stored;
-    } catch {
-      // Without storage, a reload starts afresh.
-    }
-    /** @param {Event} event */
-    const store = (event) => {
-      try {
-        sessionStorage.removeItem(KEY);
-        sessionStorage.setItem(KEY, JSON.stringify([this.#copy, camera.centre, camera.scale]));
-      } catch {
-        // The drawing would not come back, so the browser asks first.
-        event.preventDefault();
-      }
+  constructor(connection, camera) {
+    this.#connection = connection;
+    this.#camera = camera;
+    button("rescue").onclick = () => {
+      const { start } = this.copy;
+      if (start) download(bytesOf(start.packed), element("name").textContent, start.extension);
     };
-    // Phones send only the second.
-    addEventListener("beforeunload", store);
-    addEventListener("pagehide", store);
+    try {
+      /** @type {Stored | null} */
+      const stored = JSON.parse(sessionStorage.getItem(KEY) ?? "null");
+      // Under another address, the user wants another pattern.
+      if (stored?.hash === location.hash) [this.copy, camera.centre, camera.scale] = [stored.copy, stored.centre, stored.scale];
+    } catch {
+      // Without storage, a reload has only the address.
+    }
+    // If the work would not come back, the browser asks first. Phones send only the second event.
+    addEventListener("beforeunload", (event) => this.#store() || event.preventDefault());
+    addEventListener("pagehide", () => this.#store());
   }
 
-  /** Gives a new board what the last one had. */
+  /** Stores as much as there is room for, and says whether that is enough to come back. */
+  #store() {
+    const { copy } = this;
+    if (!copy.start) return true;
+    for (const part of [copy, { ...copy, later: null }, { ...copy, later: null, start: { ...copy.start, packed: "" } }]) {
+      try {
+        sessionStorage.setItem(KEY, JSON.stringify({ copy: part, centre: this.#camera.centre, scale: this.#camera.scale, hash: location.hash }));
+        return Boolean(part.start?.packed || part.start?.link);
+      } catch {
+        // There is no room for so much.
+      }
+    }
+    return Boolean(copy.start.link);
+  }
+
+  /** Gives a new board what the last one had, and says whether there was anything. */
   restore() {
-    const { text, age, rate, playing } = this.#copy;
-    element("lost").hidden = true;
-    document.body.classList.remove("offline");
-    if (!text) return this.#link.send({ do: "begin" });
-    this.#link.send({ do: "resume", age }, text);
-    this.#link.send({ do: "speed", rate });
-    if (playing) this.#link.send({ do: "play" });
+    const [connection, { start, age, rate, playing, following, trailing }] = [this.#connection, this.copy];
+    const later = this.copy.later && this.copy.later.age <= age ? this.copy.later : null;
+    this.#isAnswered = false;
+    show("lost", false);
+    setConnected(true);
+    if (start?.packed) {
+      connection.send({ do: "resume", age, later: later?.age }, later ? `${start.packed}\n${later.packed}` : start.packed);
+    } else if (start?.link) {
+      connection.send({ do: "link", kind: start.link[0], age }, start.link[1]);
+    } else {
+      if (start) this.#warning = "The last pattern was too large for the browser to keep, so the board has started afresh.";
+      return false;
+    }
+    connection.send({ do: "speed", rate });
+    connection.send({ do: "follow", camera: following, trail: trailing });
+    if (playing) connection.send({ do: "play" });
+    return true;
   }
 
-  showLoss() {
-    const command = `quasilife view --port ${location.port || 80}`;
-    const hope = this.#copy.text ? "Your drawing is safe in this tab, and goes on" : "The viewer starts again";
+  /** @param {Ending} ending */
+  noteEnd(ending) {
+    setConnected(false);
+    if (ending === "lost") return this.#showLoss();
+    // What was too much for one board would be too much for the next.
+    if (!this.#isAnswered) history.replaceState(null, "", location.pathname + location.search);
+    const age = ending === "failed" ? 0 : this.copy.age;
+    this.copy = this.#isAnswered ? { ...this.copy, age, playing: false } : NOTHING;
+    const cause = ending === "failed" ? "The board failed, perhaps for lack of memory," : "The board was too busy to listen,";
+    this.#warning = `${cause} and has been started again. Earlier edits can no longer be undone.`;
+  }
+
+  #showLoss() {
+    const [command, isKept] = [`quasilife view --port ${location.port || 80}`, Boolean(this.copy.start?.packed)];
+    const hope = isKept ? "Your drawing is safe in this tab, and goes on" : "The viewer starts again";
     write("lost-text", `The connection is lost. ${hope} when “${command}” is running.`);
-    button("rescue").hidden = !this.#copy.text;
-    element("lost").hidden = false;
-    document.body.classList.add("offline");
+    show("rescue", isKept);
+    show("lost", true);
   }
 
   /** @param {Frame} frame */
-  receive({ backup, age, rate, playing, arrays }) {
-    const { text, extension } = backup ? { ...backup, text: new TextDecoder().decode(arrays.bytes(backup.bytes)) } : this.#copy;
-    this.#copy = { text, extension, age, rate, playing };
+  receive({ start, later, age, goal, rate, playing, following, trailing }) {
+    const kept = start ? { start, later: null } : this.copy;
+    this.copy = { start: kept.start, later: later ?? kept.later, age: goal ?? age, rate, playing, following, trailing };
+    if (this.#warning) warn(this.#warning);
+    [this.#warning, this.#isAnswered] = ["", true];
   }
 }

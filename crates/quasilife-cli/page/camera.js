@@ -71,6 +71,16 @@ export class Camera {
     this.aim(moved(this.spotAt(x, y), -x / scale, -y / scale), scale);
   }
 
+  /** How many edges the shorter side of the view spans. */
+  span() {
+    return Math.min(...this.size) / this.scale;
+  }
+
+  /** @type {(x: number, y: number, span: number) => void} */
+  show(x, y, span) {
+    this.aim(moved([0, 0, 0, 0], x, y), Math.min(...this.size) / span);
+  }
+
   /** @type {(width: number, height: number) => void} */
   resize(width, height) {
     this.size = [Math.max(width, 1), Math.max(height, 1)];

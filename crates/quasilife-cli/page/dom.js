@@ -20,6 +20,8 @@ export const button = (id) => typed(id, HTMLButtonElement);
 export const input = (id) => typed(id, HTMLInputElement);
 /** @param {string} id */
 export const select = (id) => typed(id, HTMLSelectElement);
+/** @param {string} id */
+export const textarea = (id) => typed(id, HTMLTextAreaElement);
 
 /** @param {string} attribute */
 export const buttonsWith = (attribute) => [...document.querySelectorAll("button")].filter((one) => one.hasAttribute(attribute));
@@ -56,4 +58,4 @@ export function setAttribute(target, name, value) {
 
 /** @param {Event} event */
 export const isTyping = ({ target }) =>
-  target instanceof Element && target.matches("textarea, select, input:not([type=range], [type=checkbox])");
+  target instanceof Element && target.matches("textarea, input:not([type=range], [type=checkbox], [type=radio])");

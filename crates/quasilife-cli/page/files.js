@@ -1,22 +1,25 @@
 // Patterns in and out: opening, dropping, pasting and saving. Files pass through the browser, never by their paths.
 
-import { button, buttonsWith, element, input, isTyping, typed } from "./dom.js";
-import { closeMenus } from "./library.js";
+import { fieldsOfLink } from "./address.js";
+import { enable } from "./controls.js";
+import { button, buttonsWith, element, input, isTyping, textarea } from "./dom.js";
+import { closeSheet } from "./focus.js";
 import { warn } from "./messages.js";
 import { theme } from "./theme.js";
 
 /**
+ * @import { Address } from "./address.js"
  * @import { Frame } from "./frame.js"
- * @import { Link } from "./link.js"
+ * @import { Connection } from "./connection.js"
  * @import { Pointer } from "./pointer.js"
  */
 
 const MAX_MEBIBYTES = 64;
 const URL_MILLISECONDS = 60_000;
 
-/** @type {(content: BlobPart, extension: string) => void} */
-export function download(content, extension) {
-  const stem = String(element("name").textContent).replace(/\.[a-z]+(\.gz)?$/i, "").replace(/[^\p{L}\p{N}_.-]+/gu, "-");
+/** @type {(content: BlobPart, title: string | null, extension: string) => void} */
+export function download(content, title, extension) {
+  const stem = (title ?? "").replace(/\.[a-z]+(\.gz)?$/i, "").replace(/[^\p{L}\p{N}_.-]+/gu, "-");
   const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   const name = `${stem.replace(/^[.-]+|[.-]+$/g, "").slice(0, 80) || "pattern"}.${extension}`;
   Object.assign(document.createElement("a"), { href, download: name }).click();
@@ -26,25 +29,28 @@ export function download(content, extension) {
 /** @type {(blob: Blob, name: string) => boolean} */
 function fits(blob, name) {
   const isSmall = blob.size <= MAX_MEBIBYTES * 2 ** 20;
-  if (!isSmall) warn(`${name}: the page takes at most ${MAX_MEBIBYTES} MiB; give a larger file to quasilife view as it starts`);
+  if (!isSmall) warn(`${name}: the page takes at most ${MAX_MEBIBYTES} MiB; give a larger file to the command quasilife view as it starts`);
   return isSmall;
 }
 
 export class Files {
-  #link;
+  #connection;
   #pointer;
+  #address;
 
   /**
-   * @param {Link} link
+   * @param {Connection} connection
    * @param {Pointer} pointer
+   * @param {Address} address
    */
-  constructor(link, pointer) {
-    this.#link = link;
+  constructor(connection, pointer, address) {
+    this.#address = address;
+    this.#connection = connection;
     this.#pointer = pointer;
     for (const one of buttonsWith("data-format")) {
       one.onclick = () => {
-        link.send({ do: "export", format: one.dataset.format, palette: theme() });
-        closeMenus();
+        connection.send({ do: "export", format: one.dataset.format, palette: theme(), framing: input("of-view").checked ? "view" : "pattern" });
+        closeSheet();
       };
     }
     const chooser = input("chooser");
@@ -52,7 +58,7 @@ export class Files {
     chooser.onchange = () => this.#open(chooser.files?.[0]).finally(() => (chooser.value = ""));
     element("paste").onsubmit = (event) => {
       event.preventDefault();
-      this.#paste(typed("pasted", HTMLTextAreaElement).value);
+      this.#paste(textarea("pasted").value);
     };
 
     document.addEventListener("paste", (event) => this.#take(event, event.clipboardData));
@@ -78,23 +84,25 @@ export class Files {
 
   /** @param {File | undefined} file */
   async #open(file) {
-    closeMenus();
+    closeSheet();
     if (!file || !fits(file, file.name)) return;
     await file.arrayBuffer().then(
-      (bytes) => this.#link.send({ do: "open", name: file.name }, bytes),
+      (bytes) => this.#connection.send({ do: "open", name: file.name }, bytes),
       () => warn(`${file.name}: the browser could not read it; is it a folder?`),
     );
   }
 
   /** @param {string} text */
   #paste(text) {
-    closeMenus();
-    if (text.trim() && fits(new Blob([text]), "The text")) this.#link.send({ do: "paste", at: this.#pointer.spot() }, text);
+    closeSheet();
+    const fields = fieldsOfLink(text);
+    if (fields) void this.#address.open(fields);
+    else if (text.trim() && fits(new Blob([text]), "The text")) this.#connection.send({ do: "paste", at: this.#pointer.spot() }, text);
   }
 
   /** @param {Frame} frame */
-  receive({ heading, download: file, arrays }) {
-    if (heading) buttonsWith("data-squares").forEach((one) => (one.disabled = !heading.squares));
-    if (file) download(arrays.bytes(file.bytes), file.extension);
+  receive({ heading, downloads, arrays }) {
+    if (heading) buttonsWith("data-saves").forEach((one) => enable(one, heading.formats.includes(String(one.dataset.format))));
+    downloads.forEach(({ name, extension, bytes }) => download(arrays.bytes(bytes), name, extension));
   }
 }

@@ -1,4 +1,4 @@
-// What the server sends. The viewer crate's frame.rs says what each field means.
+// What the board sends. The viewer crate's frame.rs says what each field means.
 
 /**
  * @import { Spot } from "./camera.js"
@@ -8,35 +8,49 @@
  * @typedef {{ corner: [number, number], shapes: Shapes | null, states: Slice }} SheetNews
  * @typedef {{ centre: Spot, size: [number, number], scale: number, width: number, list: Slice }} Dots
  * @typedef {{ afresh: boolean, dropped: [number, number][], sheets: SheetNews[], partial: boolean, dots: Dots | null }} ViewChanges
- * @typedef {{ extension: string, bytes: Slice }} Attachment
+ * @typedef {{ name: string | null, extension: string, bytes: Slice }} Download
+ * @typedef {{ packed: string, extension: string, link: [kind: string, text: string] | null }} StartBackup
+ * @typedef {{ packed: string, age: number }} LaterBackup
+ * @typedef {{ count: number, tiles: Figure | null, bounds: Figure, text: string | null }} SelectionNews
+ * @typedef {{ name: string | null, moving: boolean, ghost: Figure | null, headings: Figure }} HandNews
  * @typedef {{ address: string, kind: string, state: number, alive: number, tile: Figure, neighbours: Figure }} Hover
- * @typedef {{ code: string, name: string | null, period: number, moves: boolean, known: boolean, word: string | null }} ObjectLabel
+ *
+ * @typedef {object} Card
+ * @property {string} kind
+ * @property {string} code
+ * @property {string | null} name
+ * @property {number | null} period
+ * @property {number | null} speed
+ * @property {boolean} known
+ * @property {string | null} word
  *
  * @typedef {object} Heading
  * @property {string | null} name
  * @property {string} comments
  * @property {string} tiling
  * @property {boolean} embedded
- * @property {boolean} squares
+ * @property {string[]} formats
  * @property {string} neighbourhood
  * @property {string} boundary
  * @property {string} rule
+ * @property {string} table
  * @property {number} states
  *
  * @typedef {object} Frame
  * @property {string} generation
  * @property {string} population
  * @property {number} age
+ * @property {number | null} goal
  * @property {number} edition
  * @property {number} heard
  * @property {boolean} playing
  * @property {number | null} rate
  * @property {boolean} following
  * @property {boolean} trailing
- * @property {boolean} exporting
+ * @property {number} exporting
  * @property {boolean} undoable
  * @property {boolean} redoable
- * @property {{ generation: string, period: number } | null} settled
+ * @property {{ generation: string, lifetime: number, period: number } | null} settled
  * @property {[age: number, population: number][]} plot
  * @property {Heading | null} heading
  * @property {ViewChanges} view
@@ -44,11 +58,14 @@
  * @property {Spot | null} focus
  * @property {Figure | null} trail
  * @property {Hover | null} hover
- * @property {[ObjectLabel, Figure] | null} label
- * @property {Attachment | null} backup
- * @property {Attachment | null} download
- * @property {string[]} notices
- * @property {string[]} errors
+ * @property {[Card, Figure] | null} label
+ * @property {SelectionNews | null} selection
+ * @property {HandNews | null} hand
+ * @property {StartBackup | null} start
+ * @property {LaterBackup | null} later
+ * @property {Download[]} downloads
+ * @property {{ text: string, offers_undo: boolean }[]} notices
+ * @property {{ text: string, field: "rule" | "table" | null }[]} errors
  * @property {Arrays} arrays
  */
 

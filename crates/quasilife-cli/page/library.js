@@ -1,75 +1,119 @@
 // The menus of scenes and of the catalogue's objects.
 
+import { seed } from "./connection.js";
 import { element, input, make, select } from "./dom.js";
-import { seed } from "./link.js";
+import { closeSheet, openSheet } from "./focus.js";
+import { thumbnail } from "./host.js";
 import { theme } from "./theme.js";
 
 /**
+ * @import { Camera } from "./camera.js"
+ * @import { Connection } from "./connection.js"
  * @import { Frame } from "./frame.js"
- * @import { Link } from "./link.js"
- * @import { Tools } from "./tools.js"
+ *
+ * @typedef {object} Entry
+ * @property {string} word
+ * @property {string | null} name
+ * @property {string} code
+ * @property {string} kind
+ * @property {number | null} period
+ * @property {string} tiling
+ * @property {string} keywords
  *
  * @typedef {object} Menu
  * @property {{ id: string, title: string, caption: string }[]} scenes
  * @property {{ name: string, title: string, embeds: boolean }[]} tilings
- * @property {{ word: string, code: string, period: number, name: string | null, tiling: string }[]} objects
+ * @property {Entry[]} objects
+ * @property {string | null} site Where links point. Null if they are local.
  */
+
+/** @param {string} text */
+const wordsOf = (text) => text.toLowerCase().replace(/['’]s\b/g, "").split(/[^\p{L}\p{N}]+/u).filter(Boolean);
+
+/**
+ * A test of whether an entry is wanted: it has the period that is asked for, and a word that starts with each other word.
+ * @type {(query: string) => (entry: { period: number | null, words: string[] }) => boolean}
+ */
+function matcher(query) {
+  const [phrase = "", period] = query.match(/(?<![\w-])(?:period|p)\s*[:=]?\s*(\d+)(?![\w-])/i) ?? [];
+  const wanted = wordsOf(query.replace(phrase, " ")).filter((word) => !["the", "a", "an", "of", "on"].includes(word));
+  /** @type {(word: string, start: string) => boolean} */
+  const isMeant = (word, start) => (/^\d+$/.test(start) ? word === start : word.startsWith(start) || `${word}s` === start);
+  return (entry) =>
+    (period === undefined || entry.period === Number(period)) && wanted.every((start) => entry.words.some((word) => isMeant(word, start)));
+}
 
 export class Library {
   #objects;
-  #tools;
+  #connection;
+  #camera;
+  /** A picture is asked for when it comes into view. */
+  #pictures = new IntersectionObserver((sightings) => sightings.forEach((sighting) => this.#draw(sighting)));
 
   /**
-   * @param {Link} link
+   * @param {Connection} connection
+   * @param {Camera} camera
    * @param {Menu} menu
-   * @param {Tools} tools
    */
-  constructor(link, { scenes, tilings, objects }, tools) {
+  constructor(connection, camera, { scenes, tilings, objects }) {
+    this.#connection = connection;
+    this.#camera = camera;
     for (const { id, title, caption } of scenes) {
       const onclick = () => {
-        link.send({ do: "scene", id, seed: seed() });
-        closeMenus();
+        connection.send({ do: "scene", id, seed: seed() });
+        closeSheet();
       };
       element("scene-list").append(make("button", { onclick }, make("b", {}, title), make("small", {}, caption)));
     }
-    // Named objects come first, and then those of the longest periods.
-    this.#objects = objects.map((object, number) => ({ ...object, number }));
-    this.#objects.sort((a, b) => Number(!a.name) - Number(!b.name) || b.period - a.period);
-    this.#tools = tools;
+    const titles = new Map(tilings.map(({ name, title }) => [name, title]));
+    this.#objects = objects.map((entry, number) => {
+      const { name, code, kind, tiling, keywords } = entry;
+      return { ...entry, number, words: wordsOf([name ?? "", code, kind, tiling, titles.get(tiling), keywords].join(" ")) };
+    });
+    // Named objects come first, and of those the gliders, and then those of the longest periods.
+    const rank = (/** @type {Entry} */ { name, kind }) => (kind === "glider" ? 0 : name ? 1 : 2);
+    this.#objects.sort((a, b) => rank(a) - rank(b) || (b.period ?? 0) - (a.period ?? 0));
     const withObjects = tilings.filter(({ name }) => objects.some(({ tiling }) => tiling === name));
     select("object-tiling").append(...withObjects.map(({ name, title }) => make("option", { value: name }, title)));
-    select("object-tiling").onchange = input("object-search").oninput = () => this.#list();
-    element("objects").addEventListener("beforetoggle", () => this.#list());
+    input("object-search").oninput = () => this.#list();
+    select("object-tiling").onchange = () => {
+      input("object-search").value = "";
+      this.#list();
+    };
+    // On a phone the keyboard would cover the list.
+    input("object-search").autofocus = matchMedia("(hover: hover)").matches;
+    element("objects").addEventListener("beforetoggle", () => openSheet() === element("objects") || this.#list());
   }
 
   /** A search looks at every tiling. */
   #list() {
-    const wanted = input("object-search").value.trim().toLowerCase();
-    const found = this.#objects.filter(({ name, code, tiling }) =>
-      wanted ? `${name ?? ""} ${code}`.toLowerCase().includes(wanted) : tiling === select("object-tiling").value,
-    );
-    const choices = found.map(({ word, code, period, name, number }) => {
-      const picture = make("img", { loading: "lazy", alt: "", src: `objects/${theme()}/${number}` });
-      const facts = make("small", {}, period > 1 ? `period ${period}` : "still life");
+    const query = input("object-search").value.trim();
+    const found = this.#objects.filter(query ? matcher(query) : ({ tiling }) => tiling === select("object-tiling").value);
+    this.#pictures.disconnect();
+    const choices = found.map(({ word, code, kind, period, name, tiling, number }) => {
+      const picture = make("img", { alt: "" });
+      picture.dataset.number = String(number);
+      this.#pictures.observe(picture);
+      const facts = make("small", {}, period && period > 1 && kind !== "glider" ? `period ${period}` : kind);
       const onclick = () => {
-        this.#tools.hold(word, name ?? code);
-        closeMenus();
+        this.#connection.send({ do: "take", object: word, at: this.#camera.centre });
+        closeSheet();
       };
-      return make("button", { onclick, title: code }, picture, make("span", {}, name ?? code), facts);
+      return make("button", { onclick, title: `${name ?? code}, on the ${tiling} tiling` }, picture, make("span", {}, name ?? code), facts);
     });
     element("object-list").replaceChildren(...(choices.length ? choices : [make("small", {}, "Nothing matches.")]));
+  }
+
+  /** @param {IntersectionObserverEntry} sighting */
+  async #draw({ target, isIntersecting }) {
+    if (!isIntersecting || !(target instanceof HTMLImageElement)) return;
+    this.#pictures.unobserve(target);
+    target.src = await thumbnail(Number(target.dataset.number), theme());
   }
 
   /** @param {Frame} frame */
   receive({ heading }) {
     const tiling = heading?.embedded ? "square" : heading?.tiling;
-    if (this.#objects.some((object) => object.tiling === tiling)) select("object-tiling").value = String(tiling);
+    if (tiling && this.#objects.some((object) => object.tiling === tiling)) select("object-tiling").value = tiling;
   }
-}
-
-/** Nothing keeps the focus, so that Space plays and pauses. */
-export function closeMenus() {
-  const open = document.querySelector(":popover-open");
-  if (open instanceof HTMLElement) open.hidePopover();
-  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
 }

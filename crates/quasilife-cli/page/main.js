@@ -1,13 +1,18 @@
-// Joins the parts. The board is in the server: the page sends it orders, and draws the frames that come back.
+// Joins the parts. The page sends the board orders, and draws the frames that come back. host.js knows where the board is.
 
-import { Camera } from "./camera.js";
-import { button, element, input, setAttribute, typed } from "./dom.js";
-import { Files } from "./files.js";
+import { Address, fieldsOfLink } from "./address.js";
 import { Backup } from "./backup.js";
+import { Camera } from "./camera.js";
+import { Connection } from "./connection.js";
+import { ignoreDisabledButtons } from "./controls.js";
+import { button, element, input, make, setAttribute, typed, write } from "./dom.js";
+import { Editing } from "./editing.js";
+import { Files } from "./files.js";
+import { show, watchFocus } from "./focus.js";
+import { loadMenu } from "./host.js";
 import { listenToKeys } from "./keys.js";
 import { Library } from "./library.js";
-import { Link } from "./link.js";
-import { clearErrors, tell, warn } from "./messages.js";
+import { clearMessages, offer, tell, warn } from "./messages.js";
 import { drawOverlay } from "./overlay.js";
 import { Painter } from "./painter.js";
 import { Pointer } from "./pointer.js";
@@ -17,32 +22,40 @@ import { Tools } from "./tools.js";
 import { Transport } from "./transport.js";
 import { WorldControls } from "./world.js";
 
-/** @import { Frame } from "./frame.js" */
+/**
+ * @import { Order } from "./connection.js"
+ * @import { Frame } from "./frame.js"
+ */
 
 const ZOOM_STEP = 1.5;
 /** A following camera covers most of the way to the pattern in so long. */
 const DRIFT_MILLISECONDS = 350;
 /** A board that is silent for so long is said to be working. */
 const PATIENCE_MILLISECONDS = 500;
+/** The orders that are no new act of the user's, and so leave messages standing. */
+const PASSING_ORDERS = ["look", "hover", "drag", "lift", "follow", "speed"];
 
 /** @type {Frame | null} */
 let latest = null;
 let [isDue, hasMoved, lastDrawn] = [false, false, 0];
 
-const menu = await (await fetch("menu.json")).json();
+const menu = await loadMenu();
 const stage = element("stage");
-const link = new Link();
+const connection = new Connection();
 const camera = new Camera(() => {
   hasMoved = true;
   redraw();
 });
 const painter = new Painter(typed("canvas", HTMLCanvasElement), camera);
-const tools = new Tools(link, camera, painter);
-const transport = new Transport(link);
-const pointer = new Pointer(link, camera, tools, () => transport.stopFollowing());
-const readout = new Readout(link);
-const backup = new Backup(link, camera);
-const parts = [backup, tools, transport, readout, new WorldControls(link, menu), new Library(link, menu, tools), new Files(link, pointer)];
+const editing = new Editing(connection, camera);
+const tools = new Tools(connection, camera, painter, editing);
+const transport = new Transport(connection);
+const pointer = new Pointer(connection, camera, tools, () => transport.stopFollowing());
+const readout = new Readout(connection);
+const backup = new Backup(connection, camera);
+const address = new Address(connection, camera, backup, menu.site);
+const menus = [new WorldControls(connection, menu), new Library(connection, camera, menu), new Files(connection, pointer, address)];
+const parts = [backup, address, editing, tools, transport, readout, ...menus];
 
 function redraw() {
   if (!isDue) requestAnimationFrame(draw);
@@ -51,7 +64,7 @@ function redraw() {
 }
 
 function look() {
-  link.send({ do: "look", centre: camera.centre, size: camera.size, scale: camera.scale });
+  connection.send({ do: "look", centre: camera.centre, size: camera.size, scale: camera.scale });
   readout.locate(camera);
   hasMoved = false;
 }
@@ -67,10 +80,10 @@ function draw(now) {
   lastDrawn = now;
   // The board makes its next frame while this one is drawn.
   if (hasMoved) look();
-  link.acknowledge();
+  connection.acknowledge();
   if (!painter.draw()) redraw();
   if (latest) drawOverlay(latest, camera);
-  setAttribute(stage, "aria-busy", isDue || link.isWaiting() || (latest?.view.partial ?? true));
+  setAttribute(stage, "aria-busy", isDue || connection.isWaiting() || !latest || latest.view.partial || latest.goal !== null);
 }
 
 /** @param {Frame} frame */
@@ -79,14 +92,31 @@ function received(frame) {
   if (frame.aim) camera.aim(...frame.aim);
   painter.receive(frame, input("afterglow").checked);
   parts.forEach((part) => part.receive(frame));
-  if (frame.heading) clearErrors();
-  frame.notices.forEach(tell);
-  frame.errors.forEach(warn);
+  for (const { text, offers_undo } of frame.notices) {
+    if (offers_undo) offer(text, make("button", { className: "plain", onclick: () => connection.send({ do: "undo" }) }, "Undo"));
+    else tell(text);
+  }
+  // A table's error is shown beside its text.
+  frame.errors.filter(({ field }) => field !== "table").forEach(({ text }) => warn(text));
+  show("loading", false);
   redraw();
 }
 
-link.onOrder = () => setAttribute(stage, "aria-busy", true);
-listenToKeys(camera, tools, transport);
+/** What the board is busy with, if the user should be told. */
+function business() {
+  if (latest?.goal) return `Running to where it was: ${Math.floor((100 * latest.age) / latest.goal)}%`;
+  if (latest?.exporting) return latest.exporting === 1 ? "Writing a file…" : `Writing ${latest.exporting} files…`;
+  return connection.silence() < PATIENCE_MILLISECONDS ? "" : "Working…";
+}
+
+/** @param {Order} order */
+connection.onOrder = (order) => {
+  setAttribute(stage, "aria-busy", true);
+  if (!PASSING_ORDERS.includes(order.do)) clearMessages();
+};
+watchFocus();
+ignoreDisabledButtons();
+listenToKeys({ connection, camera, sheets: painter.sheets, tools, editing, transport });
 button("zoom-in").onclick = () => camera.zoom(ZOOM_STEP);
 button("zoom-out").onclick = () => camera.zoom(1 / ZOOM_STEP);
 watchTheme(() => {
@@ -97,18 +127,22 @@ watchTheme(() => {
 const measure = () => camera.resize(stage.clientWidth, stage.clientHeight);
 new ResizeObserver(measure).observe(stage);
 setInterval(() => {
-  element("busy").hidden = link.silence() < PATIENCE_MILLISECONDS && !latest?.exporting;
+  write("busy-text", business());
+  show("busy", Boolean(business()));
 }, PATIENCE_MILLISECONDS / 2);
 
-link.connect({
+connection.open({
   opened() {
     measure();
     look();
-    backup.restore();
+    if (backup.restore()) return;
+    const fields = fieldsOfLink(location.hash);
+    if (fields) void address.open(fields);
+    else connection.send({ do: "begin" });
   },
   received,
-  lost() {
-    if (latest) latest.exporting = false;
-    backup.showLoss();
+  closed(ending) {
+    latest &&= { ...latest, goal: null, exporting: 0 };
+    backup.noteEnd(ending);
   },
 });

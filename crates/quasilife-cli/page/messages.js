@@ -1,34 +1,59 @@
-// Notices, which go by themselves, and errors, which stay until they are closed or the next edit works.
+// Notices, which go by themselves, and errors, which stay until they are closed. The user's next order ends both.
 
 import { element, make } from "./dom.js";
+import { rescueFocus } from "./focus.js";
 
 const NOTICE_MILLISECONDS = 6000;
+const READING_MILLISECONDS_A_LETTER = 40;
 const MAX_SHOWN = 3;
 
-/** @type {HTMLElement[]} */
-let shown = [];
+const shown = () => [...element("passing").children];
 
-/** @type {(text: string, isError: boolean) => HTMLElement} */
-function show(text, isError) {
-  const close = make("button", { ariaLabel: "Close", onclick: () => message.remove() }, "✕");
-  const looks = isError ? { className: "message error", role: "alert" } : { className: "message", role: "status" };
-  const message = make("p", looks, make("span", {}, text), close);
-  shown.filter((old) => old.textContent === message.textContent).forEach((old) => old.remove());
-  shown = [...shown.filter((old) => old.isConnected), message];
-  shown.slice(0, -MAX_SHOWN).forEach((old) => old.remove());
-  element("messages").append(message);
+/** @param {Element} message */
+function remove(message) {
+  rescueFocus(message);
+  message.remove();
+}
+
+/** @type {(looks: Partial<HTMLElement>, text: string, ...more: HTMLElement[]) => HTMLElement} */
+function add(looks, text, ...more) {
+  const close = make("button", { ariaLabel: "Close", onclick: () => remove(message) }, "✕");
+  const message = make("p", looks, make("span", {}, text), ...more, close);
+  shown().filter((old) => old.textContent === message.textContent).forEach(remove);
+  element("passing").append(message);
+  shown().slice(0, -MAX_SHOWN).forEach(remove);
   return message;
 }
 
 /** @param {string} text */
 export function tell(text) {
-  const message = show(text, false);
-  setTimeout(() => message.remove(), NOTICE_MILLISECONDS + 40 * text.length);
+  const message = add({ className: "message", role: "status" }, text);
+  setTimeout(() => remove(message), NOTICE_MILLISECONDS + READING_MILLISECONDS_A_LETTER * text.length);
 }
 
-/** @param {string} text */
-export const warn = (text) => void show(text, true);
+/**
+ * A notice that stays, since there is something to do about it.
+ * @type {(text: string, control: HTMLElement) => void}
+ */
+export const offer = (text, control) => void add({ className: "message", role: "status" }, text, control);
 
-export function clearErrors() {
-  shown.filter((old) => old.role === "alert").forEach((old) => old.remove());
+/** @param {string} text */
+export const warn = (text) => void add({ className: "message error", role: "alert" }, text);
+
+export const clearMessages = () => shown().forEach(remove);
+
+/**
+ * Puts some text on the clipboard. Where the browser forbids that, as on a site without HTTPS, it is shown to be copied.
+ * @type {(text: string, advice: string) => Promise<void>}
+ */
+export async function copyText(text, advice) {
+  try {
+    await navigator.clipboard.writeText(text);
+    tell(`Copied. ${advice}`);
+  } catch {
+    const field = Object.assign(document.createElement("input"), { value: text, readOnly: true, ariaLabel: "The text to copy" });
+    offer(`Copy it from here. ${advice}`, field);
+    field.focus();
+    field.select();
+  }
 }

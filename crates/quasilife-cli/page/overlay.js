@@ -1,9 +1,9 @@
-// The lines over the board: the trail, the named object, and the tile under the pointer with its neighbours.
+// The lines over the board: the trail, the named object, the selection, the ghost, and the tile under the pointer with its neighbours.
 
 import { setAttribute, typed } from "./dom.js";
 
 /**
- * @import { Camera } from "./camera.js"
+ * @import { Camera, Spot } from "./camera.js"
  * @import { Figure, Frame } from "./frame.js"
  */
 
@@ -29,8 +29,36 @@ function pathOf(figure, { arrays }, camera, ending) {
 
 /** @type {(frame: Frame, camera: Camera) => void} */
 export function drawOverlay(frame, camera) {
-  const figures = { trail: frame.trail, labelled: frame.label?.[1], neighbours: frame.hover?.neighbours, hovered: frame.hover?.tile };
-  for (const [id, figure] of Object.entries(figures)) {
-    setAttribute(typed(id, SVGPathElement), "d", figure ? pathOf(figure, frame, camera, id === "trail" ? "" : "Z") : "");
+  const { trail, label, selection, hand } = frame;
+  const hover = hand ? null : frame.hover;
+  const lines = { trail, headings: hand?.headings };
+  const polygons = {
+    labelled: label?.[1],
+    selected: selection?.tiles,
+    "selected-bounds": selection?.bounds,
+    ghost: hand?.ghost,
+    neighbours: hover?.neighbours,
+    hovered: hover?.tile,
+  };
+  for (const [id, figure] of Object.entries({ ...lines, ...polygons })) {
+    setAttribute(typed(id, SVGPathElement), "d", figure ? pathOf(figure, frame, camera, id in lines ? "" : "Z") : "");
   }
+}
+
+/**
+ * The box or the lasso that is being drawn.
+ * @type {(outline: Spot[], camera: Camera) => void}
+ */
+export function drawMarquee(outline, camera) {
+  const corners = outline.map((spot) => camera.screen(spot).map((at, axis) => (at + camera.size[axis] / 2).toFixed(1)).join(" "));
+  setAttribute(typed("marquee", SVGPathElement), "d", corners.length ? `M${corners.join("L")}Z` : "");
+}
+
+/**
+ * Whether a point is within the bounds of the selection.
+ * @type {(spot: Spot, camera: Camera) => boolean}
+ */
+export function isInSelection(spot, camera) {
+  const [x, y] = camera.screen(spot).map((at, axis) => at + camera.size[axis] / 2);
+  return typed("selected-bounds", SVGPathElement).isPointInFill(new DOMPoint(x, y));
 }

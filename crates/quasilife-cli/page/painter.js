@@ -35,7 +35,7 @@ function resize(canvas, width, height) {
 }
 
 export class Painter {
-  #sheets = new Sheets();
+  sheets = new Sheets();
   #rule = { states: 2, embedded: false };
   palette = new Palette(2, false);
   /** @type {Grid | null} */
@@ -79,7 +79,7 @@ export class Painter {
     if (view.afresh) this.#shown = null;
     this.#dots = view.dots && { ...view.dots, marks: arrays.words(view.dots.list), isPainted: false };
     // Among several states or two families of ribbons, a glow would pass for one more.
-    const fresh = this.#sheets.receive(frame, glows && this.#rule.states === 2 && !this.#rule.embedded);
+    const fresh = this.sheets.receive(frame, glows && this.#rule.states === 2 && !this.#rule.embedded);
     this.#panes.forEach((pane) => (pane.isStale ||= fresh.some((sheet) => pane.placeOf(sheet))));
   }
 
@@ -126,7 +126,7 @@ export class Painter {
       let pane = this.#panes.get(`${column},${row}`);
       if ((pane?.isStale ?? true) && performance.now() < deadline) {
         pane ??= new Pane(grid, column, row);
-        pane.trace(this.#sheets.all.values());
+        pane.trace(this.sheets.all.values());
       }
       if (pane) panes.set(`${column},${row}`, pane);
       isWhole &&= pane?.isStale === false;

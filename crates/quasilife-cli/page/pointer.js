@@ -5,8 +5,8 @@ import { element } from "./dom.js";
 
 /**
  * @import { Camera } from "./camera.js"
- * @import { Link } from "./link.js"
- * @import { Tools } from "./tools.js"
+ * @import { Connection } from "./connection.js"
+ * @import { Drag, Tools } from "./tools.js"
  * @typedef {[number, number]} Place
  */
 
@@ -19,22 +19,22 @@ export class Pointer {
   place = null;
   /** @type {Map<number, Place>} Those that are down. */
   #down = new Map();
-  /** @type {"undecided" | "painting" | "panning"} */
+  /** @type {"undecided" | "panning" | Drag} */
   #gesture = "undecided";
   #stage = element("stage");
-  #link;
+  #connection;
   #camera;
   #tools;
   #taken;
 
   /**
-   * @param {Link} link
+   * @param {Connection} connection
    * @param {Camera} camera
    * @param {Tools} tools
    * @param {() => void} taken Is told that the user pans.
    */
-  constructor(link, camera, tools, taken) {
-    this.#link = link;
+  constructor(connection, camera, tools, taken) {
+    this.#connection = connection;
     this.#camera = camera;
     this.#tools = tools;
     this.#taken = taken;
@@ -59,26 +59,33 @@ export class Pointer {
 
   /** @param {Place | null} place */
   #hover(place) {
-    if (place || this.place) this.#link.send({ do: "hover", at: place && this.#camera.spotAt(...place) });
+    if (place || this.place) this.#connection.send({ do: "hover", at: place && this.#camera.spotAt(...place) });
     this.place = place;
   }
 
-  /** @param {"undecided" | "painting" | "panning"} gesture */
+  /** @param {"undecided" | "panning" | Drag} gesture */
   #turnTo(gesture) {
-    if (this.#gesture === "painting") this.#link.send({ do: "lift" });
-    if (gesture === "painting") this.#down.forEach((place) => this.#tools.press(this.#camera.spotAt(...place)));
     if (gesture === "panning") this.#hover(null);
     this.#gesture = gesture;
     this.#stage.classList.toggle("panning", gesture === "panning");
+  }
+
+  /** @type {(from: Place, event: PointerEvent) => void} */
+  #startDrag(from, event) {
+    this.#turnTo(this.#tools.startDrag(this.#camera.spotAt(...from), event.pointerType) ?? "panning");
   }
 
   /** @param {PointerEvent} event */
   #press(event) {
     this.#stage.setPointerCapture(event.pointerId);
     this.#down.set(event.pointerId, this.placeOf(event));
-    if (this.#down.size > 1 || event.button !== 0 || event.shiftKey) this.#turnTo("panning");
-    // A finger may be the first of two.
-    else if (this.#tools.paints() && event.pointerType !== "touch") this.#turnTo("painting");
+    if (this.#down.size > 1 || event.button !== 0 || event.shiftKey) {
+      if (typeof this.#gesture === "object") this.#gesture.cancel();
+      this.#turnTo("panning");
+    } else if (this.#tools.paints() && event.pointerType !== "touch") {
+      // A finger waits, since it may be the first of two.
+      this.#startDrag(this.placeOf(event), event);
+    }
   }
 
   /** @param {PointerEvent} event */
@@ -88,11 +95,11 @@ export class Pointer {
     if (!from) return;
     if (this.#gesture === "undecided") {
       if (Math.hypot(to[0] - from[0], to[1] - from[1]) < SLOP) return;
-      this.#turnTo(this.#tools.paints() ? "painting" : "panning");
+      this.#startDrag(from, event);
     }
     const before = this.#grip();
     this.#down.set(event.pointerId, to);
-    if (this.#gesture === "painting") return this.#link.send({ do: "drag", to: this.#camera.spotAt(...to) });
+    if (typeof this.#gesture === "object") return this.#gesture.move(this.#camera.spotAt(...to));
     const after = this.#grip();
     this.#taken();
     this.#camera.pan(before.x - after.x, before.y - after.y);
@@ -111,7 +118,10 @@ export class Pointer {
     const place = this.#down.get(event.pointerId);
     this.#down.delete(event.pointerId);
     if (!place || this.#down.size > 0) return;
-    if (this.#gesture === "undecided" && event.type === "pointerup") this.#tools.tap(this.#camera.spotAt(...place));
+    const [gesture, spot, isLifted] = [this.#gesture, this.#camera.spotAt(...place), event.type === "pointerup"];
+    if (gesture === "undecided" && isLifted) this.#tools.tap(spot, event.pointerType);
+    if (typeof gesture === "object" && isLifted) gesture.end(spot);
+    if (typeof gesture === "object" && !isLifted) gesture.cancel();
     this.#turnTo("undecided");
   }
 

@@ -1,13 +1,16 @@
 // What is said of the run, the named object and the place: text and a plot.
 
 import { button, element, setAttribute, typed, write } from "./dom.js";
-import { tell } from "./messages.js";
+import { show } from "./focus.js";
+import { copyText } from "./messages.js";
 
 /**
  * @import { Camera } from "./camera.js"
  * @import { Frame } from "./frame.js"
- * @import { Link } from "./link.js"
+ * @import { Connection } from "./connection.js"
  */
+
+const MAX_SCALE_PIXELS = 70;
 
 const whole = new Intl.NumberFormat("en");
 /** @param {string} digits */
@@ -33,17 +36,23 @@ function describeHover({ hover, arrays }) {
   return `${hover.kind} ${hover.address} is ${state}, with ${hover.alive} of ${neighbours} neighbours alive`;
 }
 
+/** @param {Frame} frame */
+function describeEnd({ settled, population, plot }) {
+  const isEmpty = population === "0";
+  if (!settled) return isEmpty && plot.some(([, before]) => before > 0) ? "Died out" : "";
+  const { generation, lifetime, period } = settled;
+  const since = String(lifetime) === generation ? "" : `, ${whole.format(lifetime)} generations into this run`;
+  if (isEmpty) return lifetime > 0 ? `Died out at generation ${count(generation)}${since}` : "";
+  return `Settled at generation ${count(generation)} with period ${period}${since}`;
+}
+
 export class Readout {
   #word = "";
 
-  /** @param {Link} link */
-  constructor(link) {
-    button("close-label").onclick = () => link.send({ do: "identify", at: null });
-    button("copy-word").onclick = () =>
-      navigator.clipboard.writeText(this.#word).then(
-        () => tell("Copied. Paste it on a board, or give it to quasilife run --object."),
-        () => tell(`Its word is ${this.#word}`),
-      );
+  /** @param {Connection} connection */
+  constructor(connection) {
+    button("close-label").onclick = () => connection.send({ do: "identify", at: null });
+    button("copy-word").onclick = () => copyText(this.#word, "Paste it on a board, or give it to quasilife run --object.");
   }
 
   /** @param {Frame} frame */
@@ -54,8 +63,8 @@ export class Readout {
       element(id).classList.toggle("long", frame[id].length > 6);
     }
     drawPlot(frame.plot);
-    const { settled, heading, label } = frame;
-    write("settled", settled ? `Settled at generation ${count(settled.generation)} with period ${settled.period}` : "");
+    const { heading, label } = frame;
+    write("settled", describeEnd(frame));
     write("hover", describeHover(frame));
     if (heading) {
       const comments = [heading.comments, heading.boundary === "open" ? "" : `Boundary: ${heading.boundary}`];
@@ -64,20 +73,25 @@ export class Readout {
       element("notes").hidden = !element("notes").textContent;
       document.title = heading.name ? `${heading.name} · quasilife` : "quasilife";
     }
-    element("label").hidden = !label;
+    show("label", Boolean(label));
     if (label) {
-      const { name, code, period, moves, known, word } = label[0];
-      const kind = moves ? "spaceship" : period > 1 ? "oscillator" : "still life";
+      const { kind, name, code, period, speed, known, word } = label[0];
+      const facts = [kind, period && period > 1 && `period ${period}`, speed && `${speed.toFixed(2)} edges a generation`];
       write("object-name", name ?? `Unnamed ${kind}`);
       write("object-code", code);
-      write("object-facts", `Period ${period}, ${known ? "in" : "not in"} the catalogue`);
+      write("object-facts", [...facts.filter(Boolean), `${known ? "in" : "not in"} the catalogue`].join(", "));
       this.#word = word ?? "";
-      button("copy-word").hidden = !word;
+      show("copy-word", Boolean(word));
     }
   }
 
   /** @param {Camera} camera */
-  locate({ centre }) {
+  locate({ centre, scale }) {
     write("place", `x ${whole.format(centre[0] + Math.round(centre[2]))}, y ${whole.format(centre[1] + Math.round(centre[3]))}`);
+    const most = MAX_SCALE_PIXELS / scale;
+    const power = 10 ** Math.floor(Math.log10(most));
+    const edges = Number((power * ([5, 2].find((digit) => digit * power <= most) ?? 1)).toPrecision(1));
+    element("ruler").style.width = `${(edges * scale).toFixed(1)}px`;
+    write("ruler-text", `${edges < 1e6 ? whole.format(edges) : edges.toExponential().replace("+", "")} ${edges === 1 ? "edge" : "edges"}`);
   }
 }

@@ -1,11 +1,15 @@
 // The tiles that the page has been sent, a square of the plane to a sheet.
 
+import { relative } from "./camera.js";
 import { FIRST_GLOW, GLOWS, kindOf, look } from "./palette.js";
 
 /**
  * @import { Spot } from "./camera.js"
  * @import { Frame, SheetNews, Shapes } from "./frame.js"
  */
+
+/** In edges. A line that only clips a tile's corner passes it by. */
+const SLIVER = 0.1;
 
 export class Sheet {
   /** It changes whenever `looks` do. */
@@ -53,6 +57,24 @@ export class Sheet {
     this.version += 1;
   }
 
+  /**
+   * Where its tiles' edges cross the line that runs through a point along an axis, in edges from that point.
+   * @type {(point: Spot, axis: number) => number[]}
+   */
+  crossings(point, axis) {
+    const [at, { corners, bounds }, side] = [relative(point, this.origin), this, 1 - axis];
+    const found = [];
+    if (at[side] < bounds[side] || at[side] > bounds[2 + side]) return [];
+    for (let tile = 0, start = 0; tile < this.ends.length; start = 2 * this.ends[tile++]) {
+      for (let to = start, from = 2 * this.ends[tile] - 2; to < 2 * this.ends[tile]; from = to, to += 2) {
+        const [before, after] = [corners[from + side] - at[side], corners[to + side] - at[side]];
+        if (before <= 0 === after <= 0) continue;
+        found.push(corners[from + axis] + (before / (before - after)) * (corners[to + axis] - corners[from + axis]) - at[axis]);
+      }
+    }
+    return found;
+  }
+
   /** @param {number} fading */
   fade(fading) {
     if (this.#isGlowing && fading > 0) this.update(this.states, fading);
@@ -64,6 +86,17 @@ export class Sheets {
   all = new Map();
   #age = 0;
   #edition = 0;
+
+  /**
+   * How many edges it is from a point to the middle of the next tile along an axis, if the page has that tile.
+   * @type {(point: Spot, axis: number, sign: number) => number | null}
+   */
+  distanceToNextTile(point, axis, sign) {
+    const crossings = [...this.all.values()].flatMap((sheet) => sheet.crossings(point, axis));
+    const [entry, ...beyond] = crossings.map((at) => sign * at).filter((at) => at >= 0).sort((a, b) => a - b);
+    const exit = beyond.find((at) => at > entry + SLIVER);
+    return exit === undefined ? null : (entry + exit) / 2;
+  }
 
   /**
    * Takes in a frame's news, and gives the sheets that are new.

@@ -1,39 +1,44 @@
 // What a press on the board does, and the controls that choose it.
 
-import { button, buttonsWith, element, input, make, select, setAttribute, write } from "./dom.js";
-import { seed } from "./link.js";
+import { seed } from "./connection.js";
+import { button, buttonsWith, element, input, make, select, setAttribute } from "./dom.js";
+import { show } from "./focus.js";
 import { warn } from "./messages.js";
 
 /**
  * @import { Camera, Spot } from "./camera.js"
+ * @import { Connection } from "./connection.js"
+ * @import { Editing } from "./editing.js"
  * @import { Frame } from "./frame.js"
- * @import { Link } from "./link.js"
  * @import { Painter } from "./painter.js"
+ *
+ * What a tool does with a pointer that is down.
+ * @typedef {{ move(to: Spot): void, end(at: Spot): void, cancel(): void }} Drag
  */
 
 export class Tools {
-  /** explore, draw, erase or place. */
+  /** explore, select, draw or erase. A piece in hand comes before any of them. */
   #tool = "explore";
-  /** What is placed. */
-  #object = "";
-  #link;
+  #connection;
   #camera;
   #painter;
+  #editing;
 
   /**
-   * @param {Link} link
+   * @param {Connection} connection
    * @param {Camera} camera
    * @param {Painter} painter
+   * @param {Editing} editing
    */
-  constructor(link, camera, painter) {
-    this.#link = link;
+  constructor(connection, camera, painter, editing) {
+    this.#connection = connection;
     this.#camera = camera;
     this.#painter = painter;
+    this.#editing = editing;
     for (const one of buttonsWith("data-tool")) one.onclick = () => this.#choose(String(one.dataset.tool));
-    button("placed").onclick = () => this.#choose("explore");
     button("soup").onclick = () => {
       const density = input("density").valueAsNumber;
-      if (density >= 0 && density <= 1) link.send({ do: "soup", density, seed: seed() });
+      if (density >= 0 && density <= 1) connection.send({ do: "soup", density, seed: seed() });
       else warn("The density of a soup, which is set under Help, must be from 0 to 1.");
     };
     select("state").onchange = () => this.restyle();
@@ -44,44 +49,46 @@ export class Tools {
   #choose(tool) {
     this.#tool = element("stage").dataset.tool = tool;
     for (const one of buttonsWith("data-tool")) setAttribute(one, "aria-pressed", one.dataset.tool === tool);
-    element("brush").hidden = !this.paints();
-    element("placing").hidden = tool !== "place";
+    this.#editing.noteTool(tool);
+    show("brush", this.paints());
     this.restyle();
   }
 
   restyle() {
-    element("state-choice").hidden = this.#tool !== "draw" || select("state").length < 2;
+    show("state-choice", this.#tool === "draw" && select("state").length > 1);
     element("swatch").style.background = `rgb(${this.#painter.palette.colour(Number(select("state").value || 1))})`;
   }
 
-  /** @type {(object: string, title: string) => void} */
-  hold(object, title) {
-    this.#object = object;
-    write("placing-text", `Click to place: ${title}`);
-    this.#choose("place");
-  }
-
-  /** Whether a drag makes a stroke. Otherwise it pans. */
+  /** Whether a press makes a stroke. */
   paints() {
-    return this.#tool === "draw" || this.#tool === "erase";
+    return (this.#tool === "draw" || this.#tool === "erase") && !this.#editing.isHolding();
   }
 
-  /** @param {Spot} at */
-  press(at) {
+  /**
+   * Null if the drag is not the tool's, and so pans.
+   * @type {(from: Spot, pointerType: string) => Drag | null}
+   */
+  startDrag(from, pointerType) {
+    if (this.#editing.isHolding()) return pointerType === "touch" ? this.#editing.dragGhost() : null;
+    if (this.#tool === "select") return this.#editing.startSelecting(from);
+    if (!this.paints()) return null;
     const state = this.#tool === "erase" ? 0 : Number(select("state").value);
-    this.#link.send({ do: "press", at, state, radius: input("size").valueAsNumber / this.#camera.scale });
+    this.#connection.send({ do: "press", at: from, state, radius: input("size").valueAsNumber / this.#camera.scale });
+    const lift = () => this.#connection.send({ do: "lift" });
+    return { move: (to) => this.#connection.send({ do: "drag", to }), end: lift, cancel: lift };
   }
 
-  /** @param {Spot} at */
-  tap(at) {
-    if (this.#tool === "place") return this.#link.send({ do: "place", object: this.#object, at });
-    if (!this.paints()) return this.#link.send({ do: "identify", at });
-    this.press(at);
-    this.#link.send({ do: "lift" });
+  /** @type {(at: Spot, pointerType: string) => void} */
+  tap(at, pointerType) {
+    // A finger has not seen the ghost there yet.
+    if (this.#editing.isHolding()) this.#connection.send({ do: pointerType === "touch" ? "hover" : "place", at });
+    else if (this.paints()) this.startDrag(at, pointerType)?.end(at);
+    else this.#connection.send({ do: this.#tool === "select" ? "select-object" : "identify", at });
   }
 
   /** @param {Frame} frame */
   receive({ heading }) {
+    show("brush", this.paints());
     if (!heading || heading.states - 1 === select("state").length) return;
     select("state").replaceChildren(...Array.from({ length: heading.states - 1 }, (_, at) => make("option", {}, String(at + 1))));
     this.restyle();

@@ -1,10 +1,11 @@
 // The controls of time: playing, speed, following, and every button that just gives an order.
 
+import { enable } from "./controls.js";
 import { button, buttonsWith, input, setAttribute, write } from "./dom.js";
 
 /**
  * @import { Frame } from "./frame.js"
- * @import { Link } from "./link.js"
+ * @import { Connection } from "./connection.js"
  */
 
 /** In generations a second. The last is flat out. */
@@ -15,16 +16,17 @@ export class Transport {
   #playing = false;
   #following = false;
   #trailing = false;
-  #link;
+  #connection;
 
-  /** @param {Link} link */
-  constructor(link) {
-    this.#link = link;
-    for (const one of buttonsWith("data-order")) one.onclick = () => link.send({ do: String(one.dataset.order) });
+  /** @param {Connection} connection */
+  constructor(connection) {
+    this.#connection = connection;
+    for (const one of buttonsWith("data-order")) one.onclick = () => connection.send({ do: String(one.dataset.order) });
     button("play").onclick = () => {
       this.#playing = !this.#playing;
-      link.send({ do: this.#playing ? "play" : "pause" });
+      connection.send({ do: this.#playing ? "play" : "pause" });
     };
+    button("stop").onclick = () => connection.stop();
     button("follow").onclick = () => this.#follow(!this.#following, this.#trailing || !this.#following);
     button("trailing").onclick = () => this.#follow(this.#following, !this.#trailing);
     input("speed").max = String(RATES.length - 1);
@@ -34,7 +36,7 @@ export class Transport {
   /** @param {number} notches */
   shift(notches) {
     input("speed").stepUp(notches);
-    this.#link.send({ do: "speed", rate: RATES[input("speed").valueAsNumber] });
+    this.#connection.send({ do: "speed", rate: RATES[input("speed").valueAsNumber] });
   }
 
   /** The user has taken the camera. */
@@ -49,12 +51,12 @@ export class Transport {
   /** @type {(camera: boolean, trail: boolean) => void} */
   #follow(camera, trail) {
     [this.#following, this.#trailing] = [camera, trail];
-    this.#link.send({ do: "follow", camera, trail });
+    this.#connection.send({ do: "follow", camera, trail });
   }
 
   /** @param {Frame} frame */
   receive(frame) {
-    if (!this.#link.isWaiting()) input("speed").value = String(RATES.indexOf(frame.rate));
+    if (!this.#connection.isWaiting()) input("speed").value = String(RATES.findIndex((rate) => (rate ?? Infinity) >= (frame.rate ?? Infinity)));
     [this.#playing, this.#following, this.#trailing] = [frame.playing, frame.following, frame.trailing];
     setAttribute(button("play"), "aria-label", frame.playing ? "Pause" : "Play");
     button("play").querySelectorAll("use").forEach((icon) => setAttribute(icon, "href", `icons.svg#${frame.playing ? "pause" : "play"}`));
@@ -64,6 +66,6 @@ export class Transport {
     setAttribute(button("follow"), "aria-pressed", frame.following);
     setAttribute(button("trailing"), "aria-pressed", frame.trailing);
     const enabled = { back: frame.age > 0, reset: frame.age > 0, undo: frame.undoable, redo: frame.redoable };
-    for (const [id, isEnabled] of Object.entries(enabled)) button(id).toggleAttribute("disabled", !isEnabled);
+    for (const [id, isEnabled] of Object.entries(enabled)) enable(button(id), isEnabled);
   }
 }

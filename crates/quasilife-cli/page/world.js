@@ -1,25 +1,34 @@
-// The controls of the tiling, the neighbourhood and the rule.
+// The controls of the tiling, the neighbourhood and the rule. Text that is refused stays, to be corrected.
 
-import { input, make, select } from "./dom.js";
-import { seed } from "./link.js";
+import { seed } from "./connection.js";
+import { button, element, input, make, select, setAttribute, textarea, write } from "./dom.js";
+import { download } from "./files.js";
+import { closeSheet, focusBoard, wasClicked } from "./focus.js";
 
 /**
+ * @import { Connection } from "./connection.js"
  * @import { Frame, Heading } from "./frame.js"
  * @import { Menu } from "./library.js"
- * @import { Link } from "./link.js"
  */
+
+/** The choice among the rules that opens the table. */
+const TABLE = "table";
 
 export class WorldControls {
   /** @type {Heading | null} */
   #heading = null;
   /** It stands for any tiling that came from a file. */
   #ownTiling = make("option", { value: "mesh", disabled: true, hidden: true });
+  /** The rule for which the table's text was written or typed. While the board has it, the text is left alone. */
+  #tableRule = "";
+  #connection;
 
   /**
-   * @param {Link} link
+   * @param {Connection} connection
    * @param {Menu} menu
    */
-  constructor(link, { tilings }) {
+  constructor(connection, { tilings }) {
+    this.#connection = connection;
     const embedding = tilings.filter(({ embeds }) => embeds);
     const embedded = embedding.map(({ name, title }) => make("option", { value: `${name} embedded` }, `Ribbons: ${title}`));
     select("tiling").append(
@@ -27,31 +36,84 @@ export class WorldControls {
       make("optgroup", { label: "Square Life, embedded" }, ...embedded),
       this.#ownTiling,
     );
-    select("tiling").onchange = () => {
-      const [name, isEmbedded] = select("tiling").value.split(" ");
-      link.send({ do: "tiling", name, embedded: Boolean(isEmbedded), seed: seed() });
+    /** @type {(id: string, choose: (value: string) => void) => void} */
+    const onChoice = (id, choose) => {
+      select(id).onchange = () => {
+        if (wasClicked()) focusBoard();
+        choose(select(id).value);
+      };
     };
-    select("neighbourhood").onchange = () => link.send({ do: "neighbourhood", name: select("neighbourhood").value });
-
-    input("rule").onchange = () => {
-      link.send({ do: "rule", text: input("rule").value });
-      input("rule").blur();
-    };
-    select("rules").onchange = () => {
-      link.send({ do: "rule", text: select("rules").value });
+    onChoice("tiling", (value) => {
+      const [name, isEmbedded] = value.split(" ");
+      connection.send({ do: "tiling", name, embedded: Boolean(isEmbedded), seed: seed() });
+    });
+    onChoice("neighbourhood", (name) => connection.send({ do: "neighbourhood", name }));
+    onChoice("rules", (text) => {
       select("rules").value = "";
+      if (text === TABLE) this.#openTable();
+      else connection.send({ do: "rule", text });
+    });
+
+    input("rule").onchange = () => this.#sendRule();
+    input("rule").onkeydown = (event) => {
+      if (event.key === "Enter") void this.#sendRule().then((isTaken) => isTaken && focusBoard());
+      else if (event.key === "Escape") this.#leaveRule();
+      else return;
+      event.preventDefault();
     };
+    button("apply-table").onclick = () => this.#sendTable();
+    button("save-table").onclick = () => download(textarea("table-text").value, "table", "rule");
+  }
+
+  /** Says whether the rule was taken. */
+  async #sendRule() {
+    if (input("rule").value === this.#heading?.rule) return true;
+    const { errors } = await this.#connection.ask({ do: "rule", text: input("rule").value });
+    const isRefused = errors.some(({ field }) => field === "rule");
+    if (isRefused) setAttribute(input("rule"), "aria-invalid", true);
+    else this.#showRule();
+    return !isRefused;
+  }
+
+  #showRule() {
+    input("rule").value = input("rule").title = this.#heading?.rule ?? "";
+    setAttribute(input("rule"), "aria-invalid", false);
+  }
+
+  #leaveRule() {
+    this.#showRule();
+    focusBoard();
+  }
+
+  #openTable() {
+    if (this.#heading && this.#heading.rule !== this.#tableRule) {
+      [this.#tableRule, textarea("table-text").value] = [this.#heading.rule, this.#heading.table];
+      write("table-error", "");
+    }
+    element("table").showPopover();
+    textarea("table-text").focus();
+  }
+
+  async #sendTable() {
+    // Life as a table would be another rule, with no catalogue.
+    if (textarea("table-text").value === this.#heading?.table) return closeSheet();
+    const { errors } = await this.#connection.ask({ do: "table" }, textarea("table-text").value);
+    const error = errors.find(({ field }) => field === "table");
+    write("table-error", error?.text ?? "");
+    if (error) return textarea("table-text").focus();
+    this.#tableRule = this.#heading?.rule ?? "";
+    closeSheet();
   }
 
   /** @param {Frame} frame */
   receive(frame) {
     this.#heading = frame.heading ?? this.#heading;
     if (!this.#heading || !(frame.heading || frame.errors.length)) return;
-    const { tiling, embedded, neighbourhood, rule } = this.#heading;
+    const { tiling, embedded, neighbourhood } = this.#heading;
     select("tiling").value = embedded ? `${tiling} embedded` : tiling;
     if (select("tiling").selectedIndex < 0) select("tiling").value = "mesh";
     this.#ownTiling.textContent = `From a file: ${tiling}`;
     select("neighbourhood").value = neighbourhood;
-    input("rule").value = rule;
+    if (frame.heading) this.#showRule();
   }
 }

@@ -87,7 +87,7 @@ pub(super) fn dots(run: &mut LivePattern, viewport: Viewport, payload: &mut Payl
     let mut raster = Raster { centre: viewport.centre, size, scale, states: vec![0; size[0] * size[1]] };
     match run {
         LivePattern::Tiles(tiles) => {
-            tiles.visit(|centre, state| raster.mark(centre.relative_to(viewport.centre), state))
+            tiles.visit(|_, centre, state| raster.mark(centre.relative_to(viewport.centre), state))
         }
         LivePattern::Square(_) => {
             if let Some(tree) = run.tree() {

@@ -1,17 +1,21 @@
 //! The orders that change the pattern. Each either fails and changes nothing, or can be undone.
 
+use std::collections::BTreeMap;
+
 use quasilife::internal::check_tile;
-use quasilife::{Address, Error, Pattern, Point, Region, Result, Rule, Soup, Tiling, World};
+use quasilife::{Address, Catalogue, Error, Pattern, Point, Region, Result, Rule, RunOptions, Soup, Tiling, World};
 
 use crate::Board;
-use crate::live::plays_square_life;
+use crate::live::{LivePattern, plays_square_life};
 use crate::order::Spot;
+use crate::scene::Scene;
 use crate::timeline::Timeline;
 use crate::viewport::Viewport;
 use crate::visible::VisibleSheets;
 
 const MAX_SOUP_TILES: f64 = 200_000.0;
 const USUAL_DENSITY: f64 = 0.35;
+
 /// The pointer's way from a press to a lift. Time stands still meanwhile.
 pub(super) struct Stroke {
     at: Point,
@@ -51,13 +55,18 @@ impl Board {
             self.visible = VisibleSheets::new(timeline.run.world(), self.visible.viewport);
             self.neighbours = None;
         }
+        if (timeline.run.world(), timeline.run.rule()) != (self.timeline.run.world(), self.timeline.run.rule()) {
+            self.hand = None;
+        }
         self.note_edit();
         self.timeline = timeline;
     }
 
     fn note_edit(&mut self) {
         self.label = None;
-        self.is_backed_up = false;
+        self.deselect();
+        self.goal = None;
+        self.backups.note_edit();
         self.edition += 1;
     }
 
@@ -70,7 +79,9 @@ impl Board {
 
     /// Replaces the pattern with one that may be anywhere, and looks at it.
     pub(super) fn show(&mut self, pattern: Pattern) -> Result<()> {
+        LivePattern::check(&pattern)?;
         self.replace(pattern)?;
+        self.hand = None;
         self.clock.pause();
         self.is_following = false;
         self.shows_trail = false;
@@ -78,9 +89,10 @@ impl Board {
         Ok(())
     }
 
-    /// Makes those of some changes that change anything, and says whether there were any.
-    pub(super) fn change(&mut self, mut changes: Vec<(Address, u8)>, undo: Undo) -> Result<bool> {
-        let run = &self.timeline.run;
+    /// Makes those of some changes that change anything, and says whether there were any. Of a tile that comes twice, the
+    /// later state counts.
+    pub(super) fn change(&mut self, changes: Vec<(Address, u8)>, undo: Undo) -> Result<bool> {
+        let (run, mut changes) = (&self.timeline.run, Vec::from_iter(BTreeMap::from_iter(changes)));
         changes.retain(|&(tile, state)| run.world().contains(tile) && run.state(tile) != state);
         changes.iter().try_for_each(|&(tile, state)| check_tile(run.world(), run.rule(), tile, state))?;
         if changes.is_empty() {
@@ -94,8 +106,8 @@ impl Board {
         if let Some(before) = before {
             self.history.record(before);
         }
-        if is_named_as_soup(self.timeline.run.heading()) {
-            self.timeline.run.forget_name();
+        if has_notes_of_ours(self.timeline.run.heading()) {
+            self.timeline.run.set_notes(None);
         }
         self.note_edit();
         Ok(true)
@@ -161,9 +173,13 @@ impl Board {
         Ok(())
     }
 
+    /// A soup is a new experiment, so generations are counted afresh and the old notes go.
     pub(super) fn drop_soup(&mut self, density: f64, seed: u64) -> Result<()> {
-        self.change(soup(self.timeline.run.world(), self.visible.viewport, density, seed)?, Undo::NewStep)?;
-        Ok(())
+        let tiles = soup(self.timeline.run.world(), self.visible.viewport, density, seed)?;
+        if tiles.is_empty() {
+            return Err(Error::Invalid("the middle of the view is outside the boundary, so a soup has no room".into()));
+        }
+        self.replace(self.timeline.run.pattern()?.edited(tiles)?.with_generation(0.into()).with_notes(None, [""; 0]))
     }
 
     /// A pattern of the square grid goes into an embedding and out again. No other means anything on another tiling, so a
@@ -182,13 +198,19 @@ impl Board {
         } else {
             Viewport::new(centre, size, scale)
         };
+        let is_lost = !is_carried && now.population() != 0;
         let next = if is_carried {
-            now
+            as_altered(now)
         } else {
             let tiles = if now.population() == 0 { Vec::new() } else { soup(&world, view, USUAL_DENSITY, seed)? };
             Pattern::new(world, now.rule().clone(), tiles)?
         };
-        self.replace(if embedded { next.embedded(tiling, None)? } else { next })?;
+        let next = if embedded { next.embedded(tiling, None)? } else { next };
+        LivePattern::check(&next)?;
+        self.replace(next)?;
+        if is_lost {
+            self.news.offer_undo("The pattern has no place on this tiling, so here is a soup.");
+        }
         if is_carried || embedded {
             self.fit();
         } else if view.scale != self.visible.viewport.scale {
@@ -198,7 +220,7 @@ impl Board {
     }
 
     pub(super) fn set_neighbourhood(&mut self, name: &str) -> Result<()> {
-        self.replace(as_altered(self.timeline.run.pattern()?.with_neighbourhood(name.parse()?)))
+        self.alter(self.timeline.run.pattern()?.with_neighbourhood(name.parse()?))
     }
 
     /// Tiles in states that the rule lacks die.
@@ -207,19 +229,46 @@ impl Board {
         if rule == *now.rule() {
             return Ok(());
         }
+        let before = now.population();
         if rule.states() < now.rule().states() {
             let lost = now.tiles()?.filter(|&(_, state)| usize::from(state) >= rule.states());
             now = now.edited(lost.map(|(tile, _)| (tile, 0)))?;
         }
-        self.replace(as_altered(now.with_rule(rule)?))
+        self.alter(now.with_rule(rule)?)?;
+        if self.timeline.run.population() != before {
+            self.news.offer_undo("This rule has fewer states, and the tiles in the others have died.");
+        }
+        Ok(())
+    }
+
+    /// Replaces the pattern with the same tiles under another rule or neighbourhood.
+    fn alter(&mut self, pattern: Pattern) -> Result<()> {
+        if self.timeline.run.tree().is_some() {
+            // It may now have to be run tile by tile.
+            LivePattern::check(&pattern)?;
+        }
+        self.replace(as_altered(pattern))
+    }
+
+    /// Goes back to the last edit. The run may have been long, so this can be undone.
+    pub(super) fn reset(&mut self, options: &RunOptions) -> Result<()> {
+        let before = self.timeline.saved()?;
+        self.seek(0, options)?;
+        if before.age > 0 {
+            self.history.record(before);
+        }
+        Ok(())
     }
 }
 
-fn is_named_as_soup(pattern: &Pattern) -> bool {
-    pattern.name().is_some_and(|name| name.parse::<Soup>().is_ok())
+/// Whether a pattern's name or comments say that it is a soup, a scene or a known object. After an edit it is not.
+fn has_notes_of_ours(pattern: &Pattern) -> bool {
+    let (catalogue, own) = (Catalogue::shipped(), [pattern.world().tiling().clone()]);
+    let is_known = |name: &str| !catalogue.find(name).is_empty() || !catalogue.find_gliders(name).is_empty();
+    let is_ours = |name: &str| Soup::parse_on(name, &own).is_ok() || (pattern.comments().is_empty() && is_known(name));
+    pattern.name().is_some_and(is_ours) || Scene::has_captioned(pattern)
 }
 
-/// A soup's id would no longer make it.
 fn as_altered(pattern: Pattern) -> Pattern {
-    if is_named_as_soup(&pattern) { pattern.with_notes(None, [""; 0]) } else { pattern }
+    if has_notes_of_ours(&pattern) { pattern.with_notes(None, [""; 0]) } else { pattern }
 }

@@ -1,8 +1,8 @@
 //! When a pattern settles. It is worked out beside the run, a little ahead of it, by the code that settles soups.
 
-use quasilife::{Limits, Measures, Pattern, Result};
+use quasilife::{Limits, Pattern, Result};
 
-use crate::task::Task;
+use crate::job::{Job, JobStarter, RunningJob, Settling, Work};
 
 /// How far the first look goes, in generations.
 const FIRST_HORIZON: u64 = 1024;
@@ -13,39 +13,40 @@ const MAX_POPULATION: u64 = 500_000;
 pub(super) struct Forecast {
     /// The limit on generations of the latest look.
     horizon: u64,
-    task: Option<Task<Option<Measures>>>,
-    measures: Option<Measures>,
+    job: Option<Box<dyn RunningJob>>,
+    settling: Option<Settling>,
 }
 
 impl Forecast {
     /// Looks further ahead if the run, which is now `age` generations from `start`, is catching up.
-    pub fn keep_ahead(&mut self, start: &Pattern, age: u64) -> Result<()> {
-        if self.measures.is_some() || self.task.is_some() || age < self.horizon / 2 {
+    pub fn keep_ahead(&mut self, start: &Pattern, age: u64, start_job: JobStarter) -> Result<()> {
+        if self.settling.is_some() || self.job.is_some() || age < self.horizon / 2 {
             return Ok(());
         }
         let Some(tiles) = start.population().to_u64().filter(|&tiles| tiles <= MAX_POPULATION) else { return Ok(()) };
         let usual = Limits::for_start(start.world(), start.rule(), tiles);
         if self.horizon < usual.max_generations() {
             self.horizon = age.saturating_mul(4).max(FIRST_HORIZON).min(usual.max_generations());
-            let (start, limits) = (start.clone(), usual.with(Some(self.horizon), None)?);
-            self.task = Some(Task::start(move |options| Ok(start.settle(limits, &options)?.measures))?);
+            let work = Work::Settle { generations: self.horizon, reach: usual.max_reach() };
+            self.job = Some(start_job(Job::new(start.clone(), work))?);
         }
         Ok(())
     }
 
     /// Says whether a look has just ended. One that fails has passed a limit, and so has found nothing.
     pub fn collect(&mut self) -> bool {
-        let Some(result) = Task::collect(&mut self.task) else { return false };
-        self.measures = result.unwrap_or(None);
+        let Some(result) = self.job.as_mut().and_then(|job| job.result()) else { return false };
+        self.job = None;
+        self.settling = result.ok().and_then(|json| serde_json::from_slice(&json).ok()).flatten();
         true
     }
 
     pub fn is_pending(&self) -> bool {
-        self.task.is_some()
+        self.job.is_some()
     }
 
     /// How it settles, if it has done so by a given age.
-    pub fn settled_by(&self, age: u64) -> Option<Measures> {
-        self.measures.filter(|measures| measures.lifetime <= age)
+    pub fn settled_by(&self, age: u64) -> Option<Settling> {
+        self.settling.filter(|settling| settling.lifetime <= age)
     }
 }

@@ -1,20 +1,23 @@
 //! What a page is told, each time that it is ready for news.
 
-use quasilife::internal::NearbyObject;
-use quasilife::{Catalogue, Format, Object, Pattern, Result, WriteOptions};
+use quasilife::{Point, Result};
 use serde::Serialize;
 
 use crate::Board;
-use crate::live::{plays_square_life, weight};
-use crate::order::{MAX_BODY_BYTES, Spot};
+use crate::backup::{LaterBackup, StartBackup};
+use crate::exporting::formats_for;
+use crate::hand::{Hand, Purpose};
+use crate::label::Card;
+use crate::news::{Notice, Refusal};
+use crate::order::Spot;
 use crate::payload::{Payload, Slice};
 use crate::viewport::Viewport;
 use crate::visible::{Figure, ViewChanges};
 
-/// A heavier pattern is not given to the page for safe keeping: a million tiles, or two million blocks of cells.
-const MAX_BACKUP_WEIGHT: usize = 4_000_000;
 /// So many characters of a pattern's name, and of its comments, are shown.
 const MAX_NOTE: usize = 20_000;
+/// A larger selection is shown by its bounds alone.
+const MAX_OUTLINED: usize = 3000;
 
 #[derive(Serialize)]
 struct PageFrame {
@@ -22,6 +25,8 @@ struct PageFrame {
     generation: String,
     population: String,
     age: u64,
+    /// The age that the run is hurrying to.
+    goal: Option<u64>,
     /// It changes with each edit.
     edition: u64,
     /// How many orders have been obeyed or refused, not counting those that ask for a frame.
@@ -30,7 +35,8 @@ struct PageFrame {
     rate: Option<f64>,
     following: bool,
     trailing: bool,
-    exporting: bool,
+    /// How many files are being written.
+    exporting: usize,
     undoable: bool,
     redoable: bool,
     settled: Option<Settled>,
@@ -44,17 +50,21 @@ struct PageFrame {
     focus: Option<Spot>,
     trail: Option<Figure>,
     hover: Option<Hover>,
-    label: Option<(ObjectLabel, Figure)>,
-    /// The pattern at age 0, after each edit. It has no bytes if it is too large.
-    backup: Option<Attachment>,
-    download: Option<Attachment>,
-    notices: Vec<String>,
-    errors: Vec<String>,
+    label: Option<(Card, Figure)>,
+    selection: Option<SelectionNews>,
+    hand: Option<HandNews>,
+    start: Option<StartBackup>,
+    later: Option<LaterBackup>,
+    downloads: Vec<Download>,
+    notices: Vec<Notice>,
+    errors: Vec<Refusal>,
 }
 
 #[derive(Serialize)]
 struct Settled {
     generation: String,
+    /// The same, counted from the last edit.
+    lifetime: u64,
     period: u64,
 }
 
@@ -64,11 +74,13 @@ struct Heading {
     comments: String,
     tiling: &'static str,
     embedded: bool,
-    /// Whether the square grid's formats could hold it.
-    squares: bool,
+    /// Those in which it can be saved.
+    formats: Vec<String>,
     neighbourhood: String,
     boundary: String,
     rule: String,
+    /// The rule, as the text of a rule file.
+    table: String,
     states: usize,
 }
 
@@ -84,51 +96,40 @@ struct Hover {
 }
 
 #[derive(Serialize)]
-struct ObjectLabel {
-    code: String,
-    name: Option<String>,
-    period: u64,
-    moves: bool,
-    known: bool,
-    word: Option<String>,
-}
-
-impl ObjectLabel {
-    fn of(object: &Object) -> ObjectLabel {
-        ObjectLabel {
-            code: object.code().into(),
-            name: Catalogue::shipped().name(object),
-            period: object.period(),
-            moves: object.is_spaceship(),
-            known: Catalogue::shipped().knows(object),
-            word: object.word().map(String::from),
-        }
-    }
+struct SelectionNews {
+    count: usize,
+    tiles: Option<Figure>,
+    bounds: Figure,
+    /// For the clipboard. Only in the first frame of a selection.
+    text: Option<String>,
 }
 
 #[derive(Serialize)]
-struct Attachment {
+struct HandNews {
+    name: Option<String>,
+    /// Whether it is the selection.
+    moving: bool,
+    /// None if it fits nowhere in view.
+    ghost: Option<Figure>,
+    /// The ways that the ghost's gliders will go.
+    headings: Figure,
+}
+
+#[derive(Serialize)]
+struct Download {
+    name: Option<String>,
     extension: String,
     bytes: Slice,
 }
 
-fn backup(start: &Pattern, payload: &mut Payload) -> Attachment {
-    let is_large_tree = start.tree().is_some() && start.population() > 100_000.into();
-    let format =
-        if is_large_tree && Format::Macrocell.check(start).is_ok() { Format::Macrocell } else { Format::Qlife };
-    let mut bytes = Vec::new();
-    let is_written =
-        weight(start) <= MAX_BACKUP_WEIGHT && start.write(format, &WriteOptions::default(), &mut bytes).is_ok();
-    if !is_written || bytes.len() > MAX_BODY_BYTES {
-        bytes.clear();
-    }
-    Attachment { extension: format.to_string(), bytes: payload.bytes(&bytes) }
+fn shortened(note: &str) -> String {
+    note.chars().take(MAX_NOTE).collect()
 }
 
 impl Board {
     /// The next frame, if there is news and the page has seen the last one.
     pub fn frame(&mut self) -> Result<Option<Vec<u8>>> {
-        if !self.has_news || self.unseen_since.is_some() {
+        if !self.news.is_due || self.unseen_since.is_some() {
             return Ok(None);
         }
         let payload = &mut Payload::default();
@@ -138,22 +139,23 @@ impl Board {
         if let Some(centre) = focus.map(Spot::point).filter(|&place| !self.visible.viewport.holds(place)) {
             self.aim(Viewport { centre, ..self.visible.viewport });
         }
-        let is_backup_due = !self.is_backed_up && self.stroke.is_none();
-        self.is_backed_up |= is_backup_due;
         let is_new_edition = self.shown_edition != Some(self.edition);
         self.shown_edition = Some(self.edition);
-        let Viewport { centre, scale, .. } = self.visible.viewport;
+        let (Viewport { centre, scale, .. }, news) = (self.visible.viewport, std::mem::take(&mut self.news));
+        let label =
+            self.label.as_ref().map(|label| label.tiles().map(|tiles| (label.card.clone(), tiles))).transpose()?;
         let frame = PageFrame {
             generation: self.timeline.run.generation().to_string(),
             population: self.timeline.run.population().to_string(),
             age: self.timeline.age,
+            goal: self.goal,
             edition: self.edition,
             heard: self.heard,
             playing: self.clock.is_playing(),
             rate: self.clock.rate(),
             following: self.is_following,
             trailing: self.shows_trail,
-            exporting: self.export.is_some(),
+            exporting: self.exports.len(),
             undoable: !self.history.past.is_empty(),
             redoable: !self.history.future.is_empty(),
             settled: self.settled(),
@@ -162,41 +164,44 @@ impl Board {
             view: self.visible.changes(&mut self.timeline.run, payload),
             aim: std::mem::take(&mut self.is_aimed).then_some((Spot::of(centre), scale)),
             focus,
-            trail: (self.shows_trail && trail.len() > 1).then(|| Figure::of_line(&trail, payload)),
+            trail: (self.shows_trail && trail.len() > 1).then(|| Figure::of_lines(&[trail], payload)),
             hover: self.hover(payload),
-            label: self.label.as_ref().map(|NearbyObject { object, tiles }| {
-                (ObjectLabel::of(object), Figure::of_tiles(self.timeline.run.world(), tiles, payload))
-            }),
-            backup: if is_backup_due { Some(backup(self.timeline.start()?, payload)) } else { None },
-            download: self
-                .download
-                .take()
-                .map(|(format, bytes)| Attachment { extension: format.to_string(), bytes: payload.bytes(&bytes) }),
-            notices: std::mem::take(&mut self.notices),
-            errors: std::mem::take(&mut self.errors),
+            label: label.map(|(card, tiles)| (card, Figure::of_tiles(self.timeline.run.world(), &tiles, payload))),
+            selection: self.selection_news(payload)?,
+            hand: self.hand.as_ref().map(|hand| self.hand_news(hand, payload)),
+            start: self.start_backup()?,
+            later: self.later_backup()?,
+            downloads: Vec::from_iter(news.files.into_iter().map(|(name, bytes)| Download {
+                name: name.stem.as_deref().map(shortened),
+                extension: name.format.to_string(),
+                bytes: payload.bytes(&bytes),
+            })),
+            notices: news.notices,
+            errors: news.errors,
         };
-        self.has_news = frame.view.partial;
+        self.news.is_due = frame.view.partial;
         self.unseen_since = Some(web_time::Instant::now());
         std::mem::take(payload).headed_by(&frame).map(Some)
     }
 
     fn settled(&self) -> Option<Settled> {
-        let measures = self.timeline.forecast().settled_by(self.timeline.age)?;
-        let generation = self.timeline.run.generation().less(self.timeline.age - measures.lifetime);
-        Some(Settled { generation: generation.to_string(), period: measures.period })
+        let settling = self.timeline.forecast().settled_by(self.timeline.age)?;
+        let generation = self.timeline.run.generation().less(self.timeline.age - settling.lifetime);
+        Some(Settled { generation: generation.to_string(), lifetime: settling.lifetime, period: settling.period })
     }
 
     fn heading(&self) -> Heading {
-        let (pattern, cut) = (self.timeline.run.heading(), |text: &str| text.chars().take(MAX_NOTE).collect());
+        let pattern = self.timeline.run.heading();
         Heading {
-            name: pattern.name().map(cut),
-            comments: cut(&pattern.comments().join("\n")),
+            name: pattern.name().map(shortened),
+            comments: shortened(&pattern.comments().join("\n")),
             tiling: pattern.world().tiling().name(),
             embedded: pattern.world().embedding().is_some(),
-            squares: plays_square_life(pattern.world()),
+            formats: formats_for(pattern),
             neighbourhood: pattern.world().neighbourhood().to_string(),
             boundary: pattern.world().boundary().to_string(),
             rule: pattern.rule().to_string(),
+            table: pattern.rule().table(),
             states: pattern.rule().states(),
         }
     }
@@ -211,5 +216,41 @@ impl Board {
             tile: Figure::of_tiles(run.world(), &[*tile], payload),
             neighbours: Figure::of_tiles(run.world(), neighbours, payload),
         })
+    }
+
+    fn selection_news(&mut self, payload: &mut Payload) -> Result<Option<SelectionNews>> {
+        let is_text_due = self.selection.as_ref().is_some_and(|selection| !selection.is_text_sent);
+        let text = is_text_due.then(|| self.selected_text()).transpose()?;
+        let Some(selection) = &mut self.selection else { return Ok(None) };
+        selection.is_text_sent = true;
+        let (count, (middle, [width, height])) = (selection.tiles.len(), selection.bounds);
+        let corners =
+            [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]].map(|[x, y]| middle.moved([x * width, y * height]));
+        Ok(Some(SelectionNews {
+            count,
+            tiles: (count <= MAX_OUTLINED)
+                .then(|| Figure::of_tiles(self.timeline.run.world(), &selection.tiles, payload)),
+            bounds: Figure::of_lines(&[corners.to_vec()], payload),
+            text,
+        }))
+    }
+
+    fn hand_news(&self, hand: &Hand, payload: &mut Payload) -> HandNews {
+        let (world, [width, height]) = (self.timeline.run.world(), self.visible.viewport.size_in_edges());
+        let across_the_view = |&(start, [x, y]): &(Point, [f64; 2])| {
+            vec![start, start.moved([x, y].map(|along| along * width.hypot(height) / x.hypot(y)))]
+        };
+        // An embedding bends the square grid's directions.
+        let gliders = hand.ghost.iter().filter(|_| world.embedding().is_none()).flat_map(|ghost| &ghost.headings);
+        let tiles = hand
+            .ghost
+            .as_ref()
+            .map(|ghost| Vec::from_iter(ghost.tiles.iter().map(|&(tile, _)| world.player_of_cell(tile))));
+        HandNews {
+            name: hand.source.name().map(shortened),
+            moving: hand.purpose == Purpose::Move,
+            ghost: tiles.map(|tiles| Figure::of_tiles(world, &tiles, payload)),
+            headings: Figure::of_lines(&Vec::from_iter(gliders.map(across_the_view)), payload),
+        }
     }
 }

@@ -1,21 +1,32 @@
 //! What stands behind one tab of the viewer: a pattern that is played and edited, its past, and the part of it in view.
 //!
-//! A page sends [`Message`]s and is sent [frames](Board::frame), never more than one ahead of what it has drawn. This
-//! crate serves the `quasilife view` of its own version, and is no part of the promised API. It builds for WebAssembly too.
+//! A page sends [`Message`]s and is sent [frames](Board::frame), never more than one ahead of what it has drawn. A *host* carries
+//! those, and runs the board's [jobs](Job): the server of `quasilife view`, or the workers of the static site. This crate serves
+//! the hosts of its own version, and is no part of the promised API.
 
+mod backup;
+mod clipping;
 mod clock;
 mod dots;
 mod editing;
+mod exporting;
 mod forecast;
 mod frame;
+mod hand;
 mod history;
+mod job;
+mod label;
+mod link;
 mod live;
 mod loading;
+mod looking;
+mod menu;
+mod news;
 mod order;
 mod payload;
 mod scene;
+mod selection;
 mod sheet;
-mod task;
 #[cfg(test)]
 mod tests;
 mod timeline;
@@ -24,36 +35,35 @@ mod visible;
 
 use std::time::Duration;
 
-use quasilife::internal::NearbyObject;
-use quasilife::{
-    Address, Camera, Error, Format, Interrupt, Palette, Pattern, Point, Result, Rule, RunOptions, Tiling, World,
-    WriteOptions,
-};
+use quasilife::{Address, Interrupt, Pattern, Point, Result, Rule, RunOptions, Tiling, World};
 use web_time::Instant;
 
+use backup::BackupSchedule;
 use clock::Clock;
 use editing::Stroke;
+use exporting::PendingExport;
+use hand::{Hand, Reorientation};
 use history::History;
+use job::run_options;
+pub use job::{Job, JobStarter, RunningJob};
+use label::Label;
 use live::LivePattern;
+pub use menu::{menu, thumbnail};
+use news::{News, TextField};
 pub use order::Message;
 use order::{Order, Spot};
 use scene::Scene;
-pub use scene::{menu, thumbnail};
-use task::{Task, run_options};
+use selection::Selection;
 use timeline::Timeline;
 use viewport::Viewport;
 use visible::VisibleSheets;
 
 /// How long a board runs before it listens again.
 const SLICE: Duration = Duration::from_millis(8);
-/// How often work on other threads is asked after.
+/// How often jobs are asked after.
 const POLL: Duration = Duration::from_millis(30);
 /// A page that has drawn nothing for so long is hidden, and its board waits for it.
 const HIDDEN_AFTER: Duration = Duration::from_millis(250);
-/// The most errors that wait for one frame.
-const MAX_ERRORS: usize = 8;
-/// The longer side of an exported GIF, in pixels.
-const GIF_SIZE: u32 = 720;
 
 /// One tab's state.
 pub struct Board {
@@ -61,109 +71,120 @@ pub struct Board {
     opening: Option<Pattern>,
     timeline: Timeline,
     history: History,
-    stroke: Option<Stroke>,
     clock: Clock,
+    /// The age that the run is hurrying to, after a reload or from a link.
+    goal: Option<u64>,
+    /// It changes with each edit.
+    edition: u64,
+
+    stroke: Option<Stroke>,
+    selection: Option<Selection>,
+    hand: Option<Hand>,
+    label: Option<Label>,
+    /// The tile under the pointer, and its neighbours.
+    neighbours: Option<(Address, Vec<Address>)>,
     visible: VisibleSheets,
     is_following: bool,
     shows_trail: bool,
-    /// The tile under the pointer, and its neighbours.
-    neighbours: Option<(Address, Vec<Address>)>,
-    /// The object that was last clicked or placed.
-    label: Option<NearbyObject>,
-    export: Option<Task<(Format, Vec<u8>)>>,
-    /// For all work but that of running the pattern.
-    options: RunOptions,
-    edition: u64,
-    heard: u64,
 
-    // What the page has yet to be told.
-    has_news: bool,
+    start_job: JobStarter,
+    exports: Vec<PendingExport>,
+    /// For the work that a pause does not stop.
+    options: RunOptions,
+
+    // What the page knows.
+    heard: u64,
+    news: News,
+    backups: BackupSchedule,
     unseen_since: Option<Instant>,
     shown_edition: Option<u64>,
     is_aimed: bool,
-    is_backed_up: bool,
-    download: Option<(Format, Vec<u8>)>,
-    notices: Vec<String>,
-    errors: Vec<String>,
 }
 
 impl Board {
     /// An empty board, which says nothing until it is spoken to. `closing` stops its work for good.
-    pub fn new(opening: Option<Pattern>, closing: Interrupt) -> Result<Board> {
+    pub fn new(opening: Option<Pattern>, start_job: JobStarter, closing: Interrupt) -> Result<Board> {
         let world = World::new(Tiling::square());
         Ok(Board {
             opening,
             visible: VisibleSheets::new(&world, Viewport::new(Point::default(), [800.0, 600.0], 20.0)),
             timeline: Timeline::new(Pattern::new(world, Rule::default(), [])?)?,
             history: History::default(),
-            stroke: None,
             clock: Clock::paused(15.0),
+            goal: None,
+            edition: 0,
+            stroke: None,
+            selection: None,
+            hand: None,
+            label: None,
+            neighbours: None,
             is_following: false,
             shows_trail: false,
-            neighbours: None,
-            label: None,
-            export: None,
+            start_job,
+            exports: Vec::new(),
             options: run_options(closing),
-            edition: 0,
             heard: 0,
-            has_news: false,
+            news: News::default(),
+            backups: BackupSchedule::default(),
             unseen_since: None,
             shown_edition: None,
             is_aimed: false,
-            is_backed_up: true,
-            download: None,
-            notices: Vec::new(),
-            errors: Vec::new(),
         })
     }
 
     /// Fails if a board could not show a pattern.
     pub fn check(pattern: &Pattern) -> Result<()> {
+        LivePattern::check(pattern)?;
         LivePattern::new(pattern).map(drop)
     }
 
-    /// Does what a page asks. A failure goes into the next frame. `pause_asked` stops any running that it takes.
+    /// Does what a page asks. A failure goes into the next frame. `pause_asked` stops any running or searching that it takes.
     pub fn receive(&mut self, message: Result<Message>, pause_asked: &Interrupt) {
-        if let Ok(Message { order: Order::Seen, .. }) = message {
-            self.unseen_since = None;
-            return;
-        }
+        let field = match message.as_ref().map(|message| &message.order) {
+            Ok(Order::Seen) => return self.unseen_since = None,
+            Ok(Order::Rule { .. }) => Some(TextField::Rule),
+            Ok(Order::Table) => Some(TextField::Table),
+            _ => None,
+        };
         if let Err(error) = message.and_then(|message| self.carry_out(message, &run_options(pause_asked.clone()))) {
-            self.report(error);
+            self.news.report(error, field);
         }
         self.heard += 1;
         // A page says where it looks before it says what to show.
-        self.has_news = self.edition > 0 || !self.errors.is_empty();
+        self.news.is_due |= self.edition > 0;
     }
 
-    fn report(&mut self, error: Error) {
-        if !matches!(error, Error::Interrupted) && self.errors.len() < MAX_ERRORS {
-            self.errors.push(error.to_string());
-        }
-    }
-
-    fn carry_out(&mut self, Message { order, body }: Message, running: &RunOptions) -> Result<()> {
+    fn carry_out(&mut self, Message { order, body }: Message, options: &RunOptions) -> Result<()> {
         if !matches!(order, Order::Drag { .. } | Order::Hover { .. } | Order::Look { .. }) {
             self.stroke = None;
         }
         match order {
             Order::Begin => self.begin()?,
-            Order::Resume { age } => self.resume(&body, age, running)?,
+            Order::Resume { age, later } => self.resume(&body, later, age)?,
+            Order::Link { kind, age } => self.open_link(kind, &String::from_utf8_lossy(&body), age, options)?,
             Order::Seen | Order::Lift => {}
             Order::Look { centre, size, scale } => self.look(Viewport::new(centre.point(), size, scale)),
             Order::Fit => self.fit(),
             Order::Follow { camera, trail } => (self.is_following, self.shows_trail) = (camera, trail),
             Order::Hover { at } => self.point_at(at)?,
-            Order::Identify { at } => self.identify(at)?,
+            Order::Identify { at } => self.identify(at, options)?,
 
-            Order::Play => self.clock.play(Instant::now()),
-            Order::Pause => self.clock.pause(),
-            Order::Step => {
-                self.clock.pause();
-                self.timeline.advance(1, SLICE, running)?;
+            Order::Play => {
+                self.deselect();
+                self.clock.play(Instant::now());
             }
-            Order::Back => self.seek(self.timeline.age.saturating_sub(1), running)?,
-            Order::Reset => self.seek(0, running)?,
+            Order::Pause => self.pause(),
+            Order::Stop => {
+                self.pause();
+                self.exports.clear();
+            }
+            Order::Step => {
+                self.pause();
+                self.deselect();
+                self.timeline.advance(1, SLICE, options)?;
+            }
+            Order::Back => self.seek(self.timeline.age.saturating_sub(1), options)?,
+            Order::Reset => self.reset(options)?,
             Order::Speed { rate } => self.clock.set_rate(rate, Instant::now()),
 
             Order::Press { at, state, radius } => self.press(at.point(), state, radius)?,
@@ -176,11 +197,27 @@ impl Board {
             Order::Neighbourhood { name } => self.set_neighbourhood(&name)?,
             // Unlike `--rule`, this never names a file.
             Order::Rule { text } => self.set_rule(text.parse()?)?,
+            Order::Table => self.set_rule(Rule::read_table(&body[..])?)?,
             Order::Scene { id, seed } => self.show_scene(Scene::find(&id)?, seed)?,
-            Order::Place { object, at } => self.place(&object, at)?,
-            Order::Paste { at } => self.paste(&body, at)?,
+
+            Order::Select { outline } => self.select_within(&outline)?,
+            Order::SelectObject { at } => self.select_object(at, options)?,
+            Order::SelectAll => self.select_all()?,
+            Order::Delete => self.delete_selection()?,
+            Order::Move { from } => self.lift_selection(from.map(Spot::point), options)?,
+            Order::Turn { sense } => self.reorient(Reorientation::Turn(sense), options)?,
+            Order::Flip => self.reorient(Reorientation::Flip, options)?,
+            Order::Place { at } => {
+                at.into_iter().for_each(|at| self.move_hand(at.point()));
+                self.put_down(options)?;
+            }
+            Order::Cancel if self.hand.is_some() => self.hand = None,
+            Order::Cancel => (self.selection, self.label) = (None, None),
+
+            Order::Take { object, at } => self.take_object(&object, at.point(), options)?,
+            Order::Paste { at } => self.paste(&body, at.point(), options)?,
             Order::Open { name } => self.open(&name, &body).map_err(|error| error.in_file(name))?,
-            Order::Export { format, palette } => self.start_export(format.parse()?, palette.parse()?)?,
+            Order::Export { format, palette, framing } => self.start_export(format.parse()?, palette, framing)?,
         }
         Ok(())
     }
@@ -194,123 +231,67 @@ impl Board {
         Ok(())
     }
 
-    fn resume(&mut self, backup: &[u8], age: u64, running: &RunOptions) -> Result<()> {
-        match Pattern::read(backup).and_then(Timeline::new) {
-            Ok(timeline) => self.switch_to(timeline),
-            Err(error) => {
-                self.begin()?;
-                return Err(Error::Invalid(format!("the last pattern could not be taken up: {error}")));
-            }
-        }
-        self.seek(age, running)
+    fn run_up_to(&mut self, age: u64) {
+        self.goal = (age > self.timeline.age).then_some(age);
     }
 
-    fn seek(&mut self, age: u64, running: &RunOptions) -> Result<()> {
+    fn pause(&mut self) {
         self.clock.pause();
+        if let Some(goal) = self.goal.take() {
+            let short = goal - self.timeline.age;
+            self.news
+                .tell(format!("Stopped {short} generations short of where the run had been. Play goes on from here."));
+        }
+    }
+
+    fn seek(&mut self, age: u64, options: &RunOptions) -> Result<()> {
+        self.clock.pause();
+        self.goal = None;
         if age == self.timeline.age {
             return Ok(());
         }
-        self.label = None;
-        self.timeline.seek(age, running)
-    }
-
-    /// Until the page has been told of an aim, it speaks of the view before it.
-    fn look(&mut self, viewport: Viewport) {
-        let aimed = Viewport { size: viewport.size, ..self.visible.viewport };
-        self.visible.viewport = if self.is_aimed { aimed } else { viewport };
-    }
-
-    fn aim(&mut self, viewport: Viewport) {
-        self.visible.viewport = viewport;
-        self.is_aimed = true;
-    }
-
-    /// Looks at the whole pattern. If there is none, it looks at the whole of a mesh, or else at the origin.
-    fn fit(&mut self) {
-        let mesh = self.timeline.run.world().tiling().mesh_bounds().map(|[low, high]| {
-            let middle = Point::default().moved([0, 1].map(|axis| low[axis].midpoint(high[axis])));
-            (middle, [0, 1].map(|axis| high[axis] - low[axis]))
-        });
-        let some_tiles = [20.0 * self.timeline.run.world().tiling().tile_width(); 2];
-        let (middle, size) = self.timeline.run.extent().or(mesh).unwrap_or((Point::default(), some_tiles));
-        self.aim(self.visible.viewport.fitted(Spot::of(middle).point(), size));
-    }
-
-    /// The tile in play whose state is shown at a place.
-    fn player_at(&mut self, at: Option<Spot>) -> Option<Address> {
-        let tile = self.visible.sheets.tile_at(at.filter(|_| self.visible.shows_tiles())?.point())?;
-        let world = &self.visible.sheets.world;
-        Some(world.player(tile)).filter(|&player| world.contains(player))
-    }
-
-    fn point_at(&mut self, at: Option<Spot>) -> Result<()> {
-        match (self.player_at(at), &self.neighbours) {
-            (None, _) => self.neighbours = None,
-            (Some(tile), Some((known, _))) if tile == *known => {}
-            (Some(tile), _) => self.neighbours = Some((tile, self.timeline.run.world().neighbours(&[tile])?.concat())),
-        }
-        Ok(())
-    }
-
-    fn identify(&mut self, at: Option<Spot>) -> Result<()> {
-        self.label = None;
-        let Some(tile) = self.player_at(at) else { return Ok(()) };
-        self.label = self.timeline.run.object_near(tile, &self.options)?;
-        if self.label.is_none() && self.timeline.run.state(tile) != 0 {
-            self.notices.push("That is not a settled object, or it touches the edge of its world.".into());
-        }
-        Ok(())
-    }
-
-    fn start_export(&mut self, format: Format, palette: Palette) -> Result<()> {
-        let (pattern, mut options) = (self.timeline.run.pattern()?, WriteOptions::default());
-        format.check(&pattern)?;
-        options.picture.palette = palette;
-        if format == Format::Gif {
-            options.picture.size = Some(GIF_SIZE);
-        }
-        options.film.camera = if self.is_following { Camera::Following } else { Camera::Fixed };
-        self.export = Some(Task::start(move |run| {
-            options.run = run;
-            let mut bytes = Vec::new();
-            pattern.write(format, &options, &mut bytes)?;
-            Ok((format, bytes))
-        })?);
-        Ok(())
+        self.deselect();
+        self.timeline.seek(age, options)
     }
 
     fn is_held(&self) -> bool {
         self.stroke.is_some() || self.unseen_since.is_some_and(|since| since.elapsed() > HIDDEN_AFTER)
     }
 
-    /// Runs the generations that are due, for a few milliseconds at most unless one takes longer, and collects what
-    /// other threads have done.
+    /// Runs the generations that are due, for a few milliseconds at most unless one takes longer, and collects what jobs have
+    /// done.
     pub fn work(&mut self, pause_asked: &Interrupt) {
-        let due = if self.is_held() || pause_asked.is_raised() { 0 } else { self.clock.take_due(Instant::now()) };
+        let (began, options) = (Instant::now(), run_options(pause_asked.clone()));
+        let due = match self.goal {
+            _ if self.is_held() || pause_asked.is_raised() => 0,
+            Some(goal) => goal - self.timeline.age,
+            None => self.clock.take_due(began),
+        };
         if due > 0 {
-            if let Err(error) = self.timeline.advance(due, SLICE, &run_options(pause_asked.clone())) {
-                self.clock.pause();
-                self.report(error);
+            if let Err(error) = self.timeline.advance(due, SLICE, &options) {
+                self.pause();
+                self.news.report(error, None);
             }
-            self.has_news = true;
+            self.goal.take_if(|goal| *goal <= self.timeline.age);
+            self.backups.note_work(began.elapsed());
+            self.news.is_due = true;
         }
-        match self.timeline.update_forecast() {
-            Ok(has_news) => self.has_news |= has_news,
-            Err(error) => self.report(error),
+        let updated = self.update_label().and_then(|()| self.update_ghost(&options));
+        match updated.and_then(|()| self.timeline.update_forecast(self.start_job)) {
+            Ok(has_news) => self.news.is_due |= has_news,
+            Err(error) => self.news.report(error, None),
         }
-        if let Some(exported) = Task::collect(&mut self.export) {
-            match exported {
-                Ok(file) => self.download = Some(file),
-                Err(error) => self.report(error),
-            }
-            self.has_news = true;
-        }
+        self.collect_exports();
     }
 
     /// How soon there is [work](Self::work) to do, if there will be any without a message.
     pub fn idle_time(&self) -> Option<Duration> {
-        let next_generation = if self.is_held() { None } else { self.clock.wait(Instant::now()) };
-        if self.export.is_some() || self.timeline.forecast().is_pending() {
+        let next_generation = match self.goal {
+            _ if self.is_held() => None,
+            Some(_) => Some(Duration::ZERO),
+            None => self.clock.wait(Instant::now()),
+        };
+        if !self.exports.is_empty() || self.timeline.forecast().is_pending() {
             return Some(next_generation.map_or(POLL, |wait| wait.min(POLL)));
         }
         next_generation

@@ -5,7 +5,7 @@ use quasilife::{Address, Count, Engine, Error, Interrupt, Limits, Pattern, Point
 use rustc_hash::FxHashMap;
 
 /// The most tiles that are not dead, in a pattern that is run tile by tile.
-const MAX_POPULATION: u64 = 2_000_000;
+pub(super) const MAX_POPULATION: u64 = if cfg!(test) { 100_000 } else { 2_000_000 };
 /// A larger tree's place is the middle of its bounds, and not the mean of its cells.
 const MAX_AVERAGED: u64 = 10_000;
 
@@ -55,15 +55,15 @@ impl TileRun {
         Ok(())
     }
 
-    /// Visits the centre and the state of each tile that is not dead, in no particular order.
-    pub fn visit(&mut self, mut visit: impl FnMut(Point, u8)) {
+    /// Visits the address, the centre and the state of each tile that is not dead, in no particular order.
+    pub fn visit(&mut self, mut visit: impl FnMut(Address, Point, u8)) {
         if self.centres.len() > 10_000 + 4 * self.live.len() {
             self.centres.retain(|address, _| self.live.contains_key(address));
         }
         let tiling = self.blank.world().tiling();
         for (&address, &state) in &self.live {
             let centre = || tiling.tile(address).map(|tile| tile.centre()).unwrap_or_default();
-            visit(*self.centres.entry(address).or_insert_with(centre), state);
+            visit(address, *self.centres.entry(address).or_insert_with(centre), state);
         }
     }
 
@@ -80,11 +80,16 @@ fn set(live: &mut FxHashMap<Address, u8>, address: Address, state: u8) {
 }
 
 impl LivePattern {
+    /// Fails if a pattern has too many tiles to be brought onto a board. One that has grown past the limit there can still be
+    /// shown, edited and undone, though not run.
+    pub fn check(pattern: &Pattern) -> Result<()> {
+        if pattern.suits_square_engines() { Ok(()) } else { check_population(pattern.population().to_u64()) }
+    }
+
     pub fn new(pattern: &Pattern) -> Result<LivePattern> {
         if pattern.suits_square_engines() {
             return Ok(LivePattern::Square(Box::new(pattern.clone())));
         }
-        check_population(pattern.population().to_u64())?;
         let blank = pattern.emptied()?;
         let search = RepeatSearch::FirstWithin(Limits::for_tiles(0).max_generations());
         Ok(LivePattern::Tiles(Box::new(TileRun {
@@ -106,12 +111,14 @@ impl LivePattern {
         }
     }
 
-    pub fn forget_name(&mut self) {
+    /// Gives it a name and comments, which are those of another pattern, or none.
+    pub fn set_notes(&mut self, source: Option<&Pattern>) {
         let heading: &mut Pattern = match self {
             LivePattern::Square(pattern) => pattern,
             LivePattern::Tiles(tiles) => &mut tiles.blank,
         };
-        *heading = heading.clone().with_notes(None, [""; 0]);
+        *heading =
+            heading.clone().with_notes(source.and_then(Pattern::name), source.map_or(&[][..], Pattern::comments));
     }
 
     pub fn world(&self) -> &World {
@@ -164,6 +171,31 @@ impl LivePattern {
         tiles.blank.successor_with(tiles.live.iter().map(|(&address, &state)| (address, state)), &tiles.steps.into())
     }
 
+    /// The live tiles whose centres lie in a rectangle, with those centres. It fails if they are more than `most`.
+    pub fn tiles_within(&mut self, middle: Point, size: [f64; 2], most: usize) -> Result<Vec<(Address, Point)>> {
+        let [[left, top], [right, bottom]] = [-0.5, 0.5].map(|side| middle.moved(size.map(|all| side * all)).floor());
+        let mut found = Vec::new();
+        match self {
+            LivePattern::Square(pattern) => {
+                let cells =
+                    pattern.tree().into_iter().flat_map(|tree| tree.cells_in(Rectangle { left, top, right, bottom }));
+                found.extend(
+                    cells.take(most + 1).map(|(x, y)| (Address::cell(x, y), Point::whole(x, y).moved([0.5; 2]))),
+                );
+            }
+            LivePattern::Tiles(tiles) => tiles.visit(|address, centre, _| {
+                let [x, y] = centre.floor();
+                if (left..=right).contains(&x) && (top..=bottom).contains(&y) {
+                    found.push((address, centre));
+                }
+            }),
+        }
+        if found.len() > most {
+            return Err(Error::Limit(format!("at most {most} tiles can be selected")));
+        }
+        Ok(found)
+    }
+
     /// The object at or beside a tile that is in play.
     pub fn object_near(&self, tile: Address, options: &RunOptions) -> Result<Option<NearbyObject>> {
         object_near(tile, self.world(), self.rule(), &|tile| self.state(tile), options)
@@ -200,7 +232,7 @@ impl LivePattern {
     pub fn place(&mut self) -> Option<Point> {
         let mut centres = Vec::new();
         match self {
-            LivePattern::Tiles(tiles) => tiles.visit(|centre, state| {
+            LivePattern::Tiles(tiles) => tiles.visit(|_, centre, state| {
                 if state == 1 {
                     centres.push(centre);
                 }
@@ -219,7 +251,7 @@ impl LivePattern {
     pub fn extent(&mut self) -> Option<(Point, [f64; 2])> {
         let mut centres = Vec::new();
         match self {
-            LivePattern::Tiles(tiles) => tiles.visit(|centre, _| centres.push(centre)),
+            LivePattern::Tiles(tiles) => tiles.visit(|_, centre, _| centres.push(centre)),
             LivePattern::Square(_) => {
                 let Rectangle { left, top, right, bottom } = self.tree()?.bounds().ok()??;
                 let near = |at: i64| at.clamp(-MAX_COORDINATE, MAX_COORDINATE - 1);

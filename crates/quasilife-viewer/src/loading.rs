@@ -3,29 +3,21 @@
 use std::path::Path;
 use std::time::Duration;
 
-use quasilife::{Address, Catalogue, Error, Pattern, Point, ReadOptions, Result, Rule, Soup, World};
+use quasilife::internal::Piece;
+use quasilife::{Boundary, Error, Pattern, Point, ReadOptions, Result, Rule, RunOptions};
 use web_time::Instant;
 
 use crate::Board;
-use crate::editing::Undo;
-use crate::live::{extent, plays_square_life};
-use crate::order::Spot;
+use crate::clipping::Clipping;
+use crate::hand::{Purpose, flat_world};
+use crate::live::{MAX_POPULATION, extent};
 use crate::scene::{Framing, Scene};
 use crate::timeline::Timeline;
-use crate::viewport::Viewport;
 
 /// A scene's first generation is shown for so long.
 const OPENING_PAUSE: Duration = Duration::from_millis(500);
-
-/// How a piece can join what is on the board.
-enum Fit {
-    /// As cells of the square grid, which can go anywhere.
-    Cells,
-    /// As the very tiles that it has.
-    Tiles,
-    /// It needs another tiling or rule.
-    NewBoard,
-}
+/// A longer rule is not spelled out in a notice.
+const MAX_RULE_SHOWN: usize = 30;
 
 impl Board {
     pub(super) fn show_scene(&mut self, scene: &Scene, seed: u64) -> Result<()> {
@@ -64,93 +56,76 @@ impl Board {
             None => loaded.pattern.clone().with_notes(Some(name), loaded.pattern.comments()),
         };
         self.show(pattern)?;
-        self.notices.extend(loaded.warnings.into_iter().map(|warning| format!("{name}: {warning}")));
+        loaded.warnings.into_iter().for_each(|warning| self.news.tell(format!("{name}: {warning}")));
         Ok(())
     }
 
-    /// A soup's id, an object's name or word, or the text of a file.
-    pub(super) fn paste(&mut self, bytes: &[u8], at: Spot) -> Result<()> {
-        let text = String::from_utf8_lossy(bytes);
-        let word = text.trim().trim_matches(['"', '\'', '`', '\u{feff}']);
-        let is_word = word.contains('_') && !word.contains(char::is_whitespace);
-        if is_word && word.starts_with("s1_") {
-            let own = [self.timeline.run.world().tiling().clone()];
-            return self.show(Soup::parse_on(word, &own).or_else(|_| word.parse())?.pattern()?);
-        }
-        let is_name = || word == "goucher-glider" || !Catalogue::shipped().find(word).is_empty();
-        if is_word || (word.len() < 100 && is_name()) {
-            return self.place(word, at);
-        }
-        let loaded = ReadOptions::default().read(bytes)?;
-        self.notices.extend(loaded.warnings);
-        let (piece, run) = (loaded.pattern, &self.timeline.run);
-        if run.population() != 0 && matches!(self.fit_of(&piece), Fit::Cells) {
-            return self.add_cells(&piece, at.point());
-        }
-        self.show(piece)
+    pub(super) fn paste(&mut self, bytes: &[u8], at: Point, options: &RunOptions) -> Result<()> {
+        let clipping = Clipping::read(bytes, self.timeline.run.world().tiling(), options)?;
+        self.bring_in(clipping, Purpose::Paste, at, options)
     }
 
-    fn fit_of(&self, piece: &Pattern) -> Fit {
-        let (world, rule) = (self.timeline.run.world(), self.timeline.run.rule());
-        let is_plain_life = *piece.rule() == Rule::default() && rule.states() == 2;
-        if piece.rule() != rule && !is_plain_life {
-            return Fit::NewBoard;
-        }
-        let tiling = piece.world().tiling();
-        match (tiling.is_square(), plays_square_life(world)) {
-            (true, true) => Fit::Cells,
-            (false, false) if tiling == world.tiling() => Fit::Tiles,
-            _ => Fit::NewBoard,
-        }
+    pub(super) fn take_object(&mut self, word: &str, at: Point, options: &RunOptions) -> Result<()> {
+        let clipping = Clipping::object(word, self.timeline.run.world().tiling(), options)?;
+        self.bring_in(clipping, Purpose::Stamp, at, options)
     }
 
-    /// Adds a pattern of the square grid, with its middle at a point.
-    fn add_cells(&mut self, piece: &Pattern, at: Point) -> Result<()> {
-        let (tile, world) = (self.visible.sheets.tile_at(at), self.timeline.run.world());
-        let target = tile.and_then(|tile| world.cell_shown_by(tile));
-        let (to_x, to_y) = target.ok_or_else(|| Error::Invalid("there is no tile there".into()))?.column_and_row();
-        let cells: Vec<_> = piece.tiles()?.map(|(cell, state)| (cell.column_and_row(), state)).collect();
-        let middle = |all: Vec<i64>| all.iter().min().unwrap_or(&0).midpoint(*all.iter().max().unwrap_or(&0));
-        let (columns, rows) = cells.iter().map(|&(cell, _)| cell).unzip();
-        let (right, down) = (to_x.wrapping_sub(middle(columns)), to_y.wrapping_sub(middle(rows)));
-        let moved = |((x, y), state): ((i64, i64), u8)| {
-            (world.player_of_cell(Address::cell(x.wrapping_add(right), y.wrapping_add(down))), state)
+    /// Takes a pattern in hand if it would work on this board, and otherwise gives it a new one.
+    fn bring_in(&mut self, clipping: Clipping, purpose: Purpose, at: Point, options: &RunOptions) -> Result<()> {
+        let (pattern, word) = match clipping {
+            Clipping::Soup(soup) => return self.start_board_for(soup, "A soup's id gives a whole board"),
+            Clipping::Object(object, word) => (object, word),
+            Clipping::File(pattern, warnings) => {
+                warnings.into_iter().for_each(|warning| self.news.tell(warning));
+                (pattern, None)
+            }
         };
-        self.change(cells.into_iter().map(moved).collect(), Undo::NewStep)?;
+        let is_new_tiling = pattern.world().tiling().is_from_file() && pattern.world() != self.timeline.run.world();
+        if pattern.population() == 0 && !is_new_tiling {
+            return Err(Error::Invalid("there are no live tiles in that text".into()));
+        }
+        if let Some(reason) = self.reason_not_to_join(&pattern) {
+            self.start_board_for(pattern, &reason)?;
+            self.timeline.word = word;
+            return Ok(());
+        }
+        let (flat, world) = (pattern.projected()?, flat_world(self.timeline.run.world()));
+        // On kites and darts Goucher's glider makes another loop at each site, and that is the point of placing it.
+        let is_free = *flat.rule() == Rule::goucher() && flat.population() == 2 && flat.name().is_none();
+        let piece = if is_free { Piece::of_shapes(&flat, &world)? } else { Piece::new(&flat, &world, options)? };
+        self.take_in_hand(piece, flat, purpose, at)
+    }
+
+    fn start_board_for(&mut self, pattern: Pattern, reason: &str) -> Result<()> {
+        self.show(pattern)?;
+        self.news.offer_undo(format!("{reason}, so this is a new one."));
         Ok(())
     }
 
-    /// Puts an object at the nearest site where it fits. One that needs another tiling or rule starts a new board.
-    pub(super) fn place(&mut self, object: &str, at: Spot) -> Result<()> {
-        let own = self.timeline.run.world().tiling().clone();
-        let own = if own.mesh_bounds().is_some() { "kite-dart".parse()? } else { own };
-        let piece = if object == "goucher-glider" {
-            Pattern::goucher_glider(World::new(own), at.site(), self.edition as usize % 4)?
+    /// The start of a sentence about the board.
+    fn reason_not_to_join(&self, pattern: &Pattern) -> Option<String> {
+        let (own, rule) = (self.timeline.run.world(), self.timeline.run.rule());
+        let (tiling, board_tiling) = (flat_world(pattern.world()).tiling().clone(), flat_world(own).tiling().clone());
+        // A tiling with other offsets has the same patches.
+        let is_alike =
+            if tiling.is_from_file() { tiling == board_tiling } else { tiling.name() == board_tiling.name() };
+        let boundary = pattern.world().boundary();
+        let need = if !is_alike {
+            format!("the {tiling} tiling")
+        } else if pattern.world().embedding().is_some() && own.embedding().is_none() {
+            "an embedding".into()
+        } else if pattern.rule() != rule {
+            let name = pattern.rule().to_string();
+            if name.len() <= MAX_RULE_SHOWN { format!("the rule {name}") } else { "its own rule table".into() }
+        } else if pattern.world().neighbourhood() != own.neighbourhood() {
+            format!("the {} neighbourhood", pattern.world().neighbourhood())
+        } else if boundary != Boundary::Open && boundary != own.boundary() {
+            format!("the boundary {boundary}")
+        } else if pattern.population() > MAX_POPULATION.into() {
+            return Some("That has too many tiles to join a board".into());
         } else {
-            Pattern::from_object(object, Some(&own), None, at.site(), &self.options)
-                .or_else(|_| Pattern::from_object(object, None, None, at.site(), &self.options))?
+            return None;
         };
-        match self.fit_of(&piece) {
-            Fit::Cells => return self.add_cells(&piece, at.point()),
-            Fit::Tiles => {
-                self.change(piece.tiles()?.collect(), Undo::NewStep)?;
-            }
-            Fit::NewBoard => {
-                self.replace(piece.clone())?;
-                self.notices.push(
-                    "That needs another tiling or rule, so it has a new board. Undo brings back the old one.".into(),
-                );
-            }
-        }
-        let run = &self.timeline.run;
-        let first = piece.tiles()?.map(|(tile, _)| tile).find(|&tile| run.world().contains(tile));
-        let first = first.and_then(|tile| run.world().tiling().tile(tile));
-        let first =
-            first.ok_or_else(|| Error::Invalid("the nearest site where it fits is outside the boundary".into()))?;
-        self.label = run.object_near(first.address(), &self.options)?;
-        if !self.visible.viewport.holds(first.centre()) {
-            self.aim(Viewport { centre: first.centre(), ..self.visible.viewport });
-        }
-        Ok(())
+        Some(format!("That needs a board with {need}"))
     }
 }

@@ -4,6 +4,8 @@ use quasilife::internal::MAX_COORDINATE;
 use quasilife::{Error, Point, Result, Site};
 use serde::{Deserialize, Serialize};
 
+use crate::link::LinkKind;
+
 /// The most bytes in an order, not counting its body.
 const MAX_ORDER_BYTES: usize = 64 << 10;
 pub(super) const MAX_BODY_BYTES: usize = 64 << 20;
@@ -31,12 +33,19 @@ impl Spot {
 
 /// One request. A message is an order as a line of JSON, and then the bytes of its body if it takes one.
 #[derive(Debug, Deserialize)]
-#[serde(tag = "do", rename_all = "lowercase")]
+#[serde(tag = "do", rename_all = "kebab-case")]
 pub(super) enum Order {
     /// Begins with the pattern that the server was given, or else with the first scene.
     Begin,
-    /// Takes up where a lost connection left off. The body is a backup.
+    /// Takes up where a lost connection left off. The body is the backup of the start, and if there is a `later` age, a line
+    /// with the backup of that.
     Resume {
+        age: u64,
+        later: Option<u64>,
+    },
+    /// Opens a link, and runs it to an age. The body is the link's text of the pattern.
+    Link {
+        kind: LinkKind,
         age: u64,
     },
     /// The last frame has been drawn.
@@ -61,6 +70,8 @@ pub(super) enum Order {
 
     Play,
     Pause,
+    /// Pauses, and gives up the exports too.
+    Stop,
     Step,
     Back,
     Reset,
@@ -97,15 +108,45 @@ pub(super) enum Order {
     Rule {
         text: String,
     },
+    /// The body is the text of a rule table.
+    Table,
     Scene {
         id: String,
         seed: u64,
     },
+
+    /// Selects the live tiles within a polygon.
+    Select {
+        outline: Vec<Spot>,
+    },
+    SelectObject {
+        at: Spot,
+    },
+    SelectAll,
+    /// Kills the selected tiles.
+    Delete,
+    /// Takes the selection in hand, by a point or else by its middle.
+    Move {
+        from: Option<Spot>,
+    },
+    /// Turns what is in hand, or else the selection.
+    Turn {
+        sense: Sense,
+    },
+    Flip,
+    /// Puts down what is in hand, at a point or else where its ghost is.
     Place {
+        at: Option<Spot>,
+    },
+    /// Lets go of what is in hand, or else of the selection and the label.
+    Cancel,
+
+    /// The same as pasting an object's word, but the object stays in hand.
+    Take {
         object: String,
         at: Spot,
     },
-    /// The body is the text.
+    /// Takes a pattern in hand, or starts a new board with it. The body is its text.
     Paste {
         at: Spot,
     },
@@ -116,7 +157,28 @@ pub(super) enum Order {
     Export {
         format: String,
         palette: String,
+        #[serde(default)]
+        framing: PictureFraming,
     },
+}
+
+/// Which way a piece is turned.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Sense {
+    Clockwise,
+    Anticlockwise,
+}
+
+/// What an exported picture shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum PictureFraming {
+    /// The whole pattern.
+    #[default]
+    Pattern,
+    /// What is on the screen, with the trail.
+    View,
 }
 
 /// An order and its body.
@@ -143,6 +205,6 @@ impl Message {
 
     /// Whether whatever the board is running should be interrupted, so that this is heard at once.
     pub fn is_urgent(&self) -> bool {
-        matches!(self.order, Order::Pause)
+        matches!(self.order, Order::Pause | Order::Stop)
     }
 }

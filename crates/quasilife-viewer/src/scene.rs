@@ -1,22 +1,23 @@
-//! Ready-made things to start from, and the list of all that a page can offer.
+//! Ready-made things to start from.
 
 use quasilife::internal::quoted;
-use quasilife::{
-    Catalogue, Error, Format, Palette, Pattern, Result, RunOptions, Site, Soup, TilingKind, World, WriteOptions,
-};
-use serde_json::{Value, json};
+use quasilife::{Error, Orientation, Pattern, Result, RunOptions, Site, Soup, World};
+use serde::Serialize;
 
 const GOSPER_GUN: &str =
     "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!";
 
+#[derive(Serialize)]
 pub(super) struct Scene {
     id: &'static str,
     title: &'static str,
     caption: &'static str,
     /// From a random number.
+    #[serde(skip)]
     make: fn(u64) -> Result<Pattern>,
     /// Generations a second.
     pub rate: f64,
+    #[serde(skip)]
     pub framing: Framing,
 }
 
@@ -42,7 +43,16 @@ fn glider(tiling: &str, site: &str) -> Result<Pattern> {
     Pattern::goucher_glider(World::new(tiling.parse()?), site.parse()?, 0)
 }
 
-const SCENES: &[Scene] = &[
+fn collision() -> Result<Pattern> {
+    let (glider, options) = (object("Imai glider")?, RunOptions::default());
+    glider.joined(&glider.advance(&40.into(), &options)?.placed(
+        None,
+        Orientation::default().turned(180.0),
+        &options,
+    )?)
+}
+
+pub(super) const SCENES: &[Scene] = &[
     Scene {
         id: "rosette",
         title: "Rosette",
@@ -100,6 +110,22 @@ const SCENES: &[Scene] = &[
         framing: Framing::WholeTrail(7400),
     },
     Scene {
+        id: "hat-glider",
+        title: "A glider on the hat",
+        caption: "Edmond's rule of four states sends it through the tiling by one shape that never repeats.",
+        make: |_| object("Edmond hat glider 1"),
+        rate: 8.0,
+        framing: Framing::Following(70.0),
+    },
+    Scene {
+        id: "collision",
+        title: "Two gliders meet",
+        caption: "Imai's glider on rhombs, and a copy that was turned to face it.",
+        make: |_| collision(),
+        rate: 8.0,
+        framing: Framing::Pattern,
+    },
+    Scene {
         id: "gun",
         title: "The embedded gun",
         caption: "Gosper's gun, played where two families of ribbons cross.",
@@ -121,35 +147,15 @@ impl Scene {
             .ok_or_else(|| Error::Invalid(format!("there is no scene {}", quoted(id))))
     }
 
+    /// Whether a pattern's comments are a scene's caption.
+    pub fn has_captioned(pattern: &Pattern) -> bool {
+        SCENES.iter().any(|scene| pattern.comments() == [scene.caption])
+    }
+
     /// A soup keeps its id as its name.
     pub fn pattern(&self, seed: u64) -> Result<Pattern> {
         let pattern = (self.make)(seed)?;
         let id = pattern.name().filter(|name| name.parse::<Soup>().is_ok()).map(String::from);
         Ok(pattern.with_notes(Some(id.as_deref().unwrap_or(self.title)), [self.caption]))
     }
-}
-
-/// The scenes, the tilings and the catalogue, as JSON.
-pub fn menu() -> Value {
-    let scenes: Vec<_> =
-        SCENES.iter().map(|scene| json!({"id": scene.id, "title": scene.title, "caption": scene.caption})).collect();
-    let tilings: Vec<_> = TilingKind::all()
-        .map(|kind| json!({"name": kind.name(), "title": kind.title(), "embeds": kind.has_ribbons()}))
-        .collect();
-    let objects = Catalogue::shipped().entries().into_iter().map(|entry| {
-        let (object, name, tiling) = (entry.object(), entry.name(), entry.tiling());
-        json!({"word": object.word(), "code": object.code(), "period": object.period(), "name": name, "tiling": tiling})
-    });
-    json!({"scenes": scenes, "tilings": tilings, "objects": objects.collect::<Vec<_>>()})
-}
-
-/// A small SVG of the object that has a given place in the [`menu`].
-pub fn thumbnail(number: usize, palette: Palette) -> Result<Vec<u8>> {
-    let entries = Catalogue::shipped().entries();
-    let entry = entries.get(number).ok_or_else(|| Error::Invalid(format!("there is no object {number}")))?;
-    let (mut options, mut svg) = (WriteOptions::default(), Vec::new());
-    options.picture.size = Some(160);
-    options.picture.palette = palette;
-    entry.object().pattern()?.write(Format::Svg, &options, &mut svg)?;
-    Ok(svg)
 }

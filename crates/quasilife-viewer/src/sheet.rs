@@ -112,13 +112,20 @@ fn distance(point: [f64; 2], [from, to]: Segment) -> f64 {
     (x - along * right).hypot(y - along * down)
 }
 
+fn edges(polygon: &[[f64; 2]]) -> impl Iterator<Item = Segment> {
+    polygon.iter().zip(polygon.iter().cycle().skip(1)).map(|(&a, &b)| [a, b])
+}
+
+/// Whether a point is inside a polygon.
+pub(super) fn encloses(polygon: &[[f64; 2]], [x, y]: [f64; 2]) -> bool {
+    let is_to_the_right =
+        |&[a, b]: &Segment| (a[1] > y) != (b[1] > y) && x < a[0] + (y - a[1]) / (b[1] - a[1]) * (b[0] - a[0]);
+    edges(polygon).filter(is_to_the_right).count() % 2 == 1
+}
+
 /// Whether a line starts inside a polygon or crosses one of its edges.
 fn touches(polygon: &[[f64; 2]], line: Segment) -> bool {
     let side = |[a, b]: Segment, at: [f64; 2]| (b[0] - a[0]) * (at[1] - a[1]) - (b[1] - a[1]) * (at[0] - a[0]);
     let parts = |one: Segment, other: Segment| side(one, other[0]) * side(one, other[1]) < 0.0;
-    let edges = || polygon.iter().zip(polygon.iter().cycle().skip(1)).map(|(&a, &b)| [a, b]);
-    let [x, y] = line[0];
-    let is_to_the_right =
-        |&[a, b]: &Segment| (a[1] > y) != (b[1] > y) && x < a[0] + (y - a[1]) / (b[1] - a[1]) * (b[0] - a[0]);
-    edges().filter(is_to_the_right).count() % 2 == 1 || edges().any(|edge| parts(edge, line) && parts(line, edge))
+    encloses(polygon, line[0]) || edges(polygon).any(|edge| parts(edge, line) && parts(line, edge))
 }

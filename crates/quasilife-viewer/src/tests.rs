@@ -3,6 +3,9 @@
 use quasilife::{Address, Catalogue, Interrupt, Limits, Pattern, Point, Rule, RunOptions, Soup, Tiling, World};
 use serde_json::{Value, json};
 
+mod building;
+mod keeping;
+
 use super::*;
 use crate::clock::Clock;
 use crate::order::Spot;
@@ -12,6 +15,19 @@ const SOUP: &str = "s1_kite-dart_300_0.35_1_n7";
 const GLIDER: &str = "bo$2bo$3o!";
 
 struct Page(Board);
+
+struct FinishedJob(Option<Result<Vec<u8>>>);
+
+impl RunningJob for FinishedJob {
+    fn result(&mut self) -> Option<Result<Vec<u8>>> {
+        self.0.take()
+    }
+}
+
+/// The job goes by way of its bytes, as it does to a worker.
+fn run_at_once(job: Job) -> Result<Box<dyn RunningJob>> {
+    Ok(Box::new(FinishedJob(Some(Job::from_bytes(&job.to_bytes()?)?.run(Interrupt::default())))))
+}
 
 fn spot(point: Point) -> Value {
     json!(Spot::of(point))
@@ -31,7 +47,7 @@ fn later(pattern: &Pattern, generations: u64) -> Pattern {
 
 impl Page {
     fn showing(pattern: Pattern) -> Page {
-        let mut page = Page(Board::new(Some(pattern), Interrupt::default()).unwrap());
+        let mut page = Page(Board::new(Some(pattern), run_at_once, Interrupt::default()).unwrap());
         page.ask(json!({"do": "begin"}));
         page
     }
@@ -89,6 +105,21 @@ impl Page {
         self.order("pause")
     }
 
+    /// The one error that answers an order.
+    fn refusal(&mut self, order: Value, body: &str) -> String {
+        let (frame, _) = self.exchange(order, body.as_bytes());
+        frame["errors"][0]["text"].as_str().unwrap_or_else(|| panic!("{body} was not refused")).into()
+    }
+
+    fn paste(&mut self, text: &str, place: Value) -> Value {
+        self.send(json!({"do": "paste", "at": place}), text)
+    }
+
+    fn put(&mut self, text: &str, place: Value) -> Value {
+        assert!(self.paste(text, place)["hand"].is_object(), "{text} was not taken in hand");
+        self.order("place")
+    }
+
     fn identify(&mut self, tile: Address) -> Value {
         let centre = self.pattern().world().tiling().tile(tile).unwrap().centre();
         self.ask(json!({"do": "identify", "at": spot(centre)}))["label"][0].take()
@@ -138,13 +169,14 @@ fn settling_is_told_once_the_run_has_repeated() {
     page.run_to(measures.lifetime + measures.period - 1);
     assert_eq!(page.at_rest()["settled"], Value::Null);
     page.order("step");
-    let expected = json!({"generation": measures.lifetime.to_string(), "period": measures.period});
+    let expected =
+        json!({"generation": measures.lifetime.to_string(), "lifetime": measures.lifetime, "period": measures.period});
     assert_eq!(page.at_rest()["settled"], expected);
     assert_eq!(page.order("reset")["settled"], Value::Null);
 
     let mut r_pentomino = Page::showing("b2o$2o$bo!".parse().unwrap());
     r_pentomino.run_to(1200);
-    assert_eq!(r_pentomino.at_rest()["settled"], json!({"generation": "1103", "period": 2}));
+    assert_eq!(r_pentomino.at_rest()["settled"], json!({"generation": "1103", "lifetime": 1103, "period": 2}));
 }
 
 #[test]
@@ -181,7 +213,7 @@ fn the_pointer_finds_each_tile_far_from_the_origin_and_its_neighbours() {
 fn a_placed_object_is_named_beside_a_changing_pattern() {
     for (tiling, name, code) in [("kite-dart", "bat", "kd-p4-14-6"), ("rhomb", "fireworks", "r-p12-33-6")] {
         let mut page = Page::empty(tiling);
-        page.ask(json!({"do": "place", "object": name, "at": at(500.0, 0.0)}));
+        page.put(name, at(500.0, 0.0));
         let alone = page.pattern();
         page.ask(json!({"do": "look", "centre": at(560.0, 90.0), "size": [600, 600], "scale": 20}));
         page.ask(json!({"do": "soup", "density": 0.35, "seed": 1}));
@@ -196,7 +228,7 @@ fn a_placed_object_is_named_beside_a_changing_pattern() {
 #[test]
 fn square_objects_are_named_in_flight_and_in_an_embedding() {
     let mut page = Page::showing(GLIDER.parse().unwrap());
-    page.send(json!({"do": "paste", "at": at(40.5, 0.5)}), "xp2_7");
+    page.put("xp2_7", at(40.5, 0.5));
     for embedded in [false, true] {
         page.ask(
             json!({"do": "tiling", "name": if embedded { "rhomb" } else { "square" }, "embedded": embedded, "seed": 0}),
@@ -222,7 +254,8 @@ fn every_scene_is_alive_and_the_loops_are_as_their_captions_say() {
     }
     let first = Scene::first().pattern(0).unwrap().settle(Limits::for_tiles(0), &RunOptions::default()).unwrap();
     assert_eq!(first.measures.unwrap().period, 12, "the first screen never stands still");
-    assert_eq!(menu()["objects"].as_array().unwrap().len(), Catalogue::shipped().entries().len());
+    let catalogue = Catalogue::shipped();
+    assert!(menu()["objects"].as_array().unwrap().len() > catalogue.entries().len() + catalogue.gliders().len());
 }
 
 #[test]
@@ -233,32 +266,23 @@ fn a_refused_order_names_its_cause_and_changes_nothing() {
         (json!({"do": "open", "name": "bad.rle"}), "x = 3, y = 1\n3o?!", "bad.rle: line 2, column 3"),
         (json!({"do": "open", "name": "bad.rule"}), "1 => 2", "bad.rule: line 1"),
         (json!({"do": "paste", "at": at(0.0, 0.0)}), "s1_turtle_10_0.5_1_n0", "unknown tiling"),
+        (json!({"do": "paste", "at": at(0.0, 0.0)}), "...", "no live tiles"),
+        (json!({"do": "paste", "at": at(0.0, 0.0)}), "f1aaaaaaaaaaaa", "an identifier alone holds no tiles"),
+        (json!({"do": "table"}), "0 n1=3 -> 1\n1 n1 -> 1", "line 2"),
+        (json!({"do": "delete"}), "", "nothing is selected"),
         (json!({"do": "rule", "text": "B0/S"}), "", "B0"),
         (json!({"do": "rule", "text": rule_file}), "", "rule"),
         (json!({"do": "press", "at": at(0.1, 0.2), "state": 9, "radius": 2}), "", "state 9"),
-        (json!({"do": "place", "object": "unicorn", "at": at(0.0, 0.0)}), "", "unicorn"),
+        (json!({"do": "take", "object": "unicorn", "at": at(0.0, 0.0)}), "", "unicorn"),
         (json!({"do": "tiling", "name": "kite-dart", "embedded": true, "seed": 0}), "", "embedded"),
         (json!({"do": "export", "format": "rle", "palette": "dark"}), "", "cannot hold the kite-dart"),
         (json!({"do": "look", "centre": [0, 0, null, 0]}), "", "not understood"),
         (json!({"do": "rule", "text": "3".repeat(70_000)}), "", "64 KiB"),
     ] {
         let (frame, _) = page.exchange(order, body.as_bytes());
-        assert!(frame["errors"][0].as_str().unwrap().contains(cause), "{cause}: {}", frame["errors"]);
+        assert!(frame["errors"][0]["text"].as_str().unwrap().contains(cause), "{cause}: {}", frame["errors"]);
         assert!(["edition", "generation", "population", "undoable"].iter().all(|field| frame[field] == before[field]));
     }
-}
-
-#[test]
-fn a_backup_brings_back_both_the_run_and_its_start() {
-    let mut page = Page::empty("rhomb");
-    page.ask(json!({"do": "rule", "text": "B3/S234/C4"}));
-    let (frame, arrays) = page.exchange(json!({"do": "soup", "density": 0.4, "seed": 9}), &[]);
-    let (start, mut again) = (page.pattern(), Page::empty("square"));
-    again.exchange(json!({"do": "resume", "age": 9}), array(&arrays, &frame["backup"]["bytes"]));
-    assert_eq!(tiles(&again.pattern()), tiles(&later(&start, 9)));
-    again.order("reset");
-    assert_eq!(tiles(&again.pattern()), tiles(&start));
-    assert!(tiles(&start).len() > 100);
 }
 
 #[test]

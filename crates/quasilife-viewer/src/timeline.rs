@@ -7,6 +7,7 @@ use quasilife::{Address, Pattern, Point, Result, RunOptions};
 use web_time::Instant;
 
 use crate::forecast::Forecast;
+use crate::job::JobStarter;
 use crate::live::{LivePattern, weight};
 
 /// Going back replays about so much work, from a checkpoint.
@@ -25,11 +26,15 @@ pub(super) struct SavedTimeline {
     pub start: Pattern,
     pub age: u64,
     pub now: Pattern,
+    /// The word or name from which the start can be made again.
+    pub word: Option<String>,
 }
 
 pub(super) struct Timeline {
     pub run: LivePattern,
     pub age: u64,
+    /// The word or name from which the start can be made again.
+    pub word: Option<String>,
     /// The pattern at age 0. None until it is needed, since a stroke makes a new one with each tile.
     start: Option<Pattern>,
     checkpoints: Vec<(u64, Pattern)>,
@@ -47,13 +52,14 @@ pub(super) struct Timeline {
 
 impl Timeline {
     pub fn new(pattern: Pattern) -> Result<Timeline> {
-        Timeline::resume(&SavedTimeline { start: pattern.clone(), age: 0, now: pattern })
+        Timeline::resume(&SavedTimeline { start: pattern.clone(), age: 0, now: pattern, word: None })
     }
 
     pub fn resume(saved: &SavedTimeline) -> Result<Timeline> {
         Ok(Timeline {
             run: LivePattern::new(&saved.now)?,
             age: saved.age,
+            word: saved.word.clone(),
             start: Some(saved.start.clone()),
             checkpoints: Vec::new(),
             work_to_checkpoint: CHECKPOINT_WORK,
@@ -66,7 +72,12 @@ impl Timeline {
     }
 
     pub fn saved(&mut self) -> Result<SavedTimeline> {
-        Ok(SavedTimeline { start: self.start()?.clone(), age: self.age, now: self.run.pattern()? })
+        Ok(SavedTimeline {
+            start: self.start()?.clone(),
+            age: self.age,
+            now: self.run.pattern()?,
+            word: self.word.clone(),
+        })
     }
 
     pub fn start(&mut self) -> Result<&Pattern> {
@@ -81,6 +92,7 @@ impl Timeline {
     pub fn edit(&mut self, changes: &[(Address, u8)]) -> Result<()> {
         self.run.edit(changes)?;
         self.start = None;
+        self.word = None;
         self.age = 0;
         self.spacing = 1;
         self.stride = 1;
@@ -183,10 +195,10 @@ impl Timeline {
     }
 
     /// Keeps the forecast ahead of the run, and says whether it has news.
-    pub fn update_forecast(&mut self) -> Result<bool> {
+    pub fn update_forecast(&mut self, start_job: JobStarter) -> Result<bool> {
         let has_news = self.forecast.collect();
         if let Some(start) = self.start.as_ref().filter(|_| self.age > 0 && self.run.may_have_settled()) {
-            self.forecast.keep_ahead(start, self.age)?;
+            self.forecast.keep_ahead(start, self.age, start_job)?;
         }
         Ok(has_news)
     }

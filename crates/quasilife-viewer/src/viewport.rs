@@ -26,6 +26,10 @@ impl Viewport {
         Viewport::new(middle, self.size, across.min(down).min(48.0))
     }
 
+    pub fn size_in_edges(self) -> [f64; 2] {
+        self.size.map(|side| side / self.scale)
+    }
+
     /// Whether a point is in view, and not near the border.
     pub fn holds(self, point: Point) -> bool {
         let offset = point.relative_to(self.centre);

@@ -120,7 +120,7 @@ fn states(run: &LivePattern, chunk: Chunk, sheet: &Sheet) -> Vec<u8> {
     states
 }
 
-/// Polygons or a line, in edges from a point.
+/// Polygons or lines, in edges from a point.
 #[derive(Serialize)]
 pub(super) struct Figure {
     origin: Spot,
@@ -138,8 +138,13 @@ impl Figure {
         Figure::new(&corners, ends, payload)
     }
 
-    pub fn of_line(points: &[Point], payload: &mut Payload) -> Figure {
-        Figure::new(points, vec![points.len() as u32], payload)
+    pub fn of_lines(lines: &[Vec<Point>], payload: &mut Payload) -> Figure {
+        let (mut points, mut ends) = (Vec::new(), Vec::new());
+        for line in lines {
+            points.extend(line);
+            ends.push(points.len() as u32);
+        }
+        Figure::new(&points, ends, payload)
     }
 
     fn new(points: &[Point], ends: Vec<u32>, payload: &mut Payload) -> Figure {

@@ -1,6 +1,7 @@
 //! `quasilife view`.
 
 mod guard;
+mod jobs;
 mod page;
 mod tab;
 
@@ -8,7 +9,8 @@ use std::io::{self, Write};
 use std::net::Ipv4Addr;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use axum::http::Uri;
 use axum::routing::get;
 use axum::serve::ListenerExt;
 use axum::{Router, middleware};
@@ -23,7 +25,8 @@ use crate::flags::{TilingArgument, load};
 #[command(after_help = "Examples:
   quasilife view
   quasilife view pattern.qlife
-  quasilife view --port 8080 --no-open")]
+  quasilife view --port 8080 --no-open
+  quasilife view --site https://example.org/life/")]
 pub struct Arguments {
     /// A pattern file to start from; - is standard input
     file: Option<PathBuf>,
@@ -36,6 +39,19 @@ pub struct Arguments {
     /// Print the address, but open no browser
     #[arg(long)]
     no_open: bool,
+    /// The address of a static copy of the viewer, which "Copy link" then points at [default: links are local]
+    #[arg(long, value_name = "URL", value_parser = site_address)]
+    site: Option<String>,
+}
+
+/// A link's pattern is its fragment, so the site can have none of its own.
+fn site_address(text: &str) -> Result<String> {
+    let is_absolute = |uri: Uri| matches!(uri.scheme_str(), Some("http" | "https")) && uri.host().is_some();
+    ensure!(
+        text.parse().is_ok_and(is_absolute) && !text.contains('#'),
+        "give an address such as https://example.org/life/"
+    );
+    Ok(text.into())
 }
 
 impl Arguments {
@@ -49,9 +65,10 @@ impl Arguments {
         if let Some(pattern) = &opening {
             Board::check(pattern)?;
         }
+        let site = self.site.clone();
         let routes = Router::new()
             .route("/board", get(tab::connect))
-            .route("/menu.json", get(page::menu))
+            .route("/menu.json", get(async move || page::menu(site)))
             .route("/objects/{palette}/{number}", get(page::thumbnail))
             .fallback(get(page::file))
             .layer(middleware::from_fn(guard::admit))

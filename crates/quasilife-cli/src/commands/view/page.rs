@@ -17,8 +17,11 @@ pub async fn file(uri: Uri) -> Result<impl IntoResponse, StatusCode> {
     Ok(([(CONTENT_TYPE, file.metadata.mimetype().to_owned())], file.data))
 }
 
-pub async fn menu() -> impl IntoResponse {
-    ([(CONTENT_TYPE, "application/json")], quasilife_viewer::menu().to_string())
+/// `site` is where links point.
+pub fn menu(site: Option<String>) -> impl IntoResponse {
+    let mut menu = quasilife_viewer::menu();
+    menu["site"] = site.into();
+    ([(CONTENT_TYPE, "application/json")], menu.to_string())
 }
 
 pub async fn thumbnail(Path((palette, number)): Path<(String, usize)>) -> Result<impl IntoResponse, StatusCode> {

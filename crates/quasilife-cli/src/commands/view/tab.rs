@@ -47,7 +47,7 @@ pub async fn connect(State(tabs): State<Tabs>, upgrade: WebSocketUpgrade) -> Res
             // However the board ends, the socket closes, and the page connects again.
             std::thread::spawn(move || {
                 let _permit = permit;
-                run_board(Board::new((*tabs.opening).clone(), interrupt)?, &inbox, &outbox)
+                run_board(Board::new((*tabs.opening).clone(), super::jobs::start, interrupt)?, &inbox, &outbox)
             });
             relay(socket, &to_board, frames, &mut pause_asked).await;
             pause_asked.raise();

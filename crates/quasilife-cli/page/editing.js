@@ -1,0 +1,145 @@
+// The selection and the piece in hand: their bar, their drags, and the clipboard.
+
+import { enable } from "./controls.js";
+import { button, buttonsWith, element, isTyping, setAttribute, write } from "./dom.js";
+import { show } from "./focus.js";
+import { tell } from "./messages.js";
+import { drawMarquee, isInSelection } from "./overlay.js";
+
+/**
+ * @import { Camera, Spot } from "./camera.js"
+ * @import { Connection } from "./connection.js"
+ * @import { Frame } from "./frame.js"
+ * @import { Drag } from "./tools.js"
+ */
+
+/** A longer lasso is thinned, so that it fits in an order. */
+const MAX_LASSO_POINTS = 600;
+
+/** @type {(from: Spot, to: Spot) => Spot[]} */
+const box = (from, to) => [from, [to[0], from[1], to[2], from[3]], to, [from[0], to[1], from[2], to[3]]];
+
+export class Editing {
+  /** @type {Pick<Frame, "selection" | "hand">} */
+  #state = { selection: null, hand: null };
+  #isSelecting = false;
+  #shape = "box";
+  #selectedText = "";
+  /** What was last copied here. The button pastes it without asking the browser for the clipboard. */
+  #copiedText = "";
+  #connection;
+  #camera;
+
+  /**
+   * @param {Connection} connection
+   * @param {Camera} camera
+   */
+  constructor(connection, camera) {
+    this.#connection = connection;
+    this.#camera = camera;
+    for (const one of buttonsWith("data-shape")) {
+      one.onclick = () => {
+        this.#shape = String(one.dataset.shape);
+        this.#update();
+      };
+    }
+    for (const one of buttonsWith("data-sense")) one.onclick = () => connection.send({ do: "turn", sense: one.dataset.sense });
+    button("paste-copied").onclick = () => connection.send({ do: "paste", at: camera.centre }, this.#copiedText);
+    for (const action of /** @type {const} */ (["copy", "cut"])) {
+      button(action).onclick = () => {
+        // If the browser refuses, the button still pastes it here.
+        navigator.clipboard?.writeText(this.#selectedText).catch(() => {});
+        this.#noteCopy(action);
+      };
+      document.addEventListener(action, (event) => {
+        if (!this.#state.selection || isTyping(event) || String(getSelection())) return;
+        event.preventDefault();
+        event.clipboardData?.setData("text/plain", this.#selectedText);
+        this.#noteCopy(action);
+      });
+    }
+  }
+
+  /** @param {"copy" | "cut"} action */
+  #noteCopy(action) {
+    this.#copiedText = this.#selectedText;
+    if (action === "cut") this.#connection.send({ do: "delete" });
+    else tell("Copied. Paste it on this board or another.");
+    this.#update();
+  }
+
+  isHolding() {
+    return this.#state.hand !== null;
+  }
+
+  /** @param {string} tool */
+  noteTool(tool) {
+    if (this.#state.hand || (this.#state.selection && tool !== "select")) this.#connection.send({ do: "cancel" });
+    this.#isSelecting = tool === "select";
+    this.#update();
+  }
+
+  /** @returns {Drag} */
+  dragGhost() {
+    return { move: (at) => this.#connection.send({ do: "hover", at }), end() {}, cancel() {} };
+  }
+
+  /**
+   * A drag from within the selection moves it. Any other makes a new one.
+   * @type {(from: Spot) => Drag}
+   */
+  startSelecting(from) {
+    const connection = this.#connection;
+    if (isInSelection(from, this.#camera)) {
+      connection.send({ do: "move", from });
+      return { ...this.dragGhost(), end: (at) => connection.send({ do: "place", at }), cancel: () => connection.send({ do: "cancel" }) };
+    }
+    // What is selected is what the user saw.
+    connection.send({ do: "pause" });
+    let outline = [from];
+    const cancel = () => drawMarquee([], this.#camera);
+    return {
+      move: (to) => {
+        if (outline.length === MAX_LASSO_POINTS) outline = outline.filter((_, place) => place % 2 === 0);
+        outline = this.#shape === "box" ? box(from, to) : [...outline, to];
+        drawMarquee(outline, this.#camera);
+      },
+      end() {
+        cancel();
+        connection.send({ do: "select", outline });
+      },
+      cancel,
+    };
+  }
+
+  #hint() {
+    const { selection, hand } = this.#state;
+    if (hand && !hand.ghost) return "It fits nowhere in view. Place it to search further.";
+    if (hand) return `${hand.moving ? "Moving" : "Placing"} ${hand.name ?? (hand.moving ? "the selection" : "a piece")}: the outline is the nearest fit.`;
+    if (selection) return `${selection.count.toLocaleString("en")} ${selection.count === 1 ? "tile" : "tiles"} selected. Drag to move.`;
+    return "Drag round some tiles, or click an object.";
+  }
+
+  #update() {
+    const { selection, hand } = this.#state;
+    const hasSelection = Boolean(selection && !hand);
+    show("editing", Boolean(this.#isSelecting || selection || hand));
+    show("shapes", this.#isSelecting && !hand);
+    show("selection-actions", !hand);
+    show("hand-actions", Boolean(hand));
+    write("editing-hint", this.#hint());
+    element("stage").classList.toggle("holding", Boolean(hand));
+    for (const one of buttonsWith("data-shape")) setAttribute(one, "aria-pressed", one.dataset.shape === this.#shape);
+    for (const id of ["cut", "copy", "move", "delete"]) enable(button(id), hasSelection);
+    for (const one of [...buttonsWith("data-sense"), button("flip")]) enable(one, Boolean(selection || hand));
+    enable(button("paste-copied"), Boolean(this.#copiedText));
+  }
+
+  /** @param {Frame} frame */
+  receive({ selection, hand }) {
+    const isQuiet = !(selection || hand || this.#state.selection || this.#state.hand);
+    this.#state = { selection, hand };
+    this.#selectedText = selection?.text ?? this.#selectedText;
+    if (!isQuiet) this.#update();
+  }
+}

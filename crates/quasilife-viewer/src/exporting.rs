@@ -1,0 +1,73 @@
+//! Saving the pattern and exporting pictures of it. Each file is written beside the board, and several may be on their way.
+
+use quasilife::{Error, Format, Pattern, Result};
+
+use crate::Board;
+use crate::job::{Export, Job, RunningJob, Work};
+use crate::order::{PictureFraming, Spot};
+
+const MAX_EXPORTS: usize = 4;
+/// The longer side of a GIF, in pixels.
+const GIF_SIZE: u32 = 720;
+/// A still picture of the view has so many pixels to each of the screen's.
+const SHARPNESS: f64 = 2.0;
+/// Those in which a pattern is saved. The others are pictures.
+const PATTERN_FORMATS: [Format; 6] =
+    [Format::Qlife, Format::Snapshot, Format::Vtu, Format::Rle, Format::Macrocell, Format::Plaintext];
+
+/// What a file will be called.
+pub(super) struct FileName {
+    /// That of the pattern when the file was asked for.
+    pub stem: Option<String>,
+    pub format: Format,
+}
+
+pub(super) struct PendingExport {
+    name: FileName,
+    job: Box<dyn RunningJob>,
+}
+
+/// The formats in which a pattern can be saved and opened again. A mesh has no room for an embedding.
+pub(super) fn formats_for(heading: &Pattern) -> Vec<String> {
+    let is_embedded = heading.world().embedding().is_some();
+    let holds = |format: &Format| format.check(heading).is_ok() && !(is_embedded && *format == Format::Vtu);
+    PATTERN_FORMATS.into_iter().filter(holds).map(|format| format.to_string()).collect()
+}
+
+impl Board {
+    pub(super) fn start_export(&mut self, format: Format, palette: String, framing: PictureFraming) -> Result<()> {
+        if self.exports.len() == MAX_EXPORTS {
+            return Err(Error::Limit(format!("{MAX_EXPORTS} files are being written already; wait, or press Stop")));
+        }
+        let (pattern, viewport) = (self.timeline.run.pattern()?, self.visible.viewport);
+        format.check(&pattern)?;
+        let is_of_view = framing == PictureFraming::View && !PATTERN_FORMATS.contains(&format);
+        let view_size = (SHARPNESS * viewport.size[0].max(viewport.size[1])) as u32;
+        let export = Export {
+            format: format.to_string(),
+            palette,
+            size: if format == Format::Gif { Some(GIF_SIZE) } else { is_of_view.then_some(view_size) },
+            rectangle: is_of_view.then(|| (Spot::of(viewport.centre), viewport.size_in_edges())),
+            trail: if is_of_view && self.shows_trail {
+                self.timeline.trail().map(Spot::of).collect()
+            } else {
+                Vec::new()
+            },
+            is_following: self.is_following,
+        };
+        let name = FileName { stem: pattern.name().map(String::from), format };
+        self.exports.push(PendingExport { name, job: (self.start_job)(Job::new(pattern, Work::Write(export)))? });
+        Ok(())
+    }
+
+    /// Takes the files that are ready.
+    pub(super) fn collect_exports(&mut self) {
+        for mut export in std::mem::take(&mut self.exports) {
+            match export.job.result() {
+                None => self.exports.push(export),
+                Some(Ok(bytes)) => self.news.deliver(export.name, bytes),
+                Some(Err(error)) => self.news.report(error, None),
+            }
+        }
+    }
+}

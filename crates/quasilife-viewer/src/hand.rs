@@ -1,0 +1,212 @@
+//! The piece that the user holds, and its *ghost*: where it would go, which is the nearest site to the pointer where it fits.
+
+use quasilife::internal::{Fit, Piece, Scope};
+use quasilife::{Address, Error, Orientation, Pattern, Point, Result, RunOptions, Tiling, World};
+
+use crate::Board;
+use crate::editing::Undo;
+use crate::live::extent;
+use crate::order::Sense;
+use crate::viewport::Viewport;
+
+/// The ghost of a larger piece shows about so many of its tiles.
+const MAX_GHOST_TILES: usize = 2000;
+/// A ghost is looked for in the view, or if that is wider, within a square of so many tiles a side.
+const MAX_SCOPE: f64 = 200.0;
+
+/// Why a piece is in hand.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    /// To be put down once.
+    Paste,
+    /// To be put down again and again, at first any way round.
+    Stamp,
+    /// It is the selection, which stays where it is until the piece is put down.
+    Move,
+}
+
+/// Another way round.
+#[derive(Clone, Copy)]
+pub(super) enum Reorientation {
+    Turn(Sense),
+    Flip,
+}
+
+pub(super) struct Hand {
+    piece: Piece,
+    /// It stands in for a large piece until that is put down.
+    thinned: Option<Piece>,
+    /// Where the piece came from.
+    pub source: Pattern,
+    pub purpose: Purpose,
+    /// The way round that is tried first.
+    orientation: Option<Orientation>,
+    /// From the pointer to the piece's middle.
+    offset: [f64; 2],
+    /// Where the piece's middle should go.
+    target: Point,
+    /// None if it fits nowhere in view.
+    pub ghost: Option<Fit>,
+    is_ghost_stale: bool,
+}
+
+/// The world in which pieces are fitted: for an embedding, the square grid. A hand's points and tiles are that world's.
+pub(super) fn flat_world(world: &World) -> World {
+    match world.embedding() {
+        Some(_) => World::new(Tiling::square()).with_neighbourhood(world.neighbourhood()),
+        None => world.clone(),
+    }
+}
+
+impl Hand {
+    fn fit(&mut self, orientations: &[Orientation], scope: Scope, options: &RunOptions) -> Result<Option<Fit>> {
+        self.thinned.as_mut().unwrap_or(&mut self.piece).fit(self.target, orientations, scope, options)
+    }
+
+    /// The other ways round, in the order in which to try them.
+    fn orientations_after(&self, change: Reorientation) -> Vec<Orientation> {
+        let present = self.ghost.as_ref().map(|ghost| ghost.orientation).or(self.orientation).unwrap_or_default();
+        let degrees = |other: Orientation| match change {
+            Reorientation::Turn(Sense::Clockwise) => present.degrees_to(other),
+            Reorientation::Turn(Sense::Anticlockwise) => other.degrees_to(present),
+            Reorientation::Flip => present.flipped().degrees_to(other).map(|degrees| degrees.min(360.0 - degrees)),
+        };
+        let others = self.piece.orientations().into_iter().filter(|&other| other != present);
+        let mut others: Vec<_> = others.filter_map(|other| Some((degrees(other)?, other))).collect();
+        others.sort_by(|a, b| a.0.total_cmp(&b.0));
+        others.into_iter().map(|(_, other)| other).collect()
+    }
+}
+
+impl Board {
+    /// The point of the flat world that is shown at a point of the board.
+    fn flat_point(&mut self, point: Point) -> Point {
+        let world = self.timeline.run.world();
+        let tile = world.embedding().and_then(|_| self.visible.sheets.tile_at(point));
+        let cell = tile.and_then(|tile| Tiling::square().tile(world.cell_shown_by(tile)?));
+        cell.map_or(point, |cell| cell.centre())
+    }
+
+    /// `source` is flat. With no pointer, the piece is held where it came from.
+    pub(super) fn hold(&mut self, piece: Piece, source: Pattern, purpose: Purpose, pointer: Option<Point>) {
+        let pointer = pointer.map_or(piece.middle(), |pointer| self.flat_point(pointer));
+        let offset = if purpose == Purpose::Move { piece.middle().relative_to(pointer) } else { [0.0; 2] };
+        self.label = None;
+        self.hand = Some(Hand {
+            thinned: piece.thinned(MAX_GHOST_TILES),
+            piece,
+            source,
+            purpose,
+            orientation: (purpose != Purpose::Stamp).then(Orientation::default),
+            offset,
+            target: pointer.moved(offset),
+            ghost: None,
+            is_ghost_stale: true,
+        });
+    }
+
+    /// Holds a piece from elsewhere, and zooms out if the view could not show it.
+    pub(super) fn take_in_hand(&mut self, piece: Piece, source: Pattern, purpose: Purpose, at: Point) -> Result<()> {
+        let (tiling, viewport) = (source.world().tiling(), self.visible.viewport);
+        let centres = source.tiles()?.filter_map(|(tile, _)| Some(tiling.tile(tile)?.centre()));
+        let size = extent(centres).map_or([0.0; 2], |(_, size)| size);
+        let fitted = viewport.fitted(viewport.centre, size);
+        if (0..2).any(|axis| size[axis] > viewport.size_in_edges()[axis]) {
+            self.aim(fitted);
+        }
+        self.deselect();
+        self.hold(piece, source, purpose, Some(at));
+        Ok(())
+    }
+
+    pub(super) fn move_hand(&mut self, pointer: Point) {
+        let pointer = self.hand.is_some().then(|| self.flat_point(pointer));
+        if let Some((hand, pointer)) = self.hand.as_mut().zip(pointer) {
+            hand.is_ghost_stale |= hand.target != pointer.moved(hand.offset);
+            hand.target = pointer.moved(hand.offset);
+        }
+    }
+
+    /// The view has changed, and with it where a ghost may be.
+    pub(super) fn doubt_ghost(&mut self) {
+        self.hand.iter_mut().for_each(|hand| hand.is_ghost_stale = true);
+    }
+
+    fn scope_round(&self, target: Point) -> Scope {
+        let (viewport, world) = (self.visible.viewport, self.timeline.run.world());
+        let (size, widest) = (viewport.size_in_edges(), MAX_SCOPE * world.tiling().tile_width());
+        let is_in_view = (0..2).all(|axis| 2.0 * target.relative_to(viewport.centre)[axis].abs() <= size[axis]);
+        if is_in_view && size[0] * size[1] <= widest * widest && world.embedding().is_none() {
+            Scope::Within { middle: viewport.centre, size }
+        } else {
+            Scope::Within { middle: target, size: [widest; 2] }
+        }
+    }
+
+    /// The piece keeps its way round if that fits in view, and otherwise takes any.
+    pub(super) fn update_ghost(&mut self, options: &RunOptions) -> Result<()> {
+        let Some(scope) = self.hand.as_ref().map(|hand| self.scope_round(hand.target)) else { return Ok(()) };
+        let Some(hand) = self.hand.as_mut().filter(|hand| hand.is_ghost_stale) else { return Ok(()) };
+        (hand.is_ghost_stale, hand.ghost) = (false, None);
+        hand.ghost = hand.fit(&Vec::from_iter(hand.orientation), scope, options)?;
+        if hand.ghost.is_none() {
+            hand.ghost = hand.fit(&hand.piece.orientations(), scope, options)?;
+        }
+        Ok(())
+    }
+
+    /// Takes the next way round that fits in view.
+    pub(super) fn reorient_hand(&mut self, change: Reorientation, options: &RunOptions) -> Result<()> {
+        self.update_ghost(options)?;
+        let Some(scope) = self.hand.as_ref().map(|hand| self.scope_round(hand.target)) else { return Ok(()) };
+        let Some(hand) = &mut self.hand else { return Ok(()) };
+        let others = hand.orientations_after(change);
+        for &orientation in &others {
+            if let Some(fit) = hand.fit(&[orientation], scope, options)? {
+                (hand.orientation, hand.ghost) = (Some(orientation), Some(fit));
+                return Ok(());
+            }
+        }
+        Err(Error::Invalid(
+            match change {
+                Reorientation::Flip if others.is_empty() => "this tiling does not hold the piece's mirror image",
+                Reorientation::Flip => "the piece's mirror image fits nowhere in view; zoom out, or try another place",
+                Reorientation::Turn(_) => "the piece fits no other way round in view; zoom out, or try another place",
+            }
+            .into(),
+        ))
+    }
+
+    /// Puts the piece where its ghost is. If it has none, the search goes beyond the view, and the view follows.
+    pub(super) fn put_down(&mut self, options: &RunOptions) -> Result<()> {
+        self.update_ghost(options)?;
+        let Some(hand) = &mut self.hand else { return Ok(()) };
+        let fit = match &hand.ghost {
+            Some(ghost) if hand.thinned.is_none() => ghost.clone(),
+            Some(ghost) => hand.piece.nearest_fit(ghost.middle, &[ghost.orientation], options)?,
+            None => hand.piece.nearest_fit(hand.target, &hand.piece.orientations(), options)?,
+        };
+        let (purpose, source, was_seen) = (hand.purpose, hand.source.clone(), hand.ghost.is_some());
+        let (world, was_empty) = (self.timeline.run.world().clone(), self.timeline.run.population() == 0);
+        let placed: Vec<_> = fit.tiles.iter().map(|&(tile, state)| (world.player_of_cell(tile), state)).collect();
+        let lifted: Vec<Address> = match &self.selection {
+            Some(selection) if purpose == Purpose::Move => selection.tiles.clone(),
+            _ => Vec::new(),
+        };
+        self.change(lifted.into_iter().map(|tile| (tile, 0)).chain(placed.iter().copied()).collect(), Undo::NewStep)?;
+        if was_empty {
+            self.timeline.run.set_notes(Some(&source));
+        }
+        if purpose != Purpose::Stamp {
+            self.hand = None;
+        }
+        if purpose == Purpose::Move {
+            self.select(placed.iter().map(|&(tile, _)| tile).collect());
+        }
+        if let Some(first) = world.tiling().tile(placed[0].0).filter(|_| !was_seen) {
+            self.aim(Viewport { centre: first.centre(), ..self.visible.viewport });
+            self.news.offer_undo("It fitted nowhere in view, so the view has gone to the nearest site where it does.");
+        }
+        Ok(())
+    }
+}

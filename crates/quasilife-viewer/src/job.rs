@@ -1,0 +1,112 @@
+//! Work that goes on beside a board: looking ahead, and writing files.
+//!
+//! The board's host decides where. The server gives each job a thread, and the static site a worker, to which it goes as bytes.
+
+use quasilife::{Camera, Error, Format, Frame, Interrupt, Limits, Pattern, Result, RunOptions, WriteOptions};
+use serde::{Deserialize, Serialize};
+
+use crate::backup::file_of;
+use crate::order::Spot;
+
+/// The most bytes that the square grid's engines may use for one job of one board.
+const MEMORY: u64 = 1 << 30;
+
+pub(super) fn run_options(interrupt: Interrupt) -> RunOptions {
+    let mut options = RunOptions::default();
+    options.memory = Some(MEMORY);
+    options.interrupt = interrupt;
+    options
+}
+
+/// How a host starts a job.
+pub type JobStarter = fn(Job) -> Result<Box<dyn RunningJob>>;
+
+/// A job that has been started. Dropping it stops the job.
+pub trait RunningJob {
+    /// What [`Job::run`] gave, if it has finished. After that it is not asked again.
+    fn result(&mut self) -> Option<Result<Vec<u8>>>;
+}
+
+/// Some work on a pattern.
+pub struct Job {
+    pattern: Pattern,
+    work: Work,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Work {
+    /// Gives the JSON of a [`Settling`], or null past these limits.
+    Settle { generations: u64, reach: u64 },
+    /// Gives a file.
+    Write(Export),
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Settling {
+    pub lifetime: u64,
+    pub period: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Export {
+    pub format: String,
+    pub palette: String,
+    /// The longer side of a picture, in pixels.
+    pub size: Option<u32>,
+    /// The middle of a picture and its size in edges. None fits the pattern.
+    pub rectangle: Option<(Spot, [f64; 2])>,
+    pub trail: Vec<Spot>,
+    pub is_following: bool,
+}
+
+impl Job {
+    pub(super) fn new(pattern: Pattern, work: Work) -> Job {
+        Job { pattern, work }
+    }
+
+    /// Does the work, here and now.
+    pub fn run(self, interrupt: Interrupt) -> Result<Vec<u8>> {
+        match self.work {
+            Work::Settle { generations, reach } => {
+                let limits = Limits::for_tiles(0).with(Some(generations), Some(reach))?;
+                let measures = self.pattern.settle(limits, &run_options(interrupt))?.measures;
+                let settling =
+                    measures.map(|measures| Settling { lifetime: measures.lifetime, period: measures.period });
+                Ok(serde_json::to_vec(&settling).map_err(std::io::Error::from)?)
+            }
+            Work::Write(export) => export.write(&self.pattern, run_options(interrupt)),
+        }
+    }
+
+    /// The work as a line of JSON, and then the pattern as a file.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let line = serde_json::to_vec(&self.work).map_err(std::io::Error::from)?;
+        Ok([line, file_of(&self.pattern)?.1].join(&b'\n'))
+    }
+
+    /// The job that [`to_bytes`](Self::to_bytes) wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Job> {
+        let end = bytes
+            .iter()
+            .position(|&byte| byte == b'\n')
+            .ok_or_else(|| Error::Invalid("the job is cut short".into()))?;
+        let work = serde_json::from_slice(&bytes[..end]).map_err(std::io::Error::from)?;
+        Ok(Job { pattern: Pattern::read(&bytes[end + 1..])?, work })
+    }
+}
+
+impl Export {
+    fn write(&self, pattern: &Pattern, run: RunOptions) -> Result<Vec<u8>> {
+        let (mut options, mut bytes) = (WriteOptions::default(), Vec::new());
+        options.run = run;
+        options.picture.palette = self.palette.parse()?;
+        options.picture.size = self.size;
+        if let Some((middle, size)) = self.rectangle {
+            options.frame = Frame::Rectangle { middle: middle.point(), size };
+        }
+        options.trail = self.trail.iter().map(|place| place.point()).collect();
+        options.film.camera = if self.is_following { Camera::Following } else { Camera::Fixed };
+        pattern.write(self.format.parse::<Format>()?, &options, &mut bytes)?;
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,115 @@
+//! The pattern in the page's address: a soup's id, an object's word, or its tiles, packed.
+//!
+//! Anyone can send a link, so it is held to tighter limits than a file that the user chose, and can name no file.
+
+use std::io::Read;
+
+use flate2::read::GzDecoder;
+use quasilife::internal::read_qlife;
+use quasilife::{Boundary, Error, Pattern, Region, Result, RunOptions, Site, Soup};
+use serde::{Deserialize, Serialize};
+
+use crate::Board;
+use crate::backup::gzip_in;
+use crate::clipping::object_named;
+use crate::history::History;
+
+/// The most characters in a link's pattern, and the most bytes that they may unpack to.
+const MAX_LENGTH: usize = 100_000;
+const MAX_UNPACKED_BYTES: u64 = 8 << 20;
+/// The most tiles in a link's soup, or within its boundary.
+const MAX_REGION: u64 = 1_000_000;
+
+/// How a link gives its pattern.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum LinkKind {
+    Soup,
+    Object,
+    Tiles,
+}
+
+/// The shortest way to give a pattern. `word` makes it, and `packed` is its `.qlife` file.
+pub(super) fn link_to(pattern: &Pattern, word: Option<String>, packed: Option<&String>) -> Option<(LinkKind, String)> {
+    let link = match (word, pattern.name()) {
+        (Some(word), _) => (LinkKind::Object, word),
+        (_, Some(name)) if is_soup(pattern, name).unwrap_or(false) => (LinkKind::Soup, name.into()),
+        _ => (LinkKind::Tiles, packed?.clone()),
+    };
+    let is_too_wide =
+        matches!(pattern.world().boundary(), Boundary::Region { region, .. } if check_region(region).is_err());
+    ((1..=MAX_LENGTH).contains(&link.1.len()) && !is_too_wide).then_some(link)
+}
+
+/// A file may bear a soup's id as its name, and hold anything.
+fn is_soup(pattern: &Pattern, id: &str) -> Result<bool> {
+    let soup = soup_named(id)?;
+    let is_set_alike =
+        (soup.world(), soup.rule(), soup.generation()) == (pattern.world(), pattern.rule(), pattern.generation());
+    Ok(is_set_alike && soup.tiles()?.eq(pattern.tiles()?))
+}
+
+fn soup_named(id: &str) -> Result<Pattern> {
+    if id.contains(char::is_whitespace) {
+        return Err(Error::Invalid("a soup's id has no blanks".into()));
+    }
+    let soup: Soup = id.parse()?;
+    check_region(soup.setting().region())?;
+    soup.pattern()
+}
+
+fn check_region(region: Region) -> Result<()> {
+    if region.size() > MAX_REGION {
+        return Err(Error::Limit(format!("its soup or its boundary may hold at most {MAX_REGION} tiles")));
+    }
+    Ok(())
+}
+
+fn unpack(packed: &str) -> Result<Pattern> {
+    let (gzip, mut text) = (gzip_in(packed.as_bytes())?, String::new());
+    let read = GzDecoder::new(&gzip[..]).take(MAX_UNPACKED_BYTES + 1).read_to_string(&mut text);
+    if read.map_err(|_| Error::Invalid("its tiles are damaged or cut short".into()))? as u64 > MAX_UNPACKED_BYTES {
+        return Err(Error::Limit(format!("its tiles may unpack to at most {} MiB", MAX_UNPACKED_BYTES >> 20)));
+    }
+    // Reading the file would list the boundary's tiles.
+    for (key, value) in text.split(['\n', '\r']).filter_map(|line| line.trim().split_once(char::is_whitespace)) {
+        if let (true, Ok(Boundary::Region { region, .. })) = (key.eq_ignore_ascii_case("boundary"), value.parse()) {
+            check_region(region)?;
+        }
+    }
+    read_qlife(&text, None)
+}
+
+fn pattern_in(kind: LinkKind, text: &str, options: &RunOptions) -> Result<Pattern> {
+    if text.len() > MAX_LENGTH {
+        return Err(Error::Limit(format!("its pattern may have at most {MAX_LENGTH} characters")));
+    }
+    match kind {
+        LinkKind::Soup => soup_named(text),
+        LinkKind::Object => object_named(text, None, Site::default(), options),
+        LinkKind::Tiles => unpack(text),
+    }
+}
+
+impl Board {
+    /// A link that fails leaves the board as it was, or in a new tab shows what that begins with.
+    pub(super) fn open_link(&mut self, kind: LinkKind, text: &str, age: u64, options: &RunOptions) -> Result<()> {
+        let is_new_tab = self.edition == 0;
+        if let Err(error) = pattern_in(kind, text, options).and_then(|pattern| self.show(pattern)) {
+            if is_new_tab {
+                self.begin()?;
+            }
+            return Err(Error::Invalid(format!("the link cannot be opened: {error}")));
+        }
+        if let LinkKind::Object = kind {
+            self.timeline.word = Some(text.into());
+        }
+        if is_new_tab {
+            self.history = History::default();
+        } else {
+            self.news.offer_undo("The link has opened a new board.");
+        }
+        self.run_up_to(age);
+        Ok(())
+    }
+}

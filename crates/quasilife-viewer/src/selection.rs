@@ -1,0 +1,120 @@
+//! Some of the live tiles, chosen to be copied, moved, turned or deleted. It lasts until the pattern changes.
+
+use quasilife::internal::{Piece, group_near};
+use quasilife::{Address, Error, Format, Pattern, Point, Result, RunOptions, WriteOptions};
+
+use crate::Board;
+use crate::editing::Undo;
+use crate::hand::{Purpose, Reorientation, flat_world};
+use crate::live::extent;
+use crate::order::Spot;
+use crate::sheet::encloses;
+
+const MAX_TILES: usize = 500_000;
+
+pub(super) struct Selection {
+    /// They are in play, and not dead.
+    pub tiles: Vec<Address>,
+    /// The middle and the size of a rectangle that holds them.
+    pub bounds: (Point, [f64; 2]),
+    /// Whether the page has its text, which it needs at once when the user copies.
+    pub is_text_sent: bool,
+}
+
+impl Board {
+    /// A selection would not last a generation, so the run pauses.
+    pub(super) fn select(&mut self, tiles: Vec<Address>) {
+        self.deselect();
+        let tiling = self.timeline.run.world().tiling();
+        let corners = tiles.iter().filter_map(|&tile| tiling.tile(tile)).flat_map(|tile| tile.corners().to_vec());
+        if let Some(bounds) = extent(corners) {
+            self.selection = Some(Selection { tiles, bounds, is_text_sent: false });
+            (self.hand, self.label, self.goal) = (None, None, None);
+            self.clock.pause();
+        }
+    }
+
+    pub(super) fn deselect(&mut self) {
+        self.selection = None;
+        self.hand.take_if(|hand| hand.purpose == Purpose::Move);
+    }
+
+    pub(super) fn select_within(&mut self, outline: &[Spot]) -> Result<()> {
+        let corners = || outline.iter().map(|corner| corner.point());
+        let Some((middle, size)) = extent(corners()) else { return Ok(()) };
+        let polygon: Vec<_> = corners().map(|corner| corner.relative_to(middle)).collect();
+        let near = self.timeline.run.tiles_within(middle, size, MAX_TILES)?.into_iter();
+        self.select(
+            near.filter(|(_, centre)| encloses(&polygon, centre.relative_to(middle))).map(|(tile, _)| tile).collect(),
+        );
+        if self.selection.is_none() {
+            self.news.tell("There are no live tiles in there.");
+        }
+        Ok(())
+    }
+
+    pub(super) fn select_all(&mut self) -> Result<()> {
+        let Some((middle, size)) = self.timeline.run.extent() else { return Ok(()) };
+        let all = self.timeline.run.tiles_within(middle, size.map(|side| side + 2.0), MAX_TILES)?;
+        self.select(all.into_iter().map(|(tile, _)| tile).collect());
+        Ok(())
+    }
+
+    /// The object or glider at a place, or else the tiles that hang together there.
+    pub(super) fn select_object(&mut self, at: Spot, options: &RunOptions) -> Result<()> {
+        let mut tiles = Vec::new();
+        if let Some(tile) = self.player_at(Some(at)) {
+            let run = &self.timeline.run;
+            tiles = match run.object_near(tile, options)? {
+                Some(object) => object.alone.tiles()?.collect(),
+                None => group_near(tile, run.world(), &|tile| run.state(tile)).unwrap_or_default(),
+            };
+        }
+        self.select(tiles.into_iter().map(|(tile, _)| tile).collect());
+        Ok(())
+    }
+
+    fn selected_tiles(&self) -> Result<&[Address]> {
+        let selection = self.selection.as_ref().ok_or_else(|| Error::Invalid("nothing is selected".into()))?;
+        Ok(&selection.tiles)
+    }
+
+    /// The selected tiles alone, out of any embedding.
+    fn selected_pattern(&self) -> Result<Pattern> {
+        let run = &self.timeline.run;
+        let tiles = self.selected_tiles()?.iter().map(|&tile| (tile, run.state(tile)));
+        Pattern::new(run.world().clone(), run.rule().clone(), tiles)?.projected()
+    }
+
+    /// RLE if that can hold it, so that Golly takes it too. The board's boundary is no part of it.
+    pub(super) fn selected_text(&self) -> Result<String> {
+        let (pattern, mut text) = (self.selected_pattern()?, Vec::new());
+        let world = pattern.world().clone().with_boundary(Default::default())?;
+        let pattern = Pattern::new(world, pattern.rule().clone(), pattern.tiles()?)?;
+        let format = if Format::Rle.check(&pattern).is_ok() { Format::Rle } else { Format::Qlife };
+        pattern.write(format, &WriteOptions::default(), &mut text)?;
+        Ok(String::from_utf8_lossy(&text).into_owned())
+    }
+
+    pub(super) fn delete_selection(&mut self) -> Result<()> {
+        self.change(self.selected_tiles()?.iter().map(|&tile| (tile, 0)).collect(), Undo::NewStep).map(drop)
+    }
+
+    pub(super) fn lift_selection(&mut self, from: Option<Point>, options: &RunOptions) -> Result<()> {
+        let pattern = self.selected_pattern()?;
+        let piece = Piece::new(&pattern, &flat_world(self.timeline.run.world()), options)?;
+        self.hold(piece, pattern, Purpose::Move, from);
+        Ok(())
+    }
+
+    /// Turns or flips what is in hand, or else the selection where it lies.
+    pub(super) fn reorient(&mut self, change: Reorientation, options: &RunOptions) -> Result<()> {
+        if self.hand.is_some() {
+            return self.reorient_hand(change, options);
+        }
+        self.lift_selection(None, options)?;
+        let done = self.reorient_hand(change, options).and_then(|()| self.put_down(options));
+        self.hand = None;
+        done
+    }
+}

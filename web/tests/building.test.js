@@ -1,0 +1,116 @@
+// Selecting, pasting, gliders, rules and the catalogue.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { command, GLIDER, isFirefox, quasilife, useViewer } from "./harness.js";
+
+const viewer = useViewer();
+
+/** The square pattern on a board, as rows of `.` and `O`. */
+const cells = async (tab) => String(command("run - --format cells", await tab.saved())).replace(/^!.*\n/gm, "").trim();
+
+test("main: tiles are selected by a box, a lasso or a click, and moved, turned, cut and pasted", async () => {
+  const { tab } = viewer;
+  // A blinker and a block, 48 pixels to a cell, with the middle of the view at the corner of the cells (4, 0) and (4, 1).
+  await tab.load("two.rle", "3o3b2o$6b2o!");
+  await tab.press("q");
+  await tab.drag([-220, -70], [-30, 70]);
+  await tab.shows("editing-hint", "3 tiles selected");
+  await tab.press(".");
+  assert.equal(await cells(tab), "O......\nO....OO\nO....OO");
+  await tab.drag([-120, -24], [-24, 24]);
+  assert.equal(await cells(tab), "O..OO\nO..OO\nO....");
+
+  await tab.click("Lasso");
+  await tab.drag([80, -60], [220, -60], [80, 75]);
+  await tab.shows("editing-hint", "3 tiles selected");
+  await tab.press("Escape");
+  await tab.clickAt(170, 24);
+  await tab.shows("editing-hint", "4 tiles selected");
+  await tab.click("Cut", "Paste");
+  await tab.clickAt(-144, 96);
+  assert.equal(await cells(tab), "...O\n...O\nOO.O\nOO..");
+  await tab.press("Control+a", "x");
+  assert.equal(await cells(tab), "O...\nO...\nO.OO\n..OO");
+  await tab.press("Backspace");
+  assert.deepEqual(await tab.counts(), [0, 0]);
+});
+
+test("the keys copy and paste through the system's clipboard", { skip: isFirefox }, async () => {
+  const { tab } = viewer;
+  await tab.paste("bat");
+  await tab.press("-", "-", "-", "-", "Control+a");
+  await tab.press("Control+x");
+  assert.deepEqual(await tab.counts(), [0, 0]);
+  await tab.press("Control+v");
+  await tab.clickAt(150, 50);
+  const { objects } = quasilife("identify -", await tab.saved());
+  assert.deepEqual(objects.map(({ name }) => name), ["bat"]);
+});
+
+test("main: on rhombs a glider is named, and a copy is turned to face it and collides", async () => {
+  const { tab } = viewer;
+  await tab.paste("Imai glider");
+  await tab.clickAt(0, 0);
+  await tab.shows("object-name", "Imai glider");
+  await tab.shows("object-facts", "0.88 edges a generation");
+  await tab.press("-", "-", "-", ...Array(30).fill("n"), "Control+a");
+  await tab.click("Copy");
+  const ahead = await tab.page.locator("#selected-bounds").boundingBox();
+  await tab.press("r", "q");
+  await tab.click("Paste");
+  await tab.page.mouse.move(ahead.x + ahead.width / 2, ahead.y + ahead.height / 2);
+  await tab.press(...Array(5).fill("."));
+  assert.ok((await tab.page.locator("#headings").getAttribute("d")) && (await tab.page.locator("#ghost").getAttribute("d")));
+  await tab.press("Enter");
+  const both = await tab.saved();
+  const [near, far] = [5, 300].map((generations) => quasilife(`run - --generations ${generations}`, both).population);
+  assert.ok(near >= 14 && (far < 14 || far > 30), `two gliders have ${near} tiles, and after they meet ${far}`);
+});
+
+test("a paste that needs another board says so, and one that is no pattern is refused", async () => {
+  const { tab } = viewer;
+  await tab.setRule("B36/S23");
+  await tab.paste(GLIDER);
+  await tab.shows("passing", "needs a board with the rule B3/S23");
+  await tab.page.locator("#passing").getByRole("button", { name: "Undo" }).click();
+  await tab.idle();
+  assert.deepEqual([await tab.page.locator("#rule").inputValue(), await tab.text("passing")], ["B36/S23", ""]);
+  await tab.paste("...");
+  await tab.shows("passing", "no live tiles");
+  assert.deepEqual(await tab.counts(), [0, 5]);
+});
+
+test("a rule is edited as a table, whose errors stand beside its text", async () => {
+  const { tab } = viewer;
+  const text = tab.page.getByLabel("Rows");
+  await tab.page.getByLabel("More rules").selectOption("table");
+  assert.equal(await text.inputValue(), "states 2\n0 n1==3 -> 1\n1 n1==2 -> 1\n1 n1==3 -> 1\n");
+  await text.fill("# Mine\n1 -> 2\n2 n1 -> 1");
+  await tab.click("Apply");
+  await tab.shows("table-error", "line 3");
+  await text.fill("# Mine\n1 -> 2");
+  await tab.click("Apply");
+  await text.waitFor({ state: "hidden" });
+  await tab.press("n", "n");
+  assert.deepEqual(await tab.counts(), [2, 0]);
+  await tab.page.getByLabel("More rules").selectOption("table");
+  assert.equal(await text.inputValue(), "# Mine\n1 -> 2");
+});
+
+test("objects are found as people ask for them", async () => {
+  const { tab } = viewer;
+  await tab.click("Objects");
+  const found = async (query) => {
+    await tab.page.getByLabel("Find").fill(query);
+    return tab.page.locator("#object-list button").allTextContents();
+  };
+  const twelves = quasilife("catalogue").objects.filter(({ period }) => period === 12).length;
+  for (const query of ["period 12", "P12", "period=12 oscillators"]) assert.equal((await found(query)).length, twelves, query);
+  assert.deepEqual(await found("the bat"), ["batperiod 4"]);
+  assert.deepEqual(await found("kd-p4-14-6"), ["batperiod 4"]);
+  assert.deepEqual(await found("unicorn"), []);
+  for (const query of ["Goucher", "Goucher’s gliders"]) assert.equal((await found(query)).length, 3, query);
+  await tab.until(() => [...document.querySelectorAll("#object-list img")].every((picture) => picture.naturalWidth > 0));
+});
