@@ -52,10 +52,11 @@ test("the keys copy and paste through the system's clipboard", { skip: isFirefox
 test("main: on rhombs a glider is named, and a copy is turned to face it and collides", async () => {
   const { tab } = viewer;
   await tab.paste("Imai glider");
+  const alone = await tab.saved();
   await tab.clickAt(0, 0);
   await tab.shows("object-name", "Imai glider");
   await tab.shows("object-facts", "0.88 edges a generation");
-  await tab.press("-", "-", "-", ...Array(30).fill("n"), "Control+a");
+  await tab.press("-", "-", "-", "-", ...Array(20).fill("n"), "Control+a");
   await tab.click("Copy");
   const ahead = await tab.page.locator("#selected-bounds").boundingBox();
   await tab.press("r", "q");
@@ -65,8 +66,12 @@ test("main: on rhombs a glider is named, and a copy is turned to face it and col
   assert.ok((await tab.page.locator("#headings").getAttribute("d")) && (await tab.page.locator("#ghost").getAttribute("d")));
   await tab.press("Enter");
   const both = await tab.saved();
-  const [near, far] = [5, 300].map((generations) => quasilife(`run - --generations ${generations}`, both).population);
-  assert.ok(near >= 14 && (far < 14 || far > 30), `two gliders have ${near} tiles, and after they meet ${far}`);
+  const other = both.split("\n").filter((line) => !(/^-?\d/.test(line) && alone.includes(`\n${line}\n`))).join("\n");
+  const areApart = (generations) => {
+    const [together, first, second] = [both, alone, other].map((file) => quasilife(`run - --generations ${generations}`, file).population);
+    return together === first + second;
+  };
+  assert.deepEqual([areApart(1), areApart(60)], [true, false]);
 });
 
 test("a paste that needs another board says so, and one that is no pattern is refused", async () => {

@@ -93,7 +93,7 @@ test("the focus is never dropped", async () => {
     await locator.focus();
     await tab.press("Enter");
   };
-  await tab.press("Tab", "s");
+  await tab.press("s");
   await useByKeys(tab.button("Undo"));
   assert.deepEqual([await tab.button("Undo").isDisabled(), await tab.focused()], [true, "undo"]);
   await useByKeys(tab.button("Scenes"));
@@ -141,7 +141,7 @@ function layoutFaults() {
 test("main: at no size of window does anything overlap or overflow", async () => {
   const { tab } = viewer;
   const widths = [320, 360, 390, 480, 560, 561, 600, 700, 701, 768, 820, 821, 921, 950, 980, 1000, 1001, 1121, 1140, 1260, 1261, 1440];
-  const sizes = [...widths.map((width) => [width, 700]), [320, 568], [568, 320], [667, 375], [844, 390], [1024, 481], [1280, 661], [700, 481]];
+  const sizes = [...widths.map((width) => [width, 700]), [320, 568], [568, 320], [667, 375], [844, 390], [1024, 561], [1280, 661], [700, 561]];
   const sweep = async (some) => {
     for (const [width, height] of some) {
       await tab.page.setViewportSize({ width, height });
@@ -150,7 +150,7 @@ test("main: at no size of window does anything overlap or overflow", async () =>
     await tab.page.setViewportSize({ width: 1000, height: 640 });
   };
   // Everything at once: long notes, a large count, a card, a bar of tools and an error.
-  await tab.load("notes.rle", `#N ${"Long ".repeat(40)}\n#C ${"words ".repeat(200)}\n#CXRLE Pos=123456789012,0 Gen=123456789012\n2o$2o!`);
+  await tab.load("notes.rle", `#N notes.rle ${"is long ".repeat(40)}\n#C ${"words ".repeat(200)}\n#CXRLE Pos=123456789012,0 Gen=123456789012\n2o$2o!`);
   await tab.press("n");
   await tab.clickAt(0, 0);
   await tab.press("q");

@@ -6,17 +6,23 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
 import { basename, extname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, afterEach, before, beforeEach } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 
 import { chromium, firefox } from "playwright-core";
 
 export const isStatic = Boolean(process.env.SITE);
 export const isFirefox = /firefox/i.test(basename(process.env.BROWSER ?? ""));
+
+/** How long anything may take, in milliseconds. */
+const PATIENCE = Number(process.env.PATIENCE ?? 60_000);
 
 export const GLIDER = "x = 3, y = 3\nbo$2bo$3o!";
 /** All that a plain host needs to know. */
@@ -54,9 +60,26 @@ async function serveSite() {
 
 export const startHost = () => (isStatic ? serveSite() : serve());
 
+/** Playwright is not told of Firefox's downloads, so they are looked for here. */
+const firefoxDownloads = isFirefox ? mkdtempSync(join(tmpdir(), "quasilife-")) : "";
+if (isFirefox) process.on("exit", () => rmSync(firefoxDownloads, { recursive: true, force: true }));
+
+async function nextFirefoxDownload() {
+  for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await setTimeout(20)) {
+    // Until it is whole, a file is empty or has a .part beside it.
+    const [name, ...others] = readdirSync(firefoxDownloads);
+    if (!name || others.length || name.endsWith(".part")) continue;
+    const bytes = await readFile(join(firefoxDownloads, name));
+    if (!bytes.length) continue;
+    rmSync(join(firefoxDownloads, name));
+    return { name, bytes };
+  }
+  assert.fail("nothing was downloaded");
+}
+
 export function launch() {
   const executablePath = process.env.BROWSER;
-  if (isFirefox) return firefox.launch({ executablePath, channel: "moz-firefox" });
+  if (isFirefox) return firefox.launch({ executablePath, channel: "moz-firefox", downloadsPath: firefoxDownloads });
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
@@ -89,7 +112,7 @@ export class Tab {
   static async open(browser, address, options = {}) {
     const tab = new Tab();
     const context = await browser.newContext({ viewport: { width: 1000, height: 640 }, ...options });
-    context.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
+    context.setDefaultTimeout(PATIENCE);
     tab.page = await context.newPage();
     tab.page.on("pageerror", (error) => tab.faults.push(error.stack));
     tab.page.on("request", (request) => request.url().includes(new URL(address).origin) || tab.faults.push(request.url()));
@@ -193,6 +216,7 @@ export class Tab {
   }
 
   async download(...names) {
+    if (isFirefox) return this.click(...names).then(nextFirefoxDownload);
     const [file] = await Promise.all([this.page.waitForEvent("download"), this.click(...names)]);
     return { name: file.suggestedFilename(), bytes: await readFile(await file.path()) };
   }

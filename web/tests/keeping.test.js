@@ -93,12 +93,12 @@ test("a pattern that is too large to keep is asked about, and missed aloud", asy
 
 test("a search that takes long is stopped, and the drawing stays", async () => {
   const { tab } = viewer;
-  await tab.paste("s1_hat_20000_0.5_1_n0");
   const before = await tab.saved();
-  await tab.press("Control+a", "m");
-  await tab.press(...Array(12).fill("Shift+ArrowRight"));
-  await tab.press(...Array(10).fill("-"), "Shift+ArrowRight");
-  await tab.page.keyboard.press("Enter");
+  // The word of a long loop, with a form that no site gives.
+  const word = quasilife("identify --object goucher-glider --at 34,2").objects[0].pattern.replace(/_f1.../, "_f1000");
+  await tab.click("File");
+  await tab.page.locator("#pasted").fill(word);
+  await tab.click("Add");
   await tab.click("Stop");
   await tab.page.locator("#busy").waitFor({ state: "hidden" });
   if (isStatic) await tab.shows("passing", "started again");

@@ -198,7 +198,7 @@ test("on a phone every control has a name, and fingers draw, pinch and place", {
 
 test("main: a soup settles to the command's lifetime, and a pattern that dies says so", async () => {
   const { tab } = viewer;
-  for (const tiling of ["kite-dart", "rhomb", "hat", "spectre", "ammann-beenker", "snub-square", "square"]) {
+  for (const tiling of ["kite-dart", "rhomb", "hat", "spectre", "ammann-beenker", "hexagonal", "square"]) {
     const soup = `s1_${tiling}_300_0.35_1_n7`;
     const { lifetime, period, population } = quasilife(`run --soup ${soup} --until-stable`);
     await tab.paste(soup);
