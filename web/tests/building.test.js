@@ -63,7 +63,15 @@ test("main: on rhombs a glider is named, and a copy is turned to face it and col
   await tab.click("Paste");
   await tab.page.mouse.move(ahead.x + ahead.width / 2, ahead.y + ahead.height / 2);
   await tab.press(...Array(5).fill("."));
-  assert.ok((await tab.page.locator("#headings").getAttribute("d")) && (await tab.page.locator("#ghost").getAttribute("d")));
+  // As a user would, it slides the ghost along until its dotted line runs through the first glider, in the middle of the view.
+  const [middle, stage] = [await tab.at(0, 0), await tab.page.locator("#stage").boundingBox()];
+  for (const share of [1, 0.8, 0.6, 0.4]) {
+    await tab.page.mouse.move(...[ahead.x + ahead.width / 2, ahead.y + ahead.height / 2].map((at, axis) => middle[axis] + share * (at - middle[axis])));
+    await tab.idle();
+    const [x, y, farX, farY] = (await tab.page.locator("#headings").getAttribute("d")).match(/-?[\d.]+/g).map(Number);
+    const miss = ((farX - x) * (stage.height / 2 - y) - (farY - y) * (stage.width / 2 - x)) / Math.hypot(farX - x, farY - y);
+    if (Math.abs(miss) < 10) break;
+  }
   await tab.press("Enter");
   const both = await tab.saved();
   const other = both.split("\n").filter((line) => !(/^-?\d/.test(line) && alone.includes(`\n${line}\n`))).join("\n");

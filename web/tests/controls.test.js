@@ -73,6 +73,7 @@ test("the arrows step by a tile, and the keyboard alone can draw", async () => {
   const { tab } = viewer;
   for (const tiling of ["square", "rhomb", "hat"]) {
     await tab.page.getByLabel("Tiling").selectOption(tiling);
+    await tab.idle();
     await tab.press("Shift+Delete", "d", "ArrowDown");
     const visited = [];
     for (let step = 0; step < 6; step++) {

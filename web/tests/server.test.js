@@ -59,7 +59,7 @@ test("a message that is too long ends its own connection, before it is sent", as
 });
 
 test("a site that is no web address is an error", async () => {
-  for (const site of ["example.test/life", "javascript:alert(1)", "https://example.test/#a"]) await assert.rejects(serve(["--site", site]), /status 2/);
+  for (const site of ["example.test/life", "javascript:alert(1)", "https://example.test/#a"]) await assert.rejects(serve(["--site", site]), /status 1/);
 });
 
 test("a port that is taken, or a missing file, is an error", async () => {

@@ -40,13 +40,18 @@ function isForControl(control, name) {
   return name in ARROWS && control.matches("input");
 }
 
-/** Notes each button's keys in its tooltip and in the help, and gives what each key does. */
-function keysOfButtons() {
+/**
+ * Notes each button's keys in its tooltip and in the help, and gives what each key does.
+ * @param {Connection} connection
+ */
+function keysOfButtons(connection) {
   /** @type {Map<string, () => void>} */
   const actions = new Map();
   for (const one of buttonsWith("data-key")) {
     const keys = String(one.dataset.key).split(" ");
-    keys.forEach((key) => actions.set(key, () => one.click()));
+    // Keys can come faster than the frame that would enable their button.
+    const press = () => (connection.isWaiting() && one.onclick ? one.onclick(new PointerEvent("click")) : one.click());
+    keys.forEach((key) => actions.set(key, press));
     const shown = keys[0].replace("Control", "Ctrl").replace(/\b[a-z]$/, (letter) => letter.toUpperCase());
     const label = one.dataset.label ?? one.ariaLabel ?? String(one.textContent);
     one.title = `${one.title || label} (${shown})`;
@@ -68,7 +73,7 @@ export function listenToKeys({ connection, camera, sheets, tools, editing, trans
     showKeyCursor(true);
   }
 
-  const actions = keysOfButtons()
+  const actions = keysOfButtons(connection)
     .set("[", () => transport.shift(-1))
     .set("]", () => transport.shift(1))
     .set("Control+a", () => connection.send({ do: "select-all" }))

@@ -12,8 +12,8 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::job::{ListedObject, member_length};
-use super::{DeviceExit, Job, JobOutput, SoupWord, WORD_LANES, gpu_failure};
-use crate::Result;
+use super::{DeviceExit, Job, JobOutput, SoupWord, WORD_LANES};
+use crate::{Error, Result};
 
 /// The values of [`SoupRow::exit`]. A row that has not been written has none of them.
 pub(super) const UNFINISHED: u32 = 1;
@@ -182,7 +182,11 @@ impl BufferLayout {
             return Ok(JobAnswer::NeedsRoom(list_length));
         }
         let words = soups.chunks(WORD_LANES).skip(header.first_word as usize).zip(&job.words);
-        let nonsense = || gpu_failure("the GPU's results make no sense");
+        let nonsense = || {
+            Error::Gpu(
+                "the GPU's results make no sense. They have not been stored; distrust all that this GPU has run".into(),
+            )
+        };
         let mut exits = Vec::with_capacity(job.words.len() * WORD_LANES);
         for row in words.flat_map(|(rows, word)| &rows[..word.soups.len()]) {
             exits.push(exit_of(row).ok_or_else(nonsense)?);

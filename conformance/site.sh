@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Builds the library without its default features, and the viewer's crate, for WebAssembly.
+# Builds the static site in a folder, with the builder that ./test has compiled.
 # It takes the target from rustup or, where rustup cannot fetch it, a toolchain that has it from conda-forge.
 set -euo pipefail
+folder=$(realpath -m "${1:?usage: conformance/site.sh FOLDER}")
 cd "$(dirname "$0")/.."
 target=wasm32-unknown-unknown
 toolchain=$PWD/target/wasm-toolchain
@@ -12,8 +13,4 @@ fi
 if [ -d "$toolchain" ]; then
     export RUSTC=$toolchain/bin/rustc
 fi
-
-# Nothing is run, so nothing is optimised.
-export CARGO_TARGET_DIR=target/wasm CARGO_PROFILE_DEV_OPT_LEVEL=0
-cargo build --quiet --locked --target "$target" -p quasilife -p quasilife-viewer --no-default-features
-echo "The library and the viewer's crate build for $target."
+CARGO_TERM_QUIET=true target/debug/quasilife-site "$folder"
