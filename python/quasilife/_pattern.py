@@ -255,7 +255,7 @@ class Pattern:
     def placed(self, at: Numbers | None = None, *, turn: float = 0, flip: bool = False) -> "Pattern":
         """This pattern flipped from left to right, turned clockwise by so many degrees, and moved.
 
-        Its middle goes to the site nearest `at`, or its own place, where its tiles fit and its objects and gliders work.
+        Its middle goes to the site nearest `at`, or its own place, where it fits and its objects and gliders work.
 
         >>> Pattern.parse("3o!").placed((10.5, 0.5), turn=90).live()
         {'10,-1': 1, '10,0': 1, '10,1': 1}

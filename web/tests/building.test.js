@@ -40,9 +40,10 @@ test("main: tiles are selected by a box, a lasso or a click, and moved, turned, 
 test("the keys copy and paste through the system's clipboard", { skip: isFirefox }, async () => {
   const { tab } = viewer;
   await tab.paste("bat");
-  await tab.press("-", "-", "-", "-", "Control+a");
-  await tab.press("Control+x");
-  assert.deepEqual(await tab.counts(), [0, 0]);
+  await tab.page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  // The cut does not wait for the selection.
+  await tab.press("-", "-", "-", "-", "Control+a", "Control+x");
+  await tab.shows("population", /^0$/);
   await tab.press("Control+v");
   await tab.clickAt(150, 50);
   const { objects } = quasilife("identify -", await tab.saved());
@@ -68,7 +69,7 @@ test("main: on rhombs a glider is named, and a copy is turned to face it and col
   for (const share of [1, 0.8, 0.6, 0.4]) {
     await tab.page.mouse.move(...[ahead.x + ahead.width / 2, ahead.y + ahead.height / 2].map((at, axis) => middle[axis] + share * (at - middle[axis])));
     await tab.idle();
-    const [x, y, farX, farY] = (await tab.page.locator("#headings").getAttribute("d")).match(/-?[\d.]+/g).map(Number);
+    const [x, y, farX, farY] = (await tab.page.locator("#courses").getAttribute("d")).match(/-?[\d.]+/g).map(Number);
     const miss = ((farX - x) * (stage.height / 2 - y) - (farY - y) * (stage.width / 2 - x)) / Math.hypot(farX - x, farY - y);
     if (Math.abs(miss) < 10) break;
   }
@@ -91,7 +92,7 @@ test("a paste that needs another board says so, and one that is no pattern is re
   await tab.idle();
   assert.deepEqual([await tab.page.locator("#rule").inputValue(), await tab.text("passing")], ["B36/S23", ""]);
   await tab.paste("...");
-  await tab.shows("passing", "no live tiles");
+  await tab.shows("passing", "is not a pattern");
   assert.deepEqual(await tab.counts(), [0, 5]);
 });
 
@@ -108,6 +109,7 @@ test("a rule is edited as a table, whose errors stand beside its text", async ()
   await text.waitFor({ state: "hidden" });
   await tab.press("n", "n");
   assert.deepEqual(await tab.counts(), [2, 0]);
+  await tab.reload();
   await tab.page.getByLabel("More rules").selectOption("table");
   assert.equal(await text.inputValue(), "# Mine\n1 -> 2");
 });
@@ -120,7 +122,7 @@ test("objects are found as people ask for them", async () => {
     return tab.page.locator("#object-list button").allTextContents();
   };
   const twelves = quasilife("catalogue").objects.filter(({ period }) => period === 12).length;
-  for (const query of ["period 12", "P12", "period=12 oscillators"]) assert.equal((await found(query)).length, twelves, query);
+  for (const query of ["period 12", "P12", "period-12", "period=12 oscillators"]) assert.equal((await found(query)).length, twelves, query);
   assert.deepEqual(await found("the bat"), ["batperiod 4"]);
   assert.deepEqual(await found("kd-p4-14-6"), ["batperiod 4"]);
   assert.deepEqual(await found("unicorn"), []);

@@ -36,19 +36,18 @@ test("main: after any menu is used with the mouse, the keys are the board's", as
     help: sheet("Help and settings"),
   };
   for (const [name, use] of Object.entries(menus)) {
-    for (const first of ["s", "Space"]) {
-      await use();
-      await tab.idle();
-      const before = await settings(tab);
-      if (first === "Space") await tab.page.keyboard.press("Space").then(() => tab.button("Pause").waitFor()).then(() => tab.press("Space"));
-      await tab.press("s", "n");
-      const [generation, place] = [(await tab.counts())[0], await tab.text("place")];
-      await tab.press("r", "Shift+ArrowDown");
-      assert.notEqual(await tab.text("place"), place, name);
-      const reset = (await tab.counts())[0];
-      await tab.press("Control+z");
-      assert.deepEqual([generation, reset, (await tab.counts())[0], await settings(tab)], [1, 0, 1, before], name);
-    }
+    await use();
+    await tab.idle();
+    const [before, place] = [await settings(tab), await tab.text("place")];
+    // A menu takes letters for a choice, and a button takes Space for a click.
+    if (["tiling", "the same tiling", "neighbourhood", "rules"].includes(name)) await tab.press("s");
+    await tab.page.keyboard.press("Space");
+    await tab.button("Pause").waitFor();
+    await tab.press("Space", "s", "n", "r", "Shift+ArrowDown");
+    const reset = (await tab.counts())[0];
+    await tab.press("Control+z");
+    assert.deepEqual([reset, (await tab.counts())[0], await settings(tab)], [0, 1, before], name);
+    assert.notEqual(await tab.text("place"), place, name);
   }
   await choose("tiling")();
   await tab.paste("bat");
@@ -63,6 +62,9 @@ test("main: a refused rule stays to be corrected, and typing never reaches the b
   assert.deepEqual([await tab.page.locator("#rule").inputValue(), await tab.counts()], ["B3/S2", [0, 5]]);
   await tab.press("4", "Enter");
   assert.deepEqual([await tab.page.locator("#rule").inputValue(), await tab.text("passing"), await tab.focused()], ["B3/S24", "", "stage"]);
+  await tab.setRule("B3/S24x");
+  await tab.press("Backspace", "Enter");
+  assert.deepEqual([await tab.page.locator("#rule").getAttribute("aria-invalid"), await tab.text("passing")], ["false", ""]);
   await tab.press("Backspace", "Delete", "Enter");
   await tab.click("Scenes");
   await tab.press("s", "n", "Escape");
@@ -123,7 +125,7 @@ function layoutFaults() {
     const { left, right, top, bottom } = box(one);
     if (left < 0 || right > innerWidth || top < 0 || bottom > innerHeight) faults.push(`${name(one)} is off the screen`);
     if (one.matches(".card, .message") && one.scrollWidth > one.clientWidth + 1) faults.push(`${name(one)} overflows`);
-    if (one.matches("select:not(#rules), #rule, #speed") && right - left < 40) faults.push(`${name(one)} is crushed`);
+    if (one.matches("select:not(#rules), #rule, #speed") && right - left < (one.id === "tiling" ? 80 : 40)) faults.push(`${name(one)} is crushed`);
   }
   for (const selector of ["header, main :is(.card, .message), #whereabouts > span", "header :is(h1, button, select, input), main button"]) {
     const parts = shown(selector);
@@ -150,13 +152,15 @@ test("main: at no size of window does anything overlap or overflow", async () =>
     }
     await tab.page.setViewportSize({ width: 1000, height: 640 });
   };
-  // Everything at once: long notes, a large count, a card, a bar of tools and an error.
+  // Everything at once: long notes, a large count, an error, and a card or a bar of tools.
   await tab.load("notes.rle", `#N notes.rle ${"is long ".repeat(40)}\n#C ${"words ".repeat(200)}\n#CXRLE Pos=123456789012,0 Gen=123456789012\n2o$2o!`);
   await tab.press("n");
   await tab.clickAt(0, 0);
-  await tab.press("q");
   await tab.paste(`?${"x".repeat(200)}`);
   await tab.page.locator("#label:visible").waitFor();
+  await sweep(sizes);
+  await tab.press("q");
+  await tab.paste(`?${"x".repeat(200)}`);
   await sweep(sizes);
   await tab.paste("block");
   await sweep(sizes.slice(-7));

@@ -23,7 +23,6 @@ test("main: a link that the server makes opens at the same tiles, in the same vi
     await maker.press("n", "n", "-", "Shift+ArrowLeft", "Shift+ArrowRight");
     const link = await maker.link();
     assert.ok(link.startsWith(`${viewer.host.address}#${kind}=`), link);
-    await maker.shows("passing", "Anyone can open");
     const tab = await viewer.reopen(link);
     await tab.shows("generation", "2");
     await tab.idle();
@@ -38,10 +37,11 @@ test("the address holds the pattern, and a link says whether it is local", async
   await tab.press("n");
   await tab.until(() => location.hash === "#soup=s1_rhomb_100_0.35_1_n7&run=1");
   assert.ok((await tab.link()).startsWith(viewer.host.address));
-  await tab.shows("passing", isStatic ? "Anyone can open" : "This link is local");
+  await tab.shows("passing", "This link is local");
 
-  await tab.page.evaluate(() => (location.hash = "#object=bat"));
-  await tab.shows("name", "bat");
+  await tab.page.evaluate(() => (location.hash = "#object=bat&play=4"));
+  await tab.button("Pause").waitFor();
+  await tab.shows("passing", "has opened a new board");
   await tab.paste(viewer.start);
   await tab.shows("name", "A glider");
   await tab.paste("s1_rhomb_200000_0.5_1_n0");
@@ -76,7 +76,7 @@ test("main: a reload keeps the generation, Follow and the trail, and one that is
   await tab.page.evaluate(() => (location.hash = "#object=bat&run=1000000000000"));
   await tab.shows("busy", "Running to where it was");
   await tab.click("Stop");
-  await tab.shows("passing", "generations short of where the run had been");
+  await tab.shows("passing", "Stopped short of where the run had been");
 });
 
 test("a pattern that is too large to keep is asked about, and missed aloud", async () => {
@@ -133,10 +133,13 @@ test("a lost connection is shown and disables the controls, and the drawing come
   assert.deepEqual(await tab.counts(), [0, drawn]);
 });
 
-test("the server starts each tab with its file", { skip: isStatic }, async (context) => {
-  const own = await serve(["-"], { input: command("run - --format qlife", `#N Given\n${GLIDER}`) });
+test("the server starts each tab with its file, and points links at its site", { skip: isStatic }, async (context) => {
+  const own = await serve(["-", "--site", "https://example.test/life/"], { input: command("run - --format qlife", `#N Given\n${GLIDER}`) });
   context.after(() => own.stop());
-  await (await viewer.reopen(own.address)).shows("name", "Given");
+  const tab = await viewer.reopen(own.address);
+  await tab.shows("name", "Given");
+  assert.ok((await tab.link()).startsWith("https://example.test/life/#tiles="));
+  await tab.shows("passing", "Anyone can open");
 });
 
 test("the static site is under 3 MB, gzipped", { skip: !isStatic }, () => {

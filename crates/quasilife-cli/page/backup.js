@@ -3,10 +3,10 @@
 // It is the pattern as it was last edited, how far that has been run, and after a long run a later pattern to go on from.
 
 import { setConnected } from "./controls.js";
-import { button, element, write } from "./dom.js";
+import { button, element, make, write } from "./dom.js";
 import { download } from "./files.js";
 import { show } from "./focus.js";
-import { warn } from "./messages.js";
+import { offer, warn } from "./messages.js";
 
 /**
  * @import { Camera, Spot } from "./camera.js"
@@ -23,10 +23,17 @@ const NOTHING = { start: null, later: null, age: 0, rate: null, playing: false, 
 /** @param {string} packed */
 const bytesOf = (packed) => Uint8Array.from(atob(packed.replaceAll("-", "+").replaceAll("_", "/")), (letter) => letter.charCodeAt(0));
 
+/** @param {Frame["start"]} start */
+function save(start) {
+  if (start) download(bytesOf(start.packed), element("name").textContent, start.extension);
+}
+
 export class Backup {
   copy = NOTHING;
   /** What the user must be told when the board is back. */
   #warning = "";
+  /** @type {Frame["start"]} A pattern that made a new board fail. */
+  #unopened = null;
   /** Whether the board has sent a frame since it was last restored. */
   #isAnswered = false;
   #connection;
@@ -39,10 +46,7 @@ export class Backup {
   constructor(connection, camera) {
     this.#connection = connection;
     this.#camera = camera;
-    button("rescue").onclick = () => {
-      const { start } = this.copy;
-      if (start) download(bytesOf(start.packed), element("name").textContent, start.extension);
-    };
+    button("rescue").onclick = () => save(this.copy.start);
     try {
       /** @type {Stored | null} */
       const stored = JSON.parse(sessionStorage.getItem(KEY) ?? "null");
@@ -96,12 +100,14 @@ export class Backup {
   noteEnd(ending) {
     setConnected(false);
     if (ending === "lost") return this.#showLoss();
-    // What was too much for one board would be too much for the next.
-    if (!this.#isAnswered) history.replaceState(null, "", location.pathname + location.search);
-    const age = ending === "failed" ? 0 : this.copy.age;
-    this.copy = this.#isAnswered ? { ...this.copy, age, playing: false } : NOTHING;
     const cause = ending === "failed" ? "The board failed, perhaps for lack of memory," : "The board was too busy to listen,";
     this.#warning = `${cause} and has been started again. Earlier edits can no longer be undone.`;
+    this.copy = { ...this.copy, age: ending === "failed" ? 0 : this.copy.age, playing: false };
+    if (this.#isAnswered || (ending === "abandoned" && this.copy.start?.packed)) return;
+    // What could not be opened once would only be tried again.
+    [this.#unopened, this.copy] = [this.copy.start?.packed ? this.copy.start : null, NOTHING];
+    this.#warning = `${cause} so its pattern has not been opened.`;
+    history.replaceState(null, "", location.pathname + location.search);
   }
 
   #showLoss() {
@@ -117,6 +123,8 @@ export class Backup {
     const kept = start ? { start, later: null } : this.copy;
     this.copy = { start: kept.start, later: later ?? kept.later, age: goal ?? age, rate, playing, following, trailing };
     if (this.#warning) warn(this.#warning);
-    [this.#warning, this.#isAnswered] = ["", true];
+    const unopened = this.#unopened;
+    if (unopened) offer("The pattern can still be saved.", make("button", { className: "plain", onclick: () => save(unopened) }, "Save it"));
+    [this.#warning, this.#unopened, this.#isAnswered] = ["", null, true];
   }
 }

@@ -82,6 +82,14 @@ export class Connection {
    */
   ask(order, body) {
     this.send(order, body);
+    return this.answer();
+  }
+
+  /**
+   * The frame that answers the last order, which must still be waiting for it.
+   * @returns {Promise<Frame>}
+   */
+  answer() {
     return new Promise((resolve) => this.#questions.push({ number: this.#sent, resolve }));
   }
 

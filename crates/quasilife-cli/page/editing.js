@@ -3,7 +3,7 @@
 import { enable } from "./controls.js";
 import { button, buttonsWith, element, isTyping, setAttribute, write } from "./dom.js";
 import { show } from "./focus.js";
-import { tell } from "./messages.js";
+import { tell, warn } from "./messages.js";
 import { drawMarquee, isInSelection } from "./overlay.js";
 
 /**
@@ -46,17 +46,31 @@ export class Editing {
     for (const one of buttonsWith("data-sense")) one.onclick = () => connection.send({ do: "turn", sense: one.dataset.sense });
     button("paste-copied").onclick = () => connection.send({ do: "paste", at: camera.centre }, this.#copiedText);
     for (const action of /** @type {const} */ (["copy", "cut"])) {
-      button(action).onclick = () => {
-        // If the browser refuses, the button still pastes it here.
-        navigator.clipboard?.writeText(this.#selectedText).catch(() => {});
-        this.#noteCopy(action);
-      };
+      button(action).onclick = () => this.#copyLater(action);
       document.addEventListener(action, (event) => {
-        if (!this.#state.selection || isTyping(event) || String(getSelection())) return;
+        if (isTyping(event) || String(getSelection())) return;
         event.preventDefault();
+        if (connection.isWaiting()) return void this.#copyLater(action);
+        if (!this.#state.selection) return;
         event.clipboardData?.setData("text/plain", this.#selectedText);
         this.#noteCopy(action);
       });
+    }
+  }
+
+  /**
+   * A newer selection may be on its way, so the board is heard out first.
+   * @param {"copy" | "cut"} action
+   */
+  async #copyLater(action) {
+    while (this.#connection.isWaiting()) await this.#connection.answer();
+    if (!this.#state.selection) return;
+    const text = this.#selectedText;
+    this.#noteCopy(action);
+    try {
+      await navigator.clipboard.writeText(text);
+    } catch {
+      warn("The browser kept the tiles off its clipboard. The Paste button under Select still has them.");
     }
   }
 
@@ -74,7 +88,8 @@ export class Editing {
 
   /** @param {string} tool */
   noteTool(tool) {
-    if (this.#state.hand || (this.#state.selection && tool !== "select")) this.#connection.send({ do: "cancel" });
+    const hasCard = !element("label").hidden;
+    if (this.#state.hand || hasCard || (this.#state.selection && tool !== "select")) this.#connection.send({ do: "cancel" });
     this.#isSelecting = tool === "select";
     this.#update();
   }
@@ -114,7 +129,7 @@ export class Editing {
 
   #hint() {
     const { selection, hand } = this.#state;
-    if (hand && !hand.ghost) return "It fits nowhere in view. Place it to search further.";
+    if (hand && !hand.ghost) return "No free site in view fits it. Zoom out, or place it to search further.";
     if (hand) return `${hand.moving ? "Moving" : "Placing"} ${hand.name ?? (hand.moving ? "the selection" : "a piece")}: the outline is the nearest fit.`;
     if (selection) return `${selection.count.toLocaleString("en")} ${selection.count === 1 ? "tile" : "tiles"} selected. Drag to move.`;
     return "Drag round some tiles, or click an object.";

@@ -1,6 +1,6 @@
 // Patterns in and out: opening, dropping, pasting and saving. Files pass through the browser, never by their paths.
 
-import { fieldsOfLink } from "./address.js";
+import { fieldsOfLink } from "./address-bar.js";
 import { enable } from "./controls.js";
 import { button, buttonsWith, element, input, isTyping, textarea } from "./dom.js";
 import { closeSheet } from "./focus.js";
@@ -8,7 +8,7 @@ import { warn } from "./messages.js";
 import { theme } from "./theme.js";
 
 /**
- * @import { Address } from "./address.js"
+ * @import { AddressBar } from "./address-bar.js"
  * @import { Frame } from "./frame.js"
  * @import { Connection } from "./connection.js"
  * @import { Pointer } from "./pointer.js"
@@ -36,15 +36,15 @@ function fits(blob, name) {
 export class Files {
   #connection;
   #pointer;
-  #address;
+  #addressBar;
 
   /**
    * @param {Connection} connection
    * @param {Pointer} pointer
-   * @param {Address} address
+   * @param {AddressBar} addressBar
    */
-  constructor(connection, pointer, address) {
-    this.#address = address;
+  constructor(connection, pointer, addressBar) {
+    this.#addressBar = addressBar;
     this.#connection = connection;
     this.#pointer = pointer;
     for (const one of buttonsWith("data-format")) {
@@ -96,7 +96,7 @@ export class Files {
   #paste(text) {
     closeSheet();
     const fields = fieldsOfLink(text);
-    if (fields) void this.#address.open(fields);
+    if (fields) void this.#addressBar.open(fields);
     else if (text.trim() && fits(new Blob([text]), "The text")) this.#connection.send({ do: "paste", at: this.#pointer.spot() }, text);
   }
 

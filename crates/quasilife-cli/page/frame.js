@@ -12,7 +12,7 @@
  * @typedef {{ packed: string, extension: string, link: [kind: string, text: string] | null }} StartBackup
  * @typedef {{ packed: string, age: number }} LaterBackup
  * @typedef {{ count: number, tiles: Figure | null, bounds: Figure, text: string | null }} SelectionNews
- * @typedef {{ name: string | null, moving: boolean, ghost: Figure | null, headings: Figure }} HandNews
+ * @typedef {{ name: string | null, moving: boolean, ghost: Figure | null, courses: Figure }} HandNews
  * @typedef {{ address: string, kind: string, state: number, alive: number, tile: Figure, neighbours: Figure }} Hover
  *
  * @typedef {object} Card
@@ -50,7 +50,7 @@
  * @property {number} exporting
  * @property {boolean} undoable
  * @property {boolean} redoable
- * @property {{ generation: string, lifetime: number, period: number } | null} settled
+ * @property {{ generation: string, lifetime: number, period: number, ships: boolean } | null} settled
  * @property {[age: number, population: number][]} plot
  * @property {Heading | null} heading
  * @property {ViewChanges} view

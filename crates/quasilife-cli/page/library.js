@@ -35,7 +35,7 @@ const wordsOf = (text) => text.toLowerCase().replace(/['’]s\b/g, "").split(/[^
  * @type {(query: string) => (entry: { period: number | null, words: string[] }) => boolean}
  */
 function matcher(query) {
-  const [phrase = "", period] = query.match(/(?<![\w-])(?:period|p)\s*[:=]?\s*(\d+)(?![\w-])/i) ?? [];
+  const [phrase = "", period] = query.match(/(?<![\w-])(?:period[\s:=-]*|p\s*)(\d+)(?![\w-])/i) ?? [];
   const wanted = wordsOf(query.replace(phrase, " ")).filter((word) => !["the", "a", "an", "of", "on"].includes(word));
   /** @type {(word: string, start: string) => boolean} */
   const isMeant = (word, start) => (/^\d+$/.test(start) ? word === start : word.startsWith(start) || `${word}s` === start);
@@ -76,6 +76,11 @@ export class Library {
     const withObjects = tilings.filter(({ name }) => objects.some(({ tiling }) => tiling === name));
     select("object-tiling").append(...withObjects.map(({ name, title }) => make("option", { value: name }, title)));
     input("object-search").oninput = () => this.#list();
+    input("object-search").onkeydown = (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      element("object-list").querySelector("button")?.click();
+    };
     select("object-tiling").onchange = () => {
       input("object-search").value = "";
       this.#list();

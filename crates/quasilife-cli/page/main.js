@@ -1,6 +1,6 @@
 // Joins the parts. The page sends the board orders, and draws the frames that come back. host.js knows where the board is.
 
-import { Address, fieldsOfLink } from "./address.js";
+import { AddressBar, fieldsOfLink } from "./address-bar.js";
 import { Backup } from "./backup.js";
 import { Camera } from "./camera.js";
 import { Connection } from "./connection.js";
@@ -53,9 +53,9 @@ const transport = new Transport(connection);
 const pointer = new Pointer(connection, camera, tools, () => transport.stopFollowing());
 const readout = new Readout(connection);
 const backup = new Backup(connection, camera);
-const address = new Address(connection, camera, backup, menu.site);
-const menus = [new WorldControls(connection, menu), new Library(connection, camera, menu), new Files(connection, pointer, address)];
-const parts = [backup, address, editing, tools, transport, readout, ...menus];
+const addressBar = new AddressBar(connection, camera, backup, menu.site);
+const menus = [new WorldControls(connection, menu), new Library(connection, camera, menu), new Files(connection, pointer, addressBar)];
+const parts = [backup, addressBar, editing, tools, transport, readout, ...menus];
 
 function redraw() {
   if (!isDue) requestAnimationFrame(draw);
@@ -112,7 +112,7 @@ function business() {
 /** @param {Order} order */
 connection.onOrder = (order) => {
   setAttribute(stage, "aria-busy", true);
-  if (!PASSING_ORDERS.includes(order.do)) clearMessages();
+  if (!PASSING_ORDERS.includes(order.do) && !order.isAutomatic) clearMessages();
 };
 watchFocus();
 ignoreDisabledButtons();
@@ -137,7 +137,7 @@ connection.open({
     look();
     if (backup.restore()) return;
     const fields = fieldsOfLink(location.hash);
-    if (fields) void address.open(fields);
+    if (fields) void addressBar.open(fields);
     else connection.send({ do: "begin" });
   },
   received,

@@ -40,6 +40,8 @@ export const offer = (text, control) => void add({ className: "message", role: "
 /** @param {string} text */
 export const warn = (text) => void add({ className: "message error", role: "alert" }, text);
 
+export const hasError = () => shown().some((message) => message.matches(".error"));
+
 export const clearMessages = () => shown().forEach(remove);
 
 /**

@@ -31,7 +31,7 @@ function pathOf(figure, { arrays }, camera, ending) {
 export function drawOverlay(frame, camera) {
   const { trail, label, selection, hand } = frame;
   const hover = hand ? null : frame.hover;
-  const lines = { trail, headings: hand?.headings };
+  const lines = { trail, courses: hand?.courses };
   const polygons = {
     labelled: label?.[1],
     selected: selection?.tiles,

@@ -42,6 +42,7 @@ export class Pointer {
     this.#stage.onpointermove = (event) => this.#move(event);
     this.#stage.onpointerup = this.#stage.onpointercancel = (event) => this.#lift(event);
     this.#stage.onpointerleave = () => this.#hover(null);
+    addEventListener("keydown", ({ key }) => key === "Escape" && this.#down.size > 0 && this.#giveUpDrag());
     this.#stage.oncontextmenu = (event) => event.preventDefault();
     this.#stage.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
   }
@@ -70,6 +71,12 @@ export class Pointer {
     this.#stage.classList.toggle("panning", gesture === "panning");
   }
 
+  /** What is left of the gesture only pans. */
+  #giveUpDrag() {
+    if (typeof this.#gesture === "object") this.#gesture.cancel();
+    this.#turnTo("panning");
+  }
+
   /** @type {(from: Place, event: PointerEvent) => void} */
   #startDrag(from, event) {
     this.#turnTo(this.#tools.startDrag(this.#camera.spotAt(...from), event.pointerType) ?? "panning");
@@ -80,8 +87,7 @@ export class Pointer {
     this.#stage.setPointerCapture(event.pointerId);
     this.#down.set(event.pointerId, this.placeOf(event));
     if (this.#down.size > 1 || event.button !== 0 || event.shiftKey) {
-      if (typeof this.#gesture === "object") this.#gesture.cancel();
-      this.#turnTo("panning");
+      this.#giveUpDrag();
     } else if (this.#tools.paints() && event.pointerType !== "touch") {
       // A finger waits, since it may be the first of two.
       this.#startDrag(this.placeOf(event), event);

@@ -40,10 +40,10 @@ function describeHover({ hover, arrays }) {
 function describeEnd({ settled, population, plot }) {
   const isEmpty = population === "0";
   if (!settled) return isEmpty && plot.some(([, before]) => before > 0) ? "Died out" : "";
-  const { generation, lifetime, period } = settled;
+  const { generation, lifetime, period, ships } = settled;
   const since = String(lifetime) === generation ? "" : `, ${whole.format(lifetime)} generations into this run`;
   if (isEmpty) return lifetime > 0 ? `Died out at generation ${count(generation)}${since}` : "";
-  return `Settled at generation ${count(generation)} with period ${period}${since}`;
+  return `Settled at generation ${count(generation)} with period ${period}${since}${ships ? ", but for spaceships that fly off" : ""}`;
 }
 
 export class Readout {

@@ -4,6 +4,7 @@ import { seed } from "./connection.js";
 import { button, element, input, make, select, setAttribute, textarea, write } from "./dom.js";
 import { download } from "./files.js";
 import { closeSheet, focusBoard, wasClicked } from "./focus.js";
+import { hasError } from "./messages.js";
 
 /**
  * @import { Connection } from "./connection.js"
@@ -13,6 +14,7 @@ import { closeSheet, focusBoard, wasClicked } from "./focus.js";
 
 /** The choice among the rules that opens the table. */
 const TABLE = "table";
+const TABLE_KEY = "quasilife-table";
 
 export class WorldControls {
   /** @type {Heading | null} */
@@ -54,7 +56,7 @@ export class WorldControls {
       else connection.send({ do: "rule", text });
     });
 
-    input("rule").onchange = () => this.#sendRule();
+    input("rule").onchange = () => input("rule").value !== this.#heading?.rule && this.#sendRule();
     input("rule").onkeydown = (event) => {
       if (event.key === "Enter") void this.#sendRule().then((isTaken) => isTaken && focusBoard());
       else if (event.key === "Escape") this.#leaveRule();
@@ -63,11 +65,12 @@ export class WorldControls {
     };
     button("apply-table").onclick = () => this.#sendTable();
     button("save-table").onclick = () => download(textarea("table-text").value, "table", "rule");
+    addEventListener("pagehide", () => this.#storeTable());
+    this.#restoreTable();
   }
 
   /** Says whether the rule was taken. */
   async #sendRule() {
-    if (input("rule").value === this.#heading?.rule) return true;
     const { errors } = await this.#connection.ask({ do: "rule", text: input("rule").value });
     const isRefused = errors.some(({ field }) => field === "rule");
     if (isRefused) setAttribute(input("rule"), "aria-invalid", true);
@@ -83,6 +86,22 @@ export class WorldControls {
   #leaveRule() {
     this.#showRule();
     focusBoard();
+  }
+
+  #storeTable() {
+    try {
+      sessionStorage.setItem(TABLE_KEY, JSON.stringify([this.#tableRule, textarea("table-text").value]));
+    } catch {
+      // Without storage, a reload has only the rule.
+    }
+  }
+
+  #restoreTable() {
+    try {
+      [this.#tableRule, textarea("table-text").value] = JSON.parse(sessionStorage.getItem(TABLE_KEY) ?? '["", ""]');
+    } catch {
+      // The same.
+    }
   }
 
   #openTable() {
@@ -108,6 +127,9 @@ export class WorldControls {
   /** @param {Frame} frame */
   receive(frame) {
     this.#heading = frame.heading ?? this.#heading;
+    // Refused text stays as long as its error does, or the user is at it.
+    const isForgotten = document.activeElement !== input("rule") && !frame.errors.length && !hasError();
+    if (input("rule").getAttribute("aria-invalid") === "true" && isForgotten) this.#showRule();
     if (!this.#heading || !(frame.heading || frame.errors.length)) return;
     const { tiling, embedded, neighbourhood } = this.#heading;
     select("tiling").value = embedded ? `${tiling} embedded` : tiling;

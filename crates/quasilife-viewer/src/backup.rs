@@ -14,11 +14,11 @@ use quasilife::{Error, Format, Pattern, Result, WriteOptions};
 use serde::Serialize;
 use web_time::Instant;
 
-use crate::Board;
 use crate::link::{LinkKind, link_to};
 use crate::live::weight;
 use crate::order::MAX_BODY_BYTES;
 use crate::timeline::{SavedTimeline, Timeline};
+use crate::{Board, Goal};
 
 /// A heavier pattern is not given to the page: a million tiles, or two million blocks of cells.
 const MAX_WEIGHT: usize = 4_000_000;
@@ -131,7 +131,7 @@ impl Board {
             }
         }
         self.backups = BackupSchedule { lacks_start: false, work_left: WORK_BETWEEN };
-        self.run_up_to(age);
+        self.run_up_to(Goal { age, fits: false });
         Ok(())
     }
 }

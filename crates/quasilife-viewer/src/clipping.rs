@@ -40,6 +40,11 @@ fn is_identifier(text: &str) -> bool {
         && text.chars().all(|letter| letter.is_ascii_alphanumeric())
 }
 
+fn is_goucher_glider(text: &str) -> bool {
+    text.len() <= MAX_NAME
+        && text.to_lowercase().replace("'s", "").replace("’s", "").replace(' ', "-") == GOUCHER_GLIDER
+}
+
 fn is_catalogued(text: &str) -> bool {
     let catalogue = Catalogue::shipped();
     text.len() <= MAX_NAME && !(catalogue.find(text).is_empty() && catalogue.find_gliders(text).is_empty())
@@ -58,11 +63,23 @@ impl Clipping {
         if is_word && word.starts_with("s1_") {
             return Clipping::soup(word, own);
         }
-        if is_word || is_identifier(word) || word == GOUCHER_GLIDER || is_catalogued(word) {
+        if is_goucher_glider(word) {
+            return Clipping::object(GOUCHER_GLIDER, own, options);
+        }
+        if is_word || is_identifier(word) || is_catalogued(word) {
             return Clipping::object(word, own, options);
         }
-        let loaded = ReadOptions::default().read(bytes)?;
-        Ok(Clipping::File(loaded.pattern, loaded.warnings))
+        // A phone number is a pair of coordinates, and a letter is a picture, but neither was meant as one.
+        let is_scrap = word.len() <= MAX_NAME && !word.contains(['\n', '\r', '$', '!', '=', '{']);
+        match ReadOptions::default().read(bytes) {
+            Ok(loaded) if !is_scrap || loaded.pattern.population() > 1.into() => {
+                Ok(Clipping::File(loaded.pattern, loaded.warnings))
+            }
+            Err(error) if !is_scrap => Err(error),
+            _ => {
+                Err(Error::Invalid(format!("{} is not a pattern, a soup id or a name in the catalogue", quoted(word))))
+            }
+        }
     }
 
     fn soup(id: &str, own: &Tiling) -> Result<Clipping> {
@@ -111,8 +128,13 @@ impl CommandLine {
                 Clipping::Object(object_named(object, tiling.as_ref(), site, options)?, None)
             }
         };
-        let Some(rule) = self.value("--rule") else { return Ok(clipping) };
+        let mut imposed = ReadOptions::default();
+        imposed.rule = self.value("--rule").map(str::parse).transpose()?;
+        imposed.neighbourhood = self.value("--neighbourhood").map(str::parse).transpose()?;
+        if imposed.rule.is_none() && imposed.neighbourhood.is_none() {
+            return Ok(clipping);
+        }
         let (Clipping::Soup(pattern) | Clipping::Object(pattern, _) | Clipping::File(pattern, _)) = clipping;
-        Ok(Clipping::File(pattern.with_rule(rule.parse()?)?.with_notes(None, [""; 0]), Vec::new()))
+        Ok(Clipping::File(imposed.imposed_on(pattern)?.with_notes(None, [""; 0]), Vec::new()))
     }
 }

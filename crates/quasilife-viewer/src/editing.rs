@@ -59,12 +59,13 @@ impl Board {
             self.hand = None;
         }
         self.note_edit();
+        self.label = None;
         self.timeline = timeline;
     }
 
     fn note_edit(&mut self) {
-        self.label = None;
         self.deselect();
+        self.doubt_ghost();
         self.goal = None;
         self.backups.note_edit();
         self.edition += 1;
@@ -102,6 +103,7 @@ impl Board {
             Undo::NewStep => Some(self.timeline.saved()?),
             Undo::SameStep => None,
         };
+        self.update_label()?;
         self.timeline.edit(&changes)?;
         if let Some(before) = before {
             self.history.record(before);
@@ -110,6 +112,7 @@ impl Board {
             self.timeline.run.set_notes(None);
         }
         self.note_edit();
+        self.label.iter_mut().for_each(|label| label.age = 0);
         Ok(true)
     }
 

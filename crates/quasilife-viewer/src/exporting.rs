@@ -3,7 +3,7 @@
 use quasilife::{Error, Format, Pattern, Result};
 
 use crate::Board;
-use crate::job::{Export, Job, RunningJob, Work};
+use crate::job::{BoardJob, Export, RunningJob, Work};
 use crate::order::{PictureFraming, Spot};
 
 const MAX_EXPORTS: usize = 4;
@@ -56,7 +56,7 @@ impl Board {
             is_following: self.is_following,
         };
         let name = FileName { stem: pattern.name().map(String::from), format };
-        self.exports.push(PendingExport { name, job: (self.start_job)(Job::new(pattern, Work::Write(export)))? });
+        self.exports.push(PendingExport { name, job: (self.start_job)(BoardJob::new(pattern, Work::Write(export)))? });
         Ok(())
     }
 

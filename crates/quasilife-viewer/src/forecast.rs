@@ -2,7 +2,7 @@
 
 use quasilife::{Limits, Pattern, Result};
 
-use crate::job::{Job, JobStarter, RunningJob, Settling, Work};
+use crate::job::{BoardJob, JobStarter, RunningJob, Settling, Work};
 
 /// How far the first look goes, in generations.
 const FIRST_HORIZON: u64 = 1024;
@@ -28,7 +28,7 @@ impl Forecast {
         if self.horizon < usual.max_generations() {
             self.horizon = age.saturating_mul(4).max(FIRST_HORIZON).min(usual.max_generations());
             let work = Work::Settle { generations: self.horizon, reach: usual.max_reach() };
-            self.job = Some(start_job(Job::new(start.clone(), work))?);
+            self.job = Some(start_job(BoardJob::new(start.clone(), work))?);
         }
         Ok(())
     }

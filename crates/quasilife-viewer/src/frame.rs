@@ -1,6 +1,7 @@
 //! What a page is told, each time that it is ready for news.
 
-use quasilife::{Point, Result};
+use quasilife::Result;
+use quasilife::internal::Course;
 use serde::Serialize;
 
 use crate::Board;
@@ -66,6 +67,8 @@ struct Settled {
     /// The same, counted from the last edit.
     lifetime: u64,
     period: u64,
+    /// Whether spaceships are flying off. They do not count in the period.
+    ships: bool,
 }
 
 #[derive(Serialize)]
@@ -112,7 +115,7 @@ struct HandNews {
     /// None if it fits nowhere in view.
     ghost: Option<Figure>,
     /// The ways that the ghost's gliders will go.
-    headings: Figure,
+    courses: Figure,
 }
 
 #[derive(Serialize)]
@@ -148,7 +151,7 @@ impl Board {
             generation: self.timeline.run.generation().to_string(),
             population: self.timeline.run.population().to_string(),
             age: self.timeline.age,
-            goal: self.goal,
+            goal: self.goal.map(|goal| goal.age),
             edition: self.edition,
             heard: self.heard,
             playing: self.clock.is_playing(),
@@ -187,7 +190,12 @@ impl Board {
     fn settled(&self) -> Option<Settled> {
         let settling = self.timeline.forecast().settled_by(self.timeline.age)?;
         let generation = self.timeline.run.generation().less(self.timeline.age - settling.lifetime);
-        Some(Settled { generation: generation.to_string(), lifetime: settling.lifetime, period: settling.period })
+        Some(Settled {
+            generation: generation.to_string(),
+            lifetime: settling.lifetime,
+            period: settling.period,
+            ships: settling.has_ships,
+        })
     }
 
     fn heading(&self) -> Heading {
@@ -237,11 +245,11 @@ impl Board {
 
     fn hand_news(&self, hand: &Hand, payload: &mut Payload) -> HandNews {
         let (world, [width, height]) = (self.timeline.run.world(), self.visible.viewport.size_in_edges());
-        let across_the_view = |&(start, [x, y]): &(Point, [f64; 2])| {
+        let across_the_view = |&Course { start, travel: [x, y] }: &Course| {
             vec![start, start.moved([x, y].map(|along| along * width.hypot(height) / x.hypot(y)))]
         };
         // An embedding bends the square grid's directions.
-        let gliders = hand.ghost.iter().filter(|_| world.embedding().is_none()).flat_map(|ghost| &ghost.headings);
+        let gliders = hand.ghost.iter().filter(|_| world.embedding().is_none()).flat_map(|ghost| &ghost.courses);
         let tiles = hand
             .ghost
             .as_ref()
@@ -250,7 +258,7 @@ impl Board {
             name: hand.source.name().map(shortened),
             moving: hand.purpose == Purpose::Move,
             ghost: tiles.map(|tiles| Figure::of_tiles(world, &tiles, payload)),
-            headings: Figure::of_lines(&Vec::from_iter(gliders.map(across_the_view)), payload),
+            courses: Figure::of_lines(&Vec::from_iter(gliders.map(across_the_view)), payload),
         }
     }
 }

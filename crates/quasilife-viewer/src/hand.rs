@@ -1,25 +1,28 @@
-//! The piece that the user holds, and its *ghost*: where it would go, which is the nearest site to the pointer where it fits.
+//! The piece that the user holds, and its *ghost*: where it would go, which is the nearest free site to the pointer where it fits.
 
 use quasilife::internal::{Fit, Piece, Scope};
 use quasilife::{Address, Error, Orientation, Pattern, Point, Result, RunOptions, Tiling, World};
 
 use crate::Board;
 use crate::editing::Undo;
-use crate::live::extent;
+use crate::live::{LivePattern, extent};
 use crate::order::Sense;
+use crate::selection::Selection;
 use crate::viewport::Viewport;
 
 /// The ghost of a larger piece shows about so many of its tiles.
 const MAX_GHOST_TILES: usize = 2000;
 /// A ghost is looked for in the view, or if that is wider, within a square of so many tiles a side.
 const MAX_SCOPE: f64 = 200.0;
+/// A piece turns by itself if that brings it so many tiles nearer to the pointer. A periodic tiling seldom offers that.
+const WORTH_TURNING: f64 = 6.0;
 
 /// Why a piece is in hand.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
     /// To be put down once.
     Paste,
-    /// To be put down again and again, at first any way round.
+    /// To be put down again and again.
     Stamp,
     /// It is the selection, which stays where it is until the piece is put down.
     Move,
@@ -39,12 +42,12 @@ pub(super) struct Hand {
     /// Where the piece came from.
     pub source: Pattern,
     pub purpose: Purpose,
-    /// The way round that is tried first.
-    orientation: Option<Orientation>,
+    /// The way round that the user has turned it to. That is kept wherever it fits in view.
+    chosen: Option<Orientation>,
     /// From the pointer to the piece's middle.
     offset: [f64; 2],
     /// Where the piece's middle should go.
-    target: Point,
+    pub target: Point,
     /// None if it fits nowhere in view.
     pub ghost: Option<Fit>,
     is_ghost_stale: bool,
@@ -58,14 +61,39 @@ pub(super) fn flat_world(world: &World) -> World {
     }
 }
 
+/// Which tiles of the flat world a piece may not cover: the live ones, other than those that it was lifted from.
+fn taken_tiles<'a>(run: &'a LivePattern, lifted: &'a Option<Selection>) -> impl Fn(Address) -> bool + 'a {
+    |tile| {
+        let tile = run.world().player_of_cell(tile);
+        run.state(tile) != 0 && !lifted.as_ref().is_some_and(|selection| selection.holds(tile))
+    }
+}
+
 impl Hand {
     fn fit(&mut self, orientations: &[Orientation], scope: Scope, options: &RunOptions) -> Result<Option<Fit>> {
         self.thinned.as_mut().unwrap_or(&mut self.piece).fit(self.target, orientations, scope, options)
     }
 
+    /// Its own way round is worth some distance.
+    fn best_fit(&mut self, scope: Scope, options: &RunOptions) -> Result<Option<Fit>> {
+        if let Some(fit) = self.fit(&Vec::from_iter(self.chosen), scope, options)? {
+            return Ok(Some(fit));
+        }
+        let (target, slack) = (self.target, WORTH_TURNING * self.source.world().tiling().tile_width());
+        let distance = |fit: &Fit| fit.middle.relative_to(target).into_iter().fold(0.0, f64::hypot);
+        let upright = self.fit(&[Orientation::default()], scope, options)?;
+        if upright.as_ref().is_some_and(|fit| distance(fit) <= slack) {
+            return Ok(upright);
+        }
+        let nearest = self.fit(&self.piece.orientations(), scope, options)?;
+        Ok(upright
+            .filter(|fit| nearest.as_ref().is_none_or(|other| distance(fit) <= distance(other) + slack))
+            .or(nearest))
+    }
+
     /// The other ways round, in the order in which to try them.
     fn orientations_after(&self, change: Reorientation) -> Vec<Orientation> {
-        let present = self.ghost.as_ref().map(|ghost| ghost.orientation).or(self.orientation).unwrap_or_default();
+        let present = self.ghost.as_ref().map(|ghost| ghost.orientation).or(self.chosen).unwrap_or_default();
         let degrees = |other: Orientation| match change {
             Reorientation::Turn(Sense::Clockwise) => present.degrees_to(other),
             Reorientation::Turn(Sense::Anticlockwise) => other.degrees_to(present),
@@ -97,7 +125,7 @@ impl Board {
             piece,
             source,
             purpose,
-            orientation: (purpose != Purpose::Stamp).then(Orientation::default),
+            chosen: None,
             offset,
             target: pointer.moved(offset),
             ghost: None,
@@ -127,43 +155,36 @@ impl Board {
         }
     }
 
-    /// The view has changed, and with it where a ghost may be.
+    /// The view or the pattern has changed, and with it where a ghost may be.
     pub(super) fn doubt_ghost(&mut self) {
         self.hand.iter_mut().for_each(|hand| hand.is_ghost_stale = true);
     }
 
-    fn scope_round(&self, target: Point) -> Scope {
-        let (viewport, world) = (self.visible.viewport, self.timeline.run.world());
+    /// Where a ghost may be.
+    fn ghost_rectangle(&self) -> Option<(Point, [f64; 2])> {
+        let (viewport, world, target) = (self.visible.viewport, self.timeline.run.world(), self.hand.as_ref()?.target);
         let (size, widest) = (viewport.size_in_edges(), MAX_SCOPE * world.tiling().tile_width());
         let is_in_view = (0..2).all(|axis| 2.0 * target.relative_to(viewport.centre)[axis].abs() <= size[axis]);
-        if is_in_view && size[0] * size[1] <= widest * widest && world.embedding().is_none() {
-            Scope::Within { middle: viewport.centre, size }
-        } else {
-            Scope::Within { middle: target, size: [widest; 2] }
-        }
+        let is_view_enough = is_in_view && size[0] * size[1] <= widest * widest && world.embedding().is_none();
+        Some(if is_view_enough { (viewport.centre, size) } else { (target, [widest; 2]) })
     }
 
-    /// The piece keeps its way round if that fits in view, and otherwise takes any.
     pub(super) fn update_ghost(&mut self, options: &RunOptions) -> Result<()> {
-        let Some(scope) = self.hand.as_ref().map(|hand| self.scope_round(hand.target)) else { return Ok(()) };
+        let (rectangle, is_taken) = (self.ghost_rectangle(), taken_tiles(&self.timeline.run, &self.selection));
         let Some(hand) = self.hand.as_mut().filter(|hand| hand.is_ghost_stale) else { return Ok(()) };
         (hand.is_ghost_stale, hand.ghost) = (false, None);
-        hand.ghost = hand.fit(&Vec::from_iter(hand.orientation), scope, options)?;
-        if hand.ghost.is_none() {
-            hand.ghost = hand.fit(&hand.piece.orientations(), scope, options)?;
-        }
+        hand.ghost = hand.best_fit(Scope { rectangle, is_taken: Some(&is_taken) }, options)?;
         Ok(())
     }
 
     /// Takes the next way round that fits in view.
     pub(super) fn reorient_hand(&mut self, change: Reorientation, options: &RunOptions) -> Result<()> {
-        self.update_ghost(options)?;
-        let Some(scope) = self.hand.as_ref().map(|hand| self.scope_round(hand.target)) else { return Ok(()) };
+        let (rectangle, is_taken) = (self.ghost_rectangle(), taken_tiles(&self.timeline.run, &self.selection));
         let Some(hand) = &mut self.hand else { return Ok(()) };
         let others = hand.orientations_after(change);
         for &orientation in &others {
-            if let Some(fit) = hand.fit(&[orientation], scope, options)? {
-                (hand.orientation, hand.ghost) = (Some(orientation), Some(fit));
+            if let Some(fit) = hand.fit(&[orientation], Scope { rectangle, is_taken: Some(&is_taken) }, options)? {
+                (hand.chosen, hand.ghost, hand.is_ghost_stale) = (Some(orientation), Some(fit), false);
                 return Ok(());
             }
         }
@@ -177,35 +198,50 @@ impl Board {
         ))
     }
 
-    /// Puts the piece where its ghost is. If it has none, the search goes beyond the view, and the view follows.
-    pub(super) fn put_down(&mut self, options: &RunOptions) -> Result<()> {
+    /// Where the whole piece goes: to its ghost, or if it has none, beyond the view.
+    fn landing(&mut self, options: &RunOptions) -> Result<Option<Fit>> {
         self.update_ghost(options)?;
-        let Some(hand) = &mut self.hand else { return Ok(()) };
-        let fit = match &hand.ghost {
-            Some(ghost) if hand.thinned.is_none() => ghost.clone(),
-            Some(ghost) => hand.piece.nearest_fit(ghost.middle, &[ghost.orientation], options)?,
-            None => hand.piece.nearest_fit(hand.target, &hand.piece.orientations(), options)?,
+        let is_taken = taken_tiles(&self.timeline.run, &self.selection);
+        let (Some(hand), scope) = (&mut self.hand, Scope { rectangle: None, is_taken: Some(&is_taken) }) else {
+            return Ok(None);
         };
-        let (purpose, source, was_seen) = (hand.purpose, hand.source.clone(), hand.ghost.is_some());
+        match &hand.ghost {
+            Some(ghost) if hand.thinned.is_none() => Ok(ghost.clone()),
+            Some(ghost) => hand.piece.nearest_fit(ghost.middle, &[ghost.orientation], scope, options),
+            None => hand.piece.nearest_fit(hand.target, &hand.piece.orientations(), scope, options),
+        }
+        .map(Some)
+    }
+
+    /// Says whether that changed anything. If the piece goes beyond the view, the view follows.
+    pub(super) fn put_down(&mut self, options: &RunOptions) -> Result<bool> {
+        let (Some(fit), Some(hand)) = (self.landing(options)?, self.hand.take()) else { return Ok(false) };
         let (world, was_empty) = (self.timeline.run.world().clone(), self.timeline.run.population() == 0);
         let placed: Vec<_> = fit.tiles.iter().map(|&(tile, state)| (world.player_of_cell(tile), state)).collect();
-        let lifted: Vec<Address> = match &self.selection {
-            Some(selection) if purpose == Purpose::Move => selection.tiles.clone(),
-            _ => Vec::new(),
-        };
-        self.change(lifted.into_iter().map(|tile| (tile, 0)).chain(placed.iter().copied()).collect(), Undo::NewStep)?;
+        let lifted = self.selection.iter().flat_map(|selection| &selection.tiles).map(|&tile| (tile, 0));
+        let has_changed = self.change(lifted.chain(placed.iter().copied()).collect(), Undo::NewStep)?;
         if was_empty {
-            self.timeline.run.set_notes(Some(&source));
+            self.timeline.run.set_notes(Some(&hand.source));
         }
-        if purpose != Purpose::Stamp {
-            self.hand = None;
-        }
-        if purpose == Purpose::Move {
-            self.select(placed.iter().map(|&(tile, _)| tile).collect());
-        }
-        if let Some(first) = world.tiling().tile(placed[0].0).filter(|_| !was_seen) {
+        if let Some(first) = world.tiling().tile(placed[0].0).filter(|_| hand.ghost.is_none()) {
             self.aim(Viewport { centre: first.centre(), ..self.visible.viewport });
             self.news.offer_undo("It fitted nowhere in view, so the view has gone to the nearest site where it does.");
+        }
+        match hand.purpose {
+            Purpose::Paste => {}
+            // Its ghost stays until the pointer moves, so that a double click places one.
+            Purpose::Stamp => self.hand = Some(hand),
+            Purpose::Move => self.select(placed.iter().map(|&(tile, _)| tile).collect()),
+        }
+        Ok(has_changed)
+    }
+
+    /// Puts the piece down at a point, or else where its ghost is.
+    pub(super) fn place(&mut self, at: Option<Point>, options: &RunOptions) -> Result<()> {
+        at.into_iter().for_each(|at| self.move_hand(at));
+        let is_moving = self.selection.is_some() && self.hand.is_some();
+        if !self.put_down(options)? && is_moving {
+            self.news.tell("The nearest site where it fits is where it was. Drag further, or zoom out.");
         }
         Ok(())
     }

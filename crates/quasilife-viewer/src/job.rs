@@ -2,7 +2,7 @@
 //!
 //! The board's host decides where. The server gives each job a thread, and the static site a worker, to which it goes as bytes.
 
-use quasilife::{Camera, Error, Format, Frame, Interrupt, Limits, Pattern, Result, RunOptions, WriteOptions};
+use quasilife::{Camera, Error, Fate, Format, Frame, Interrupt, Limits, Pattern, Result, RunOptions, WriteOptions};
 use serde::{Deserialize, Serialize};
 
 use crate::backup::file_of;
@@ -19,16 +19,16 @@ pub(super) fn run_options(interrupt: Interrupt) -> RunOptions {
 }
 
 /// How a host starts a job.
-pub type JobStarter = fn(Job) -> Result<Box<dyn RunningJob>>;
+pub type JobStarter = fn(BoardJob) -> Result<Box<dyn RunningJob>>;
 
 /// A job that has been started. Dropping it stops the job.
 pub trait RunningJob {
-    /// What [`Job::run`] gave, if it has finished. After that it is not asked again.
+    /// What [`BoardJob::run`] gave, if it has finished. After that it is not asked again.
     fn result(&mut self) -> Option<Result<Vec<u8>>>;
 }
 
 /// Some work on a pattern.
-pub struct Job {
+pub struct BoardJob {
     pattern: Pattern,
     work: Work,
 }
@@ -45,6 +45,7 @@ pub(super) enum Work {
 pub(super) struct Settling {
     pub lifetime: u64,
     pub period: u64,
+    pub has_ships: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -59,9 +60,9 @@ pub(super) struct Export {
     pub is_following: bool,
 }
 
-impl Job {
-    pub(super) fn new(pattern: Pattern, work: Work) -> Job {
-        Job { pattern, work }
+impl BoardJob {
+    pub(super) fn new(pattern: Pattern, work: Work) -> BoardJob {
+        BoardJob { pattern, work }
     }
 
     /// Does the work, here and now.
@@ -69,9 +70,7 @@ impl Job {
         match self.work {
             Work::Settle { generations, reach } => {
                 let limits = Limits::for_tiles(0).with(Some(generations), Some(reach))?;
-                let measures = self.pattern.settle(limits, &run_options(interrupt))?.measures;
-                let settling =
-                    measures.map(|measures| Settling { lifetime: measures.lifetime, period: measures.period });
+                let settling = Settling::of(&self.pattern, limits, &run_options(interrupt))?;
                 Ok(serde_json::to_vec(&settling).map_err(std::io::Error::from)?)
             }
             Work::Write(export) => export.write(&self.pattern, run_options(interrupt)),
@@ -85,13 +84,23 @@ impl Job {
     }
 
     /// The job that [`to_bytes`](Self::to_bytes) wrote.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Job> {
+    pub fn from_bytes(bytes: &[u8]) -> Result<BoardJob> {
         let end = bytes
             .iter()
             .position(|&byte| byte == b'\n')
             .ok_or_else(|| Error::Invalid("the job is cut short".into()))?;
         let work = serde_json::from_slice(&bytes[..end]).map_err(std::io::Error::from)?;
-        Ok(Job { pattern: Pattern::read(&bytes[end + 1..])?, work })
+        Ok(BoardJob { pattern: Pattern::read(&bytes[end + 1..])?, work })
+    }
+}
+
+impl Settling {
+    fn of(pattern: &Pattern, limits: Limits, options: &RunOptions) -> Result<Option<Settling>> {
+        let Fate { pattern: ash, measures: Some(measures), .. } = pattern.settle(limits, options)? else {
+            return Ok(None);
+        };
+        let has_ships = !ash.advance(&measures.period.into(), options)?.tiles()?.eq(ash.tiles()?);
+        Ok(Some(Settling { lifetime: measures.lifetime, period: measures.period, has_ships }))
     }
 }
 

@@ -12,7 +12,7 @@ pub(super) struct Label {
     pub card: Card,
     alone: LivePattern,
     /// The board's age, which `alone` has reached.
-    age: u64,
+    pub age: u64,
     /// Those that are ever alive. One that moves has none.
     home: Vec<Address>,
 }

@@ -1,7 +1,7 @@
 //! What stands behind one tab of the viewer: a pattern that is played and edited, its past, and the part of it in view.
 //!
 //! A page sends [`Message`]s and is sent [frames](Board::frame), never more than one ahead of what it has drawn. A *host* carries
-//! those, and runs the board's [jobs](Job): the server of `quasilife view`, or the workers of the static site. This crate serves
+//! those, and runs the board's [jobs](BoardJob): the server of `quasilife view`, or the workers of the static site. This crate serves
 //! the hosts of its own version, and is no part of the promised API.
 
 mod backup;
@@ -45,7 +45,7 @@ use exporting::PendingExport;
 use hand::{Hand, Reorientation};
 use history::History;
 use job::run_options;
-pub use job::{Job, JobStarter, RunningJob};
+pub use job::{BoardJob, JobStarter, RunningJob};
 use label::Label;
 use live::LivePattern;
 pub use menu::{menu, thumbnail};
@@ -65,6 +65,14 @@ const POLL: Duration = Duration::from_millis(30);
 /// A page that has drawn nothing for so long is hidden, and its board waits for it.
 const HIDDEN_AFTER: Duration = Duration::from_millis(250);
 
+/// Where a run is hurrying to, after a reload or from a link.
+#[derive(Clone, Copy)]
+struct Goal {
+    age: u64,
+    /// Whether the view is then fitted to the pattern.
+    fits: bool,
+}
+
 /// One tab's state.
 pub struct Board {
     /// What [`Order::Begin`] shows.
@@ -72,8 +80,7 @@ pub struct Board {
     timeline: Timeline,
     history: History,
     clock: Clock,
-    /// The age that the run is hurrying to, after a reload or from a link.
-    goal: Option<u64>,
+    goal: Option<Goal>,
     /// It changes with each edit.
     edition: u64,
 
@@ -161,7 +168,10 @@ impl Board {
         match order {
             Order::Begin => self.begin()?,
             Order::Resume { age, later } => self.resume(&body, later, age)?,
-            Order::Link { kind, age } => self.open_link(kind, &String::from_utf8_lossy(&body), age, options)?,
+            Order::Link { kind, age, fits } => {
+                self.open_link(kind, &String::from_utf8_lossy(&body), options)?;
+                self.run_up_to(Goal { age, fits });
+            }
             Order::Seen | Order::Lift => {}
             Order::Look { centre, size, scale } => self.look(Viewport::new(centre.point(), size, scale)),
             Order::Fit => self.fit(),
@@ -207,10 +217,7 @@ impl Board {
             Order::Move { from } => self.lift_selection(from.map(Spot::point), options)?,
             Order::Turn { sense } => self.reorient(Reorientation::Turn(sense), options)?,
             Order::Flip => self.reorient(Reorientation::Flip, options)?,
-            Order::Place { at } => {
-                at.into_iter().for_each(|at| self.move_hand(at.point()));
-                self.put_down(options)?;
-            }
+            Order::Place { at } => self.place(at.map(Spot::point), options)?,
             Order::Cancel if self.hand.is_some() => self.hand = None,
             Order::Cancel => (self.selection, self.label) = (None, None),
 
@@ -231,16 +238,14 @@ impl Board {
         Ok(())
     }
 
-    fn run_up_to(&mut self, age: u64) {
-        self.goal = (age > self.timeline.age).then_some(age);
+    fn run_up_to(&mut self, goal: Goal) {
+        self.goal = (goal.age > self.timeline.age).then_some(goal);
     }
 
     fn pause(&mut self) {
         self.clock.pause();
-        if let Some(goal) = self.goal.take() {
-            let short = goal - self.timeline.age;
-            self.news
-                .tell(format!("Stopped {short} generations short of where the run had been. Play goes on from here."));
+        if self.goal.take().is_some() {
+            self.news.tell("Stopped short of where the run had been. Play goes on from here.");
         }
     }
 
@@ -264,7 +269,7 @@ impl Board {
         let (began, options) = (Instant::now(), run_options(pause_asked.clone()));
         let due = match self.goal {
             _ if self.is_held() || pause_asked.is_raised() => 0,
-            Some(goal) => goal - self.timeline.age,
+            Some(goal) => goal.age - self.timeline.age,
             None => self.clock.take_due(began),
         };
         if due > 0 {
@@ -272,7 +277,9 @@ impl Board {
                 self.pause();
                 self.news.report(error, None);
             }
-            self.goal.take_if(|goal| *goal <= self.timeline.age);
+            if self.goal.take_if(|goal| goal.age <= self.timeline.age).is_some_and(|goal| goal.fits) {
+                self.fit();
+            }
             self.backups.note_work(began.elapsed());
             self.news.is_due = true;
         }

@@ -93,7 +93,7 @@ fn pattern_in(kind: LinkKind, text: &str, options: &RunOptions) -> Result<Patter
 
 impl Board {
     /// A link that fails leaves the board as it was, or in a new tab shows what that begins with.
-    pub(super) fn open_link(&mut self, kind: LinkKind, text: &str, age: u64, options: &RunOptions) -> Result<()> {
+    pub(super) fn open_link(&mut self, kind: LinkKind, text: &str, options: &RunOptions) -> Result<()> {
         let is_new_tab = self.edition == 0;
         if let Err(error) = pattern_in(kind, text, options).and_then(|pattern| self.show(pattern)) {
             if is_new_tab {
@@ -109,7 +109,6 @@ impl Board {
         } else {
             self.news.offer_undo("The link has opened a new board.");
         }
-        self.run_up_to(age);
         Ok(())
     }
 }

@@ -48,7 +48,7 @@ static ENTRIES: LazyLock<Vec<MenuEntry>> = LazyLock::new(|| {
         kind: "glider",
         period: glider.period,
         tiling: &glider.tiling,
-        keywords: glider.credit.clone(),
+        keywords: String::new(),
     });
     let looping = MenuEntry {
         word: GOUCHER_GLIDER,

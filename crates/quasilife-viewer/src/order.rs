@@ -47,6 +47,9 @@ pub(super) enum Order {
     Link {
         kind: LinkKind,
         age: u64,
+        /// Whether the view is fitted to the pattern at that age.
+        #[serde(default)]
+        fits: bool,
     },
     /// The last frame has been drawn.
     Seen,

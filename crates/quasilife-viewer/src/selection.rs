@@ -13,24 +13,33 @@ use crate::sheet::encloses;
 const MAX_TILES: usize = 500_000;
 
 pub(super) struct Selection {
-    /// They are in play, and not dead.
+    /// They are in play, not dead, and in order.
     pub tiles: Vec<Address>,
     /// The middle and the size of a rectangle that holds them.
     pub bounds: (Point, [f64; 2]),
+    /// The point of the flat world about which it has been turned. It is kept, so that a whole turn brings it home.
+    pivot: Option<Point>,
     /// Whether the page has its text, which it needs at once when the user copies.
     pub is_text_sent: bool,
 }
 
+impl Selection {
+    pub fn holds(&self, tile: Address) -> bool {
+        self.tiles.binary_search(&tile).is_ok()
+    }
+}
+
 impl Board {
     /// A selection would not last a generation, so the run pauses.
-    pub(super) fn select(&mut self, tiles: Vec<Address>) {
+    pub(super) fn select(&mut self, mut tiles: Vec<Address>) {
         self.deselect();
+        tiles.sort_unstable();
         let tiling = self.timeline.run.world().tiling();
         let corners = tiles.iter().filter_map(|&tile| tiling.tile(tile)).flat_map(|tile| tile.corners().to_vec());
         if let Some(bounds) = extent(corners) {
-            self.selection = Some(Selection { tiles, bounds, is_text_sent: false });
-            (self.hand, self.label, self.goal) = (None, None, None);
-            self.clock.pause();
+            self.selection = Some(Selection { tiles, bounds, pivot: None, is_text_sent: false });
+            (self.hand, self.label) = (None, None);
+            self.pause();
         }
     }
 
@@ -110,11 +119,18 @@ impl Board {
     /// Turns or flips what is in hand, or else the selection where it lies.
     pub(super) fn reorient(&mut self, change: Reorientation, options: &RunOptions) -> Result<()> {
         if self.hand.is_some() {
+            self.update_ghost(options)?;
             return self.reorient_hand(change, options);
         }
         self.lift_selection(None, options)?;
+        let kept = self.selection.as_ref().and_then(|selection| selection.pivot);
+        let pivot = self.hand.as_mut().map(|hand| {
+            hand.target = kept.unwrap_or(hand.target);
+            hand.target
+        });
         let done = self.reorient_hand(change, options).and_then(|()| self.put_down(options));
         self.hand = None;
-        done
+        self.selection.iter_mut().for_each(|selection| selection.pivot = pivot);
+        done.map(drop)
     }
 }

@@ -25,8 +25,8 @@ impl RunningJob for FinishedJob {
 }
 
 /// The job goes by way of its bytes, as it does to a worker.
-fn run_at_once(job: Job) -> Result<Box<dyn RunningJob>> {
-    Ok(Box::new(FinishedJob(Some(Job::from_bytes(&job.to_bytes()?)?.run(Interrupt::default())))))
+fn run_at_once(job: BoardJob) -> Result<Box<dyn RunningJob>> {
+    Ok(Box::new(FinishedJob(Some(BoardJob::from_bytes(&job.to_bytes()?)?.run(Interrupt::default())))))
 }
 
 fn spot(point: Point) -> Value {
@@ -169,14 +169,16 @@ fn settling_is_told_once_the_run_has_repeated() {
     page.run_to(measures.lifetime + measures.period - 1);
     assert_eq!(page.at_rest()["settled"], Value::Null);
     page.order("step");
-    let expected =
-        json!({"generation": measures.lifetime.to_string(), "lifetime": measures.lifetime, "period": measures.period});
+    let expected = json!({"generation": measures.lifetime.to_string(), "lifetime": measures.lifetime, "period": measures.period, "ships": false});
     assert_eq!(page.at_rest()["settled"], expected);
     assert_eq!(page.order("reset")["settled"], Value::Null);
 
     let mut r_pentomino = Page::showing("b2o$2o$bo!".parse().unwrap());
     r_pentomino.run_to(1200);
-    assert_eq!(r_pentomino.at_rest()["settled"], json!({"generation": "1103", "lifetime": 1103, "period": 2}));
+    assert_eq!(
+        r_pentomino.at_rest()["settled"],
+        json!({"generation": "1103", "lifetime": 1103, "period": 2, "ships": true})
+    );
 }
 
 #[test]
@@ -266,7 +268,9 @@ fn a_refused_order_names_its_cause_and_changes_nothing() {
         (json!({"do": "open", "name": "bad.rle"}), "x = 3, y = 1\n3o?!", "bad.rle: line 2, column 3"),
         (json!({"do": "open", "name": "bad.rule"}), "1 => 2", "bad.rule: line 1"),
         (json!({"do": "paste", "at": at(0.0, 0.0)}), "s1_turtle_10_0.5_1_n0", "unknown tiling"),
-        (json!({"do": "paste", "at": at(0.0, 0.0)}), "...", "no live tiles"),
+        (json!({"do": "paste", "at": at(0.0, 0.0)}), "...", "not a pattern"),
+        (json!({"do": "paste", "at": at(0.0, 0.0)}), "555 1234", "not a pattern"),
+        (json!({"do": "paste", "at": at(0.0, 0.0)}), "...\n...", "no live tiles"),
         (json!({"do": "paste", "at": at(0.0, 0.0)}), "f1aaaaaaaaaaaa", "an identifier alone holds no tiles"),
         (json!({"do": "table"}), "0 n1=3 -> 1\n1 n1 -> 1", "line 2"),
         (json!({"do": "delete"}), "", "nothing is selected"),

@@ -3,7 +3,7 @@
 //! A worker cannot be interrupted, only ended, so no [`Interrupt`] here is ever raised.
 
 use quasilife::{Error, Interrupt};
-use quasilife_viewer::{Job, Message, RunningJob};
+use quasilife_viewer::{BoardJob, Message, RunningJob};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(raw_module = "./job.js")]
@@ -35,7 +35,7 @@ impl Drop for WorkerJob {
     }
 }
 
-fn start_job(job: Job) -> quasilife::Result<Box<dyn RunningJob>> {
+fn start_job(job: BoardJob) -> quasilife::Result<Box<dyn RunningJob>> {
     Ok(Box::new(WorkerJob(JobWorker::new(job.to_bytes()?))))
 }
 
@@ -72,7 +72,7 @@ impl Board {
 /// Does a job that a board has given to a worker.
 #[wasm_bindgen(js_name = runJob)]
 pub fn run_job(job: &[u8]) -> Result<Vec<u8>, JsError> {
-    Ok(Job::from_bytes(job)?.run(Interrupt::default())?)
+    Ok(BoardJob::from_bytes(job)?.run(Interrupt::default())?)
 }
 
 /// See [`quasilife_viewer::menu`].

@@ -6,7 +6,7 @@ pub use crate::error::quoted;
 pub use crate::format::read_qlife;
 pub use crate::pattern::check_tile;
 pub use crate::pattern::tree::{Block, EMPTY, LEAF_LEVEL, NodeId, Rectangle, Tree};
-pub use crate::search::{Fit, Identity, NearbyObject, Piece, Scope, group_near, object_near};
+pub use crate::search::{Course, Fit, Identity, NearbyObject, Piece, Scope, group_near, object_near};
 pub use crate::settle::{RepeatSearch, RoamingRun};
 pub use crate::study::Estimate;
 pub use crate::tiling::{Chunk, MAX_COORDINATE, Shade};

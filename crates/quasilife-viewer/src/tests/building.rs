@@ -56,7 +56,7 @@ fn a_glider_is_turned_through_every_heading_and_lands_on_its_ghost() {
     look_at(&mut page, at(1e9, 0.0), 12.0);
     page.ask(json!({"do": "take", "object": "Imai glider", "at": at(1e9, 0.0)}));
     let ghost = |page: &Page| page.0.hand.as_ref().unwrap().ghost.clone().unwrap();
-    let degrees = |page: &Page| ghost(page).headings[0].1[1].atan2(ghost(page).headings[0].1[0]).to_degrees();
+    let degrees = |page: &Page| ghost(page).courses[0].travel[1].atan2(ghost(page).courses[0].travel[0]).to_degrees();
     for _ in 0..10 {
         let before = degrees(&page);
         page.ask(json!({"do": "turn", "sense": "clockwise"}));
@@ -74,7 +74,7 @@ fn a_paste_that_would_not_work_on_the_board_gets_a_new_one_and_an_offer_of_undo(
         (json!({"do": "rule", "text": "B36/S23"}), GLIDER, "the rule B3/S23"),
         (json!({"do": "rule", "text": "B36/S23"}), "block", "the rule B3/S23"),
         (json!({"do": "neighbourhood", "name": "edge"}), "block", "the vertex neighbourhood"),
-        (json!({"do": "tiling", "name": "hat", "embedded": false, "seed": 1}), "555 1234", "the square tiling"),
+        (json!({"do": "tiling", "name": "hat", "embedded": false, "seed": 1}), GLIDER, "the square tiling"),
         (json!({"do": "pause"}), "x = 1, y = 1, rule = B3/S23:T9,9\no!", "the boundary torus:9x9"),
         (json!({"do": "pause"}), SOUP, "A soup's id"),
     ] {
@@ -111,9 +111,10 @@ fn a_line_from_a_report_and_a_form_give_their_object() {
         (format!("$ quasilife identify --object='{word}' \\\n --json\n"), "6"),
         (format!("`{}`", bat.form()), "6"),
         ("quasilife run --object \"Imai glider\" --tiling rhomb --at 40,0".into(), "7"),
+        ("Goucher’s glider".into(), "2"),
         ("quasilife run --soup s1_rhomb_30_1_1_n0 --until-stable -o ash.svg".into(), "30"),
     ] {
-        assert_eq!(Page::empty("square").paste(&text, at(0.0, 0.0))["population"], population, "{text}");
+        assert_eq!(Page::empty("hat").paste(&text, at(0.0, 0.0))["population"], population, "{text}");
     }
 }
 
@@ -135,6 +136,10 @@ fn a_label_goes_when_its_object_is_destroyed() {
     let mut page = Page::showing("bo$2bo$3o4$6b2o$6b2o!".parse().unwrap());
     assert_eq!(page.identify(Address::cell(7, 8))["name"], "block");
     assert_eq!(page.order("step")["label"][0]["name"], "block");
+    assert_eq!(
+        page.ask(json!({"do": "press", "at": at(-30.5, 0.5), "state": 1, "radius": 0}))["label"][0]["name"],
+        "block"
+    );
     page.run_to(60);
     assert_eq!((page.pattern().state(Address::cell(7, 8)), page.order("step")["label"].take()), (0, Value::Null));
 }
@@ -164,4 +169,34 @@ fn a_soup_that_is_dropped_counts_its_own_generations() {
     let measures = page.pattern().settle(Limits::for_tiles(0), &RunOptions::default()).unwrap().measures.unwrap();
     page.run_to(measures.lifetime + 50);
     assert_eq!(page.at_rest()["settled"]["generation"], measures.lifetime.to_string());
+}
+
+#[test]
+fn a_piece_never_covers_live_tiles_and_a_move_that_goes_nowhere_says_so() {
+    let mut page = Page::showing("2o5b2o$2o5b2o!".parse().unwrap());
+    page.ask(json!({"do": "select-object", "at": at(0.5, 0.5)}));
+    assert!(page.order("move place")["notices"][0]["text"].as_str().unwrap().contains("where it was"));
+    page.order("move");
+    assert_eq!(page.ask(json!({"do": "place", "at": at(8.0, 1.0)}))["population"], "8");
+
+    // At the zoom that the page chose, the only site for a copy as it lies is under the original.
+    let mut page = Page::empty("square");
+    page.paste("Imai glider", at(0.0, 0.0));
+    let text = page.order("select-all")["selection"]["text"].take();
+    assert_eq!(page.put(text.as_str().unwrap(), at(3.0, -3.0))["population"], "14");
+}
+
+#[test]
+fn a_whole_turn_brings_a_selection_home() {
+    for (text, turns) in [("4o$o$o!", 4), ("4o!", 4), ("bat", 10)] {
+        let mut page = Page::empty("hat");
+        page.paste(text, at(0.0, 0.0));
+        look_at(&mut page, at(0.0, 0.0), 6.0);
+        let home = tiles(&page.pattern());
+        page.order("select-all");
+        for senses in [vec!["clockwise"; turns], vec!["clockwise", "anticlockwise"]] {
+            senses.into_iter().for_each(|sense| drop(page.ask(json!({"do": "turn", "sense": sense}))));
+            assert_eq!(tiles(&page.pattern()), home, "{text}");
+        }
+    }
 }

@@ -54,7 +54,7 @@ fn a_run_that_is_stopped_on_its_way_back_says_so() {
     let mut page = Page::empty("square");
     assert_eq!(page.send(json!({"do": "link", "kind": "object", "age": 1u64 << 50}), "bat")["goal"], 1u64 << 50);
     let frame = page.order("stop");
-    assert!(frame["goal"].is_null() && frame["notices"][0]["text"].as_str().unwrap().contains("generations short"));
+    assert!(frame["goal"].is_null() && frame["notices"][0]["text"].as_str().unwrap().contains("Stopped short"));
 }
 
 #[test]
@@ -124,6 +124,15 @@ fn a_picture_of_the_view_has_its_shape_and_leaves_out_what_has_flown_away() {
     let (view, whole) = (picture("view"), picture("pattern"));
     assert!(view.contains(r#"width="1600" height="1200""#) && !whole.contains(r#"height="1200""#));
     // The 116 cells of its ash, less six gliders of five.
-    let live = view.lines().filter(|line| line.starts_with("<path")).next_back().unwrap();
+    let live = view.lines().rfind(|line| line.starts_with("<path")).unwrap();
     assert_eq!(live.matches('z').count(), 86);
+}
+
+#[test]
+fn a_link_with_no_view_is_fitted_where_its_run_ends() {
+    let mut page = Page::empty("square");
+    page.send(json!({"do": "link", "kind": "object", "age": 400, "fits": true}), "glider");
+    page.catch_up();
+    let (cell, _) = tiles(&page.pattern())[0];
+    assert!(page.0.visible.viewport.holds(Tiling::square().tile(cell).unwrap().centre()));
 }

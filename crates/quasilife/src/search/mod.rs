@@ -17,4 +17,4 @@ pub use identification::Identification;
 pub use nearby::{Identity, NearbyObject, group_near, object_near};
 pub use neighbourhood_types::{NeighbourhoodType, NeighbourhoodTypes};
 pub use orientation::Orientation;
-pub use piece::{Fit, Piece, Scope};
+pub use piece::{Course, Fit, Piece, Scope};

@@ -15,7 +15,7 @@ use crate::{Address, FlightLimits, Glider, Limits, Measures, Pattern, Result, Ru
 /// How many steps from neighbour to neighbour may lie between the live tiles that are taken.
 const GAPS: [usize; 4] = [5, 3, 2, 1];
 /// The same, for tiles that are taken whatever they do.
-const GROUP_GAP: usize = 2;
+const LOOSE_GAP: usize = 2;
 /// A live tile so many steps away is near enough, since a glider is hard to hit.
 const NEAR_RINGS: usize = 2;
 const MAX_GLIDER_TILES: usize = 256;
@@ -76,7 +76,7 @@ pub fn object_near(
 pub fn group_near(tile: Address, world: &World, state: &dyn Fn(Address) -> u8) -> Option<Vec<(Address, u8)>> {
     let mut patch = Patch::new(world);
     let first = live_tile_near(&mut patch, state, tile)?;
-    let group = cluster(&mut patch, state, first, GROUP_GAP)?;
+    let group = cluster(&mut patch, state, first, LOOSE_GAP)?;
     Some(group.into_iter().map(|(tile, state)| (patch.address(tile), state)).collect())
 }
 

@@ -2,10 +2,12 @@
 //!
 //! A *piece* fits where each of its live tiles falls on a tile of the same shape, and its objects and gliders still work. The
 //! second does not follow from the first, since on an aperiodic tiling the dead tiles round them differ from place to place. So
-//! each group of the piece is run alone where it came from, and again wherever the shapes fit.
+//! its [habits](habit) are tried wherever the shapes fit.
 //!
 //! One tile of the piece is its *anchor*. For each [`Orientation`], that is laid on tile after tile, outwards from a point.
 
+mod habit;
+mod seam;
 #[cfg(test)]
 mod tests;
 
@@ -13,44 +15,27 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+pub use self::habit::Course;
+use self::habit::Habits;
 use super::Orientation;
 use super::similarity::Similarity;
 use crate::error::invalid;
 use crate::object::TileFinder;
-use crate::settle::gliders::{Flyer, groups};
-use crate::settle::{InPlace, Reach};
-use crate::tiling::Patch;
-use crate::{
-    Address, Error, FlightLimits, Limits, Measures, Pattern, Point, Region, Result, Rule, RunOptions, Site, Soup, Tile,
-    World,
-};
+use crate::{Address, Error, Pattern, Point, Region, Result, RunOptions, Site, Soup, Tile, World};
 
 const MAX_TILES: u64 = 2_000_000;
+/// In edges from its middle. Tiles are laid with floats, which are precise enough that far.
+const MAX_SPREAD: f64 = 1e12;
+/// Points wrap round further out.
+const MAX_ADDRESS: u64 = 1 << 55;
 /// The groups of a larger piece are not run. Where so many tiles fit, the dead ones among them do too.
 const MAX_RUN_TILES: usize = 2000;
-/// Live tiles within so many steps of each other are in one group.
-const GROUP_GAP: usize = 3;
-const MAX_PERIOD: u64 = 10_000;
-const MAX_REACH: u64 = 5000;
-/// A glider must fly so many times as far as a soup's.
-const FLIGHT_LENGTHS: u64 = 4;
-/// Its heading must turn with it, to within the angle that has this cosine: 11°.
-const HEADING_COSINE: f64 = 0.98;
 /// Every way round of a tile occurs among so many.
 const SAMPLE_TILES: u64 = 600;
 /// No search goes further than so many tiles. That far out it has seen three million.
 const FARTHEST: f64 = 1000.0;
-/// In edges, how far from outside a boundary a piece is still drawn in.
-const BOUNDARY_REACH: f64 = 50.0;
-
-/// What a group of tiles does when it is run alone.
-#[derive(Clone, Copy)]
-enum Habit {
-    /// It repeats from the start.
-    Repeats(Measures),
-    /// It is a glider, and goes this way.
-    Flies([f64; 2]),
-}
+/// In edges, how much further it goes where a boundary or other tiles may be in the way.
+const DETOUR: f64 = 50.0;
 
 /// Some live tiles that are to be put down in a world.
 pub struct Piece {
@@ -58,19 +43,15 @@ pub struct Piece {
     tiles: Vec<(Tile, Point, u8)>,
     /// The mean of their centres.
     middle: Point,
-    /// The groups that have a habit, as places in `tiles`.
-    habits: Vec<(Vec<usize>, Habit)>,
+    /// None if it need only fit in shape.
+    habits: Option<Habits>,
     /// The ways round that the anchor occurs, and where each takes the unit vectors along x and y.
     axes: BTreeMap<Orientation, [[f64; 2]; 2]>,
     world: World,
-    rule: Rule,
     finder: TileFinder,
-    /// By the tile under the anchor: the headings of the gliders, or None if a group loses its habit there.
-    trials: FxHashMap<(Address, Orientation), Option<Vec<Heading>>>,
+    /// By the tile under the anchor: the courses of the gliders, or None if a group loses its habit there.
+    trials: FxHashMap<(Address, Orientation), Option<Vec<Course>>>,
 }
-
-/// Where a glider starts, and a vector along its way.
-type Heading = (Point, [f64; 2]);
 
 /// A piece, put down.
 #[derive(Clone)]
@@ -81,22 +62,17 @@ pub struct Fit {
     pub middle: Point,
     /// Which way round it lies.
     pub orientation: Orientation,
-    /// For each of its gliders, where that starts, and a vector along its way.
-    pub headings: Vec<Heading>,
+    /// Those of its gliders.
+    pub courses: Vec<Course>,
 }
 
-/// Where a piece's middle may go.
-#[derive(Clone, Copy)]
-pub enum Scope {
-    /// As far as it takes, within a limit.
-    Anywhere,
-    /// Within a rectangle.
-    Within {
-        /// Its middle.
-        middle: Point,
-        /// In edges.
-        size: [f64; 2],
-    },
+/// Where a piece may go. The default is anywhere, within the limit of a search.
+#[derive(Clone, Copy, Default)]
+pub struct Scope<'a> {
+    /// The middle, and the size in edges, of a rectangle that must hold the piece's middle.
+    pub rectangle: Option<(Point, [f64; 2])>,
+    /// Which tiles it may not cover.
+    pub is_taken: Option<&'a dyn Fn(Address) -> bool>,
 }
 
 impl Piece {
@@ -104,7 +80,8 @@ impl Piece {
     pub fn new(pattern: &Pattern, world: &World, options: &RunOptions) -> Result<Piece> {
         let mut piece = Piece::of_shapes(pattern, world)?;
         if piece.tiles.len() <= MAX_RUN_TILES {
-            piece.habits = piece.find_habits(&pattern.world().unbounded(), options)?;
+            let tiles: Vec<_> = piece.tiles.iter().map(|(tile, _, state)| (tile.address(), *state)).collect();
+            piece.habits = Some(Habits::of(&tiles, pattern.world(), pattern.rule(), options)?);
         }
         Ok(piece)
     }
@@ -114,13 +91,19 @@ impl Piece {
         if pattern.population() > MAX_TILES.into() {
             return Err(Error::Limit(format!("at most {MAX_TILES} tiles can be moved at once")));
         }
-        let source = pattern.world().tiling();
-        let tiles = pattern.tiles()?.filter_map(|(address, state)| Some((source.tile(address)?, state)));
+        let (source, tiles) = (pattern.world().tiling(), seam::unwrapped(pattern)?);
+        if tiles.iter().any(|(tile, _)| tile.x.unsigned_abs().max(tile.y.unsigned_abs()) > MAX_ADDRESS) {
+            return Err(Error::Limit("the pattern is too far from the origin to be moved".into()));
+        }
+        let tiles = tiles.into_iter().filter_map(|(address, state)| Some((source.tile(address)?, state)));
         let mut tiles: Vec<_> = tiles.map(|(tile, state)| (tile.clone(), tile.centre(), state)).collect();
         if tiles.is_empty() {
             return Err(invalid!("the pattern has no live tiles"));
         }
         let middle = Point::mean(&Vec::from_iter(tiles.iter().map(|&(_, centre, _)| centre)));
+        if tiles.iter().any(|(_, centre, _)| centre.distance_to(middle) > MAX_SPREAD) {
+            return Err(Error::Limit(format!("a pattern that reaches over {MAX_SPREAD:e} edges cannot be moved")));
+        }
         // The bits of floats that are not negative are in the order of their values.
         let anchor =
             tiles.iter().map(|&(_, centre, _)| centre).min_by_key(|centre| centre.distance_to(middle).to_bits());
@@ -129,9 +112,8 @@ impl Piece {
             axes: axes_of(&tiles[0].0, world)?,
             tiles,
             middle,
-            habits: Vec::new(),
+            habits: None,
             world: world.clone(),
-            rule: pattern.rule().clone(),
             finder: TileFinder::new(world.tiling()),
             trials: FxHashMap::default(),
         })
@@ -142,10 +124,9 @@ impl Piece {
         (self.tiles.len() > most).then(|| Piece {
             tiles: self.tiles.iter().step_by(self.tiles.len().div_ceil(most)).cloned().collect(),
             middle: self.middle,
-            habits: Vec::new(),
+            habits: None,
             axes: self.axes.clone(),
             world: self.world.clone(),
-            rule: self.rule.clone(),
             finder: TileFinder::new(self.world.tiling()),
             trials: FxHashMap::default(),
         })
@@ -184,7 +165,7 @@ impl Piece {
                     }
                     let laying = Similarity { from: anchor, to: centre, axes };
                     if scope.holds(laying.apply(self.middle))
-                        && let Some(fit) = self.try_laying(&laying, orientation, options)?
+                        && let Some(fit) = self.try_laying(&laying, orientation, scope, options)?
                     {
                         nearest = Some(fit);
                         break;
@@ -198,118 +179,98 @@ impl Piece {
         Ok(None)
     }
 
-    /// The same, anywhere, or else an error that says why there is none.
-    pub fn nearest_fit(&mut self, near: Point, orientations: &[Orientation], options: &RunOptions) -> Result<Fit> {
-        if let Some(fit) = self.fit(near, orientations, Scope::Anywhere, options)? {
+    /// The same, or else an error that says why there is none.
+    pub fn nearest_fit(
+        &mut self,
+        near: Point,
+        orientations: &[Orientation],
+        scope: Scope,
+        options: &RunOptions,
+    ) -> Result<Fit> {
+        if let Some(fit) = self.fit(near, orientations, scope, options)? {
             return Ok(fit);
         }
-        let (tiling, radius) = (self.world.tiling(), self.search_radius(near, Scope::Anywhere).ceil());
-        let place =
-            if self.world.is_endless() { format!("within {radius} edges") } else { "inside the boundary".into() };
+        let (possible, radius) = (self.possible_orientations(options)?, self.search_radius(near, scope).ceil());
+        let boundary = if self.world.is_endless() { "" } else { "inside the boundary " };
         Err(match orientations {
-            [only] if !self.axes.contains_key(only) => {
-                let turns: Vec<_> =
-                    self.axes.keys().filter_map(|&way| Orientation::default().degrees_to(way)).collect();
-                let turns: Vec<_> = turns.iter().map(f64::to_string).collect();
-                let flips = if turns.len() == self.axes.len() { ", and cannot be flipped" } else { "" };
+            [only] if !possible.contains(only) => {
+                let turns = possible.iter().filter_map(|&way| Orientation::default().degrees_to(way));
+                let turns: Vec<_> = turns.map(|degrees| degrees.to_string()).collect();
+                let flips = if turns.len() == possible.len() { ", and cannot be flipped" } else { "" };
+                let (tiling, turns) = (self.world.tiling(), turns.join(", "));
                 invalid!(
-                    "no tile of the {tiling} tiling lies {only}; it can be turned by {} degrees{flips}",
-                    turns.join(", ")
+                    "the {tiling} tiling does not hold the pattern {only}; it can be turned by {turns} degrees{flips}"
                 )
             }
-            [only] => invalid!("the pattern fits nowhere {place}, {only}"),
-            _ => invalid!("the pattern fits nowhere {place}"),
+            [only] => invalid!("the pattern fits nowhere {boundary}within {radius} edges of that place, {only}"),
+            _ => invalid!("the pattern fits nowhere {boundary}within {radius} edges of that place"),
         })
+    }
+
+    /// On a periodic tiling, those in which it fits somewhere. On any other, those in which its anchor does.
+    fn possible_orientations(&mut self, options: &RunOptions) -> Result<Vec<Orientation>> {
+        if !self.world.is_endless() || self.world.tiling().geometry().one_period().is_none() {
+            return Ok(self.orientations());
+        }
+        let mut possible = Vec::new();
+        for orientation in self.orientations() {
+            if self.fit(self.middle, &[orientation], Scope::default(), options)?.is_some() {
+                possible.push(orientation);
+            }
+        }
+        Ok(possible)
     }
 
     fn search_radius(&self, near: Point, scope: Scope) -> f64 {
         let (tiling, spread) = (self.world.tiling(), self.tiles[self.tiles.len() - 1].1.distance_to(self.tiles[0].1));
         // Gliders and objects depend on more than their live tiles.
         let recurrence = tiling.recurs_within(2.0 * (spread + 8.0 * tiling.tile_width()));
-        // A boundary may push it inwards by all its width.
-        let needed = if self.world.is_endless() { recurrence } else { recurrence + 2.0 * spread + BOUNDARY_REACH };
-        let allowed = match scope {
-            Scope::Anywhere => f64::INFINITY,
-            Scope::Within { middle, size } => near.distance_to(middle) + size[0].hypot(size[1]) / 2.0,
-        };
-        needed.min(allowed).min(FARTHEST * tiling.tile_width())
+        let is_clear = self.world.is_endless() && scope.is_taken.is_none();
+        let needed = if is_clear { recurrence } else { recurrence + 2.0 * spread + DETOUR };
+        let allowed = scope.rectangle.map(|(middle, size)| near.distance_to(middle) + size[0].hypot(size[1]) / 2.0);
+        needed.min(allowed.unwrap_or(needed)).min(FARTHEST * tiling.tile_width())
     }
 
     fn try_laying(
         &mut self,
         laying: &Similarity,
         orientation: Orientation,
+        scope: Scope,
         options: &RunOptions,
     ) -> Result<Option<Fit>> {
-        let Some(tiles) = self.tiles_under(laying) else { return Ok(None) };
+        let Some(tiles) = self.tiles_under(laying, scope) else { return Ok(None) };
         let key = (tiles[0].0, orientation);
-        if !self.trials.contains_key(&key) {
-            self.trials.insert(key, self.headings_if_habits_hold(laying, &tiles, options)?);
-        }
-        let middle = laying.apply(self.middle);
-        Ok(self.trials[&key].clone().map(|headings| Fit { tiles, middle, orientation, headings }))
+        let courses = match (&self.habits, self.trials.get(&key)) {
+            (None, _) => Some(Vec::new()),
+            (_, Some(known)) => known.clone(),
+            (Some(habits), None) => {
+                let courses = habits.courses_if_kept(&tiles, laying, &self.world, options)?;
+                self.trials.insert(key, courses.clone());
+                courses
+            }
+        };
+        Ok(courses.map(|courses| Fit { tiles, middle: laying.apply(self.middle), orientation, courses }))
     }
 
     /// Centres are much quicker to compare than shapes, so all of them come first.
-    fn tiles_under(&mut self, laying: &Similarity) -> Option<Vec<(Address, u8)>> {
+    fn tiles_under(&mut self, laying: &Similarity, scope: Scope) -> Option<Vec<(Address, u8)>> {
+        let is_free =
+            |&tile: &Address| self.world.encloses(tile) && !scope.is_taken.is_some_and(|is_taken| is_taken(tile));
         let under = |&(_, centre, state): &(Tile, Point, u8)| {
-            Some((self.finder.tile_at(laying.apply(centre)).filter(|&tile| self.world.encloses(tile))?, state))
+            Some((self.finder.tile_at(laying.apply(centre)).filter(is_free)?, state))
         };
         let images: Vec<_> = self.tiles.iter().map(under).collect::<Option<_>>()?;
         let has_shape =
             |tile: &Tile, image| self.world.tiling().tile(image).is_some_and(|image| laying.takes(tile, &image));
         self.tiles.iter().zip(&images).all(|((tile, ..), &(image, _))| has_shape(tile, image)).then_some(images)
     }
-
-    fn find_habits(&self, source: &World, options: &RunOptions) -> Result<Vec<(Vec<usize>, Habit)>> {
-        let (mut patch, mut trial, mut habits) =
-            (Patch::new(source), GroupTrial::new(source, &self.rule, options)?, Vec::new());
-        let own: Vec<_> = self.tiles.iter().map(|(tile, _, state)| (tile.address(), *state)).collect();
-        let indexed: Vec<_> = own.iter().map(|&(tile, state)| (patch.index(tile), state)).collect();
-        let places: FxHashMap<_, _> = indexed.iter().map(|&(tile, _)| tile).zip(0..).collect();
-        for group in groups(&mut patch, &indexed, GROUP_GAP) {
-            let members: Vec<usize> = group.iter().map(|(tile, _)| places[tile]).collect();
-            let tiles: Vec<_> = members.iter().map(|&member| own[member]).collect();
-            if let Some(measures) = trial.repetition(&tiles)? {
-                habits.push((members, Habit::Repeats(measures)));
-            } else if let Some((_, way)) = trial.heading(&tiles)? {
-                habits.push((members, Habit::Flies(way)));
-            }
-        }
-        Ok(habits)
-    }
-
-    fn headings_if_habits_hold(
-        &self,
-        laying: &Similarity,
-        images: &[(Address, u8)],
-        options: &RunOptions,
-    ) -> Result<Option<Vec<Heading>>> {
-        let (mut trial, mut headings) = (GroupTrial::new(&self.world.unbounded(), &self.rule, options)?, Vec::new());
-        for (members, habit) in &self.habits {
-            let tiles: Vec<_> = members.iter().map(|&member| images[member]).collect();
-            match habit {
-                Habit::Repeats(measures) if trial.repetition(&tiles)? == Some(*measures) => {}
-                Habit::Repeats(_) => return Ok(None),
-                Habit::Flies(way) => match trial.heading(&tiles)? {
-                    Some(heading) if are_alike(heading.1, laying.turn(*way)) => headings.push(heading),
-                    _ => return Ok(None),
-                },
-            }
-        }
-        Ok(Some(headings))
-    }
 }
 
-impl Scope {
+impl Scope<'_> {
     fn holds(self, point: Point) -> bool {
-        let Scope::Within { middle, size } = self else { return true };
-        (0..2).all(|axis| 2.0 * point.relative_to(middle)[axis].abs() <= size[axis])
+        self.rectangle
+            .is_none_or(|(middle, size)| (0..2).all(|axis| 2.0 * point.relative_to(middle)[axis].abs() <= size[axis]))
     }
-}
-
-fn are_alike(one: [f64; 2], other: [f64; 2]) -> bool {
-    one[0] * other[0] + one[1] * other[1] > HEADING_COSINE * one[0].hypot(one[1]) * other[0].hypot(other[1])
 }
 
 /// The ways round in which a world has tiles of the kind, shape and size of one. A hat's mirror image is of another kind.
@@ -323,39 +284,6 @@ fn axes_of(anchor: &Tile, world: &World) -> Result<BTreeMap<Orientation, [[f64; 
         }
     }
     Ok(axes)
-}
-
-/// Runs groups of tiles alone, in a world that has no boundary.
-struct GroupTrial {
-    patch: Patch,
-    settler: InPlace,
-    flyer: Flyer,
-}
-
-impl GroupTrial {
-    fn new(world: &World, rule: &Rule, options: &RunOptions) -> Result<GroupTrial> {
-        let usual = FlightLimits::for_soups(world.tiling());
-        let distance = (FLIGHT_LENGTHS * usual.distance()).min(FlightLimits::MAX_DISTANCE);
-        let limits = usual.with(Some(distance), Some(FlightLimits::for_pattern(0).cap()))?;
-        let flyer = Flyer::new(world, rule, limits, 0, options);
-        Ok(GroupTrial { patch: Patch::new(world), settler: InPlace::new(rule, options), flyer })
-    }
-
-    /// Those of tiles that repeat from the start.
-    fn repetition(&mut self, tiles: &[(Address, u8)]) -> Result<Option<Measures>> {
-        let limits = Limits::for_tiles(0).with(Some(MAX_PERIOD), Some(MAX_REACH))?;
-        let tiles: Vec<_> = tiles.iter().map(|&(tile, state)| (self.patch.index(tile), state)).collect();
-        let outcome = self.settler.settle(&mut self.patch, &tiles, Reach::default(), limits)?;
-        Ok(outcome.measures().filter(|measures| measures.lifetime == 0))
-    }
-
-    /// That of tiles that are a glider.
-    fn heading(&mut self, tiles: &[(Address, u8)]) -> Result<Option<Heading>> {
-        let world = self.patch.world();
-        let flight = if world.is_endless() { self.flyer.fly(tiles)? } else { None };
-        let centres: Vec<_> = tiles.iter().filter_map(|&(tile, _)| world.tiling().geometry().centre(tile)).collect();
-        Ok(flight.map(|flight| (Point::mean(&centres), flight.travel)))
-    }
 }
 
 impl Pattern {
@@ -377,7 +305,8 @@ impl Pattern {
             ));
         }
         let mut piece = Piece::new(self, self.world(), options)?;
-        let fit = piece.nearest_fit(near.map_or(piece.middle(), Site::point), &[orientation], options)?;
+        let fit =
+            piece.nearest_fit(near.map_or(piece.middle(), Site::point), &[orientation], Scope::default(), options)?;
         // A soup's id would no longer make it.
         let name =
             self.name().filter(|name| Soup::parse_on(name, std::slice::from_ref(self.world().tiling())).is_err());

@@ -1,11 +1,9 @@
 //! The flags that move a pattern, and join others to it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use quasilife::{Orientation, Pattern, ReadOptions, RunOptions, Site};
-
-use crate::flags::load;
+use quasilife::{Orientation, Pattern, RunOptions, Site};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Moving and joining (in this order, before the run)")]
@@ -19,7 +17,7 @@ pub struct ArrangingFlags {
     /// Move its middle to the nearest site where it fits and still works [default: where it is]
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
     move_to: Option<Site>,
-    /// Add the pattern in a file, where that lies; it must have the same tiling and rule. Give it once for each file
+    /// Add the pattern in a file, where that lies; it must have the same tiling and rule, after --tiling and --rule. Give it once for each file
     #[arg(long, value_name = "FILE")]
     pub join: Vec<PathBuf>,
 }
@@ -39,14 +37,14 @@ impl ArrangingFlags {
         self.moves() || !self.join.is_empty()
     }
 
-    /// `imposed` holds for the joined files too.
-    pub fn arrange(&self, mut pattern: Pattern, imposed: &ReadOptions) -> Result<Pattern> {
+    /// `load` reads a file that is joined.
+    pub fn arrange(&self, mut pattern: Pattern, load: impl Fn(&Path) -> Result<Pattern>) -> Result<Pattern> {
         if self.moves() {
             let flipped = if self.flip { Orientation::default().flipped() } else { Orientation::default() };
             pattern = pattern.placed(self.move_to, flipped.turned(self.turn.unwrap_or(0.0)), &RunOptions::default())?;
         }
         for file in &self.join {
-            pattern = pattern.joined(&load(file, imposed)?).map_err(|error| error.in_file(file))?;
+            pattern = pattern.joined(&load(file)?).map_err(|error| error.in_file(file))?;
         }
         Ok(pattern)
     }

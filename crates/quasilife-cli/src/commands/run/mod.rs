@@ -4,7 +4,7 @@ mod arranging;
 mod motion;
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use quasilife::{
@@ -29,7 +29,7 @@ use crate::terminal::{print_json, tell};
   quasilife run edited.json --until-stable --json
   quasilife run --object goucher-glider --tiling kite-dart --at 20,0 --trace path.svg
   quasilife run Goucher_glider.vtu --tiling rhomb --generations 1000 -o flown.png
-  quasilife run glider.qlife --turn 180 --move-to 60,0 --join glider.qlife -o collision.gif
+  quasilife run --object glider --turn 180 --move-to 20,20 --join other.rle -o both.gif
   quasilife run gun.rle --embed rhomb --generations 120 -o gun.gif")]
 pub struct Arguments {
     /// A pattern file; - is standard input
@@ -99,18 +99,16 @@ impl Arguments {
             "--offsets goes with --object or --embed, or with a file and --tiling"
         );
         let own_offsets = offsets.filter(|_| !self.gliders.embeds());
+        let read = |file: &Path| match (load(file, &imposed)?, &self.tiling) {
+            (pattern, Some(tiling)) => tiling.receive(pattern, own_offsets, &Default::default()),
+            (pattern, None) => Ok(pattern),
+        };
         let pattern = match (soup, self.object.pattern(self.tiling.as_ref(), own_offsets)?) {
             (Some(soup), _) => imposed.imposed_on(soup.pattern()?)?,
             (_, Some(object)) => imposed.imposed_on(object)?,
-            _ => {
-                let pattern = load(self.file.as_deref().context("give a pattern")?, &imposed)?;
-                match &self.tiling {
-                    Some(tiling) => tiling.receive(pattern, own_offsets, &Default::default())?,
-                    None => pattern,
-                }
-            }
+            _ => read(self.file.as_deref().context("give a pattern")?)?,
         };
-        self.gliders.embed(self.arranging.arrange(pattern, &imposed)?, offsets)
+        self.gliders.embed(self.arranging.arrange(pattern, read)?, offsets)
     }
 
     /// The only files that may be overwritten are those of the pattern, by its own later generation.

@@ -3,14 +3,14 @@
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 use quasilife::{Error, Interrupt, Result};
-use quasilife_viewer::{Job, RunningJob};
+use quasilife_viewer::{BoardJob, RunningJob};
 
 struct JobThread {
     result: Receiver<Result<Vec<u8>>>,
     interrupt: Interrupt,
 }
 
-pub fn start(job: Job) -> Result<Box<dyn RunningJob>> {
+pub fn start(job: BoardJob) -> Result<Box<dyn RunningJob>> {
     let (interrupt, (sender, result)) = (Interrupt::default(), mpsc::channel());
     let stopping = interrupt.clone();
     // Sending fails only if the job has been dropped, and then nobody wants the result.

@@ -52,7 +52,7 @@ impl DispatchPace {
 }
 
 /// A job that fits a dispatch.
-struct Piece {
+struct JobPiece {
     job: Job,
     choices: ShaderChoices,
     scratch_length: usize,
@@ -61,7 +61,7 @@ struct Piece {
 
 #[derive(Default)]
 struct Waiting {
-    pieces: VecDeque<Piece>,
+    pieces: VecDeque<JobPiece>,
     /// By setting.
     paces: HashMap<String, DispatchPace>,
     is_closed: bool,
@@ -73,7 +73,7 @@ impl Waiting {
     }
 
     /// The oldest piece, and as many others of its kind as fit a dispatch with it.
-    fn take_pieces(&mut self, limits: DeviceLimits) -> Option<(Vec<Piece>, DispatchPace)> {
+    fn take_pieces(&mut self, limits: DeviceLimits) -> Option<(Vec<JobPiece>, DispatchPace)> {
         let first = self.pieces.pop_front()?;
         let pace = *self.pace(&first.job);
         let (mut words, mut scratch_length) = (first.job.words.len(), first.scratch_length);
@@ -177,7 +177,7 @@ impl JobQueue {
         }
         let (reply, answer) = mpsc::channel();
         let job = Job { words: words[..count].into(), setting: job.setting.clone(), disc: job.disc.clone(), ..*job };
-        self.shared.lock().pieces.push_back(Piece { job, choices, scratch_length, reply });
+        self.shared.lock().pieces.push_back(JobPiece { job, choices, scratch_length, reply });
         self.shared.has_news.notify_one();
         let answer = answer.recv().map_err(|_| gpu_failure("the thread that drives the GPU has stopped"))?;
         Ok((count, answer.map_err(crate::Error::Gpu)?))

@@ -1,6 +1,6 @@
 use super::*;
 use crate::internal::{Identity, object_near};
-use crate::{Catalogue, Tiling};
+use crate::{Catalogue, Limits, Rule, Tiling};
 
 fn options() -> RunOptions {
     RunOptions::default()
@@ -56,7 +56,7 @@ fn a_soup_fits_where_it_lies_and_runs_alike_in_every_way_round_on_a_periodic_til
         let soup = format!("s1_{name}_60_0.4_1_n3").parse::<crate::Soup>().unwrap().pattern().unwrap();
         assert_eq!(tiles(&soup.placed(None, turned(0.0), &options()).unwrap()), tiles(&soup));
         let mut piece = Piece::new(&soup, soup.world(), &options()).unwrap();
-        let fit = |way| piece.fit(Point::whole(1000, -7), &[way], Scope::Anywhere, &options()).unwrap();
+        let fit = |way| piece.fit(Point::whole(1000, -7), &[way], Scope::default(), &options()).unwrap();
         let fits: Vec<_> =
             Piece::of_shapes(&soup, soup.world()).unwrap().orientations().into_iter().filter_map(fit).collect();
         assert_eq!(fits.len(), ways, "{name}");
@@ -73,7 +73,7 @@ fn a_glider_that_is_turned_flies_that_much_round_and_is_named() {
         let glider = object(name);
         let mut piece = Piece::new(&glider, glider.world(), &options()).unwrap();
         let [before, after] = [0.0, degrees].map(|turn| {
-            let fit = piece.nearest_fit(Point::whole(500, 500), &[turned(turn)], &options()).unwrap();
+            let fit = piece.nearest_fit(Point::whole(500, 500), &[turned(turn)], Scope::default(), &options()).unwrap();
             let placed = glider.emptied().unwrap().edited(fit.tiles.iter().copied()).unwrap();
             let found =
                 object_near(fit.tiles[0].0, placed.world(), placed.rule(), &|tile| placed.state(tile), &options());
@@ -82,7 +82,7 @@ fn a_glider_that_is_turned_flies_that_much_round_and_is_named() {
                 Identity::Glider(glider) => glider.name,
             };
             assert_eq!(found_name.as_deref(), Some(name));
-            let (_, [x, y]) = fit.headings[0];
+            let [x, y] = fit.courses[0].travel;
             y.atan2(x).to_degrees()
         });
         assert!(((after - before).rem_euclid(360.0) - degrees).abs() < 2.0, "{name}: from {before} to {after}");
@@ -103,8 +103,11 @@ fn a_piece_is_kept_inside_a_boundary_or_refused() {
     let bounded: Pattern = "x = 3, y = 1, rule = B3/S23:P10,10\n3o!".parse().unwrap();
     let placed = bounded.placed(Some("20,0.5".parse().unwrap()), turned(0.0), &options()).unwrap();
     assert_eq!(tiles(&placed), [2, 3, 4].map(|x| (Address::cell(x, 0), 1)));
+    // Against the wall a blinker would die.
+    let placed = bounded.placed(Some("0.5,20".parse().unwrap()), turned(0.0), &options()).unwrap();
+    assert_eq!(tiles(&placed), [-1, 0, 1].map(|x| (Address::cell(x, 3), 1)));
     let mut long = Piece::new(&"11o!".parse().unwrap(), bounded.world(), &options()).unwrap();
-    let error = long.nearest_fit(Point::default(), &[turned(0.0)], &options()).err().unwrap();
+    let error = long.nearest_fit(Point::default(), &[turned(0.0)], Scope::default(), &options()).err().unwrap();
     assert!(error.to_string().contains("nowhere inside the boundary"), "{error}");
 }
 
@@ -112,6 +115,9 @@ fn a_piece_is_kept_inside_a_boundary_or_refused() {
 fn a_turn_that_the_tiling_lacks_is_refused_with_those_that_it_has() {
     let refusal = |name, orientation| object(name).placed(None, orientation, &options()).unwrap_err().to_string();
     assert!(refusal("block", turned(45.0)).ends_with("turned by 45°; it can be turned by 0, 90, 180, 270 degrees"));
+    let soup = "s1_snub-square_30_0.5_1_n1".parse::<Soup>().unwrap().pattern().unwrap();
+    let error = soup.placed(None, turned(30.0), &options()).unwrap_err().to_string();
+    assert!(error.ends_with("by 0, 90, 180, 270 degrees"), "{error}");
     assert!(refusal("Edmond hat glider 2", turned(0.0).flipped()).ends_with("240, 300 degrees, and cannot be flipped"));
 }
 
@@ -127,4 +133,20 @@ fn only_patterns_of_one_world_and_rule_that_lie_apart_are_joined() {
     ] {
         assert!(block.joined(&other).unwrap_err().to_string().contains(cause), "{cause}");
     }
+}
+
+#[test]
+fn a_glider_across_the_seam_of_a_torus_is_moved_whole() {
+    let glider: Pattern = "x = 3, y = 3, rule = B3/S23:T30,20\nbo$2bo$3o!".parse().unwrap();
+    for generations in 30..70u64 {
+        let turned = glider.advance(&generations.into(), &options()).unwrap().placed(None, turned(90.0), &options());
+        assert_eq!(turned.unwrap().advance(&40.into(), &options()).unwrap().population(), 5, "{generations}");
+    }
+}
+
+#[test]
+fn a_pattern_too_wide_for_floats_is_refused() {
+    let cells = [0, 1 << 53].map(|x| (Address::cell(x, 0), 1));
+    let wide = Pattern::new(World::new(Tiling::square()), Rule::default(), cells).unwrap();
+    assert!(wide.placed(None, turned(90.0), &options()).unwrap_err().to_string().contains("1e12 edges"));
 }

@@ -14,6 +14,7 @@ import { copyText, warn } from "./messages.js";
 const KINDS = ["soup", "object", "tiles"];
 /** The address waits for so long after a change, since browsers limit how often it may be written. */
 const SETTLING_MILLISECONDS = 300;
+const LOCAL_HOSTS = ["127.0.0.1", "localhost", "[::1]"];
 const FLAT_OUT = "max";
 
 /**
@@ -25,7 +26,7 @@ export function fieldsOfLink(text) {
   return KINDS.some((kind) => fields.has(kind)) ? fields : null;
 }
 
-export class Address {
+export class AddressBar {
   #isDue = false;
   #connection;
   #camera;
@@ -52,15 +53,16 @@ export class Address {
   async open(fields) {
     const [kind, run] = [String(KINDS.find((kind) => fields.has(kind))), Number(fields.get("run"))];
     const age = Number.isSafeInteger(run) && run > 0 ? run : 0;
-    const { errors } = await this.#connection.ask({ do: "link", kind, age }, String(fields.get(kind)));
-    if (errors.length) return;
     const view = fields.get("view")?.split(",").map(Number) ?? [];
-    if (view.length === 3 && view.every(Number.isFinite) && view[2] > 0) this.#camera.show(view[0], view[1], view[2]);
+    const hasView = view.length === 3 && view.every(Number.isFinite) && view[2] > 0;
+    const { errors } = await this.#connection.ask({ do: "link", kind, age, fits: !hasView }, String(fields.get(kind)));
+    if (errors.length) return;
+    if (hasView) this.#camera.show(view[0], view[1], view[2]);
     this.#connection.send({ do: "follow", camera: fields.has("follow"), trail: fields.has("trail") });
     const rate = fields.get("play") === FLAT_OUT ? Infinity : Number(fields.get("play"));
     if (!(rate > 0)) return;
     this.#connection.send({ do: "speed", rate: Number.isFinite(rate) ? rate : null });
-    this.#connection.send({ do: "play" });
+    this.#connection.send({ do: "play", isAutomatic: true });
   }
 
   /**
@@ -81,10 +83,11 @@ export class Address {
     if (!fragment) return warn("This pattern is too large for a link. Save it under File, and send the file.");
     const [x, y, right, down] = this.#camera.centre;
     const view = [(x + right).toFixed(2), (y + down).toFixed(2), Number(this.#camera.span().toPrecision(4))].join();
-    const advice = site
-      ? "Anyone can open this link."
-      : "This link is local: it opens only on this computer, while this quasilife view runs. To share links, start it with --site.";
-    void copyText(`${site ?? location.origin + location.pathname}${fragment}&view=${view}`, advice);
+    const base = site ?? location.origin + location.pathname;
+    const advice = LOCAL_HOSTS.includes(new URL(base).hostname)
+      ? `This link is local: it opens only on this computer.${site ? "" : " To share links, start quasilife view with --site."}`
+      : "Anyone can open this link.";
+    void copyText(`${base}${fragment}&view=${view}`, advice);
   }
 
   /** While the pattern plays, the address is of its start, so that it does not fill the browser's history. */
