@@ -45,7 +45,7 @@ fn glider(tiling: &str, site: &str) -> Result<Pattern> {
 
 fn collision() -> Result<Pattern> {
     let (glider, options) = (object("Imai glider")?, RunOptions::default());
-    glider.joined(&glider.advance(&40.into(), &options)?.placed(
+    glider.joined(&glider.advance(&39.into(), &options)?.placed(
         None,
         Orientation::default().turned(180.0),
         &options,
@@ -112,7 +112,7 @@ pub(super) const SCENES: &[Scene] = &[
     Scene {
         id: "hat-glider",
         title: "A glider on the hat",
-        caption: "Edmond's rule of four states sends it through the tiling by one shape that never repeats.",
+        caption: "Edmond's glider, under a rule of four states, on the aperiodic tiling by hats.",
         make: |_| object("Edmond hat glider 1"),
         rate: 8.0,
         framing: Framing::Following(70.0),
@@ -120,7 +120,7 @@ pub(super) const SCENES: &[Scene] = &[
     Scene {
         id: "collision",
         title: "Two gliders meet",
-        caption: "Imai's glider on rhombs, and a copy that was turned to face it.",
+        caption: "Imai's glider on rhombs, and a copy that was turned to face it. Only one flies on.",
         make: |_| collision(),
         rate: 8.0,
         framing: Framing::Pattern,

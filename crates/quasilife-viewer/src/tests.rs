@@ -254,6 +254,9 @@ fn every_scene_is_alive_and_the_loops_are_as_their_captions_say() {
         let trace = Scene::find(id).unwrap().pattern(0).unwrap().trace(10_000, &RunOptions::default()).unwrap();
         assert_eq!((trace.journey().looped, trace.journey().length), (true, length));
     }
+    let meeting = Scene::find("collision").unwrap().pattern(0).unwrap();
+    let gliders = meeting.identify(Limits::for_tiles(0), &RunOptions::default()).unwrap().gliders;
+    assert_eq!(gliders.iter().map(|glider| glider.count).sum::<u64>(), 1);
     let first = Scene::first().pattern(0).unwrap().settle(Limits::for_tiles(0), &RunOptions::default()).unwrap();
     assert_eq!(first.measures.unwrap().period, 12, "the first screen never stands still");
     let catalogue = Catalogue::shipped();
