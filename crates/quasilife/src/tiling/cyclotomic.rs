@@ -54,44 +54,44 @@ impl Sub for Cyclotomic {
 
 /// Perhaps a reflection in the x axis, and then a turn about the origin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Orientation {
+pub(super) struct ExactOrientation {
     pub is_mirrored: bool,
     /// Of a whole turn, below 12.
     pub twelfths: u8,
 }
 
-impl Orientation {
-    pub const fn turn(twelfths: u8) -> Orientation {
-        Orientation { is_mirrored: false, twelfths }
+impl ExactOrientation {
+    pub const fn turn(twelfths: u8) -> ExactOrientation {
+        ExactOrientation { is_mirrored: false, twelfths }
     }
 
-    pub const MIRROR: Orientation = Orientation { is_mirrored: true, twelfths: 0 };
+    pub const MIRROR: ExactOrientation = ExactOrientation { is_mirrored: true, twelfths: 0 };
 
     pub fn apply(self, point: Cyclotomic) -> Cyclotomic {
         if self.is_mirrored { point.mirrored() } else { point }.turned(self.twelfths)
     }
 
     /// `first`, and then this.
-    pub fn after(self, first: Orientation) -> Orientation {
+    pub fn after(self, first: ExactOrientation) -> ExactOrientation {
         let turn = if self.is_mirrored { 12 - first.twelfths } else { first.twelfths };
-        Orientation { is_mirrored: self.is_mirrored != first.is_mirrored, twelfths: (self.twelfths + turn) % 12 }
+        ExactOrientation { is_mirrored: self.is_mirrored != first.is_mirrored, twelfths: (self.twelfths + turn) % 12 }
     }
 
-    fn inverse(self) -> Orientation {
-        if self.is_mirrored { self } else { Orientation::turn((12 - self.twelfths) % 12) }
+    fn inverse(self) -> ExactOrientation {
+        if self.is_mirrored { self } else { ExactOrientation::turn((12 - self.twelfths) % 12) }
     }
 }
 
 /// An orientation, and then a shift.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Isometry {
-    pub orientation: Orientation,
+    pub orientation: ExactOrientation,
     pub shift: Cyclotomic,
 }
 
 impl Isometry {
     /// The one with an orientation that takes one point to another.
-    pub fn taking(orientation: Orientation, from: Cyclotomic, to: Cyclotomic) -> Isometry {
+    pub fn taking(orientation: ExactOrientation, from: Cyclotomic, to: Cyclotomic) -> Isometry {
         Isometry { orientation, shift: to - orientation.apply(from) }
     }
 
@@ -109,8 +109,8 @@ impl Isometry {
     }
 }
 
-impl From<Orientation> for Isometry {
-    fn from(orientation: Orientation) -> Isometry {
+impl From<ExactOrientation> for Isometry {
+    fn from(orientation: ExactOrientation) -> Isometry {
         Isometry { orientation, shift: Cyclotomic::default() }
     }
 }

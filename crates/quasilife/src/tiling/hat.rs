@@ -1,7 +1,7 @@
 //! The hat, of Smith, Myers, Kaplan and Goodman-Strauss, *An aperiodic monotile* (2023). Its supertiles are their H8 and H7.
 
 use super::TileKind;
-use super::cyclotomic::{Cyclotomic, Orientation};
+use super::cyclotomic::{Cyclotomic, ExactOrientation};
 use super::nest::Nest;
 use super::substitution::{Link, Substitution};
 
@@ -26,7 +26,7 @@ const SUBSTITUTION: Substitution = Substitution {
         (LONG, 9),
     ],
     kinds: [TileKind::Hat, TileKind::ReflectedHat],
-    odd_tile: Link { orientation: Orientation::MIRROR, own: 8, on: 0 },
+    odd_tile: Link { orientation: ExactOrientation::MIRROR, own: 8, on: 0 },
     key_corners: [1, 3, 9, 13],
     chain: &[
         Link::turned(2, 2, 0),
@@ -39,7 +39,7 @@ const SUBSTITUTION: Substitution = Substitution {
     compound_child: 3,
     child_that_compounds_lack: 6,
     next_keys: [(1, 3), (2, 0), (4, 3), (6, 0)],
-    chain_orientation: Orientation::turn(0),
+    chain_orientation: ExactOrientation::turn(0),
     nested_child: 1,
     levels: 38,
 };

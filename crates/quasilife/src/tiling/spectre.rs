@@ -2,7 +2,7 @@
 //! compound is their mystic. Each level is the mirror image of the chain below it, so all tiles have one handedness.
 
 use super::TileKind;
-use super::cyclotomic::{Cyclotomic, Orientation};
+use super::cyclotomic::{Cyclotomic, ExactOrientation};
 use super::nest::Nest;
 use super::substitution::{Link, Substitution};
 
@@ -40,7 +40,7 @@ const SUBSTITUTION: Substitution = Substitution {
     compound_child: 7,
     child_that_compounds_lack: 2,
     next_keys: [(6, 2), (5, 1), (3, 2), (0, 1)],
-    chain_orientation: Orientation::MIRROR,
+    chain_orientation: ExactOrientation::MIRROR,
     nested_child: 1,
     levels: 36,
 };

@@ -9,7 +9,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cyclotomic::{Cyclotomic, Isometry, Orientation};
+use super::cyclotomic::{Cyclotomic, ExactOrientation, Isometry};
 use super::{Point, TileKind};
 
 /// All that is particular to one tiling. Addresses depend on every field, so none can change.
@@ -29,7 +29,7 @@ pub(super) struct Substitution {
     /// For each key point of the next level, a child and which of its key points it is.
     pub next_keys: [(usize, usize); 4],
     /// What is done to the whole chain.
-    pub chain_orientation: Orientation,
+    pub chain_orientation: ExactOrientation,
     /// The tiling is the union of a nest of singles, each of which is this child of the next. It lies well inside its parent,
     /// so the nest grows to cover the plane. The smallest is a tile, unturned, with its first corner at the origin.
     pub nested_child: usize,
@@ -39,14 +39,14 @@ pub(super) struct Substitution {
 
 /// A shape with this orientation has its point `own` on the point `on` of another.
 pub(super) struct Link {
-    pub orientation: Orientation,
+    pub orientation: ExactOrientation,
     pub own: usize,
     pub on: usize,
 }
 
 impl Link {
     pub const fn turned(twelfths: u8, own: usize, on: usize) -> Link {
-        Link { orientation: Orientation::turn(twelfths), own, on }
+        Link { orientation: ExactOrientation::turn(twelfths), own, on }
     }
 
     /// Where the shape goes, if the other lies at `other` and both have these points.
@@ -120,7 +120,7 @@ struct SupertileList<'a> {
     chains: Vec<Vec<Isometry>>,
     made: Vec<Supertile>,
     /// The place of each in `made`, and the point from which it is measured.
-    numbers: FxHashMap<(SupertileKind, Orientation), (usize, Point)>,
+    numbers: FxHashMap<(SupertileKind, ExactOrientation), (usize, Point)>,
 }
 
 impl SupertileList<'_> {
@@ -134,7 +134,7 @@ impl SupertileList<'_> {
         Placed { supertile, at: shift.point() + origin }
     }
 
-    fn make(&mut self, kind: SupertileKind, orientation: Orientation) -> (Supertile, Point) {
+    fn make(&mut self, kind: SupertileKind, orientation: ExactOrientation) -> (Supertile, Point) {
         let Substitution { kinds: [usual, odd], ref odd_tile, child_that_compounds_lack, .. } = *self.substitution;
         let children = match kind {
             SupertileKind::Tile(kind) => return self.tile(kind, orientation),
@@ -163,7 +163,7 @@ impl SupertileList<'_> {
         chain
     }
 
-    fn tile(&self, kind: TileKind, orientation: Orientation) -> (Supertile, Point) {
+    fn tile(&self, kind: TileKind, orientation: ExactOrientation) -> (Supertile, Point) {
         let mut corners: Vec<_> = self.corners.iter().map(|&corner| orientation.apply(corner).point()).collect();
         if orientation.is_mirrored {
             // All tiles wind the same way.
