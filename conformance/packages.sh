@@ -32,7 +32,10 @@ cd "$scratch"
 for crate in target/package/*.crate; do tar -xzf "$crate"; done
 library=$(echo "$scratch"/quasilife-[0-9]*/)
 viewer=$(echo "$scratch"/quasilife-viewer-*/)
-cargo install --quiet --debug --root crates --path quasilife-cli-*/ \
+# The profile is that of the sdist's workspace, so that the next build can use these dependencies. That build has the
+# same files of each crate, and the GPU's code too.
+cargo install --quiet --debug --no-default-features --root crates --path quasilife-cli-*/ \
+    --config 'profile.dev.lto="off"' --config 'profile.dev.package."*".debug-assertions=false' \
     --config "patch.crates-io.quasilife.path='$library'" --config "patch.crates-io.quasilife-viewer.path='$viewer'"
 try crates/bin/quasilife
 
