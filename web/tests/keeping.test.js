@@ -79,6 +79,19 @@ test("main: a reload keeps the generation, Follow and the trail, and one that is
   await tab.shows("passing", "Stopped short of where the run had been");
 });
 
+test("a reload that outruns the address keeps the last edit", async () => {
+  const { tab } = viewer;
+  await tab.press("s");
+  const before = await tab.counts();
+  // The address changes after the reload has taken it, and before the page stores its copy.
+  await tab.page.evaluate(() => {
+    const store = Storage.prototype.setItem;
+    Storage.prototype.setItem = (key, value) => store.call(sessionStorage, key, value.replace('"hash":"#', '"hash":"#later'));
+  });
+  await tab.reload();
+  assert.deepEqual(await tab.counts(), before);
+});
+
 test("a pattern that is too large to keep is asked about, and missed aloud", async () => {
   const { tab } = viewer;
   const rows = Array(1100).fill("1000A").join("$");

@@ -20,6 +20,8 @@ const KEY = "quasilife-tab";
 /** @type {Copy} */
 const NOTHING = { start: null, later: null, age: 0, rate: null, playing: false, following: false, trailing: false };
 
+const isReload = () => performance.getEntriesByType("navigation").some((entry) => "type" in entry && entry.type === "reload");
+
 /** @param {string} packed */
 const bytesOf = (packed) => Uint8Array.from(atob(packed.replaceAll("-", "+").replaceAll("_", "/")), (letter) => letter.charCodeAt(0));
 
@@ -50,8 +52,8 @@ export class Backup {
     try {
       /** @type {Stored | null} */
       const stored = JSON.parse(sessionStorage.getItem(KEY) ?? "null");
-      // Under another address, the user wants another pattern.
-      if (stored?.hash === location.hash) [this.copy, camera.centre, camera.scale] = [stored.copy, stored.centre, stored.scale];
+      // Under another address the user wants another pattern, unless this is a reload, which may outrun the address.
+      if (stored && (isReload() || stored.hash === location.hash)) [this.copy, camera.centre, camera.scale] = [stored.copy, stored.centre, stored.scale];
     } catch {
       // Without storage, a reload has only the address.
     }
@@ -82,13 +84,15 @@ export class Backup {
     this.#isAnswered = false;
     show("lost", false);
     setConnected(true);
-    if (start?.packed) {
+    if (!start) return false;
+    if (start.packed) {
       connection.send({ do: "resume", age, later: later?.age }, later ? `${start.packed}\n${later.packed}` : start.packed);
-    } else if (start?.link) {
+    } else if (start.link) {
       connection.send({ do: "link", kind: start.link[0], age }, start.link[1]);
     } else {
-      if (start) this.#warning = "The last pattern was too large for the browser to keep, so the board has started afresh.";
-      return false;
+      this.#warning = "The last pattern was too large for the browser to keep, so the board has started afresh.";
+      connection.send({ do: "begin" });
+      return true;
     }
     connection.send({ do: "speed", rate });
     connection.send({ do: "follow", camera: following, trail: trailing });
