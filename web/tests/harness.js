@@ -6,14 +6,11 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { tmpdir } from "node:os";
 import { basename, extname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, afterEach, before, beforeEach } from "node:test";
-import { setTimeout } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 
 import { chromium, firefox } from "playwright-core";
@@ -60,26 +57,21 @@ async function serveSite() {
 
 export const startHost = () => (isStatic ? serveSite() : serve());
 
-/** Playwright is not told of Firefox's downloads, so they are looked for here. */
-const firefoxDownloads = isFirefox ? mkdtempSync(join(tmpdir(), "quasilife-")) : "";
-if (isFirefox) process.on("exit", () => rmSync(firefoxDownloads, { recursive: true, force: true }));
-
-async function nextFirefoxDownload() {
-  for (const deadline = Date.now() + PATIENCE; Date.now() < deadline; await setTimeout(20)) {
-    // Until it is whole, a file is empty or has a .part beside it.
-    const [name, ...others] = readdirSync(firefoxDownloads);
-    if (!name || others.length || name.endsWith(".part")) continue;
-    const bytes = await readFile(join(firefoxDownloads, name));
-    if (!bytes.length) continue;
-    rmSync(join(firefoxDownloads, name));
-    return { name, bytes };
-  }
-  assert.fail("nothing was downloaded");
+/** Runs in the page. Playwright is not told of Firefox's downloads, so there the next is caught as the page hands it over. */
+function catchDownload() {
+  window.caught = new Promise((resolve) => {
+    URL.createObjectURL = (blob) => {
+      HTMLAnchorElement.prototype.click = async function () {
+        resolve({ name: this.download, bytes: [...new Uint8Array(await blob.arrayBuffer())] });
+      };
+      return "blob:";
+    };
+  });
 }
 
 export function launch() {
   const executablePath = process.env.BROWSER;
-  if (isFirefox) return firefox.launch({ executablePath, channel: "moz-firefox", downloadsPath: firefoxDownloads });
+  if (isFirefox) return firefox.launch({ executablePath, channel: "moz-firefox" });
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
@@ -216,7 +208,12 @@ export class Tab {
   }
 
   async download(...names) {
-    if (isFirefox) return this.click(...names).then(nextFirefoxDownload);
+    if (isFirefox) {
+      await this.page.evaluate(catchDownload);
+      await this.click(...names);
+      const { name, bytes } = await (await this.until(() => window.caught)).jsonValue();
+      return { name, bytes: Buffer.from(bytes) };
+    }
     const [file] = await Promise.all([this.page.waitForEvent("download"), this.click(...names)]);
     return { name: file.suggestedFilename(), bytes: await readFile(await file.path()) };
   }
