@@ -1,7 +1,7 @@
-// The worker that holds a tab's board. Its first message is the compiled module, and the others are orders.
+// The worker that holds a tab's board. Its first message is the compiled module, and the others are orders or jobs' results.
 
 import { Board, initSync } from "./board.js";
-import { JobWorker } from "./job.js";
+import { finishJob } from "./job.js";
 
 /** A timer cannot be set for less than 4 ms again and again, but a message can be sent at once. */
 const alarm = new MessageChannel();
@@ -26,11 +26,11 @@ function work(board) {
 
 onmessage = ({ data: module }) => {
   initSync({ module });
-  JobWorker.module = module;
   const board = new Board();
   alarm.port1.onmessage = () => work(board);
   onmessage = ({ data }) => {
-    board.receive(data);
+    if (data instanceof Uint8Array) board.receive(data);
+    else finishJob(data.number, data.result);
     workSoon();
   };
 };

@@ -2,6 +2,7 @@
 
 /**
  * @import { Channel, ChannelListener } from "./connection.js"
+ * @import { JobResult } from "./job.js"
  * @import { Menu } from "./library.js"
  */
 
@@ -45,16 +46,36 @@ export function thumbnail(number, palette) {
   return address;
 }
 
+/** @type {(job: Uint8Array, finished: (result: JobResult) => void) => Worker} */
+function startJob(job, finished) {
+  const worker = startWorker("job-worker.js");
+  worker.onmessage = ({ data }) => finished(data);
+  worker.onerror = (event) => {
+    event.preventDefault();
+    finished({ failure: "the job could not be started; is the site still within reach?" });
+  };
+  worker.postMessage(job, [job.buffer]);
+  return worker;
+}
+
 /** @type {(listener: ChannelListener) => Channel} */
 export function openChannel(listener) {
   const worker = startWorker("board-worker.js");
+  /** @type {Map<number, Worker>} */
+  const jobs = new Map();
+  /** @param {{ number: number, job: Uint8Array | null }} request With no job, the one of that number is stopped. */
+  const startOrStopJob = ({ number, job }) => {
+    jobs.get(number)?.terminate();
+    jobs.delete(number);
+    if (job) jobs.set(number, startJob(job, (result) => worker.postMessage({ number, result })));
+  };
   /** @param {"abandoned" | "failed"} ending */
   const end = (ending) => {
     worker.onmessage = worker.onerror = null;
-    worker.terminate();
+    [worker, ...jobs.values()].forEach((one) => one.terminate());
     listener.closed(ending);
   };
-  worker.onmessage = ({ data }) => listener.received(data);
+  worker.onmessage = ({ data }) => (data instanceof ArrayBuffer ? listener.received(data) : startOrStopJob(data));
   worker.onerror = (event) => {
     event.preventDefault();
     end("failed");
