@@ -45,7 +45,7 @@ fn is_goucher_glider(text: &str) -> bool {
         && text.to_lowercase().replace("'s", "").replace("’s", "").replace(' ', "-") == GOUCHER_GLIDER
 }
 
-fn is_catalogued(text: &str) -> bool {
+pub(super) fn is_catalogued(text: &str) -> bool {
     let catalogue = Catalogue::shipped();
     text.len() <= MAX_NAME && !(catalogue.find(text).is_empty() && catalogue.find_gliders(text).is_empty())
 }

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use quasilife::internal::check_tile;
-use quasilife::{Address, Catalogue, Error, Pattern, Point, Region, Result, Rule, RunOptions, Soup, Tiling, World};
+use quasilife::{Address, Error, Pattern, Point, Region, Result, Rule, RunOptions, Soup, Tiling, World};
 
 use crate::Board;
+use crate::clipping::is_catalogued;
 use crate::live::{LivePattern, plays_square_life};
 use crate::order::Spot;
 use crate::scene::Scene;
@@ -266,9 +267,9 @@ impl Board {
 
 /// Whether a pattern's name or comments say that it is a soup, a scene or a known object. After an edit it is not.
 fn has_notes_of_ours(pattern: &Pattern) -> bool {
-    let (catalogue, own) = (Catalogue::shipped(), [pattern.world().tiling().clone()]);
-    let is_known = |name: &str| !catalogue.find(name).is_empty() || !catalogue.find_gliders(name).is_empty();
-    let is_ours = |name: &str| Soup::parse_on(name, &own).is_ok() || (pattern.comments().is_empty() && is_known(name));
+    let own = [pattern.world().tiling().clone()];
+    let is_ours =
+        |name: &str| Soup::parse_on(name, &own).is_ok() || (pattern.comments().is_empty() && is_catalogued(name));
     pattern.name().is_some_and(is_ours) || Scene::has_captioned(pattern)
 }
 

@@ -1,7 +1,7 @@
 //! Some of the live tiles, chosen to be copied, moved, turned or deleted. It lasts until the pattern changes.
 
 use quasilife::internal::{Piece, group_near};
-use quasilife::{Address, Error, Format, Pattern, Point, Result, RunOptions, WriteOptions};
+use quasilife::{Address, Boundary, Error, Format, Pattern, Point, Result, RunOptions, World, WriteOptions};
 
 use crate::Board;
 use crate::editing::Undo;
@@ -88,18 +88,17 @@ impl Board {
         Ok(&selection.tiles)
     }
 
-    /// The selected tiles alone, out of any embedding.
-    fn selected_pattern(&self) -> Result<Pattern> {
+    /// The selected tiles alone, in a world that has them, and then out of any embedding.
+    fn selected_pattern(&self, world: World) -> Result<Pattern> {
         let run = &self.timeline.run;
         let tiles = self.selected_tiles()?.iter().map(|&tile| (tile, run.state(tile)));
-        Pattern::new(run.world().clone(), run.rule().clone(), tiles)?.projected()
+        Pattern::new(world, run.rule().clone(), tiles)?.projected()
     }
 
     /// RLE if that can hold it, so that Golly takes it too. The board's boundary is no part of it.
     pub(super) fn selected_text(&self) -> Result<String> {
-        let (pattern, mut text) = (self.selected_pattern()?, Vec::new());
-        let world = pattern.world().clone().with_boundary(Default::default())?;
-        let pattern = Pattern::new(world, pattern.rule().clone(), pattern.tiles()?)?;
+        let world = self.timeline.run.world().clone().with_boundary(Boundary::Open)?;
+        let (pattern, mut text) = (self.selected_pattern(world)?, Vec::new());
         let format = if Format::Rle.check(&pattern).is_ok() { Format::Rle } else { Format::Qlife };
         pattern.write(format, &WriteOptions::default(), &mut text)?;
         Ok(String::from_utf8_lossy(&text).into_owned())
@@ -110,7 +109,7 @@ impl Board {
     }
 
     pub(super) fn lift_selection(&mut self, from: Option<Point>, options: &RunOptions) -> Result<()> {
-        let pattern = self.selected_pattern()?;
+        let pattern = self.selected_pattern(self.timeline.run.world().clone())?;
         let piece = Piece::new(&pattern, &flat_world(self.timeline.run.world()), options)?;
         self.hold(piece, pattern, Purpose::Move, from);
         Ok(())
