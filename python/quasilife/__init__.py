@@ -14,6 +14,7 @@ For research there are `Pattern`, which lives on an endless tiling, and `soups`,
 
 from . import _native, examples
 from ._gpu import gpus
+from ._graph import Graph
 from ._grid import (
     build_grid,
     count_living,
@@ -32,6 +33,7 @@ from ._pattern import Fate, Pattern, load
 from ._picture import Picture
 from ._results import Results, merge, open_store
 from ._scan import scan
+from ._series import TimeSeries
 from ._soups import soups
 from ._tiles import Tiles, neighbourhood_types, tilings
 
@@ -39,11 +41,13 @@ __version__ = _native.VERSION
 
 __all__ = [
     "Fate",
+    "Graph",
     "InternalError",
     "Pattern",
     "Picture",
     "Results",
     "Tiles",
+    "TimeSeries",
     "build_grid",
     "catalogue",
     "count_living",

@@ -18,13 +18,16 @@ def ordered(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return [{field: row[field] for field in _FIRST_FIELDS if field in row} | row for row in rows]
 
 
-def catalogue(tiling: str | None = None) -> list[dict[str, Any]]:
+def catalogue(tiling: str | None = None, *, catalogue: Path | None = None) -> list[dict[str, Any]]:
     """The known objects, on one tiling or on all. `Pattern.from_object` builds one from its `pattern`.
+
+    Each is a class, with its `variants`. Those that share a rotor have the same `rotor_class`. `catalogue` is a file of
+    your own, to read beside the shipped one.
 
     >>> [entry["code"] for entry in catalogue("kite-dart") if entry["name"] == "bat"]
     ['kd-p4-14-6']
     """
-    return parsed(_native.catalogue(tiling))
+    return parsed(_native.catalogue(tiling, catalogue))
 
 
 def known_gliders() -> list[dict[str, Any]]:

@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _objects, _tiles, _words
+from ._graph import Graph
 from ._picture import Picture
 from ._progress import Progress
+from ._series import TimeSeries
 from ._signals import exiting_cleanly
 from ._tiles import Tiles
 from ._words import Count, Numbers, Path, joined, optional, word
@@ -127,15 +129,20 @@ class Pattern:
 
     @staticmethod
     def from_object(
-        name: str, tiling: Path | None = None, *, at: Numbers = (0, 0), offsets: Numbers | None = None
+        name: str,
+        tiling: Path | None = None,
+        *,
+        at: Numbers = (0, 0),
+        offsets: Numbers | None = None,
+        catalogue: Path | None = None,
     ) -> "Pattern":
         """An object by its name, code, class or form in the catalogue, its apgcode or its `pattern` word.
 
-        It is put at a site that fits it, near `at`.
+        It is put at a site that fits it, near `at`. `catalogue` is a file of your own, to look in too.
         """
         with Progress("Finding a site") as progress:
             kind = (optional(tiling), _words.offsets(offsets))
-            return _wrapped(_native.Pattern.from_object(name, *kind, joined(at), progress))
+            return _wrapped(_native.Pattern.from_object(name, *kind, joined(at), catalogue, progress))
 
     @staticmethod
     def goucher_glider(
@@ -312,6 +319,37 @@ class Pattern:
             found = dict(loads(self._native.fate(optional(max_generations), optional(max_reach), progress)))
         return found | {"objects": _objects.ordered(found["objects"])}
 
+    def series(self, generations: Count | None = None) -> TimeSeries:
+        """Its population, changes and reach in each generation, for so many or else until it settles.
+
+        >>> Pattern.parse("3o!").series(2).columns["reach"].tolist()
+        [3, 5, 5]
+        """
+        if generations is None:
+            generations = self.settle().pattern.generation - self.generation
+        with Progress("Counting") as progress:
+            return TimeSeries(self._native.series(word(generations), progress))
+
+    def distance(self, other: "Pattern") -> int:
+        """How many tiles are in different states in this pattern and another on the same tiling.
+
+        >>> blinker = Pattern.parse("3o!")
+        >>> blinker.distance(blinker.step())
+        4
+        """
+        if not isinstance(other, Pattern):
+            raise TypeError(f"a distance is to another pattern, not to {type(other).__name__}")
+        return self._native.distance(other._native)
+
+    def graph(self) -> Graph:
+        """The graph that defines its class. It must be a still life or an oscillator.
+
+        >>> Pattern.from_object("blinker").graph()
+        <Graph: class c18tddr6v3qkfb, 5 vertices, 8 edges>
+        """
+        with Progress("Running a period") as progress:
+            return Graph(*self._native.graph(progress))
+
     def trace(self, generations: Count = 100_000) -> dict[str, Any]:
         """Follows a glider until it repeats: `looped`, `length`, `period`, `generations`, `distance` and `furthest`."""
         with Progress("Tracing") as progress:
@@ -414,12 +452,15 @@ class Fate:
         self.ash_population: int | None = self.pattern.population if measures else None
         self.reach: int | None = measures[1] if measures else None
 
-    def objects(self) -> list[dict[str, Any]]:
-        """A dict for each form in the ash, commonest first, with the fields of `quasilife identify --json`."""
+    def objects(self, catalogue: Path | None = None) -> list[dict[str, Any]]:
+        """A dict for each form in the ash, commonest first, with the fields of `quasilife identify --json`.
+
+        `catalogue` is a file of your own, which may know and name them too.
+        """
         if not self.settled:
             raise ValueError("the pattern did not settle within max_generations and max_reach, so it has no objects")
         with Progress("Identifying") as progress:
-            return _objects.parsed(self._native.objects(progress))
+            return _objects.parsed(self._native.objects(catalogue, progress))
 
     def __reduce__(self) -> tuple[Callable[..., "Fate"], tuple[Pattern, str]]:
         return _restored_fate, (self.pattern, self._native.measures())

@@ -3,6 +3,7 @@
 import json
 import os
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -12,8 +13,9 @@ from numpy.typing import NDArray
 from . import _native, _objects
 from ._picture import Picture
 from ._progress import Progress
+from ._series import TimeSeries, drawn
 from ._signals import exiting_cleanly
-from ._words import Path
+from ._words import Count, Path, optional
 
 Columns: TypeAlias = dict[str, NDArray[Any]]
 
@@ -77,9 +79,7 @@ class Results:
         if by not in fields:
             raise ValueError(f"a census is by code, class or form, not by {by!r}")
         return [
-            {key: setting[key] for key in ("setting", "tiling", "density")}
-            | row
-            | {"per_soup": row["count"] / (setting["soups"] - setting["unsettled"])}
+            _defining(setting) | row | {"per_soup": row["count"] / (setting["soups"] - setting["unsettled"])}
             for setting in self.settings
             for row in setting[fields[by]]
         ]
@@ -92,32 +92,99 @@ class Results:
             for row in setting.get("gliders", [])
         ]
 
-    def novelties(self) -> list[dict[str, Any]]:
+    def oscillators(self) -> list[dict[str, Any]]:
+        """A row for each setting and each class of oscillator that is not trivial, with its `variants`.
+
+        Those are its rows in the census by form, the commonest first.
+        """
+        variants = defaultdict(list)
+        for form in self.census("form"):
+            variants[form["setting"], form["class"]].append(form)
+        classes = (row for row in self.census("class") if row["period"] > 1 and not row["trivial"])
+        return [row | {"variants": variants[row["setting"], row["class"]]} for row in classes]
+
+    def histograms(self) -> list[dict[str, Any]]:
+        """A row for each setting, each `measure` and each `value` that it took, with the number of `soups`."""
+        return [
+            _defining(setting) | {"measure": measure, "value": value, "soups": soups}
+            for setting, histograms in zip(self.settings, json.loads(self._native.histograms()), strict=True)
+            for measure in _MEASURES
+            for value, soups in histograms[measure]
+        ]
+
+    def ash_types(self, *, threads: int | None = None) -> list[dict[str, Any]]:
+        """A row for each setting and neighbourhood type, with the ash's `preference` for it. The soups are run again."""
+        with self._running_again() as progress:
+            found = json.loads(self._native.ash_types(optional(threads), progress))
+        return [_defining(setting) | row for setting, rows in zip(self.settings, found, strict=True) for row in rows]
+
+    def series(self, generations: Count | None = None, *, threads: int | None = None) -> TimeSeries:
+        """Each setting's mean population, changes and reach in each generation. The soups are run again.
+
+        It goes on for so many generations, or else to the longest lifetime. Soups that have settled go on counting, and
+        those that never did are left out.
+        """
+        with self._running_again() as progress:
+            return TimeSeries(self._native.series(optional(generations), optional(threads), progress))
+
+    def _running_again(self) -> Progress:
+        return Progress("Soups", total=sum(setting["soups"] for setting in self.settings))
+
+    def novelties(self, catalogue: Path | None = None) -> list[dict[str, Any]]:
         """A row for each oscillator or spaceship that is not in the catalogue, with a `soup` that holds it.
 
-        It warns if some soups could not be checked, as those of another rule cannot.
+        It warns if some soups could not be checked. Those of another rule need a `catalogue` of your own.
         """
-        found, note = self._native.novelties()
+        found, note = self._native.novelties(catalogue)
         if note is not None:
             warnings.warn(note, stacklevel=2)
         return _objects.parsed(found)
 
-    def plots(self) -> dict[str, Picture]:
-        """The report's plots, by name. Each shows itself in a notebook."""
-        return {name: Picture("svg", svg) for name, svg in self._native.plots()}
+    def add_to_catalogue(self, path: Path, *, commonest: int | None = None) -> None:
+        """Adds its oscillators and common still lifes to a catalogue of your own, a .csv file that is made if need be.
+
+        With `commonest`, only so many classes of each period are added.
+        """
+        with exiting_cleanly(), Progress("Confirming") as progress:
+            notes = self._native.add_to_catalogue(path, optional(commonest), progress)
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
+
+    def plots(
+        self,
+        *,
+        format: str = "svg",
+        size: str | None = None,
+        palette: str = "light",
+        title: bool = True,
+        names: str = "numbers",
+    ) -> dict[str, Picture]:
+        """The report's plots, by name. Each shows itself in a notebook, and can be saved.
+
+        Args:
+            format: svg, png or pdf.
+            size: On paper, as in "85x60mm" or "3.5x2.5in".
+            palette: light, dark or grey.
+            title: Whether each is headed by its title.
+            names: How several plots of one kind are told apart: by "numbers" or by "settings".
+        """
+        return drawn(self._native.plots(), format, size, palette, title, names)
 
     def json(self) -> str:
         """What `quasilife soup --json` prints, byte for byte."""
         return self._native.json()
 
-    def save(self, path: Path) -> None:
-        """Writes the JSON to a .json file, or the illustrated report to an .html file."""
+    def save(self, path: Path, *, catalogue: Path | None = None) -> None:
+        """Writes the JSON to a .json file, or the illustrated report to an .html file.
+
+        `catalogue` is a file of your own, from which the report takes names and tells what is new.
+        """
         check_report(path)
         with exiting_cleanly(), Progress("Drawing") as progress:
             if os.fspath(path).lower().endswith(".json"):
                 self._native.save_json(path)
             else:
-                self._native.save_page(path, progress)
+                self._native.save_page(path, catalogue, progress)
 
     def __reduce__(self) -> tuple[Callable[..., "Results"], tuple[object, ...], dict[str, int]]:
         return _restored, (self._native.records(), self.finished, self._rows), {"soups_on_gpu": self.soups_on_gpu}
@@ -135,6 +202,10 @@ class Results:
             for name, setting in zip(self._native.names(), self.settings, strict=True)
         ]
         return "\n".join(lines + [f"Note: {note}" for note in self.notes]) or "No soups"
+
+
+def _defining(setting: dict[str, Any]) -> dict[str, Any]:
+    return {key: setting[key] for key in ("setting", "tiling", "density")}
 
 
 def check_report(path: Path) -> None:

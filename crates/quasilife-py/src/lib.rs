@@ -6,6 +6,7 @@ mod gpu;
 mod grid;
 mod objects;
 mod pattern;
+mod plots;
 mod results;
 mod scan;
 mod study;
@@ -28,7 +29,9 @@ mod _native {
     #[pymodule_export]
     use crate::pattern::Pattern;
     #[pymodule_export]
-    use crate::results::{Results, check_paths, check_writable, estimate, merge};
+    use crate::plots::Plot;
+    #[pymodule_export]
+    use crate::results::{Results, check_paths, check_writable, estimate, merge, write_file};
     #[pymodule_export]
     use crate::scan::scan;
     #[pymodule_export]

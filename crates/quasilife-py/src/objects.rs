@@ -1,13 +1,15 @@
 //! Objects: those left by a pattern, those in the catalogue and those that a search finds. Lists of them cross as JSON.
 
+use std::borrow::Cow;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use quasilife::{Catalogue, Inventory, Object, Tiling, World, strict_still_lifes};
+use quasilife::{Catalogue, Entry, Inventory, Object, Result, Tiling, World, strict_still_lifes};
 use serde_json::{Value, json};
 
-use crate::call::{Watch, about, count, guarded, long, optional, parse};
+use crate::call::{Job, Watch, about, count, long, optional, parse};
 use crate::pattern::Pattern;
 
 #[pyclass(frozen, module = "quasilife._native")]
@@ -42,38 +44,46 @@ impl Fate {
     }
 
     /// As JSON.
-    fn objects(&self, py: Python<'_>, watch: Watch<'_>) -> PyResult<String> {
+    fn objects(&self, py: Python<'_>, own: Option<PathBuf>, watch: Watch<'_>) -> PyResult<String> {
         let fate = self.0.clone();
         long(py, watch, move |job| {
             let inventory = fate.inventory(&job.options)?;
-            Ok(rows(&inventory).to_string())
+            Ok(rows(&inventory, &*catalogue_with(own, job)?).to_string())
         })
     }
 }
 
+/// The shipped catalogue, with a user's own file if one is given.
+pub fn catalogue_with(own: Option<PathBuf>, job: &Job) -> Result<Cow<'static, Catalogue>> {
+    match own {
+        Some(file) => Catalogue::load(file, &job.options).map(Cow::Owned),
+        None => Ok(Cow::Borrowed(Catalogue::shipped())),
+    }
+}
+
 /// Those that are at an edge or very large have nulls for most fields.
-pub fn rows(inventory: &Inventory) -> Value {
+pub fn rows(inventory: &Inventory, catalogue: &Catalogue) -> Value {
     let undescribed = |code: &str, period: Option<u64>, count: u64| {
         json!({
             "code": code, "name": null, "count": count, "period": period, "class": null, "form": null, "pattern": null,
             "known": false, "trivial": false, "heat": null, "rotor": null,
         })
     };
-    let finds = inventory.finds.iter().map(|find| row(&find.object, [("count", json!(find.count))]));
+    let finds = inventory.finds.iter().map(|find| row(&find.object, catalogue, [("count", json!(find.count))]));
     let large = inventory.large.iter().map(|large| undescribed(&large.code, Some(large.period), 1));
     let at_edge = (inventory.at_edge > 0).then(|| undescribed("edge", None, inventory.at_edge));
     finds.chain(large).chain(at_edge).collect()
 }
 
-pub fn row<const N: usize>(object: &Object, more: [(&str, Value); N]) -> Value {
+pub fn row<const N: usize>(object: &Object, catalogue: &Catalogue, more: [(&str, Value); N]) -> Value {
     let mut row = json!({
         "code": object.code(),
-        "name": Catalogue::shipped().name(object),
+        "name": catalogue.name(object),
         "period": object.period(),
         "class": object.class(),
         "form": object.form(),
         "pattern": object.word(),
-        "known": Catalogue::shipped().knows(object),
+        "known": catalogue.knows(object),
         "trivial": object.is_trivial(),
         "heat": object.heat(),
         "rotor": object.rotor(),
@@ -83,14 +93,23 @@ pub fn row<const N: usize>(object: &Object, more: [(&str, Value); N]) -> Value {
 }
 
 #[pyfunction]
-pub fn catalogue(tiling: Option<&str>) -> PyResult<String> {
-    guarded(|| {
-        let (tiling, mut entries) = (optional::<Tiling>("tiling", tiling)?, Catalogue::shipped().entries());
+pub fn catalogue(py: Python<'_>, tiling: Option<String>, own: Option<PathBuf>) -> PyResult<String> {
+    long(py, None, move |job| {
+        let (tiling, catalogue) = (optional::<Tiling>("tiling", tiling.as_deref())?, catalogue_with(own, job)?);
+        let mut entries = catalogue.entries();
         entries.retain(|entry| tiling.as_ref().is_none_or(|tiling| tiling.name() == entry.tiling()));
-        let rows = entries
-            .iter()
-            .map(|entry| row(entry.object(), [("tiling", json!(entry.tiling())), ("soup", json!(entry.soup()))]));
-        Ok(rows.collect::<Value>().to_string())
+        let entry_row = |entry: &Entry| {
+            let more = [
+                ("tiling", json!(entry.tiling())),
+                ("soup", json!(entry.soup())),
+                ("rule", json!(entry.rule().to_string())),
+                ("neighbourhood", json!(entry.neighbourhood().to_string())),
+                ("rotor_class", json!(entry.rotor_class())),
+                ("variants", json!(entry.variants())),
+            ];
+            row(entry.object(), &catalogue, more)
+        };
+        Ok(entries.into_iter().map(entry_row).collect::<Value>().to_string())
     })
 }
 
@@ -114,6 +133,6 @@ pub fn still_lifes(
             .with_neighbourhood(parse("neighbourhood", &neighbourhood)?);
         let cells = usize::try_from(count("cells", &cells)?).unwrap_or(usize::MAX);
         let found = strict_still_lifes(&world, &parse("rule", &rule)?, cells, &job.on(threads.as_deref())?)?;
-        Ok(found.iter().map(|(object, _)| row(object, [])).collect::<Value>().to_string())
+        Ok(found.iter().map(|(object, _)| row(object, Catalogue::shipped(), [])).collect::<Value>().to_string())
     })
 }

@@ -1,16 +1,18 @@
 //! Patterns: making, running and writing them.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
 use quasilife::{
-    Address, Camera, Count, Error, Format, Frame, Limits, Loaded, Offsets, Orientation, Panels, ReadOptions, Region,
-    Result, Rule, RunOptions, Soup, Tiling, WholeFile, World, WriteOptions,
+    Address, Camera, Count, Error, Format, Frame, GraphFormat, Limits, Loaded, Offsets, Orientation, Panels,
+    ReadOptions, Region, Result, Rule, RunOptions, Soup, Tiling, WholeFile, World, WriteOptions,
 };
 
 use crate::call::{Job, Watch, about, count, guarded, long, long_writing, optional, optional_count, parse, within};
-use crate::objects::Fate;
+use crate::objects::{Fate, catalogue_with};
+use crate::plots::{WrittenSeries, wrapped};
 use crate::tiles::Tiles;
 
 #[pyclass(frozen, module = "quasilife._native")]
@@ -184,12 +186,13 @@ impl Pattern {
         tiling: Option<String>,
         offsets: Option<String>,
         at: String,
+        own: Option<PathBuf>,
         watch: Watch<'_>,
     ) -> PyResult<Pattern> {
         long(py, watch, move |job| {
             let tiling = tiling.map(|text| about("tiling", Tiling::named_or_loaded(&text))).transpose()?;
             let (offsets, site) = (optional("offsets", offsets.as_deref())?, parse("at", &at)?);
-            Ok(quasilife::Pattern::from_object(&name, tiling.as_ref(), offsets.as_ref(), site, &job.options)?.into())
+            Ok(catalogue_with(own, job)?.place(&name, tiling.as_ref(), offsets.as_ref(), site, &job.options)?.into())
         })
     }
 
@@ -342,8 +345,35 @@ impl Pattern {
         self.work(py, watch, move |pattern, Job { options, .. }| {
             let found =
                 soup.map_or_else(|| pattern.identify(limits, options), |soup| soup.identify(limits, options))?;
-            let objects = crate::objects::rows(&found.inventory);
+            let objects = crate::objects::rows(&found.inventory, quasilife::Catalogue::shipped());
             Ok(serde_json::json!({ "fate": found.kind, "gliders": found.gliders, "objects": objects }).to_string())
+        })
+    }
+
+    fn distance(&self, py: Python<'_>, other: &Pattern) -> PyResult<u64> {
+        let other = other.pattern.clone();
+        self.work(py, None, move |pattern, _| pattern.distance(&other))
+    }
+
+    fn series(&self, py: Python<'_>, generations: String, watch: Watch<'_>) -> PyResult<WrittenSeries> {
+        let soup = self.soup.clone();
+        self.work(py, watch, move |pattern, Job { options, .. }| {
+            let (generations, mut csv) = (count("generations", &generations)?, Vec::new());
+            let series =
+                soup.map_or_else(|| pattern.series(generations, options), |soup| soup.series(generations, options))?;
+            series.write_csv(&mut csv)?;
+            Ok((csv, wrapped(series.plots(pattern))))
+        })
+    }
+
+    /// As JSON, and in each format.
+    fn graph(&self, py: Python<'_>, watch: Watch<'_>) -> PyResult<(String, BTreeMap<String, Vec<u8>>)> {
+        self.work(py, watch, move |pattern, job| {
+            let (graph, mut texts) = (pattern.class_graph(&job.options)?, BTreeMap::<_, Vec<u8>>::new());
+            for format in GraphFormat::all() {
+                graph.write(format, texts.entry(format.to_string()).or_default())?;
+            }
+            Ok((serde_json::json!(graph).to_string(), texts))
         })
     }
 

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use quasilife::{Catalogue, Novelty, Paths, Record, Report, Result, Store, Summary, WholeFile};
+use quasilife::{Novelty, Paths, Record, Report, Result, Store, Summary, WholeFile};
 use serde_json::{Value, json};
 
-use crate::call::{Watch, guarded, long, long_writing};
-use crate::objects::row;
+use crate::call::{Watch, guarded, long, long_writing, optional_count};
+use crate::objects::{catalogue_with, row};
+use crate::plots::{Plot, WrittenSeries, wrapped};
 
 #[pyclass(frozen, module = "quasilife._native")]
 pub struct Results {
@@ -80,40 +81,91 @@ impl Results {
     }
 
     /// The page is headed by the name of the store, or failing that its own.
-    fn save_page(&self, py: Python<'_>, path: PathBuf, watch: Watch<'_>) -> PyResult<()> {
+    fn save_page(&self, py: Python<'_>, path: PathBuf, own: Option<PathBuf>, watch: Watch<'_>) -> PyResult<()> {
         let (records, store) = (self.records.clone(), self.store.clone());
         long_writing(py, watch, move |job| {
             let mut file = create_beside(store.as_deref(), &path)?;
             let title = format!("Soups: {}", store.unwrap_or(path).file_stem().unwrap_or_default().display());
-            Report::new(&records).write_page(&title, &job.options, &mut file)?;
+            Report::new(&records).with_catalogue(&*catalogue_with(own, job)?).write_page(
+                &title,
+                &job.options,
+                &mut file,
+            )?;
             file.commit()
         })
     }
 
-    /// Each plot's name and SVG.
-    fn plots(&self, py: Python<'_>) -> PyResult<Vec<(String, Vec<u8>)>> {
+    fn plots(&self, py: Python<'_>) -> PyResult<Vec<Plot>> {
+        let records = self.records.clone();
+        long(py, None, move |_| Ok(wrapped(Report::new(&records).plots())))
+    }
+
+    /// For each setting, as JSON.
+    fn histograms(&self, py: Python<'_>) -> PyResult<String> {
         let records = self.records.clone();
         long(py, None, move |_| {
-            let mut drawn = Vec::new();
-            for plot in Report::new(&records).plots() {
-                let mut svg = Vec::new();
-                plot.write_svg(&mut svg)?;
-                drawn.push((plot.name().into(), svg));
-            }
-            Ok(drawn)
+            let report = Report::new(&records).with_histograms();
+            Ok(report.summary().settings.iter().map(|setting| json!(setting.histograms)).collect::<Value>().to_string())
+        })
+    }
+
+    /// For each setting, as JSON.
+    fn ash_types(&self, py: Python<'_>, threads: Option<String>, watch: Watch<'_>) -> PyResult<String> {
+        let records = self.records.clone();
+        long(py, watch, move |job| {
+            let report =
+                Report::new(&records).with_ash_types(&job.on(threads.as_deref())?, &|soups| job.advance(soups))?;
+            Ok(report.summary().settings.iter().map(|setting| json!(setting.ash_types)).collect::<Value>().to_string())
+        })
+    }
+
+    fn series(
+        &self,
+        py: Python<'_>,
+        last: Option<String>,
+        threads: Option<String>,
+        watch: Watch<'_>,
+    ) -> PyResult<WrittenSeries> {
+        let records = self.records.clone();
+        long(py, watch, move |job| {
+            let (last, options) = (optional_count("generations", last.as_deref())?, job.on(threads.as_deref())?);
+            let (report, mut csv) =
+                (Report::new(&records).with_series(last, &options, &|soups| job.advance(soups))?, Vec::new());
+            report.write_series(&mut csv)?;
+            Ok((csv, wrapped(report.series_plots())))
         })
     }
 
     /// As JSON, and what they leave unsaid.
-    fn novelties(&self, py: Python<'_>) -> PyResult<(String, Option<String>)> {
+    fn novelties(&self, py: Python<'_>, own: Option<PathBuf>) -> PyResult<(String, Option<String>)> {
         let records = self.records.clone();
-        long(py, None, move |_| {
+        long(py, None, move |job| {
             let results = || records.iter().map(|record| (record.setting(), record.tally()));
-            let found = Catalogue::shipped().novelties(results());
+            let catalogue = catalogue_with(own, job)?;
+            let found = catalogue.novelties(results());
             let rows = found.iter().map(|Novelty { tiling, object, count, soup, .. }| {
-                row(object, [("tiling", json!(tiling)), ("count", json!(count)), ("soup", json!(soup))])
+                row(object, &catalogue, [("tiling", json!(tiling)), ("count", json!(count)), ("soup", json!(soup))])
             });
-            Ok((rows.collect::<Value>().to_string(), Catalogue::shipped().coverage_note(results())))
+            Ok((rows.collect::<Value>().to_string(), catalogue.coverage_note(results())))
+        })
+    }
+
+    /// Gives a line for each thing that is left out.
+    fn add_to_catalogue(
+        &self,
+        py: Python<'_>,
+        path: PathBuf,
+        commonest: Option<String>,
+        watch: Watch<'_>,
+    ) -> PyResult<Vec<String>> {
+        let (records, store) = (self.records.clone(), self.store.clone());
+        long_writing(py, watch, move |job| {
+            let most = optional_count("commonest", commonest.as_deref())?.and_then(|most| most.try_into().ok());
+            let mut catalogue = catalogue_with(path.exists().then(|| path.clone()), job)?.into_owned();
+            let mut file = create_beside(store.as_deref(), &path)?;
+            let notes = catalogue.absorb_commonest(&records, most.unwrap_or(usize::MAX), &job.options)?;
+            catalogue.without_shipped().write_csv(&mut file)?;
+            file.commit().map(|()| notes)
         })
     }
 }
@@ -141,6 +193,16 @@ pub fn check_paths(
 #[pyfunction]
 pub fn check_writable(path: PathBuf) -> PyResult<()> {
     guarded(|| WholeFile::create(path).map(drop))
+}
+
+/// Whole, or not at all.
+#[pyfunction]
+pub fn write_file(path: PathBuf, bytes: &[u8]) -> PyResult<()> {
+    guarded(|| {
+        let mut file = WholeFile::create(path)?;
+        file.write_all(bytes)?;
+        file.commit()
+    })
 }
 
 #[pyfunction]

@@ -7,8 +7,6 @@ use quasilife::{Catalogue, Error, Pattern, ReadOptions, Result, RunOptions, Site
 pub(super) const GOUCHER_GLIDER: &str = "goucher-glider";
 /// No name, code or identifier is longer.
 const MAX_NAME: usize = 100;
-/// The version of its scheme, and twelve characters.
-const IDENTIFIER_LENGTH: usize = 14;
 
 /// A pattern from pasted text.
 pub(super) enum Clipping {
@@ -24,20 +22,7 @@ pub(super) fn object_named(text: &str, tiling: Option<&Tiling>, site: Site, opti
     if text == GOUCHER_GLIDER {
         return Pattern::goucher_glider(World::new(tiling.cloned().map_or_else(|| "kite-dart".parse(), Ok)?), site, 0);
     }
-    if is_identifier(text) && !is_catalogued(text) {
-        return Err(Error::Invalid(format!(
-            "{} is not in the catalogue, and an identifier alone holds no tiles; paste the object's whole word",
-            quoted(text)
-        )));
-    }
     Pattern::from_object(text, tiling, None, site, options)
-}
-
-/// Whether a text has the shape of a class, a form or a species.
-fn is_identifier(text: &str) -> bool {
-    text.len() == IDENTIFIER_LENGTH
-        && ["c1", "f1", "g1"].iter().any(|scheme| text.starts_with(scheme))
-        && text.chars().all(|letter| letter.is_ascii_alphanumeric())
 }
 
 fn is_goucher_glider(text: &str) -> bool {
@@ -66,7 +51,7 @@ impl Clipping {
         if is_goucher_glider(word) {
             return Clipping::object(GOUCHER_GLIDER, own, options);
         }
-        if is_word || is_identifier(word) || is_catalogued(word) {
+        if is_word || Catalogue::is_identifier(word) || is_catalogued(word) {
             return Clipping::object(word, own, options);
         }
         // A phone number is a pair of coordinates, and a letter is a picture, but neither was meant as one.

@@ -31,6 +31,7 @@ struct MenuEntry {
 static ENTRIES: LazyLock<Vec<MenuEntry>> = LazyLock::new(|| {
     let objects = Catalogue::shipped().entries().into_iter().map(|entry| {
         let object = entry.object();
+        let forms: Vec<_> = entry.variants().into_iter().map(|variant| variant.form).collect();
         MenuEntry {
             word: object.word().unwrap_or_default(),
             name: entry.name(),
@@ -38,7 +39,7 @@ static ENTRIES: LazyLock<Vec<MenuEntry>> = LazyLock::new(|| {
             kind: kind_of(object),
             period: Some(object.period()),
             tiling: entry.tiling(),
-            keywords: format!("{} {}", object.class(), object.form()),
+            keywords: format!("{} {} {}", entry.neighbourhood(), object.class(), forms.join(" ")),
         }
     });
     let gliders = Catalogue::shipped().gliders().iter().map(|glider| MenuEntry {

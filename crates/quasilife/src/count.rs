@@ -32,6 +32,12 @@ impl Count {
         Count(&self.0 - number)
     }
 
+    /// The same for another count.
+    #[doc(hidden)]
+    pub fn since(&self, earlier: &Count) -> Count {
+        Count(&self.0 - &earlier.0)
+    }
+
     /// The value, if it fits.
     pub fn to_u64(&self) -> Option<u64> {
         u64::try_from(&self.0).ok()

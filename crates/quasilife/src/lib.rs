@@ -11,6 +11,7 @@
 //! | `files` | Whatever takes the path of a file |
 //! | `threads` | Work on all cores, and whatever needs the clock: `Study`, `Scan`, and racing the square grid's engines |
 //! | `store` | `Store`, with SQLite. It needs those two |
+//! | `print` | A [`Plot`] as PNG and PDF, with a font of its own |
 //! | `gpu` | A [`Gpu`] that opens, with wgpu. It needs `threads` |
 
 // Some helpers serve only those features.
@@ -54,22 +55,26 @@ pub use engine::{Engine, Gpu, GpuAdapter, RunOptions, VectorLevel};
 pub use error::{Error, Result, printable};
 #[cfg(feature = "files")]
 pub use files::{Paths, WholeFile};
-pub use format::{Format, Loaded, ReadOptions, TraceFormat};
+pub use format::{Format, GraphFormat, Loaded, ReadOptions, TraceFormat};
 pub use interrupt::Interrupt;
-pub use object::{Catalogue, Entry, Find, GliderEntry, Inventory, LargeOscillator, Object};
+pub use object::{
+    Catalogue, ClassGraph, Entry, Find, GliderEntry, GraphVertex, Inventory, LargeOscillator, Object, Variant,
+};
 pub use pattern::Pattern;
-pub use report::{Plot, Report, write_catalogue_page, write_catalogue_page_with_gliders};
+pub use report::{
+    Plot, PlotFormat, PlotOptions, PlotSize, Report, write_catalogue_page, write_catalogue_page_with_gliders,
+};
 pub use rule::{Rule, RuleRange};
 pub use search::{
     Construction, Identification, NeighbourhoodType, NeighbourhoodTypes, Orientation, strict_still_lifes,
 };
-pub use settle::{Fate, FateCounts, FateKind, FlightLimits, Journey, Limits, Measures, Trace};
+pub use settle::{Fate, FateCounts, FateKind, FlightLimits, Journey, Limits, Measures, SeriesPoint, TimeSeries, Trace};
 pub use soup::{Density, Setting, Soup, StartStates, Surroundings, Sweep, Symmetry};
 #[cfg(feature = "store")]
 pub use study::Store;
 pub use study::{
-    Abundance, Batch, Comparison, LimitWatcher, Measure, Novelty, Record, SettingSummary, SoupRows, Statistics,
-    Summary, Tally, run_soups,
+    Abundance, AshType, Batch, Comparison, LimitWatcher, Measure, Novelty, Record, ReplayProgress, SettingSummary,
+    SoupRows, Statistics, Summary, Tally, run_soups,
 };
 #[cfg(feature = "threads")]
 pub use study::{Ending, Findings, RuleResult, Scan, ScanResults, ScanRules, Study};

@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use quasilife::{Catalogue, Neighbourhood, Paths, Pattern, Rule, World, strict_still_lifes};
+use quasilife::{Neighbourhood, Paths, Pattern, Rule, World, strict_still_lifes};
 use serde::Serialize;
 
-use crate::flags::{FolderFlags, SpeedFlags, TilingArgument, count, tilings_help};
+use crate::flags::{CatalogueFlag, FolderFlags, SpeedFlags, TilingArgument, count, tilings_help};
 use crate::results::ObjectRow;
 use crate::terminal::{print_json, table};
 
@@ -33,6 +33,8 @@ pub struct Arguments {
     #[command(flatten)]
     folder: FolderFlags,
     #[command(flatten)]
+    catalogue: CatalogueFlag,
+    #[command(flatten)]
     speed: SpeedFlags,
 }
 
@@ -51,12 +53,14 @@ impl Arguments {
     pub fn execute(self) -> Result<()> {
         let (tiling, mut paths) = (self.tiling.tiling()?, Paths::default());
         self.tiling.note(&mut paths);
+        self.catalogue.note(&mut paths);
+        let catalogue = self.catalogue.load()?;
         let Arguments { cells, rule, neighbourhood, .. } = self;
         let world = World::new(tiling.clone()).with_neighbourhood(neighbourhood);
         let options = self.speed.start()?;
         self.folder.check(&Pattern::new(world.clone(), rule.clone(), [])?)?;
         let found = strict_still_lifes(&world, &rule, cells.try_into()?, &options)?;
-        self.folder.write(found.iter().map(|(object, pattern)| (object, pattern)), &paths, &options)?;
+        self.folder.write(found.iter().map(|(object, pattern)| (object, pattern)), &catalogue, &paths, &options)?;
 
         let classes: Vec<_> = found.chunk_by(|a, b| a.0.class() == b.0.class()).collect();
         if self.json {
@@ -67,7 +71,7 @@ impl Arguments {
                 cells,
                 count: found.len(),
                 classes: classes.len(),
-                objects: found.iter().map(|(object, _)| ObjectRow::new(object, Catalogue::shipped(), None)).collect(),
+                objects: found.iter().map(|(object, _)| ObjectRow::new(object, &catalogue, None)).collect(),
             });
         }
         let mut out = io::stdout().lock();

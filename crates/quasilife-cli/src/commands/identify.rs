@@ -8,7 +8,8 @@ use quasilife::{FateKind, Glider, Identification, Limits, Neighbourhood, Paths, 
 use serde::Serialize;
 
 use crate::flags::{
-    FolderFlags, LimitFlags, ObjectFlags, RuleArgument, SpeedFlags, TilingArgument, imposed, load, note_pattern, soup,
+    FolderFlags, GraphFlag, LimitFlags, ObjectFlags, RuleArgument, SpeedFlags, TilingArgument, imposed, load,
+    note_pattern, soup,
 };
 use crate::results::{ObjectRow, RunSummary, print_gliders, print_table};
 use crate::terminal::print_json;
@@ -18,6 +19,7 @@ use crate::terminal::print_json;
 #[command(group = clap::ArgGroup::new("source").required(true), after_help = "Examples:
   quasilife identify pattern.qlife
   quasilife identify --soup s1_rhomb_1000_0.35_1_n42 --json
+  quasilife identify --object bat --graphs graphs
   quasilife identify --object goucher-glider --tiling rhomb
   quasilife identify oscillators.vtu -o objects --format svg")]
 pub struct Arguments {
@@ -43,6 +45,8 @@ pub struct Arguments {
     object: ObjectFlags,
     #[command(flatten)]
     folder: FolderFlags,
+    #[command(flatten)]
+    graphs: GraphFlag,
     #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
@@ -71,9 +75,11 @@ impl Arguments {
             rule.note(&mut paths);
         }
         self.tiling.iter().for_each(|tiling| tiling.note(&mut paths));
+        self.object.catalogue.note(&mut paths);
+        let catalogue = self.object.catalogue.load()?;
         let soup = soup(self.soup.as_deref(), self.tiling.as_ref())?;
         let (soup, imposed) = (soup.as_ref(), imposed(self.rule.as_ref(), self.neighbourhood));
-        let pattern = match (soup, self.object.pattern(self.tiling.as_ref(), None)?) {
+        let pattern = match (soup, self.object.pattern(&catalogue, self.tiling.as_ref(), None)?) {
             (Some(soup), _) => soup.pattern()?,
             (_, Some(object)) => imposed.imposed_on(object)?,
             _ => {
@@ -93,9 +99,16 @@ impl Arguments {
             Some(soup) => soup.identify(limits, &options)?,
             None => pattern.identify(limits, &options)?,
         };
-        self.folder.write(inventory.finds.iter().map(|find| (&find.object, &find.pattern)), &paths, &options)?;
+        self.folder.write(
+            inventory.finds.iter().map(|find| (&find.object, &find.pattern)),
+            &catalogue,
+            &paths,
+            &options,
+        )?;
+        let objects: Vec<_> = inventory.finds.iter().map(|find| &find.object).collect();
+        self.graphs.write(&objects, |place| Ok(inventory.finds[place].pattern.clone()), &paths, &options)?;
 
-        let (summary, rows) = (RunSummary::of_fate(&fate, limits), ObjectRow::all_of(&inventory));
+        let (summary, rows) = (RunSummary::of_fate(&fate, limits), ObjectRow::all_of(&inventory, &catalogue));
         if self.json {
             let (objects, remains) = if fate.measures.is_some() { (rows, Vec::new()) } else { (Vec::new(), rows) };
             return print_json(&IdentifyResult { summary, objects, fate: kind, gliders: &gliders, remains });

@@ -1,12 +1,12 @@
 //! `quasilife report`.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use quasilife::{Catalogue, Novelty, Paths, Record, Report, Store, WholeFile};
+use anyhow::Result;
+use quasilife::{Catalogue, Novelty, Paths, Record, Store};
 
-use crate::flags::{SpeedFlags, page_path};
+use crate::flags::{AnalysisFlags, CatalogueFlag, PlotFlags, SpeedFlags, page_path};
 use crate::results::{ListedObject, Listing, ObjectRow, ReportPage, print_study};
 use crate::terminal::{print_json, shortened, table, tell};
 
@@ -16,7 +16,9 @@ use crate::terminal::{print_json, shortened, table, tell};
   quasilife report study.db
   quasilife report study.db --json
   quasilife report study.db --new
-  quasilife report study.db -o study.html --plots plots")]
+  quasilife report study.db -o study.html --plots plots
+  quasilife report study.db --plots figures --plot-format pdf --plot-size 85x60mm --plot-palette grey --no-title
+  quasilife report study.db --types --series series.csv")]
 pub struct Arguments {
     /// A store, made by soup --db or by merge
     #[arg(value_name = "DB")]
@@ -25,14 +27,17 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     /// List only the oscillators and spaceships that are not in the catalogue
-    #[arg(long, conflicts_with_all = ["output", "plots"])]
+    #[arg(long, conflicts_with_all = ["output", "plots", "series", "types", "histograms"])]
     new: bool,
     /// Write one web page with plots and a gallery, in place of the tables
     #[arg(short, long, value_name = "FILE.html", value_parser = page_path)]
     output: Option<PathBuf>,
-    /// Write each plot as SVG, and its data as CSV, into this folder, which is made if need be
-    #[arg(long, value_name = "DIR")]
-    plots: Option<PathBuf>,
+    #[command(flatten)]
+    analysis: AnalysisFlags,
+    #[command(flatten)]
+    plots: PlotFlags,
+    #[command(flatten)]
+    catalogue: CatalogueFlag,
     #[command(flatten)]
     speed: SpeedFlags,
 }
@@ -43,33 +48,27 @@ impl Arguments {
         if records.is_empty() {
             tell("note", "this store holds no soups. To see a scan that it holds, give its `scan` command again")?;
         }
+        let catalogue = self.catalogue.load()?;
         if self.new {
-            return self.list_novelties(&records);
+            return self.list_novelties(&records, &catalogue);
         }
         let mut paths = Paths::default();
         paths.reads_store(&self.store);
+        self.catalogue.note(&mut paths);
         if let Some(page) = &self.output {
             paths.writes("the report", page)?;
         }
-        if let Some(folder) = &self.plots {
-            paths.check("the folder of plots", folder)?;
-        }
-        let (report, options) = (Report::new(&records), self.speed.start()?);
+        let (options, series_file) = (self.speed.start()?, self.analysis.open(&mut paths)?);
         let page = self.output.as_deref().map(ReportPage::create).transpose()?;
-        if let Some(folder) = &self.plots {
-            std::fs::create_dir_all(folder).with_context(|| format!("{} cannot be made a folder", folder.display()))?;
-            for plot in report.plots() {
-                ensure!(!options.interrupt.is_raised(), quasilife::Error::Interrupted);
-                save(&paths, &folder.join(format!("{}.svg", plot.name())), |file| plot.write_svg(file))?;
-                save(&paths, &folder.join(format!("{}.csv", plot.name())), |file| plot.write_csv(file))?;
-            }
-        }
+        self.plots.prepare(&paths)?;
+        let report = self.analysis.full_report(&records, &catalogue, series_file, &options)?;
+        self.plots.write(|| report.plots(), &paths, &options)?;
         if let Some(page) = page {
             page.write(&report, Some(&self.store), &options)?;
         }
         if self.json {
             print_json(report.summary())?;
-        } else if self.output.is_none() && self.plots.is_none() {
+        } else if self.output.is_none() && !self.plots.are_given() {
             print_study(&mut io::stdout(), report.summary())?;
         } else {
             report.summary().notes.iter().try_for_each(|note| tell("note", note))?;
@@ -77,15 +76,14 @@ impl Arguments {
         Ok(())
     }
 
-    fn list_novelties(&self, records: &[Record]) -> Result<()> {
+    fn list_novelties(&self, records: &[Record], catalogue: &Catalogue) -> Result<()> {
         let results = || records.iter().map(|record| (record.setting(), record.tally()));
-        let (novelties, note) =
-            (Catalogue::shipped().novelties(results()), Catalogue::shipped().coverage_note(results()));
+        let (novelties, note) = (catalogue.novelties(results()), catalogue.coverage_note(results()));
         if self.json {
             if let Some(note) = &note {
                 tell("note", note)?;
             }
-            return print_json(&listing(&novelties));
+            return print_json(&listing(&novelties, catalogue));
         }
         match note {
             Some(note) if novelties.is_empty() => writeln!(io::stdout(), "There is nothing to list. {note}")?,
@@ -100,17 +98,10 @@ impl Arguments {
     }
 }
 
-fn save(paths: &Paths, path: &Path, fill: impl FnOnce(&mut WholeFile) -> quasilife::Result<()>) -> Result<()> {
-    paths.check("a plot", path)?;
-    let mut file = WholeFile::create(path)?;
-    fill(&mut file).map_err(|error| error.in_file(path))?;
-    Ok(file.commit()?)
-}
-
-fn listing(novelties: &[Novelty]) -> Listing<'_> {
+fn listing<'a>(novelties: &'a [Novelty], catalogue: &Catalogue) -> Listing<'a> {
     let lines = novelties.iter().map(|Novelty { tiling, object, count, soup, .. }| ListedObject {
         tiling,
-        row: ObjectRow::new(object, Catalogue::shipped(), Some(*count)),
+        row: ObjectRow::new(object, catalogue, Some(*count)),
         soup: Some(soup),
     });
     Listing { objects: lines.collect() }
@@ -118,7 +109,7 @@ fn listing(novelties: &[Novelty]) -> Listing<'_> {
 
 fn print_novelties(novelties: &[Novelty]) -> io::Result<()> {
     if novelties.is_empty() {
-        return writeln!(io::stdout(), "Every oscillator and spaceship of B3/S23 in this store is in the catalogue.");
+        return writeln!(io::stdout(), "Every oscillator and spaceship in this store is in the catalogue.");
     }
     let rows = novelties.iter().map(|Novelty { object, count, soup, .. }| {
         let code = shortened(object.code()) + if object.is_trivial() { " (trivial)" } else { "" };

@@ -1,6 +1,6 @@
 //! A folder for objects, each in a file of its own.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use quasilife::{Catalogue, Format, Object, Paths, Pattern, RunOptions, WholeFile, WriteOptions};
@@ -21,14 +21,14 @@ impl FolderFlags {
     pub fn check(&self, pattern: &Pattern) -> Result<()> {
         let Some(folder) = &self.output else { return Ok(()) };
         self.format.check(pattern)?;
-        std::fs::create_dir_all(folder).with_context(|| format!("{} cannot be made a folder", folder.display()))?;
-        Ok(WholeFile::create(folder.join("object")).map(drop)?)
+        make_folder(folder)
     }
 
     /// Each file is named by its object's code, cut short if it is long, and its form.
     pub fn write<'a>(
         &self,
         objects: impl IntoIterator<Item = (&'a Object, &'a Pattern)>,
+        catalogue: &Catalogue,
         paths: &Paths,
         run: &RunOptions,
     ) -> Result<()> {
@@ -36,7 +36,7 @@ impl FolderFlags {
         let mut options = WriteOptions::default();
         options.run = run.clone();
         for (object, pattern) in objects {
-            let name = Catalogue::shipped().name(object);
+            let name = catalogue.name(object);
             let pattern = pattern.clone().with_notes(Some(name.as_deref().unwrap_or(object.code())), object.word());
             let path = folder.join(format!("{:.40}_{}.{}", object.code(), object.form(), self.format));
             paths.check("an object's file", &path)?;
@@ -44,4 +44,23 @@ impl FolderFlags {
         }
         Ok(())
     }
+}
+
+/// It fails unless files can be written there.
+pub(super) fn make_folder(folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder).with_context(|| format!("{} cannot be made a folder", folder.display()))?;
+    Ok(WholeFile::create(folder.join("file")).map(drop)?)
+}
+
+/// Writes one of the many files of a folder. `role` says what it is, for an error.
+pub(super) fn save(
+    paths: &Paths,
+    role: &str,
+    path: &Path,
+    fill: impl FnOnce(&mut WholeFile) -> quasilife::Result<()>,
+) -> Result<()> {
+    paths.check(role, path)?;
+    let mut file = WholeFile::create(path)?;
+    fill(&mut file).map_err(|error| error.in_file(path))?;
+    Ok(file.commit()?)
 }

@@ -1,10 +1,14 @@
 //! Flags and values that several subcommands share.
 
+mod analysis;
+mod catalogue;
 mod folder;
+mod graphs;
 mod help;
 mod input;
 mod object;
 mod output;
+mod plots;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -12,13 +16,17 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use quasilife::{Count, Limits, Region, RunOptions, VectorLevel};
 
+pub use analysis::AnalysisFlags;
+pub use catalogue::CatalogueFlag;
 pub use folder::FolderFlags;
+pub use graphs::GraphFlag;
 pub use help::{
     construction_tilings_help, default_families_help, default_offsets_help, ribbon_tilings_help, tilings_help,
 };
 pub use input::{RuleArgument, TilingArgument, imposed, load, note_pattern, soup};
 pub use object::ObjectFlags;
 pub use output::{Destination, OutputFlags};
+pub use plots::PlotFlags;
 
 use crate::signals;
 
@@ -39,6 +47,13 @@ pub fn time(text: &str) -> Result<Duration> {
 pub fn page_path(text: &str) -> Result<PathBuf> {
     let extension = Path::new(text).extension().unwrap_or_default().to_ascii_lowercase();
     ensure!(extension == "html" || extension == "htm", "a report is a file whose name ends in .html");
+    Ok(text.into())
+}
+
+pub fn series_path(text: &str) -> Result<PathBuf> {
+    let extension = Path::new(text).extension().unwrap_or_default().to_string_lossy();
+    let is_picture = extension.parse::<quasilife::PlotFormat>().is_ok();
+    ensure!(!is_picture && text != "-", "a series is written to a CSV file; for its plots, add --plots DIR");
     Ok(text.into())
 }
 

@@ -1,9 +1,9 @@
 //! `--object` and its companions: a pattern by name, and where to put it.
 
 use anyhow::{Result, ensure};
-use quasilife::{Offsets, Pattern, RunOptions, Site, Tiling, World};
+use quasilife::{Catalogue, Offsets, Pattern, RunOptions, Site, Tiling, World};
 
-use super::TilingArgument;
+use super::{CatalogueFlag, TilingArgument};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Objects")]
@@ -18,6 +18,8 @@ pub struct ObjectFlags {
     /// Which of its four ways Goucher's glider sets off, from 0 to 3 [default: 0]
     #[arg(long, value_name = "N", conflicts_with_all = ["file", "soup"])]
     heading: Option<usize>,
+    #[command(flatten)]
+    pub catalogue: CatalogueFlag,
 }
 
 impl ObjectFlags {
@@ -25,7 +27,12 @@ impl ObjectFlags {
         self.object.is_some()
     }
 
-    pub fn pattern(&self, tiling: Option<&TilingArgument>, offsets: Option<&Offsets>) -> Result<Option<Pattern>> {
+    pub fn pattern(
+        &self,
+        catalogue: &Catalogue,
+        tiling: Option<&TilingArgument>,
+        offsets: Option<&Offsets>,
+    ) -> Result<Option<Pattern>> {
         let Some(name) = &self.object else { return Ok(None) };
         let tiling = tiling.map(TilingArgument::tiling).transpose()?;
         let site = self.at.or(tiling.as_ref().map(Tiling::middle)).unwrap_or_default();
@@ -34,6 +41,6 @@ impl ObjectFlags {
             return Ok(Some(Pattern::goucher_glider(world, site, self.heading.unwrap_or_default())?));
         }
         ensure!(self.heading.is_none(), "--heading goes with --object goucher-glider");
-        Ok(Some(Pattern::from_object(name, tiling.as_ref(), offsets, site, &RunOptions::default())?))
+        Ok(Some(catalogue.place(name, tiling.as_ref(), offsets, site, &RunOptions::default())?))
     }
 }

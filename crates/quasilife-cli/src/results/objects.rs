@@ -41,8 +41,8 @@ impl<'a> ObjectRow<'a> {
         }
     }
 
-    pub fn all_of(inventory: &'a Inventory) -> Vec<ObjectRow<'a>> {
-        let found = |find: &'a Find| ObjectRow::new(&find.object, Catalogue::shipped(), Some(find.count));
+    pub fn all_of(inventory: &'a Inventory, catalogue: &Catalogue) -> Vec<ObjectRow<'a>> {
+        let found = |find: &'a Find| ObjectRow::new(&find.object, catalogue, Some(find.count));
         let mut rows: Vec<_> = inventory.finds.iter().map(found).collect();
         for LargeOscillator { code, period, .. } in &inventory.large {
             rows.push(ObjectRow { code, period: Some(*period), count: Some(1), ..ObjectRow::default() });

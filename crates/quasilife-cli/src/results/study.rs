@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use quasilife::internal::Estimate;
-use quasilife::{Abundance, Measure, SettingSummary, Statistics, Summary};
+use quasilife::{Abundance, AshType, Measure, SettingSummary, Statistics, Summary};
 
 use super::print_gliders;
 use crate::terminal::{shortened, table};
@@ -30,6 +30,12 @@ pub fn print_study(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
                 writeln!(out, "{name}: {fates}\n")?;
                 print_gliders(out, gliders)?;
             }
+        }
+    }
+    for (setting, name) in summary.settings.iter().zip(&names) {
+        if let Some(types) = &setting.ash_types {
+            writeln!(out, "{name}: the neighbourhood types of the ash's live tiles\n")?;
+            print_ash_types(out, types)?;
         }
     }
     for pair in summary.comparisons.chunk_by(|first, second| (first.a, first.b) == (second.a, second.b)) {
@@ -102,6 +108,22 @@ fn in_full(out: &mut dyn Write, setting: &SettingSummary) -> io::Result<()> {
         }
     }
     writeln!(out)
+}
+
+fn print_ash_types(out: &mut dyn Write, types: &[AshType]) -> io::Result<()> {
+    let row = |own: &AshType| {
+        let [share, ash_share] =
+            [Some(own.share), own.ash_share].map(|share| number(share.map(|share| 100.0 * share), 1));
+        vec![
+            own.kind.into(),
+            own.neighbours.to_string(),
+            share,
+            ash_share,
+            number(own.preference, 2),
+            own.example.clone(),
+        ]
+    };
+    table(out, "kind,neighbours,% of tiles,% of ash,preference,example", 1..5, types.iter().map(row))
 }
 
 fn places(measure: Measure) -> usize {

@@ -4,6 +4,7 @@
 mod digits;
 mod film;
 mod gif;
+mod graph;
 mod options;
 mod palette;
 mod path;
@@ -18,6 +19,7 @@ mod view;
 pub use film::{Camera, FilmOptions, Panels};
 pub(crate) use gif::write_gif;
 pub use options::{Frame, WriteOptions};
+pub(crate) use palette::Colour;
 pub use palette::Palette;
 pub(crate) use picture::Picture;
 pub use picture::PictureOptions;

@@ -12,7 +12,7 @@ use crate::{Error, Result};
 pub(crate) struct Colour(pub [u8; 3]);
 
 impl Colour {
-    const fn hex(value: u32) -> Colour {
+    pub const fn hex(value: u32) -> Colour {
         let [_, red, green, blue] = value.to_be_bytes();
         Colour([red, green, blue])
     }
@@ -66,6 +66,11 @@ impl Palette {
 }
 
 impl Colours {
+    /// Each palette has them in the same order.
+    pub fn all(&self) -> impl Iterator<Item = Colour> {
+        [self.background, self.edge, self.ink].into_iter().chain(self.dead).chain(self.live)
+    }
+
     /// The colour of a tile that only shows another's state, whose colour is `fill`.
     pub fn echo(&self, fill: Colour) -> Colour {
         fill.towards(self.dead[0], 0.375)

@@ -1,5 +1,6 @@
 //! Engines: each sees a neighbour table and a rule, and all give the same results.
 
+mod activity;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod avx512vl;
 pub(crate) mod gpu;
@@ -16,6 +17,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
+pub(crate) use activity::Activity;
 pub use gpu::{Gpu, GpuAdapter};
 pub(crate) use reference::Reference;
 pub(crate) use sparse::Sparse;

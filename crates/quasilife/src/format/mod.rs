@@ -1,11 +1,14 @@
 //! Pattern files, one format to a module. A file is known by its content when read, and by its extension when written.
 
+mod catalogue_file;
 mod excerpt;
 #[cfg(feature = "files")]
 mod file;
+mod graph;
 mod header;
 mod qlife;
 mod reading;
+mod series;
 mod snapshot;
 mod square;
 mod tiling_file;
@@ -17,6 +20,7 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+pub use graph::GraphFormat;
 pub use qlife::read as read_qlife;
 pub use reading::{Loaded, ReadOptions};
 pub use trace::TraceFormat;

@@ -44,7 +44,7 @@ impl Graph<'_> {
         text
     }
 
-    fn canonical_order(&self) -> Vec<u32> {
+    pub fn canonical_order(&self) -> Vec<u32> {
         if self.colours.len() <= 1 {
             return vec![0; self.colours.len()];
         }
@@ -185,7 +185,7 @@ impl Graph<'_> {
 }
 
 /// Each vertex's place in an order.
-fn inverse(order: &[u32]) -> Vec<u32> {
+pub(super) fn inverse(order: &[u32]) -> Vec<u32> {
     let mut places = vec![0; order.len()];
     order.iter().zip(0..).for_each(|(&vertex, place)| places[vertex as usize] = place);
     places

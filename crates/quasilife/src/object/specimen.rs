@@ -6,17 +6,17 @@
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
-use super::Cycle;
 use super::colouring::Colouring;
-use super::labelling::{Graph, Vertices};
+use super::labelling::{Graph, Vertices, inverse};
 use super::pose::{OUTLINE_STEPS, Outline, Pose};
+use super::{ClassGraph, Cycle, GraphVertex};
 use crate::tiling::Patch;
 use crate::{Point, Tile};
 
 pub(super) const CLASS_SCHEME: &str = "c1";
 pub(super) const FORM_SCHEME: &str = "f1";
 /// How many characters follow the scheme.
-pub(super) const DIGEST_LENGTH: usize = 12;
+const DIGEST_LENGTH: usize = 12;
 
 /// The tiles that are ever alive in an object, each with its states over its own period.
 pub(crate) struct Specimen<'a> {
@@ -70,10 +70,30 @@ impl<'a> Specimen<'a> {
         distances
     }
 
+    fn graph_at(&self, phase: u64) -> Graph<'_> {
+        Graph { colours: self.colouring.colours(phase), neighbours: &self.neighbours }
+    }
+
     pub fn class(&self) -> String {
-        let certificate =
-            |&phase: &u64| Graph { colours: self.colouring.colours(phase), neighbours: &self.neighbours }.certificate();
-        self.identifier(CLASS_SCHEME, &self.leading_phases.iter().map(certificate).min().unwrap_or_default())
+        let certificates = self.leading_phases.iter().map(|&phase| self.graph_at(phase).certificate());
+        self.identifier(CLASS_SCHEME, &certificates.min().unwrap_or_default())
+    }
+
+    /// At the phase and in the order that name its class.
+    pub fn class_graph(&self, rotor_class: Option<String>) -> ClassGraph {
+        let phases = self.leading_phases.iter().copied();
+        let phase = phases.min_by_key(|&phase| self.graph_at(phase).certificate()).unwrap_or_default();
+        let (order, middle) = (self.graph_at(phase).canonical_order(), Point::mean(&self.centres));
+        let (numbers, mut vertices, mut edges) = (inverse(&order), Vec::new(), Vec::new());
+        for (number, tile) in order.into_iter().map(|tile| tile as usize).enumerate() {
+            let mut states = self.timelines[tile].to_vec();
+            states.rotate_left(phase as usize % self.timelines[tile].len());
+            vertices.push(GraphVertex { states, place: self.centres[tile].relative_to(middle) });
+            let others = self.neighbours[tile].iter().map(|&other| numbers[other as usize] as usize);
+            edges.extend(others.filter(|&other| other > number).map(|other| [number, other]));
+        }
+        edges.sort_unstable();
+        ClassGraph { class: self.class(), rotor_class, period: self.period, vertices, edges }
     }
 
     pub fn form(&self) -> String {
@@ -117,6 +137,12 @@ impl<'a> Specimen<'a> {
         bytes.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
         identifier(scheme, &bytes)
     }
+}
+
+/// Whether a text has the shape of an identifier of some scheme.
+pub(super) fn is_identifier(scheme: &str, text: &str) -> bool {
+    let is_digest = |digest: &str| digest.len() == DIGEST_LENGTH && digest.bytes().all(|b| b.is_ascii_alphanumeric());
+    text.strip_prefix(scheme).is_some_and(is_digest)
 }
 
 pub(super) fn identifier(scheme: &str, description: &[u8]) -> String {

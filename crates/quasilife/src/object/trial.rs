@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::word::Code;
-use super::{Cycle, Object, Separator, Specimen};
+use super::{ClassGraph, Cycle, Object, Separator, Specimen};
 use crate::settle::{RepeatSearch, Run};
 use crate::tiling::{Index, Patch};
 use crate::{Address, Engine, Interrupt, Point, Result, Rule, World};
@@ -71,6 +71,18 @@ impl<'a> Trial<'a> {
         self.cycle.trace(&self.patch, self.rule, &self.reached)?;
         let members: Vec<_> = (0..self.cycle.len() as u32).collect();
         Ok(Some(Object::new(&self.patch, self.rule, &self.cycle, &members)))
+    }
+
+    /// The graph of some tiles, if they come back within a period.
+    pub(super) fn graph(&mut self, tiles: &[(Address, u8)], period: u64) -> Result<Option<ClassGraph>> {
+        if tiles.is_empty() || !self.repeats(tiles, period, MAX_PATCH as u64, self.work + 10 * MAX_TRIAL_WORK)? {
+            return Ok(None);
+        }
+        self.cycle.trace(&self.patch, self.rule, &self.reached)?;
+        let members: Vec<_> = (0..self.cycle.len() as u32).collect();
+        let rotor: Vec<_> = members.iter().copied().filter(|&member| self.cycle.timeline(member).len() > 1).collect();
+        let rotor_class = (!rotor.is_empty()).then(|| Specimen::new(&self.patch, &self.cycle, &rotor).class());
+        Ok(Some(Specimen::new(&self.patch, &self.cycle, &members).class_graph(rotor_class)))
     }
 
     /// The object that tiles make, if they make just one and it has the period and size of a code.

@@ -11,7 +11,7 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 
 use super::pose::Pose;
-use super::specimen::{DIGEST_LENGTH, FORM_SCHEME, Specimen, identifier};
+use super::specimen::{FORM_SCHEME, Specimen, identifier, is_identifier};
 use crate::error::{invalid, quoted};
 use crate::pattern::apgcode;
 use crate::{Error, Neighbourhood, Point, Result, Rule, Tile, Tiling, TilingKind, World};
@@ -20,7 +20,7 @@ use crate::{Error, Neighbourhood, Point, Result, Rule, Tile, Tiling, TilingKind,
 pub(super) const SKETCH_STEPS: f64 = 5.0;
 const MAX_LENGTH: usize = 1_000_000;
 /// Species are stored and shared, so whatever changes the phase that names one needs a new version.
-const SPECIES_SCHEME: &str = "g1";
+pub(super) const SPECIES_SCHEME: &str = "g1";
 
 static BUILT_IN_TILINGS: LazyLock<Vec<Tiling>> =
     LazyLock::new(|| Tiling::names().filter_map(|name| name.parse().ok()).collect());
@@ -145,14 +145,15 @@ impl fmt::Display for Code {
     }
 }
 
-/// The name of the kind of tiling of a word, if it has no rule in it and so is one of Life. It is quicker than parsing.
-pub(super) fn life_tiling(word: &str) -> Option<&'static str> {
-    let code = word.split('_').next()?;
-    match (word.split('_').count(), Code::parse(code)) {
-        (3, Some((_, tiling))) => Some(tiling.name()),
-        (2, None) => Some(Tiling::square().name()),
-        _ => None,
-    }
+/// The kind of tiling of an object's word, if that is built in, and the word's *ending*: its rule and neighbourhood, each after
+/// an underscore. The ending is empty for Life with vertex neighbours. This is quicker than parsing.
+pub(super) fn tiling_and_ending(word: &str) -> Option<(&'static TilingKind, &str)> {
+    let (kind, fields) = match Code::parse(word.split('_').next()?) {
+        Some((_, tiling)) => (tiling.kind(), 3),
+        None if apgcode::is_apgcode(word) => (Tiling::square().kind(), 2),
+        None => return None,
+    };
+    Some((kind, word.match_indices('_').nth(fields - 1).map_or("", |(start, _)| &word[start..])))
 }
 
 pub(super) enum Spelling {
@@ -251,7 +252,7 @@ impl Word {
             [code, form, sketch] => {
                 let tiling = tiling_of(code)?;
                 let code = Code::parse_on(code, tiling).ok_or_else(|| refuse(EXPECTED_CODE))?;
-                if form.strip_prefix(FORM_SCHEME).is_none_or(|digest| digest.len() != DIGEST_LENGTH) {
+                if !is_identifier(FORM_SCHEME, form) {
                     return Err(refuse("its form is damaged, or comes from a newer quasilife"));
                 }
                 let sketch = Sketch::decode(sketch, &rule).filter(|sketch| sketch.0.len() as u64 == code.population);

@@ -187,6 +187,22 @@ impl Pattern {
         Ok(self.edited(other.tiles()?)?.with_notes(None, self.comments.iter().chain(&other.comments)))
     }
 
+    /// The number of tiles that are in different states in this pattern and another of the same world.
+    ///
+    /// ```
+    /// let blinker: quasilife::Pattern = "3o!".parse()?;
+    /// assert_eq!(blinker.distance(&blinker.advance(&1.into(), &Default::default())?)?, 4);
+    /// # Ok::<(), quasilife::Error>(())
+    /// ```
+    pub fn distance(&self, other: &Pattern) -> Result<u64> {
+        if let Some(difference) = self.world.difference(&other.world) {
+            return Err(invalid!("the patterns cannot be compared, since {difference}"));
+        }
+        let alive_here = self.tiles()?.filter(|&(tile, state)| other.state(tile) != state).count();
+        let dead_here = other.tiles()?.filter(|&(tile, _)| self.state(tile) == 0).count();
+        Ok((alive_here + dead_here) as u64)
+    }
+
     /// The same tiles under another rule, which must have their states.
     pub fn with_rule(self, rule: Rule) -> Result<Pattern> {
         if rule.states() == self.rule.states() {

@@ -5,13 +5,17 @@ use std::fmt::Write as _;
 
 use maud::{Markup, PreEscaped, html};
 
+use super::flight::in_flight;
+use super::html::folded;
 use crate::draw::{Extent, View};
 use crate::tiling::{Index, Patch, Shade};
-use crate::{Palette, Pattern, Point, Result, RunOptions, Tile};
+use crate::{Object, Palette, Pattern, Result, RunOptions, Tile};
 
 /// The longer side of a drawing, in its own whole units.
 pub const SIDE: u32 = 300;
 pub const SECONDS_A_GENERATION: f64 = 0.35;
+/// An object of a longer period is drawn in one phase.
+const LONGEST_ANIMATED: u64 = 120;
 
 /// Whether a tile is alive in each phase.
 pub type LivePhases = Vec<bool>;
@@ -25,9 +29,12 @@ pub struct Drawing {
 }
 
 impl Drawing {
-    /// That of the object that a word spells, on a built-in tiling.
-    pub fn of_word(word: &str, phases: u64, title: &str, options: &RunOptions) -> Result<Drawing> {
-        Drawing::new(&Pattern::from_word(word, None, Point::default(), &options.interrupt)?, phases, title, options)
+    /// That of an object, which a pattern holds by itself. The view follows a spaceship.
+    pub fn of_object(object: &Object, alone: &Pattern, title: &str, options: &RunOptions) -> Result<Drawing> {
+        if object.is_spaceship() {
+            return in_flight(alone, Some(object.period()), title, options);
+        }
+        Drawing::new(alone, if object.period() <= LONGEST_ANIMATED { object.period() } else { 1 }, title, options)
     }
 
     /// The tiles of an object that are alive within so many phases, and their neighbours.
@@ -73,20 +80,29 @@ impl Drawing {
         Drawing { markup: html! { p.note { (reason) } }, live_phases: Vec::new(), style: String::new() }
     }
 
-    /// It over a caption, and then some facts, each of which a click selects.
-    pub fn card(&self, caption: Markup, facts: &[(&str, Option<&str>)]) -> Markup {
-        html! {
-            figure {
-                (self.markup)
-                figcaption {
-                    (caption)
-                    dl {
-                        @for (label, text) in facts {
-                            @if let Some(text) = text { dt { (label) } dd { (text) } }
-                        }
-                    }
-                }
-            }
+    /// It over a caption, and then some [`facts`].
+    pub fn card(&self, caption: Markup, more: &[(&str, Option<&str>)]) -> Markup {
+        html! { figure { (self.markup) figcaption { (caption) (facts(more)) } } }
+    }
+
+    /// The same with a word, and the commands that replay its soup and that build it alone.
+    pub fn card_with_commands(
+        &self,
+        caption: Markup,
+        word: Option<&str>,
+        replay: Option<String>,
+        alone: Option<String>,
+    ) -> Markup {
+        let commands = facts(&[("its soup", replay.as_deref()), ("alone", alone.as_deref())]);
+        self.card(html! { (caption) (facts(&[("word", word)])) (folded("Commands", commands)) }, &[])
+    }
+}
+
+/// Some texts with their labels. A click selects one.
+pub fn facts(facts: &[(&str, Option<&str>)]) -> Markup {
+    html! {
+        @if !facts.is_empty() {
+            dl { @for (label, text) in facts { @if let Some(text) = text { dt { (label) } dd { (text) } } } }
         }
     }
 }

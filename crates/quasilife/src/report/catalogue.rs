@@ -1,25 +1,32 @@
-//! The catalogue as one web page, with a drawing of each entry.
+//! The catalogue as one web page. Named objects come first, and the rest are folded away by tiling and period.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 
-use maud::{Markup, html};
+use maud::{Markup, PreEscaped, html};
 
-use super::card::Drawing;
+use super::card::{Drawing, facts};
 use super::flight::in_flight;
-use super::html::write_document;
-use crate::{Entry, GliderEntry, Pattern, Point, Result, RunOptions};
+use super::html::{folded, write_document};
+use super::numbers::{counted, figure};
+use super::terms::{self, explained, where_to_paste};
+use crate::study::groups;
+use crate::{Entry, GliderEntry, Neighbourhood, Object, Pattern, Point, Result, RunOptions, Variant};
 
-/// Entries of one tiling and one period, or its spaceships.
-struct Section<'a> {
-    tiling: &'static str,
-    heading: String,
-    entries: &'a [(&'a Entry, Drawing)],
-}
+/// A page of no more entries than this has nothing folded, and of more named ones than this, the rest are.
+const MOST_OPEN: usize = 24;
+/// On a page of more entries than this, only the named ones have their variants drawn.
+const MOST_WITH_DRAWN_VARIANTS: usize = 200;
+const MOST_VARIANTS_DRAWN: usize = 24;
 
-impl Section<'_> {
-    fn anchor(&self) -> String {
-        format!("{}-{}", self.tiling, self.heading.replace(' ', "-"))
-    }
+/// An entry with its pictures.
+struct DrawnEntry<'a> {
+    entry: &'a Entry,
+    drawing: Drawing,
+    /// As SVG. A spaceship has none.
+    graph: Option<String>,
+    /// Of its first few variants, or of none.
+    variants: Vec<Drawing>,
 }
 
 /// Writes an illustrated page of some entries, which come in order of tiling and period.
@@ -27,7 +34,7 @@ pub fn write_catalogue_page(entries: &[&Entry], options: &RunOptions, out: &mut 
     write_catalogue_page_with_gliders(entries, &[], options, out)
 }
 
-/// The same, with some gliders in flight before the entries.
+/// The same, with some gliders in flight.
 pub fn write_catalogue_page_with_gliders(
     entries: &[&Entry],
     gliders: &[&GliderEntry],
@@ -39,43 +46,122 @@ pub fn write_catalogue_page_with_gliders(
         Ok((glider, in_flight(&pattern, glider.period, &glider.name, options)?))
     })?;
     let drawn = crate::threads::map(options.threads, entries.to_vec(), |entry| {
-        let object = entry.object();
-        Ok((entry, Drawing::of_word(object.word().unwrap_or_default(), object.period(), &title(entry), options)?))
+        let is_in_full = entry.name().is_some() || entries.len() <= MOST_WITH_DRAWN_VARIANTS;
+        DrawnEntry::new(entry, if is_in_full { MOST_VARIANTS_DRAWN } else { 0 }, options)
     })?;
-    let sections: Vec<_> = drawn
-        .chunk_by(|(a, _), (b, _)| a.tiling() == b.tiling() && heading(a) == heading(b))
-        .map(|entries| Section { tiling: entries[0].0.tiling(), heading: heading(entries[0].0), entries })
-        .collect();
+    let is_short = entries.len() + gliders.len() <= MOST_OPEN;
     let body = html! {
         p {
-            @if !entries.is_empty() || gliders.is_empty() {
-                (entries.len()) " objects under Conway's Life, B3/S23. Each stands for its class. "
-                "Tiles that change are orange. "
-            }
-            code { "quasilife run --object PATTERN" } " builds one."
+            (counted(entries.len() as u64, "class")) " of objects"
+            @if !gliders.is_empty() { ", and " (counted(gliders.len() as u64, "glider")) }
+            ". The rule is Conway's Life, B3/S23, unless another is given. Tiles that change are orange."
         }
-        nav {
-            @if !gliders.is_empty() { p { b { "other rules" } " " a href="#gliders" { "gliders (" (gliders.len()) ")" } } }
-            @for of_one_tiling in sections.chunk_by(|a, b| a.tiling == b.tiling) {
-                p {
-                    b { (of_one_tiling[0].tiling) }
-                    @for section in of_one_tiling {
-                        " " a href={ "#" (section.anchor()) } { (section.heading) " (" (section.entries.len()) ")" }
+        (explained(&[terms::OBJECT, terms::CODE, terms::CLASS, terms::FORM, terms::WORD]))
+        (where_to_paste())
+        p {
+            label { "Find " input #filter type="search" placeholder="bat, hat period 6, or an identifier"; }
+            " " output #matches for="filter" {}
+        }
+        @if !is_short { (named(&drawn)) }
+        @if !gliders.is_empty() {
+            details.group #gliders open[is_short] {
+                summary { "Gliders, each with its rule (" (gliders.len()) ")" }
+                section { @for (glider, drawing) in &flights { (glider_card(glider, drawing)) } }
+            }
+        }
+        @for places in groups(drawn.iter().map(|own| world_of(own.entry))) {
+            @let of_one_world: Vec<_> = places.iter().map(|&place| &drawn[place]).collect();
+            div.group {
+                h2 { (world_of(of_one_world[0].entry)) }
+                @for section in of_one_world.chunk_by(|a, b| heading(a.entry) == heading(b.entry)) {
+                    details.group id=(anchor(section[0].entry)) open[is_short] {
+                        summary { (heading(section[0].entry)) " (" (section.len()) ")" }
+                        (by_rotor(section))
                     }
                 }
             }
         }
-        @if !gliders.is_empty() {
-            h2 #gliders { "Gliders, each with its rule" }
-            section { @for (glider, drawing) in &flights { (glider_card(glider, drawing)) } }
-        }
-        @for section in &sections {
-            h2 id=(section.anchor()) { (section.tiling) ": " (section.heading) }
-            section { @for (entry, drawing) in section.entries { (card(entry, drawing)) } }
-        }
+        script type="module" { (PreEscaped(include_str!("filter.js"))) }
     };
-    let drawings = drawn.iter().map(|(_, drawing)| drawing).chain(flights.iter().map(|(_, drawing)| drawing));
-    write_document("The quasilife catalogue", "", drawings, body, out)
+    let drawings = drawn.iter().flat_map(|own| own.variants.iter().chain([&own.drawing]));
+    write_document("The quasilife catalogue", drawings.chain(flights.iter().map(|(_, drawing)| drawing)), body, out)
+}
+
+/// Those of the square grid are many and well known, so they come last.
+fn named(drawn: &[DrawnEntry]) -> Markup {
+    let mut named: Vec<_> = drawn.iter().filter(|own| own.entry.name().is_some()).collect();
+    named.sort_by_key(|own| (own.entry.tiling() == "square", std::cmp::Reverse(own.entry.object().period())));
+    let (first, rest) = named.split_at(named.len().min(MOST_OPEN));
+    html! {
+        @if !named.is_empty() {
+            div #named {
+                h2 { "Named objects" }
+                (cards(first))
+                @if !rest.is_empty() { (folded(&format!("{} more", rest.len()), cards(rest))) }
+            }
+        }
+    }
+}
+
+fn cards(entries: &[&DrawnEntry]) -> Markup {
+    html! { section { @for own in entries { (own.card()) } } }
+}
+
+/// The largest group that shares a rotor comes first, and the entries that share none come last, together.
+fn by_rotor(section: &[&DrawnEntry]) -> Markup {
+    let mut by_rotor = BTreeMap::<_, Vec<_>>::new();
+    section.iter().for_each(|&own| by_rotor.entry(own.entry.rotor_class()).or_default().push(own));
+    let mut shared: Vec<_> = by_rotor.iter().filter(|(rotor, group)| rotor.is_some() && group.len() > 1).collect();
+    shared.sort_by_key(|(_, group)| std::cmp::Reverse(group.len()));
+    let is_alone =
+        |own: &&DrawnEntry| own.entry.rotor_class().is_none() || by_rotor[&own.entry.rotor_class()].len() == 1;
+    let alone: Vec<_> = section.iter().copied().filter(is_alone).collect();
+    html! {
+        @if section[0].entry.rotor_class().is_some() { (explained(&[terms::ROTOR, terms::HEAT, terms::TRIVIAL])) }
+        @for (rotor, group) in &shared {
+            div.group {
+                h3 { (group.len()) " classes share the rotor " code { (rotor.unwrap_or_default()) } }
+                (cards(group))
+            }
+        }
+        @if !alone.is_empty() {
+            div.group {
+                @if !shared.is_empty() { h3 { "Each with a rotor of its own" } }
+                (cards(&alone))
+            }
+        }
+    }
+}
+
+/// The tiling, with the rule and the neighbourhood if they are not the usual ones.
+fn world_of(entry: &Entry) -> String {
+    let mut words = entry.tiling().to_owned();
+    if *entry.rule() != Default::default() {
+        words += &format!(", {}", entry.rule());
+    }
+    if entry.neighbourhood() != Neighbourhood::Vertex {
+        words += &format!(", {} neighbours", entry.neighbourhood());
+    }
+    words
+}
+
+fn heading(entry: &Entry) -> String {
+    match entry.object().period() {
+        _ if entry.object().is_spaceship() => "spaceships".into(),
+        1 => "still lifes".into(),
+        period => format!("period {period}"),
+    }
+}
+
+fn anchor(entry: &Entry) -> String {
+    format!("{}{}-{}", entry.tiling(), entry.ending(), heading(entry).replace(' ', "-"))
+}
+
+fn title(entry: &Entry) -> String {
+    match entry.name() {
+        Some(name) => format!("{name}, {}", entry.object().code()),
+        None => entry.object().code().into(),
+    }
 }
 
 fn glider_card(glider: &GliderEntry, drawing: &Drawing) -> Markup {
@@ -87,33 +173,58 @@ fn glider_card(glider: &GliderEntry, drawing: &Drawing) -> Markup {
         br;
         (glider.credit)
     };
-    drawing.card(caption, &[("rule", Some(&glider.rule)), ("pattern", Some(&glider.pattern))])
+    drawing.card(caption, &[("word", Some(&glider.pattern)), ("rule", Some(&glider.rule))])
 }
 
-fn heading(entry: &Entry) -> String {
-    match entry.object().period() {
-        _ if entry.object().is_spaceship() => "spaceships".into(),
-        1 => "still lifes".into(),
-        period => format!("period {period}"),
+impl DrawnEntry<'_> {
+    fn new<'a>(entry: &'a Entry, variants_drawn: usize, options: &RunOptions) -> Result<DrawnEntry<'a>> {
+        let (object, alone) = (entry.object(), entry.alone(options)?);
+        let graph = if object.is_spaceship() { None } else { Some(alone.class_graph(options)?.svg()) };
+        let mut variants = entry.variants();
+        variants.truncate(if variants.len() > 1 { variants_drawn } else { 0 });
+        let drawn_variant = |variant: &Variant| {
+            let pattern = Pattern::from_word(&variant.pattern, None, Point::default(), &options.interrupt)?;
+            Drawing::of_object(object, &pattern, &variant.form, options)
+        };
+        let variants = variants.iter().map(drawn_variant).collect::<Result<_>>()?;
+        Ok(DrawnEntry { entry, drawing: Drawing::of_object(object, &alone, &title(entry), options)?, graph, variants })
     }
-}
 
-fn title(entry: &Entry) -> String {
-    match entry.name() {
-        Some(name) => format!("{name}, {}", entry.object().code()),
-        None => entry.object().code().into(),
-    }
-}
-
-fn card(entry: &Entry, drawing: &Drawing) -> Markup {
-    let object = entry.object();
-    let caption = html! {
-        b { (title(entry)) }
-        @if object.period() > 1 {
+    fn card(&self) -> Markup {
+        let (entry, object): (&Entry, &Object) = (self.entry, self.entry.object());
+        let variants = entry.variants();
+        let caption = html! {
+            b { (title(entry)) }
             br;
-            (format!("heat {:.1}, rotor {}", object.heat(), object.rotor()))
-            @if object.is_trivial() { ", trivial" }
-        }
-    };
-    drawing.card(caption, &[("class", Some(object.class())), ("pattern", object.word()), ("soup", entry.soup())])
+            (world_of(entry)) "; "
+            @if object.period() == 1 { "still life" } @else {
+                (format!("period {}, heat {:.1}, rotor {}", object.period(), object.heat(), object.rotor()))
+                @if object.is_trivial() { ", trivial" }
+                @if object.is_spaceship() { ", spaceship" }
+            }
+            (facts(&[("word", object.word())]))
+            details {
+                summary { @if self.graph.is_some() { "Graph and " } (counted(variants.len() as u64, "variant")) }
+                @if let Some(graph) = &self.graph { (PreEscaped(graph)) (explained(&[terms::GRAPH])) }
+                (facts(&[("class", Some(object.class())), ("rotor", entry.rotor_class()), ("soup", entry.soup())]))
+                ol.variants {
+                    @for (place, variant) in variants.iter().enumerate() {
+                        li {
+                            @if let Some(drawing) = self.variants.get(place) { (drawing.markup) }
+                            (rate(variant)) " " code { (variant.pattern) }
+                        }
+                    }
+                }
+            }
+        };
+        self.drawing.card(caption, &[])
+    }
+}
+
+fn rate(variant: &Variant) -> String {
+    match variant.per_million {
+        Some(0.0) => "not seen in plain soups".into(),
+        Some(rate) => format!("{} in a million objects", figure(rate, 2)),
+        None => String::new(),
+    }
 }

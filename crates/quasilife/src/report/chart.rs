@@ -1,200 +1,247 @@
-//! One plot, as SVG and as CSV.
+//! Drawing a plot, as SVG. From top to bottom it has a heading, a chart and a legend, and the chart takes the room that is left.
 
 use std::error::Error;
-use std::io::{self, Write};
+use std::io;
 
 use plotters::coord::Shift;
-use plotters::coord::ranged1d::Ranged;
+use plotters::coord::ranged1d::{Ranged, ValueFormatter};
+use plotters::element::DashedPathElement;
 use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axis::{PlotAxis, Scale};
-use crate::Result;
-use crate::draw::{is_xml, xml_text};
-
-/// Okabe and Ito's, which colour-blind readers can tell apart.
-const COLOURS: [RGBColor; MOST_SERIES] = [
-    RGBColor(0x00, 0x72, 0xb2),
-    RGBColor(0xd5, 0x5e, 0x00),
-    RGBColor(0x00, 0x9e, 0x73),
-    RGBColor(0xcc, 0x79, 0xa7),
-    RGBColor(0xe6, 0x9f, 0x00),
-    RGBColor(0x33, 0x33, 0x33),
-];
-pub(super) const MOST_SERIES: usize = 6;
+use super::plot::{DataPoint, MOST_SERIES, Plot, Series};
+use super::{PlotOptions, PlotSize};
+use crate::draw::{Colour, is_xml, xml_text};
+use crate::error::invalid;
+use crate::tiling::Shade;
+use crate::{Palette, Result};
 
 /// Plotters rounds to whole units, so lengths are in thirds of a pixel.
-const UNITS_A_PIXEL: i32 = 3;
-const WIDTH: i32 = 1680;
-const HEADING_HEIGHT: i32 = 130;
-const CHART_HEIGHT: i32 = 1000;
-const LEGEND_ROW: i32 = 54;
-const MARGIN: i32 = 40;
-/// About how wide a letter of the legend is.
-const LETTER: i32 = 20;
-/// A line with more points than this has no marks.
+const UNITS_A_PIXEL: f64 = 3.0;
+const MARGIN: i32 = 24;
+/// The heights of lettering. Plotters draws its fonts smaller than it is asked to, by this ratio.
+const TEXT: i32 = 36;
+const TITLE: i32 = 45;
+const FONT_RATIO: f64 = 1.24;
+/// From one line of text to the next, and about how wide a letter and a digit are.
+const LINE: i32 = 50;
+const LETTER: i32 = 21;
+const DIGIT: i32 = 23;
+/// The sample of a line in the legend.
+const SAMPLE: i32 = 110;
+/// The room that the label of a tick is given, across and up.
+const TICK_ROOM: [i32; 2] = [150, 80];
+const LEAST_CHART: i32 = 270;
+const MOST_LETTERS: usize = 120;
+/// A line with more points than this has marks on only a few.
 const MOST_MARKS: usize = 40;
-
-/// One plot of a [`Report`](super::Report).
-#[derive(Clone, Debug)]
-pub struct Plot {
-    pub(super) name: String,
-    pub(super) title: &'static str,
-    /// What its series share.
-    pub(super) subtitle: String,
-    /// The quantities across and up.
-    pub(super) axes: [(&'static str, Scale); 2],
-    pub(super) series: Vec<Series>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Series {
-    /// What sets it apart in its plot.
-    pub label: String,
-    /// It begins with the tiling, so a spreadsheet never takes it for a formula.
-    pub description: String,
-    /// Which colour and mark it has.
-    pub style: usize,
-    pub points: Vec<DataPoint>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct DataPoint {
-    pub x: f64,
-    pub y: f64,
-    /// Half the height of the band.
-    pub margin: Option<f64>,
-    pub soups: u64,
-}
+const FEW_MARKS: usize = 7;
+/// The lengths of a dash and a gap. The first line is whole.
+const DASHES: [Option<[u32; 2]>; MOST_SERIES] =
+    [None, Some([26, 12]), Some([5, 9]), Some([46, 14]), Some([13, 19]), Some([13, 7])];
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn = std::result::Result<(), Box<dyn Error + Send + Sync>>;
 
-impl Plot {
-    /// A name for its files, such as `lifetime-against-density`, which no other plot of its report has.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
+/// A plot with the room that each of its parts takes.
+struct Chart<'a> {
+    plot: &'a Plot,
+    palette: Palette,
+    size: [i32; 2],
+    /// Each line with the height of its lettering.
+    heading: Vec<(String, i32)>,
+    /// The lines of each series' label.
+    labels: Vec<Vec<String>>,
+    legend_columns: usize,
+}
 
-    /// Writes a row for each point.
-    pub fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
-        let mut writer = csv::Writer::from_writer(out);
-        let [x, y] = self.axes.map(|(quantity, _)| quantity.replace(' ', "_"));
-        writer.write_record(["series", &x, &y, "low", "high", "soups"]).map_err(io::Error::from)?;
-        for Series { description, points, .. } in &self.series {
-            for &DataPoint { x, y, margin, soups } in points {
-                let row = (description, x.to_string(), y, margin.map(|by| y - by), margin.map(|by| y + by), soups);
-                writer.serialize(row).map_err(io::Error::from)?;
-            }
+pub(super) fn svg(plot: &Plot, options: &PlotOptions) -> Result<String> {
+    let size = options.size.unwrap_or_else(|| with_room(PlotSize::USUAL, plot, options));
+    let chart = Chart::new(plot, size, options);
+    if chart.bottom() - chart.top() < LEAST_CHART {
+        return Err(invalid!(
+            "the plot {} has no room for its chart; make it larger, or leave out its title",
+            plot.name
+        ));
+    }
+    let ([width, height], [wide, high], mut svg) = (chart.size, size.0, String::new());
+    let area = SVGBackend::with_string(&mut svg, (width as u32, height as u32)).into_drawing_area();
+    chart.draw(area).map_err(io::Error::other)?;
+
+    let (title, subtitle, content) = (plot.title, xml_text(&plot.subtitle), svg.split_once('>').unwrap_or_default().1);
+    let [wide, high] = [wide, high].map(|side| (side * 100.0).round() / 100.0);
+    let frame =
+        format!(r#"width="{wide}" height="{high}" viewBox="0 0 {width} {height}" stroke-linejoin="round" role="img""#);
+    Ok(format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {frame}><title>{title}: {subtitle}</title>{content}"#))
+}
+
+/// A size, made taller if the heading and the legend would take over a third of it.
+pub(super) fn with_room(size: PlotSize, plot: &Plot, options: &PlotOptions) -> PlotSize {
+    let (chart, PlotSize([width, height])) = (Chart::new(plot, size, options), size);
+    let taken = f64::from(chart.size[1] - (chart.bottom() - chart.top())) / UNITS_A_PIXEL;
+    PlotSize([width, height.max((taken + height * 2.0 / 3.0).round())])
+}
+
+impl Chart<'_> {
+    fn new<'a>(plot: &'a Plot, size: PlotSize, options: &PlotOptions) -> Chart<'a> {
+        let size = size.0.map(|side| (side * UNITS_A_PIXEL).round() as i32);
+        let (room, mut heading) = (size[0] - 2 * MARGIN, Vec::new());
+        if options.has_title {
+            heading.extend(lines(plot.title, room * TEXT / TITLE).into_iter().map(|line| (line, TITLE)));
+            heading.extend(lines(&plot.subtitle, room).into_iter().map(|line| (line, TEXT)));
         }
-        Ok(writer.flush()?)
+        let labels: Vec<_> = plot.series.iter().map(|series| lines(&series.label, room - SAMPLE - LETTER)).collect();
+        let longest = labels.iter().flatten().map(|line| line.chars().count()).max().unwrap_or(0) as i32;
+        let is_wrapped = labels.iter().any(|lines| lines.len() > 1);
+        let legend_columns = if is_wrapped { 1 } else { (room / (SAMPLE + (longest + 2) * LETTER)).max(1) as usize };
+        Chart { plot, palette: options.palette, size, heading, labels, legend_columns }
     }
 
-    /// Writes it as a picture.
-    pub fn write_svg(&self, out: &mut dyn Write) -> Result<()> {
-        let longest = self.series.iter().map(|series| series.label.chars().count()).max().unwrap_or(0);
-        let column = (longest.min(80) as i32 * LETTER + 150).min(WIDTH - 2 * MARGIN);
-        let columns = ((WIDTH - 2 * MARGIN) / column) as usize;
-        let height = HEADING_HEIGHT + CHART_HEIGHT + self.series.len().div_ceil(columns) as i32 * LEGEND_ROW + 20;
-        let mut svg = String::new();
-        let area = SVGBackend::with_string(&mut svg, (WIDTH as u32, height as u32)).into_drawing_area();
-        self.draw(area, column, columns).map_err(io::Error::other)?;
-
-        let (wide, high) = (WIDTH / UNITS_A_PIXEL, height / UNITS_A_PIXEL);
-        write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" width="{wide}" height="{high}" "#)?;
-        write!(out, r#"viewBox="0 0 {WIDTH} {height}" stroke-linejoin="round" role="img">"#)?;
-        let content = svg.split_once('>').unwrap_or_default().1;
-        Ok(write!(out, "<title>{}: {}</title>{content}", self.title, xml_text(&self.subtitle))?)
+    /// Where the chart begins, below the heading.
+    fn top(&self) -> i32 {
+        MARGIN + self.heading.iter().map(|(_, height)| height * LINE / TEXT).sum::<i32>()
     }
 
-    fn draw(&self, area: Area, column: i32, columns: usize) -> Drawn {
-        area.fill(&WHITE)?;
-        area.draw(&Text::new(self.title, (MARGIN, 20), font(56).style(FontStyle::Bold)))?;
-        area.draw(&Text::new(lettering(&self.subtitle), (MARGIN, 80), font(44).color(&RGBColor(0x57, 0x60, 0x6a))))?;
-        for (place, series) in self.series.iter().enumerate() {
-            let left = MARGIN + (place % columns) as i32 * column;
-            let middle = HEADING_HEIGHT + CHART_HEIGHT + (place / columns) as i32 * LEGEND_ROW + LEGEND_ROW / 2;
-            if !self.is_ordinal() {
-                area.draw(&PathElement::new([(left, middle), (left + 80, middle)], series.stroke()))?;
-            }
-            if self.has_marks() {
-                series.mark(&area, (left + 40, middle))?;
-            }
-            area.draw(&Text::new(lettering(&series.label), (left + 100, middle - 15), font(46)))?;
+    /// Where it ends, above the legend.
+    fn bottom(&self) -> i32 {
+        let rows: usize = self.labels.chunks(self.legend_columns).map(|row| row[0].len()).sum();
+        self.size[1] - MARGIN - rows as i32 * LINE
+    }
+
+    fn font(&self, height: i32) -> TextStyle<'static> {
+        ("sans-serif", f64::from(height) * FONT_RATIO).into_font().color(&rgb(self.palette.colours().ink))
+    }
+
+    fn draw(&self, area: Area) -> Drawn {
+        area.fill(&rgb(self.palette.colours().background))?;
+        let mut top = MARGIN;
+        for (line, height) in &self.heading {
+            area.draw(&Text::new(line.clone(), (MARGIN, top), self.font(*height)))?;
+            top += height * LINE / TEXT;
         }
+        self.draw_legend(&area)?;
         self.draw_chart(&area)?;
         Ok(area.present()?)
     }
 
-    fn is_ordinal(&self) -> bool {
-        self.axes[0].1 == Scale::Ordinal
+    fn draw_legend(&self, area: &Area) -> Drawn {
+        let (mut top, column) = (self.bottom(), (self.size[0] - 2 * MARGIN) / self.legend_columns as i32);
+        for (place, lines) in self.labels.iter().enumerate() {
+            let (left, middle) = (MARGIN + (place % self.legend_columns) as i32 * column, top + LINE / 2);
+            if !lines.is_empty() {
+                self.draw_line(area, place, vec![(left, middle), (left + SAMPLE, middle)])?;
+                self.draw_mark(area, place, (left + SAMPLE / 2, middle))?;
+            }
+            for (line, number) in lines.iter().zip(0..) {
+                let style = self.font(TEXT).pos(Pos::new(HPos::Left, VPos::Center));
+                area.draw(&Text::new(line.clone(), (left + SAMPLE + LETTER / 2, middle + number * LINE), style))?;
+            }
+            if (place + 1) % self.legend_columns == 0 {
+                top += lines.len() as i32 * LINE;
+            }
+        }
+        Ok(())
     }
 
-    fn has_marks(&self) -> bool {
-        self.is_ordinal() || self.series.iter().all(|series| series.points.len() <= MOST_MARKS)
+    /// The points that the scales can show.
+    fn shown(&self, series: &Series) -> Vec<DataPoint> {
+        let [(_, x_scale), (_, y_scale)] = self.plot.axes;
+        series.points.iter().copied().filter(|point| x_scale.shows(point.x) && y_scale.shows(point.y)).collect()
     }
 
     fn draw_chart(&self, area: &Area) -> Drawn {
-        let [(across, x_scale), (up, y_scale)] = self.axes;
-        let shown = |series: &Series| -> Vec<DataPoint> {
-            series.points.iter().copied().filter(|point| x_scale.shows(point.x) && y_scale.shows(point.y)).collect()
-        };
-        let all: Vec<_> = self.series.iter().flat_map(shown).collect();
+        let ([(across, x_scale), (up, y_scale)], colours) = (self.plot.axes, self.palette.colours());
+        let all: Vec<_> = self.plot.series.iter().flat_map(|series| self.shown(series)).collect();
         // A band from a few sites can be vast, and is cut off before it flattens the lines.
         let reach = |point: &DataPoint| [point.y, point.y + point.margin.unwrap_or(0.0).min(point.y / 2.0)];
         let x_axis = PlotAxis::new(x_scale, all.iter().map(|point| point.x));
         let y_axis = PlotAxis::new(y_scale, all.iter().flat_map(reach));
-        let mut chart = ChartBuilder::on(&area.clone().shrink((0, HEADING_HEIGHT), (WIDTH, CHART_HEIGHT)))
-            .margin(20)
-            .margin_right(60)
-            .x_label_area_size(120)
-            .y_label_area_size(210)
-            .build_cartesian_2d(x_axis.clone(), y_axis.clone())?;
         let named = |name: &str, scale| name.to_owned() + if scale == Scale::Logarithmic { " (log scale)" } else { "" };
-        (chart.configure_mesh().x_labels(11).y_labels(10).max_light_lines(0))
+
+        let (top, height) = (self.top(), self.bottom() - self.top());
+        let y_name = lines(&named(up, y_scale), height - LINE);
+        for (line, number) in y_name.iter().zip(0..) {
+            let style = self.font(TEXT).transform(FontTransform::Rotate270).pos(Pos::new(HPos::Center, VPos::Top));
+            area.draw(&Text::new(line.clone(), (MARGIN + number * LINE, top + (height - LINE) / 2), style))?;
+        }
+        let y_ticks = ((height - 2 * LINE) / TICK_ROOM[1]).max(3) as usize;
+        let left = MARGIN + y_name.len() as i32 * LINE + (widest_label(&y_axis, y_ticks) + 1) * DIGIT;
+        let x_label = widest_label(&x_axis, 10) * DIGIT;
+        let x_room =
+            if x_scale == Scale::Ordinal { 2 * (x_label + DIGIT) } else { TICK_ROOM[0].max(x_label + 2 * DIGIT) };
+        let x_ticks = ((self.size[0] - left) / x_room).max(2) as usize;
+        let mut chart = ChartBuilder::on(&area.clone().shrink((0, top), (self.size[0], height)))
+            .margin_top(MARGIN)
+            .margin_bottom(MARGIN / 2)
+            .margin_right(MARGIN.max(x_label / 2))
+            .x_label_area_size(2 * LINE + 10)
+            .y_label_area_size(left)
+            .build_cartesian_2d(x_axis.clone(), y_axis.clone())?;
+        (chart.configure_mesh().x_labels(x_ticks).y_labels(y_ticks).max_light_lines(0))
             .x_desc(named(across, x_scale))
-            .y_desc(named(up, y_scale))
-            .label_style(font(42))
-            .axis_desc_style(font(46))
-            .set_all_tick_mark_size(12)
-            .axis_style(RGBColor(0x57, 0x60, 0x6a).stroke_width(3))
-            .bold_line_style(RGBColor(0xe6, 0xeb, 0xf0).stroke_width(3))
+            .label_style(self.font(TEXT))
+            .axis_desc_style(self.font(TEXT))
+            .set_all_tick_mark_size(10)
+            .axis_style(rgb(colours.ink).stroke_width(2))
+            .bold_line_style(rgb(colours.fill(Shade::Shaded, 0, 2)).stroke_width(3))
             .draw()?;
 
         let (across, down) = chart.plotting_area().get_pixel_range();
         let slot = (across.len() / x_axis.key_points(1000).len().max(1)) as i32;
         let place = |x, y| (x_axis.map(&x, (across.start, across.end - 1)), y_axis.map(&y, (down.end - 1, down.start)));
-        for series in &self.series {
-            for run in shown(series).split(|point| point.margin.is_none()).filter(|run| !run.is_empty()) {
+        self.draw_series(area, &place, slot)
+    }
+
+    /// `slot` is the room for each value of an ordinal axis.
+    fn draw_series(&self, area: &Area, place: &dyn Fn(f64, f64) -> (i32, i32), slot: i32) -> Drawn {
+        let count = self.plot.series.len();
+        for (number, series) in self.plot.series.iter().enumerate() {
+            for run in self.shown(series).split(|point| point.margin.is_none()).filter(|run| !run.is_empty()) {
                 let edge = |side: f64| run.iter().map(move |at| place(at.x, at.y + side * at.margin.unwrap_or(0.0)));
                 let outline: Vec<_> = edge(1.0).chain(edge(-1.0).rev()).collect();
-                area.draw(&Polygon::new(outline, COLOURS[series.style].mix(0.2)))?;
+                area.draw(&Polygon::new(outline, self.colour(number).mix(0.2)))?;
             }
         }
-        for (series, rank) in self.series.iter().zip(0..) {
-            let line: Vec<_> = shown(series).iter().map(|point| place(point.x, point.y)).collect();
-            // Marks for one period stand side by side.
-            let count = self.series.len() as i32;
-            let shift = if self.is_ordinal() { (2 * rank + 1 - count) * (slot / (3 * count)).min(13) } else { 0 };
-            if !self.is_ordinal() {
-                area.draw(&PathElement::new(line.clone(), series.stroke()))?;
-            }
-            if self.has_marks() || line.len() == 1 {
-                line.into_iter().try_for_each(|(x, y)| series.mark(area, (x + shift, y)))?;
+        for (number, series) in self.plot.series.iter().enumerate() {
+            let line: Vec<_> = self.shown(series).iter().map(|point| place(point.x, point.y)).collect();
+            self.draw_line(area, number, line.clone())?;
+            // Marks for one period stand side by side, and the few of long lines take turns.
+            let side = 2 * number as i32 + 1 - count as i32;
+            let shift = if self.is_ordinal() { side * (slot / (3 * count as i32)).min(13) } else { 0 };
+            let step = if self.is_ordinal() || line.len() <= MOST_MARKS { 1 } else { line.len() / FEW_MARKS };
+            for (x, y) in line.into_iter().skip(step * (number + 1) / (count + 1)).step_by(step) {
+                self.draw_mark(area, number, (x + shift, y))?;
             }
         }
         Ok(())
     }
-}
 
-impl Series {
-    fn stroke(&self) -> ShapeStyle {
-        COLOURS[self.style].stroke_width(5)
+    fn is_ordinal(&self) -> bool {
+        self.plot.axes[0].1 == Scale::Ordinal
     }
 
-    /// Each style has its own shape, for print in grey.
-    fn mark(&self, area: &Area, (x, y): (i32, i32)) -> Drawn {
-        let fill = COLOURS[self.style].filled();
-        let corners: &[(i32, i32)] = match self.style {
+    fn colour(&self, series: usize) -> RGBColor {
+        rgb(if self.palette == Palette::Grey { self.palette.colours().ink } else { self.plot.series[series].colour })
+    }
+
+    /// Series of one colour differ in their dashes.
+    fn draw_line(&self, area: &Area, series: usize, points: Vec<(i32, i32)>) -> Drawn {
+        let dash = match self.palette {
+            Palette::Grey => self.plot.series[series].mark,
+            _ => (0..series).filter(|&earlier| self.colour(earlier) == self.colour(series)).count(),
+        };
+        let stroke = self.colour(series).stroke_width(4);
+        match DASHES[dash] {
+            _ if self.is_ordinal() || points.len() < 2 => Ok(()),
+            None => Ok(area.draw(&PathElement::new(points, stroke))?),
+            Some([dash, gap]) => Ok(area.draw(&DashedPathElement::new(points, dash, gap, stroke))?),
+        }
+    }
+
+    fn draw_mark(&self, area: &Area, series: usize, (x, y): (i32, i32)) -> Drawn {
+        let fill = self.colour(series).filled();
+        let corners: &[(i32, i32)] = match self.plot.series[series].mark {
             0 => return Ok(area.draw(&Circle::new((x, y), 10, fill))?),
             1 => &[(0, -13), (13, 0), (0, 13), (-13, 0)],
             2 => &[(-9, -9), (9, -9), (9, 9), (-9, 9)],
@@ -206,13 +253,21 @@ impl Series {
     }
 }
 
-fn font(size: u32) -> FontDesc<'static> {
-    ("sans-serif", size).into_font()
+fn rgb(Colour([red, green, blue]): Colour) -> RGBColor {
+    RGBColor(red, green, blue)
 }
 
-/// As much of a text as fits on a line. Plotters escapes it, but would let through characters that XML forbids.
-fn lettering(text: &str) -> String {
+/// In characters.
+fn widest_label(axis: &PlotAxis, ticks: usize) -> i32 {
+    axis.key_points(ticks).iter().map(|value| <PlotAxis as ValueFormatter<f64>>::format(value).len()).max().unwrap_or(1)
+        as i32
+}
+
+/// A text in lines that fit a width. Plotters escapes them, but would let through characters that XML forbids.
+fn lines(text: &str, width: i32) -> Vec<String> {
     let mut letters = text.chars().map(|letter| if is_xml(letter) { letter } else { ' ' });
-    let start: String = letters.by_ref().take(80).collect();
-    start + letters.next().map_or("", |_| "…")
+    let start: String = letters.by_ref().take(MOST_LETTERS).collect();
+    let text = start + letters.next().map_or("", |_| "…");
+    let lines = textwrap::wrap(&text, (width / LETTER).max(1) as usize).into_iter();
+    lines.filter(|line| !line.is_empty()).map(String::from).collect()
 }

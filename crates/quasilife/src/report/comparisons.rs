@@ -5,6 +5,7 @@ use maud::{Markup, html};
 use super::html::Column::{Number, Text};
 use super::html::table;
 use super::numbers::{estimate, fixed};
+use super::terms::{self, explained};
 use super::{Report, contrast};
 use crate::study::{SettingPart, groups, listed};
 use crate::{Comparison, Measure, SettingSummary};
@@ -37,6 +38,7 @@ impl Report<'_> {
             TilingPair { settings, a, b, shared, comparisons: comparisons.into_iter().zip(names).collect() }
         });
         Some(html! {
+            (explained(&[terms::LIFETIME, terms::REACH, terms::ASH_DENSITY, terms::SITE]))
             @for pair in pairs {
                 h3 { (pair.a) " against " (pair.b) " " small { (pair.shared) } }
                 ul {

@@ -59,7 +59,7 @@ impl GliderCard<'_> {
         let replay = self.glider.example.as_ref().map(|soup| format!("quasilife identify --soup {soup}{file}"));
         let film = "--generations 100 --follow -o glider.gif";
         let alone = self.glider.pattern.as_ref().map(|word| format!("quasilife run --object {word}{file} {film}"));
-        drawing.card(caption, &[("replay", replay.as_deref()), ("alone", alone.as_deref())])
+        drawing.card_with_commands(caption, self.glider.pattern.as_deref(), replay, alone)
     }
 }
 
@@ -70,15 +70,8 @@ pub fn drawn<'a>(cards: Vec<GliderCard<'a>>, options: &RunOptions) -> Result<Vec
 
 /// Each glider has a text that says where it was found, under a title.
 pub fn glider_table(title: &str, gliders: &[(&str, &Glider)]) -> Markup {
-    let columns = [
-        Text(title),
-        Number("count"),
-        Number("speed"),
-        Number("period"),
-        Word("species"),
-        Word("soup"),
-        Word("pattern"),
-    ];
+    let columns =
+        [Text(title), Number("count"), Number("speed"), Number("period"), Word("species"), Word("soup"), Word("word")];
     let row = |&(place, glider): &(&str, &Glider)| {
         let texts =
             [glider.period.map(whole), Some(glider.species.clone()), glider.example.clone(), glider.pattern.clone()];

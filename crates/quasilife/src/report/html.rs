@@ -6,22 +6,21 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::card::{Drawing, animations};
 use super::numbers::{counted, whole};
-use crate::Result;
 use crate::draw::is_xml;
+use crate::{Palette, Result};
 
 const MOST_ROWS: usize = 1000;
 /// A longer table is folded away.
 const MOST_ROWS_OPEN: usize = 24;
 
-/// Writes a whole page, which fetches nothing and runs no script. `style` is added to the usual CSS, and so is whatever
-/// animates its drawings.
+/// Writes a whole page, which fetches nothing. Whatever animates its drawings is added to its CSS.
 pub fn write_document<'a>(
     title: &str,
-    style: &'static str,
     drawings: impl IntoIterator<Item = &'a Drawing>,
     body: Markup,
     out: &mut dyn Write,
 ) -> Result<()> {
+    let animations = animations(drawings);
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -29,10 +28,11 @@ pub fn write_document<'a>(
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width,initial-scale=1";
                 title { (title) }
-                style { (PreEscaped(include_str!("common.css"))) (PreEscaped(style)) (animations(drawings)) }
+                style { (PreEscaped(include_str!("page.css"))) (dark_drawings()) (animations) }
             }
             body {
                 h1 { (title) }
+                @if !animations.0.is_empty() { label.pause { input #pause type="checkbox"; " Pause" } }
                 (body)
             }
         }
@@ -40,6 +40,14 @@ pub fn write_document<'a>(
     // HTML has no way to write a control character.
     let text = page.into_string().replace(|letter| letter != '\n' && !is_xml(letter), " ");
     Ok(writeln!(out, "{text}")?)
+}
+
+/// Drawings and plots are made in the light palette. These rules give them the dark one, if the reader has chosen that theme.
+fn dark_drawings() -> Markup {
+    let (light, dark) = (Palette::Light.colours(), Palette::Dark.colours());
+    let rule = |(from, to)| format!(r#"[fill="{from}" i]{{fill:{to}}}[stroke="{from}" i]{{stroke:{to}}}"#);
+    let rules: String = light.all().zip(dark.all()).map(rule).collect();
+    PreEscaped(format!("@media screen and (prefers-color-scheme:dark){{{rules}}}\n"))
 }
 
 #[derive(Clone, Copy)]
@@ -76,14 +84,16 @@ pub fn table(what: &str, columns: &[Column], rows: impl ExactSizeIterator<Item =
 pub fn open_table(columns: &[Column], rows: impl ExactSizeIterator<Item = Vec<String>>) -> Markup {
     let is_cut = rows.len() > MOST_ROWS;
     html! {
-        div.table {
-            table {
-                thead {
-                    tr { @for column in columns { th class=[column.class()] { (column.title()) } } }
-                }
-                tbody {
-                    @for row in rows.take(MOST_ROWS) {
-                        tr { @for (column, text) in columns.iter().zip(row) { td class=[column.class()] { (text) } } }
+        table.rows {
+            thead {
+                tr { @for column in columns { th class=[column.class()] { (column.title()) } } }
+            }
+            tbody {
+                @for row in rows.take(MOST_ROWS) {
+                    tr {
+                        @for (column, text) in columns.iter().zip(row) {
+                            td class=[column.class()] data-title=(column.title()) { (text) }
+                        }
                     }
                 }
             }

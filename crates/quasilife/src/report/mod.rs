@@ -1,26 +1,40 @@
 //! Plots and web pages: the results of a study or a scan, and the catalogue. Pages are written with maud, which escapes every text.
 
+mod ash_types;
 mod axis;
 mod card;
 mod catalogue;
 mod chart;
 mod comparisons;
+mod finds;
 mod flight;
 mod html;
 mod numbers;
 mod objects;
 mod page;
+mod plot;
+mod plot_options;
 mod plots;
+#[cfg(feature = "print")]
+mod print;
 #[cfg(feature = "threads")]
 mod scan;
+mod terms;
 #[cfg(test)]
 mod tests;
+mod time_plots;
+
+use std::io::Write;
 
 pub use catalogue::{write_catalogue_page, write_catalogue_page_with_gliders};
-pub use chart::Plot;
+pub use plot::Plot;
+pub use plot_options::{PlotFormat, PlotOptions, PlotSize};
 
-use crate::study::{Pool, SettingPart, groups, listed, pools};
-use crate::{Record, Summary};
+use crate::study::{Pool, SettingPart, groups, listed, mean_series, pools};
+use crate::{
+    Catalogue, Measure, NeighbourhoodTypes, Record, Region, ReplayProgress, Result, RunOptions, Setting, Summary,
+    TimeSeries,
+};
 
 /// The results of a study, ready to be drawn. Settings that differ only in their seeds are pooled.
 ///
@@ -34,16 +48,87 @@ use crate::{Record, Summary};
 /// # Ok::<(), quasilife::Error>(())
 /// ```
 pub struct Report<'a> {
+    records: &'a [Record],
     /// One for each of the summary's settings.
     pools: Vec<Pool<'a>>,
     summary: Summary,
+    /// If they were asked for, there is one of these for each too.
+    series: Vec<TimeSeries>,
+    catalogue: &'a Catalogue,
 }
 
 impl<'a> Report<'a> {
     /// Of some records, in their order.
     pub fn new(records: &'a [Record]) -> Report<'a> {
         let pools = pools(records.iter().map(|record| (record.setting(), record.tally())));
-        Report { summary: Summary::of_pools(&pools), pools }
+        Report {
+            records,
+            summary: Summary::of_pools(&pools),
+            pools,
+            series: Vec::new(),
+            catalogue: Catalogue::shipped(),
+        }
+    }
+
+    /// With another catalogue than the shipped one to name its objects, and to say which are new.
+    pub fn with_catalogue(self, catalogue: &'a Catalogue) -> Report<'a> {
+        Report { catalogue, ..self }
+    }
+
+    /// With the [histograms](crate::SettingSummary::histograms) in its summary.
+    pub fn with_histograms(mut self) -> Report<'a> {
+        for (setting, pool) in self.summary.settings.iter_mut().zip(&self.pools) {
+            setting.histograms = Some(Measure::ALL.map(|measure| (measure, pool.histogram(measure))).into());
+        }
+        self
+    }
+
+    /// With the mean time series of each setting, which adds plots too. Every soup is run again, to the `last` generation, or
+    /// else to its setting's longest lifetime. Soups that have settled go on counting, and those that never did are left out.
+    pub fn with_series(self, last: Option<u64>, options: &RunOptions, progress: ReplayProgress) -> Result<Report<'a>> {
+        let series = self.pools.iter().map(|pool| mean_series(&self.records_of(pool), last, options, progress));
+        Ok(Report { series: series.collect::<Result<_>>()?, ..self })
+    }
+
+    /// With the [neighbourhood types of the ash](crate::SettingSummary::ash_types) in its summary and on its page. Every soup is
+    /// run again.
+    pub fn with_ash_types(mut self, options: &RunOptions, progress: ReplayProgress) -> Result<Report<'a>> {
+        let sample = Region::nearest(NeighbourhoodTypes::USUAL_SAMPLE)?;
+        let world_of = |pool: &Pool| {
+            (
+                pool.setting.tiling.word(),
+                pool.setting.tiling.offsets().map(ToString::to_string),
+                pool.setting.neighbourhood.to_string(),
+            )
+        };
+        for places in groups(self.pools.iter().map(world_of)) {
+            let world = self.pools[places[0]].setting.open_world();
+            let types = NeighbourhoodTypes::of(&world, sample, world.tiling().middle(), &options.interrupt)?;
+            for place in places {
+                let in_ash = types.in_ash(&self.records_of(&self.pools[place]), options, progress)?;
+                self.summary.settings[place].ash_types = Some(in_ash);
+            }
+        }
+        Ok(self)
+    }
+
+    fn records_of(&self, pool: &Pool) -> Vec<&'a Record> {
+        let is_pooled =
+            |record: &&Record| Setting { seed: pool.setting.seed, ..record.setting().clone() } == pool.setting;
+        self.records.iter().filter(is_pooled).collect()
+    }
+
+    /// One for each of the summary's settings, if they were [asked for](Self::with_series).
+    pub fn series(&self) -> &[TimeSeries] {
+        &self.series
+    }
+
+    /// Writes them as CSV: `setting,generation,population,changes,reach`.
+    pub fn write_series(&self, out: &mut dyn Write) -> Result<()> {
+        writeln!(out, "setting,{}", TimeSeries::COLUMNS)?;
+        // A setting's word has no comma, and begins with a letter.
+        let mut settings = self.summary.settings.iter().zip(&self.series);
+        settings.try_for_each(|(setting, series)| series.write_rows(&format!("{},", setting.setting), out))
     }
 
     /// Its figures.

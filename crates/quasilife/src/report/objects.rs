@@ -18,8 +18,6 @@ use crate::{Catalogue, Error, Object, Pattern, Point, Result, RunOptions, Settin
 /// The gallery has so many of the commonest codes, and so many of each period.
 const COMMONEST: usize = 12;
 const OF_EACH_PERIOD: usize = 3;
-/// An object of a longer period is drawn in one phase.
-const LONGEST_ANIMATED: u64 = 120;
 /// The most changes of tiles in a period. Finding a place for a busier object can take minutes.
 const MOST_CHANGES_DRAWN: u64 = 10_000;
 /// An object with a longer word is left to the JSON: it is slow to place, and too fine to see.
@@ -30,36 +28,24 @@ const LONGEST_CODE: usize = 40;
 /// Objects that share a code, a class or a form, and the commonest of them.
 #[derive(Clone, Copy)]
 pub struct ObjectGroup<'a> {
-    object: &'a Object,
+    pub object: &'a Object,
     setting: &'a Setting,
     /// The count is of them all, and the example is of the commonest.
-    seen: Occurrences,
+    pub seen: Occurrences,
 }
 
 impl ObjectGroup<'_> {
-    fn soup(&self) -> String {
+    pub fn soup(&self) -> String {
         soup_id(self.setting, self.seen.example)
     }
 
-    fn word(&self) -> Option<&str> {
+    pub fn word(&self) -> Option<&str> {
         self.object.word().filter(|word| word.len() <= LONGEST_WORD)
     }
 
-    fn code(&self) -> String {
+    pub fn code(&self) -> String {
         let code = self.object.code();
         if code.len() > LONGEST_CODE + 1 { format!("{code:.LONGEST_CODE$}…") } else { code.into() }
-    }
-
-    fn remarks(&self) -> String {
-        let catalogue = Catalogue::shipped();
-        let mut remarks = Vec::from_iter(catalogue.name(self.object));
-        if self.object.is_trivial() {
-            remarks.push("trivial".into());
-        }
-        if catalogue.lacks(self.object) {
-            remarks.push("not in the catalogue".into());
-        }
-        remarks.join(", ")
     }
 
     /// The tiling that its word needs to be given, if any.
@@ -80,18 +66,21 @@ impl ObjectGroup<'_> {
         find.map(|find| find.pattern).ok_or_else(|| invalid!("It is not in the ash of {soup}."))
     }
 
-    pub fn drawing(&self, options: &RunOptions) -> Result<Drawing> {
+    fn drawing(&self, options: &RunOptions) -> Result<Drawing> {
         let has_long_word = self.object.word().is_some() && self.word().is_none();
         if has_long_word || self.object.changes > MOST_CHANGES_DRAWN {
             return Ok(Drawing::missing("Too large to draw."));
         }
-        let phases = Some(self.object.period()).filter(|&period| period <= LONGEST_ANIMATED).unwrap_or(1);
-        match self.alone(options).and_then(|pattern| Drawing::new(&pattern, phases, &self.code(), options)) {
+        match self.alone(options).and_then(|pattern| Drawing::of_object(self.object, &pattern, &self.code(), options)) {
             Err(Error::Interrupted) => Err(Error::Interrupted),
             Err(cause) => Ok(Drawing::missing(&cause.to_string())),
             drawn => drawn,
         }
     }
+}
+
+pub fn drawn_objects(groups: Vec<ObjectGroup>, options: &RunOptions) -> Result<Vec<Drawing>> {
+    crate::threads::map(options.threads, groups, |group| group.drawing(options))
 }
 
 /// Commonest first.
@@ -111,12 +100,13 @@ fn joined<'a>(groups: &[ObjectGroup<'a>], name: fn(&Object) -> &str) -> Vec<Obje
 
 pub struct CensusSection<'a> {
     pub name: String,
+    pub catalogue: &'a Catalogue,
     settled: u64,
     /// How many soups end in each period.
     final_periods: BTreeMap<u64, u64>,
     at_edge: u64,
     codes: Vec<ObjectGroup<'a>>,
-    classes: Vec<ObjectGroup<'a>>,
+    pub classes: Vec<ObjectGroup<'a>>,
     forms: Vec<ObjectGroup<'a>>,
 }
 
@@ -135,6 +125,7 @@ impl<'a> CensusSection<'a> {
         let forms = joined(&forms, Object::form);
         CensusSection {
             name: listed(&group.parts),
+            catalogue: report.catalogue,
             settled: group.places.iter().map(|&place| report.settled(place)).sum(),
             final_periods,
             at_edge,
@@ -146,6 +137,17 @@ impl<'a> CensusSection<'a> {
 
     fn rate(&self, count: u64) -> String {
         figure(count as f64 / self.settled as f64, 3)
+    }
+
+    pub fn remarks(&self, group: &ObjectGroup) -> String {
+        let mut remarks = Vec::from_iter(self.catalogue.name(group.object));
+        if group.object.is_trivial() {
+            remarks.push("trivial".into());
+        }
+        if self.catalogue.lacks(group.object) {
+            remarks.push("not in the catalogue".into());
+        }
+        remarks.join(", ")
     }
 
     pub fn periods(&self) -> Markup {
@@ -183,7 +185,9 @@ impl<'a> CensusSection<'a> {
     pub fn card(&self, group: &ObjectGroup, drawing: &Drawing) -> Markup {
         let count = group.seen.count;
         let caption = html! {
-            b { (group.code()) } " " (group.remarks())
+            b { (group.code()) } " " (self.remarks(group))
+            br;
+            (self.name) "; period " (group.object.period())
             br;
             (self.rate(count)) " per soup, " (whole(count)) " in all"
         };
@@ -191,7 +195,7 @@ impl<'a> CensusSection<'a> {
             .map(|needs_file| if needs_file { " --tiling FILE" } else { "" });
         let replay = format!("quasilife run --soup {}{for_soup} --until-stable -o ash.svg", group.soup());
         let alone = group.word().map(|word| format!("quasilife run --object {word}{for_word} -o object.gif"));
-        drawing.card(caption, &[("replay", Some(&replay)), ("alone", alone.as_deref())])
+        drawing.card_with_commands(caption, group.word(), Some(replay), alone)
     }
 
     /// A sentence that says how much it holds.
@@ -205,30 +209,26 @@ impl<'a> CensusSection<'a> {
     }
 
     pub fn tables(&self) -> Markup {
-        let mut uncatalogued: Vec<_> =
-            self.classes.iter().copied().filter(|group| Catalogue::shipped().lacks(group.object)).collect();
-        uncatalogued.sort_by_key(|group| (group.object.is_trivial(), Reverse(group.object.period())));
         html! {
-            (self.table("Not in the catalogue", &uncatalogued, &["code", "class"]))
             (self.table("By code", &self.codes, &["code"]))
             (self.table("By class", &self.classes, &["code", "class"]))
-            (self.table("By form", &self.forms, &["code", "class", "form"]))
+            (self.table("By form", &self.forms, &["code", "class"]))
         }
     }
 
-    /// `names` are the titles of the first so many of code, class and form.
+    /// `names` are the titles of the first so many of code and class. A form is in its word.
     fn table(&self, what: &str, groups: &[ObjectGroup], names: &[&str]) -> Markup {
         if groups.is_empty() {
             return Markup::default();
         }
         let mut columns = vec![Number("count"), Number("per soup"), Number("period")];
         columns.extend(names.iter().map(|name| Word(name)));
-        columns.extend([Word("soup"), Text("")]);
+        columns.extend([Word("word"), Word("soup"), Text("")]);
         let rows = groups.iter().map(|group| {
             let ObjectGroup { object, seen, .. } = group;
             let mut row = vec![whole(seen.count), self.rate(seen.count), object.period().to_string()];
-            row.extend([group.code(), object.class().into(), object.form().into()].into_iter().take(names.len()));
-            row.extend([group.soup(), group.remarks()]);
+            row.extend([group.code(), object.class().into()].into_iter().take(names.len()));
+            row.extend([group.word().unwrap_or_default().into(), group.soup(), self.remarks(group)]);
             row
         });
         folded(&format!("{what} ({})", whole(groups.len() as u64)), open_table(&columns, rows))

@@ -9,13 +9,15 @@ use base64::prelude::BASE64_STANDARD;
 use maud::{Markup, PreEscaped, html};
 
 use super::card::Drawing;
+use super::finds::Finds;
 use super::flight::{GLIDERS_NOTE, GliderCard, drawn, glider_table};
 use super::html::Column::{Number, Text, Word};
 use super::html::{folded, table, write_document};
 use super::numbers::{counted, estimate, figure, whole};
-use super::objects::{CensusSection, ObjectGroup};
+use super::objects::{CensusSection, ObjectGroup, drawn_objects};
 use super::plots::PlotGroup;
-use super::{Plot, Report, contrast};
+use super::terms::{self, explained, where_to_paste};
+use super::{Plot, PlotOptions, PlotSize, Report, chart, contrast};
 use crate::study::SettingPart;
 use crate::{FateKind, Measure, Result, RunOptions};
 
@@ -28,17 +30,16 @@ const MOST_PLOTS_OPEN: usize = 3;
 /// Of many plots, those nearest this density are shown first. Soups live longest at about this one.
 const LIVELY: f64 = 0.35;
 
-const PLOTS_NOTE: &str = "Lifetime is the first generation whose state occurs again. Reach is the number of \
-    tiles that are in the soup's region or ever alive. Ash density is the final population over the reach. Unsettled soups \
-    are in no plot.";
+/// A plot on a page is this small, in pixels, so that its lettering can still be read when it is as narrow as a phone.
+const PLOT_SIZE: PlotSize = PlotSize([360.0, 330.0]);
+
 const FATES_NOTE: &str = "Each soup has one fate. It settles; or it settles once its gliders are taken off; or its \
     population grows in step with time, which is linear, or faster, which is explosive; or it is undecided within the limits.";
 const PERIODS_NOTE: &str = "The soups whose whole ash has each period, and the objects that have it, summed \
-    over densities and sizes. Trivial oscillators, in which no tile has the full period, are left out of the objects, as is \
-    whatever touches a boundary.";
+    over densities and sizes. Trivial oscillators are left out of the objects, as is whatever touches a boundary.";
 const OBJECTS_NOTE: &str = "The commonest codes, and the commonest of each period, summed over densities and \
     sizes. Each is shown in its commonest form, and tiles that change are orange. A rate is the mean \
-    number in a settled soup, and one soup may hold several. A click selects a command.";
+    number in a settled soup, and one soup may hold several.";
 
 impl Report<'_> {
     /// Writes it as one HTML file.
@@ -48,21 +49,25 @@ impl Report<'_> {
         let mut galleries = Vec::new();
         for census in &censuses {
             let shown = census.gallery(MOST_DRAWINGS / censuses.len());
-            galleries.push(crate::threads::map(options.threads, shown, |group| Ok((group, group.drawing(options)?)))?);
+            galleries.push(Vec::from_iter(shown.iter().copied().zip(drawn_objects(shown.clone(), options)?)));
         }
+        let finds = Finds::new(&censuses, options)?;
         let flights = drawn(self.glider_cards(), options)?;
         let has_censuses = !censuses.is_empty();
         let sections = [
-            ("Comparisons", self.comparisons()),
+            ("Finds", finds.markup()),
             ("Gliders", self.gliders(&flights)),
+            ("Comparisons", self.comparisons()),
             ("Plots", self.figures(options)?),
             ("Periods", has_censuses.then(|| periods(&censuses))),
             ("Objects", has_censuses.then(|| objects(&censuses, &galleries, groups.len()))),
+            ("Neighbourhoods", self.ash_types(options)?),
             ("Settings", Some(self.settings())),
         ];
         let sections: Vec<_> = sections.into_iter().filter_map(|(name, content)| Some((name, content?))).collect();
         let body = html! {
             p { (self.extent()) }
+            (explained(&[terms::SOUP, terms::SETTING, terms::ASH, terms::UNSETTLED]))
             @for note in &self.summary.notes { p { (note) } }
             nav { @for (name, _) in &sections { a href={ "#" (name.to_lowercase()) } { (name) } " " } }
             @for (name, content) in &sections {
@@ -72,8 +77,8 @@ impl Report<'_> {
             p.note { "Made by quasilife " (env!("CARGO_PKG_VERSION")) "." }
         };
         let drawings = galleries.iter().flatten().map(|(_, drawing)| drawing);
-        let drawings = drawings.chain(flights.iter().map(|(_, drawing)| drawing));
-        write_document(title, include_str!("study.css"), drawings, body, out)
+        let drawings = drawings.chain(flights.iter().map(|(_, drawing)| drawing)).chain(finds.drawings());
+        write_document(title, drawings, body, out)
     }
 
     /// What the settings share, and a name for each.
@@ -124,6 +129,7 @@ impl Report<'_> {
                     p { "There are no gliders." }
                 } @else {
                     p.note { (GLIDERS_NOTE) }
+                    (where_to_paste())
                     section { @for (card, drawing) in flights { (card.markup(drawing)) } }
                     (glider_table("setting", &species))
                 }
@@ -154,7 +160,7 @@ impl Report<'_> {
             return Ok(None);
         }
         Ok(Some(html! {
-            p.note { (PLOTS_NOTE) }
+            (explained(&[terms::LIFETIME, terms::REACH, terms::ASH_DENSITY, terms::PERIOD]))
             (side_by_side(&shown))
             @for fold in folds { (fold) }
         }))
@@ -171,6 +177,7 @@ impl Report<'_> {
         let columns = [&[Text("setting")], &numbers.map(Number)[..], &[Word("its soup")]].concat();
         html! {
             p.note { "Means over the settled soups, with their standard errors." }
+            (explained(&[terms::LIFETIME, terms::REACH, terms::ASH_DENSITY]))
             (table("The settings", &columns, rows))
         }
     }
@@ -179,6 +186,7 @@ impl Report<'_> {
 fn periods(censuses: &[CensusSection]) -> Markup {
     html! {
         p.note { (PERIODS_NOTE) }
+        (explained(&[terms::PERIOD, terms::OBJECT, terms::CLASS, terms::TRIVIAL]))
         div.columns { @for census in censuses { div { h3 { (census.name) } (census.periods()) } } }
     }
 }
@@ -187,6 +195,8 @@ fn periods(censuses: &[CensusSection]) -> Markup {
 fn objects(censuses: &[CensusSection], galleries: &[Vec<(ObjectGroup, Drawing)>], all: usize) -> Markup {
     html! {
         p.note { (OBJECTS_NOTE) }
+        (explained(&[terms::CODE, terms::CLASS, terms::FORM, terms::WORD]))
+        (where_to_paste())
         @for (census, gallery) in censuses.iter().zip(galleries) {
             h3 { (census.name) }
             p { (census.extent()) }
@@ -209,11 +219,16 @@ fn framed(plot: &Plot, caption: &str, options: &RunOptions) -> Result<Markup> {
     let (mut svg, mut csv) = (Vec::new(), Vec::new());
     plot.write_svg(&mut svg)?;
     plot.write_csv(&mut csv)?;
+    let untitled = PlotOptions { has_title: false, ..PlotOptions::default() };
+    let shown =
+        chart::svg(plot, &PlotOptions { size: Some(chart::with_room(PLOT_SIZE, plot, &untitled)), ..untitled })?;
     Ok(html! {
         figure {
+            b { (plot.title) }
+            div.note { (plot.subtitle) }
             // A plot has escaped its own texts.
-            (PreEscaped(String::from_utf8_lossy(&svg)))
-            figcaption {
+            (PreEscaped(shown))
+            figcaption.note {
                 (caption)
                 @for (extension, kind, bytes) in [("svg", "image/svg+xml", &svg), ("csv", "text/csv", &csv)] {
                     @let data = format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes));

@@ -3,16 +3,20 @@
 use std::collections::BTreeSet;
 
 use super::axis::Scale;
-use super::chart::{DataPoint, MOST_SERIES, Plot, Series};
 use super::numbers::figure;
+use super::plot::{DataPoint, MOST_SERIES, Plot, Series};
+use super::time_plots::Quantity;
 use super::{Report, SettingGroup, contrast};
+use crate::draw::Colour;
 use crate::study::{SettingPart, groups, listed};
-use crate::{Measure, SettingSummary};
+use crate::{Measure, SettingSummary, Tiling};
 
 /// When one series is this many times another, a linear scale would flatten the smaller.
 const DISPARITY: f64 = 5.0;
 /// About how many bins a histogram has.
 const BINS: u64 = 70;
+/// The most characters in the name of a file, which leaves room for a number and an extension.
+const LONGEST_NAME: usize = 200;
 
 /// Plots of one kind, which differ in their settings.
 pub(super) struct PlotGroup {
@@ -28,9 +32,13 @@ enum PlotKind {
     Distribution,
     Tail,
     Periods,
+    AgainstTime(Quantity),
 }
 
-const PLOT_KINDS: [(PlotKind, &str, &str); 7] = [
+/// With the name of its files, and its title.
+type NamedKind = (PlotKind, &'static str, &'static str);
+
+const PLOT_KINDS: [NamedKind; 7] = [
     (PlotKind::AgainstDensity(Measure::Lifetime), "lifetime-against-density", "Lifetime against density"),
     (PlotKind::AgainstDensity(Measure::AshDensity), "ash-density-against-density", "Ash density against density"),
     (PlotKind::AgainstDensity(Measure::Reach), "reach-against-density", "Reach against density"),
@@ -56,6 +64,8 @@ impl PlotKind {
             PlotKind::Distribution => "Up to the 99th percentile.",
             PlotKind::Tail => "The share of settled soups that live at least so long.",
             PlotKind::Periods => "The period of the whole ash.",
+            PlotKind::AgainstTime(Quantity::Changes) => "The mean number of tiles that change in a generation.",
+            PlotKind::AgainstTime(_) => "Means, in which soups that have settled go on counting.",
         }
     }
 }
@@ -63,19 +73,42 @@ impl PlotKind {
 impl Report<'_> {
     /// Every plot that its settings allow.
     pub fn plots(&self) -> Vec<Plot> {
-        self.plot_groups().into_iter().flat_map(|plot_group| plot_group.plots).map(|(_, plot)| plot).collect()
+        plots_of(self.plot_groups())
+    }
+
+    /// Just those of its [time series](Self::with_series).
+    pub fn series_plots(&self) -> Vec<Plot> {
+        plots_of(self.groups_of(self.time_kinds()))
     }
 
     pub(super) fn plot_groups(&self) -> Vec<PlotGroup> {
-        let plot_group = |(kind, name, title): (PlotKind, &str, _)| {
-            let series_by_plot = self.series_by_plot(kind);
-            let plots = series_by_plot.iter().zip(1..).map(|(setting_groups, number)| {
-                let name = if series_by_plot.len() > 1 { format!("{name}-{number}") } else { name.into() };
-                (setting_groups[0].places[0], self.plot(kind, name, title, setting_groups))
-            });
-            PlotGroup { caption: kind.caption(), plots: plots.collect() }
+        self.groups_of(PLOT_KINDS.into_iter().chain(self.time_kinds()))
+    }
+
+    fn time_kinds(&self) -> impl Iterator<Item = NamedKind> {
+        Quantity::ALL.into_iter().filter(|_| !self.series.is_empty()).map(|quantity| {
+            let (name, title) = quantity.name_and_title();
+            (PlotKind::AgainstTime(quantity), name, title)
+        })
+    }
+
+    fn groups_of(&self, kinds: impl Iterator<Item = NamedKind>) -> Vec<PlotGroup> {
+        let plot_group = |(kind, name, title): NamedKind| {
+            let (series_by_plot, mut plots, mut names) = (self.series_by_plot(kind), Vec::new(), BTreeSet::new());
+            for (setting_groups, number) in series_by_plot.iter().zip(1..) {
+                let mut plot = self.plot(kind, name, title, setting_groups);
+                if series_by_plot.len() > 1 {
+                    plot.name += &format!("-{number}");
+                }
+                // A long name is cut short, and some file systems ignore case.
+                if !names.insert(plot.name_with_settings.to_lowercase()) {
+                    plot.name_with_settings += &format!("_{number}");
+                }
+                plots.push((setting_groups[0].places[0], plot));
+            }
+            PlotGroup { caption: kind.caption(), plots }
         };
-        PLOT_KINDS.into_iter().map(plot_group).filter(|plot_group| !plot_group.plots.is_empty()).collect()
+        kinds.map(plot_group).filter(|plot_group| !plot_group.plots.is_empty()).collect()
     }
 
     /// The series of each plot of a kind.
@@ -95,7 +128,7 @@ impl Report<'_> {
         series_by_plot.map(|plot_series| plot_series.iter().map(|&at| setting_groups[at].clone()).collect()).collect()
     }
 
-    fn plot(&self, kind: PlotKind, name: String, title: &'static str, setting_groups: &[SettingGroup]) -> Plot {
+    fn plot(&self, kind: PlotKind, name: &str, title: &'static str, setting_groups: &[SettingGroup]) -> Plot {
         let firsts = || setting_groups.iter().map(|group| group.places[0]);
         let (axes, points): (_, Vec<_>) = match kind {
             PlotKind::AgainstDensity(measure) => {
@@ -137,17 +170,33 @@ impl Report<'_> {
                 };
                 ([("period", Scale::Ordinal), ("share of soups", Scale::Logarithmic)], firsts().map(shares).collect())
             }
+            PlotKind::AgainstTime(quantity) => {
+                let is_spread = are_disparate(firsts().map(|place| self.series[place].sums.len() as f64));
+                let scale = if is_spread { Scale::Logarithmic } else { Scale::FromZero };
+                let points = firsts().map(|place| quantity.points(&self.series[place], place));
+                ([("generation", scale), quantity.axis()], points.collect())
+            }
         };
-        let (subtitle, labels) = contrast(&setting_groups.iter().map(|group| &group.parts[..]).collect::<Vec<_>>());
-        let subtitle = listed(&[self.left_out(setting_groups), subtitle]);
+        let (shared, labels) = contrast(&setting_groups.iter().map(|group| &group.parts[..]).collect::<Vec<_>>());
         let series = setting_groups.iter().zip(labels).zip(self.styles(setting_groups)).zip(points);
-        let series = series.map(|(((group, label), style), points)| Series {
+        let series = series.map(|(((group, label), (colour, mark)), points)| Series {
             label,
             description: listed(&group.parts),
-            style,
+            colour,
+            mark,
             points,
         });
-        Plot { name, title, subtitle, axes, series: series.collect() }
+        let cells =
+            |&place: &usize| (place, SettingPart::ALL.map(|part| part.cell(&self.summary.settings[place])).into());
+        Plot {
+            name: name.into(),
+            name_with_settings: file_name(name, &common_parts(setting_groups)),
+            title,
+            subtitle: listed(&[self.left_out(setting_groups), shared]),
+            axes,
+            series: series.collect(),
+            settings: setting_groups.iter().flat_map(|group| &group.places).map(cells).collect(),
+        }
     }
 
     /// A plot is shown away from its report, so it must say by itself that it lacks the unsettled soups.
@@ -158,18 +207,22 @@ impl Report<'_> {
         if most == 0.0 { String::new() } else { format!("Omits unsettled soups (up to {}%)", figure(100.0 * most, 2)) }
     }
 
-    /// A tiling keeps its colour from plot to plot, unless it has several series in one.
-    fn styles(&self, setting_groups: &[SettingGroup]) -> Vec<usize> {
-        let usual = |group: &SettingGroup| self.pools[group.places[0]].setting.tiling.kind().plot_style % MOST_SERIES;
-        let usual: Vec<_> = setting_groups.iter().map(usual).collect();
-        if BTreeSet::from_iter(&usual).len() == usual.len() { usual } else { (0..usual.len()).collect() }
+    /// A tiling always has its own colour, and its own mark unless an earlier series has that.
+    fn styles(&self, setting_groups: &[SettingGroup]) -> Vec<(Colour, usize)> {
+        let mut free: Vec<_> = (0..MOST_SERIES).collect();
+        let style = |group: &SettingGroup| {
+            let (colour, usual) = usual_style(&self.pools[group.places[0]].setting.tiling);
+            (colour, free.remove(free.iter().position(|&mark| mark == usual).unwrap_or(0)))
+        };
+        setting_groups.iter().map(style).collect()
     }
 
     fn means(&self, group: &SettingGroup, measure: Measure, x: impl Fn(&SettingSummary) -> f64) -> Vec<DataPoint> {
         let mean = |&place: &usize| {
             let setting = &self.summary.settings[place];
             let margin = self.pools[place].margin(measure);
-            Some(DataPoint { x: x(setting), y: setting.statistics(measure).mean?, margin, soups: self.settled(place) })
+            let y = setting.statistics(measure).mean?;
+            Some(DataPoint { x: x(setting), y, margin, soups: self.settled(place), setting: place })
         };
         let mut points: Vec<_> = group.places.iter().filter_map(mean).collect();
         points.sort_by(|a, b| a.x.total_cmp(&b.x));
@@ -178,7 +231,13 @@ impl Report<'_> {
 
     /// Some soups as a share of a setting's, spread over a width.
     fn share(&self, place: usize, x: f64, soups: u64, width: u64) -> DataPoint {
-        DataPoint { x, y: soups as f64 / self.settled(place) as f64 / width as f64, margin: None, soups }
+        DataPoint {
+            x,
+            y: soups as f64 / self.settled(place) as f64 / width as f64,
+            margin: None,
+            soups,
+            setting: place,
+        }
     }
 
     /// Each lifetime that occurs, with the number of soups that live at least so long.
@@ -215,7 +274,39 @@ impl Report<'_> {
     }
 }
 
+fn plots_of(plot_groups: Vec<PlotGroup>) -> Vec<Plot> {
+    plot_groups.into_iter().flat_map(|plot_group| plot_group.plots).map(|(_, plot)| plot).collect()
+}
+
 fn are_disparate(values: impl Iterator<Item = f64>) -> bool {
     let (least, most) = values.fold((f64::MAX, 0.0), |(least, most), value| (value.min(least), value.max(most)));
     least > 0.0 && most > DISPARITY * least
+}
+
+/// A tiling's colour and mark.
+pub(super) fn usual_style(tiling: &Tiling) -> (Colour, usize) {
+    (Colour::hex(tiling.kind().plot_colour), tiling.kind().plot_mark)
+}
+
+/// The tilings of some settings, joined by `+`, and then the other parts that they all share.
+fn common_parts(setting_groups: &[SettingGroup]) -> Vec<String> {
+    let mut parts = setting_groups[0].parts.clone();
+    for (at, part) in parts.iter_mut().enumerate() {
+        if setting_groups.iter().any(|group| group.parts[at] != *part) {
+            part.clear();
+        }
+    }
+    let tilings = groups(setting_groups.iter().map(|group| &group.parts[0]));
+    parts[0] = tilings.iter().map(|alike| &*setting_groups[alike[0]].parts[0]).collect::<Vec<_>>().join("+");
+    parts
+}
+
+/// A name followed by some parts of a setting, in characters that suit any file system.
+pub(super) fn file_name(name: &str, parts: &[String]) -> String {
+    let mut words = vec![name.to_owned()];
+    for part in parts.iter().filter(|part| !part.is_empty()) {
+        let hyphenated = part.replace("/S", "S").replace("/C", "C").replace([' ', '/', ','], "-");
+        words.push(hyphenated.replace(|letter: char| !letter.is_ascii_alphanumeric() && !"-+.".contains(letter), ""));
+    }
+    format!("{:.LONGEST_NAME$}", words.join("_"))
 }

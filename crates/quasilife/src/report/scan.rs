@@ -9,6 +9,7 @@ use super::flight::{GLIDERS_NOTE, GliderCard, drawn, glider_table};
 use super::html::Column::{Number, Word};
 use super::html::{table, write_document};
 use super::numbers::{counted, whole};
+use super::terms::where_to_paste;
 use crate::study::{MapCell, RangeMap};
 use crate::{FateKind, Result, RuleResult, RunOptions, ScanResults};
 
@@ -46,6 +47,7 @@ impl ScanResults {
             @if !gliders.is_empty() {
                 h2 #gliders { "Gliders" }
                 p.note { (GLIDERS_NOTE) " Each species here was flown again on the reference engine." }
+                (where_to_paste())
                 section { @for (card, drawing) in &gallery { (card.markup(drawing)) } }
                 (glider_table("rule", &gliders))
             }
@@ -54,7 +56,7 @@ impl ScanResults {
             (rule_table(&self.rules))
             p.note { "Made by quasilife " (env!("CARGO_PKG_VERSION")) "." }
         };
-        write_document(title, include_str!("study.css"), gallery.iter().map(|(_, drawing)| drawing), body, out)
+        write_document(title, gallery.iter().map(|(_, drawing)| drawing), body, out)
     }
 }
 

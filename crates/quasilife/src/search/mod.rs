@@ -1,5 +1,6 @@
 //! Looking for objects and places on purpose, without soups.
 
+mod ash_types;
 mod construction;
 mod enumeration;
 mod identification;

@@ -19,6 +19,7 @@ pub(crate) mod plane;
 mod repeat;
 mod roaming;
 mod run;
+mod series;
 mod trace;
 
 pub use gliders::{FateCounts, FateKind, FlightLimits};
@@ -31,6 +32,8 @@ use plane::{OpenPlane, PlaneAsh};
 pub use repeat::RepeatSearch;
 pub use roaming::RoamingRun;
 pub(crate) use run::Run;
+pub(crate) use series::activity_of;
+pub use series::{SeriesPoint, TimeSeries};
 pub(crate) use trace::Waypoint;
 pub use trace::{Journey, Trace};
 

@@ -100,6 +100,12 @@ impl Soup {
         }
     }
 
+    /// As [`Pattern::series`], but with all of its region counted in its reach. No gliders are taken off.
+    pub fn series(&self, generations: u64, options: &RunOptions) -> Result<crate::TimeSeries> {
+        let (pattern, region) = self.pattern_and_region()?;
+        pattern.series_in(&region, generations, options)
+    }
+
     pub(crate) fn pattern_and_region(&self) -> Result<(Pattern, Vec<Address>)> {
         let (soup_site, mut soup_tiles) = (SoupSite::new(&self.setting, self.site())?, SoupTiles::default());
         let tiles = soup_tiles.alive(&soup_site, &soup_site.region, self.number);

@@ -6,10 +6,12 @@
 
 mod back_end;
 mod batch;
+mod cataloguing;
 #[cfg(feature = "threads")]
 mod job;
 mod limit_watcher;
 mod novelty;
+mod replay;
 mod rows;
 #[cfg(feature = "threads")]
 mod scan;
@@ -28,13 +30,15 @@ pub use batch::Batch;
 pub use job::{Ending, Findings, Study};
 pub use limit_watcher::LimitWatcher;
 pub use novelty::Novelty;
+pub use replay::ReplayProgress;
+pub(crate) use replay::{ash_tiles, mean_series};
 pub use rows::SoupRows;
 #[cfg(feature = "threads")]
 pub(crate) use scan::{MapCell, RangeMap};
 #[cfg(feature = "threads")]
 pub use scan::{RuleResult, Scan, ScanResults, ScanRules};
 pub use schedule::run_soups;
-pub use statistics::{Abundance, Comparison, Estimate, SettingSummary, Summary};
+pub use statistics::{Abundance, AshType, Comparison, Estimate, SettingSummary, Summary};
 pub(crate) use statistics::{Pool, SettingPart, groups, listed, pools, soup_id};
 #[cfg(feature = "store")]
 pub use store::Store;

@@ -28,10 +28,13 @@ pub struct TilingKind {
     pub(super) symmetries: &'static [&'static str],
     /// How far to look for a site where an object fits, as a multiple of the object's size. Patches recur within that.
     pub(super) site_search: f64,
-    /// Whether the catalogue has its oscillators, so that one which it lacks is worth announcing.
+    /// Whether the catalogue has all the oscillators that our soups have left on it, so that one which it lacks is worth announcing.
     pub(crate) is_catalogued: bool,
-    /// Which colour and mark it has in plots.
-    pub(crate) plot_style: usize,
+    /// Its colour in every plot, which no other row has. The first six are Okabe and Ito's, which colour-blind readers can tell
+    /// apart.
+    pub(crate) plot_colour: u32,
+    /// The shape of its marks there, from 0 to 5, unless another series has that.
+    pub(crate) plot_mark: usize,
     pub(super) geometry: Constructor,
 }
 
@@ -115,10 +118,11 @@ mod tests {
     use crate::{Region, Site};
 
     #[test]
-    fn no_two_rows_share_a_name_or_a_code_prefix() {
+    fn no_two_rows_share_a_name_a_code_prefix_or_a_colour() {
         let rows = || TilingKind::all().chain([&MESH, &OWN_PERIODIC]);
         let names: Vec<_> = rows().flat_map(|kind| kind.aliases.iter().copied().chain([kind.name])).collect();
         let prefixes = rows().map(|kind| kind.code_prefix).collect();
+        assert_eq!(BTreeSet::from_iter(rows().map(|kind| kind.plot_colour)).len(), rows().count());
         for words in [names, prefixes] {
             assert_eq!(BTreeSet::from_iter(&words).len(), words.len(), "{words:?}");
         }

@@ -33,7 +33,8 @@ pub(super) static ROWS: &[TilingKind] = &[
         ],
         site_search: 4.0,
         is_catalogued: true,
-        plot_style: 2,
+        plot_colour: 0x009e73,
+        plot_mark: 2,
         geometry: |_| Ok(Arc::new(Square)),
     },
     TilingKind {
@@ -45,7 +46,8 @@ pub(super) static ROWS: &[TilingKind] = &[
         symmetries: PENROSE_SYMMETRIES,
         site_search: 4.0,
         is_catalogued: true,
-        plot_style: 0,
+        plot_colour: 0x0072b2,
+        plot_mark: 0,
         geometry: |offsets| Ok(Arc::new(KitesAndDarts::new(offsets)?)),
     },
     TilingKind {
@@ -57,7 +59,8 @@ pub(super) static ROWS: &[TilingKind] = &[
         symmetries: PENROSE_SYMMETRIES,
         site_search: 4.0,
         is_catalogued: true,
-        plot_style: 1,
+        plot_colour: 0xd55e00,
+        plot_mark: 1,
         geometry: |offsets| Ok(Arc::new(Rhombs::new(offsets)?)),
     },
     TilingKind {
@@ -77,7 +80,8 @@ pub(super) static ROWS: &[TilingKind] = &[
         ],
         site_search: 4.0,
         is_catalogued: true,
-        plot_style: 3,
+        plot_colour: 0xcc79a7,
+        plot_mark: 3,
         geometry: |offsets| Ok(Arc::new(AmmannBeenker::new(offsets)?)),
     },
     TilingKind {
@@ -89,7 +93,8 @@ pub(super) static ROWS: &[TilingKind] = &[
         symmetries: &[],
         site_search: 24.0,
         is_catalogued: false,
-        plot_style: 4,
+        plot_colour: 0xe69f00,
+        plot_mark: 4,
         geometry: |_| Ok(Arc::new(&HATS)),
     },
     TilingKind {
@@ -101,7 +106,8 @@ pub(super) static ROWS: &[TilingKind] = &[
         symmetries: &[],
         site_search: 24.0,
         is_catalogued: false,
-        plot_style: 5,
+        plot_colour: 0x56b4e9,
+        plot_mark: 5,
         geometry: |_| Ok(Arc::new(&SPECTRES)),
     },
     TilingKind {
@@ -113,7 +119,8 @@ pub(super) static ROWS: &[TilingKind] = &[
         symmetries: SIX_FOLD_SYMMETRIES,
         site_search: PERIODIC_SEARCH,
         is_catalogued: false,
-        plot_style: 3,
+        plot_colour: 0x8856d0,
+        plot_mark: 3,
         geometry: |_| Ok(archimedean::HEXAGONAL.clone()),
     },
     TilingKind {
@@ -125,7 +132,8 @@ pub(super) static ROWS: &[TilingKind] = &[
         symmetries: SIX_FOLD_SYMMETRIES,
         site_search: PERIODIC_SEARCH,
         is_catalogued: false,
-        plot_style: 4,
+        plot_colour: 0x8c6d31,
+        plot_mark: 4,
         geometry: |_| Ok(archimedean::TRIANGULAR.clone()),
     },
     TilingKind {
@@ -137,7 +145,8 @@ pub(super) static ROWS: &[TilingKind] = &[
         symmetries: SIX_FOLD_SYMMETRIES,
         site_search: PERIODIC_SEARCH,
         is_catalogued: false,
-        plot_style: 5,
+        plot_colour: 0xc2185b,
+        plot_mark: 5,
         geometry: |_| Ok(archimedean::KAGOME.clone()),
     },
     TilingKind {
@@ -149,7 +158,8 @@ pub(super) static ROWS: &[TilingKind] = &[
         symmetries: PINWHEEL_SYMMETRIES,
         site_search: PERIODIC_SEARCH,
         is_catalogued: false,
-        plot_style: 0,
+        plot_colour: 0x7a9a01,
+        plot_mark: 0,
         geometry: |_| Ok(archimedean::SNUB_SQUARE.clone()),
     },
     TilingKind {
@@ -161,7 +171,8 @@ pub(super) static ROWS: &[TilingKind] = &[
         symmetries: &["two-fold", "three-fold", "six-fold"],
         site_search: PERIODIC_SEARCH,
         is_catalogued: false,
-        plot_style: 1,
+        plot_colour: 0x00a0b0,
+        plot_mark: 1,
         geometry: |_| Ok(archimedean::SNUB_HEXAGONAL.clone()),
     },
     TilingKind {
@@ -173,7 +184,8 @@ pub(super) static ROWS: &[TilingKind] = &[
         symmetries: &["mirror", "two-fold", "two-fold-mirror"],
         site_search: PERIODIC_SEARCH,
         is_catalogued: false,
-        plot_style: 2,
+        plot_colour: 0xf0705a,
+        plot_mark: 2,
         geometry: |_| Ok(archimedean::ELONGATED_TRIANGULAR.clone()),
     },
     TilingKind {
@@ -185,7 +197,8 @@ pub(super) static ROWS: &[TilingKind] = &[
         symmetries: &["mirror", "two-fold", "two-fold-mirror", "four-fold", "four-fold-mirror"],
         site_search: PERIODIC_SEARCH,
         is_catalogued: false,
-        plot_style: 3,
+        plot_colour: 0x5c6bc0,
+        plot_mark: 3,
         geometry: |_| Ok(archimedean::TRUNCATED_SQUARE.clone()),
     },
     TilingKind {
@@ -197,7 +210,8 @@ pub(super) static ROWS: &[TilingKind] = &[
         symmetries: SIX_FOLD_SYMMETRIES,
         site_search: PERIODIC_SEARCH,
         is_catalogued: false,
-        plot_style: 4,
+        plot_colour: 0xb5a300,
+        plot_mark: 4,
         geometry: |_| Ok(archimedean::TRUNCATED_HEXAGONAL.clone()),
     },
     TilingKind {
@@ -213,7 +227,8 @@ pub(super) static ROWS: &[TilingKind] = &[
         symmetries: SIX_FOLD_SYMMETRIES,
         site_search: PERIODIC_SEARCH,
         is_catalogued: false,
-        plot_style: 5,
+        plot_colour: 0xa0522d,
+        plot_mark: 5,
         geometry: |_| Ok(archimedean::RHOMBITRIHEXAGONAL.clone()),
     },
     TilingKind {
@@ -229,7 +244,8 @@ pub(super) static ROWS: &[TilingKind] = &[
         symmetries: SIX_FOLD_SYMMETRIES,
         site_search: PERIODIC_SEARCH,
         is_catalogued: false,
-        plot_style: 0,
+        plot_colour: 0x4db380,
+        plot_mark: 0,
         geometry: |_| Ok(archimedean::TRUNCATED_TRIHEXAGONAL.clone()),
     },
     TilingKind {
@@ -241,7 +257,8 @@ pub(super) static ROWS: &[TilingKind] = &[
         symmetries: PINWHEEL_SYMMETRIES,
         site_search: PERIODIC_SEARCH,
         is_catalogued: false,
-        plot_style: 1,
+        plot_colour: 0xd94fd9,
+        plot_mark: 1,
         geometry: |_| Ok(archimedean::CAIRO.clone()),
     },
     TilingKind {
@@ -253,7 +270,8 @@ pub(super) static ROWS: &[TilingKind] = &[
         symmetries: SIX_FOLD_SYMMETRIES,
         site_search: PERIODIC_SEARCH,
         is_catalogued: false,
-        plot_style: 2,
+        plot_colour: 0x6b8ea3,
+        plot_mark: 2,
         geometry: |_| Ok(archimedean::RHOMBILLE.clone()),
     },
 ];
@@ -268,7 +286,8 @@ pub(super) static MESH: TilingKind = TilingKind {
     symmetries: PENROSE_SYMMETRIES,
     site_search: 4.0,
     is_catalogued: false,
-    plot_style: 3,
+    plot_colour: 0x808080,
+    plot_mark: 3,
     geometry: |_| Err(invalid!("a mesh comes from a file")),
 };
 
@@ -282,6 +301,7 @@ pub(super) static OWN_PERIODIC: TilingKind = TilingKind {
     symmetries: &[],
     site_search: PERIODIC_SEARCH,
     is_catalogued: false,
-    plot_style: 4,
+    plot_colour: 0xb07d62,
+    plot_mark: 4,
     geometry: |_| Err(invalid!("a periodic tiling of your own comes from a file")),
 };

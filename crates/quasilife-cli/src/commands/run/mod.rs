@@ -2,6 +2,7 @@
 
 mod arranging;
 mod motion;
+mod series;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ use quasilife::{
 
 use arranging::ArrangingFlags;
 use motion::{FilmFlags, GliderFlags};
+use series::SeriesFlags;
 
 use crate::flags::{
     Destination, LimitFlags, ObjectFlags, OutputFlags, RuleArgument, SpeedFlags, TilingArgument, imposed, load,
@@ -26,6 +28,7 @@ use crate::terminal::{print_json, tell};
 #[command(group = clap::ArgGroup::new("source").required(true), after_help = "Examples:
   quasilife run --soup s1_rhomb_1000_0.35_1_n42 --until-stable -o ash.svg
   quasilife run pattern.qlife --generations 100 -o later.png
+  quasilife run acorn.rle --until-stable --series acorn.csv --plots plots
   quasilife run edited.json --until-stable --json
   quasilife run --object goucher-glider --tiling kite-dart --at 20,0 --trace path.svg
   quasilife run Goucher_glider.vtu --tiling rhomb --generations 1000 -o flown.png
@@ -82,6 +85,8 @@ pub struct Arguments {
     #[command(flatten)]
     gliders: GliderFlags,
     #[command(flatten)]
+    series: SeriesFlags,
+    #[command(flatten)]
     limits: LimitFlags,
     #[command(flatten)]
     speed: SpeedFlags,
@@ -103,7 +108,8 @@ impl Arguments {
             (pattern, Some(tiling)) => tiling.receive(pattern, own_offsets, &Default::default()),
             (pattern, None) => Ok(pattern),
         };
-        let pattern = match (soup, self.object.pattern(self.tiling.as_ref(), own_offsets)?) {
+        let catalogue = self.object.catalogue.load()?;
+        let pattern = match (soup, self.object.pattern(&catalogue, self.tiling.as_ref(), own_offsets)?) {
             (Some(soup), _) => imposed.imposed_on(soup.pattern()?)?,
             (_, Some(object)) => imposed.imposed_on(object)?,
             _ => read(self.file.as_deref().context("give a pattern")?)?,
@@ -112,8 +118,9 @@ impl Arguments {
     }
 
     /// The only files that may be overwritten are those of the pattern, by its own later generation.
-    fn check_paths(&self) -> Result<()> {
+    fn check_paths(&self) -> Result<Paths> {
         let (mut paths, mut source) = (Paths::default(), Paths::default());
+        self.object.catalogue.note(&mut paths);
         if let Some(rule) = &self.rule {
             rule.note(&mut paths);
         }
@@ -133,11 +140,15 @@ impl Arguments {
                 source.check("a picture", output)?;
             }
         }
-        Ok(())
+        for file in self.file.iter().chain(&self.arranging.join) {
+            note_pattern(&mut paths, file);
+        }
+        self.series.prepare(self.generations.as_ref(), &mut paths)?;
+        Ok(paths)
     }
 
     pub fn execute(self) -> Result<()> {
-        self.check_paths()?;
+        let paths = self.check_paths()?;
         let soup = soup(self.soup.as_deref(), self.tiling.as_ref())?;
         let mut pattern = self.start(soup.as_ref())?;
         // Under another rule or neighbourhood, or moved or embedded, a soup's tiles are a pattern like any other.
@@ -168,6 +179,7 @@ impl Arguments {
         let trace = self.gliders.tracer()?.map(|tracer| tracer.follow(&pattern, most, &drawing)).transpose()?;
         // An animation shows the run itself, and everything else its end.
         let animated = (format == Some(Format::Gif)).then(|| pattern.clone());
+        let series_start = self.series.are_given().then(|| pattern.clone());
         drawing.film.generations = self.generations.clone();
         let mut summary = if self.until_stable {
             let fate = match soup {
@@ -191,6 +203,9 @@ impl Arguments {
             RunSummary::new(&pattern)
         };
         summary.trace = trace;
+        if let Some(start) = &series_start {
+            self.series.write(start, soup, &pattern, &paths, &options)?;
+        }
         if let Some(mut destination) = destination {
             destination.options = drawing;
             destination.write(animated.as_ref().unwrap_or(&pattern), Frame::Margin(self.margin))?;

@@ -11,11 +11,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use quasilife::{Ending, Engine, Gpu, LimitWatcher, Paths, Record, Report, Setting, Store, Study, WholeFile};
+use quasilife::{Ending, Engine, Gpu, LimitWatcher, Paths, Record, Setting, Store, Study, WholeFile};
 
 use novelties::NoveltyPrinter;
 
-use crate::flags::{SpeedFlags, count, page_path, store_path, time};
+use crate::flags::{AnalysisFlags, CatalogueFlag, PlotFlags, SpeedFlags, count, page_path, store_path, time};
 use crate::results::{ReportPage, print_study};
 use crate::terminal::{print_json, progress_bar, tell};
 
@@ -30,6 +30,8 @@ const USUAL_SOUPS: u64 = 100_000;
   quasilife soup --tiling hat,spectre,bricks.json --soups 1e4
   quasilife soup --tiling square --box 16x16 --density 0.5
   quasilife soup --tiling rhomb --tiles 12 --rule B2/S/C4 --gliders
+  quasilife soup --soups 1e4 --series series.csv --types --plots plots
+  quasilife soup --rule B36/S23 --catalogue mine.csv
   quasilife soup --gpu --soups 1e9 --db census.db
   quasilife soup --density 0.1..0.9:0.1 --time 8h --db night.db --report night.html")]
 pub struct Arguments {
@@ -56,6 +58,12 @@ pub struct Arguments {
     report: Option<PathBuf>,
     #[command(flatten)]
     sweep: flags::SweepFlags,
+    #[command(flatten)]
+    analysis: AnalysisFlags,
+    #[command(flatten)]
+    plots: PlotFlags,
+    #[command(flatten)]
+    catalogue: CatalogueFlag,
     #[command(flatten)]
     speed: SpeedFlags,
     /// Run each soup by itself, tile by tile: a slow way to check the usual engines
@@ -86,8 +94,9 @@ impl Arguments {
         Ok(self.first..self.first.checked_add(soups).context("--first: the number is too large")?)
     }
 
-    fn check_paths(&self) -> Result<()> {
+    fn check_paths(&self) -> Result<Paths> {
         let mut paths = Paths::default();
+        self.catalogue.note(&mut paths);
         self.sweep.note_rules(&mut paths);
         if let Some(store) = &self.db {
             paths.writes_store(store)?;
@@ -102,11 +111,11 @@ impl Arguments {
         if let Some(page) = &self.report {
             paths.writes("the report", page)?;
         }
-        Ok(())
+        Ok(paths)
     }
 
     pub fn execute(self) -> Result<()> {
-        self.check_paths()?;
+        let (mut paths, catalogue) = (self.check_paths()?, self.catalogue.load()?);
         let (soups, is_endless) = (self.soups()?, self.soups.is_none() && self.time.is_some());
         let settings = self.sweep.settings()?;
         if let Some(warning) = settings[0].check_soups(&soups)? {
@@ -124,6 +133,8 @@ impl Arguments {
         options.gpu = self.gpu.as_deref().map(|choice| open_gpu(choice, &settings)).transpose()?;
         let mut file = csv.map(WholeFile::create).transpose()?;
         let page = self.report.as_deref().map(ReportPage::create).transpose()?;
+        let series_file = self.analysis.open(&mut paths)?;
+        self.plots.prepare(&paths)?;
         let mut store = self.db.as_ref().map(Store::open).transpose()?;
 
         let (mut study, mut stdout) = (Study::new(&settings, soups.clone()), io::stdout());
@@ -140,7 +151,7 @@ impl Arguments {
         }
         let to_run = study.soups_to_run()?;
         let progress = progress_bar(if is_endless { None } else { Some(to_run) }, "soups")?;
-        let mut novelties = NoveltyPrinter::new(io::stderr().is_terminal());
+        let mut novelties = NoveltyPrinter::new(&catalogue, io::stderr().is_terminal());
         let mut limits = LimitWatcher::default();
         let bar = progress.clone();
         // A failure to write must not end a night's run.
@@ -165,13 +176,18 @@ impl Arguments {
             file.commit()?;
         }
 
-        let report = Report::new(&findings.records);
+        // If running the soups again fails or is interrupted, the study's own results are still shown.
+        let (report, analysed) = match self.analysis.full_report(&findings.records, &catalogue, series_file, &options) {
+            Ok(report) => (report, Ok(())),
+            Err(error) => (self.analysis.quick_report(&findings.records, &catalogue), Err(error)),
+        };
         // The page comes before the tables, whose pipe may close. It too shows what there is after a Ctrl-C.
         options.interrupt = Default::default();
         let paged = match page {
             Some(page) => page.write(&report, self.db.as_deref(), &options),
             None => Ok(()),
         };
+        let plotted = self.plots.write(|| report.plots(), &paths, &options);
         let mut print = || -> Result<()> {
             let is_beyond =
                 |record: &Record| record.ranges().iter().any(|own| own.start < soups.start || own.end > soups.end);
@@ -206,7 +222,7 @@ impl Arguments {
             Ok(())
         };
         let printed = print();
-        paged?;
+        paged.and(plotted).and(analysed)?;
         // After a hang-up there may be no terminal left to print to.
         if is_interrupted { Err(quasilife::Error::Interrupted.into()) } else { printed }
     }

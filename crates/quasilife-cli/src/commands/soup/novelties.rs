@@ -12,26 +12,27 @@ use crate::terminal::shortened;
 const MOST_IN_FULL: usize = 10;
 const MOST_SHOWN: usize = 40;
 
-pub struct NoveltyPrinter {
+pub struct NoveltyPrinter<'a> {
+    catalogue: &'a Catalogue,
     is_terminal: bool,
-    /// By code and class.
-    found: HashSet<(String, String)>,
+    /// By rule, code and class.
+    found: HashSet<(String, String, String)>,
     /// The periods, other than trivial ones, that have been announced on each tiling.
     periods: HashSet<(&'static str, u64)>,
     shown: usize,
 }
 
-impl NoveltyPrinter {
+impl NoveltyPrinter<'_> {
     /// A file or a pipe is told of every one.
-    pub fn new(is_terminal: bool) -> NoveltyPrinter {
-        NoveltyPrinter { is_terminal, found: HashSet::new(), periods: HashSet::new(), shown: 0 }
+    pub fn new(catalogue: &Catalogue, is_terminal: bool) -> NoveltyPrinter<'_> {
+        NoveltyPrinter { catalogue, is_terminal, found: HashSet::new(), periods: HashSet::new(), shown: 0 }
     }
 
     /// A failure to write must not end a night's run, so none is reported.
     pub fn watch(&mut self, setting: &Setting, tally: &Tally, progress: &ProgressBar) {
         let before = self.found.len();
-        for Novelty { tiling, object, soup, .. } in Catalogue::shipped().novelties([(setting, tally)]) {
-            if !self.found.insert((object.code().into(), object.class().into())) {
+        for Novelty { tiling, object, soup, .. } in self.catalogue.novelties([(setting, tally)]) {
+            if !self.found.insert((setting.rule().to_string(), object.code().into(), object.class().into())) {
                 continue;
             }
             let has_new_period = !object.is_trivial() && self.periods.insert((tiling, object.period()));

@@ -24,6 +24,7 @@ mod life_like;
 pub(crate) mod own_rules;
 mod phases;
 mod planes;
+mod series;
 #[cfg(test)]
 mod tests;
 mod vector;
@@ -34,6 +35,7 @@ pub(crate) use band::MAX_WIDTH;
 pub(crate) use epoch::MAX_SLOTS;
 use epoch::{EPOCH, LaneState};
 pub(crate) use phases::Phases;
+pub(crate) use series::{LaneSoups, SeriesLanes};
 use vector::NARROW;
 
 use crate::rule::circuit::Circuit;

@@ -5,6 +5,7 @@ use std::ops::{Index, IndexMut};
 use super::vector::{Aligned, Vector, aligned};
 
 /// For each plane of the rule's [codes](crate::rule::circuit), a vector for each slot.
+#[derive(Clone)]
 pub(super) struct Planes<const WORDS: usize>(Vec<Aligned<Vector<WORDS>>>);
 
 impl<const WORDS: usize> Planes<WORDS> {

@@ -35,21 +35,30 @@ impl LanesBackEnd<'_> {
     }
 }
 
+fn is_able(setting: &Setting, options: &RunOptions) -> bool {
+    let fits = setting.region.size() <= MAX_TILES && setting.tiling.geometry().max_neighbours() <= MAX_WIDTH;
+    fits && options.engine == Engine::Auto
+}
+
+/// The rule of a site's soups, if they can be run in lanes.
+pub(in crate::study) fn circuit_for(site: &SoupSite, options: &RunOptions) -> Option<Circuit> {
+    // A small box may hold no tile's centre.
+    if !is_able(&site.setting, options) || site.region.is_empty() {
+        return None;
+    }
+    let circuit = Circuit::new(&site.setting.rule, site.setting.tiling.geometry().max_neighbours())?;
+    (circuit.planes * site.region.len() < MAX_SLOTS).then_some(circuit)
+}
+
 impl BackEnd for LanesBackEnd<'_> {
     fn batch_size(&self, setting: &Setting) -> Option<u64> {
-        let fits = setting.region.size() <= MAX_TILES && setting.tiling.geometry().max_neighbours() <= MAX_WIDTH;
-        let is_able = fits && self.options.engine == Engine::Auto;
-        is_able.then(|| soups_with_tiles(BATCH_TILES, setting).max(NARROW_LANES as u64))
+        is_able(setting, self.options).then(|| soups_with_tiles(BATCH_TILES, setting).max(NARROW_LANES as u64))
     }
 
     fn start(&mut self, site: &SoupSite, patch: &mut SitePatch, soups: Range<u64>) -> Result<()> {
         let setting = &site.setting;
         self.lanes = None;
-        // A small box may hold no tile's centre.
-        let is_worthwhile = soups.end - soups.start >= MIN_SOUPS && !site.region.is_empty();
-        let circuit = Circuit::new(&setting.rule, setting.tiling.geometry().max_neighbours());
-        let Some(circuit) = circuit.filter(|circuit| is_worthwhile && circuit.planes * site.region.len() < MAX_SLOTS)
-        else {
+        let Some(circuit) = circuit_for(site, self.options).filter(|_| soups.end - soups.start >= MIN_SOUPS) else {
             self.declined = soups;
             return Ok(());
         };

@@ -14,6 +14,7 @@ use std::rc::Rc;
 use gliders::GliderBackEnd;
 use gpu::GpuBackEnd;
 use lanes::LanesBackEnd;
+pub(super) use lanes::circuit_for;
 pub(super) use one_by_one::Finisher;
 use one_by_one::OneByOneBackEnd;
 pub(super) use site_patch::SitePatch;
@@ -121,6 +122,6 @@ impl<'a> BackEnds<'a> {
 }
 
 /// The number of soups that have about so many tiles between them, as a power of two.
-fn soups_with_tiles(tiles: u64, setting: &Setting) -> u64 {
+pub(super) fn soups_with_tiles(tiles: u64, setting: &Setting) -> u64 {
     (tiles / setting.region.size()).next_power_of_two()
 }

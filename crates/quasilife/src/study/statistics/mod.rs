@@ -12,4 +12,4 @@ pub use estimate::Estimate;
 pub(crate) use parts::{SettingPart, listed};
 pub(crate) use pool::{Pool, groups, pools};
 pub(crate) use summary::soup_id;
-pub use summary::{Abundance, SettingSummary, Summary};
+pub use summary::{Abundance, AshType, SettingSummary, Summary};

@@ -1,6 +1,6 @@
 //! The parts from which a setting's description is made.
 
-use crate::{FlightLimits, Neighbourhood, Setting};
+use crate::{FlightLimits, Neighbourhood, Setting, SettingSummary};
 
 /// A part of a setting's description.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +42,50 @@ impl SettingPart {
         ]
     };
     pub const TILING: &[SettingPart] = &[SettingPart::Tiling, SettingPart::Offsets];
+
+    /// Its title in a CSV file.
+    pub fn column(self) -> &'static str {
+        match self {
+            SettingPart::Tiling => "tiling",
+            SettingPart::Offsets => "offsets",
+            SettingPart::Neighbourhood => "neighbourhood",
+            SettingPart::Rule => "rule",
+            SettingPart::StartStates => "start_states",
+            SettingPart::Region => "region",
+            SettingPart::Boundary => "boundary",
+            SettingPart::Symmetry => "symmetry",
+            SettingPart::Density => "density",
+            SettingPart::Seeds => "seeds",
+            SettingPart::MaxGenerations => "max_generations",
+            SettingPart::MaxReach => "max_reach",
+            SettingPart::Sites => "sites",
+            SettingPart::Gliders => "gliders",
+        }
+    }
+
+    /// Its cell in that column. Offsets are in brackets, so that a spreadsheet takes them for no formula or date.
+    pub fn cell(self, setting: &SettingSummary) -> String {
+        let optional = |number: Option<u64>| number.map(|number| number.to_string()).unwrap_or_default();
+        match self {
+            SettingPart::Tiling => setting.tiling.into(),
+            SettingPart::Offsets => setting.offsets.as_ref().map(|offsets| format!("({offsets})")).unwrap_or_default(),
+            SettingPart::Neighbourhood => setting.neighbourhood.clone(),
+            SettingPart::Rule => setting.rule.clone(),
+            SettingPart::StartStates => setting.start_states.to_string(),
+            SettingPart::Region => setting.sides.clone().unwrap_or_else(|| optional(setting.tiles)),
+            SettingPart::Boundary => setting.boundary.clone(),
+            SettingPart::Symmetry => setting.symmetry.clone(),
+            SettingPart::Density => setting.density.to_string(),
+            SettingPart::Seeds => setting.seeds.iter().map(u64::to_string).collect::<Vec<_>>().join("+"),
+            SettingPart::MaxGenerations => setting.max_generations.to_string(),
+            SettingPart::MaxReach => setting.max_reach.to_string(),
+            SettingPart::Sites => optional(setting.sites),
+            SettingPart::Gliders => {
+                let flight = setting.glider_distance.zip(setting.glider_cap);
+                flight.map(|(distance, cap)| format!("{distance}x{cap}")).unwrap_or_default()
+            }
+        }
+    }
 
     /// Those that are worth saying only because they differ from the default.
     pub fn unusual_in(setting: &Setting) -> Vec<SettingPart> {

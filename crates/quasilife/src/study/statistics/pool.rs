@@ -27,6 +27,12 @@ impl Pool<'_> {
         self.tally.distribution(measure).statistics(measure.scale(), self.site_choice())
     }
 
+    /// Each value that occurs, in order, with its number of soups.
+    pub fn histogram(&self, measure: Measure) -> Vec<(f64, u64)> {
+        let histogram = self.tally.distribution(measure).histogram.iter();
+        histogram.map(|(&value, &soups)| (value as f64 / measure.scale(), soups)).collect()
+    }
+
     /// Half the width of the mean's 95% confidence interval.
     pub fn margin(&self, measure: Measure) -> Option<f64> {
         self.tally.distribution(measure).margin(measure.scale(), self.site_choice())

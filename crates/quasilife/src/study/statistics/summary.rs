@@ -103,9 +103,37 @@ pub struct SettingSummary {
     /// If gliders are taken off, their census by species, commonest first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gliders: Option<Vec<Glider>>,
+    /// [On request](crate::Report::with_histograms), for each measure: each value that occurs, in order, with its number of
+    /// soups.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub histograms: Option<BTreeMap<Measure, Vec<(f64, u64)>>>,
+    /// [On request](crate::Report::with_ash_types), how much of the ash lies on each neighbourhood type, the most preferred
+    /// first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ash_types: Option<Vec<AshType>>,
     /// The parts of the setting that are other than the default, among those that otherwise go without saying.
     #[serde(skip)]
     unusual: Vec<SettingPart>,
+}
+
+/// One [neighbourhood type](crate::NeighbourhoodType), in the tiling and in the ash of a setting.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct AshType {
+    /// That of the tile in the middle.
+    pub kind: &'static str,
+    /// How many neighbours it has.
+    pub neighbours: usize,
+    /// The address of a tile of this type.
+    pub example: String,
+    /// Of the tiling's tiles, from 0 to 1.
+    pub share: f64,
+    /// How many of the live tiles in the ashes are of this type.
+    pub ash_count: u64,
+    /// The same as a share of them all. None if there is no ash.
+    pub ash_share: Option<f64>,
+    /// `ash_share` over `share`. It is over 1 for a type that the ash prefers.
+    pub preference: Option<f64>,
 }
 
 /// One row of a census.
@@ -226,6 +254,8 @@ impl SettingSummary {
             forms: census(setting, tally, Object::form, |row| row),
             fates: setting.flight.map(|_| tally.fates),
             gliders: setting.flight.map(|_| tally.gliders.rows(|soup| Some(soup_id(setting, soup)))),
+            histograms: None,
+            ash_types: None,
             unusual: SettingPart::unusual_in(setting),
         }
     }
@@ -260,10 +290,7 @@ impl SettingSummary {
             SettingPart::Boundary if self.bounded => self.boundary.clone(),
             SettingPart::Symmetry if is_unusual => self.symmetry.clone(),
             SettingPart::Density => format!("density {}", self.density),
-            SettingPart::Seeds => {
-                let seeds: Vec<_> = self.seeds.iter().map(u64::to_string).collect();
-                format!("seed{} {}", if self.seed.is_some() { "" } else { "s" }, seeds.join("+"))
-            }
+            SettingPart::Seeds => format!("seed{} {}", if self.seed.is_some() { "" } else { "s" }, part.cell(self)),
             SettingPart::MaxGenerations if is_unusual => format!("at most {} generations", self.max_generations),
             SettingPart::MaxReach if is_unusual => format!("a reach of at most {}", self.max_reach),
             SettingPart::Sites => self.sites.map(|sites| format!("sites {sites}")).unwrap_or_default(),

@@ -4,9 +4,8 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::catalogue::bare;
-use super::word::Word;
-use crate::Catalogue;
+use super::{Catalogue, bare};
+use crate::object::word::Word;
 
 /// One species of glider under one rule.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,7 +60,7 @@ impl Catalogue {
     /// ```
     pub fn gliders(&self) -> &'static [GliderEntry] {
         static GLIDERS: LazyLock<Vec<GliderEntry>> =
-            LazyLock::new(|| read(include_str!("gliders.csv")).expect("a test reads the gliders"));
+            LazyLock::new(|| read(include_str!("../gliders.csv")).expect("a test reads the gliders"));
         &GLIDERS
     }
 

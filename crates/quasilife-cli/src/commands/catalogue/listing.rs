@@ -1,0 +1,103 @@
+//! The catalogue's entries and gliders, as JSON and as tables.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use quasilife::{Catalogue, Entry, GliderEntry, Object, Variant};
+use serde::Serialize;
+
+use crate::results::{ListedObject, ObjectRow, print_table};
+use crate::terminal::{print_json, shortened, table};
+
+/// With no more entries than this, each one's variants are printed too.
+const MOST_IN_FULL: usize = 3;
+/// Of the oscillators that share a rotor, no more are named.
+const MOST_NAMED: usize = 10;
+
+/// What has been picked from a catalogue.
+pub struct Selection<'a> {
+    pub catalogue: &'a Catalogue,
+    /// Each with its object, in the form that was asked for.
+    pub entries: Vec<(&'a Entry, Object)>,
+    pub gliders: Vec<&'a GliderEntry>,
+}
+
+#[derive(Serialize)]
+struct CatalogueListing<'a> {
+    objects: Vec<ListedEntry<'a>>,
+    gliders: &'a [&'a GliderEntry],
+}
+
+#[derive(Serialize)]
+struct ListedEntry<'a> {
+    #[serde(flatten)]
+    object: ListedObject<'a>,
+    rule: String,
+    neighbourhood: String,
+    rotor_class: Option<&'a str>,
+    variants: Vec<Variant>,
+}
+
+impl Selection<'_> {
+    pub fn print_json(&self) -> Result<()> {
+        let objects = self.entries.iter().map(|(entry, object)| ListedEntry {
+            object: ListedObject {
+                tiling: entry.tiling(),
+                row: ObjectRow::new(object, self.catalogue, None),
+                soup: entry.soup().filter(|_| object == entry.object()),
+            },
+            rule: entry.rule().to_string(),
+            neighbourhood: entry.neighbourhood().to_string(),
+            rotor_class: entry.rotor_class(),
+            variants: entry.variants(),
+        });
+        print_json(&CatalogueListing { objects: objects.collect(), gliders: &self.gliders })
+    }
+
+    pub fn print(&self) -> io::Result<()> {
+        if !self.entries.is_empty() || self.gliders.is_empty() {
+            let rows: Vec<_> =
+                self.entries.iter().map(|(_, object)| ObjectRow::new(object, self.catalogue, None)).collect();
+            print_table(&rows)?;
+        }
+        if self.entries.len() <= MOST_IN_FULL {
+            self.entries.iter().try_for_each(|(entry, _)| self.print_in_full(entry))?;
+        }
+        print_known_gliders(&self.gliders)
+    }
+
+    fn print_in_full(&self, entry: &Entry) -> io::Result<()> {
+        let (out, object) = (&mut io::stdout(), entry.object());
+        writeln!(
+            out,
+            "The variants of {}, class {}, with their rates in plain soups\n",
+            shortened(object.code()),
+            object.class()
+        )?;
+        let row = |Variant { form, pattern, count, per_million, .. }| {
+            let rate = per_million.map_or("-".into(), |rate: f64| format!("{rate:.3}"));
+            vec![count.to_string(), rate, form, pattern]
+        };
+        table(out, "count,per million objects,form,pattern", 0..2, entry.variants().into_iter().map(row))?;
+        let mut others = self.catalogue.sharing_rotor(entry);
+        others.retain(|other| *other != entry);
+        if !others.is_empty() {
+            let codes: Vec<_> = others.iter().take(MOST_NAMED).map(|other| shortened(other.object().code())).collect();
+            let more = if others.len() > MOST_NAMED { " and more, which --same-rotor lists" } else { "" };
+            writeln!(out, "It shares its rotor with {}{more}.\n", codes.join(", "))?;
+        }
+        Ok(())
+    }
+}
+
+fn print_known_gliders(gliders: &[&GliderEntry]) -> io::Result<()> {
+    if gliders.is_empty() {
+        return Ok(());
+    }
+    let row = |glider: &&GliderEntry| {
+        let GliderEntry { name, tiling, neighbourhood, rule, speed, period, credit, .. } = (*glider).clone();
+        let period = period.map(|period| period.to_string()).unwrap_or_default();
+        vec![format!("{speed:.3}"), period, name, tiling, neighbourhood, credit, rule]
+    };
+    table(&mut io::stdout(), "speed,period,glider,tiling,neighbours,credit,rule", 0..2, gliders.iter().map(row))
+}

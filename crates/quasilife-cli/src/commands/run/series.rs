@@ -1,0 +1,61 @@
+//! The flags of `run` for a time series.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use quasilife::{Count, Paths, Pattern, RunOptions, Soup, TimeSeries, WholeFile};
+
+use crate::flags::{PlotFlags, series_path};
+use crate::terminal::tell;
+
+#[derive(clap::Args)]
+pub struct SeriesFlags {
+    /// Write the population, changes and reach in each generation of the run. --plots draws them
+    #[arg(long, value_name = "FILE.csv", value_parser = series_path, help_heading = "Plots")]
+    series: Option<PathBuf>,
+    #[command(flatten)]
+    plots: PlotFlags,
+}
+
+impl SeriesFlags {
+    pub fn are_given(&self) -> bool {
+        self.series.is_some() || self.plots.are_given()
+    }
+
+    /// Notes its output, and fails now if a run of so many generations could not have its series written.
+    pub fn prepare(&self, generations: Option<&Count>, paths: &mut Paths) -> Result<()> {
+        if let Some(generations) = generations.filter(|_| self.are_given()) {
+            TimeSeries::check_length(generations.to_u64().unwrap_or(u64::MAX))?;
+        }
+        if let Some(path) = &self.series {
+            paths.writes("the series", path)?;
+            WholeFile::create(path)?;
+        }
+        self.plots.prepare(paths)
+    }
+
+    /// That of a run from `start`, which may be a soup, to the generation of `end`.
+    pub fn write(
+        &self,
+        start: &Pattern,
+        soup: Option<&Soup>,
+        end: &Pattern,
+        paths: &Paths,
+        options: &RunOptions,
+    ) -> Result<()> {
+        let generations = end.generation().since(start.generation()).to_u64().unwrap_or(u64::MAX);
+        if generations == 0 {
+            tell("note", "the series has one generation, since none was run; see --generations and --until-stable")?;
+        }
+        let series = match soup {
+            Some(soup) => soup.series(generations, options)?,
+            None => start.series(generations, options)?,
+        };
+        if let Some(path) = &self.series {
+            let mut file = WholeFile::create(path)?;
+            series.write_csv(&mut file)?;
+            file.commit()?;
+        }
+        self.plots.write(|| series.plots(start), paths, options)
+    }
+}

@@ -1,0 +1,71 @@
+//! What `soup` and `report` can add to a study's figures.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use quasilife::{Catalogue, Paths, Record, Report, RunOptions, TimeSeries, WholeFile};
+
+use super::{count, series_path};
+use crate::terminal::{progress_bar, tell};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Further figures")]
+pub struct AnalysisFlags {
+    /// Add to the JSON how many soups had each value of each measure
+    #[arg(long, requires = "json")]
+    histograms: bool,
+    /// Write the mean population, changes and reach in each generation, and add their plots. The soups are run again for it
+    #[arg(long, value_name = "FILE.csv", value_parser = series_path)]
+    series: Option<PathBuf>,
+    /// The last generation of those series [default: each setting's longest lifetime]
+    #[arg(long, value_name = "N", value_parser = count, requires = "series")]
+    series_generations: Option<u64>,
+    /// Say which neighbourhood types the ash prefers. The soups are run again for it
+    #[arg(long)]
+    types: bool,
+}
+
+impl AnalysisFlags {
+    /// Notes its output, and starts that file.
+    pub fn open(&self, paths: &mut Paths) -> Result<Option<WholeFile>> {
+        let Some(path) = &self.series else { return Ok(None) };
+        TimeSeries::check_length(self.series_generations.unwrap_or(0))?;
+        paths.writes("the series", path)?;
+        Ok(Some(WholeFile::create(path)?))
+    }
+
+    /// A report with those of the figures that take no more work.
+    pub fn quick_report<'a>(&self, records: &'a [Record], catalogue: &'a Catalogue) -> Report<'a> {
+        let report = Report::new(records).with_catalogue(catalogue);
+        if self.histograms { report.with_histograms() } else { report }
+    }
+
+    /// One with them all. Any series are written to the file that was [opened](Self::open).
+    pub fn full_report<'a>(
+        &self,
+        records: &'a [Record],
+        catalogue: &'a Catalogue,
+        series_file: Option<WholeFile>,
+        options: &RunOptions,
+    ) -> Result<Report<'a>> {
+        let mut report = self.quick_report(records, catalogue);
+        let soups = records.iter().map(|record| record.tally().soups()).sum();
+        let start_bar =
+            |things| progress_bar(Some(soups), things).map(|bar| bar.with_finish(indicatif::ProgressFinish::AndClear));
+        if let Some(mut file) = series_file {
+            let bar = start_bar("soups' series")?;
+            report = report.with_series(self.series_generations, options, &|soups| bar.inc(soups))?;
+            drop(bar);
+            report.write_series(&mut file)?;
+            file.commit()?;
+            if report.summary().settings.iter().any(|setting| setting.unsettled > 0) {
+                tell("note", "the series leave out unsettled soups; `run --soup ID --series` follows one")?;
+            }
+        }
+        if self.types {
+            let bar = start_bar("soups' ashes")?;
+            report = report.with_ash_types(options, &|soups| bar.inc(soups))?;
+        }
+        Ok(report)
+    }
+}

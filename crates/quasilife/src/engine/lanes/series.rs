@@ -1,0 +1,121 @@
+//! The time series of some soups, summed. They start together and none leaves its lane, so a generation's sums are counts of bits.
+
+use fearless_simd::dispatch;
+
+use super::kernel::Kernel;
+use super::layout::Layout;
+use super::planes::Planes;
+use super::vector::{NARROW, Vector};
+use super::{Fill, MAX_SLOTS, NARROW_LANES};
+use crate::engine::Activity;
+use crate::rule::circuit::Circuit;
+use crate::tiling::{Index, Patch};
+use crate::{Result, RunOptions};
+
+/// Soups that open more tiles than this, and this many times their region, have scattered. They are quicker one by one.
+const MIN_SCATTERED: usize = 20_000;
+const SCATTERED_REGIONS: usize = 8;
+
+/// Which soups to run: bit b of word w stands for soup 64 × (`first_group` + w) + b.
+pub(crate) struct LaneSoups {
+    first_group: u64,
+    chosen: [u64; NARROW],
+}
+
+impl LaneSoups {
+    /// There must be some, and no multiple of [`NARROW_LANES`] may part them.
+    pub fn of(soups: &[u64]) -> LaneSoups {
+        let (lanes, mut chosen) = (NARROW_LANES as u64, Vector::<NARROW>::NONE);
+        soups.iter().for_each(|soup| chosen.insert((soup % lanes) as usize));
+        LaneSoups { first_group: soups[0] / lanes * NARROW as u64, chosen: chosen.0 }
+    }
+}
+
+/// Runs the soups of one site, a vector of them at a time.
+pub(crate) struct SeriesLanes {
+    kernel: Kernel<NARROW>,
+}
+
+impl SeriesLanes {
+    pub fn new(circuit: Circuit) -> SeriesLanes {
+        SeriesLanes { kernel: Kernel::new(circuit) }
+    }
+
+    /// The sums at generation 0 and at so many more, or None if the soups scatter.
+    pub fn run(
+        &mut self,
+        patch: &mut Patch,
+        region: &[Index],
+        fill: Fill,
+        soups: &LaneSoups,
+        generations: u64,
+        options: &RunOptions,
+    ) -> Result<Option<Vec<Activity>>> {
+        let planes = self.kernel.circuit.planes;
+        let mut layout = Layout::new(patch, region, self.kernel.circuit.least_for_birth);
+        let mut now = self.start(&layout, fill, soups);
+        let (mut before, mut reached) = (now.clone(), Vec::new());
+        let region_reach = region.len() as u64 * ones(Vector(soups.chosen));
+        let mut sums = Vec::new();
+        loop {
+            reached.resize(layout.tiles.len(), Vector::NONE);
+            let mut activity =
+                dispatch!(options.vector_level.level, _simd => count(&layout, &before, &now, &mut reached));
+            activity.reach += region_reach;
+            sums.push(activity);
+            if sums.len() as u64 > generations {
+                return Ok(Some(sums));
+            }
+            let is_scattered = layout.open.len() > MIN_SCATTERED.max(SCATTERED_REGIONS * region.len());
+            if is_scattered || layout.tiles.len() * planes > MAX_SLOTS {
+                return Ok(None);
+            }
+            options.interrupt.check()?;
+            std::mem::swap(&mut before, &mut now);
+            self.kernel.step(options.vector_level, &layout.bands, &before, &mut now);
+            layout.open_rim(patch, |slot| now.alive(slot).any());
+            before.resize(layout.tiles.len());
+            now.resize(layout.tiles.len());
+        }
+    }
+
+    fn start(&self, layout: &Layout<NARROW>, fill: Fill, soups: &LaneSoups) -> Planes<NARROW> {
+        let circuit = &self.kernel.circuit;
+        let mut start = Planes::new(circuit.planes, layout.tiles.len());
+        let mut words = vec![vec![0; layout.region.len()]; circuit.planes];
+        for (word, &chosen) in soups.chosen.iter().enumerate() {
+            fill(soups.first_group + word as u64, &|state| circuit.code(state), &mut words);
+            for (plane, words) in start.iter_mut().zip(&words) {
+                for (&slot, bits) in layout.region.iter().zip(words) {
+                    plane[slot as usize].0[word] = bits & chosen;
+                }
+            }
+        }
+        start
+    }
+}
+
+/// Reach is counted only outside the region.
+#[inline(always)]
+fn count(
+    layout: &Layout<NARROW>,
+    before: &Planes<NARROW>,
+    now: &Planes<NARROW>,
+    reached: &mut [Vector<NARROW>],
+) -> Activity {
+    let mut activity = Activity::default();
+    for &slot in &layout.open {
+        activity.population += ones(now.alive(slot as usize));
+        activity.changes += ones(now.difference_at(before, slot as usize));
+    }
+    for &slot in layout.outside() {
+        reached[slot as usize] |= now.alive(slot as usize);
+        activity.reach += ones(reached[slot as usize]);
+    }
+    activity
+}
+
+#[inline(always)]
+fn ones(vector: Vector<NARROW>) -> u64 {
+    vector.0.map(u64::count_ones).into_iter().sum::<u32>().into()
+}

@@ -1,0 +1,111 @@
+//! A class's graph as a file for other programs, or as a picture.
+
+use std::fmt;
+use std::io::Write;
+use std::str::FromStr;
+
+use crate::error::{invalid, quoted};
+use crate::{ClassGraph, Error, GraphVertex, Result};
+
+/// Graphviz measures places in inches, with y upwards.
+const INCHES_AN_EDGE: f64 = 2.0;
+
+/// A format in which a [`ClassGraph`] can be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum GraphFormat {
+    /// Graphviz's.
+    Dot,
+    /// For NetworkX, igraph, Gephi and others.
+    GraphMl,
+    /// A drawing.
+    Svg,
+}
+
+impl GraphFormat {
+    /// Every one.
+    pub fn all() -> impl Iterator<Item = GraphFormat> {
+        [GraphFormat::Dot, GraphFormat::GraphMl, GraphFormat::Svg].into_iter()
+    }
+}
+
+/// Its extension.
+impl fmt::Display for GraphFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            GraphFormat::Dot => "dot",
+            GraphFormat::GraphMl => "graphml",
+            GraphFormat::Svg => "svg",
+        })
+    }
+}
+
+impl FromStr for GraphFormat {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<GraphFormat> {
+        let format = GraphFormat::all().find(|format| format.to_string().eq_ignore_ascii_case(text));
+        format.ok_or_else(|| invalid!("unknown format {} for a graph; choose dot, graphml or svg", quoted(text)))
+    }
+}
+
+impl GraphVertex {
+    /// With a blank between each two, since a state may have several digits.
+    fn states_text(&self) -> String {
+        self.states.iter().map(u8::to_string).collect::<Vec<_>>().join(" ")
+    }
+
+    fn part(&self) -> &'static str {
+        if self.states.len() > 1 { "rotor" } else { "stator" }
+    }
+}
+
+impl ClassGraph {
+    /// Writes it. Each vertex has its `states`, its `part`, which is `rotor` if it changes and otherwise `stator`, and its place.
+    pub fn write(&self, format: GraphFormat, out: &mut dyn Write) -> Result<()> {
+        match format {
+            GraphFormat::Dot => self.write_dot(out),
+            GraphFormat::GraphMl => self.write_graphml(out),
+            GraphFormat::Svg => Ok(writeln!(out, "{}", self.svg())?),
+        }
+    }
+
+    fn write_dot(&self, out: &mut dyn Write) -> Result<()> {
+        writeln!(out, "graph {} {{", self.class)?;
+        writeln!(out, "  layout=neato; period={};", self.period)?;
+        for (number, vertex) in self.vertices.iter().enumerate() {
+            let (states, part, [x, y]) = (vertex.states_text(), vertex.part(), vertex.place);
+            let place = format!("{:.3},{:.3}!", x * INCHES_AN_EDGE, -y * INCHES_AN_EDGE);
+            writeln!(out, r#"  {number} [label="{states}", states="{states}", part={part}, pos="{place}"];"#)?;
+        }
+        for [from, to] in &self.edges {
+            writeln!(out, "  {from} -- {to};")?;
+        }
+        Ok(writeln!(out, "}}")?)
+    }
+
+    fn write_graphml(&self, out: &mut dyn Write) -> Result<()> {
+        writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+        writeln!(out, r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">"#)?;
+        for (name, owner, kind) in [
+            ("period", "graph", "long"),
+            ("states", "node", "string"),
+            ("part", "node", "string"),
+            ("x", "node", "double"),
+            ("y", "node", "double"),
+        ] {
+            writeln!(out, r#"  <key id="{name}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>"#)?;
+        }
+        writeln!(out, r#"  <graph id="{}" edgedefault="undirected">"#, self.class)?;
+        writeln!(out, r#"    <data key="period">{}</data>"#, self.period)?;
+        for (number, vertex) in self.vertices.iter().enumerate() {
+            let (states, part, [x, y]) = (vertex.states_text(), vertex.part(), vertex.place);
+            write!(out, r#"    <node id="{number}"><data key="states">{states}</data><data key="part">{part}</data>"#)?;
+            writeln!(out, r#"<data key="x">{x:.4}</data><data key="y">{y:.4}</data></node>"#)?;
+        }
+        for [from, to] in &self.edges {
+            writeln!(out, r#"    <edge source="{from}" target="{to}"/>"#)?;
+        }
+        Ok(writeln!(out, "  </graph>\n</graphml>")?)
+    }
+}

@@ -1,0 +1,82 @@
+//! The plots of time series: how activity decays, and population and reach change.
+
+use std::collections::BTreeMap;
+
+use super::axis::Scale;
+use super::plot::{DataPoint, Plot, Series};
+use crate::engine::Activity;
+use crate::{Pattern, TimeSeries};
+
+/// A point is left out when it is nearer to the last than its own generation over this.
+const THINNING: usize = 200;
+
+/// One column of a time series.
+#[derive(Clone, Copy)]
+pub(super) enum Quantity {
+    Changes,
+    Population,
+    Reach,
+}
+
+impl Quantity {
+    pub const ALL: [Quantity; 3] = [Quantity::Changes, Quantity::Population, Quantity::Reach];
+
+    /// Those of its plot.
+    pub fn name_and_title(self) -> (&'static str, &'static str) {
+        match self {
+            Quantity::Changes => ("activity-against-time", "Activity against time"),
+            Quantity::Population => ("population-against-time", "Population against time"),
+            Quantity::Reach => ("reach-against-time", "Reach against time"),
+        }
+    }
+
+    pub fn axis(self) -> (&'static str, Scale) {
+        match self {
+            Quantity::Changes => ("changes", Scale::Logarithmic),
+            Quantity::Population => ("population", Scale::FromZero),
+            Quantity::Reach => ("reach", Scale::FromZero),
+        }
+    }
+
+    fn of(self, activity: Activity) -> u64 {
+        match self {
+            Quantity::Changes => activity.changes,
+            Quantity::Population => activity.population,
+            Quantity::Reach => activity.reach,
+        }
+    }
+
+    /// Generations are counted from the start of the series. The later ones of a long series are thinned out.
+    pub fn points(self, series: &TimeSeries, setting: usize) -> Vec<DataPoint> {
+        let Some(last) = series.sums.len().checked_sub(1) else { return Vec::new() };
+        let next = |&step: &usize| (step < last).then(|| last.min(step + (step / THINNING).max(1)));
+        let point = |step: usize| {
+            let y = self.of(series.sums[step]) as f64 / series.patterns as f64;
+            DataPoint { x: step as f64, y, margin: None, soups: series.patterns, setting }
+        };
+        std::iter::successors(Some(0), next).map(point).collect()
+    }
+}
+
+impl TimeSeries {
+    /// Its changes, population and reach against time. It is the series of the given pattern.
+    pub fn plots(&self, pattern: &Pattern) -> Vec<Plot> {
+        let (tiling, rule) = (pattern.world().tiling(), pattern.rule());
+        let description = format!("{}, {rule}", tiling.name());
+        let plot = |quantity: Quantity| {
+            let ((name, title), points) = (quantity.name_and_title(), quantity.points(self, 0));
+            let (colour, mark) = super::plots::usual_style(tiling);
+            let across = if self.first_generation == 0 { "generation" } else { "generations run" };
+            Plot {
+                name: name.into(),
+                name_with_settings: super::plots::file_name(name, &[tiling.name().into(), rule.to_string()]),
+                title,
+                subtitle: pattern.name().map_or(description.clone(), |name| format!("{name}; {description}")),
+                axes: [(across, Scale::FromZero), quantity.axis()],
+                series: vec![Series { label: String::new(), description: description.clone(), colour, mark, points }],
+                settings: BTreeMap::new(),
+            }
+        };
+        Quantity::ALL.map(plot).into()
+    }
+}

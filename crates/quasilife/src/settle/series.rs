@@ -1,0 +1,105 @@
+//! How a pattern's population, changes and reach go from one generation to the next.
+
+use super::Reach;
+use super::run::patch_for;
+use crate::engine::{Activity, Stepper};
+use crate::tiling::{Index, Patch};
+use crate::{Address, Count, Error, Interrupt, Pattern, Result, RunOptions};
+
+/// The most steps in a series.
+const MAX_GENERATIONS: u64 = 10_000_000;
+
+/// The population, changes and reach of a pattern in each generation, or their means over some soups.
+///
+/// ```
+/// let blinker: quasilife::Pattern = "3o!".parse()?;
+/// let series = blinker.series(2, &Default::default())?;
+/// assert_eq!(series.points().map(|point| point.reach).collect::<Vec<_>>(), [3.0, 5.0, 5.0]);
+/// # Ok::<(), quasilife::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TimeSeries {
+    pub(crate) first_generation: Count,
+    /// How many patterns the sums are of.
+    pub(crate) patterns: u64,
+    pub(crate) sums: Vec<Activity>,
+}
+
+/// One generation of a [`TimeSeries`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SeriesPoint {
+    /// As the pattern counts them.
+    pub generation: Count,
+    /// The tiles that are not dead.
+    pub population: f64,
+    /// The tiles whose state differs from the generation before. It is 0 at the first.
+    pub changes: f64,
+    /// The tiles that have been alive since the first generation, or are in a soup's region.
+    pub reach: f64,
+}
+
+impl TimeSeries {
+    /// From the first generation to the last, both included. The means of no soups have none.
+    pub fn points(&self) -> impl ExactSizeIterator<Item = SeriesPoint> {
+        let mean = |sum: u64| sum as f64 / self.patterns as f64;
+        self.sums.iter().enumerate().map(move |(step, sums)| SeriesPoint {
+            generation: &self.first_generation + &Count::from(step as u64),
+            population: mean(sums.population),
+            changes: mean(sums.changes),
+            reach: mean(sums.reach),
+        })
+    }
+
+    /// Fails if a series of so many steps would be too long.
+    pub fn check_length(generations: u64) -> Result<()> {
+        if generations > MAX_GENERATIONS {
+            return Err(Error::Limit(format!("a time series may have at most {MAX_GENERATIONS} generations")));
+        }
+        Ok(())
+    }
+}
+
+impl Pattern {
+    /// Its time series, from its own generation to so many later. It is run tile by tile, on any tiling.
+    pub fn series(&self, generations: u64, options: &RunOptions) -> Result<TimeSeries> {
+        self.series_in(&[], generations, options)
+    }
+
+    /// The same, with the tiles of a soup's region counted in its reach.
+    pub(crate) fn series_in(&self, region: &[Address], generations: u64, options: &RunOptions) -> Result<TimeSeries> {
+        TimeSeries::check_length(generations)?;
+        let mut patch = patch_for(self.world(), self.tiles()?.count());
+        let mut reach = Reach::default();
+        reach.extend(region.iter().map(|&address| patch.index(address)));
+        let (tiles, mut stepper) = (self.indexed(&mut patch)?, options.engine.stepper(self.rule()));
+        let sums = activity_of(&mut *stepper, &mut patch, &tiles, reach, generations, &options.interrupt)?;
+        Ok(TimeSeries { first_generation: self.generation().clone(), patterns: 1, sums })
+    }
+}
+
+/// That of some tiles, now and in so many more generations. `reach` holds the tiles that count as reached already.
+pub(crate) fn activity_of(
+    stepper: &mut dyn Stepper,
+    patch: &mut Patch,
+    tiles: &[(Index, u8)],
+    mut reach: Reach,
+    generations: u64,
+    interrupt: &Interrupt,
+) -> Result<Vec<Activity>> {
+    stepper.load(patch, tiles);
+    reach.extend(tiles.iter().map(|&(tile, _)| tile));
+    let mut population = tiles.len() as u64;
+    let mut series = vec![Activity { population, changes: 0, reach: reach.count() }];
+    for _ in 0..generations {
+        interrupt.check()?;
+        patch.check_size()?;
+        stepper.step(patch);
+        for change in stepper.changes() {
+            population = population + u64::from(change.from == 0) - u64::from(change.to == 0);
+        }
+        reach.extend(stepper.changes().iter().map(|change| change.tile));
+        series.push(Activity { population, changes: stepper.changes().len() as u64, reach: reach.count() });
+    }
+    Ok(series)
+}

@@ -1,0 +1,216 @@
+//! Taking what soups have found into a catalogue.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::novelty::{Sighting, by_class, world_of};
+use super::{Record, soup_id};
+use crate::error::invalid;
+use crate::{Catalogue, Engine, Entry, Error, Object, Result, RunOptions, Setting, Soup, Surroundings};
+
+/// A still life goes into the catalogue when soups have made its class this often.
+const COMMON: u64 = 1000;
+
+/// Only the objects of such soups count towards rates.
+fn is_plain(setting: &Setting) -> bool {
+    setting.symmetry.is_none() && setting.surroundings == Surroundings::Open
+}
+
+impl Catalogue {
+    /// Takes in the oscillators, spaceships and common still lifes of some records, in any rule, with their variants and rates.
+    /// What is here already stays, with its name, and gains a soup if it had none.
+    ///
+    /// Each is first confirmed by the reference engine. One that fails is left out, as are gliders that are no objects and
+    /// whatever needs a tiling from a file. The result has a line that says so.
+    ///
+    /// ```
+    /// use quasilife::{Catalogue, RunOptions, Study};
+    /// let (settings, options) = (["s1_kite-dart_1000_0.35_1".parse()?], RunOptions::default());
+    /// let mut catalogue = Catalogue::default();
+    /// catalogue.absorb(&Study::new(&settings, 0..100).run(&options, |_| Ok(()))?.records, &options)?;
+    /// assert!(catalogue.find("kd-p4-14-6")[0].soup().is_some());
+    /// # Ok::<(), quasilife::Error>(())
+    /// ```
+    pub fn absorb(&mut self, records: &[Record], options: &RunOptions) -> Result<Vec<String>> {
+        self.absorb_commonest(records, usize::MAX, options)
+    }
+
+    /// The same, but of each period on each tiling under each rule it takes only so many classes: the commonest, and trivial
+    /// oscillators last.
+    pub fn absorb_commonest(&mut self, records: &[Record], most: usize, options: &RunOptions) -> Result<Vec<String>> {
+        let mut notes = what_is_left_out(records);
+        let built_in = || records.iter().filter(|record| !record.setting.tiling.is_from_file());
+        let mut samples = BTreeMap::new();
+        for Record { setting, tally, .. } in built_in().filter(|record| is_plain(&record.setting)) {
+            *samples.entry(world_of(setting)).or_insert(0) +=
+                tally.forms.values().map(|(_, seen)| seen.count).sum::<u64>();
+        }
+        let classes = by_class(built_in().map(|record| (&record.setting, &record.tally)), |_| true);
+        let wanted = self.wanted(&classes, most);
+        let entries = crate::threads::map(options.threads, wanted.clone(), |class| {
+            options.interrupt.check()?;
+            let sample = samples.get(&world_of(class[0].setting)).copied().unwrap_or(0);
+            match self.confirmed_entry(class, sample, options) {
+                Err(Error::Interrupted) => Err(Error::Interrupted),
+                entry_or_fault => Ok(entry_or_fault),
+            }
+        })?;
+        for (class, entry) in wanted.into_iter().zip(entries) {
+            let object = class[0].object;
+            match entry {
+                Ok(entry) => self.add(entry),
+                Err(cause) => notes.push(format!("{} of class {} is left out: {cause}", object.code(), object.class())),
+            }
+        }
+        Ok(notes)
+    }
+
+    /// The classes that it has, and those that it should gain.
+    fn wanted<'a>(&self, classes: &'a [Vec<Sighting>], most: usize) -> Vec<&'a [Sighting<'a>]> {
+        let count = |class: &[Sighting]| class.iter().map(|sighting| sighting.seen.count).sum::<u64>();
+        let group = |class: &Vec<Sighting>| (world_of(class[0].setting), class[0].object.period());
+        let mut wanted = Vec::new();
+        for of_one_period in classes.chunk_by(|a, b| group(a) == group(b)) {
+            let mut ranked: Vec<_> = of_one_period.iter().map(Vec::as_slice).collect();
+            ranked.sort_by_cached_key(|class| (class[0].object.is_trivial(), Reverse(count(class))));
+            for (rank, class) in ranked.into_iter().enumerate() {
+                let object = class[0].object;
+                let is_notable = object.period() > 1 || count(class) >= COMMON;
+                if (is_notable && rank < most) || self.entry(object).is_some() {
+                    wanted.push(class);
+                }
+            }
+        }
+        wanted
+    }
+
+    /// The entry for the sightings of a class. The reference engine must bear out whatever in it is new.
+    fn confirmed_entry(&self, class: &[Sighting], sample: u64, options: &RunOptions) -> Result<Entry> {
+        let options = RunOptions { engine: Engine::Reference, threads: 1, ..options.clone() };
+        let known = self.entry(class[0].object);
+        let mut counts = BTreeMap::new();
+        for Sighting { object, setting, seen } in class {
+            let word = object.word().ok_or_else(|| invalid!("it has no pattern word"))?;
+            let is_new = known.is_none_or(|entry| entry.variant(word).is_none()) && !counts.contains_key(word);
+            if is_new && word.parse::<Object>()? != **object {
+                return Err(invalid!("its pattern word builds another object"));
+            }
+            *counts.entry(word).or_insert(0) += if is_plain(setting) { seen.count } else { 0 };
+        }
+
+        let mut entry = match known {
+            Some(entry) if entry.soup().is_some() => entry.clone(),
+            _ => {
+                let object = known.map_or(class[0].object, Entry::object);
+                let sighting = class.iter().find(|sighting| sighting.object == object);
+                let soup = sighting.map(|sighting| confirmed_soup(sighting, &options)).transpose()?;
+                Entry::built(object.clone(), soup, &options)?
+            }
+        };
+        entry.count(counts.into_iter().map(|(word, count)| (word.to_owned(), count)), sample);
+        Ok(entry)
+    }
+}
+
+/// The id of the first soup of a sighting, whose ash must hold its object.
+fn confirmed_soup(Sighting { object, setting, seen }: &Sighting, options: &RunOptions) -> Result<String> {
+    let id = soup_id(setting, seen.example);
+    let soup: Soup = id.parse()?;
+    let finds = soup.settle(setting.limits(), options)?.inventory(options)?.finds;
+    if finds.iter().any(|find| find.object == **object) {
+        Ok(id)
+    } else {
+        Err(invalid!("it is not in the ash of {id}"))
+    }
+}
+
+/// A line for each kind of find that can have no entry.
+fn what_is_left_out(records: &[Record]) -> Vec<String> {
+    let mut notes = Vec::new();
+    for Record { setting, tally, .. } in records {
+        if setting.tiling.is_from_file() && !tally.forms.is_empty() {
+            notes.push(format!("the objects of {setting} are left out: a catalogue is only for built-in tilings"));
+        }
+        if !tally.gliders.is_empty() {
+            notes.push(format!("the gliders that were taken off {setting} are left out: `report` lists their words"));
+        }
+    }
+    notes
+}
+
+#[cfg(test)]
+mod tests {
+    use rayon::prelude::*;
+
+    use super::*;
+    use crate::Pattern;
+    use crate::study::novelty::tests::run;
+
+    /// Whether a settled pattern holds an entry's object.
+    fn holds(fate: crate::Result<crate::Fate>, entry: &Entry) -> bool {
+        let inventory = fate.unwrap().inventory(&RunOptions::default()).unwrap();
+        inventory.finds.iter().any(|find| find.object == *entry.object())
+    }
+
+    #[test]
+    fn every_entry_of_the_catalogue_comes_from_its_soup_and_from_its_word() {
+        let options = RunOptions::default();
+        Catalogue::shipped().entries().into_par_iter().for_each(|entry| {
+            let word = entry.object().word().unwrap();
+            let alone = Pattern::from_object(word, None, None, Default::default(), &options).unwrap();
+            let limits = crate::Limits::for_start(alone.world(), alone.rule(), 0);
+            assert!(holds(alone.settle(limits, &options), entry), "{entry:?}");
+            assert_eq!(
+                Entry::built(entry.object().clone(), None, &options).unwrap().rotor_class(),
+                entry.rotor_class()
+            );
+            match entry.soup().map(|id| id.parse::<Soup>().unwrap()) {
+                Some(soup) => assert!(holds(soup.settle(soup.setting().limits(), &options), entry), "{entry:?}"),
+                None => assert!(entry.name().is_some(), "{entry:?}"),
+            }
+        });
+    }
+
+    #[test]
+    fn an_object_that_its_soup_does_not_hold_is_left_out() {
+        let (mut record, mut catalogue) = (run("s1_kite-dart_200_0.35_1", 200), Catalogue::default());
+        // A soup of no tiles holds nothing.
+        record.setting = "s1_kite-dart_200_0_1".parse().unwrap();
+        let notes = catalogue.absorb(&[record], &RunOptions::default()).unwrap();
+        assert!(notes.len() > 1 && notes.iter().all(|note| note.contains("not in the ash")), "{notes:?}");
+        assert!(catalogue.entries().is_empty());
+    }
+
+    #[test]
+    fn rates_are_of_plain_soups_and_the_same_soups_never_count_twice() {
+        let records = ["s1_rhomb_200_0.35_1_rb36s23", "s1_rhomb_200_0.35_1_rb36s23_ymirror"].map(|word| run(word, 100));
+        let (mut catalogue, options) = (Catalogue::default(), RunOptions::default());
+        assert!(catalogue.absorb(&records, &options).unwrap().is_empty());
+        let once = catalogue.clone();
+        catalogue.absorb(&records, &options).unwrap();
+        catalogue.absorb(&[run("s1_rhomb_200_0.35_1_rb36s23", 10)], &options).unwrap();
+        assert_eq!(catalogue.entries(), once.entries());
+
+        let plain = || records[0].tally.forms.values();
+        let all: u64 = plain().map(|(_, seen)| seen.count).sum();
+        for (object, seen) in plain().filter(|(object, _)| object.period() > 1) {
+            let variants = catalogue.entry(object).unwrap().variants();
+            let variant = variants.iter().find(|variant| variant.form == object.form()).unwrap();
+            assert_eq!((variant.count, variant.per_million), (seen.count, Some(1e6 * seen.count as f64 / all as f64)));
+        }
+        assert!(catalogue.entries().iter().all(|entry| entry.rule().to_string() == "B36/S23"));
+    }
+
+    #[test]
+    fn only_the_commonest_of_each_period_are_taken_on_request() {
+        let (records, mut catalogue) = ([run("s1_hat_200_0.35_1", 300)], Catalogue::default());
+        catalogue.absorb_commonest(&records, 1, &RunOptions::default()).unwrap();
+        let summary = crate::Summary::of(&records);
+        for entry in catalogue.entries() {
+            let is_alike = |row: &&crate::Abundance| row.period == Some(entry.object().period());
+            let commonest = summary.settings[0].classes.iter().filter(is_alike).min_by_key(|row| row.trivial).unwrap();
+            assert_eq!(entry.variants().iter().map(|variant| variant.count).sum::<u64>(), commonest.count);
+        }
+        assert!(catalogue.entries().len() > 2);
+    }
+}
