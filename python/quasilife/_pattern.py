@@ -345,7 +345,7 @@ class Pattern:
         """The graph that defines its class. It must be a still life or an oscillator.
 
         >>> Pattern.from_object("blinker").graph()
-        <Graph: class c18tddr6v3qkfb, 5 vertices, 8 edges>
+        <Graph: class c1x47bxetegp0m, 5 vertices, 8 edges>
         """
         with Progress("Running a period") as progress:
             return Graph(*self._native.graph(progress))

@@ -7,13 +7,28 @@ import nbformat
 ROOT = Path(__file__).parents[2]
 
 
-def test_the_notebook_runs_draws_and_finds_that_rhombs_live_longer():
-    notebook = nbformat.read(ROOT / "examples/penrose.ipynb", as_version=4)
+def outputs_of(name):
+    notebook = nbformat.read(ROOT / "examples" / name, as_version=4)
     nbclient.execute(notebook, extra_arguments=["--HistoryManager.enabled=False"])
-    outputs = [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])]
+    return [output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", [])]
+
+
+def test_the_first_notebook_draws_and_finds_that_rhombs_live_longer():
+    outputs = outputs_of("penrose.ipynb")
     assert sum("image/png" in output for output in outputs) >= 5
     kites, rhombs = re.findall(r"mean lifetime ([\d.]+)", "".join(output.get("text/plain", "") for output in outputs))
     assert float(kites) < 80 < 100 < float(rhombs)
+
+
+def test_the_papers_notebook_makes_its_figures_and_its_table():
+    outputs = outputs_of("paper.ipynb")
+    lifetimes, activity, _ = (output["image/svg+xml"] for output in outputs if "image/svg+xml" in output)
+    for plot, title in [(lifetimes, "Lifetime against density"), (activity, "Activity against time")]:
+        assert all(text in plot for text in [title, "kite-dart", "rhomb", "ammann-beenker", "hat", "spectre"])
+    table = next(output["text/html"] for output in outputs if "text/html" in output)
+    bat = next(row for row in table.split("<tr>") if "kd-p4-14-6" in row)
+    assert (bat.count("image/svg+xml"), bat.count("image/png")) == (1, 4)
+    assert Path("lifetime.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_the_manuals_examples_run():

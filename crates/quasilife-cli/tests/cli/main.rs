@@ -1,6 +1,8 @@
 //! The command, tested through the real binary.
 
+mod catalogue;
 mod classroom;
+mod figures;
 mod formats;
 mod gliders;
 #[cfg(feature = "gpu")]

@@ -85,7 +85,7 @@ mod tests {
 
     #[test]
     fn every_variant_of_a_class_has_the_same_graph() {
-        let variants = Catalogue::shipped().find("c18tddr6v3qkfb").into_iter().flat_map(|entry| entry.variants());
+        let variants = Catalogue::shipped().find("c1x47bxetegp0m").into_iter().flat_map(|entry| entry.variants());
         let graphs: Vec<_> = variants.map(|variant| without_places(graph(&variant.pattern))).collect();
         assert!(graphs.len() > 10 && graphs.iter().all(|own| *own == graphs[0]));
     }

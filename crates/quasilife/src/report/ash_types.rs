@@ -12,7 +12,7 @@ const MOST_SETTINGS: usize = 24;
 const MOST_SETTINGS_OPEN: usize = 2;
 const MOST_TYPES: usize = 40;
 
-const NOTE: &str = "A neighbourhood type is one way in which a tile, drawn dark, and its neighbours can lie. Its preference is \
+const NOTE: &str = "A neighbourhood type is one way in which a tile, drawn alive, and its neighbours can lie. Its preference is \
     its share of the ash's live tiles over its share of all tiles, so one over 1 holds more than its part of the ash. The most \
     preferred come first.";
 

@@ -160,7 +160,7 @@ impl Chart<'_> {
         let named = |name: &str, scale| name.to_owned() + if scale == Scale::Logarithmic { " (log scale)" } else { "" };
 
         let (top, height) = (self.top(), self.bottom() - self.top());
-        let y_name = lines(&named(up, y_scale), height - LINE);
+        let y_name = lines(&named(up, y_scale).replace("(log ", "(log\u{a0}"), height - LINE);
         for (line, number) in y_name.iter().zip(0..) {
             let style = self.font(TEXT).transform(FontTransform::Rotate270).pos(Pos::new(HPos::Center, VPos::Top));
             area.draw(&Text::new(line.clone(), (MARGIN + number * LINE, top + (height - LINE) / 2), style))?;
@@ -169,7 +169,7 @@ impl Chart<'_> {
         let left = MARGIN + y_name.len() as i32 * LINE + (widest_label(&y_axis, y_ticks) + 1) * DIGIT;
         let x_label = widest_label(&x_axis, 10) * DIGIT;
         let x_room =
-            if x_scale == Scale::Ordinal { 2 * (x_label + DIGIT) } else { TICK_ROOM[0].max(x_label + 2 * DIGIT) };
+            if x_scale == Scale::Ordinal { 2 * x_label + DIGIT / 2 } else { TICK_ROOM[0].max(x_label + 2 * DIGIT) };
         let x_ticks = ((self.size[0] - left) / x_room).max(2) as usize;
         let mut chart = ChartBuilder::on(&area.clone().shrink((0, top), (self.size[0], height)))
             .margin_top(MARGIN)

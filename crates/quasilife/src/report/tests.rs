@@ -110,3 +110,32 @@ fn numbers_keep_the_digits_that_mean_something() {
     assert_eq!(figures, ["0", "0.3", "1.23e-5", "12.3", "1,000", "-1,234,568"]);
     assert_eq!(estimate(Some(68.31234), Some(0.0456)), "68.312 ± 0.046");
 }
+
+#[test]
+fn a_tiling_has_one_colour_in_every_plot_and_no_two_series_look_alike() {
+    let tilings = ["ammann-beenker", "hexagonal", "rhomb"].map(|name| name.parse().unwrap()).into();
+    let records = run(&Sweep { tilings, ..sweep(&[10, 20], "0.3,0.5") }, 5);
+    let mut colours = std::collections::BTreeMap::new();
+    for plot in Report::new(&records).plots() {
+        for (place, series) in plot.series.iter().enumerate() {
+            let tiling = series.description.split(',').next().unwrap().to_owned();
+            assert_eq!(*colours.entry(tiling).or_insert(series.colour), series.colour);
+            assert!(plot.series[..place].iter().all(|earlier| earlier.mark != series.mark));
+        }
+    }
+    assert_eq!(std::collections::BTreeSet::from_iter(colours.values()).len(), 3);
+}
+
+#[test]
+fn a_size_needs_its_unit_and_room_for_the_chart() {
+    for text in ["3x2in", " 76.2 × 50.8 MM", "7.62cm x 5.08cm"] {
+        assert_eq!(text.parse::<PlotSize>().unwrap().0.map(f64::round), [288.0, 192.0]);
+    }
+    for (text, cause) in [("600x400", "a unit"), ("10x500mm", "from 40 to 1000 mm"), ("nanxinfin", "from 40")] {
+        assert!(text.parse::<PlotSize>().unwrap_err().to_string().contains(cause), "{text}");
+    }
+    let records = run(&sweep(&[10, 20, 30], "0.3"), 5);
+    let options = PlotOptions { size: Some("40x40mm".parse().unwrap()), ..PlotOptions::default() };
+    let error = Report::new(&records).plots()[1].write(PlotFormat::Svg, &options, &mut Vec::new()).unwrap_err();
+    assert!(error.to_string().contains("no room for its chart"));
+}

@@ -117,5 +117,9 @@ fn count(
 
 #[inline(always)]
 fn ones(vector: Vector<NARROW>) -> u64 {
-    vector.0.map(u64::count_ones).into_iter().sum::<u32>().into()
+    let mut count = 0;
+    for word in vector.0 {
+        count += word.count_ones();
+    }
+    count.into()
 }

@@ -97,11 +97,8 @@ fn a_users_file_gives_the_same_however_it_was_saved() {
 #[test]
 fn a_file_in_the_columns_of_the_first_release_opens() {
     let file = "pattern,class,form,changes,rotor,trivial,soup,name
-kd-p4-14-6_f1amwdass1x8zy_t174464626081,c18tddr6v3qkfb,,32,14,0,,";
-    assert!(
-        with_file(&file.replace("c18tddr6v3qkfb", Catalogue::shipped().find("bat")[0].object.class())).unwrap().entries
-            == Catalogue::shipped().entries
-    );
+kd-p4-14-6_f1amwdass1x8zy_t174464626081,c18tddr6v3qkfb,,24,12,0,,";
+    assert!(with_file(file).unwrap().entries == Catalogue::shipped().entries);
     let alone = Catalogue::default().with_text(file, &RunOptions::default()).unwrap();
     assert_eq!(alone.entries()[0].rotor_class(), Catalogue::shipped().find("bat")[0].rotor_class());
 }
