@@ -16,6 +16,8 @@ pub const SIDE: u32 = 300;
 pub const SECONDS_A_GENERATION: f64 = 0.35;
 /// An object of a longer period is drawn in one phase.
 const LONGEST_ANIMATED: u64 = 120;
+/// An object of more tiles is drawn without their neighbours, which would make a page several times as large.
+const MOST_WITH_NEIGHBOURS: usize = 50;
 
 /// Whether a tile is alive in each phase.
 pub type LivePhases = Vec<bool>;
@@ -124,7 +126,9 @@ fn tiles_with_live_phases(
         }
         stepper.step(&mut patch);
     }
-    let around = live_phases.keys().flat_map(|tile| patch.neighbours(*tile).iter().chain([tile]));
+    let is_small = live_phases.len() <= MOST_WITH_NEIGHBOURS;
+    let neighbours = |tile: Index| if is_small { patch.neighbours(tile) } else { &[] };
+    let around = live_phases.keys().flat_map(|tile| neighbours(*tile).iter().chain([tile]));
     let by_address: BTreeMap<_, _> = around.map(|tile| (patch.address(*tile), live_phases.get(tile))).collect();
     let tiling = pattern.world().tiling();
     Ok(by_address
@@ -135,8 +139,15 @@ fn tiles_with_live_phases(
 
 /// As a part of an SVG path.
 pub fn outline(tile: &Tile, view: View) -> String {
-    let corners = tile.corners().iter().map(|&corner| view.place(corner)).map(|[x, y]| format!("{x:.0},{y:.0}"));
-    format!("M{}z", corners.collect::<Vec<_>>().join(" "))
+    let (mut path, mut last) = (String::new(), None);
+    for [x, y] in tile.corners().iter().map(|&corner| view.place(corner).map(|at| at.round() as i64)) {
+        // Steps are shorter to write than places.
+        let _ = match last.replace([x, y]) {
+            None => write!(path, "M{x},{y}l"),
+            Some([last_x, last_y]) => write!(path, "{:+}{:+}", x - last_x, y - last_y),
+        };
+    }
+    path + "z"
 }
 
 /// As in `t0110`.

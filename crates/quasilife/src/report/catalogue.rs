@@ -15,15 +15,17 @@ use crate::{Entry, GliderEntry, Neighbourhood, Object, Pattern, Point, Result, R
 
 /// A page of no more entries than this has nothing folded, and of more named ones than this, the rest are.
 const MOST_OPEN: usize = 24;
-/// On a page of more entries than this, only the named ones have their variants drawn.
-const MOST_WITH_DRAWN_VARIANTS: usize = 200;
+/// On a page of more entries than this, only the named ones are drawn in full.
+const MOST_IN_FULL: usize = 200;
+/// The others have their graphs drawn only up to so many vertices, and their variants only listed.
+const MOST_VERTICES: usize = 50;
 const MOST_VARIANTS_DRAWN: usize = 24;
 
 /// An entry with its pictures.
 struct DrawnEntry<'a> {
     entry: &'a Entry,
     drawing: Drawing,
-    /// As SVG. A spaceship has none.
+    /// As SVG, if it has one and that is drawn.
     graph: Option<String>,
     /// Of its first few variants, or of none.
     variants: Vec<Drawing>,
@@ -45,10 +47,8 @@ pub fn write_catalogue_page_with_gliders(
         let pattern = Pattern::from_word(&glider.pattern, None, Point::default(), &options.interrupt)?;
         Ok((glider, in_flight(&pattern, glider.period, &glider.name, options)?))
     })?;
-    let drawn = crate::threads::map(options.threads, entries.to_vec(), |entry| {
-        let is_in_full = entry.name().is_some() || entries.len() <= MOST_WITH_DRAWN_VARIANTS;
-        DrawnEntry::new(entry, if is_in_full { MOST_VARIANTS_DRAWN } else { 0 }, options)
-    })?;
+    let drawn =
+        crate::threads::map(options.threads, entries.to_vec(), |entry| DrawnEntry::new(entry, entries.len(), options))?;
     let is_short = entries.len() + gliders.len() <= MOST_OPEN;
     let body = html! {
         p {
@@ -177,11 +177,13 @@ fn glider_card(glider: &GliderEntry, drawing: &Drawing) -> Markup {
 }
 
 impl DrawnEntry<'_> {
-    fn new<'a>(entry: &'a Entry, variants_drawn: usize, options: &RunOptions) -> Result<DrawnEntry<'a>> {
+    fn new<'a>(entry: &'a Entry, entries_on_page: usize, options: &RunOptions) -> Result<DrawnEntry<'a>> {
         let (object, alone) = (entry.object(), entry.alone(options)?);
-        let graph = if object.is_spaceship() { None } else { Some(alone.class_graph(options)?.svg()) };
+        let is_in_full = entry.name().is_some() || entries_on_page <= MOST_IN_FULL;
+        let graph = (!object.is_spaceship()).then(|| alone.class_graph(options)).transpose()?;
+        let graph = graph.filter(|graph| is_in_full || graph.vertices.len() <= MOST_VERTICES).map(|graph| graph.svg());
         let mut variants = entry.variants();
-        variants.truncate(if variants.len() > 1 { variants_drawn } else { 0 });
+        variants.truncate(if is_in_full && variants.len() > 1 { MOST_VARIANTS_DRAWN } else { 0 });
         let drawn_variant = |variant: &Variant| {
             let pattern = Pattern::from_word(&variant.pattern, None, Point::default(), &options.interrupt)?;
             Drawing::of_object(object, &pattern, &variant.form, options)
@@ -206,6 +208,7 @@ impl DrawnEntry<'_> {
             details {
                 summary { @if self.graph.is_some() { "Graph and " } (counted(variants.len() as u64, "variant")) }
                 @if let Some(graph) = &self.graph { (PreEscaped(graph)) (explained(&[terms::GRAPH])) }
+                @else if !object.is_spaceship() { p.note { "Its graph is large; " code { "catalogue --graphs" } " draws it." } }
                 (facts(&[("class", Some(object.class())), ("rotor", entry.rotor_class()), ("soup", entry.soup())]))
                 ol.variants {
                     @for (place, variant) in variants.iter().enumerate() {

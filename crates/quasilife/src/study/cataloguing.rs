@@ -160,10 +160,9 @@ mod tests {
             let alone = Pattern::from_object(word, None, None, Default::default(), &options).unwrap();
             let limits = crate::Limits::for_start(alone.world(), alone.rule(), 0);
             assert!(holds(alone.settle(limits, &options), entry), "{entry:?}");
-            assert_eq!(
-                Entry::built(entry.object().clone(), None, &options).unwrap().rotor_class(),
-                entry.rotor_class()
-            );
+            if !entry.object().is_spaceship() {
+                assert_eq!(alone.class_graph(&options).unwrap().rotor_class.as_deref(), entry.rotor_class());
+            }
             match entry.soup().map(|id| id.parse::<Soup>().unwrap()) {
                 Some(soup) => assert!(holds(soup.settle(soup.setting().limits(), &options), entry), "{entry:?}"),
                 None => assert!(entry.name().is_some(), "{entry:?}"),
