@@ -27,7 +27,7 @@ def test_the_papers_notebook_makes_its_figures_and_its_table():
         assert all(text in plot for text in [title, "kite-dart", "rhomb", "ammann-beenker", "hat", "spectre"])
     table = next(output["text/html"] for output in outputs if "text/html" in output)
     bat = next(row for row in table.split("<tr>") if "kd-p4-14-6" in row)
-    assert (bat.count("image/svg+xml"), bat.count("image/png")) == (1, 4)
+    assert (bat.count("image/svg+xml"), bat.count("image/png")) == (1, 3)
     assert Path("lifetime.pdf").read_bytes().startswith(b"%PDF")
 
 

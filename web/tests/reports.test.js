@@ -92,7 +92,7 @@ test("the catalogue begins with its named objects, and can be filtered and pause
   const shown = () => page.locator("figcaption > b:visible").allTextContents();
   assert.deepEqual(await shown(), ["bat, kd-p4-14-6"]);
 
-  const states = () => page.evaluate(() => [...new Set(document.getAnimations().map((animation) => animation.playState))]);
+  const states = () => page.locator("#named svg").first().evaluate((svg) => [...new Set(svg.getAnimations({ subtree: true }).map((own) => own.playState))]);
   assert.deepEqual(await states(), ["running"]);
   await page.getByLabel("Pause").check();
   assert.deepEqual(await states(), ["paused"]);

@@ -1,6 +1,7 @@
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde_json::Value;
 
 use crate::Lab;
@@ -253,7 +254,7 @@ fn a_report_is_one_page_whose_commands_run_and_whose_plots_are_also_files() {
     assert!(lab.path("ash.svg").exists() && lab.path("object.gif").exists());
 
     assert_eq!(std::fs::read_dir(lab.path("plots")).unwrap().count(), 12);
-    assert!(page.contains(&lab.read("plots/reach-against-density.svg")));
+    assert!(page.contains(&BASE64_STANDARD.encode(lab.read("plots/reach-against-density.svg"))));
     let mut rows = csv::Reader::from_path(lab.path("plots/reach-against-density.csv")).unwrap();
     let plotted: Vec<f64> = rows.records().map(|row| row.unwrap()[2].parse().unwrap()).collect();
     let means = means["settings"].as_array().unwrap().iter().map(|setting| setting["reach"]["mean"].as_f64().unwrap());

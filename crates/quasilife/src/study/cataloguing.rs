@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::novelty::{Sighting, by_class, world_of};
+use super::novelty::{FoundForm, by_class, world_of};
 use super::{Record, soup_id};
 use crate::error::invalid;
 use crate::{Catalogue, Engine, Entry, Error, Object, Result, RunOptions, Setting, Soup, Surroundings};
@@ -66,9 +66,9 @@ impl Catalogue {
     }
 
     /// The classes that it has, and those that it should gain.
-    fn wanted<'a>(&self, classes: &'a [Vec<Sighting>], most: usize) -> Vec<&'a [Sighting<'a>]> {
-        let count = |class: &[Sighting]| class.iter().map(|sighting| sighting.seen.count).sum::<u64>();
-        let group = |class: &Vec<Sighting>| (world_of(class[0].setting), class[0].object.period());
+    fn wanted<'a>(&self, classes: &'a [Vec<FoundForm>], most: usize) -> Vec<&'a [FoundForm<'a>]> {
+        let count = |class: &[FoundForm]| class.iter().map(|form| form.seen.count).sum::<u64>();
+        let group = |class: &Vec<FoundForm>| (world_of(class[0].setting), class[0].object.period());
         let mut wanted = Vec::new();
         for of_one_period in classes.chunk_by(|a, b| group(a) == group(b)) {
             let mut ranked: Vec<_> = of_one_period.iter().map(Vec::as_slice).collect();
@@ -84,12 +84,12 @@ impl Catalogue {
         wanted
     }
 
-    /// The entry for the sightings of a class. The reference engine must bear out whatever in it is new.
-    fn confirmed_entry(&self, class: &[Sighting], sample: u64, options: &RunOptions) -> Result<Entry> {
+    /// The entry for the forms of a class. The reference engine must bear out whatever in it is new.
+    fn confirmed_entry(&self, class: &[FoundForm], sample: u64, options: &RunOptions) -> Result<Entry> {
         let options = RunOptions { engine: Engine::Reference, threads: 1, ..options.clone() };
         let known = self.entry(class[0].object);
         let mut counts = BTreeMap::new();
-        for Sighting { object, setting, seen } in class {
+        for FoundForm { object, setting, seen } in class {
             let word = object.word().ok_or_else(|| invalid!("it has no pattern word"))?;
             let is_new = known.is_none_or(|entry| entry.variant(word).is_none()) && !counts.contains_key(word);
             if is_new && word.parse::<Object>()? != **object {
@@ -102,8 +102,8 @@ impl Catalogue {
             Some(entry) if entry.soup().is_some() => entry.clone(),
             _ => {
                 let object = known.map_or(class[0].object, Entry::object);
-                let sighting = class.iter().find(|sighting| sighting.object == object);
-                let soup = sighting.map(|sighting| confirmed_soup(sighting, &options)).transpose()?;
+                let form = class.iter().find(|form| form.object == object);
+                let soup = form.map(|form| confirmed_soup(form, &options)).transpose()?;
                 Entry::built(object.clone(), soup, &options)?
             }
         };
@@ -112,8 +112,8 @@ impl Catalogue {
     }
 }
 
-/// The id of the first soup of a sighting, whose ash must hold its object.
-fn confirmed_soup(Sighting { object, setting, seen }: &Sighting, options: &RunOptions) -> Result<String> {
+/// The id of the first soup of a form, whose ash must hold its object.
+fn confirmed_soup(FoundForm { object, setting, seen }: &FoundForm, options: &RunOptions) -> Result<String> {
     let id = soup_id(setting, seen.example);
     let soup: Soup = id.parse()?;
     let finds = soup.settle(setting.limits(), options)?.inventory(options)?.finds;

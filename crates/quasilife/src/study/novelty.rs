@@ -23,17 +23,17 @@ pub struct Novelty {
 
 /// One form in the ash of one setting.
 #[derive(Clone, Copy)]
-pub(super) struct Sighting<'a> {
+pub(super) struct FoundForm<'a> {
     pub object: &'a Object,
     pub setting: &'a Setting,
     pub seen: Occurrences,
 }
 
 impl Novelty {
-    /// From all the sightings of one class, the best first.
-    pub(super) fn of(sightings: &[Sighting]) -> Novelty {
-        let Sighting { object, setting, seen } = sightings[0];
-        let count = sightings.iter().map(|sighting| sighting.seen.count).sum();
+    /// From all the forms of one class, the best first.
+    pub(super) fn of(forms: &[FoundForm]) -> Novelty {
+        let FoundForm { object, setting, seen } = forms[0];
+        let count = forms.iter().map(|form| form.seen.count).sum();
         Novelty { tiling: setting.tiling.name(), object: object.clone(), count, soup: soup_id(setting, seen.example) }
     }
 }
@@ -89,20 +89,20 @@ impl Catalogue {
 pub(super) fn by_class<'a>(
     results: impl IntoIterator<Item = (&'a Setting, &'a Tally)>,
     is_wanted: impl Fn(&Object) -> bool,
-) -> Vec<Vec<Sighting<'a>>> {
-    let mut sightings = Vec::new();
+) -> Vec<Vec<FoundForm<'a>>> {
+    let mut forms = Vec::new();
     for (setting, tally) in results {
         let world = world_of(setting);
         for (object, seen) in tally.forms.values().filter(|(object, _)| is_wanted(object)) {
             let class = (world, object.period(), object.code(), object.class());
-            sightings.push((class, Sighting { object, setting, seen: *seen }));
+            forms.push((class, FoundForm { object, setting, seen: *seen }));
         }
     }
-    sightings.sort_by_key(|&(class, Sighting { setting, seen, .. })| {
+    forms.sort_by_key(|&(class, FoundForm { setting, seen, .. })| {
         (class, !setting.symmetry.is_none(), setting.surroundings, Reverse(seen.count), seen.example)
     });
-    let classes = sightings.chunk_by(|a, b| a.0 == b.0);
-    classes.map(|class| class.iter().map(|&(_, sighting)| sighting).collect()).collect()
+    let classes = forms.chunk_by(|a, b| a.0 == b.0);
+    classes.map(|class| class.iter().map(|&(_, form)| form).collect()).collect()
 }
 
 /// The tiling, rule and neighbourhood. Objects are alike only if these are.
