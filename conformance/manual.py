@@ -54,7 +54,8 @@ def cut_short(command: str) -> str:
         return f"{command} --help"
     command = re.sub(r" --soups \S+| --seeds \S+", "", command)
     command = re.sub(r"--time \S+", "--time 200ms", command)
-    command = command.replace("quasilife soup", f"quasilife soup --soups {MOST_SOUPS}")
+    # A large torus takes most of a second to repeat.
+    command = command.replace("quasilife soup", f"quasilife soup --soups {1 if '--torus' in command else MOST_SOUPS}")
     return command.replace("quasilife scan", f"quasilife scan --seeds {MOST_SEEDS}")
 
 

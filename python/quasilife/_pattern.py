@@ -298,13 +298,15 @@ class Pattern:
         with Progress("Settling") as progress:
             return Fate(self._native.settle(optional(max_generations), optional(max_reach), progress))
 
-    def identify(self, *, max_generations: Count | None = None, max_reach: Count | None = None) -> list[dict[str, Any]]:
-        """The objects that are left when it has settled, as `Fate.objects` gives them.
+    def identify(
+        self, *, max_generations: Count | None = None, max_reach: Count | None = None, catalogue: Path | None = None
+    ) -> list[dict[str, Any]]:
+        """The objects that are left when it has settled, as `Fate.objects` gives them. `fate` gives its gliders too.
 
         >>> [(found["name"], found["count"]) for found in Pattern.parse("b2o$2o$bo!").identify()[:2]]
         [('block', 8), ('glider', 6)]
         """
-        return self.settle(max_generations=max_generations, max_reach=max_reach).objects()
+        return self.settle(max_generations=max_generations, max_reach=max_reach).objects(catalogue)
 
     def fate(self, *, max_generations: Count | None = None, max_reach: Count | None = None) -> dict[str, Any]:
         """What becomes of it, as `quasilife identify` says: its `fate`, its `gliders`, and the `objects` that are left.

@@ -13,7 +13,7 @@ class Picture:
     """A drawing or an animation, which shows itself in Jupyter."""
 
     format: str
-    """png, gif, svg or pdf. A notebook shows all but the last."""
+    """png, gif or svg, which a notebook shows; or pdf, or a plot's csv."""
     data: bytes = field(repr=False)
     """The bytes of its file."""
 

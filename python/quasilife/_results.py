@@ -93,7 +93,7 @@ class Results:
         ]
 
     def oscillators(self) -> list[dict[str, Any]]:
-        """A row for each setting and each class of oscillator that is not trivial, with its `variants`.
+        """A row for each setting and each class of oscillator that is not trivial, with its `name` and `variants`.
 
         Those are its rows in the census by form, the commonest first.
         """
@@ -101,7 +101,12 @@ class Results:
         for form in self.census("form"):
             variants[form["setting"], form["class"]].append(form)
         classes = (row for row in self.census("class") if row["period"] > 1 and not row["trivial"])
-        return [row | {"variants": variants[row["setting"], row["class"]]} for row in classes]
+        named = (entry for entry in _objects.catalogue() if entry["name"])
+        names = {form["pattern"]: entry["name"] for entry in named for form in entry["variants"]}
+        return [
+            row | {"name": names.get(row["pattern"]), "variants": variants[row["setting"], row["class"]]}
+            for row in classes
+        ]
 
     def histograms(self) -> list[dict[str, Any]]:
         """A row for each setting, each `measure` and each `value` that it took, with the number of `soups`."""
@@ -113,7 +118,7 @@ class Results:
         ]
 
     def ash_types(self, *, threads: int | None = None) -> list[dict[str, Any]]:
-        """A row for each setting and neighbourhood type, with the ash's `preference` for it. The soups are run again."""
+        """A row for each setting and neighbourhood type, with its `preference`. The soups are run again."""
         with self._running_again() as progress:
             found = json.loads(self._native.ash_types(optional(threads), progress))
         return [_defining(setting) | row for setting, rows in zip(self.settings, found, strict=True) for row in rows]
@@ -162,7 +167,7 @@ class Results:
         """The report's plots, by name. Each shows itself in a notebook, and can be saved.
 
         Args:
-            format: svg, png or pdf.
+            format: svg, png or pdf; or csv, for the numbers behind each.
             size: On paper, as in "85x60mm" or "3.5x2.5in".
             palette: light, dark or grey.
             title: Whether each is headed by its title.

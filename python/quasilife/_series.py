@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._picture import Picture
+from ._words import optional
 
 
 def drawn(
@@ -16,7 +17,9 @@ def drawn(
     if names not in ("numbers", "settings"):
         raise ValueError(f"plots are named by numbers or settings, not by {names!r}")
     name = _native.Plot.name if names == "numbers" else _native.Plot.name_with_settings
-    return {name(plot): Picture(format.lower(), plot.write(format, size, palette, bool(title))) for plot in plots}
+    return {
+        name(plot): Picture(format.lower(), plot.write(format, optional(size), palette, bool(title))) for plot in plots
+    }
 
 
 class TimeSeries:

@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
+
 import quasilife as ql
 
 

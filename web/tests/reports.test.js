@@ -101,10 +101,12 @@ test("the catalogue begins with its named objects, and can be filtered and pause
   const entry = objects.findLast(({ variants }) => variants.length > 1);
   await page.getByLabel("Find").fill(entry.variants.at(-1).form);
   assert.deepEqual(await shown(), [entry.code]);
-  for (const [query, count] of [["the bat", 1], ["kite-dart Period 4", objects.length], ["period 44", 0], ["", 1]]) {
+  for (const [query, count] of [["the bat", 1], ["kite-dart Period 4", objects.length], ["kd-p4", objects.length], ["oscillators", objects.length], ["rotor 4", objects.filter(({ rotor }) => rotor === 4).length], ["period 44", 0], ["", 1]]) {
     await page.getByLabel("Find").fill(query);
     assert.equal((await shown()).length, count, query);
   }
+  await page.evaluate(() => dispatchEvent(new Event("beforeprint")));
+  assert.equal((await shown()).length, 1 + objects.length);
   await page.close();
 });
 

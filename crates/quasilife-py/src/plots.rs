@@ -41,7 +41,11 @@ impl Plot {
             options.size = optional("size", size.as_deref())?;
             options.palette = parse("palette", &palette)?;
             options.has_title = title;
-            plot.write(parse("format", &format)?, &options, &mut bytes)?;
+            if format.eq_ignore_ascii_case("csv") {
+                plot.write_csv(&mut bytes)?;
+            } else {
+                plot.write(parse("format", &format)?, &options, &mut bytes)?;
+            }
             Ok(bytes)
         })
     }

@@ -27,7 +27,9 @@ impl Results {
 /// Starts a file, unless it would take the place of a store.
 fn create_beside(store: Option<&Path>, path: &Path) -> Result<WholeFile> {
     let mut paths = Paths::default();
-    store.into_iter().for_each(|store| paths.reads_store(store));
+    if let Some(store) = store {
+        paths.reads_store(store);
+    }
     paths.check("the report", path)?;
     WholeFile::create(path)
 }

@@ -98,7 +98,7 @@ pub struct Plan {
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-struct Course {
+struct RunChoices {
     db: Option<PathBuf>,
     csv: Option<PathBuf>,
     rows: bool,
@@ -163,7 +163,7 @@ impl Plan {
     }
 
     /// Soups that were in the store already count as progress.
-    fn run(&self, py: Python<'_>, course: Course, watch: Watch<'_>) -> PyResult<Ran> {
+    fn run(&self, py: Python<'_>, course: RunChoices, watch: Watch<'_>) -> PyResult<Ran> {
         let (settings, soups) = (self.settings.clone(), self.soups.clone());
         long_writing(py, watch, move |job| {
             let (mut options, all) =

@@ -66,7 +66,7 @@ impl Board {
 
     fn note_edit(&mut self) {
         self.deselect();
-        self.doubt_ghost();
+        self.mark_ghost_stale();
         self.goal = None;
         self.backups.note_edit();
         self.edition += 1;
@@ -113,7 +113,9 @@ impl Board {
             self.timeline.run.set_notes(None);
         }
         self.note_edit();
-        self.label.iter_mut().for_each(|label| label.age = 0);
+        if let Some(label) = &mut self.label {
+            label.age = 0;
+        }
         Ok(true)
     }
 
@@ -122,7 +124,7 @@ impl Board {
             return Err(Error::Invalid("zoom in until tiles can be seen, to draw".into()));
         }
         let (tile, run) = (self.visible.sheets.tile_at(at), &self.timeline.run);
-        let erases = radius == 0.0 && tile.is_some_and(|tile| run.state(run.world().player(tile)) == state);
+        let erases = radius == 0.0 && tile.is_some_and(|tile| run.state(run.world().tile_in_play(tile)) == state);
         self.stroke = Some(Stroke { at, state: if erases { 0 } else { state }, radius, has_changed: false });
         self.drag(at)
     }
@@ -130,7 +132,7 @@ impl Board {
     pub(super) fn drag(&mut self, to: Point) -> Result<()> {
         let Some(Stroke { at, state, radius, has_changed }) = self.stroke.take() else { return Ok(()) };
         let tiles = self.visible.sheets.tiles_along([at, to], radius);
-        let changes = tiles.into_iter().map(|tile| (self.visible.sheets.world.player(tile), state)).collect();
+        let changes = tiles.into_iter().map(|tile| (self.visible.sheets.world.tile_in_play(tile), state)).collect();
         let undo = if has_changed { Undo::SameStep } else { Undo::NewStep };
         let has_changed = self.change(changes, undo)? || has_changed;
         self.stroke = Some(Stroke { at: to, state, radius, has_changed });

@@ -253,7 +253,7 @@ impl Board {
         let tiles = hand
             .ghost
             .as_ref()
-            .map(|ghost| Vec::from_iter(ghost.tiles.iter().map(|&(tile, _)| world.player_of_cell(tile))));
+            .map(|ghost| Vec::from_iter(ghost.tiles.iter().map(|&(tile, _)| world.crossing_of_cell(tile))));
         HandNews {
             name: hand.source.name().map(shortened),
             moving: hand.purpose == Purpose::Move,

@@ -64,7 +64,7 @@ pub(super) fn flat_world(world: &World) -> World {
 /// Which tiles of the flat world a piece may not cover: the live ones, other than those that it was lifted from.
 fn taken_tiles<'a>(run: &'a LivePattern, lifted: &'a Option<Selection>) -> impl Fn(Address) -> bool + 'a {
     |tile| {
-        let tile = run.world().player_of_cell(tile);
+        let tile = run.world().crossing_of_cell(tile);
         run.state(tile) != 0 && !lifted.as_ref().is_some_and(|selection| selection.holds(tile))
     }
 }
@@ -74,7 +74,8 @@ impl Hand {
         self.thinned.as_mut().unwrap_or(&mut self.piece).fit(self.target, orientations, scope, options)
     }
 
-    /// Its own way round is worth some distance.
+    /// The fit in the orientation that the user chose, if there is one. Otherwise the unturned fit, unless a turned one is much
+    /// nearer.
     fn best_fit(&mut self, scope: Scope, options: &RunOptions) -> Result<Option<Fit>> {
         if let Some(fit) = self.fit(&Vec::from_iter(self.chosen), scope, options)? {
             return Ok(Some(fit));
@@ -156,8 +157,10 @@ impl Board {
     }
 
     /// The view or the pattern has changed, and with it where a ghost may be.
-    pub(super) fn doubt_ghost(&mut self) {
-        self.hand.iter_mut().for_each(|hand| hand.is_ghost_stale = true);
+    pub(super) fn mark_ghost_stale(&mut self) {
+        if let Some(hand) = &mut self.hand {
+            hand.is_ghost_stale = true;
+        }
     }
 
     /// Where a ghost may be.
@@ -217,7 +220,7 @@ impl Board {
     pub(super) fn put_down(&mut self, options: &RunOptions) -> Result<bool> {
         let (Some(fit), Some(hand)) = (self.landing(options)?, self.hand.take()) else { return Ok(false) };
         let (world, was_empty) = (self.timeline.run.world().clone(), self.timeline.run.population() == 0);
-        let placed: Vec<_> = fit.tiles.iter().map(|&(tile, state)| (world.player_of_cell(tile), state)).collect();
+        let placed: Vec<_> = fit.tiles.iter().map(|&(tile, state)| (world.crossing_of_cell(tile), state)).collect();
         let lifted = self.selection.iter().flat_map(|selection| &selection.tiles).map(|&tile| (tile, 0));
         let has_changed = self.change(lifted.chain(placed.iter().copied()).collect(), Undo::NewStep)?;
         if was_empty {
@@ -238,7 +241,9 @@ impl Board {
 
     /// Puts the piece down at a point, or else where its ghost is.
     pub(super) fn place(&mut self, at: Option<Point>, options: &RunOptions) -> Result<()> {
-        at.into_iter().for_each(|at| self.move_hand(at));
+        if let Some(at) = at {
+            self.move_hand(at);
+        }
         let is_moving = self.selection.is_some() && self.hand.is_some();
         if !self.put_down(options)? && is_moving {
             self.news.tell("The nearest site where it fits is where it was. Drag further, or zoom out.");

@@ -89,7 +89,7 @@ impl Label {
 impl Board {
     pub(super) fn identify(&mut self, at: Option<Spot>, options: &RunOptions) -> Result<()> {
         self.label = None;
-        let Some(tile) = self.player_at(at) else { return Ok(()) };
+        let Some(tile) = self.tile_in_play_at(at) else { return Ok(()) };
         match self.timeline.run.object_near(tile, options)? {
             Some(NearbyObject { identity, alone, tiles }) => {
                 let (card, alone) = (Card::of(identity), LivePattern::new(&alone)?);

@@ -14,13 +14,13 @@ impl Board {
     pub(super) fn look(&mut self, viewport: Viewport) {
         let aimed = Viewport { size: viewport.size, ..self.visible.viewport };
         self.visible.viewport = if self.is_aimed { aimed } else { viewport };
-        self.doubt_ghost();
+        self.mark_ghost_stale();
     }
 
     pub(super) fn aim(&mut self, viewport: Viewport) {
         self.visible.viewport = viewport;
         self.is_aimed = true;
-        self.doubt_ghost();
+        self.mark_ghost_stale();
     }
 
     /// Looks at the whole pattern. If there is none, it looks at the whole of a mesh, or else at the origin.
@@ -35,17 +35,17 @@ impl Board {
     }
 
     /// The tile in play whose state is shown at a place.
-    pub(super) fn player_at(&mut self, at: Option<Spot>) -> Option<Address> {
+    pub(super) fn tile_in_play_at(&mut self, at: Option<Spot>) -> Option<Address> {
         let tile = self.visible.sheets.tile_at(at.filter(|_| self.visible.shows_tiles())?.point())?;
         let world = &self.visible.sheets.world;
-        Some(world.player(tile)).filter(|&player| world.contains(player))
+        Some(world.tile_in_play(tile)).filter(|&tile| world.contains(tile))
     }
 
     pub(super) fn point_at(&mut self, at: Option<Spot>) -> Result<()> {
         if let Some(at) = at {
             self.move_hand(at.point());
         }
-        match (self.player_at(at), &self.neighbours) {
+        match (self.tile_in_play_at(at), &self.neighbours) {
             (None, _) => self.neighbours = None,
             (Some(tile), Some((known, _))) if tile == *known => {}
             (Some(tile), _) => self.neighbours = Some((tile, self.timeline.run.world().neighbours(&[tile])?.concat())),

@@ -72,7 +72,7 @@ impl Board {
     /// The object or glider at a place, or else the tiles that hang together there.
     pub(super) fn select_object(&mut self, at: Spot, options: &RunOptions) -> Result<()> {
         let mut tiles = Vec::new();
-        if let Some(tile) = self.player_at(Some(at)) {
+        if let Some(tile) = self.tile_in_play_at(Some(at)) {
             let run = &self.timeline.run;
             tiles = match run.object_near(tile, options)? {
                 Some(object) => object.alone.tiles()?.collect(),
@@ -129,7 +129,9 @@ impl Board {
         });
         let done = self.reorient_hand(change, options).and_then(|()| self.put_down(options));
         self.hand = None;
-        self.selection.iter_mut().for_each(|selection| selection.pivot = pivot);
+        if let Some(selection) = &mut self.selection {
+            selection.pivot = pivot;
+        }
         done.map(drop)
     }
 }

@@ -16,7 +16,7 @@ const RIBBON_SHIFTS: [u8; 2] = [1, 3];
 pub(super) struct Sheet {
     pub addresses: Vec<Address>,
     /// The tile whose state each has.
-    pub players: Vec<Address>,
+    pub tiles_in_play: Vec<Address>,
     /// Bit 0 is set for a shaded tile. In an embedding, bits 1 and 2 say which ribbon crosses its first and
     /// third edges: 1 for one of x, 2 for one of y, or 0. Bits 3 and 4 say the same of the other two edges.
     pub marks: Vec<u8>,
@@ -37,7 +37,7 @@ impl Sheet {
             let is_shaded = world.tiling().shade(tile.kind()) == Shade::Shaded;
             let [first, second] = world.ribbon_axes(address).map(|axis| axis.map_or(0, |axis| axis as u8 + 1));
             sheet.addresses.push(address);
-            sheet.players.push(world.player(address));
+            sheet.tiles_in_play.push(world.tile_in_play(address));
             sheet.marks.push(u8::from(is_shaded) | first << RIBBON_SHIFTS[0] | second << RIBBON_SHIFTS[1]);
             sheet.corners.extend(tile.corners().iter().map(|corner| corner.relative_to(origin)));
             sheet.ends.push(sheet.corners.len() as u32);

@@ -109,7 +109,7 @@ impl VisibleSheets {
 }
 
 fn states(run: &LivePattern, chunk: Chunk, sheet: &Sheet) -> Vec<u8> {
-    let Some(tree) = run.tree() else { return sheet.players.iter().map(|&tile| run.state(tile)).collect() };
+    let Some(tree) = run.tree() else { return sheet.tiles_in_play.iter().map(|&tile| run.state(tile)).collect() };
     // The square grid lists a chunk's cells in order of address.
     let ([left, top], mut states) = (chunk.corner(), vec![0; sheet.addresses.len()]);
     for (x, y) in tree.cells_in(Rectangle { left, top, right: left + Chunk::SIDE - 1, bottom: top + Chunk::SIDE - 1 }) {

@@ -106,6 +106,7 @@ pub fn quoted(text: &str) -> String {
 /// ```
 /// assert_eq!(quasilife::printable("a\x1b[2J\n.rle"), r"a\u{1b}[2J\n.rle");
 /// ```
+#[doc(hidden)]
 pub fn printable(text: &str) -> String {
     let mut shown = String::new();
     for character in text.chars() {

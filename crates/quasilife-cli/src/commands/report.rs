@@ -58,9 +58,9 @@ impl Arguments {
         if let Some(page) = &self.output {
             paths.writes("the report", page)?;
         }
+        self.plots.prepare(&paths)?;
         let (options, series_file) = (self.speed.start()?, self.analysis.open(&mut paths)?);
         let page = self.output.as_deref().map(ReportPage::create).transpose()?;
-        self.plots.prepare(&paths)?;
         let report = self.analysis.full_report(&records, &catalogue, series_file, &options)?;
         self.plots.write(|| report.plots(), &paths, &options)?;
         if let Some(page) = page {

@@ -22,7 +22,7 @@ pub struct AnalysisFlags {
     series_generations: Option<u64>,
     /// Say which neighbourhood types the ash prefers. The soups are run again for it
     #[arg(long)]
-    types: bool,
+    pub types: bool,
 }
 
 impl AnalysisFlags {

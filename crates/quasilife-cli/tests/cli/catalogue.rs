@@ -34,7 +34,7 @@ fn a_name_of_ones_own_is_known_to_every_command_and_survives_an_update() {
     let lab = Lab::new();
     lab.write("mine.csv", "pattern,name\nxp2_7_b36s23,high blinker\n");
     lab.text("soup --tiling square --box 8x8 --rule B36/S23 --soups 20 --db study.db");
-    lab.text("catalogue --catalogue mine.csv --from study.db --own -o mine.csv");
+    lab.text("catalogue --from study.db --own -o mine.csv");
     lab.text("run --object high-blinker --catalogue mine.csv -o blinker.rle");
     assert_eq!(lab.json("identify blinker.rle --catalogue mine.csv")["objects"][0]["name"], "high blinker");
     lab.text("report study.db --catalogue mine.csv -o page.html");

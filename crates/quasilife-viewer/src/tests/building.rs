@@ -39,7 +39,7 @@ fn a_move_is_one_step_to_undo_on_squares_and_in_an_embedding() {
     let block: Pattern = "2o$2o!".parse().unwrap();
     for pattern in [block.clone(), block.embedded("rhomb".parse().unwrap(), None).unwrap()] {
         let (world, mut page) = (pattern.world().clone(), Page::showing(pattern));
-        let cell = |x, y| spot(world.tiling().tile(world.player_of_cell(Address::cell(x, y))).unwrap().centre());
+        let cell = |x, y| spot(world.tiling().tile(world.crossing_of_cell(Address::cell(x, y))).unwrap().centre());
         page.order("select-all");
         page.ask(json!({"do": "move", "from": cell(0, 0)}));
         let frame = page.ask(json!({"do": "place", "at": cell(1, 1)}));

@@ -163,7 +163,7 @@ impl Picture {
     fn add_tile(&mut self, pattern: &Pattern, tile: &Tile) {
         let (view, state) = (self.view, pattern.state(tile.address()));
         let fill = self.colours.fill(pattern.world().tiling().shade(tile.kind()), state, pattern.rule().states());
-        let is_echo = state != 0 && pattern.world().player(tile.address()) != tile.address();
+        let is_echo = state != 0 && pattern.world().tile_in_play(tile.address()) != tile.address();
         let layer = self.layers.entry((state, if is_echo { self.colours.echo(fill) } else { fill })).or_default();
         layer.push(tile.corners().iter().map(|&corner| view.place(corner)));
     }

@@ -112,7 +112,7 @@ impl Stepper for Sparse {
             consulted.survival |= u64::from(state == 1) << tally;
             rule.lives(state == 1, tally as u32)
         };
-        match (self.rule.as_life_like(), self.rule.generations()) {
+        match (self.rule.equivalent_life_like(), self.rule.generations()) {
             (Some(rule), _) => self.decide(|_, _, state, tally| u8::from(lives(rule, state, tally))),
             (_, Some(rule)) => {
                 let last = (self.rule.states() - 1) as u8;

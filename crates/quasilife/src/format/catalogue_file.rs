@@ -9,7 +9,7 @@ use crate::{Catalogue, Result, RunOptions};
 
 impl Catalogue {
     /// This catalogue with the entries of a CSV file, gzipped or not. Its first line names its columns, of which only `pattern`
-    /// is needed. The result [speaks](Self::lacks) for every rule.
+    /// is needed. The result [covers](Self::lacks) every rule.
     ///
     /// ```
     /// let file = "pattern,name\nxp2_7_b36s23,my blinker";

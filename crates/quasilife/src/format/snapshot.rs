@@ -147,7 +147,7 @@ pub(super) fn read(text: &str, imposed_rule: Option<&Rule>) -> Result<Pattern> {
             number.map_err(|_| invalid!("the state of the tile {} is not a whole number from 0 to 255", quoted(id)))?;
         let address = id.parse()?;
         // In an embedding, the other tiles only show the states of crossings.
-        if world.player(address) == address {
+        if world.tile_in_play(address) == address {
             add_tile(&mut tiles, &world, &rule, (address, state))?;
         }
     }

@@ -164,7 +164,7 @@ mod tests {
             let (mut tiles, mut crossings) = (Patch::new(&World::new(tiling.clone())), Patch::new(&world));
             let (mut playing, mut showing) = (0, 0);
             for tile in Region::nearest(10_000).unwrap().addresses(&tiling, "1e6,0".parse().unwrap()) {
-                let crossing = world.player(tile);
+                let crossing = world.tile_in_play(tile);
                 let [x, y] = tiling.tile(tile).unwrap().centre().relative_to(tiling.tile(crossing).unwrap().centre());
                 assert!(x.hypot(y) < SHOWN_WITHIN);
                 showing = showing.max(radius(&mut tiles, tile, &[crossing]));

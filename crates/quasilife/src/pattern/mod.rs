@@ -125,7 +125,7 @@ impl Pattern {
     /// The state of a tile; 0 is dead. In an embedded pattern, a tile that is no crossing has that of its crossing.
     pub fn state(&self, address: Address) -> u8 {
         match &self.body {
-            Body::List(tiles) => tiles.get(&self.world.player(address)).copied().unwrap_or(0),
+            Body::List(tiles) => tiles.get(&self.world.tile_in_play(address)).copied().unwrap_or(0),
             Body::Tree(tree) => u8::from(address.part == 0 && tree.get(address.x, address.y)),
         }
     }
@@ -155,7 +155,7 @@ impl Pattern {
 
     /// This pattern with some tiles put in other states. In an embedded pattern, a tile stands for its crossing.
     pub fn edited(&self, changes: impl IntoIterator<Item = (Address, u8)>) -> Result<Pattern> {
-        let changes = changes.into_iter().map(|(address, state)| (self.world.player(address), state));
+        let changes = changes.into_iter().map(|(address, state)| (self.world.tile_in_play(address), state));
         let edited = Pattern::new(self.world.clone(), self.rule.clone(), self.tiles()?.chain(changes))?;
         Ok(self.successor(edited.body, &Count::default()))
     }

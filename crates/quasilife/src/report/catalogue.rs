@@ -56,7 +56,7 @@ pub fn write_catalogue_page_with_gliders(
             @if !gliders.is_empty() { ", and " (counted(gliders.len() as u64, "glider")) }
             ". The rule is Conway's Life, B3/S23, unless another is given. Tiles that change are orange."
         }
-        (explained(&[terms::OBJECT, terms::CODE, terms::CLASS, terms::FORM, terms::WORD]))
+        (explained(&[terms::OBJECT, terms::PERIOD, terms::CODE, terms::CLASS, terms::FORM, terms::HEAT, terms::ROTOR]))
         (where_to_paste())
         p {
             label { "Find " input #filter type="search" placeholder="bat, hat period 6, or an identifier"; }
@@ -69,10 +69,10 @@ pub fn write_catalogue_page_with_gliders(
                 section { @for (glider, drawing) in &flights { (glider_card(glider, drawing)) } }
             }
         }
-        @for places in groups(drawn.iter().map(|own| world_of(own.entry))) {
+        @for places in groups(drawn.iter().map(|own| world_title(own.entry))) {
             @let of_one_world: Vec<_> = places.iter().map(|&place| &drawn[place]).collect();
             div.group {
-                h2 { (world_of(of_one_world[0].entry)) }
+                h2 { (world_title(of_one_world[0].entry)) }
                 @for section in of_one_world.chunk_by(|a, b| heading(a.entry) == heading(b.entry)) {
                     details.group id=(anchor(section[0].entry)) open[is_short] {
                         summary { (heading(section[0].entry)) " (" (section.len()) ")" }
@@ -134,7 +134,7 @@ fn by_rotor(section: &[&DrawnEntry]) -> Markup {
 }
 
 /// The tiling, with the rule and the neighbourhood if they are not the usual ones.
-fn world_of(entry: &Entry) -> String {
+fn world_title(entry: &Entry) -> String {
     let mut words = entry.tiling().to_owned();
     if *entry.rule() != Default::default() {
         words += &format!(", {}", entry.rule());
@@ -198,11 +198,11 @@ impl DrawnEntry<'_> {
         let caption = html! {
             b { (title(entry)) }
             br;
-            (world_of(entry)) "; "
-            @if object.period() == 1 { "still life" } @else {
-                (format!("period {}, heat {:.1}, rotor {}", object.period(), object.heat(), object.rotor()))
-                @if object.is_trivial() { ", trivial" }
-                @if object.is_spaceship() { ", spaceship" }
+            (world_title(entry)) "; "
+            @if object.period() == 1 { "still life, period 1" } @else {
+                @if object.is_trivial() { "trivial " }
+                @if object.is_spaceship() { "spaceship" } @else { "oscillator" }
+                (format!(", period {}, heat {:.1}, rotor {}", object.period(), object.heat(), object.rotor()))
             }
             (facts(&[("word", object.word())]))
             details {
@@ -226,7 +226,7 @@ impl DrawnEntry<'_> {
 
 fn rate(variant: &Variant) -> String {
     match variant.per_million {
-        Some(0.0) => "not seen in plain soups".into(),
+        Some(0.0) => "not among the objects that were counted".into(),
         Some(rate) => format!("{} in a million objects", figure(rate, 2)),
         None => String::new(),
     }

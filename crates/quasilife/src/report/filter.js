@@ -7,8 +7,9 @@ const groups = [...document.querySelectorAll(".group")].map((group) => ({ group,
 /** More than this are left folded, since a browser is slow to animate them all. */
 const MOST_UNFOLDED = 300;
 
-/** @param {string} text */
-const plain = (text) => text.toLowerCase().replace(/\b(?:period[\s:=-]*|p\s*)(\d+)(?![\w-])/g, "period=$1=");
+/** Ties each number to its word, so that "period 4" finds neither period 44 nor rotor 4. @param {string} text */
+const plain = (text) =>
+  text.toLowerCase().replace(/(?<![\w-])p\s*(\d+)(?![\w-])/g, "period $1").replace(/(period|rotor|heat)[\s:=]*(\d+)(?:\.0)?(?![\w.])/g, "$1=$2=");
 
 /** The explanations are in every card, so they are left out. */
 const cards = [...document.querySelectorAll(".group figure")].map((card) => {
@@ -19,7 +20,7 @@ const cards = [...document.querySelectorAll(".group figure")].map((card) => {
 });
 
 field.oninput = () => {
-  const words = plain(field.value).split(/[\s,]+/).filter((word) => word && word !== "the");
+  const words = plain(field.value).split(/[\s,]+/).filter((word) => word && word !== "the").map((word) => word.replace(/s$/, ""));
   /** A word must begin a word of the card, or a part of its pattern word. */
   const isMatch = (/** @type {string} */ text) => words.every((word) => text.includes(` ${word}`) || text.includes(`_${word}`));
   let count = 0;
@@ -34,3 +35,6 @@ field.oninput = () => {
   named?.toggleAttribute("hidden", words.length > 0);
   matches.textContent = words.length ? `${count} found` : "";
 };
+
+// Paper cannot be unfolded.
+addEventListener("beforeprint", () => groups.forEach(({ group }) => group instanceof HTMLDetailsElement && (group.open = true)));

@@ -59,7 +59,6 @@ impl<'a> Finds<'a> {
             }
         };
         Some(html! {
-            (explained(&[terms::OBJECT, terms::PERIOD, terms::CODE, terms::CLASS, terms::WORD, terms::TRIVIAL]))
             (where_to_paste())
             @if !self.new.is_empty() {
                 h3 { "Not in the catalogue" }
@@ -74,6 +73,8 @@ impl<'a> Finds<'a> {
                 h3 { "The rarest" @if !self.new.is_empty() { " of the others" } }
                 (cards(&self.rare, &self.drawings[1]))
             }
+            p.note { "Tiles that change are orange." }
+            (explained(&[terms::OBJECT, terms::PERIOD, terms::CODE, terms::CLASS, terms::TRIVIAL]))
         })
     }
 }

@@ -94,14 +94,14 @@ impl<'a> Report<'a> {
     /// run again.
     pub fn with_ash_types(mut self, options: &RunOptions, progress: ReplayProgress) -> Result<Report<'a>> {
         let sample = Region::nearest(NeighbourhoodTypes::USUAL_SAMPLE)?;
-        let world_of = |pool: &Pool| {
+        let world_key = |pool: &Pool| {
             (
                 pool.setting.tiling.word(),
                 pool.setting.tiling.offsets().map(ToString::to_string),
                 pool.setting.neighbourhood.to_string(),
             )
         };
-        for places in groups(self.pools.iter().map(world_of)) {
+        for places in groups(self.pools.iter().map(world_key)) {
             let world = self.pools[places[0]].setting.open_world();
             let types = NeighbourhoodTypes::of(&world, sample, world.tiling().middle(), &options.interrupt)?;
             for place in places {

@@ -199,7 +199,7 @@ impl<'a> CensusSection<'a> {
     }
 
     /// A sentence that says how much it holds.
-    pub fn extent(&self) -> String {
+    pub fn totals(&self) -> String {
         let objects = counted(self.codes.iter().map(|code| code.seen.count).sum(), "object");
         let [codes, classes, forms] = [(&self.codes, "code"), (&self.classes, "class"), (&self.forms, "form")]
             .map(|(groups, noun)| counted(groups.len() as u64, noun));

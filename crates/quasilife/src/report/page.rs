@@ -33,8 +33,6 @@ const LIVELY: f64 = 0.35;
 /// A plot on a page is this small, in pixels, so that its lettering can still be read when it is as narrow as a phone.
 const PLOT_SIZE: PlotSize = PlotSize([360.0, 330.0]);
 
-const FATES_NOTE: &str = "Each soup has one fate. It settles; or it settles once its gliders are taken off; or its \
-    population grows in step with time, which is linear, or faster, which is explosive; or it is undecided within the limits.";
 const PERIODS_NOTE: &str = "The soups whose whole ash has each period, and the objects that have it, summed \
     over densities and sizes. Trivial oscillators are left out of the objects, as is whatever touches a boundary.";
 const OBJECTS_NOTE: &str = "The commonest codes, and the commonest of each period, summed over densities and \
@@ -53,21 +51,21 @@ impl Report<'_> {
         }
         let finds = Finds::new(&censuses, options)?;
         let flights = drawn(self.glider_cards(), options)?;
-        let has_censuses = !censuses.is_empty();
+        let (has_censuses, has_objects) = (!censuses.is_empty(), censuses.iter().any(|own| !own.classes.is_empty()));
         let sections = [
             ("Finds", finds.markup()),
             ("Gliders", self.gliders(&flights)),
             ("Comparisons", self.comparisons()),
             ("Plots", self.figures(options)?),
             ("Periods", has_censuses.then(|| periods(&censuses))),
-            ("Objects", has_censuses.then(|| objects(&censuses, &galleries, groups.len()))),
+            ("Objects", has_objects.then(|| objects(&censuses, &galleries, groups.len()))),
             ("Neighbourhoods", self.ash_types(options)?),
             ("Settings", Some(self.settings())),
         ];
         let sections: Vec<_> = sections.into_iter().filter_map(|(name, content)| Some((name, content?))).collect();
         let body = html! {
-            p { (self.extent()) }
-            (explained(&[terms::SOUP, terms::SETTING, terms::ASH, terms::UNSETTLED]))
+            p { (self.totals()) }
+            (explained(&[terms::SOUP, terms::SETTING, terms::SITE, terms::ASH, terms::UNSETTLED]))
             @for note in &self.summary.notes { p { (note) } }
             nav { @for (name, _) in &sections { a href={ "#" (name.to_lowercase()) } { (name) } " " } }
             @for (name, content) in &sections {
@@ -87,7 +85,7 @@ impl Report<'_> {
         contrast(&parts.iter().map(Vec::as_slice).collect::<Vec<_>>())
     }
 
-    fn extent(&self) -> String {
+    fn totals(&self) -> String {
         let settings = &self.summary.settings;
         let soups = counted(settings.iter().map(|setting| setting.soups).sum(), "soup");
         let unsettled = whole(settings.iter().map(|setting| setting.unsettled).sum());
@@ -123,7 +121,7 @@ impl Report<'_> {
         let columns: Vec<_> = [Text("setting")].into_iter().chain(fates.iter().map(|fate| Number(fate))).collect();
         (!rows.is_empty()).then(|| {
             html! {
-                p.note { (FATES_NOTE) }
+                (explained(&[terms::FATE]))
                 (table("The fates", &columns, rows.into_iter()))
                 @if species.is_empty() {
                     p { "There are no gliders." }
@@ -195,11 +193,11 @@ fn periods(censuses: &[CensusSection]) -> Markup {
 fn objects(censuses: &[CensusSection], galleries: &[Vec<(ObjectGroup, Drawing)>], all: usize) -> Markup {
     html! {
         p.note { (OBJECTS_NOTE) }
-        (explained(&[terms::CODE, terms::CLASS, terms::FORM, terms::WORD]))
+        (explained(&[terms::CODE, terms::CLASS, terms::FORM]))
         (where_to_paste())
         @for (census, gallery) in censuses.iter().zip(galleries) {
             h3 { (census.name) }
-            p { (census.extent()) }
+            p { (census.totals()) }
             section { @for (group, drawing) in gallery { (census.card(group, drawing)) } }
             (census.tables())
         }

@@ -9,15 +9,15 @@ use super::flight::{GLIDERS_NOTE, GliderCard, drawn, glider_table};
 use super::html::Column::{Number, Word};
 use super::html::{table, write_document};
 use super::numbers::{counted, whole};
-use super::terms::where_to_paste;
+use super::terms::{self, explained, where_to_paste};
 use crate::study::{MapCell, RangeMap};
 use crate::{FateKind, Result, RuleResult, RunOptions, ScanResults};
 
 const MOST_DRAWINGS: usize = 24;
 
-const MAP_NOTE: &str = "Births change across and survivals down, each from the first rule of the range. Only the lowest few \
-    counts choose a square, so one may hold many rules. Its colour mixes those of its seeds' fates, so a pale orange \
-    is part settled and part explosive. A star marks a confirmed glider, and a dot rules not yet tried. Point at a square for its figures.";
+const MAP_NOTE: &str = "Each square stands for the rules that begin with the births above it and the survivals beside it, so one \
+    may hold many rules. Its colour mixes those of its seeds' fates, so a pale orange is part settled and part explosive. A star \
+    marks a glider, and a dot rules not yet tried. With a mouse, point at a square for its figures.";
 
 impl ScanResults {
     /// Writes them as one HTML file.
@@ -39,6 +39,7 @@ impl ScanResults {
                 @if let Some(all) = self.rules_in_range { ", of " (whole(all)) }
                 "; " (whole(found.len() as u64)) " with gliders."
             }
+            (explained(&[terms::SEED, terms::FATE]))
             @if let Some((map, cells)) = &self.map {
                 h2 #map { "Map" }
                 p.note { (MAP_NOTE) }
@@ -46,7 +47,7 @@ impl ScanResults {
             }
             @if !gliders.is_empty() {
                 h2 #gliders { "Gliders" }
-                p.note { (GLIDERS_NOTE) " Each species here was flown again on the reference engine." }
+                p.note { (GLIDERS_NOTE) " Each species here was checked by a second, slower method." }
                 (where_to_paste())
                 section { @for (card, drawing) in &gallery { (card.markup(drawing)) } }
                 (glider_table("rule", &gliders))

@@ -9,7 +9,8 @@ pub const SOUP: Term =
     ("soup", "a random start: some tiles round one place, each alive with a chance called the density");
 pub const SETTING: Term = ("setting", "what some soups share: tiling, rule, size, density and so on");
 pub const SITE: Term = ("site", "the place in the tiling where a soup is put");
-pub const ASH: Term = ("ash", "what is left when a soup has settled, that is, begun to repeat");
+pub const ASH: Term =
+    ("ash", "what is left when a soup has settled, that is, begun to repeat. Its population is its live tiles");
 pub const LIFETIME: Term = ("lifetime", "the generation at which a soup settles");
 pub const REACH: Term = ("reach", "how many tiles were in a soup at its start, alive or dead, or ever came alive");
 pub const ASH_DENSITY: Term = ("ash density", "the live tiles of the ash, over the reach");
@@ -23,13 +24,19 @@ pub const CODE: Term = ("code", "an object's tiling, period, tiles ever alive an
 pub const CLASS: Term =
     ("class", "objects whose tiles touch alike and go through the same states, whatever their shapes");
 pub const FORM: Term = ("form", "one exact shape. The forms of a class are its variants");
-pub const WORD: Term = ("word", "a text from which quasilife builds an object again");
 pub const ROTOR: Term = ("rotor", "the tiles of an oscillator that change");
 pub const HEAT: Term = ("heat", "the mean number of tiles that change in a generation");
 pub const GRAPH: Term = (
     "graph",
     "what defines a class. Each tile is a dial, filled for the generations in which it is alive, and lines join neighbours",
 );
+
+pub const FATE: Term = (
+    "fate",
+    "what becomes of a start. It settles; or it settles once its gliders are taken off; or its population grows in step with time, \
+     which is linear, or faster, which is explosive; or it is undecided within the limits",
+);
+pub const SEED: Term = ("seeds", "the small random starts that each rule is tried on");
 
 pub fn explained(terms: &[Term]) -> Markup {
     html! { p.terms { @for (word, meaning) in terms { span { dfn { (word) } ": " (meaning) ". " } } } }
@@ -38,7 +45,7 @@ pub fn explained(terms: &[Term]) -> Markup {
 pub fn where_to_paste() -> Markup {
     html! {
         p {
-            "A click on a word selects it. Paste it into the page that " code { "quasilife view" } " opens, or give it to "
+            "The " dfn { "word" } " under a drawing builds it again, and a click selects it. Paste it into the page that " code { "quasilife view" } " opens, or give it to "
             code { "quasilife run --object WORD -o object.gif" } "."
         }
     }

@@ -68,7 +68,7 @@ impl Circuit {
             gates: Vec::new(),
             outputs: Vec::new(),
             least_for_birth: least_for_birth(rule),
-            life_like: rule.as_life_like(),
+            life_like: rule.equivalent_life_like(),
         };
         let mut builder = CircuitBuilder { circuit: &mut circuit, max_neighbours, known: FxHashMap::default() };
         circuit.outputs = builder.outputs(rule)?;

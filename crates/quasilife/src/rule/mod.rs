@@ -185,7 +185,7 @@ impl Rule {
     }
 
     /// The Life-like rule that it means, even if it is written as a table.
-    pub(crate) fn as_life_like(&self) -> Option<LifeLike> {
+    pub(crate) fn equivalent_life_like(&self) -> Option<LifeLike> {
         match &self.0 {
             RuleKind::Table(table) => table.life_like(),
             _ => self.life_like(),
@@ -245,7 +245,7 @@ impl Rule {
 
     /// The same as [`next`](Self::next) gives, in the form that circuits are made from.
     fn transitions(&self, state: u8) -> Vec<Transition> {
-        let (rule, last) = match (&self.0, self.as_life_like()) {
+        let (rule, last) = match (&self.0, self.equivalent_life_like()) {
             (RuleKind::Table(table), None) => return table.transitions(state),
             (RuleKind::Generations(rule, last), _) => (*rule, *last),
             (_, rule) => (rule.expect("the other kinds are Life-like"), 1),

@@ -52,6 +52,7 @@ impl TimeSeries {
     }
 
     /// Fails if a series of so many steps would be too long.
+    #[doc(hidden)]
     pub fn check_length(generations: u64) -> Result<()> {
         if generations > MAX_GENERATIONS {
             return Err(Error::Limit(format!("a time series may have at most {MAX_GENERATIONS} generations")));

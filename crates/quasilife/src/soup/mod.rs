@@ -55,6 +55,7 @@ impl Setting {
 
     /// Fails unless a whole study can have these soups: their numbers must exist, and be enough for the sites asked for.
     /// Gives a warning if they are a later part of such a study, and by themselves lie at fewer sites.
+    #[doc(hidden)]
     pub fn check_soups(&self, soups: &Range<u64>) -> Result<Option<String>> {
         let last = self.soup(soups.end.saturating_sub(1))?.number;
         let spanned = (self.block(last).number + 1).saturating_sub(self.block(soups.start).number);

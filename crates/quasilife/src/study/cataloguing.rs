@@ -3,7 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::novelty::{FoundForm, by_class, world_of};
+use rustc_hash::FxHashMap;
+
+use super::novelty::{FoundForm, by_class, world_key};
+use super::tally::Ranges;
 use super::{Record, soup_id};
 use crate::error::invalid;
 use crate::{Catalogue, Engine, Entry, Error, Object, Result, RunOptions, Setting, Soup, Surroundings};
@@ -11,9 +14,36 @@ use crate::{Catalogue, Engine, Entry, Error, Object, Result, RunOptions, Setting
 /// A still life goes into the catalogue when soups have made its class this often.
 const COMMON: u64 = 1000;
 
-/// Only the objects of such soups count towards rates.
-fn is_plain(setting: &Setting) -> bool {
-    setting.symmetry.is_none() && setting.surroundings == Surroundings::Open
+/// The objects from which rates are taken: those of plain soups, which are open and have no symmetry.
+#[derive(Default)]
+struct Sample<'a> {
+    /// By word.
+    forms: FxHashMap<&'a str, u64>,
+    /// All of them, by [`world_key`].
+    objects: BTreeMap<[&'static str; 3], u64>,
+}
+
+impl<'a> Sample<'a> {
+    /// No soup counts twice: of two records that share some, only the larger counts.
+    fn of(records: impl Iterator<Item = &'a Record>) -> Sample<'a> {
+        let is_plain = |setting: &Setting| setting.symmetry.is_none() && setting.surroundings == Surroundings::Open;
+        let mut plain: Vec<_> = records.filter(|record| is_plain(&record.setting)).collect();
+        plain.sort_by_key(|record| Reverse(record.tally.soups));
+        let (mut sample, mut counted) = (Sample::default(), BTreeMap::<_, Ranges>::new());
+        for Record { setting, ranges, tally } in plain {
+            let counted = counted.entry(setting.to_string()).or_default();
+            if !counted.intersection(ranges).is_empty() {
+                continue;
+            }
+            *counted = counted.union(ranges);
+            let objects = sample.objects.entry(world_key(setting)).or_default();
+            for (object, seen) in tally.forms.values() {
+                *objects += seen.count;
+                *sample.forms.entry(object.word().unwrap_or_default()).or_default() += seen.count;
+            }
+        }
+        sample
+    }
 }
 
 impl Catalogue {
@@ -40,17 +70,12 @@ impl Catalogue {
     pub fn absorb_commonest(&mut self, records: &[Record], most: usize, options: &RunOptions) -> Result<Vec<String>> {
         let mut notes = what_is_left_out(records);
         let built_in = || records.iter().filter(|record| !record.setting.tiling.is_from_file());
-        let mut samples = BTreeMap::new();
-        for Record { setting, tally, .. } in built_in().filter(|record| is_plain(&record.setting)) {
-            *samples.entry(world_of(setting)).or_insert(0) +=
-                tally.forms.values().map(|(_, seen)| seen.count).sum::<u64>();
-        }
+        let sample = Sample::of(built_in());
         let classes = by_class(built_in().map(|record| (&record.setting, &record.tally)), |_| true);
         let wanted = self.wanted(&classes, most);
         let entries = crate::threads::map(options.threads, wanted.clone(), |class| {
             options.interrupt.check()?;
-            let sample = samples.get(&world_of(class[0].setting)).copied().unwrap_or(0);
-            match self.confirmed_entry(class, sample, options) {
+            match self.confirmed_entry(class, &sample, options) {
                 Err(Error::Interrupted) => Err(Error::Interrupted),
                 entry_or_fault => Ok(entry_or_fault),
             }
@@ -68,7 +93,7 @@ impl Catalogue {
     /// The classes that it has, and those that it should gain.
     fn wanted<'a>(&self, classes: &'a [Vec<FoundForm>], most: usize) -> Vec<&'a [FoundForm<'a>]> {
         let count = |class: &[FoundForm]| class.iter().map(|form| form.seen.count).sum::<u64>();
-        let group = |class: &Vec<FoundForm>| (world_of(class[0].setting), class[0].object.period());
+        let group = |class: &Vec<FoundForm>| (world_key(class[0].setting), class[0].object.period());
         let mut wanted = Vec::new();
         for of_one_period in classes.chunk_by(|a, b| group(a) == group(b)) {
             let mut ranked: Vec<_> = of_one_period.iter().map(Vec::as_slice).collect();
@@ -85,17 +110,17 @@ impl Catalogue {
     }
 
     /// The entry for the forms of a class. The reference engine must bear out whatever in it is new.
-    fn confirmed_entry(&self, class: &[FoundForm], sample: u64, options: &RunOptions) -> Result<Entry> {
+    fn confirmed_entry(&self, class: &[FoundForm], sample: &Sample, options: &RunOptions) -> Result<Entry> {
         let options = RunOptions { engine: Engine::Reference, threads: 1, ..options.clone() };
         let known = self.entry(class[0].object);
         let mut counts = BTreeMap::new();
-        for FoundForm { object, setting, seen } in class {
+        for FoundForm { object, .. } in class {
             let word = object.word().ok_or_else(|| invalid!("it has no pattern word"))?;
             let is_new = known.is_none_or(|entry| entry.variant(word).is_none()) && !counts.contains_key(word);
             if is_new && word.parse::<Object>()? != **object {
                 return Err(invalid!("its pattern word builds another object"));
             }
-            *counts.entry(word).or_insert(0) += if is_plain(setting) { seen.count } else { 0 };
+            counts.insert(word, sample.forms.get(word).copied().unwrap_or(0));
         }
 
         let mut entry = match known {
@@ -107,7 +132,8 @@ impl Catalogue {
                 Entry::built(object.clone(), soup, &options)?
             }
         };
-        entry.count(counts.into_iter().map(|(word, count)| (word.to_owned(), count)), sample);
+        let objects = sample.objects.get(&world_key(class[0].setting)).copied().unwrap_or(0);
+        entry.count(counts.into_iter().map(|(word, count)| (word.to_owned(), count)), objects);
         Ok(entry)
     }
 }
@@ -186,7 +212,9 @@ mod tests {
         let (mut catalogue, options) = (Catalogue::default(), RunOptions::default());
         assert!(catalogue.absorb(&records, &options).unwrap().is_empty());
         let once = catalogue.clone();
-        catalogue.absorb(&records, &options).unwrap();
+        catalogue
+            .absorb(&[&records[..], &records, &[run("s1_rhomb_200_0.35_1_rb36s23", 10)]].concat(), &options)
+            .unwrap();
         catalogue.absorb(&[run("s1_rhomb_200_0.35_1_rb36s23", 10)], &options).unwrap();
         assert_eq!(catalogue.entries(), once.entries());
 

@@ -40,17 +40,17 @@ impl Novelty {
 
 impl Catalogue {
     /// Whether it can say which of the objects of a setting are news.
-    fn speaks_for(&self, setting: &Setting) -> bool {
+    fn covers_setting(&self, setting: &Setting) -> bool {
         let is_life = setting.rule == Rule::default() && setting.neighbourhood == Neighbourhood::Vertex;
         !setting.tiling.is_from_file() && self.covers(setting.tiling.kind(), is_life)
     }
 
-    /// What a list of [novelties](Self::novelties) leaves unsaid, if anything: that it speaks for only some of the soups.
+    /// What a list of [novelties](Self::novelties) leaves unsaid, if anything: that it covers only some of the soups.
     pub fn coverage_note<'a>(&self, results: impl IntoIterator<Item = (&'a Setting, &'a Tally)>) -> Option<String> {
         let (mut checked, mut all, mut at_edge, mut could_be_checked) = (0, 0, 0, false);
         for (setting, tally) in results {
             all += tally.soups;
-            if self.speaks_for(setting) {
+            if self.covers_setting(setting) {
                 checked += tally.settled();
                 at_edge += tally.edge.map_or(0, |edge| edge.count);
             } else {
@@ -70,7 +70,7 @@ impl Catalogue {
             sentences.push(format!("Only {checked} of {all} soups were checked: the {covered}."));
         }
         if could_be_checked {
-            sentences.push("A catalogue of your own can speak for any other rule or built-in tiling.".into());
+            sentences.push("A catalogue of your own can cover any other rule or built-in tiling.".into());
         }
         if at_edge > 0 {
             sentences.push(format!("Objects at an edge, of which there are {at_edge}, were not checked."));
@@ -80,7 +80,7 @@ impl Catalogue {
 
     /// The oscillators and spaceships of some tallies that it [lacks](Self::lacks), by tiling and period.
     pub fn novelties<'a>(&self, results: impl IntoIterator<Item = (&'a Setting, &'a Tally)>) -> Vec<Novelty> {
-        let covered = results.into_iter().filter(|(setting, _)| self.speaks_for(setting));
+        let covered = results.into_iter().filter(|(setting, _)| self.covers_setting(setting));
         by_class(covered, |object| self.lacks(object)).iter().map(|class| Novelty::of(class)).collect()
     }
 }
@@ -92,7 +92,7 @@ pub(super) fn by_class<'a>(
 ) -> Vec<Vec<FoundForm<'a>>> {
     let mut forms = Vec::new();
     for (setting, tally) in results {
-        let world = world_of(setting);
+        let world = world_key(setting);
         for (object, seen) in tally.forms.values().filter(|(object, _)| is_wanted(object)) {
             let class = (world, object.period(), object.code(), object.class());
             forms.push((class, FoundForm { object, setting, seen: *seen }));
@@ -106,7 +106,7 @@ pub(super) fn by_class<'a>(
 }
 
 /// The tiling, rule and neighbourhood. Objects are alike only if these are.
-pub(super) fn world_of(setting: &Setting) -> [&'static str; 3] {
+pub(super) fn world_key(setting: &Setting) -> [&'static str; 3] {
     [setting.tiling.name(), interned(&setting.rule.word()), interned(&setting.neighbourhood.to_string())]
 }
 

@@ -33,7 +33,11 @@ impl<W: Write> SoupRows<W> {
         let mut writer = csv::Writer::from_writer(out);
         let has_fates = settings.iter().any(|setting| setting.flight.is_some());
         let header = "id,tiling,density,lifetime,period,ash_population,reach,site,rule,region,number";
-        writer.write_record(header.split(',').chain(has_fates.then_some("fate"))).map_err(unwrapped)?;
+        let mut columns: Vec<_> = header.split(',').collect();
+        if has_fates {
+            columns.push("fate");
+        }
+        writer.write_record(columns).map_err(unwrapped)?;
         Ok(SoupRows { writer, has_fates })
     }
 

@@ -170,8 +170,8 @@ impl World {
 
     /// The tile whose state a tile has: itself, or in an embedding its crossing.
     #[doc(hidden)]
-    pub fn player(&self, tile: Address) -> Address {
-        self.cell_shown_by(tile).map_or(tile, |cell| self.player_of_cell(cell))
+    pub fn tile_in_play(&self, tile: Address) -> Address {
+        self.cell_shown_by(tile).map_or(tile, |cell| self.crossing_of_cell(cell))
     }
 
     /// In an embedding, the cell of the square grid whose state a tile has. In any other world, the tile itself.
@@ -185,7 +185,7 @@ impl World {
 
     /// In an embedding, the crossing that plays a cell of the square grid. In any other world, the cell itself.
     #[doc(hidden)]
-    pub fn player_of_cell(&self, cell: Address) -> Address {
+    pub fn crossing_of_cell(&self, cell: Address) -> Address {
         match self.embedded_in() {
             Some((embedding, ribbons)) => embedding.crossing(ribbons, cell),
             None => cell,

@@ -11,11 +11,9 @@ use crate::terminal::{print_json, shortened, table};
 
 /// With no more entries than this, each one's variants are printed too.
 const MOST_IN_FULL: usize = 3;
-/// Of the oscillators that share a rotor, no more are named.
-const MOST_NAMED: usize = 10;
 
 /// What has been picked from a catalogue.
-pub struct Selection<'a> {
+pub struct ChosenEntries<'a> {
     pub catalogue: &'a Catalogue,
     /// Each with its object, in the form that was asked for.
     pub entries: Vec<(&'a Entry, Object)>,
@@ -38,7 +36,7 @@ struct ListedEntry<'a> {
     variants: Vec<Variant>,
 }
 
-impl Selection<'_> {
+impl ChosenEntries<'_> {
     pub fn print_json(&self) -> Result<()> {
         let objects = self.entries.iter().map(|(entry, object)| ListedEntry {
             object: ListedObject {
@@ -82,9 +80,12 @@ impl Selection<'_> {
         let mut others = self.catalogue.sharing_rotor(entry);
         others.retain(|other| *other != entry);
         if !others.is_empty() {
-            let codes: Vec<_> = others.iter().take(MOST_NAMED).map(|other| shortened(other.object().code())).collect();
-            let more = if others.len() > MOST_NAMED { " and more, which --same-rotor lists" } else { "" };
-            writeln!(out, "It shares its rotor with {}{more}.\n", codes.join(", "))?;
+            writeln!(
+                out,
+                "Other classes that share its rotor: {}. --same-rotor lists them.
+",
+                others.len()
+            )?;
         }
         Ok(())
     }

@@ -3,16 +3,17 @@
 mod listing;
 
 use std::borrow::Cow;
+use std::fs::File;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use quasilife::{
     Catalogue, Entry, Neighbourhood, Paths, Rule, RunOptions, Store, Tiling, WholeFile,
     write_catalogue_page_with_gliders,
 };
 
-use listing::Selection;
+use listing::ChosenEntries;
 
 use crate::flags::{CatalogueFlag, GraphFlag, SpeedFlags, count};
 use crate::terminal::tell;
@@ -28,7 +29,7 @@ use crate::terminal::tell;
   quasilife catalogue --gliders
   quasilife catalogue -o catalogue.html
   quasilife catalogue --from study.db --own -o mine.csv
-  quasilife catalogue --catalogue mine.csv --from more.db --own -o mine.csv"
+  quasilife catalogue --catalogue mine.csv --own -o mine.html"
 )]
 pub struct Arguments {
     /// Only the objects with this name, code, class, form, word or species
@@ -63,7 +64,7 @@ pub struct Arguments {
     /// Print them as JSON
     #[arg(long)]
     json: bool,
-    /// Write them as a page (.html), or write a whole catalogue, which --catalogue reads (.csv)
+    /// Write them as a page (.html), or as a catalogue for --catalogue (.csv), which is added to if it exists
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -84,8 +85,11 @@ impl Arguments {
         let extension = self.output.as_ref().map(|path| path.extension().unwrap_or_default().to_ascii_lowercase());
         let is_page = match extension.as_ref().map(|extension| extension.to_str()) {
             None | Some(Some("html" | "htm")) => true,
-            Some(Some("csv")) if !self.is_filtered() => false,
-            _ => bail!("-o takes a file whose name ends in .html, or in .csv for the whole catalogue"),
+            Some(Some("csv")) if self.is_filtered() => {
+                bail!("a .csv file holds a whole catalogue, so it cannot be of one object, tiling, rule or period")
+            }
+            Some(Some("csv")) => false,
+            _ => bail!("-o takes a file whose name ends in .html or .csv"),
         };
         let mut paths = Paths::default();
         self.from.iter().for_each(|store| paths.reads_store(store));
@@ -98,32 +102,38 @@ impl Arguments {
         }
         let options = self.speed.start()?;
         let file = self.output.as_ref().map(WholeFile::create).transpose()?;
-        let catalogue = self.gather(&options)?;
-        let selection = self.select(&catalogue)?;
+        let catalogue = self.gather(self.output.as_deref().filter(|file| !is_page && file.is_file()), &options)?;
+        let chosen = self.select(&catalogue)?;
 
         let (entries, objects): (Vec<&Entry>, Vec<_>) =
-            selection.entries.iter().map(|(entry, object)| (*entry, object)).unzip();
+            chosen.entries.iter().map(|(entry, object)| (*entry, object)).unzip();
         self.graphs.write(&objects, |place| objects[place].pattern(), &paths, &options)?;
         match file {
             Some(mut file) => {
                 if is_page {
-                    write_catalogue_page_with_gliders(&entries, &selection.gliders, &options, &mut file)?;
+                    write_catalogue_page_with_gliders(&entries, &chosen.gliders, &options, &mut file)?;
                 } else {
                     catalogue.write_csv(&mut file)?;
                 }
                 file.commit()?;
-                let count = entries.len() + if is_page { selection.gliders.len() } else { 0 };
+                let count = entries.len() + if is_page { chosen.gliders.len() } else { 0 };
                 writeln!(io::stderr(), "Wrote {count} objects.")?;
             }
-            None if !self.json => selection.print()?,
+            None if !self.json => chosen.print()?,
             None => {}
         }
-        if self.json { selection.print_json() } else { Ok(()) }
+        if self.json { chosen.print_json() } else { Ok(()) }
     }
 
-    /// The shipped catalogue, with the user's own and the finds of the stores.
-    fn gather(&self, options: &RunOptions) -> Result<Cow<'static, Catalogue>> {
+    /// The shipped catalogue, with the user's own and the finds of the stores. It keeps all that is in a file which it is to
+    /// replace.
+    fn gather(&self, replaced: Option<&Path>, options: &RunOptions) -> Result<Cow<'static, Catalogue>> {
         let (mut catalogue, mut records) = (self.catalogue.load()?, Vec::new());
+        if let Some(path) = replaced {
+            let joined = catalogue.into_owned().with_file(File::open(path)?, options);
+            catalogue =
+                Cow::Owned(joined.map_err(|error| error.in_file(path)).context("-o adds to a file that exists")?);
+        }
         for store in &self.from {
             records.extend(Store::read(store)?);
         }
@@ -136,7 +146,7 @@ impl Arguments {
         Ok(if self.own { Cow::Owned(catalogue.into_owned().without_shipped()) } else { catalogue })
     }
 
-    fn select<'a>(&self, catalogue: &'a Catalogue) -> Result<Selection<'a>> {
+    fn select<'a>(&self, catalogue: &'a Catalogue) -> Result<ChosenEntries<'a>> {
         let (mut entries, mut gliders) = match &self.object {
             Some(text) => (catalogue.find(text), catalogue.find_gliders(text)),
             None => (catalogue.entries(), catalogue.gliders().iter().collect()),
@@ -163,6 +173,6 @@ impl Arguments {
             !self.own && is_wanted(&glider.tiling, &glider.rule, &glider.neighbourhood, glider.period)
         });
         let with_object = |entry: &'a Entry| (entry, entry.variant(text).unwrap_or_else(|| entry.object().clone()));
-        Ok(Selection { catalogue, entries: entries.into_iter().map(with_object).collect(), gliders })
+        Ok(ChosenEntries { catalogue, entries: entries.into_iter().map(with_object).collect(), gliders })
     }
 }

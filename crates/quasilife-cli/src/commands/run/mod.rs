@@ -203,20 +203,17 @@ impl Arguments {
             RunSummary::new(&pattern)
         };
         summary.trace = trace;
-        if let Some(start) = &series_start {
-            self.series.write(start, soup, &pattern, &paths, &options)?;
-        }
         if let Some(mut destination) = destination {
             destination.options = drawing;
             destination.write(animated.as_ref().unwrap_or(&pattern), Frame::Margin(self.margin))?;
         }
 
         if self.json {
-            print_json(&summary)
-        } else if is_quiet {
-            Ok(())
-        } else {
-            Ok(summary.print(&mut io::stdout())?)
+            print_json(&summary)?;
+        } else if !is_quiet {
+            summary.print(&mut io::stdout())?;
         }
+        // It comes last, so that the rest is not lost if it fails.
+        series_start.map_or(Ok(()), |start| self.series.write(&start, soup, &pattern, &paths, &options))
     }
 }

@@ -27,11 +27,12 @@ impl SeriesFlags {
         if let Some(generations) = generations.filter(|_| self.are_given()) {
             TimeSeries::check_length(generations.to_u64().unwrap_or(u64::MAX))?;
         }
+        self.plots.prepare(paths)?;
         if let Some(path) = &self.series {
             paths.writes("the series", path)?;
             WholeFile::create(path)?;
         }
-        self.plots.prepare(paths)
+        Ok(())
     }
 
     /// That of a run from `start`, which may be a soup, to the generation of `end`.
@@ -45,7 +46,7 @@ impl SeriesFlags {
     ) -> Result<()> {
         let generations = end.generation().since(start.generation()).to_u64().unwrap_or(u64::MAX);
         if generations == 0 {
-            tell("note", "the series has one generation, since none was run; see --generations and --until-stable")?;
+            tell("note", "the run ends where it starts, so its series has one row; --generations N gives more")?;
         }
         let series = match soup {
             Some(soup) => soup.series(generations, options)?,

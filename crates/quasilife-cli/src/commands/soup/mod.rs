@@ -127,14 +127,18 @@ impl Arguments {
         );
         let is_quiet = self.csv.as_deref() == Some(Path::new("-"));
         ensure!(!(is_quiet && self.json), "--json and the rows cannot both go to standard output; give --csv a file");
+        ensure!(
+            !(is_quiet && self.analysis.types),
+            "--types and the rows cannot both go to standard output; give --csv a file"
+        );
         let csv = self.csv.as_deref().filter(|_| !is_quiet);
         let mut options = self.speed.start()?;
         options.engine = if self.one_by_one { Engine::Sparse } else { Engine::Auto };
         options.gpu = self.gpu.as_deref().map(|choice| open_gpu(choice, &settings)).transpose()?;
         let mut file = csv.map(WholeFile::create).transpose()?;
         let page = self.report.as_deref().map(ReportPage::create).transpose()?;
-        let series_file = self.analysis.open(&mut paths)?;
         self.plots.prepare(&paths)?;
+        let series_file = self.analysis.open(&mut paths)?;
         let mut store = self.db.as_ref().map(Store::open).transpose()?;
 
         let (mut study, mut stdout) = (Study::new(&settings, soups.clone()), io::stdout());
@@ -182,7 +186,9 @@ impl Arguments {
             Err(error) => (self.analysis.quick_report(&findings.records, &catalogue), Err(error)),
         };
         // The page comes before the tables, whose pipe may close. It too shows what there is after a Ctrl-C.
-        options.interrupt = Default::default();
+        if options.interrupt.is_raised() {
+            options.interrupt = Default::default();
+        }
         let paged = match page {
             Some(page) => page.write(&report, self.db.as_deref(), &options),
             None => Ok(()),
@@ -203,6 +209,9 @@ impl Arguments {
                 print_study(&mut stdout, report.summary())?;
             }
             novelties.finish()?;
+            if analysed.is_err() && store.is_some() {
+                tell("note", "`report` can still make the series or the types from the store")?;
+            }
             if findings.ending != Ending::Finished {
                 let advice = if store.is_some() { " They are stored, and the same command carries on." } else { "" };
                 writeln!(io::stderr(), "Stopped after {done} soups.{advice}")?;

@@ -120,7 +120,9 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
         let dead = || Planes::new(circuit.planes, layout.tiles.len());
         let mut marks = Vec::new();
         if !setup.common.has_young_stragglers() {
-            marks.extend(setup.common.twelve.then(|| MarkPair::frequent([dead(), dead()])));
+            if setup.common.twelve {
+                marks.push(MarkPair::frequent([dead(), dead()]));
+            }
             marks.push(MarkPair::seldom([dead(), dead()]));
         }
         LaneState {

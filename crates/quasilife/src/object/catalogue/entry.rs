@@ -18,6 +18,8 @@ pub struct Entry {
     pub(super) neighbourhood: Neighbourhood,
     pub(super) name: Option<String>,
     pub(super) soup: Option<String>,
+    /// Whatever its owner has written beside it. It is only kept.
+    pub(super) notes: Option<String>,
     pub(super) rotor_class: Option<String>,
     /// Entries that came into the catalogue later have higher ones, and never take a code or a class from an earlier entry.
     pub(super) edition: u32,
@@ -35,7 +37,8 @@ pub struct Variant {
     pub form: String,
     /// See [`Object::word`].
     pub pattern: String,
-    /// How many were counted in plain soups: those that are open and have no symmetry.
+    /// How many were counted in one sample of plain soups, which are open and have no symmetry. It is 0 for a form that only
+    /// other soups have left.
     pub count: u64,
     /// The same, for each million objects of those soups. None if no such soups were counted.
     pub per_million: Option<f64>,
@@ -52,6 +55,7 @@ impl Entry {
             neighbourhood: world.neighbourhood(),
             name: None,
             soup: None,
+            notes: None,
             rotor_class: None,
             edition: 1,
             counts: [(word.to_owned(), 0)].into(),
@@ -67,6 +71,11 @@ impl Entry {
             entry.rotor_class = entry.alone(options)?.class_graph(options)?.rotor_class;
         }
         Ok(entry)
+    }
+
+    /// Whether its rule is B3/S23, with vertex neighbours.
+    pub(super) fn is_life(&self) -> bool {
+        self.rule == Rule::default() && self.neighbourhood == Neighbourhood::Vertex
     }
 
     pub(super) fn has_rotor(&self) -> bool {
@@ -171,6 +180,7 @@ impl Entry {
     /// Takes what another entry of its class has to add: a name, a soup of its own form, and variants.
     pub(super) fn join(&mut self, other: Entry) {
         self.name = other.name.or(self.name.take());
+        self.notes = other.notes.or(self.notes.take());
         self.rotor_class = self.rotor_class.take().or(other.rotor_class);
         if self.soup.is_none() && self.object == other.object {
             self.soup = other.soup;

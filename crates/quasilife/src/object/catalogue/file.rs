@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::{Catalogue, Entry};
 use crate::error::{invalid, quoted};
 use crate::object::specimen::{CLASS_SCHEME, FORM_SCHEME, is_identifier};
-use crate::object::word::{Spelling, Word};
+use crate::object::word::{Spelling, Word, tiling_and_ending};
 use crate::pattern::apgcode;
 use crate::{Error, Object, Result, RunOptions};
 
-const COLUMNS: &str = "pattern,class,form,changes,rotor,trivial,soup,name,rotor_class,edition,count,sample,variants";
+const COLUMNS: &str =
+    "pattern,class,form,changes,rotor,trivial,soup,name,notes,rotor_class,edition,count,sample,variants";
 const MAX_NAME: usize = 100;
 /// A spreadsheet takes a cell that begins with one of these for a formula, unless an apostrophe comes first.
 const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '\''];
@@ -28,6 +29,7 @@ struct CatalogueRow {
     trivial: Option<u8>,
     soup: Option<String>,
     name: Option<String>,
+    notes: Option<String>,
     rotor_class: Option<String>,
     edition: Option<u32>,
     /// Of the pattern's own form.
@@ -43,7 +45,6 @@ impl CatalogueRow {
         let others = entry.counts.iter().filter(|(word, _)| *word != pattern).map(|(word, count)| {
             format!("{}:{count}", &word[object.code.len() + 1..word.len() - entry.ending().len()])
         });
-        let as_text = |name: &str| if name.starts_with(FORMULA_STARTS) { format!("'{name}") } else { name.into() };
         CatalogueRow {
             pattern: pattern.into(),
             class: Some(object.class.clone()),
@@ -53,6 +54,7 @@ impl CatalogueRow {
             trivial: Some(object.trivial.into()),
             soup: entry.soup.clone(),
             name: entry.name().map(as_text),
+            notes: entry.notes.as_deref().map(as_text),
             rotor_class: entry.rotor_class.clone(),
             edition: Some(entry.edition),
             count: Some(entry.counts[pattern]),
@@ -105,6 +107,10 @@ impl CatalogueRow {
         if self.name.as_ref().is_some_and(|name| name.chars().count() > MAX_NAME || name.contains(char::is_control)) {
             return Err(invalid!("a name must be one line of at most {MAX_NAME} characters"));
         }
+        let is_taken = |name: &&str| Catalogue::is_identifier(name) || tiling_and_ending(name).is_some();
+        if let Some(name) = self.name.as_deref().filter(is_taken) {
+            return Err(invalid!("the name {} would be taken for a code, a class, a form or a word", quoted(name)));
+        }
         Ok(())
     }
 
@@ -115,10 +121,8 @@ impl CatalogueRow {
             None => Entry::built(self.pattern.parse()?, None, options)?,
         };
         entry.soup = self.soup;
-        entry.name = self.name.map(|name| match name.strip_prefix('\'') {
-            Some(rest) if rest.starts_with(FORMULA_STARTS) => rest.into(),
-            _ => name,
-        });
+        entry.name = self.name.map(from_text);
+        entry.notes = self.notes.map(from_text);
         entry.edition = self.edition.unwrap_or(entry.edition);
         let mut forms = vec![(entry.word().to_owned(), self.count.unwrap_or(0))];
         let (code, ending) = (entry.object.code(), entry.ending());
@@ -130,6 +134,18 @@ impl CatalogueRow {
         }
         entry.count(forms, self.sample.unwrap_or(0));
         Ok(entry)
+    }
+}
+
+/// A user's text as a cell that no spreadsheet takes for a formula.
+fn as_text(text: &str) -> String {
+    if text.starts_with(FORMULA_STARTS) { format!("'{text}") } else { text.into() }
+}
+
+fn from_text(cell: String) -> String {
+    match cell.strip_prefix('\'') {
+        Some(text) if text.starts_with(FORMULA_STARTS) => text.into(),
+        _ => cell,
     }
 }
 
@@ -187,7 +203,10 @@ fn checked_row(record: &mut csv::StringRecord, header: &csv::StringRecord) -> Re
     record.extend(std::iter::repeat_n("", header.len().saturating_sub(record.len())));
     record.deserialize(Some(header)).map_err(|error| match error.kind() {
         csv::ErrorKind::Deserialize { err, .. } => match err.field() {
-            Some(place) => invalid!("the column {} is wrong: {}", &header[place as usize], err.kind()),
+            Some(place) => {
+                let (title, cell) = (&header[place as usize], quoted(&record[place as usize]));
+                invalid!("found {cell} in the column {title}, where a whole number in plain digits should be")
+            }
             None => invalid!("{}", err.kind()),
         },
         _ => invalid!("{error}"),

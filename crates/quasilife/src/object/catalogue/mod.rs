@@ -29,7 +29,7 @@ use crate::{Neighbourhood, Result, Rule, RunOptions, Tiling, TilingKind};
 #[derive(Clone, Debug, Default)]
 pub struct Catalogue {
     entries: BTreeMap<EntryKey, Entry>,
-    /// Whether a user's own file is part of it. It then speaks for every tiling and rule.
+    /// Whether a user's own file is part of it. It then covers every tiling and rule.
     has_own_file: bool,
 }
 
@@ -122,15 +122,15 @@ impl Catalogue {
         self.entry(object).is_some() || loop_name(object).is_some()
     }
 
-    /// Whether an object is an oscillator or a spaceship that is news, since it has no entry. The shipped catalogue speaks only
-    /// for Life with vertex neighbours, on squares and the multigrid tilings. With a user's file it speaks for every rule, on
+    /// Whether an object is an oscillator or a spaceship that is news, since it has no entry. The shipped catalogue covers only
+    /// Life with vertex neighbours, on squares and the multigrid tilings. With a user's file it covers every rule, on
     /// every built-in tiling.
     pub fn lacks(&self, object: &Object) -> bool {
         let is_covered = |(kind, ending): (&TilingKind, &str)| self.covers(kind, ending.is_empty());
         object.period > 1 && object.word().and_then(tiling_and_ending).is_some_and(is_covered) && !self.knows(object)
     }
 
-    /// Whether it speaks for the objects of a built-in tiling. `is_life` means B3/S23 with vertex neighbours.
+    /// Whether it covers the objects of a built-in tiling. `is_life` means B3/S23 with vertex neighbours.
     pub(crate) fn covers(&self, kind: &TilingKind, is_life: bool) -> bool {
         self.has_own_file || (kind.is_catalogued && is_life)
     }
@@ -161,24 +161,28 @@ impl Catalogue {
     }
 }
 
+/// A published name still holds when a user has given another.
 fn has_name(entry: &Entry, text: &str) -> bool {
-    entry.name().is_some_and(|name| bare(name) == bare(text))
+    let Some(name) = entry.name() else { return false };
+    let published = Catalogue::shipped().entry(&entry.object).and_then(Entry::name);
+    bare(name) == bare(text) || published.is_some_and(|name| bare(name) == bare(text))
 }
 
 /// Of the entries that a text finds, it means the least by this: by name before all else, and so that a code, a class or a form
 /// keeps its meaning as the catalogue grows.
 fn precedence(entry: &Entry, text: &str) -> impl Ord + use<> {
     let is_other_variant = !entry.object.form.eq_ignore_ascii_case(text) && entry.variant(text).is_some();
-    (!has_name(entry, text)).then(|| (entry.edition, !entry.ending().is_empty(), is_other_variant))
+    (!has_name(entry, text)).then(|| (entry.edition, !entry.is_life(), is_other_variant))
 }
 
 fn bare(name: &str) -> String {
     let lower = name.to_lowercase();
-    let words = lower.split([' ', '-']).filter(|word| !word.is_empty());
+    let words = lower.split(|letter: char| letter.is_whitespace() || letter == '-').filter(|word| !word.is_empty());
     words.skip_while(|&word| word == "the").collect()
 }
 
-/// A glider has one head, and moves a tile in two generations. Its shortest loop has ten tiles.
+/// The name of an object that is one of Goucher's gliders on a closed loop. The glider has one head, and moves a tile in two
+/// generations. Its shortest loop has ten tiles, so the period is at least 20.
 fn loop_name(object: &Object) -> Option<String> {
     if object.period < 20 {
         return None;

@@ -104,7 +104,7 @@ kd-p4-14-6_f1amwdass1x8zy_t174464626081,c18tddr6v3qkfb,,24,12,0,,";
 }
 
 #[test]
-fn a_users_file_names_objects_and_speaks_for_every_rule() {
+fn a_users_file_names_objects_and_covers_every_rule() {
     let catalogue = with_file("pattern,name\nxp2_7_b36s23,=blinker\nxs4_33_b36s23,block").unwrap();
     let place = |text| catalogue.place(text, None, None, Site::default(), &RunOptions::default());
     assert_eq!([place("=blinker"), place("xp2_7")].map(|own| own.unwrap().rule().to_string()), ["B36/S23", "B3/S23"]);
@@ -123,7 +123,8 @@ fn a_faulty_file_is_refused_with_its_line_and_the_cause() {
         ("pattern,nmae\nxp2_7,a", "line 1: unknown column \"nmae\""),
         ("pattern,name\nxp2_7,a,b", "line 2: \"b\" is in no column"),
         ("pattern,name\nxp2_7,a\nxs3_7,b", "line 3: \"xs3_7\" is not an object of period 1"),
-        ("pattern,count\nxp2_7,many", "line 2: the column count is wrong"),
+        ("pattern,count\nxp2_7,many", "line 2: found \"many\" in the column count"),
+        ("pattern,name\nxp2_7,kd-p4-14-6", "would be taken for a code"),
         ("pattern,class\nxp2_7,$(rm)", "line 2: \"$(rm)\" is no class"),
         ("pattern,soup\nxp2_7,s1;rm", "is not the id of a soup"),
         ("pattern,name\nxp2_7,a\nxp2_7,b", "\"a\" and \"b\" are of one class"),
@@ -133,4 +134,11 @@ fn a_faulty_file_is_refused_with_its_line_and_the_cause() {
         let message = with_file(text).map(drop).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn a_users_name_and_notes_are_kept_beside_a_published_name() {
+    let catalogue = with_file("pattern,name,notes\nxp2_7,flasher,\"-2, or so\"").unwrap();
+    assert!(catalogue.find("blinker") == catalogue.find("flasher") && catalogue.find("flasher").len() == 1);
+    assert!(written(&catalogue.without_shipped()).contains(",flasher,\"'-2, or so\","));
 }

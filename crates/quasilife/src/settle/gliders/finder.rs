@@ -89,7 +89,7 @@ impl FateFinder {
             flyer: &mut self.flyer,
             flight: self.flight,
             start,
-            growth: Growth::new(self.flight.large_population(start.tiles), self.flight.pace()),
+            growth: Growth::new(self.flight.large_population(start.tiles), self.flight.growth_test()),
             generation: 0,
             next_search: SEARCH_EVERY,
             failed_searches: 0,

@@ -3,10 +3,10 @@
 use super::FateKind;
 use crate::settle::Limit;
 
-/// At a hasty pace, a pattern whose population is large by this generation has exploded.
-pub(crate) const YOUNG: u64 = 64;
+/// A soup whose population is large by this generation has exploded.
+pub(crate) const EXPLOSIVE_IF_LARGE_BY: u64 = 64;
 /// So has one whose population is large by this one, unless it grows steadily.
-pub(super) const MIDDLE_AGED: u64 = 256;
+pub(super) const EXPLOSIVE_UNLESS_STEADY_BY: u64 = 256;
 /// Doubling the time doubles a population that grows in step with it, and quadruples one that fills the plane.
 const EXPLOSIVE_FACTOR: u64 = 3;
 /// Steady growth gains the same in each quarter of the time, to within this share.
@@ -16,11 +16,11 @@ const SPEEDING_UP: f64 = 1.15;
 
 /// How soon growth is judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Pace {
+pub(super) enum GrowthTest {
     /// For soups, most of whose time goes on explosions. A very fast puffer passes for one.
-    Hasty,
+    ForSoups,
     /// For a single pattern.
-    Patient,
+    ForPattern,
 }
 
 pub(super) struct Growth {
@@ -28,14 +28,14 @@ pub(super) struct Growth {
     peaks: Vec<u64>,
     /// Until the population has passed this, nothing is said.
     large: u64,
-    pace: Pace,
+    growth_test: GrowthTest,
     /// The first generation at which it looked explosive.
     burst_at: Option<usize>,
 }
 
 impl Growth {
-    pub fn new(large: u64, pace: Pace) -> Growth {
-        Growth { peaks: Vec::new(), large, pace, burst_at: None }
+    pub fn new(large: u64, growth_test: GrowthTest) -> Growth {
+        Growth { peaks: Vec::new(), large, growth_test, burst_at: None }
     }
 
     /// Takes in the population of each generation in turn, and gives the fate once that is plain.
@@ -46,15 +46,15 @@ impl Growth {
         if peak <= self.large {
             return None;
         }
-        let is_hasty = self.pace == Pace::Hasty;
-        let is_hasty_until = |age: u64| is_hasty && generation as u64 <= age;
-        if is_hasty_until(YOUNG) || self.explodes() {
+        let is_soup = self.growth_test == GrowthTest::ForSoups;
+        let is_soup_by = |age: u64| is_soup && generation as u64 <= age;
+        if is_soup_by(EXPLOSIVE_IF_LARGE_BY) || self.explodes() {
             Some(FateKind::Explosive)
         } else if self.is_steady() {
             // Chaos looks steady now and then, so it must keep that up, and is given few chances.
             (peak >= 2 * self.large && generation.is_power_of_two()).then_some(FateKind::Linear)
         } else {
-            is_hasty_until(MIDDLE_AGED).then_some(FateKind::Explosive)
+            is_soup_by(EXPLOSIVE_UNLESS_STEADY_BY).then_some(FateKind::Explosive)
         }
     }
 
@@ -72,13 +72,14 @@ impl Growth {
         }
     }
 
-    /// Linear growth that starts late also trebles, so a patient judge waits to see it speed up for as long again.
+    /// Linear growth that starts late also trebles, so the test for a pattern waits to see it speed up for as long again.
     fn explodes(&mut self) -> bool {
         let generation = self.peaks.len() - 1;
         if self.peaks[generation] < EXPLOSIVE_FACTOR * self.peaks[generation / 2] {
             return false;
         }
-        self.pace == Pace::Hasty || (generation >= 2 * *self.burst_at.get_or_insert(generation) && self.speeds_up())
+        self.growth_test == GrowthTest::ForSoups
+            || (generation >= 2 * *self.burst_at.get_or_insert(generation) && self.speeds_up())
     }
 
     fn speeds_up(&self) -> bool {
@@ -104,7 +105,7 @@ mod tests {
     use super::*;
 
     fn fate(population: impl Fn(u64) -> u64) -> FateKind {
-        let mut growth = Growth::new(1000, Pace::Patient);
+        let mut growth = Growth::new(1000, GrowthTest::ForPattern);
         (0..100_000)
             .find_map(|time| growth.watch(population(time)))
             .unwrap_or_else(|| growth.at_limit(Limit::Generations))

@@ -17,7 +17,7 @@ pub(crate) use finder::{FateFinder, Judgement, StartDisc};
 pub(crate) use flight::{Flyer, GliderFlight};
 pub use flight_limits::FlightLimits;
 pub(crate) use groups::groups;
-pub(crate) use growth::YOUNG;
+pub(crate) use growth::EXPLOSIVE_IF_LARGE_BY;
 
 use crate::Address;
 use crate::tiling::{Index, Patch};

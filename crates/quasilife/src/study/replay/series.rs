@@ -30,7 +30,7 @@ pub(crate) fn mean_series(
         let unsettled = unsettled_soups(record, options)?;
         record.replay(options, |site, soups| {
             let mut runner = SeriesRunner::new(site, generations, options);
-            for group in groups(soups) {
+            for group in lane_ranges(soups) {
                 let settled: Vec<_> = group.clone().filter(|soup| !unsettled.contains(soup)).collect();
                 let more = runner.sums(&settled)?;
                 add(&mut sums.lock().unwrap_or_else(PoisonError::into_inner), &more);
@@ -62,7 +62,7 @@ fn unsettled_soups(record: &Record, options: &RunOptions) -> Result<BTreeSet<u64
 }
 
 /// Cuts soups at each multiple of the number of lanes.
-fn groups(soups: Range<u64>) -> impl Iterator<Item = Range<u64>> {
+fn lane_ranges(soups: Range<u64>) -> impl Iterator<Item = Range<u64>> {
     let lanes = NARROW_LANES as u64;
     let numbers = soups.start / lanes..soups.end.div_ceil(lanes);
     numbers.map(move |group| soups.start.max(group * lanes)..soups.end.min((group + 1) * lanes))
@@ -92,7 +92,7 @@ impl<'a> SeriesRunner<'a> {
         SeriesRunner { site, generations, options, patch: SitePatch::new(site), lanes }
     }
 
-    /// The soups are all of one [group](groups).
+    /// The soups are all of one [group](lane_ranges).
     fn sums(&mut self, soups: &[u64]) -> Result<Vec<Activity>> {
         let SeriesRunner { site, generations, options, ref mut patch, .. } = *self;
         if let Some(lanes) = self.lanes.as_mut().filter(|_| soups.len() >= Self::MIN_SOUPS) {

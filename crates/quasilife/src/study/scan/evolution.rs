@@ -72,7 +72,9 @@ pub(super) fn lineage(scan: &Scan, states: usize, number: u64, options: &RunOpti
         }
     };
     let mut tally = ScanTally::default();
-    last.into_iter().for_each(|rule| tally.count(rule));
+    if let Some(rule) = last {
+        tally.count(rule);
+    }
     Ok(ScanTally { rules_tried: tried.len() as u64, ..tally })
 }
 

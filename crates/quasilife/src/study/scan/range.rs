@@ -11,7 +11,7 @@ use crate::census::ExampleSoup;
 use crate::engine::lanes::own_rules::{Disc, SeedExit, SeedLimits, run_seeds};
 use crate::engine::lanes::{MAX_WIDTH, NARROW_LANES};
 use crate::rule::LifeLike;
-use crate::settle::gliders::YOUNG;
+use crate::settle::gliders::EXPLOSIVE_IF_LARGE_BY;
 use crate::tiling::Patch;
 use crate::{Engine, FateKind, Result, RuleRange, RunOptions};
 
@@ -85,7 +85,8 @@ impl SiteLanes<'_> {
     fn decide(&mut self, site: &mut SeedSite, trials: Vec<SeedTrial>) -> Result<Vec<SeedTrial>> {
         let (setting, flight) = (&self.scan.setting, self.scan.flight);
         let max_generations = setting.limits.max_generations();
-        let fits = setting.tiling.geometry().max_neighbours() <= MAX_WIDTH && max_generations > YOUNG + 1;
+        let fits =
+            setting.tiling.geometry().max_neighbours() <= MAX_WIDTH && max_generations > EXPLOSIVE_IF_LARGE_BY + 1;
         if !fits || self.options.engine != Engine::Auto {
             return Ok(trials);
         }
@@ -100,7 +101,7 @@ impl SiteLanes<'_> {
             states: setting.rule.states(),
             max_population: flight.large_population(site.start.tiles),
             last_anchor: max_generations,
-            generations: YOUNG,
+            generations: EXPLOSIVE_IF_LARGE_BY,
             fewest_lanes: FEWEST_LANES,
         };
         let (mut undecided, lasting) = self.run(site, &disc, &trials, young)?;
@@ -136,7 +137,7 @@ impl SiteLanes<'_> {
                     SeedExit::Repeats { generation, period } if generation <= limits.last_anchor => {
                         assessment.count(FateKind::Settled, Some(period));
                     }
-                    SeedExit::Large { generation } if generation <= YOUNG => {
+                    SeedExit::Large { generation } if generation <= EXPLOSIVE_IF_LARGE_BY => {
                         assessment.count(FateKind::Explosive, None)
                     }
                     SeedExit::Running => running.push(trial),

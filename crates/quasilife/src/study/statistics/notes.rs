@@ -10,7 +10,7 @@ pub(crate) fn notes(pools: &[Pool]) -> Vec<String> {
         few_sites(pools),
         unsettled(pools),
         uncounted_gliders(pools),
-        unfinished(pools),
+        unsettled_with_gliders(pools),
         short_flights(pools),
         lifeless(pools),
     ]
@@ -66,7 +66,7 @@ fn uncounted_gliders(pools: &[Pool]) -> Option<String> {
 }
 
 /// The same as `unsettled` says, for settings that take off gliders.
-fn unfinished(pools: &[Pool]) -> Option<String> {
+fn unsettled_with_gliders(pools: &[Pool]) -> Option<String> {
     pools.iter().any(|pool| pool.setting.flight.is_some() && pool.tally.unsettled > 0).then(|| {
         "Linear, explosive and undecided soups count as unsettled, and are left out of every figure but the fates and the \
          gliders."
@@ -77,7 +77,7 @@ fn unfinished(pools: &[Pool]) -> Option<String> {
 fn short_flights(pools: &[Pool]) -> Option<String> {
     let is_periodic = |pool: &Pool| pool.setting.tiling.geometry().one_period().is_some();
     pools.iter().any(|pool| !pool.tally.gliders.is_empty() && !is_periodic(pool)).then(|| {
-        "On a tiling that is not periodic, a large loop passes for a glider here. `identify --soup` flies them further."
+        "On a tiling that is not periodic, a large loop passes for a glider here. The command identify flies them further."
             .into()
     })
 }

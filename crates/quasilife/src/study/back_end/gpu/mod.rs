@@ -38,7 +38,7 @@ pub(super) struct GpuBackEnd<'a> {
 impl Gpu {
     /// If it cannot run a setting, a note that says why. Such a setting runs on the CPU.
     pub fn refusal(&self, setting: &Setting) -> Option<String> {
-        let reason = if setting.rule.as_life_like().is_none() {
+        let reason = if setting.rule.equivalent_life_like().is_none() {
             format!("the GPU runs only Life-like rules, and {} is not one", quoted(&setting.rule.to_string()))
         } else if setting.flight.is_some() {
             "the GPU does not take off gliders".into()
@@ -64,7 +64,7 @@ impl GpuBackEnd<'_> {
     /// Fills `counted` and `returned`, unless the batch is better run in lanes.
     fn run_on_device(&mut self, site: &SoupSite, patch: &mut SitePatch, soups: Range<u64>) -> Result<()> {
         let setting = &site.setting;
-        let (Some(gpu), Some(rule)) = (&self.options.gpu, setting.rule.as_life_like()) else { return Ok(()) };
+        let (Some(gpu), Some(rule)) = (&self.options.gpu, setting.rule.equivalent_life_like()) else { return Ok(()) };
         let Some(SiteDisc { disc, tiles }) = SiteDisc::new(site, patch, &mut self.shapes, gpu.limits) else {
             return Ok(());
         };
