@@ -6,10 +6,11 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::object::EdgeDetector;
+use crate::object::{EdgeDetector, Figure, TileCopy};
 use crate::soup::SoupSite;
+use crate::tiling::vector::difference;
 use crate::tiling::{Index, Patch};
-use crate::{Boundary, Point, Tile, Tiling};
+use crate::{Boundary, Point, Tile, Tiling, World};
 
 /// The most neighbours in a *corona*, which is a tile with its neighbours.
 pub(super) const MAX_CORONA: usize = 12;
@@ -17,6 +18,8 @@ pub(super) const MAX_CORONA: usize = 12;
 pub(super) const NARROW_CORONA: usize = 7;
 /// Views are in so many steps to an edge. Distinct corners, centres and directions are much further apart than one.
 const STEPS: f64 = 1024.0;
+/// Within so many edges of the site, places are precise enough to name objects by: to about 10^-12 edges.
+const PRECISE_WITHIN: f64 = 10_000.0;
 
 /// A tile as it is seen from a frame: its x and y, those of its direction packed into one number, and its shape.
 pub(super) type TileView = [i32; 4];
@@ -25,6 +28,8 @@ pub(super) type TileView = [i32; 4];
 #[derive(Default)]
 pub(crate) struct ShapeNumbers {
     tiles: FxHashMap<SmallVec<[[i32; 2]; 14]>, u32>,
+    /// For each of those numbers, the first tile that had it.
+    models: Vec<Figure>,
     coronas: FxHashMap<SmallVec<[TileView; MAX_CORONA + 1]>, u32>,
     /// By where the other corners are from the first.
     by_outline: FxHashMap<Vec<u64>, TurnedShape>,
@@ -42,6 +47,20 @@ struct TurnedShape {
 }
 
 impl ShapeNumbers {
+    /// The figure of an object's tiles, far sooner than the tiling would give it. None where it might differ from the tiling's:
+    /// on a tiling from a file, on a torus, and far from the site.
+    pub(super) fn figure(&self, world: &World, tiles: &[TileGeometry]) -> Option<Figure> {
+        let is_near = tiles.iter().flat_map(|tile| tile.place).all(|at| at.abs() < PRECISE_WITHIN);
+        if world.tiling().is_from_file() || matches!(world.boundary(), Boundary::Torus { .. }) || !is_near {
+            return None;
+        }
+        Some(Figure::of_copies(tiles.iter().map(|tile| TileCopy {
+            model: &self.models[tile.shape as usize],
+            centre: difference(tile.place, tiles[0].place),
+            direction: tile.direction,
+        })))
+    }
+
     #[inline]
     fn of_tile(&mut self, tiling: &Tiling, tile: &Tile) -> TurnedShape {
         if tiling.is_from_file() {
@@ -68,8 +87,10 @@ impl ShapeNumbers {
             tile.address().part
         } else {
             let corners = tile.corners().iter().map(|corner| seen_along(direction, corner.relative_to(centre)));
-            let next = self.tiles.len() as u32;
-            *self.tiles.entry(corners.collect()).or_insert(next)
+            *self.tiles.entry(corners.collect()).or_insert_with(|| {
+                self.models.push(Figure::of([tile.clone()]));
+                self.models.len() as u32 - 1
+            })
         };
         TurnedShape { centre: centre.relative_to(from), direction, shape }
     }

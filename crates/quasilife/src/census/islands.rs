@@ -15,6 +15,7 @@ use super::geometry::{MAX_CORONA, NARROW_CORONA, PatchGeometry};
 use super::{Label, MAX_KEY_NUMBERS};
 use crate::Rule;
 use crate::engine::lanes::Phases;
+use crate::object::Cycle;
 use crate::tiling::{Index, Patch};
 
 /// The most tiles of a tiny island, and of a small one. The tiny ones are common and few, so their map stays in the cache.
@@ -248,6 +249,15 @@ impl Islands {
     pub fn unlabelled(&self) -> impl Iterator<Item = (Index, Phases)> {
         let unlabelled = self.islands.iter().filter(|(_, label)| label.is_none());
         unlabelled.flat_map(|(places, _)| with_states(&self.notes, &self.tiles[places.clone()]))
+    }
+
+    /// Leaves in the cycle that was walked only the tiles of the unlabelled islands.
+    pub fn drop_labelled_from(&mut self, cycle: &mut Cycle) {
+        let unlabelled = self.islands.iter().filter(|(_, label)| label.is_none());
+        let tiles = unlabelled.flat_map(|(places, _)| &self.tiles[places.clone()]);
+        tiles.clone().for_each(|&tile| self.notes[tile] |= WAITING);
+        cycle.retain(|tile| self.notes[tile] >= WAITING);
+        tiles.for_each(|&tile| self.notes[tile] &= STATES);
     }
 
     pub fn labels(&self) -> impl Iterator<Item = Label> {

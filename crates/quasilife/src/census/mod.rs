@@ -97,9 +97,12 @@ impl Census {
         // An island's key does not say how many neighbours the dead tiles beside it have.
         let has_island_keys = tiling.geometry().max_neighbours() <= MAX_CORONA && !rule.counts_dead();
         match ash {
-            Ash::Tiles { tiles, changing_count } => {
+            Ash::Tiles { tiles, changing_count, timelines } => {
                 let mut cycle = take(&mut self.cycle);
-                cycle.trace_changing(place.patch, rule, tiles, *changing_count)?;
+                match timelines {
+                    Some(timelines) => cycle.set_timelines(tiles, *changing_count, timelines),
+                    None => cycle.trace_changing(place.patch, rule, tiles, *changing_count)?,
+                }
                 // Any other engine is for checking, so its ash is separated in full.
                 if has_island_keys && rule.states() == 2 && options.engine == Engine::Auto {
                     self.count_any_period(&mut cycle, place);
@@ -206,9 +209,7 @@ impl Census {
         };
         let tiles: Vec<_> = (0..cycle.len() as u32).map(|member| (cycle.tile(member), phases(member))).collect();
         self.count_known_islands(&tiles, place);
-        let mut rest: Vec<_> = self.islands.unlabelled().map(|(tile, _)| tile).collect();
-        rest.sort_unstable();
-        cycle.retain(|tile| rest.binary_search(&tile).is_ok());
+        self.islands.drop_labelled_from(cycle);
         if self.islands.count_unlabelled() == 1 {
             // There is nothing to separate it from.
             let label = self.recognise_whole(cycle, place);
@@ -286,7 +287,14 @@ impl Census {
             return label;
         }
         let rule = &place.site.setting.rule;
-        let describe = |patch: &Patch, cycle: &Cycle, members: &[u32]| self.describe(patch, rule, cycle, members);
+        let figure = self.shapes.figure(place.patch.world(), &self.tiles);
+        let describe = |patch: &Patch, cycle: &Cycle, members: &[u32]| {
+            let specimen = match figure {
+                Some(figure) => Specimen::with_figure(patch, cycle, members, figure),
+                None => Specimen::new(patch, cycle, members),
+            };
+            self.describe(patch.world(), rule, &specimen)
+        };
         let label = place.geometry.edges.lay_flat(place.patch, cycle, members, describe).unwrap_or(Label::AtEdge);
         if self.key_numbers <= MAX_KEY_NUMBERS {
             self.key_numbers += self.key.len();
@@ -297,15 +305,14 @@ impl Census {
 
     /// A form that is known, in another phase or as its mirror image, need not be described in full.
     #[cold]
-    fn describe(&mut self, patch: &Patch, rule: &Rule, cycle: &Cycle, members: &[u32]) -> Label {
-        let specimen = Specimen::new(patch, cycle, members);
-        if patch.world().tiling().is_from_file() {
-            return self.describe_on_own_tiling(patch.world(), rule, &specimen);
+    fn describe(&mut self, world: &World, rule: &Rule, specimen: &Specimen) -> Label {
+        if world.tiling().is_from_file() {
+            return self.describe_on_own_tiling(world, rule, specimen);
         }
         let form = specimen.form();
         match self.by_form.get(&form) {
             Some(&label) => label,
-            None => self.label_of(Object::with_form(patch.world(), rule, &specimen, form)),
+            None => self.label_of(Object::with_form(world, rule, specimen, form)),
         }
     }
 

@@ -136,6 +136,17 @@ impl Cycle {
         }
     }
 
+    /// Replaces this cycle with one whose first so many tiles change, and have these timelines of one length.
+    pub fn set_timelines(&mut self, tiles: &[(Index, u8)], count: usize, timelines: &[u8]) {
+        self.clear();
+        let (changing, still) = tiles.split_at(count);
+        for (place, &(tile, _)) in changing.iter().enumerate() {
+            let period = timelines.len() / count;
+            self.push(tile, &timelines[place * period..][..period]);
+        }
+        still.iter().for_each(|&(tile, state)| self.push(tile, &[state]));
+    }
+
     /// Keeps only the members whose tiles are wanted, and numbers them afresh.
     pub fn retain(&mut self, is_wanted: impl Fn(Index) -> bool) {
         self.members.retain(|member| is_wanted(member.tile));

@@ -50,7 +50,7 @@ impl Object {
         let Specimen { period, ref timelines, .. } = *specimen;
         let (code, shape) = if has_apgcodes(world, rule) {
             let cells = |phase| {
-                specimen.phase(phase).map(|(place, _)| specimen.tiles[place].address().column_and_row()).collect()
+                specimen.phase(phase).map(|(place, _)| specimen.address(place).column_and_row()).collect()
             };
             let code = apgcode::encode(&(0..period).map(cells).collect::<Vec<Vec<_>>>(), Motion::Stationary);
             (code.clone(), Spelling::Apgcode(code))
@@ -81,7 +81,8 @@ impl Object {
     pub(crate) fn on_mesh(mesh: &World, rule: &Rule, specimen: &Specimen, interrupt: &Interrupt) -> Result<Object> {
         let rough = Object::from_specimen(mesh, rule, specimen);
         let (code, sketch) = code_and_sketch(mesh.tiling(), specimen);
-        let are_squares = specimen.tiles.iter().all(|tile| tile.kind() == TileKind::Square);
+        let are_squares = (0..specimen.len())
+            .all(|place| mesh.tiling().tile(specimen.address(place)).is_some_and(|tile| tile.kind() == TileKind::Square));
         let tiling = Code::parse(&rough.code).map(|(_, tiling)| tiling.clone());
         let Some(tiling) = tiling.or(are_squares.then(Tiling::square)) else { return Ok(rough) };
         let world = World::new(tiling).with_neighbourhood(mesh.neighbourhood());
@@ -177,7 +178,7 @@ fn code_and_sketch(tiling: &Tiling, specimen: &Specimen) -> (Code, Sketch) {
     let populations: Vec<_> = (0..specimen.period).map(|phase| specimen.phase(phase).count() as u64).collect();
     let population = populations.iter().copied().min().unwrap_or_default();
     let least_phases = (0..).zip(&populations).filter(|&(_, &own)| own == population);
-    let sketches = least_phases.map(|(phase, _)| Sketch::new(specimen, phase));
-    let (prefix, tiles) = (tiling.code_prefix(), specimen.tiles.len() as u64);
+    let sketches = least_phases.map(|(phase, _)| Sketch::new(&specimen.figure, &Vec::from_iter(specimen.phase(phase))));
+    let (prefix, tiles) = (tiling.code_prefix(), specimen.len() as u64);
     (Code { prefix, period: specimen.period, tiles, population }, sketches.min().unwrap_or_default())
 }

@@ -144,9 +144,13 @@ impl Graph<'_> {
             touched.clear();
             for &vertex in &order[splitter as usize..ends[splitter as usize] as usize] {
                 for &other in &self.neighbours[vertex as usize] {
-                    counts[other as usize] += 1;
-                    if counts[other as usize] == 1 {
-                        touched.push((colours[other as usize], 0, other));
+                    let colour = colours[other as usize];
+                    // A colour of one vertex cannot split.
+                    if ends[colour as usize] > colour + 1 {
+                        counts[other as usize] += 1;
+                        if counts[other as usize] == 1 {
+                            touched.push((colour, 0, other));
+                        }
                     }
                 }
             }

@@ -94,10 +94,12 @@ impl TileFinder {
 
     /// The tiles under some marks of a sketch, for each pose on a tile in which every mark falls on one.
     pub(super) fn tiles_under(&mut self, marks: &[([i32; 2], u8)], anchor: &Tile) -> Vec<Vec<(Address, u8)>> {
+        let corner = anchor.corners()[0];
         let in_pose = |pose: Pose| {
-            marks.iter().map(|&(at, state)| Some((self.tile_at(pose.point(at, SKETCH_STEPS))?, state))).collect()
+            let mark = |at| corner.moved(pose.point(at, SKETCH_STEPS));
+            marks.iter().map(|&(at, state)| Some((self.tile_at(mark(at))?, state))).collect()
         };
-        Pose::all_on(anchor).filter_map(in_pose).collect()
+        Pose::all_on(anchor, corner).filter_map(in_pose).collect()
     }
 
     /// The first object with a code, outwards from a point, that a sketch falls on and `accept` takes. `accept` is also

@@ -1,11 +1,12 @@
 //! What a glider is called, and finding a site from which it flies again.
 
 use super::description::{has_apgcodes, has_words};
+use super::figure::Figure;
 use super::placement::{Placement, TileFinder};
 use super::word::{Sketch, Spelling, Word};
 use crate::pattern::apgcode::{self, Motion};
 use crate::settle::gliders::{Flyer, GliderFlight, TileStates};
-use crate::{FlightLimits, Interrupt, Limits, Point, Result, Rule, RunOptions, Tile, World};
+use crate::{FlightLimits, Interrupt, Limits, Point, Result, Rule, RunOptions, World};
 
 /// A search for a site ends when its trial flights have taken so many generations.
 const MAX_GENERATIONS_FLOWN: u64 = 2_000_000;
@@ -38,8 +39,8 @@ impl Species {
 
 fn sketch_of(world: &World, form: &TileStates) -> Sketch {
     let tile = |&(address, _): &_| world.tiling().tile(address).expect("a glider flies on real tiles");
-    let (tiles, states): (Vec<_>, Vec<_>) = form.iter().map(|live| (tile(live), live.1)).unzip();
-    Sketch::of_tiles(&Vec::from_iter(&tiles), &Vec::from_iter(tiles.iter().map(Tile::centre)), &states)
+    let live: Vec<_> = form.iter().map(|&(_, state)| state).enumerate().collect();
+    Sketch::new(&Figure::of(form.iter().map(tile)), &live)
 }
 
 /// The tiles under a glider's sketch, at the nearest site from which it makes the long flight as the same species. If there is

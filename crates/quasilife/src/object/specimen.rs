@@ -7,11 +7,13 @@ use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
 use super::colouring::Colouring;
+use super::figure::{Figure, mean};
 use super::labelling::{Graph, Vertices, inverse};
-use super::pose::{OUTLINE_STEPS, Outline, Pose};
+use super::pose::{OUTLINE_STEPS, Pose, in_order};
 use super::{ClassGraph, Cycle, GraphVertex};
-use crate::tiling::Patch;
-use crate::{Point, Tile};
+use crate::Address;
+use crate::tiling::vector::{difference, length};
+use crate::tiling::{Index, Patch};
 
 pub(super) const CLASS_SCHEME: &str = "c1";
 pub(super) const FORM_SCHEME: &str = "f1";
@@ -20,39 +22,38 @@ const DIGEST_LENGTH: usize = 12;
 
 /// The tiles that are ever alive in an object, each with its states over its own period.
 pub(crate) struct Specimen<'a> {
-    pub tiles: Vec<Tile>,
-    pub centres: Vec<Point>,
+    pub figure: Figure,
     pub timelines: Vec<&'a [u8]>,
     pub period: u64,
-    neighbours: Vec<Vertices>,
+    patch: &'a Patch,
+    tiles: Vec<Index>,
     colouring: Colouring,
     leading_phases: Vec<u64>,
 }
 
 impl<'a> Specimen<'a> {
-    pub fn new(patch: &Patch, cycle: &'a Cycle, members: &[u32]) -> Specimen<'a> {
-        let indices = || members.iter().map(|&member| cycle.tile(member));
-        let mut places = FxHashMap::with_capacity_and_hasher(members.len(), Default::default());
-        places.extend(indices().zip(0u32..));
-        let mut neighbours = vec![Vertices::new(); members.len()];
-        for (tile, within) in indices().zip(&mut neighbours) {
-            patch.neighbours(tile).iter().filter_map(|other| places.get(other)).for_each(|&place| within.push(place));
-        }
-        let tiling = patch.world().tiling();
+    pub fn new(patch: &'a Patch, cycle: &'a Cycle, members: &[u32]) -> Specimen<'a> {
+        let tile = |&member: &u32| patch.world().tiling().tile(patch.address(cycle.tile(member)));
+        let figure = Figure::of(members.iter().map(|member| tile(member).expect("a patch holds real tiles")));
+        Specimen::with_figure(patch, cycle, members, figure)
+    }
+
+    /// The figure is that of the members, in their order.
+    pub fn with_figure(patch: &'a Patch, cycle: &'a Cycle, members: &[u32], figure: Figure) -> Specimen<'a> {
         let timelines: Vec<_> = members.iter().map(|&member| cycle.timeline(member)).collect();
         let period = cycle.period(members.iter().copied());
         let colouring = Colouring::new(timelines.iter().copied());
-        let tiles: Vec<_> =
-            indices().map(|tile| tiling.tile(patch.address(tile)).expect("a patch holds real tiles")).collect();
-        Specimen {
-            centres: tiles.iter().map(Tile::centre).collect(),
-            tiles,
-            neighbours,
-            leading_phases: colouring.leading_phases(period),
-            timelines,
-            period,
-            colouring,
-        }
+        let tiles = members.iter().map(|&member| cycle.tile(member)).collect();
+        Specimen { figure, timelines, period, patch, tiles, leading_phases: colouring.leading_phases(period), colouring }
+    }
+
+    /// How many tiles it has.
+    pub fn len(&self) -> usize {
+        self.tiles.len()
+    }
+
+    pub fn address(&self, place: usize) -> Address {
+        self.patch.address(self.tiles[place])
     }
 
     /// The places of the tiles that are not dead at a phase, with their states.
@@ -63,33 +64,47 @@ impl<'a> Specimen<'a> {
 
     /// The distances of all corners from the middle, sorted.
     pub fn profile(&self) -> Vec<f64> {
-        let corners: Vec<_> = self.tiles.iter().flat_map(Tile::corners).copied().collect();
-        let middle = Point::mean(&corners);
-        let mut distances: Vec<_> = corners.into_iter().map(|corner| corner.distance_to(middle)).collect();
+        let corners = self.figure.corners().iter().copied();
+        let middle = mean(corners.clone());
+        let mut distances: Vec<_> = corners.map(|corner| length(difference(corner, middle))).collect();
         distances.sort_unstable_by(f64::total_cmp);
         distances
     }
 
-    fn graph_at(&self, phase: u64) -> Graph<'_> {
-        Graph { colours: self.colouring.colours(phase), neighbours: &self.neighbours }
+    /// For each tile, the places of those beside it.
+    fn neighbours(&self) -> Vec<Vertices> {
+        let mut places = FxHashMap::with_capacity_and_hasher(self.len(), Default::default());
+        places.extend(self.tiles.iter().copied().zip(0u32..));
+        let mut neighbours = vec![Vertices::new(); self.len()];
+        for (&tile, within) in self.tiles.iter().zip(&mut neighbours) {
+            let around = self.patch.neighbours(tile).iter();
+            around.filter_map(|other| places.get(other)).for_each(|&place| within.push(place));
+        }
+        neighbours
+    }
+
+    fn graph_at<'b>(&self, phase: u64, neighbours: &'b [Vertices]) -> Graph<'b> {
+        Graph { colours: self.colouring.colours(phase), neighbours }
     }
 
     pub fn class(&self) -> String {
-        let certificates = self.leading_phases.iter().map(|&phase| self.graph_at(phase).certificate());
+        let neighbours = self.neighbours();
+        let certificates = self.leading_phases.iter().map(|&phase| self.graph_at(phase, &neighbours).certificate());
         self.identifier(CLASS_SCHEME, &certificates.min().unwrap_or_default())
     }
 
     /// At the phase and in the order that name its class.
     pub fn class_graph(&self, rotor_class: Option<String>) -> ClassGraph {
-        let phases = self.leading_phases.iter().copied();
-        let phase = phases.min_by_key(|&phase| self.graph_at(phase).certificate()).unwrap_or_default();
-        let (order, middle) = (self.graph_at(phase).canonical_order(), Point::mean(&self.centres));
+        let (phases, neighbours, centres) = (self.leading_phases.iter(), self.neighbours(), self.figure.centres());
+        let phase = phases.copied().min_by_key(|&phase| self.graph_at(phase, &neighbours).certificate());
+        let phase = phase.unwrap_or_default();
+        let (order, middle) = (self.graph_at(phase, &neighbours).canonical_order(), mean(centres.iter().copied()));
         let (numbers, mut vertices, mut edges) = (inverse(&order), Vec::new(), Vec::new());
         for (number, tile) in order.into_iter().map(|tile| tile as usize).enumerate() {
             let mut states = self.timelines[tile].to_vec();
             states.rotate_left(phase as usize % self.timelines[tile].len());
-            vertices.push(GraphVertex { states, place: self.centres[tile].relative_to(middle) });
-            let others = self.neighbours[tile].iter().map(|&other| numbers[other as usize] as usize);
+            vertices.push(GraphVertex { states, place: difference(centres[tile], middle) });
+            let others = neighbours[tile].iter().map(|&other| numbers[other as usize] as usize);
             edges.extend(others.filter(|&other| other > number).map(|other| [number, other]));
         }
         edges.sort_unstable();
@@ -97,28 +112,29 @@ impl<'a> Specimen<'a> {
     }
 
     pub fn form(&self) -> String {
-        let mut poses = Pose::outermost(&Vec::from_iter(&self.tiles), &self.centres);
-        let origin = self.centres[0];
-        let mut corners = Vec::with_capacity(self.tiles.len() * self.tiles[0].corners().len());
-        for tile in &self.tiles {
-            corners.extend(tile.corners().iter().map(|corner| corner.relative_to(origin)));
-        }
-        Pose::keep_leading(&mut poses, origin, &corners, OUTLINE_STEPS);
-        let mut least: Option<Vec<(Outline, u32)>> = None;
+        let (figure, tiles) = (&self.figure, 0..self.len());
+        let mut poses = figure.outermost_poses(tiles.clone());
+        Pose::keep_leading(&mut poses, figure.corners(), OUTLINE_STEPS);
+        let corners_in = |pose: &Pose| {
+            let mut corners: Vec<_> = figure.corners().iter().map(|&at| pose.rounded(at, OUTLINE_STEPS)).collect();
+            for tile in tiles.clone() {
+                corners[figure.corner_places(tile)].sort_unstable_by_key(|&corner| in_order(corner));
+            }
+            corners
+        };
+        let corners_by_pose: Vec<_> = poses.iter().map(corners_in).collect();
+        let mut least: Option<Vec<(&[[i32; 2]], u32)>> = None;
         for colours in self.leading_phases.iter().map(|&phase| self.colouring.colours(phase)) {
-            for pose in &poses {
-                let mut rest = &corners[..];
-                let outline = |tile: &Tile| {
-                    pose.outline_of(origin, rest.split_off(..tile.corners().len()).expect("all corners are listed"))
-                };
-                let mut tiles: Vec<_> = self.tiles.iter().map(outline).zip(colours.iter().copied()).collect();
-                tiles.sort_unstable();
-                if least.as_ref().is_none_or(|least| tiles < *least) {
-                    least = Some(tiles);
+            for corners in &corners_by_pose {
+                let outlines = tiles.clone().map(|tile| &corners[figure.corner_places(tile)]);
+                let mut coloured: Vec<_> = outlines.zip(colours.iter().copied()).collect();
+                coloured.sort_unstable_by(|a, b| in_order(a.0[0]).cmp(&in_order(b.0[0])).then_with(|| a.cmp(b)));
+                if least.as_ref().is_none_or(|least| coloured < *least) {
+                    least = Some(coloured);
                 }
             }
         }
-        let mut numbers = Vec::with_capacity(2 * (self.tiles.len() + corners.len()));
+        let mut numbers = Vec::with_capacity(2 * (self.len() + figure.corners().len()));
         for (corners, colour) in least.iter().flatten() {
             numbers.extend([*colour, corners.len() as u32]);
             numbers.extend(corners.as_flattened().iter().map(|at| at.cast_unsigned()));

@@ -10,11 +10,12 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-use super::pose::Pose;
-use super::specimen::{FORM_SCHEME, Specimen, identifier, is_identifier};
+use super::figure::Figure;
+use super::pose::{Pose, in_order};
+use super::specimen::{FORM_SCHEME, identifier, is_identifier};
 use crate::error::{invalid, quoted};
 use crate::pattern::apgcode;
-use crate::{Error, Neighbourhood, Point, Result, Rule, Tile, Tiling, TilingKind, World};
+use crate::{Error, Neighbourhood, Result, Rule, Tiling, TilingKind, World};
 
 /// A sketch is drawn in fifths of an edge. Where two tiles have their centres too close for that, objects have no words.
 pub(super) const SKETCH_STEPS: f64 = 5.0;
@@ -33,23 +34,15 @@ pub(super) struct Sketch(pub Vec<([i32; 2], u8)>);
 const BASE: u32 = 18;
 
 impl Sketch {
-    /// The least sketch of one phase of a specimen, over all ways of holding it.
-    pub fn new(specimen: &Specimen, phase: u64) -> Sketch {
-        let (places, states): (Vec<_>, Vec<_>) = specimen.phase(phase).unzip();
-        let tiles: Vec<_> = places.iter().map(|&place| &specimen.tiles[place]).collect();
-        let centres: Vec<_> = places.iter().map(|&place| specimen.centres[place]).collect();
-        Sketch::of_tiles(&tiles, &centres, &states)
-    }
-
-    /// The same for some tiles, with their centres and states.
-    pub fn of_tiles(tiles: &[&Tile], centres: &[Point], states: &[u8]) -> Sketch {
-        let mut poses = Pose::outermost(tiles, centres);
-        let offsets: Vec<_> = centres.iter().map(|centre| centre.relative_to(centres[0])).collect();
-        Pose::keep_leading(&mut poses, centres[0], &offsets, SKETCH_STEPS);
+    /// The least sketch of some tiles of a figure, with their states, over all ways of holding them.
+    pub fn new(figure: &Figure, live: &[(usize, u8)]) -> Sketch {
+        let mut poses = figure.outermost_poses(live.iter().map(|&(tile, _)| tile));
+        let centres: Vec<_> = live.iter().map(|&(tile, _)| figure.centres()[tile]).collect();
+        Pose::keep_leading(&mut poses, &centres, SKETCH_STEPS);
         let drawn = |pose: Pose| {
             let rounded = centres.iter().map(|&centre| pose.rounded(centre, SKETCH_STEPS));
-            let mut marks: Vec<_> = rounded.zip(states.iter().copied()).collect();
-            marks.sort_unstable();
+            let mut marks: Vec<_> = rounded.zip(live.iter().map(|&(_, state)| state)).collect();
+            marks.sort_unstable_by_key(|&(centre, state)| (in_order(centre), state));
             Sketch(marks)
         };
         poses.into_iter().map(drawn).min().unwrap_or_default()

@@ -49,10 +49,11 @@ impl Outlooks {
         for &tile in &around {
             self.tiles.entry(tile).or_insert_with(|| tiling.tile(patch.address(tile)).expect("it is in a patch"));
         }
-        let mut views = Pose::all_on(&self.tiles[&middle]).map(|pose| {
+        let corner = self.tiles[&middle].corners()[0];
+        let mut views = Pose::all_on(&self.tiles[&middle], corner).map(|pose| {
             let number = |tile| {
                 let next = self.outlines.len() as u32;
-                *self.outlines.entry(pose.outline(&self.tiles[tile])).or_insert(next)
+                *self.outlines.entry(pose.outline(&self.tiles[tile], corner)).or_insert(next)
             };
             let mut view: Vec<_> = around.iter().map(number).collect();
             view.sort_unstable();

@@ -124,7 +124,7 @@ impl InPlace {
         }
         let changing_count = tiles.len();
         tiles.extend(present.iter().filter(|&&(tile, _)| latest[tile].is_none()));
-        Ok(Some(Ash::Tiles { tiles, changing_count }))
+        Ok(Some(Ash::Tiles { tiles, changing_count, timelines: None }))
     }
 
     /// See [`Pattern::run_to_end`].

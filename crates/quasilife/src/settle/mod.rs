@@ -20,6 +20,7 @@ mod repeat;
 mod roaming;
 mod run;
 mod series;
+mod short_run;
 mod trace;
 
 pub use gliders::{FateCounts, FateKind, FlightLimits};
@@ -34,6 +35,7 @@ pub use roaming::RoamingRun;
 pub(crate) use run::Run;
 pub(crate) use series::activity_of;
 pub use series::{SeriesPoint, TimeSeries};
+pub(crate) use short_run::ShortRun;
 pub(crate) use trace::Waypoint;
 pub use trace::{Journey, Trace};
 

@@ -33,7 +33,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod tile;
-mod vector;
+pub(crate) mod vector;
 mod welding;
 mod world;
 

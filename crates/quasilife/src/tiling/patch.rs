@@ -149,6 +149,14 @@ impl Patch {
         self.table.row(tile)
     }
 
+    /// The same, and then the tile itself until the list is as long as any tile's. A loop over it always ends alike, which
+    /// the processor can predict.
+    #[inline]
+    pub fn padded_neighbours(&self, tile: Index) -> &[Index] {
+        debug_assert!(self.complete[tile]);
+        self.table.padded_row(tile)
+    }
+
     #[cold]
     fn grow(&mut self, tile: Index) {
         let table = &mut self.table;

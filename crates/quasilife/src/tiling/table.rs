@@ -39,15 +39,22 @@ impl NeighbourTable {
 
     /// Numbers a tile that has no number yet.
     pub fn add(&mut self, address: Address) -> Index {
+        let tile = Index(self.addresses.len() as u32);
         self.addresses.push(address);
         self.lengths.push(0);
-        self.rows.resize(self.rows.len() + self.stride, Index(0));
-        Index(self.addresses.len() as u32 - 1)
+        self.rows.resize(self.rows.len() + self.stride, tile);
+        tile
     }
 
     #[inline]
     pub fn row(&self, tile: Index) -> &[Index] {
         &self.rows[tile.0 as usize * self.stride..][..usize::from(self.lengths[tile])]
+    }
+
+    /// The row at its full capacity. The tile itself fills the places that no neighbour has.
+    #[inline]
+    pub fn padded_row(&self, tile: Index) -> &[Index] {
+        &self.rows[tile.0 as usize * self.stride..][..self.stride]
     }
 
     pub fn append(&mut self, tile: Index, neighbour: Index) {

@@ -152,4 +152,13 @@ impl Tile {
     pub(crate) fn edges(&self) -> impl Iterator<Item = (Point, Point)> {
         self.corners.iter().copied().zip(self.corners.iter().copied().cycle().skip(1))
     }
+
+    /// The unit vector along each of its edges.
+    pub(crate) fn edge_directions(&self) -> impl Iterator<Item = [f64; 2]> {
+        self.edges().map(|(from, to)| {
+            let [x, y] = to.relative_to(from);
+            let length = (x * x + y * y).sqrt();
+            [x / length, y / length]
+        })
+    }
 }

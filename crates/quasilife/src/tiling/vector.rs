@@ -5,28 +5,34 @@
 /// x and y.
 pub(crate) type PlaneVector = [f64; 2];
 
-pub(super) fn sum(a: PlaneVector, b: PlaneVector) -> PlaneVector {
+#[inline]
+pub(crate) fn sum(a: PlaneVector, b: PlaneVector) -> PlaneVector {
     [a[0] + b[0], a[1] + b[1]]
 }
 
-pub(super) fn difference(a: PlaneVector, b: PlaneVector) -> PlaneVector {
+#[inline]
+pub(crate) fn difference(a: PlaneVector, b: PlaneVector) -> PlaneVector {
     [a[0] - b[0], a[1] - b[1]]
 }
 
-pub(super) fn scaled(vector: PlaneVector, factor: f64) -> PlaneVector {
+#[inline]
+pub(crate) fn scaled(vector: PlaneVector, factor: f64) -> PlaneVector {
     vector.map(|at| at * factor)
 }
 
-pub(super) fn dot(a: PlaneVector, b: PlaneVector) -> f64 {
+#[inline]
+pub(crate) fn dot(a: PlaneVector, b: PlaneVector) -> f64 {
     a[0] * b[0] + a[1] * b[1]
 }
 
 /// The area of the parallelogram on two vectors, which is positive if `b` is less than half a turn on from `a`.
-pub(super) fn cross(a: PlaneVector, b: PlaneVector) -> f64 {
+#[inline]
+pub(crate) fn cross(a: PlaneVector, b: PlaneVector) -> f64 {
     a[0] * b[1] - a[1] * b[0]
 }
 
-pub(super) fn length(vector: PlaneVector) -> f64 {
+#[inline]
+pub(crate) fn length(vector: PlaneVector) -> f64 {
     dot(vector, vector).sqrt()
 }
 

@@ -219,6 +219,7 @@ impl<'a> RunningBatch<'a> {
 
     /// Runs the lowest unfinished soup by itself.
     fn finish_next(&mut self, checkpoint: Option<Checkpoint>) -> Result<()> {
+        self.options.interrupt.check()?;
         let PreparedSite { site, main, spare } = &mut self.prepared;
         if let Some(start) = checkpoint {
             self.waiting_tiles -= start.tiles();

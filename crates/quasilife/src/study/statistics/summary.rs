@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Comparison;
@@ -334,30 +335,48 @@ fn census(
     name: fn(&Object) -> &str,
     shown: fn(Abundance) -> Abundance,
 ) -> Vec<Abundance> {
-    let mut forms: Vec<_> = tally.forms.values().collect();
-    forms.sort_by_cached_key(|(object, occurrences)| (name(object), occurrences.example));
-    let groups = forms.chunk_by(|a, b| name(&a.0) == name(&b.0));
+    let mut groups: FxHashMap<&str, FormGroup> = FxHashMap::default();
+    for (object, occurrences) in tally.forms.values() {
+        let own = FormGroup { first: object, total: *occurrences, is_trivial: object.is_trivial() };
+        groups.entry(name(object)).and_modify(|group| group.add(own)).or_insert(own);
+    }
+    let mut groups: Vec<_> = groups.into_iter().collect();
+    groups.sort_unstable_by_key(|&(name, group)| (Reverse(group.total.count), name));
     // Spelling a setting is slow, and there may be a million rows.
     let mut words = BTreeMap::new();
     let mut id_of = |ExampleSoup { number, seed }| {
         let word = words.entry(seed).or_insert_with(|| Setting { seed, ..setting.clone() }.to_string());
         format!("{word}{BEFORE_NUMBER}{number}")
     };
-    let mut rows: Vec<_> = groups
-        .map(|group| {
-            let (object, first) = group[0];
-            shown(Abundance {
-                code: object.code().into(),
-                period: Some(object.period()),
-                class: Some(object.class().into()),
-                form: Some(object.form().into()),
-                count: group.iter().map(|(_, occurrences)| occurrences.count).sum(),
-                example: id_of(first.example),
-                pattern: object.word().map(String::from),
-                trivial: group.iter().all(|(object, _)| object.is_trivial()),
-            })
-        })
-        .collect();
-    rows.sort_by_cached_key(|row| Reverse(row.count));
-    rows
+    let row = |(_, FormGroup { first, total, is_trivial }): (&str, FormGroup)| Abundance {
+        code: first.code().into(),
+        period: Some(first.period()),
+        class: Some(first.class().into()),
+        form: Some(first.form().into()),
+        count: total.count,
+        example: id_of(total.example),
+        pattern: first.word().map(String::from),
+        trivial: is_trivial,
+    };
+    groups.into_iter().map(row).map(shown).collect()
+}
+
+/// The forms that share a name.
+#[derive(Clone, Copy)]
+struct FormGroup<'a> {
+    /// The least of those in the lowest-numbered soup that holds any.
+    first: &'a Object,
+    total: Occurrences,
+    is_trivial: bool,
+}
+
+impl<'a> FormGroup<'a> {
+    /// Takes in greater forms.
+    fn add(&mut self, later: FormGroup<'a>) {
+        if later.total.example < self.total.example {
+            self.first = later.first;
+        }
+        self.total = self.total.plus(later.total);
+        self.is_trivial &= later.is_trivial;
+    }
 }

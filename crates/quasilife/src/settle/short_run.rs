@@ -1,0 +1,168 @@
+//! A quick way to settle a small pattern of a Life-like rule that has not long to go, as most have that leave their lanes
+//! unfinished.
+//!
+//! It is the sparse engine's method with one byte for each tile, and it keeps every change. So a repeat is proved, and the
+//! cycle is listed, without going round it again. A run that is not short is given up, and left to [`InPlace`](super::InPlace).
+
+use std::ops::Range;
+
+use super::{Ash, Limits, Measures, Outcome, Reach};
+use crate::Rule;
+use crate::tiling::{Index, Patch};
+
+/// A run is short while it has had no more generations and changes than these.
+const MAX_GENERATIONS: usize = 512;
+const MAX_CHANGES: usize = 200_000;
+/// Every tile costs as much as if it had the most neighbours, which is a waste on a mesh with more than these.
+const MAX_NEIGHBOURS: usize = 16;
+
+/// A tile's *status* is its number of live neighbours, plus these flags. A listed tile is in a list that is being made.
+const ALIVE: u8 = 1 << 5;
+const LISTED: u8 = 1 << 6;
+
+/// Settles patterns of one rule, one after another.
+pub(crate) struct ShortRun {
+    /// By status, whether a tile is to change and is not listed yet.
+    is_due: [bool; 256],
+    /// By tile.
+    statuses: Vec<u8>,
+    /// The tiles that change, generation after generation. Beyond the last generation's is spare room.
+    changes: Vec<Index>,
+    /// For each generation, the places of the changes that lead to it. Generation 0 comes from empty space.
+    generations: Vec<Range<usize>>,
+    /// For each generation, a hash of its live tiles.
+    fingerprints: Vec<u64>,
+}
+
+impl ShortRun {
+    /// None if it cannot run this rule, or tiles with so many neighbours.
+    pub fn new(rule: &Rule, max_neighbours: usize) -> Option<ShortRun> {
+        let rule = rule.equivalent_life_like().filter(|_| max_neighbours <= MAX_NEIGHBOURS)?;
+        let is_due = std::array::from_fn(|status| {
+            let (is_alive, neighbours) = (status as u8 & ALIVE != 0, status as u8 % ALIVE);
+            (status as u8) < LISTED && rule.lives(is_alive, neighbours.into()) != is_alive
+        });
+        let (statuses, changes, generations, fingerprints) = Default::default();
+        Some(ShortRun { is_due, statuses, changes, generations, fingerprints })
+    }
+
+    /// As [`InPlace::settle`](super::InPlace::settle), but it gives None if the run is not short.
+    pub fn settle(
+        &mut self,
+        patch: &mut Patch,
+        tiles: &[(Index, u8)],
+        reach: &mut Reach,
+        limits: Limits,
+    ) -> Option<Outcome> {
+        let lifetime = self.run_until_repeat(patch, tiles, limits)?;
+        let (period, mut ash) = (self.generations.len() - 1 - lifetime, Vec::with_capacity(tiles.len()));
+        let (cycle_start, end) = (self.generations[lifetime].end, self.generations[lifetime + period].end);
+        self.list_once(cycle_start..end, &mut ash, |_| true);
+        let changing_count = ash.len();
+        let timelines = Some(self.replay(lifetime, &ash)?);
+        self.list_once(0..cycle_start, &mut ash, |status| status & ALIVE != 0);
+
+        reach.extend(self.changes[..end].iter().copied());
+        let measures = Measures {
+            lifetime: lifetime as u64,
+            period: period as u64,
+            ash_population: ash.iter().map(|&(_, state)| u64::from(state)).sum(),
+            reach: reach.count(),
+        };
+        Some(Outcome::within(limits, measures, Ash::Tiles { tiles: ash, changing_count, timelines }))
+    }
+
+    /// Stops at the first generation that has the fingerprint of an earlier one, and gives the earlier.
+    fn run_until_repeat(&mut self, patch: &mut Patch, tiles: &[(Index, u8)], limits: Limits) -> Option<usize> {
+        self.statuses.clear();
+        self.generations.clear();
+        self.fingerprints.clear();
+        self.changes.splice(..tiles.len().min(self.changes.len()), tiles.iter().map(|&(tile, _)| tile));
+        let (mut latest, mut fingerprint) = (0..tiles.len(), 0);
+        let last_generation = limits.max_generations().min(MAX_GENERATIONS as u64) as usize;
+        while self.generations.len() <= last_generation && latest.end <= MAX_CHANGES {
+            for &tile in &self.changes[latest.clone()] {
+                patch.complete(tile);
+                fingerprint ^= hash(tile);
+            }
+            self.make_changes(patch, latest.clone());
+            self.generations.push(latest.clone());
+            if let Some(earlier) = self.fingerprints.iter().position(|&earlier| earlier == fingerprint) {
+                return Some(earlier);
+            }
+            self.fingerprints.push(fingerprint);
+            latest = self.list_next_changes(patch, latest);
+        }
+        None
+    }
+
+    fn make_changes(&mut self, patch: &Patch, places: Range<usize>) {
+        self.statuses.resize(patch.len(), 0);
+        let statuses = &mut self.statuses[..];
+        for &tile in &self.changes[places] {
+            let gain: i8 = if statuses[tile.0 as usize] & ALIVE == 0 { 1 } else { -1 };
+            let row = patch.padded_neighbours(tile);
+            for other in row {
+                statuses[other.0 as usize] = statuses[other.0 as usize].wrapping_add_signed(gain);
+            }
+            // The padding has counted the tile as its own neighbour.
+            let padding = (row.len() - patch.neighbours(tile).len()) as i8;
+            let status = &mut statuses[tile.0 as usize];
+            *status = (status.wrapping_add_signed(-gain * padding) ^ ALIVE) & !LISTED;
+        }
+    }
+
+    /// Looks at the tiles that changed last, and those beside them. Gives the places of the next generation's changes.
+    fn list_next_changes(&mut self, patch: &Patch, latest: Range<usize>) -> Range<usize> {
+        let room = latest.end + latest.len() * (MAX_NEIGHBOURS + 1);
+        self.changes.resize(self.changes.len().max(room), Index(0));
+        let (made, next) = self.changes.split_at_mut(latest.end);
+        let (statuses, mut count) = (&mut self.statuses[..], 0);
+        // Whether a tile is due cannot be predicted, so it is written either way, with no branch.
+        let mut look_at = |tile: Index| {
+            let status = &mut statuses[tile.0 as usize];
+            let is_due = self.is_due[usize::from(*status)];
+            *status |= LISTED * u8::from(is_due);
+            next[count] = tile;
+            count += usize::from(is_due);
+        };
+        for &tile in &made[latest.start..] {
+            look_at(tile);
+            patch.padded_neighbours(tile).iter().for_each(|&other| look_at(other));
+        }
+        latest.end..latest.end + count
+    }
+
+    /// Adds to a list, with their present states, the wanted tiles of some changes that are not listed yet.
+    fn list_once(&mut self, places: Range<usize>, list: &mut Vec<(Index, u8)>, is_wanted: impl Fn(u8) -> bool) {
+        let mut count = list.len();
+        list.resize(count + places.len(), (Index(0), 0));
+        for &tile in &self.changes[places] {
+            let status = &mut self.statuses[tile];
+            list[count] = (tile, u8::from(*status & ALIVE != 0));
+            count += usize::from(is_wanted(*status) & (*status & LISTED == 0));
+            *status |= LISTED;
+        }
+        list.truncate(count);
+    }
+
+    /// The timelines of the tiles that have changed since an earlier generation. Fingerprints only propose that it was as the
+    /// present is, so this gives None unless those changes lead from the present back to it.
+    fn replay(&mut self, earlier: usize, changing: &[(Index, u8)]) -> Option<Vec<u8>> {
+        let state = |statuses: &Vec<u8>, tile: Index| u8::from(statuses[tile] & ALIVE != 0);
+        let cycle = &self.generations[earlier + 1..];
+        let mut timelines = vec![0; changing.len() * cycle.len()];
+        for (phase, places) in cycle.iter().enumerate() {
+            for (place, &(tile, _)) in changing.iter().enumerate() {
+                timelines[place * cycle.len() + phase] = state(&self.statuses, tile);
+            }
+            self.changes[places.clone()].iter().for_each(|&tile| self.statuses[tile] ^= ALIVE);
+        }
+        changing.iter().all(|&(tile, first)| state(&self.statuses, tile) == first).then_some(timelines)
+    }
+}
+
+fn hash(tile: Index) -> u64 {
+    let spread = (u64::from(tile.0) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (spread ^ spread >> 32).wrapping_mul(0xbf58_476d_1ce4_e5b9)
+}
