@@ -31,6 +31,7 @@ mod threads;
 mod union_find;
 
 // The rest. docs/architecture.md gives the order in which they may use each other.
+mod bits;
 mod census;
 mod draw;
 mod engine;

@@ -14,11 +14,7 @@ pub(crate) struct Recount(FxHashMap<Label, Occurrences>);
 impl Census {
     /// Adds to the totals some objects that are like some members of a cycle.
     pub fn add_objects(&mut self, cycle: &Cycle, members: &[u32], occurrences: Occurrences, place: &mut AshPlace) {
-        let total = match self.recognise(cycle, members, place) {
-            Label::Form(form) => &mut self.forms[form as usize].1,
-            Label::AtEdge => &mut self.at_edge,
-        };
-        occurrences.add_to(total);
+        occurrences.add_under(self.recognise(cycle, members, place), &mut self.totals);
     }
 
     /// Adds the objects of an ash to a recount, and not to the totals. Gives their number.
@@ -29,22 +25,18 @@ impl Census {
         place: &mut AshPlace,
         options: &RunOptions,
     ) -> Result<u64> {
-        self.count(ash, place, example, options)?;
+        self.count([(example, ash)], place, options)?;
         let (_, objects) = self.finders.pop().expect("the soup has just been counted");
         for label in self.found.drain(self.found.len() - objects..) {
-            let one = Occurrences { count: 1, example };
-            recount.0.entry(label).and_modify(|total| *total = total.plus(one)).or_insert(one);
+            Occurrences { count: 1, example }.add_under(label, &mut recount.0);
         }
         Ok(objects as u64)
     }
 
     /// Whether the totals have each object of a recount at least as often, and at least as early.
     pub fn includes(&self, recount: &Recount) -> bool {
-        recount.0.iter().all(|(&label, some)| {
-            let total = match label {
-                Label::Form(form) => self.forms[form as usize].1,
-                Label::AtEdge => self.at_edge,
-            };
+        recount.0.iter().all(|(label, some)| {
+            let total = self.totals.get(label);
             total.is_some_and(|total| total.count >= some.count && total.example <= some.example)
         })
     }

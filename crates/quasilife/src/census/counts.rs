@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::Label;
 use crate::Object;
 
 /// A soup, among those of settings that differ at most in their seeds.
@@ -30,12 +32,34 @@ impl Occurrences {
     pub fn add_to(self, total: &mut Option<Occurrences>) {
         *total = Some(total.map_or(self, |earlier| earlier.plus(self)));
     }
+
+    /// The same for one of many totals.
+    #[inline]
+    pub(super) fn add_under(self, label: Label, totals: &mut FxHashMap<Label, Occurrences>) {
+        totals.entry(label).and_modify(|total| *total = total.plus(self)).or_insert(self);
+    }
+}
+
+/// The bytes of a form as one number, in the same order as the forms. Hat soups leave tens of thousands, which are found
+/// sooner so.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct FormKey(u128);
+
+impl FormKey {
+    /// No form is longer.
+    pub const MAX_BYTES: usize = 16;
+
+    pub fn of(form: &str) -> FormKey {
+        let mut bytes = [0; Self::MAX_BYTES];
+        bytes.iter_mut().zip(form.bytes()).for_each(|(place, byte)| *place = byte);
+        FormKey(u128::from_be_bytes(bytes))
+    }
 }
 
 /// The objects in the ash of some soups.
 pub(crate) struct CensusCounts {
-    /// One for each form, or on a tiling from a file perhaps several.
-    pub objects: Vec<(Arc<Object>, Occurrences)>,
+    /// One for each form, or on a tiling from a file perhaps several. They are in no set order.
+    pub objects: Vec<(FormKey, (Arc<Object>, Occurrences))>,
     /// Those that touch a boundary or wrap a torus.
     pub at_edge: Option<Occurrences>,
 }

@@ -12,6 +12,7 @@ mod counts;
 mod geometry;
 mod gliders;
 mod islands;
+mod known_islands;
 
 use std::mem::take;
 use std::sync::Arc;
@@ -19,12 +20,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub(crate) use counted::Recount;
-pub(crate) use counts::{CensusCounts, ExampleSoup, Occurrences};
+pub(crate) use counts::{CensusCounts, ExampleSoup, FormKey, Occurrences};
 use geometry::{MAX_CORONA, TileView, outermost};
 pub(crate) use geometry::{PatchGeometry, ShapeNumbers, TileGeometry};
 pub use gliders::Glider;
 pub(crate) use gliders::GliderCounts;
-use islands::{DeadNeighbours, Islands, KnownIslands};
+use islands::{CycleIslands, DeadNeighbours, Islands};
+use known_islands::KnownIslands;
 
 use crate::engine::lanes::Phases;
 use crate::object::{Apgcodes, Cycle, Separator, Specimen};
@@ -37,6 +39,8 @@ use crate::{Engine, Interrupt, Object, Result, Rule, RunOptions, Setting, World}
 const MAX_KEY_NUMBERS: usize = 16_000_000;
 /// When there are more forms than this, they are forgotten too. Ten million hat soups leave about 190,000.
 const MAX_FORMS: usize = 500_000;
+/// The islands of several soups are looked up together, once they have so many tiles.
+const TILES_AT_ONCE: usize = 1000;
 
 /// Stands for the states of a tile whose period does not divide 4. No tile of a cycle is really always dead.
 const OTHER_PERIOD: [u8; 4] = [0; 4];
@@ -61,8 +65,8 @@ pub(crate) struct AshPlace<'a> {
 /// The objects met so far under one rule and on one kind of tiling, and their counts in the present batch.
 #[derive(Default)]
 pub(crate) struct Census {
-    forms: Vec<(Arc<Object>, Option<Occurrences>)>,
-    at_edge: Option<Occurrences>,
+    forms: Vec<(FormKey, Arc<Object>)>,
+    totals: FxHashMap<Label, Occurrences>,
     /// The objects that are in no total yet.
     found: Vec<Label>,
     /// Their soups, each with the number of its objects.
@@ -71,7 +75,7 @@ pub(crate) struct Census {
     by_island: KnownIslands,
     by_key: FxHashMap<Box<[u32]>, Label>,
     by_apgcode: FxHashMap<String, Label>,
-    by_form: FxHashMap<String, Label>,
+    by_form: FxHashMap<FormKey, Label>,
     by_description: FxHashMap<Object, Label>,
     /// How many numbers `by_key` holds.
     key_numbers: usize,
@@ -79,6 +83,8 @@ pub(crate) struct Census {
     apgcodes: Apgcodes,
     // Working memory, kept from one soup to the next.
     islands: Islands,
+    /// The soups whose cycles are in `islands`.
+    walked: Vec<ExampleSoup>,
     island: Cycle,
     dead_neighbours: DeadNeighbours,
     cycle: Cycle,
@@ -90,45 +96,34 @@ pub(crate) struct Census {
 }
 
 impl Census {
-    /// Finds the objects of a soup's ash. Soups may come in any order.
-    pub fn count(&mut self, ash: &Ash, place: &mut AshPlace, soup: ExampleSoup, options: &RunOptions) -> Result<()> {
-        let earlier = self.found.len();
-        let Setting { tiling, rule, .. } = &place.site.setting;
-        // An island's key does not say how many neighbours the dead tiles beside it have.
-        let has_island_keys = tiling.geometry().max_neighbours() <= MAX_CORONA && !rule.counts_dead();
-        match ash {
-            Ash::Tiles { tiles, changing_count, timelines } => {
-                let mut cycle = take(&mut self.cycle);
-                match timelines {
-                    Some(timelines) => cycle.set_timelines(tiles, *changing_count, timelines),
-                    None => cycle.trace_changing(place.patch, rule, tiles, *changing_count)?,
+    /// Finds the objects of some soups' ashes, which lie in one place. Soups may come in any order.
+    pub fn count<'a>(
+        &mut self,
+        ashes: impl IntoIterator<Item = (ExampleSoup, &'a Ash)>,
+        place: &mut AshPlace,
+        options: &RunOptions,
+    ) -> Result<()> {
+        let rule = &place.site.setting.rule;
+        let (has_island_keys, has_two_states) = (has_island_keys(&place.site.setting), rule.states() == 2);
+        for (soup, ash) in ashes {
+            if let Ash::FourPhases { cycles, places } = ash
+                && let tiles = &cycles[places.clone()]
+                && has_island_keys
+                && (has_two_states || tiles.iter().all(|(_, phases)| phases.has_two_states()))
+            {
+                self.walk(tiles, place);
+                self.walked.push(soup);
+                if self.islands.count_tiles() >= TILES_AT_ONCE {
+                    self.count_walked(place);
                 }
-                // Any other engine is for checking, so its ash is separated in full.
-                if has_island_keys && rule.states() == 2 && options.engine == Engine::Auto {
-                    self.count_any_period(&mut cycle, place);
-                } else {
-                    self.count_cycle(&cycle, place);
-                }
-                self.cycle = cycle;
-            }
-            Ash::FourPhases { cycles, places } => {
-                let tiles = &cycles[places.clone()];
-                if has_island_keys && tiles.iter().all(|(_, phases)| phases.has_two_states()) {
-                    self.count_four_phases(tiles, place);
-                } else {
-                    let mut cycle = take(&mut self.cycle);
-                    cycle.set_phases(tiles.iter().copied());
-                    self.count_cycle(&cycle, place);
-                    self.cycle = cycle;
-                }
-            }
-            Ash::Plane(ash) => {
-                let mut apgcodes = take(&mut self.apgcodes);
-                apgcodes.visit(ash, options, |code| self.count_apgcode(code, place.site))?;
-                self.apgcodes = apgcodes;
+            } else {
+                self.count_walked(place);
+                let earlier = self.found.len();
+                self.count_by_itself(ash, place, options)?;
+                self.finders.push((soup, self.found.len() - earlier));
             }
         }
-        self.finders.push((soup, self.found.len() - earlier));
+        self.count_walked(place);
         Ok(())
     }
 
@@ -144,11 +139,7 @@ impl Census {
                 return true;
             }
             for &label in &self.found[own] {
-                let total = match label {
-                    Label::Form(form) => &mut self.forms[form as usize].1,
-                    Label::AtEdge => &mut self.at_edge,
-                };
-                Occurrences { count: 1, example }.add_to(total);
+                Occurrences { count: 1, example }.add_under(label, &mut self.totals);
             }
             false
         });
@@ -157,9 +148,16 @@ impl Census {
 
     /// Gives the totals, and starts them again.
     pub fn take_counts(&mut self) -> CensusCounts {
-        let found =
-            self.forms.iter_mut().filter_map(|(object, count)| count.take().map(|count| (object.clone(), count)));
-        let counts = CensusCounts { objects: found.collect(), at_edge: self.at_edge.take() };
+        let mut counts = CensusCounts { objects: Vec::with_capacity(self.totals.len()), at_edge: None };
+        for (label, total) in self.totals.drain() {
+            match label {
+                Label::Form(place) => {
+                    let (form, object) = &self.forms[place as usize];
+                    counts.objects.push((*form, (object.clone(), total)));
+                }
+                Label::AtEdge => counts.at_edge = Some(total),
+            }
+        }
         if self.key_numbers > MAX_KEY_NUMBERS {
             (self.by_key, self.key_numbers) = Default::default();
         }
@@ -183,51 +181,109 @@ impl Census {
         self.separator = separator;
     }
 
-    /// Looks up each island, and separates only those that lean on others.
-    fn count_four_phases(&mut self, tiles: &[(Index, Phases)], place: &mut AshPlace) {
-        self.count_known_islands(tiles, place);
-        if self.islands.count_unlabelled() == 0 {
-            return;
-        }
-        let mut cycle = take(&mut self.cycle);
-        cycle.set_phases(self.islands.unlabelled());
-        if self.islands.count_unlabelled() == 2 {
-            // One of them does not run alone, so it leans on the other.
-            let label = self.recognise_whole(&cycle, place);
-            self.found.push(label);
-        } else {
-            self.count_cycle(&cycle, place);
+    fn count_by_itself(&mut self, ash: &Ash, place: &mut AshPlace, options: &RunOptions) -> Result<()> {
+        let (setting, mut cycle) = (&place.site.setting, take(&mut self.cycle));
+        match ash {
+            Ash::Tiles { tiles, changing_count, timelines } => {
+                match timelines {
+                    Some(timelines) => cycle.set_timelines(tiles, *changing_count, timelines),
+                    None => cycle.trace_changing(place.patch, &setting.rule, tiles, *changing_count)?,
+                }
+                // Any other engine is for checking, so its ash is separated in full.
+                if has_island_keys(setting) && setting.rule.states() == 2 && options.engine == Engine::Auto {
+                    self.count_any_period(&mut cycle, place);
+                } else {
+                    self.count_cycle(&cycle, place);
+                }
+            }
+            Ash::FourPhases { cycles, places } => {
+                cycle.set_phases(cycles[places.clone()].iter().copied());
+                self.count_cycle(&cycle, place);
+            }
+            Ash::Plane(ash) => {
+                let mut apgcodes = take(&mut self.apgcodes);
+                apgcodes.visit(ash, options, |code| self.count_apgcode(code, place.site))?;
+                self.apgcodes = apgcodes;
+            }
         }
         self.cycle = cycle;
+        Ok(())
     }
 
-    /// The same for a cycle of any period. The islands that were looked up are taken out of it.
+    /// Adds a cycle of two states and four phases to `self.islands`.
+    #[inline]
+    fn walk(&mut self, tiles: &[(Index, Phases)], place: &mut AshPlace) {
+        tiles.iter().for_each(|&(tile, _)| place.geometry.learn_corona(&mut self.shapes, place.patch, tile));
+        self.islands.add(place.patch, place.geometry, tiles);
+    }
+
+    /// Looks up each island of the soups that have been walked, and separates only those that lean on others.
+    fn count_walked(&mut self, place: &mut AshPlace) {
+        if self.walked.is_empty() {
+            return;
+        }
+        let (mut all, mut cycle) = (take(&mut self.islands), take(&mut self.cycle));
+        all.look_up(&self.by_island);
+        for turn in 0..self.walked.len() {
+            let (mut islands, earlier) = (all.of_cycle(turn), self.found.len());
+            let unlabelled = self.count_lone_islands(&mut islands, place);
+            if unlabelled > 0 {
+                cycle.set_phases(islands.unlabelled());
+                if unlabelled == 2 {
+                    // One of them does not run alone, so it leans on the other.
+                    let label = self.recognise_whole(&cycle, place);
+                    self.found.push(label);
+                } else {
+                    self.count_cycle(&cycle, place);
+                }
+            }
+            self.finders.push((self.walked[turn], self.found.len() - earlier));
+        }
+        all.clear();
+        self.walked.clear();
+        (self.islands, self.cycle) = (all, cycle);
+    }
+
+    /// The same for one cycle of any period. The islands that were looked up are taken out of it.
     fn count_any_period(&mut self, cycle: &mut Cycle, place: &mut AshPlace) {
         let phases = |member: u32| match cycle.timeline(member).len() {
             1 | 2 | 4 => Phases::new([0, 1, 2, 3].map(|phase| cycle.state(member, phase))),
             _ => Phases::new(OTHER_PERIOD),
         };
         let tiles: Vec<_> = (0..cycle.len() as u32).map(|member| (cycle.tile(member), phases(member))).collect();
-        self.count_known_islands(&tiles, place);
-        self.islands.drop_labelled_from(cycle);
-        if self.islands.count_unlabelled() == 1 {
+        self.walk(&tiles, place);
+        let mut all = take(&mut self.islands);
+        all.look_up(&self.by_island);
+        let mut islands = all.of_cycle(0);
+        let unlabelled = self.count_lone_islands(&mut islands, place);
+        islands.drop_labelled_from(cycle);
+        if unlabelled == 1 {
             // There is nothing to separate it from.
             let label = self.recognise_whole(cycle, place);
             self.found.push(label);
         } else {
             self.count_cycle(cycle, place);
         }
+        all.clear();
+        self.islands = all;
     }
 
-    /// Counts the islands that are objects by themselves. The rest stay unlabelled in `self.islands`.
+    /// Counts the islands that are objects by themselves. The rest stay unlabelled, and it gives their number.
     #[inline]
-    fn count_known_islands(&mut self, tiles: &[(Index, Phases)], place: &mut AshPlace) {
-        let (mut islands, mut cycle, mut known) =
-            (take(&mut self.islands), take(&mut self.island), take(&mut self.by_island));
-        // Each stage is a loop of its own, so that its reads of distant memory overlap.
-        tiles.iter().for_each(|&(tile, _)| place.geometry.learn_corona(&mut self.shapes, place.patch, tile));
-        islands.find(place.patch, place.geometry, tiles);
-        islands.label(&mut known, |tiles| {
+    fn count_lone_islands(&mut self, islands: &mut CycleIslands, place: &mut AshPlace) -> usize {
+        let mut unlabelled = islands.count_unlabelled();
+        if unlabelled > 0 {
+            self.learn_islands(islands, place);
+            unlabelled = islands.count_unlabelled();
+        }
+        self.found.extend(islands.labels());
+        unlabelled
+    }
+
+    /// Labels the new islands that run alone. Then only those that nothing may lean on keep their labels.
+    fn learn_islands(&mut self, islands: &mut CycleIslands, place: &mut AshPlace) {
+        let (mut cycle, mut known) = (take(&mut self.island), take(&mut self.by_island));
+        islands.learn(&mut known, |tiles| {
             let has_four_phases = tiles.iter().all(|(_, phases)| phases.states() != OTHER_PERIOD);
             if !has_four_phases || !self.dead_neighbours.stay_dead(place.patch, &place.site.setting.rule, tiles) {
                 return None;
@@ -235,11 +291,8 @@ impl Census {
             cycle.set_phases(tiles.iter().copied());
             Some(self.recognise_whole(&cycle, place))
         });
-        if islands.count_unlabelled() > 0 {
-            islands.unlabel_those_beside_unlabelled(place.patch);
-        }
-        self.found.extend(islands.labels());
-        (self.islands, self.island, self.by_island) = (islands, cycle, known);
+        islands.unlabel_those_beside_unlabelled(place.patch);
+        (self.island, self.by_island) = (cycle, known);
     }
 
     fn recognise_whole(&mut self, cycle: &Cycle, place: &mut AshPlace) -> Label {
@@ -310,7 +363,7 @@ impl Census {
             return self.describe_on_own_tiling(world, rule, specimen);
         }
         let form = specimen.form();
-        match self.by_form.get(&form) {
+        match self.by_form.get(&FormKey::of(&form)) {
             Some(&label) => label,
             None => self.label_of(Object::with_form(world, rule, specimen, form)),
         }
@@ -336,14 +389,19 @@ impl Census {
     }
 
     fn label_of(&mut self, object: Object) -> Label {
-        let form = object.form().to_owned();
+        let form = FormKey::of(object.form());
         let label = self.by_form.get(&form).copied().unwrap_or_else(|| self.new_label(object));
         self.by_form.insert(form, label);
         label
     }
 
     fn new_label(&mut self, object: Object) -> Label {
-        self.forms.push((Arc::new(object), None));
+        self.forms.push((FormKey::of(object.form()), Arc::new(object)));
         Label::Form(self.forms.len() as u32 - 1)
     }
+}
+
+/// An island's key does not say how many neighbours the dead tiles beside it have.
+fn has_island_keys(setting: &Setting) -> bool {
+    setting.tiling.geometry().max_neighbours() <= MAX_CORONA && !setting.rule.counts_dead()
 }

@@ -49,9 +49,8 @@ impl Object {
     pub(crate) fn with_form(world: &World, rule: &Rule, specimen: &Specimen, form: String) -> Object {
         let Specimen { period, ref timelines, .. } = *specimen;
         let (code, shape) = if has_apgcodes(world, rule) {
-            let cells = |phase| {
-                specimen.phase(phase).map(|(place, _)| specimen.address(place).column_and_row()).collect()
-            };
+            let cells =
+                |phase| specimen.phase(phase).map(|(place, _)| specimen.address(place).column_and_row()).collect();
             let code = apgcode::encode(&(0..period).map(cells).collect::<Vec<Vec<_>>>(), Motion::Stationary);
             (code.clone(), Spelling::Apgcode(code))
         } else {
@@ -81,8 +80,9 @@ impl Object {
     pub(crate) fn on_mesh(mesh: &World, rule: &Rule, specimen: &Specimen, interrupt: &Interrupt) -> Result<Object> {
         let rough = Object::from_specimen(mesh, rule, specimen);
         let (code, sketch) = code_and_sketch(mesh.tiling(), specimen);
-        let are_squares = (0..specimen.len())
-            .all(|place| mesh.tiling().tile(specimen.address(place)).is_some_and(|tile| tile.kind() == TileKind::Square));
+        let are_squares = (0..specimen.len()).all(|place| {
+            mesh.tiling().tile(specimen.address(place)).is_some_and(|tile| tile.kind() == TileKind::Square)
+        });
         let tiling = Code::parse(&rough.code).map(|(_, tiling)| tiling.clone());
         let Some(tiling) = tiling.or(are_squares.then(Tiling::square)) else { return Ok(rough) };
         let world = World::new(tiling).with_neighbourhood(mesh.neighbourhood());

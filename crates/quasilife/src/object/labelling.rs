@@ -9,10 +9,9 @@
 //! Classes are hashes of the outcome and are promised for good, so no choice that is made here may change. That is also why
 //! no library makes them.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use smallvec::{SmallVec, smallvec};
+
+use super::refinement::refined;
 
 /// Most such lists are short.
 pub(crate) type Vertices = SmallVec<[u32; 8]>;
@@ -48,7 +47,7 @@ impl Graph<'_> {
         if self.colours.len() <= 1 {
             return vec![0; self.colours.len()];
         }
-        let colours = self.refined();
+        let colours = refined(self);
         let mut sizes = vec![0; colours.len()];
         colours.iter().for_each(|&colour| sizes[colour as usize] += 1);
         if !sizes.contains(&0) {
@@ -119,72 +118,6 @@ impl Graph<'_> {
             }
         }
         best.expect("some vertex has the colour").1
-    }
-
-    /// The refined colours. The vertices are kept sorted by colour, and a colour is the place where its run starts.
-    fn refined(&self) -> Vec<u32> {
-        let size = self.colours.len();
-        let mut order: Vec<u32> = (0..size as u32).collect();
-        order.sort_unstable_by_key(|&vertex| self.colours[vertex as usize]);
-        let mut places = inverse(&order);
-        let (mut colours, mut ends, mut counts) = (vec![0; size], vec![0; size], vec![0u32; size]);
-        let (mut waiting, mut is_waiting) = (BinaryHeap::with_capacity(size), vec![false; size]);
-        for run in order.chunk_by(|&a, &b| self.colours[a as usize] == self.colours[b as usize]) {
-            let start = places[run[0] as usize];
-            run.iter().for_each(|&vertex| colours[vertex as usize] = start);
-            ends[start as usize] = start + run.len() as u32;
-            waiting.push(Reverse(start));
-            is_waiting[start as usize] = true;
-        }
-
-        // Each waiting colour splits the others by their numbers of neighbours in it.
-        let mut touched: Vec<(u32, u32, u32)> = Vec::with_capacity(size);
-        while let Some(Reverse(splitter)) = waiting.pop() {
-            is_waiting[splitter as usize] = false;
-            touched.clear();
-            for &vertex in &order[splitter as usize..ends[splitter as usize] as usize] {
-                for &other in &self.neighbours[vertex as usize] {
-                    let colour = colours[other as usize];
-                    // A colour of one vertex cannot split.
-                    if ends[colour as usize] > colour + 1 {
-                        counts[other as usize] += 1;
-                        if counts[other as usize] == 1 {
-                            touched.push((colour, 0, other));
-                        }
-                    }
-                }
-            }
-            touched.iter_mut().for_each(|(_, count, vertex)| *count = std::mem::take(&mut counts[*vertex as usize]));
-            touched.sort_unstable();
-            for split in touched.chunk_by(|a, b| a.0 == b.0) {
-                let start = split[0].0;
-                let mut place = ends[start as usize] - split.len() as u32;
-                let mut parts = SmallVec::<[_; 4]>::new();
-                if place > start {
-                    parts.push(start..place);
-                }
-                for part in split.chunk_by(|a, b| a.1 == b.1) {
-                    let first = place;
-                    for &(_, _, vertex) in part {
-                        let displaced = order[place as usize];
-                        order.swap(place as usize, places[vertex as usize] as usize);
-                        places.swap(vertex as usize, displaced as usize);
-                        colours[vertex as usize] = first;
-                        place += 1;
-                    }
-                    parts.push(first..place);
-                }
-                parts.iter().for_each(|part| ends[part.start as usize] = part.end);
-                // A colour that has done its splitting leaves nothing for its largest part to do.
-                let largest = parts.iter().max_by_key(|part| part.len()).filter(|_| !is_waiting[start as usize]);
-                for part in parts.iter().filter(|&part| Some(part) != largest) {
-                    if !std::mem::replace(&mut is_waiting[part.start as usize], true) {
-                        waiting.push(Reverse(part.start));
-                    }
-                }
-            }
-        }
-        colours
     }
 }
 

@@ -13,6 +13,7 @@ mod labelling;
 mod placement;
 mod pose;
 mod rebuilding;
+mod refinement;
 mod separation;
 mod species;
 mod specimen;

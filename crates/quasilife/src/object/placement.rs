@@ -45,7 +45,7 @@ impl TileFinder {
         }
         self.chunks.entry(chunk).or_insert_with(|| {
             let mut tiles = Vec::new();
-            self.tiling.tiles_in(chunk, |tile, centre| tiles.push((centre, tile.address())));
+            self.tiling.geometry().centres_in(chunk, &mut |tile, centre| tiles.push((centre, tile)));
             tiles.sort_unstable_by_key(|&(centre, _)| centre.x);
             tiles
         })

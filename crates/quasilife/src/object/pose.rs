@@ -57,9 +57,11 @@ impl Pose {
     pub fn rounded(&self, point: PlaneVector, steps: f64) -> [i32; 2] {
         // Not quite a half, so that no simple fraction lies on the line between two results.
         const HALF: f64 = 0.4937;
-        // Baseline x86-64 has no instruction for `f64::floor`.
-        let floor = |value: f64| (value as i32).saturating_sub(i32::from(value < f64::from(value as i32)));
-        self.axes.map(|axis| floor(dot(difference(point, self.origin), axis) * steps + HALF))
+        // Baseline x86-64 has no instruction that rounds down. But adding this rounds to the nearest whole number, and
+        // leaves that in the lowest bits.
+        const NO_FRACTION: f64 = (3u64 << 51) as f64;
+        let nearest = |value: f64| (value.clamp(i32::MIN.into(), i32::MAX.into()) + NO_FRACTION).to_bits() as i32;
+        self.axes.map(|axis| nearest(dot(difference(point, self.origin), axis) * steps + (HALF - 0.5)))
     }
 
     /// That of a tile, measured from the same point as this pose.
@@ -94,7 +96,8 @@ struct LineSpan {
 impl LineSpan {
     fn new(points: &[PlaneVector], axis: PlaneVector) -> LineSpan {
         // `f64::min` and `f64::max` are slower, since they must look out for NaN.
-        let (lesser, greater) = (|a: f64, b: f64| if a < b { a } else { b }, |a: f64, b: f64| if a > b { a } else { b });
+        let (lesser, greater) =
+            (|a: f64, b: f64| if a < b { a } else { b }, |a: f64, b: f64| if a > b { a } else { b });
         // Four points go side by side, so that none waits for the one before.
         let (mut least, mut most) = ([f64::INFINITY; 4], [f64::NEG_INFINITY; 4]);
         let mut take_in = |some: &[PlaneVector]| {

@@ -44,7 +44,15 @@ impl<'a> Specimen<'a> {
         let period = cycle.period(members.iter().copied());
         let colouring = Colouring::new(timelines.iter().copied());
         let tiles = members.iter().map(|&member| cycle.tile(member)).collect();
-        Specimen { figure, timelines, period, patch, tiles, leading_phases: colouring.leading_phases(period), colouring }
+        Specimen {
+            figure,
+            timelines,
+            period,
+            patch,
+            tiles,
+            leading_phases: colouring.leading_phases(period),
+            colouring,
+        }
     }
 
     /// How many tiles it has.

@@ -55,14 +55,15 @@ impl ShortRun {
         limits: Limits,
     ) -> Option<Outcome> {
         let lifetime = self.run_until_repeat(patch, tiles, limits)?;
-        let (period, mut ash) = (self.generations.len() - 1 - lifetime, Vec::with_capacity(tiles.len()));
-        let (cycle_start, end) = (self.generations[lifetime].end, self.generations[lifetime + period].end);
-        self.list_once(cycle_start..end, &mut ash, |_| true);
+        let period = self.generations.len() - 1 - lifetime;
+        let cycle = self.generations[lifetime].end..self.generations[lifetime + period].end;
+        let mut ash = self.list_once(cycle.clone());
         let changing_count = ash.len();
         let timelines = Some(self.replay(lifetime, &ash)?);
-        self.list_once(0..cycle_start, &mut ash, |status| status & ALIVE != 0);
+        let others = self.list_once(0..cycle.start);
+        reach.extend(ash.iter().chain(&others).map(|&(tile, _)| tile));
+        ash.extend(others.into_iter().filter(|&(_, state)| state != 0));
 
-        reach.extend(self.changes[..end].iter().copied());
         let measures = Measures {
             lifetime: lifetime as u64,
             period: period as u64,
@@ -77,7 +78,8 @@ impl ShortRun {
         self.statuses.clear();
         self.generations.clear();
         self.fingerprints.clear();
-        self.changes.splice(..tiles.len().min(self.changes.len()), tiles.iter().map(|&(tile, _)| tile));
+        self.changes.resize(self.changes.len().max(tiles.len()), Index(0));
+        self.changes.iter_mut().zip(tiles).for_each(|(change, &(tile, _))| *change = tile);
         let (mut latest, mut fingerprint) = (0..tiles.len(), 0);
         let last_generation = limits.max_generations().min(MAX_GENERATIONS as u64) as usize;
         while self.generations.len() <= last_generation && latest.end <= MAX_CHANGES {
@@ -85,65 +87,72 @@ impl ShortRun {
                 patch.complete(tile);
                 fingerprint ^= hash(tile);
             }
-            self.make_changes(patch, latest.clone());
-            self.generations.push(latest.clone());
+            let candidates = self.make_changes(patch, latest.clone());
+            self.generations.push(latest);
             if let Some(earlier) = self.fingerprints.iter().position(|&earlier| earlier == fingerprint) {
                 return Some(earlier);
             }
             self.fingerprints.push(fingerprint);
-            latest = self.list_next_changes(patch, latest);
+            latest = self.keep_due(candidates);
         }
         None
     }
 
-    fn make_changes(&mut self, patch: &Patch, places: Range<usize>) {
+    /// After the changes it lists candidates for the next generation's, and gives their places. They are the tiles that have
+    /// been due at some time on the way, so they include all that are due at the end.
+    fn make_changes(&mut self, patch: &Patch, places: Range<usize>) -> Range<usize> {
         self.statuses.resize(patch.len(), 0);
-        let statuses = &mut self.statuses[..];
-        for &tile in &self.changes[places] {
+        self.changes.resize(self.changes.len().max(places.end + places.len() * (MAX_NEIGHBOURS + 1)), Index(0));
+        let (changes, candidates) = self.changes.split_at_mut(places.end);
+        let (statuses, mut count) = (&mut self.statuses[..], 0);
+        // Whether a tile is due cannot be predicted, so it is written either way, with no branch.
+        let mut note = |tile: Index, status: u8| {
+            candidates[count] = tile;
+            count += usize::from(self.is_due[usize::from(status)]);
+        };
+        for &tile in &changes[places.start..] {
             let gain: i8 = if statuses[tile.0 as usize] & ALIVE == 0 { 1 } else { -1 };
             let row = patch.padded_neighbours(tile);
-            for other in row {
-                statuses[other.0 as usize] = statuses[other.0 as usize].wrapping_add_signed(gain);
+            for &other in row {
+                let status = &mut statuses[other.0 as usize];
+                *status = status.wrapping_add_signed(gain);
+                note(other, *status);
             }
             // The padding has counted the tile as its own neighbour.
             let padding = (row.len() - patch.neighbours(tile).len()) as i8;
             let status = &mut statuses[tile.0 as usize];
             *status = (status.wrapping_add_signed(-gain * padding) ^ ALIVE) & !LISTED;
+            note(tile, *status);
         }
+        places.end..places.end + count
     }
 
-    /// Looks at the tiles that changed last, and those beside them. Gives the places of the next generation's changes.
-    fn list_next_changes(&mut self, patch: &Patch, latest: Range<usize>) -> Range<usize> {
-        let room = latest.end + latest.len() * (MAX_NEIGHBOURS + 1);
-        self.changes.resize(self.changes.len().max(room), Index(0));
-        let (made, next) = self.changes.split_at_mut(latest.end);
-        let (statuses, mut count) = (&mut self.statuses[..], 0);
-        // Whether a tile is due cannot be predicted, so it is written either way, with no branch.
-        let mut look_at = |tile: Index| {
+    /// Of some candidates, keeps each that is due, once. Gives their places.
+    fn keep_due(&mut self, places: Range<usize>) -> Range<usize> {
+        let (candidates, statuses, mut count) = (&mut self.changes[places.clone()], &mut self.statuses[..], 0);
+        for place in 0..candidates.len() {
+            let tile = candidates[place];
             let status = &mut statuses[tile.0 as usize];
             let is_due = self.is_due[usize::from(*status)];
             *status |= LISTED * u8::from(is_due);
-            next[count] = tile;
+            candidates[count] = tile;
             count += usize::from(is_due);
-        };
-        for &tile in &made[latest.start..] {
-            look_at(tile);
-            patch.padded_neighbours(tile).iter().for_each(|&other| look_at(other));
         }
-        latest.end..latest.end + count
+        places.start..places.start + count
     }
 
-    /// Adds to a list, with their present states, the wanted tiles of some changes that are not listed yet.
-    fn list_once(&mut self, places: Range<usize>, list: &mut Vec<(Index, u8)>, is_wanted: impl Fn(u8) -> bool) {
-        let mut count = list.len();
-        list.resize(count + places.len(), (Index(0), 0));
+    /// The tiles of some changes that are not listed yet, with their present states.
+    fn list_once(&mut self, places: Range<usize>) -> Vec<(Index, u8)> {
+        let (mut list, mut count) = (vec![(Index(0), 0); places.len()], 0);
+        let statuses = &mut self.statuses[..];
         for &tile in &self.changes[places] {
-            let status = &mut self.statuses[tile];
+            let status = &mut statuses[tile.0 as usize];
             list[count] = (tile, u8::from(*status & ALIVE != 0));
-            count += usize::from(is_wanted(*status) & (*status & LISTED == 0));
+            count += usize::from(*status & LISTED == 0);
             *status |= LISTED;
         }
         list.truncate(count);
+        list
     }
 
     /// The timelines of the tiles that have changed since an earlier generation. Fingerprints only propose that it was as the

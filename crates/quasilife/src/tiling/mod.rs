@@ -128,6 +128,21 @@ pub(crate) trait Geometry: Send + Sync {
     /// Visits, once each, at least the tiles whose centres lie in a chunk.
     fn tiles_near(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile));
 
+    /// Visits just those, each with its centre.
+    fn tiles_in(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile, Point)) {
+        self.tiles_near(chunk, &mut |tile| {
+            let centre = tile.centre();
+            if Chunk::containing(centre) == chunk {
+                visit(tile, centre);
+            }
+        });
+    }
+
+    /// The same, with only their addresses.
+    fn centres_in(&self, chunk: Chunk, visit: &mut dyn FnMut(Address, Point)) {
+        self.tiles_in(chunk, &mut |tile, centre| visit(tile.address(), centre));
+    }
+
     /// Where the tiling of its kind with the default offsets holds every local configuration, if it is a substitution tiling.
     fn atlas(&self) -> Option<Atlas> {
         None
@@ -289,12 +304,7 @@ impl Tiling {
     /// Visits the tiles of a chunk, each with its centre.
     #[doc(hidden)]
     pub fn tiles_in(&self, chunk: Chunk, mut visit: impl FnMut(Tile, Point)) {
-        self.geometry.tiles_near(chunk, &mut |tile| {
-            let centre = tile.centre();
-            if Chunk::containing(centre) == chunk {
-                visit(tile, centre);
-            }
-        });
+        self.geometry.tiles_in(chunk, &mut visit);
     }
 }
 

@@ -196,6 +196,14 @@ impl Geometry for &'static Nest {
         self.chunk_round(chunk.corner()).iter().for_each(|&tile| visit(self.placed_tile(tile)));
     }
 
+    fn tiles_in(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile, Point)) {
+        self.chunk_round(chunk.corner()).iter().for_each(|&tile| visit(self.placed_tile(tile), tile.at));
+    }
+
+    fn centres_in(&self, chunk: Chunk, visit: &mut dyn FnMut(Address, Point)) {
+        self.chunk_round(chunk.corner()).iter().for_each(|&tile| visit(address_of(tile), tile.at));
+    }
+
     fn listing(&self) -> Listing {
         Listing::ForFewTiles
     }

@@ -127,9 +127,9 @@ fn keyed(
     let mut found = Vec::new();
     for chunk in Chunk::covering(site, half_size) {
         interrupt.check()?;
-        tiling.tiles_in(chunk, |tile, centre| {
+        tiling.geometry().centres_in(chunk, &mut |tile, centre| {
             if wanted(centre - site) {
-                found.push((distance_key(centre - site), tile.address()));
+                found.push((distance_key(centre - site), tile));
             }
         });
     }

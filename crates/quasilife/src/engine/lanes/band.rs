@@ -10,6 +10,8 @@ use super::vector::Vector;
 pub(crate) const MAX_WIDTH: usize = 24;
 /// The neighbours that two partners share.
 pub(super) const SHARED: usize = 4;
+/// With up to so many neighbours, two tiles need hardly more loads alone than as the smallest pair.
+pub(super) const NO_GAIN_IN_PAIRS: usize = 7;
 
 /// The numbers of neighbours of a tile and its partner, or 0 if it has none. A tile with fewer is padded with slot 0, which
 /// is always dead.

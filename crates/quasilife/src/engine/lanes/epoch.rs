@@ -11,8 +11,9 @@ use super::feed::Feed;
 use super::kernel::Kernel;
 use super::layout::Layout;
 use super::planes::Planes;
+use super::transpose::Transpose;
 use super::vector::{Aligned, NARROW, Vector, aligned};
-use super::{Fill, LaneExit, LaneExits, LaneSetup, Phases, RunLanes, Stragglers};
+use super::{Fill, LaneExit, LaneExits, LaneSetup, RunLanes, Stragglers};
 
 use crate::rule::circuit::Circuit;
 use crate::tiling::{Index, Patch};
@@ -40,7 +41,6 @@ struct Lane {
     lifetime: u64,
     /// The generation of its anchor, or 0.
     anchor: u64,
-    cycle: Vec<(Index, Phases)>,
 }
 
 pub(super) struct LaneState<const RING: usize, const WORDS: usize> {
@@ -65,8 +65,8 @@ pub(super) struct LaneState<const RING: usize, const WORDS: usize> {
     anchored: Vector<WORDS>,
     /// Running lanes that have come back to their anchor.
     returned: Vector<WORDS>,
-    /// Room for the slots that hold settled tiles, and for their words.
-    found: [Vec<u32>; 2],
+    /// Working memory, for the tiles of soups that leave.
+    transposes: [Transpose<WORDS>; 2],
     /// The soups that have left, and have not been handed out.
     exits: LaneExits,
     /// How many tiles those list.
@@ -139,7 +139,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
             settled: Vector::NONE,
             anchored: Vector::NONE,
             returned: Vector::NONE,
-            found: Default::default(),
+            transposes: Default::default(),
             exits: LaneExits::default(),
             exit_tiles: 0,
             kernel: Kernel::new(circuit),

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::Fill;
 use super::planes::Planes;
-use super::vector::{Deal, Vector, bits};
+use super::vector::{Deal, Vector};
+use crate::bits::bits;
 use crate::rule::circuit::Circuit;
 
 /// Soups come in groups of 64, one word for each tile of the region. Each word of the vectors draws on its own group.

@@ -11,7 +11,7 @@ use std::num::NonZero;
 
 use smallvec::SmallVec;
 
-use super::band::{Band, MAX_WIDTH, TeamRow};
+use super::band::{Band, MAX_WIDTH, NO_GAIN_IN_PAIRS, TeamRow};
 use crate::tiling::{Index, Patch};
 
 /// The slots in a page.
@@ -45,6 +45,8 @@ pub(super) struct Layout<const WORDS: usize> {
     rim: Vec<u32>,
     /// The fewest live neighbours that give a birth.
     threshold: u8,
+    /// Whether tiles have enough neighbours to gain by partners.
+    has_pairs: bool,
     /// Of the teams outside the region, stepped or not.
     rows: Vec<TeamRow>,
     /// A team is in the band of its first slot.
@@ -55,7 +57,8 @@ impl<const WORDS: usize> Layout<WORDS> {
     pub fn new(patch: &mut Patch, region: &[Index], least_for_birth: u8) -> Layout<WORDS> {
         let threshold = least_for_birth.min(MAX_WIDTH as u8 + 1);
         let (tiles, statuses) = (vec![Index(0)], vec![SlotStatus::default()]);
-        let mut layout = Layout { tiles, statuses, threshold, ..Layout::default() };
+        let has_pairs = patch.world().tiling().geometry().max_neighbours() > NO_GAIN_IN_PAIRS;
+        let mut layout = Layout { tiles, statuses, threshold, has_pairs, ..Layout::default() };
         layout.region = region.iter().map(|&tile| layout.slot(tile)).collect();
         layout.region.iter().for_each(|&slot| layout.statuses[slot as usize].is_in_region = true);
         let mut slots = layout.region.clone();
@@ -102,6 +105,9 @@ impl<const WORDS: usize> Layout<WORDS> {
     fn team_up(&mut self, patch: &mut Patch, slot: u32, is_free: impl Fn(SlotStatus) -> bool) -> TeamRow {
         let mut neighbours = self.neighbours(patch, slot);
         neighbours.sort_unstable();
+        if !self.has_pairs {
+            return TeamRow::lone((slot, &neighbours));
+        }
         let pair = neighbours.iter().find_map(|&other| {
             let theirs =
                 (other != slot && is_free(self.statuses[other as usize])).then(|| self.neighbours(patch, other))?;

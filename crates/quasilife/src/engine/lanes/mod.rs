@@ -27,6 +27,7 @@ mod planes;
 mod series;
 #[cfg(test)]
 mod tests;
+mod transpose;
 mod vector;
 
 use std::ops::Range;

@@ -9,8 +9,9 @@ use fearless_simd::dispatch;
 use rustc_hash::FxHashMap;
 
 use super::adders::{Adders, TwoInputs};
-use super::vector::{Counts, NARROW, Vector, bits};
+use super::vector::{Counts, NARROW, Vector};
 use crate::VectorLevel;
+use crate::bits::bits;
 use crate::rule::LifeLike;
 use crate::rule::circuit::DIGITS;
 use crate::tiling::{Index, Patch};

@@ -41,8 +41,18 @@ impl Phases {
 
     #[inline]
     pub fn period(self) -> u32 {
+        Phases::period_of_all([self])
+    }
+
+    /// The least period of some tiles together.
+    #[inline]
+    pub fn period_of_all(tiles: impl IntoIterator<Item = Phases>) -> u32 {
+        let (mut changes_in_one, mut changes_in_two) = (0, 0);
+        for Phases(states) in tiles {
+            changes_in_one |= states ^ states.rotate_left(8);
+            changes_in_two |= states ^ states.rotate_left(16);
+        }
         // Which it is cannot be predicted, so there is no branch.
-        let doublings = u8::from(self.0 != self.0.rotate_left(8)) + u8::from(self.0 != self.0.rotate_left(16));
-        1 << doublings
+        1 << (u8::from(changes_in_one != 0) + u8::from(changes_in_two != 0))
     }
 }

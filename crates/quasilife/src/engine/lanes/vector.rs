@@ -4,6 +4,8 @@ use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Not};
 
 use aligned_vec::{AVec, ConstAlign};
 
+use crate::bits::bits;
+
 /// The words in a vector of 256 lanes, which suits every processor.
 pub(super) const NARROW: usize = 4;
 /// The same for 512 lanes, which need AVX-512.
@@ -25,7 +27,7 @@ impl<const WORDS: usize> Vector<WORDS> {
     pub const NONE: Vector<WORDS> = Vector([0; WORDS]);
 
     #[inline(always)]
-    fn zip(self, other: Vector<WORDS>, combine: impl Fn(u64, u64) -> u64) -> Vector<WORDS> {
+    pub fn zip(self, other: Vector<WORDS>, combine: impl Fn(u64, u64) -> u64) -> Vector<WORDS> {
         let mut words = self.0;
         for (word, other) in words.iter_mut().zip(other.0) {
             *word = combine(*word, other);
@@ -58,16 +60,6 @@ impl<const WORDS: usize> Vector<WORDS> {
         self.lanes().filter(|&lane| wanted(lane)).for_each(|lane| kept.insert(lane));
         kept
     }
-}
-
-/// The places of a word's set bits, lowest first.
-#[inline(always)]
-pub(super) fn bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        bit
-    })
 }
 
 macro_rules! operator {

@@ -100,7 +100,7 @@ fn result(exit: LaneExit, cycles: &Rc<Vec<(Index, Phases)>>, limits: Limits) -> 
     match exit {
         LaneExit::Settled { lifetime, reach, cycle: places } => {
             let cycle = &cycles[places.clone()];
-            let period = cycle.iter().map(|(_, phases)| phases.period()).fold(1, u32::max).into();
+            let period = Phases::period_of_all(cycle.iter().map(|&(_, phases)| phases)).into();
             let ash_population = cycle.iter().map(|(_, phases)| u64::from(phases.state(lifetime) != 0)).sum();
             let measures = Measures { lifetime, period, ash_population, reach };
             SoupResult::Finished(Outcome::within(limits, measures, Ash::FourPhases { cycles: cycles.clone(), places }))

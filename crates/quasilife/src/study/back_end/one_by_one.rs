@@ -53,7 +53,8 @@ impl Finisher {
     pub fn new(site: &SoupSite, options: &RunOptions) -> Finisher {
         let Setting { rule, tiling, .. } = &site.setting;
         Finisher {
-            short_run: ShortRun::new(rule, tiling.geometry().max_neighbours()).filter(|_| options.engine == Engine::Auto),
+            short_run: ShortRun::new(rule, tiling.geometry().max_neighbours())
+                .filter(|_| options.engine == Engine::Auto),
             settler: InPlace::new(rule, options),
             soup_tiles: SoupTiles::default(),
         }
@@ -87,7 +88,13 @@ impl Finisher {
         })
     }
 
-    fn settle(&mut self, patch: &mut Patch, tiles: &[(Index, u8)], mut reach: Reach, limits: Limits) -> Result<Outcome> {
+    fn settle(
+        &mut self,
+        patch: &mut Patch,
+        tiles: &[(Index, u8)],
+        mut reach: Reach,
+        limits: Limits,
+    ) -> Result<Outcome> {
         match self.short_run.as_mut().and_then(|short_run| short_run.settle(patch, tiles, &mut reach, limits)) {
             Some(outcome) => Ok(outcome),
             None => self.settler.settle(patch, tiles, reach, limits),

@@ -166,7 +166,7 @@ impl Worker<'_> {
             let results = back_end.run(&batch.prepared.site, &mut batch.prepared.main.patch)?;
             assert!(!results.is_empty(), "a back end gives every soup");
             batch.census.add_up(batch.next);
-            results.into_iter().try_for_each(|(soup, result)| batch.take(soup, result))?;
+            batch.take(results)?;
         }
         back_end.end(setting, &batch.outcomes(soups));
 
@@ -201,19 +201,25 @@ impl<'a> RunningBatch<'a> {
         }
     }
 
-    /// Takes what the back end has made of a soup.
-    fn take(&mut self, soup: u64, result: SoupResult) -> Result<()> {
-        let checkpoint = match result {
-            SoupResult::Finished(outcome) => return self.end(soup, &outcome, PatchChoice::Main),
-            SoupResult::Judged(judgement) => {
-                self.judgements.insert(soup, judgement.clone());
-                return self.end(soup, &judgement.outcome, PatchChoice::Main);
-            }
-            SoupResult::Checkpoint(start) if self.waiting_tiles < MAX_WAITING_TILES => Some(start),
+    /// Takes what the back end has made of some soups.
+    fn take(&mut self, results: Vec<(u64, SoupResult)>) -> Result<()> {
+        let outcomes = results.iter().filter_map(|(soup, result)| match result {
+            SoupResult::Finished(outcome) => Some((*soup, outcome)),
+            SoupResult::Judged(judgement) => Some((*soup, &judgement.outcome)),
             SoupResult::Checkpoint(_) | SoupResult::Restart => None,
-        };
-        self.waiting_tiles += checkpoint.as_ref().map_or(0, Checkpoint::tiles);
-        self.waiting.insert(soup, checkpoint);
+        });
+        self.end(outcomes, PatchChoice::Main)?;
+        for (soup, result) in results {
+            match result {
+                SoupResult::Finished(_) => {}
+                SoupResult::Judged(judgement) => drop(self.judgements.insert(soup, judgement)),
+                SoupResult::Checkpoint(start) if self.waiting_tiles < MAX_WAITING_TILES => {
+                    self.waiting_tiles += start.tiles();
+                    self.waiting.insert(soup, Some(start));
+                }
+                SoupResult::Checkpoint(_) | SoupResult::Restart => drop(self.waiting.insert(soup, None)),
+            }
+        }
         Ok(())
     }
 
@@ -224,25 +230,28 @@ impl<'a> RunningBatch<'a> {
         if let Some(start) = checkpoint {
             self.waiting_tiles -= start.tiles();
             if let Some(outcome) = self.finisher.run_from(site, &mut main.patch, start)? {
-                return self.end(self.next, &outcome, PatchChoice::Main);
+                return self.end([(self.next, &outcome)], PatchChoice::Main);
             }
         }
         let (choice, surveyed) =
             if main.patch.is_overgrown() { (PatchChoice::Spare, spare) } else { (PatchChoice::Main, main) };
         let outcome = self.finisher.run_from_start(site, &mut surveyed.patch, self.next)?;
-        self.end(self.next, &outcome, choice)
+        self.end([(self.next, &outcome)], choice)
     }
 
-    /// Takes a soup's outcome, whose ash lies on the chosen patch.
-    fn end(&mut self, number: u64, outcome: &Outcome, choice: PatchChoice) -> Result<()> {
-        self.ends[(number - self.first) as usize] = Some(match outcome {
-            Outcome::Settled(measures, ash) => {
-                let soup = ExampleSoup { number, seed: self.prepared.site.setting.seed };
-                self.census.count(ash, &mut self.prepared.place(choice), soup, self.options)?;
-                Ok(*measures)
-            }
-            Outcome::Unsettled(limit) => Err(*limit),
-        });
+    /// Takes the outcomes of some soups, whose ashes lie on the chosen patch.
+    fn end<'b>(&mut self, outcomes: impl IntoIterator<Item = (u64, &'b Outcome)>, choice: PatchChoice) -> Result<()> {
+        let (seed, mut ashes) = (self.prepared.site.setting.seed, Vec::new());
+        for (number, outcome) in outcomes {
+            self.ends[(number - self.first) as usize] = Some(match outcome {
+                Outcome::Settled(measures, ash) => {
+                    ashes.push((ExampleSoup { number, seed }, ash));
+                    Ok(*measures)
+                }
+                Outcome::Unsettled(limit) => Err(*limit),
+            });
+        }
+        self.census.count(ashes, &mut self.prepared.place(choice), self.options)?;
         self.pass_ended_soups();
         Ok(())
     }

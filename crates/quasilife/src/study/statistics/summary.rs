@@ -335,20 +335,24 @@ fn census(
     name: fn(&Object) -> &str,
     shown: fn(Abundance) -> Abundance,
 ) -> Vec<Abundance> {
-    let mut groups: FxHashMap<&str, FormGroup> = FxHashMap::default();
+    let (mut groups, mut places) = (Vec::<FormGroup>::new(), FxHashMap::default());
     for (object, occurrences) in tally.forms.values() {
         let own = FormGroup { first: object, total: *occurrences, is_trivial: object.is_trivial() };
-        groups.entry(name(object)).and_modify(|group| group.add(own)).or_insert(own);
+        let place = *places.entry(name(object)).or_insert(groups.len());
+        match groups.get_mut(place) {
+            Some(group) => group.add(own),
+            None => groups.push(own),
+        }
     }
-    let mut groups: Vec<_> = groups.into_iter().collect();
-    groups.sort_unstable_by_key(|&(name, group)| (Reverse(group.total.count), name));
+    groups.sort_by_key(|group| name(group.first));
+    groups.sort_by_key(|group| Reverse(group.total.count));
     // Spelling a setting is slow, and there may be a million rows.
     let mut words = BTreeMap::new();
     let mut id_of = |ExampleSoup { number, seed }| {
         let word = words.entry(seed).or_insert_with(|| Setting { seed, ..setting.clone() }.to_string());
         format!("{word}{BEFORE_NUMBER}{number}")
     };
-    let row = |(_, FormGroup { first, total, is_trivial }): (&str, FormGroup)| Abundance {
+    let row = |FormGroup { first, total, is_trivial }| Abundance {
         code: first.code().into(),
         period: Some(first.period()),
         class: Some(first.class().into()),

@@ -17,7 +17,7 @@ pub(crate) use ranges::Ranges;
 pub use record::Record;
 pub(crate) use record::{FormRow, Joining, TallyFigures, is_plain_name};
 
-use crate::census::{CensusCounts, ExampleSoup, GliderCounts, Occurrences};
+use crate::census::{CensusCounts, ExampleSoup, FormKey, GliderCounts, Occurrences};
 use crate::{FateCounts, Measures, Object};
 
 /// How many of the unsettled soups are remembered, and of the longest-lived.
@@ -77,22 +77,6 @@ impl fmt::Display for Measure {
     }
 }
 
-/// The bytes of a form as one number, in the same order as the forms. Hat soups leave tens of thousands, which are found
-/// sooner so.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct FormKey(u128);
-
-impl FormKey {
-    /// No form is longer.
-    const MAX_BYTES: usize = 16;
-
-    fn of(object: &Object) -> FormKey {
-        let mut bytes = [0; Self::MAX_BYTES];
-        bytes.iter_mut().zip(object.form().bytes()).for_each(|(place, byte)| *place = byte);
-        FormKey(u128::from_be_bytes(bytes))
-    }
-}
-
 /// The outcomes of some soups of one setting. Its size follows the number of distinct outcomes, not of soups.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
@@ -129,7 +113,7 @@ impl Tally {
             ..Tally::default()
         };
         // A map is built soonest from a sorted list.
-        let mut forms: Vec<_> = counts.objects.into_iter().map(|found| (FormKey::of(&found.0), found)).collect();
+        let mut forms = counts.objects;
         forms.sort_unstable_by_key(|&(form, _)| form);
         forms.dedup_by(|(form, more), (earlier, total)| {
             if form == earlier {

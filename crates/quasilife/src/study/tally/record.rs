@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::Tally;
 use super::distribution::Distribution;
 use super::ranges::Ranges;
-use super::{FormKey, Tally};
-use crate::census::{ExampleSoup, GliderCounts, Occurrences};
+use crate::census::{ExampleSoup, FormKey, GliderCounts, Occurrences};
 use crate::error::invalid;
 use crate::pattern::apgcode::claimed_motion;
 use crate::soup::MAX_SOUPS;
@@ -167,7 +167,7 @@ impl Record {
             let FormRow { form, class, code, period, pattern, trivial, changes, rotor, count, example } = row;
             let motion = claimed_motion(&code);
             let object = Object { code, period, motion, class, form, word: pattern, trivial, changes, rotor };
-            (FormKey::of(&object), (Arc::new(object), occurrences((count, example))))
+            (FormKey::of(object.form()), (Arc::new(object), occurrences((count, example))))
         };
         let tally = Tally {
             soups: ranges.count(),

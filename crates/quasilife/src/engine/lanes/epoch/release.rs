@@ -2,7 +2,7 @@
 
 use super::{CLOSING_INTERVAL, EPOCH, Lane, LaneState, REVIEW_INTERVAL, ever_set};
 use crate::engine::lanes::planes::Planes;
-use crate::engine::lanes::vector::{Counts, Vector, bits};
+use crate::engine::lanes::vector::{Counts, Vector};
 use crate::engine::lanes::{Checkpoint, LaneExit, Phases, Stragglers};
 
 /// The age at which a soup gets its first anchor.
@@ -16,9 +16,7 @@ const PLANE_COST: u64 = 3;
 /// Soups are exploding when the tiles stepped outside the region are twice those in it, and so many more.
 const EXPLODING_TILES: usize = 50_000;
 /// The tiles that a checkpoint has room for at first.
-const USUAL_TILES: usize = 100;
-/// The most tiles that a lane keeps room for, from one soup's cycle to the next.
-const MAX_KEPT_CYCLE: usize = 4096;
+const USUAL_TILES: usize = 125;
 
 impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
     #[inline(always)]
@@ -29,11 +27,6 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
             None => !Vector::NONE,
         };
         self.release(too_wide, || LaneExit::TooWide);
-        match self.settled & self.running {
-            settled if !settled.any() => {}
-            settled if self.planes() == 1 => self.gather_two_states(settled),
-            settled => self.gather_many_states(settled),
-        }
         self.release_settled(&reaches);
         self.release(self.returned, || LaneExit::Restart);
         for which in 0..self.marks.len() {
@@ -64,74 +57,50 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
             && !reaches.over(outside as u64 / 2).any()
     }
 
-    /// Fills in the cycles of some lanes, if there is one plane.
-    #[inline(always)]
-    fn gather_two_states(&mut self, wanted: Vector<WORDS>) {
-        let length = self.reached.len();
-        let ring = self.ring.each_ref().map(|phase| &phase[0][..length]);
-        // Which slots hold a tile cannot be predicted, nor which of their words, so both are listed with no branch.
-        let [slots, words] = &mut self.found;
-        slots.resize(slots.len().max(self.layout.open.len()), 0);
-        let (slots, mut found) = (&mut slots[..], 0);
-        for &slot in &self.layout.open {
-            slots[found] = slot;
-            found += usize::from((ever_set(ring, slot) & wanted).any());
-        }
-        words.resize(words.len().max(WORDS * found), 0);
-        let (words, mut count) = (&mut words[..], 0);
-        for &slot in &slots[..found] {
-            for (word, lanes) in (0..).zip((ever_set(ring, slot) & wanted).0) {
-                words[count] = WORDS as u32 * slot + word;
-                count += usize::from(lanes != 0);
-            }
-        }
-        for &place in &words[..count] {
-            let (slot, word) = (place as usize / WORDS, place as usize % WORDS);
-            let [a, b, c, d] = std::array::from_fn(|phase| ring[phase % RING][slot].0[word]);
-            for bit in bits((a | b | c | d) & wanted.0[word]) {
-                let states = [a, b, c, d].map(|word| (word >> bit & 1) as u8);
-                self.lanes[64 * word + bit].cycle.push((self.layout.tiles[slot], Phases::new(states)));
-            }
-        }
-    }
-
-    /// The same for any number of planes.
-    #[inline(always)]
-    fn gather_many_states(&mut self, wanted: Vector<WORDS>) {
-        for place in 0..self.layout.open.len() {
-            let slot = self.layout.open[place] as usize;
-            let mut alive = Vector::NONE;
-            for phase in &self.ring {
-                alive |= phase.alive(slot);
-            }
-            if (alive & wanted).any() {
-                self.gather_tile(slot, alive & wanted);
-            }
-        }
-    }
-
-    fn gather_tile(&mut self, slot: usize, lanes: Vector<WORDS>) {
-        for lane in lanes.lanes() {
-            let states = self.ring.each_ref().map(|phase| self.kernel.circuit.state(phase.code(slot, lane)));
-            let phases = Phases::new(std::array::from_fn(|phase| states[phase % RING]));
-            self.lanes[lane].cycle.push((self.layout.tiles[slot], phases));
-        }
-    }
-
     /// Lets go of the settled lanes, with their cycles. `reaches` counts the tiles outside the region.
     #[inline(always)]
     fn release_settled(&mut self, reaches: &Counts<WORDS>) {
-        for lane in (self.settled & self.running).lanes() {
-            let Lane { soup, lifetime, cycle, .. } = &mut self.lanes[lane];
-            let reach = self.layout.region.len() as u64 + reaches.get(lane);
-            let start = self.exits.cycles.len();
-            self.exit_tiles += cycle.len();
-            self.exits.cycles.append(cycle);
-            let exit = LaneExit::Settled { lifetime: *lifetime, reach, cycle: start..self.exits.cycles.len() };
-            self.exits.soups.push((*soup, exit));
-            cycle.shrink_to(MAX_KEPT_CYCLE);
+        let leaving = self.settled & self.running;
+        if !leaving.any() {
+            return;
         }
-        self.running &= !self.settled;
+        self.sort_out_cycles(leaving);
+        let ([still, others], tiles) = (&self.transposes, &self.layout.tiles[..]);
+        let (circuit, cycles) = (&self.kernel.circuit, &mut self.exits.cycles);
+        let first_planes = self.ring.each_ref().map(|phase| &phase[0]);
+        for lane in leaving.lanes() {
+            let start = cycles.len();
+            still.visit(lane, |slot| cycles.push((tiles[slot], Phases::new([1; 4]))));
+            others.visit(lane, |slot| {
+                let states = match circuit.planes {
+                    1 => first_planes.map(|plane| u8::from(plane[slot].has(lane))),
+                    _ => self.ring.each_ref().map(|phase| circuit.state(phase.code(slot, lane))),
+                };
+                cycles.push((tiles[slot], Phases::new(std::array::from_fn(|phase| states[phase % RING]))));
+            });
+            self.exit_tiles += cycles.len() - start;
+            let Lane { soup, lifetime, .. } = self.lanes[lane];
+            let reach = self.layout.region.len() as u64 + reaches.get(lane);
+            self.exits.soups.push((soup, LaneExit::Settled { lifetime, reach, cycle: start..cycles.len() }));
+        }
+        self.running &= !leaving;
+    }
+
+    /// Puts the tiles of some lanes' cycles in the two transposes. If there is one plane, those that are always alive go in the
+    /// first, and their states need not be read. All others go in the second.
+    #[inline(always)]
+    fn sort_out_cycles(&mut self, lanes: Vector<WORDS>) {
+        let [still, others] = &mut self.transposes;
+        if self.kernel.circuit.planes == 1 {
+            let ring = self.ring.each_ref().map(|phase| &phase[0][..self.reached.len()]);
+            let always_set = |slot: usize| ring.iter().fold(lanes, |lanes, phase| lanes & phase[slot]);
+            still.set(&self.layout.open, always_set);
+            others.set(&self.layout.open, |slot| ever_set(ring, slot as u32) & lanes & !always_set(slot));
+        } else {
+            let ever_alive = |slot| self.ring.iter().fold(Vector::NONE, |alive, phase| alive | phase.alive(slot));
+            still.set(&[], |_| Vector::NONE);
+            others.set(&self.layout.open, |slot| ever_alive(slot) & lanes);
+        }
     }
 
     /// Lets go of those of some lanes that are running.
@@ -148,33 +117,28 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
             return;
         }
         self.release(lanes.filter(|lane| self.age(lane) <= back), || LaneExit::Restart);
-        let (states, lanes) = (states(self), lanes & self.running);
-        let mut places = vec![0; self.lanes.len()];
+        let (lanes, [mut alive, mut reached]) = (lanes & self.running, std::mem::take(&mut self.transposes));
+        let (states, tiles) = (states(self), &self.layout.tiles);
+        alive.set(&self.layout.open, |slot| states.alive(slot) & lanes);
+        reached.set(self.layout.outside(), |slot| self.reached[slot] & lanes);
         let mut checkpoints = Vec::new();
         for lane in lanes.lanes() {
-            places[lane] = checkpoints.len();
-            let (alive, reached) = (Vec::with_capacity(USUAL_TILES), Vec::with_capacity(USUAL_TILES));
-            checkpoints.push(Checkpoint { generation: self.age(lane) - back, alive, reached });
-        }
-        for slot in self.layout.open.iter().map(|&slot| slot as usize) {
-            let alive = states.alive(slot) & lanes;
-            if alive.any() {
-                for lane in alive.lanes() {
-                    let state = if self.planes() == 1 { 1 } else { self.kernel.circuit.state(states.code(slot, lane)) };
-                    checkpoints[places[lane]].alive.push((self.layout.tiles[slot], state));
-                }
-            }
-        }
-        for slot in self.layout.outside().iter().map(|&slot| slot as usize) {
-            let reached = self.reached[slot] & lanes;
-            if reached.any() {
-                reached.lanes().for_each(|lane| checkpoints[places[lane]].reached.push(self.layout.tiles[slot]));
-            }
+            let generation = self.age(lane) - back;
+            let mut checkpoint = Checkpoint {
+                generation,
+                alive: Vec::with_capacity(USUAL_TILES),
+                reached: Vec::with_capacity(USUAL_TILES),
+            };
+            let state = |slot| if self.planes() == 1 { 1 } else { self.kernel.circuit.state(states.code(slot, lane)) };
+            alive.visit(lane, |slot| checkpoint.alive.push((tiles[slot], state(slot))));
+            reached.visit(lane, |slot| checkpoint.reached.push(tiles[slot]));
+            checkpoints.push(checkpoint);
         }
         for (lane, checkpoint) in lanes.lanes().zip(checkpoints) {
             self.exit_tiles += checkpoint.tiles();
             self.exits.soups.push((self.lanes[lane].soup, LaneExit::Checkpoint(checkpoint)));
         }
+        self.transposes = [alive, reached];
         self.running &= !lanes;
     }
 

@@ -1,0 +1,84 @@
+//! The labels of [islands](super::islands), by their keys.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHashMap;
+
+use super::{Label, MAX_KEY_NUMBERS};
+
+/// The most tiles of a tiny island, and of a small one. The tiny ones are common and few, so their map stays in the cache.
+const TINY: usize = 6;
+pub(super) const SMALL: usize = 12;
+
+/// Islands are tiny, small or large.
+pub(super) const SIZE_CLASSES: usize = 3;
+
+#[inline]
+pub(super) fn size_class(tiles: usize) -> usize {
+    usize::from(tiles > TINY) + usize::from(tiles > SMALL)
+}
+
+/// The label of each island that has been met, by its key. None is an island that does not run alone.
+#[derive(Default)]
+pub(super) struct KnownIslands {
+    tiny: FxHashMap<ShortKey<TINY>, Option<Label>>,
+    small: FxHashMap<ShortKey<SMALL>, Option<Label>>,
+    large: FxHashMap<Box<[u32]>, Option<Label>>,
+    /// About how many numbers' worth of memory they take.
+    pub numbers: usize,
+}
+
+impl KnownIslands {
+    /// The key is the first `length` of `numbers`, which must be at least `SMALL` long.
+    #[inline(always)]
+    pub fn get(&self, numbers: &[u32], length: usize) -> Option<Option<Label>> {
+        if length <= TINY {
+            self.tiny.get(&filled_up(numbers, length)).copied()
+        } else if length <= SMALL {
+            self.small.get(&filled_up(numbers, length)).copied()
+        } else {
+            self.large.get(&numbers[..length]).copied()
+        }
+    }
+
+    #[cold]
+    pub fn insert(&mut self, numbers: &[u32], length: usize, label: Option<Label>) {
+        let key = &numbers[..length];
+        if self.numbers > MAX_KEY_NUMBERS {
+            return;
+        }
+        if length <= TINY {
+            self.tiny.insert(filled_up(numbers, length), label);
+        } else if length <= SMALL {
+            self.small.insert(filled_up(numbers, length), label);
+        } else {
+            self.large.insert(key.into(), label);
+        }
+        self.numbers += key.len() + SMALL;
+    }
+}
+
+/// A key that is filled up with 0, which is no tile's number, to an even `SIZE`. It is hashed and compared with no loop or call.
+struct ShortKey<const SIZE: usize>([u32; SIZE]);
+
+impl<const SIZE: usize> Hash for ShortKey<SIZE> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        for &[low, high] in self.0.as_chunks().0 {
+            hasher.write_u64(u64::from(high) << u32::BITS | u64::from(low));
+        }
+    }
+}
+
+impl<const SIZE: usize> PartialEq for ShortKey<SIZE> {
+    fn eq(&self, other: &ShortKey<SIZE>) -> bool {
+        (0..SIZE).fold(0, |differences, place| differences | self.0[place] ^ other.0[place]) == 0
+    }
+}
+
+impl<const SIZE: usize> Eq for ShortKey<SIZE> {}
+
+#[inline]
+fn filled_up<const SIZE: usize>(numbers: &[u32], length: usize) -> ShortKey<SIZE> {
+    let numbers = &numbers[..SIZE];
+    ShortKey(std::array::from_fn(|place| numbers[place] * u32::from(place < length)))
+}

@@ -1,0 +1,115 @@
+//! From the lanes that are set in each slot to the slots in which each lane is set, as soups that leave need them.
+
+use super::vector::{Aligned, Vector, aligned};
+use crate::bits::bits;
+
+/// The bits in a word. Slots are taken so many at a time, as one *block*.
+const SIDE: usize = u64::BITS as usize;
+
+/// The vectors of some slots, with each word's bits standing for slots and not for lanes.
+pub(super) struct Transpose<const WORDS: usize> {
+    /// Those that have a lane set.
+    slots: Vec<u32>,
+    /// For each bit of a word, a vector for each block. Its word w is for the lane of that bit in word w.
+    vectors: Aligned<Vector<WORDS>>,
+}
+
+impl<const WORDS: usize> Default for Transpose<WORDS> {
+    fn default() -> Transpose<WORDS> {
+        Transpose { slots: Vec::new(), vectors: aligned([]) }
+    }
+}
+
+impl<const WORDS: usize> Transpose<WORDS> {
+    /// Replaces what it held.
+    #[inline(always)]
+    pub fn set(&mut self, slots: &[u32], vector: impl Fn(usize) -> Vector<WORDS>) {
+        self.slots.resize(slots.len(), 0);
+        // Which slots have a lane set cannot be predicted, so they are listed with no branch.
+        let (kept, mut count) = (&mut self.slots[..], 0);
+        for &slot in slots {
+            kept[count] = slot;
+            count += usize::from(vector(slot as usize).any());
+        }
+        self.slots.truncate(count);
+
+        let blocks = count.div_ceil(SIDE);
+        self.vectors.resize(self.vectors.len().max(SIDE * blocks), Vector::NONE);
+        let mut square = [Vector::NONE; SIDE];
+        for (block, slots) in self.slots.chunks(SIDE).enumerate() {
+            for (row, &slot) in square.iter_mut().zip(slots) {
+                *row = vector(slot as usize);
+            }
+            square[slots.len()..].fill(Vector::NONE);
+            transpose(&mut square);
+            for (bit, &row) in square.iter().enumerate() {
+                self.vectors[bit * blocks + block] = row;
+            }
+        }
+    }
+
+    /// Visits the slots that have one lane set, in the order in which they were given.
+    #[inline(always)]
+    pub fn visit(&self, lane: usize, mut visit: impl FnMut(usize)) {
+        let blocks = self.slots.len().div_ceil(SIDE);
+        for (vector, slots) in self.vectors[lane % SIDE * blocks..].iter().zip(self.slots.chunks(SIDE)) {
+            for place in bits(vector.0[lane / SIDE]) {
+                visit(slots[place] as usize);
+            }
+        }
+    }
+}
+
+/// Transposes the square of bits that each word of the vectors makes: its upper right quarter changes places with its lower
+/// left, and then the same is done within every quarter, and so on.
+#[inline(always)]
+fn transpose<const WORDS: usize>(square: &mut [Vector<WORDS>; SIDE]) {
+    swap_quarters::<WORDS, 32>(square);
+    swap_quarters::<WORDS, 16>(square);
+    swap_quarters::<WORDS, 8>(square);
+    swap_quarters::<WORDS, 4>(square);
+    swap_quarters::<WORDS, 2>(square);
+    swap_quarters::<WORDS, 1>(square);
+}
+
+/// The quarters have sides of `HALF`.
+#[inline(always)]
+fn swap_quarters<const WORDS: usize, const HALF: usize>(square: &mut [Vector<WORDS>; SIDE]) {
+    // `HALF` set bits and `HALF` clear ones, over and over.
+    let low_halves = u64::MAX / ((1 << HALF) + 1);
+    for rows in square.chunks_exact_mut(2 * HALF) {
+        let (upper, lower) = rows.split_at_mut(HALF);
+        for (upper, lower) in upper.iter_mut().zip(lower) {
+            let differences = upper.zip(*lower, |upper, lower| (upper >> HALF ^ lower) & low_halves);
+            *upper = upper.zip(differences, |upper, differences| upper ^ differences << HALF);
+            *lower = *lower ^ differences;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn each_lane_has_the_slots_in_which_it_is_set(
+            vectors in prop::collection::vec(prop_oneof![Just([0; 4]), any::<[u64; 4]>()], 0..300),
+        ) {
+            let (slots, mut transpose) = (Vec::from_iter((0..vectors.len() as u32).rev()), Transpose::default());
+            transpose.set(&[0; 200], |_| !Vector::NONE);
+            transpose.set(&slots, |slot| Vector(vectors[slot]));
+            for lane in 0..256 {
+                let mut found = Vec::new();
+                transpose.visit(lane, |slot| found.push(slot as u32));
+                let expected = slots.iter().copied().filter(|&slot| Vector(vectors[slot as usize]).has(lane));
+                prop_assert_eq!(found, Vec::from_iter(expected));
+            }
+        }
+    }
+}
