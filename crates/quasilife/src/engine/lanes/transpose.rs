@@ -5,18 +5,20 @@ use crate::bits::bits;
 
 /// The bits in a word. Slots are taken so many at a time, as one *block*.
 const SIDE: usize = u64::BITS as usize;
+/// From one block's rows to the next's. Were it a power of two, a lane's rows would drive each other from the cache.
+const STRIDE: usize = SIDE + 1;
 
 /// The vectors of some slots, with each word's bits standing for slots and not for lanes.
 pub(super) struct Transpose<const WORDS: usize> {
     /// Those that have a lane set.
     slots: Vec<u32>,
-    /// For each bit of a word, a vector for each block. Its word w is for the lane of that bit in word w.
-    vectors: Aligned<Vector<WORDS>>,
+    /// Each block has a row for each bit of a word. Word w of that row is for the lane of that bit in word w.
+    rows: Aligned<[u64; WORDS]>,
 }
 
 impl<const WORDS: usize> Default for Transpose<WORDS> {
     fn default() -> Transpose<WORDS> {
-        Transpose { slots: Vec::new(), vectors: aligned([]) }
+        Transpose { slots: Vec::new(), rows: aligned([]) }
     }
 }
 
@@ -33,56 +35,50 @@ impl<const WORDS: usize> Transpose<WORDS> {
         }
         self.slots.truncate(count);
 
-        let blocks = count.div_ceil(SIDE);
-        self.vectors.resize(self.vectors.len().max(SIDE * blocks), Vector::NONE);
-        let mut square = [Vector::NONE; SIDE];
-        for (block, slots) in self.slots.chunks(SIDE).enumerate() {
-            for (row, &slot) in square.iter_mut().zip(slots) {
-                *row = vector(slot as usize);
+        self.rows.resize(self.rows.len().max(STRIDE * count.div_ceil(SIDE)), [0; WORDS]);
+        for (rows, slots) in self.rows.chunks_exact_mut(STRIDE).zip(self.slots.chunks(SIDE)) {
+            for (row, &slot) in rows.iter_mut().zip(slots) {
+                *row = vector(slot as usize).0;
             }
-            square[slots.len()..].fill(Vector::NONE);
-            transpose(&mut square);
-            for (bit, &row) in square.iter().enumerate() {
-                self.vectors[bit * blocks + block] = row;
-            }
+            rows[slots.len()..].fill([0; WORDS]);
+            transpose::<WORDS>(rows[..SIDE].as_flattened_mut());
         }
     }
 
     /// Visits the slots that have one lane set, in the order in which they were given.
     #[inline(always)]
     pub fn visit(&self, lane: usize, mut visit: impl FnMut(usize)) {
-        let blocks = self.slots.len().div_ceil(SIDE);
-        for (vector, slots) in self.vectors[lane % SIDE * blocks..].iter().zip(self.slots.chunks(SIDE)) {
-            for place in bits(vector.0[lane / SIDE]) {
+        for (rows, slots) in self.rows.chunks_exact(STRIDE).zip(self.slots.chunks(SIDE)) {
+            for place in bits(rows[lane % SIDE][lane / SIDE]) {
                 visit(slots[place] as usize);
             }
         }
     }
 }
 
-/// Transposes the square of bits that each word of the vectors makes: its upper right quarter changes places with its lower
+/// Transposes the square of bits that each word of a block's rows makes: its upper right quarter changes places with its lower
 /// left, and then the same is done within every quarter, and so on.
 #[inline(always)]
-fn transpose<const WORDS: usize>(square: &mut [Vector<WORDS>; SIDE]) {
-    swap_quarters::<WORDS, 32>(square);
-    swap_quarters::<WORDS, 16>(square);
-    swap_quarters::<WORDS, 8>(square);
-    swap_quarters::<WORDS, 4>(square);
-    swap_quarters::<WORDS, 2>(square);
-    swap_quarters::<WORDS, 1>(square);
+fn transpose<const WORDS: usize>(block: &mut [u64]) {
+    swap_quarters::<WORDS, 32>(block);
+    swap_quarters::<WORDS, 16>(block);
+    swap_quarters::<WORDS, 8>(block);
+    swap_quarters::<WORDS, 4>(block);
+    swap_quarters::<WORDS, 2>(block);
+    swap_quarters::<WORDS, 1>(block);
 }
 
 /// The quarters have sides of `HALF`.
 #[inline(always)]
-fn swap_quarters<const WORDS: usize, const HALF: usize>(square: &mut [Vector<WORDS>; SIDE]) {
+fn swap_quarters<const WORDS: usize, const HALF: usize>(block: &mut [u64]) {
     // `HALF` set bits and `HALF` clear ones, over and over.
     let low_halves = u64::MAX / ((1 << HALF) + 1);
-    for rows in square.chunks_exact_mut(2 * HALF) {
-        let (upper, lower) = rows.split_at_mut(HALF);
+    for words in block.chunks_exact_mut(2 * HALF * WORDS) {
+        let (upper, lower) = words.split_at_mut(HALF * WORDS);
         for (upper, lower) in upper.iter_mut().zip(lower) {
-            let differences = upper.zip(*lower, |upper, lower| (upper >> HALF ^ lower) & low_halves);
-            *upper = upper.zip(differences, |upper, differences| upper ^ differences << HALF);
-            *lower = *lower ^ differences;
+            let differences = (*upper >> HALF ^ *lower) & low_halves;
+            *upper ^= differences << HALF;
+            *lower ^= differences;
         }
     }
 }

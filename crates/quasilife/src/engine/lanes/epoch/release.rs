@@ -18,6 +18,16 @@ const EXPLODING_TILES: usize = 50_000;
 /// The tiles that a checkpoint has room for at first.
 const USUAL_TILES: usize = 125;
 
+/// The lanes in which a tile has its bit set in every phase of one plane.
+#[inline(always)]
+fn always_set<const RING: usize, const WORDS: usize>(ring: [&[Vector<WORDS>]; RING], slot: usize) -> Vector<WORDS> {
+    let mut lanes = !Vector::NONE;
+    for phase in ring {
+        lanes &= phase[slot];
+    }
+    lanes
+}
+
 impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
     #[inline(always)]
     pub(super) fn release_all_that_are_done(&mut self) {
@@ -93,9 +103,16 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
         let [still, others] = &mut self.transposes;
         if self.kernel.circuit.planes == 1 {
             let ring = self.ring.each_ref().map(|phase| &phase[0][..self.reached.len()]);
-            let always_set = |slot: usize| ring.iter().fold(lanes, |lanes, phase| lanes & phase[slot]);
-            still.set(&self.layout.open, always_set);
-            others.set(&self.layout.open, |slot| ever_set(ring, slot as u32) & lanes & !always_set(slot));
+            still.set(
+                &self.layout.open,
+                #[inline(always)]
+                |slot| always_set(ring, slot) & lanes,
+            );
+            others.set(
+                &self.layout.open,
+                #[inline(always)]
+                |slot| ever_set(ring, slot as u32) & !always_set(ring, slot) & lanes,
+            );
         } else {
             let ever_alive = |slot| self.ring.iter().fold(Vector::NONE, |alive, phase| alive | phase.alive(slot));
             still.set(&[], |_| Vector::NONE);
@@ -112,6 +129,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
     }
 
     /// Lets go of lanes with the states that they had `back` generations ago.
+    #[inline(always)]
     fn release_from(&mut self, lanes: Vector<WORDS>, back: u64, states: impl Fn(&Self) -> &Planes<WORDS>) {
         if !lanes.any() {
             return;
@@ -119,7 +137,11 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
         self.release(lanes.filter(|lane| self.age(lane) <= back), || LaneExit::Restart);
         let (lanes, [mut alive, mut reached]) = (lanes & self.running, std::mem::take(&mut self.transposes));
         let (states, tiles) = (states(self), &self.layout.tiles);
-        alive.set(&self.layout.open, |slot| states.alive(slot) & lanes);
+        alive.set(
+            &self.layout.open,
+            #[inline(always)]
+            |slot| states.alive(slot) & lanes,
+        );
         reached.set(self.layout.outside(), |slot| self.reached[slot] & lanes);
         let mut checkpoints = Vec::new();
         for lane in lanes.lanes() {
