@@ -18,6 +18,7 @@ use std::mem::take;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 pub(crate) use counted::Recount;
 pub(crate) use counts::{CensusCounts, ExampleSoup, FormKey, Occurrences};
@@ -296,7 +297,7 @@ impl Census {
     }
 
     fn recognise_whole(&mut self, cycle: &Cycle, place: &mut AshPlace) -> Label {
-        self.recognise(cycle, &Vec::from_iter(0..cycle.len() as u32), place)
+        self.recognise(cycle, &SmallVec::<[_; 32]>::from_iter(0..cycle.len() as u32), place)
     }
 
     fn count_apgcode(&mut self, apgcode: &str, site: &SoupSite) -> Result<()> {

@@ -114,7 +114,7 @@ impl<'a> CensusSection<'a> {
     pub(super) fn new(report: &'a Report, group: &SettingGroup) -> CensusSection<'a> {
         let (mut forms, mut final_periods, mut at_edge) = (Vec::new(), BTreeMap::new(), 0);
         for pool in group.places.iter().map(|&place| &report.pools[place]) {
-            forms.extend(pool.tally.forms.values().map(|(object, seen)| ObjectGroup {
+            forms.extend(pool.tally.forms.sorted().map(|(object, seen)| ObjectGroup {
                 object,
                 setting: &pool.setting,
                 seen: *seen,

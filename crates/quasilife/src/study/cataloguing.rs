@@ -37,7 +37,7 @@ impl<'a> Sample<'a> {
             }
             *counted = counted.union(ranges);
             let objects = sample.objects.entry(world_key(setting)).or_default();
-            for (object, seen) in tally.forms.values() {
+            for (object, seen) in tally.forms.sorted() {
                 *objects += seen.count;
                 *sample.forms.entry(object.word().unwrap_or_default()).or_default() += seen.count;
             }
@@ -218,7 +218,7 @@ mod tests {
         catalogue.absorb(&[run("s1_rhomb_200_0.35_1_rb36s23", 10)], &options).unwrap();
         assert_eq!(catalogue.entries(), once.entries());
 
-        let plain = || records[0].tally.forms.values();
+        let plain = || records[0].tally.forms.sorted();
         let all: u64 = plain().map(|(_, seen)| seen.count).sum();
         for (object, seen) in plain().filter(|(object, _)| object.period() > 1) {
             let variants = catalogue.entry(object).unwrap().variants();

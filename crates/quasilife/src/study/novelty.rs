@@ -93,7 +93,7 @@ pub(super) fn by_class<'a>(
     let mut forms = Vec::new();
     for (setting, tally) in results {
         let world = world_key(setting);
-        for (object, seen) in tally.forms.values().filter(|(object, _)| is_wanted(object)) {
+        for (object, seen) in tally.forms.sorted().filter(|(object, _)| is_wanted(object)) {
             let class = (world, object.period(), object.code(), object.class());
             forms.push((class, FoundForm { object, setting, seen: *seen }));
         }
@@ -129,7 +129,7 @@ pub(super) mod tests {
         let records = words.map(|word| run(word, 200));
         let novelties = Catalogue::default().novelties(records.iter().map(|own| (own.setting(), own.tally())));
         let bats = |record: &Record| -> u64 {
-            let forms = record.tally.forms.values().filter(|(object, _)| object.code() == "kd-p4-14-6");
+            let forms = record.tally.forms.sorted().filter(|(object, _)| object.code() == "kd-p4-14-6");
             forms.map(|(_, seen)| seen.count).sum()
         };
         let bat = novelties.iter().find(|novelty| novelty.object.code() == "kd-p4-14-6").unwrap();

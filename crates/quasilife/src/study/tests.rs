@@ -474,7 +474,7 @@ fn the_gliders_taken_off_square_soups_are_those_whose_escape_is_proved() {
     let [plain, without] =
         ["", "_f128x64"].map(|field| outcomes(&format!("s1_square_16x16_0.5_1{field}"), 0..60, &by(Engine::Auto)).1);
     let counts = |tally: &Tally| -> Vec<_> {
-        tally.forms.values().map(|(object, seen)| (object.code().to_owned(), seen.count)).collect()
+        tally.forms.sorted().map(|(object, seen)| (object.code().to_owned(), seen.count)).collect()
     };
     let mut taken = counts(&without);
     taken.extend(without.gliders.rows(|_| None).into_iter().map(|glider| (glider.species, glider.count)));

@@ -1,24 +1,27 @@
 //! From the lanes that are set in each slot to the slots in which each lane is set, as soups that leave need them.
 
 use super::vector::{Aligned, Vector, aligned};
-use crate::bits::bits;
 
 /// The bits in a word. Slots are taken so many at a time, as one *block*.
 const SIDE: usize = u64::BITS as usize;
 /// From one block's rows to the next's. Were it a power of two, a lane's rows would drive each other from the cache.
 const STRIDE: usize = SIDE + 1;
+/// A lane seldom has more slots in one block.
+const AT_ONCE: usize = 8;
 
 /// The vectors of some slots, with each word's bits standing for slots and not for lanes.
 pub(super) struct Transpose<const WORDS: usize> {
-    /// Those that have a lane set.
+    /// Those that have a lane set, and then any that fill up the last block.
     slots: Vec<u32>,
     /// Each block has a row for each bit of a word. Word w of that row is for the lane of that bit in word w.
     rows: Aligned<[u64; WORDS]>,
+    /// Working memory.
+    found: Vec<u32>,
 }
 
 impl<const WORDS: usize> Default for Transpose<WORDS> {
     fn default() -> Transpose<WORDS> {
-        Transpose { slots: Vec::new(), rows: aligned([]) }
+        Transpose { slots: Vec::new(), rows: aligned([]), found: Vec::new() }
     }
 }
 
@@ -43,16 +46,30 @@ impl<const WORDS: usize> Transpose<WORDS> {
             rows[slots.len()..].fill([0; WORDS]);
             transpose::<WORDS>(rows[..SIDE].as_flattened_mut());
         }
+        self.slots.resize(count.next_multiple_of(SIDE), 0);
+        self.found.resize(self.found.len().max(count + AT_ONCE), 0);
     }
 
-    /// Visits the slots that have one lane set, in the order in which they were given.
+    /// The slots that have one lane set, in the order in which they were given.
     #[inline(always)]
-    pub fn visit(&self, lane: usize, mut visit: impl FnMut(usize)) {
-        for (rows, slots) in self.rows.chunks_exact(STRIDE).zip(self.slots.chunks(SIDE)) {
-            for place in bits(rows[lane % SIDE][lane / SIDE]) {
-                visit(slots[place] as usize);
+    pub fn slots_of(&mut self, lane: usize) -> &[u32] {
+        let (found, mut end) = (&mut self.found[..], 0);
+        for (rows, slots) in self.rows.chunks_exact(STRIDE).zip(self.slots.as_chunks::<SIDE>().0) {
+            let mut word = rows[lane % SIDE][lane / SIDE];
+            let start = end;
+            end += word.count_ones() as usize;
+            // How many bits are set cannot be predicted, so several places are filled even if there are none.
+            for places in found[start..].as_chunks_mut::<AT_ONCE>().0 {
+                for place in places {
+                    *place = slots[word.trailing_zeros() as usize % SIDE];
+                    word &= word.wrapping_sub(1);
+                }
+                if word == 0 {
+                    break;
+                }
             }
         }
+        &found[..end]
     }
 }
 
@@ -101,10 +118,8 @@ mod tests {
             transpose.set(&[0; 200], |_| !Vector::NONE);
             transpose.set(&slots, |slot| Vector(vectors[slot]));
             for lane in 0..256 {
-                let mut found = Vec::new();
-                transpose.visit(lane, |slot| found.push(slot as u32));
                 let expected = slots.iter().copied().filter(|&slot| Vector(vectors[slot as usize]).has(lane));
-                prop_assert_eq!(found, Vec::from_iter(expected));
+                prop_assert_eq!(transpose.slots_of(lane), Vec::from_iter(expected));
             }
         }
     }

@@ -336,7 +336,7 @@ fn census(
     shown: fn(Abundance) -> Abundance,
 ) -> Vec<Abundance> {
     let (mut groups, mut places) = (Vec::<FormGroup>::new(), FxHashMap::default());
-    for (object, occurrences) in tally.forms.values() {
+    for (object, occurrences) in tally.forms.sorted() {
         let own = FormGroup { first: object, total: *occurrences, is_trivial: object.is_trivial() };
         let place = *places.entry(name(object)).or_insert(groups.len());
         match groups.get_mut(place) {

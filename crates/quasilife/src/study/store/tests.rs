@@ -39,7 +39,7 @@ fn refusal<T: std::fmt::Debug>(result: Result<T>) -> String {
 #[test]
 fn records_that_arrive_in_any_order_or_twice_add_up_to_one_run() {
     let (folder, whole) = (Folder::new(), run(SETTING, 0..900));
-    assert!(whole.tally.unsettled > 0 && whole.tally.edge.is_some() && whole.tally.forms.len() > 10);
+    assert!(whole.tally.unsettled > 0 && whole.tally.edge.is_some() && whole.tally.objects().count() > 10);
     let path = folder.shard("a.db", &[(600, 700), (500, 900), (0, 77), (520, 530), (77, 500), (0, 77)]);
     assert_eq!(Store::read(&path).unwrap(), [whole]);
     let refused = refusal(Store::open(&path).unwrap().add([&run("s1_rhomb_9_0.5_1", 0..5), &run(SETTING, 890..910)]));

@@ -1,23 +1,24 @@
 //! What is kept of many soups. It is all whole numbers, so tallies add up to the same whatever the order.
 
 mod distribution;
+mod forms;
 mod ranges;
 mod record;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::Arc;
 
 use serde::Serialize;
 
 pub use distribution::Statistics;
 pub(crate) use distribution::{Distribution, GROUPS, SiteChoice, add_counts, students_t};
+use forms::Forms;
 pub(crate) use ranges::Ranges;
 pub use record::Record;
 pub(crate) use record::{FormRow, Joining, TallyFigures, is_plain_name};
 
-use crate::census::{CensusCounts, ExampleSoup, FormKey, GliderCounts, Occurrences};
+use crate::census::{CensusCounts, ExampleSoup, GliderCounts, Occurrences};
 use crate::{FateCounts, Measures, Object};
 
 /// How many of the unsettled soups are remembered, and of the longest-lived.
@@ -89,8 +90,7 @@ pub struct Tally {
     /// In the order of [`Measure::ALL`].
     pub(crate) distributions: [Distribution; 4],
     pub(crate) periods: BTreeMap<u64, u64>,
-    /// The objects, by form.
-    pub(crate) forms: BTreeMap<FormKey, (Arc<Object>, Occurrences)>,
+    pub(crate) forms: Forms,
     /// The objects that touch a boundary or wrap a torus.
     pub(crate) edge: Option<Occurrences>,
     /// If the setting takes off gliders, every soup has a fate. Otherwise both of these are empty.
@@ -109,19 +109,10 @@ impl Tally {
             distributions: Measure::ALL
                 .map(|measure| Distribution::new(block, outcomes.iter().flatten().map(|soup| measure.of(soup)))),
             periods: distribution::histogram(outcomes.iter().flatten().map(|soup| soup.period)),
+            forms: counts.objects.into_iter().collect(),
             edge: counts.at_edge,
             ..Tally::default()
         };
-        // A map is built soonest from a sorted list.
-        let mut forms = counts.objects;
-        forms.sort_unstable_by_key(|&(form, _)| form);
-        forms.dedup_by(|(form, more), (earlier, total)| {
-            if form == earlier {
-                add_occurrences(total, more);
-            }
-            form == earlier
-        });
-        tally.forms = forms.into_iter().collect();
         let lifetimes = tally.distribution(Measure::Lifetime).histogram.keys();
         let long = lifetimes.rev().nth(LONGEST_KEPT).copied().unwrap_or(0);
         for (soup, measures) in numbered().filter_map(|(soup, outcome)| Some((soup, outcome.as_ref()?))) {
@@ -144,7 +135,7 @@ impl Tally {
 
     /// Each form that was found, once.
     pub fn objects(&self) -> impl Iterator<Item = &Object> {
-        self.forms.values().map(|(object, _)| &**object)
+        self.forms.sorted().map(|(object, _)| &**object)
     }
 
     /// Takes in a tally of other soups, whose setting differs at most in its seed.
@@ -156,9 +147,7 @@ impl Tally {
         self.trim();
         self.distributions.iter_mut().zip(&other.distributions).for_each(|(own, more)| own.add(more));
         add_counts(&mut self.periods, &other.periods);
-        for (&form, more) in &other.forms {
-            self.forms.entry(form).and_modify(|total| add_occurrences(total, more)).or_insert_with(|| more.clone());
-        }
+        self.forms.add(&other.forms);
         self.fates.add(other.fates);
         self.gliders.add(&other.gliders);
         if let Some(more) = other.edge {
@@ -175,20 +164,5 @@ impl Tally {
         self.unsettled_examples.truncate(UNSETTLED_KEPT);
         self.longest_lived.sort();
         self.longest_lived.truncate(LONGEST_KEPT);
-    }
-}
-
-/// Adds more of a form to its total. On a tiling from a file, rounding can give one form several classes or words. The least of
-/// each stands for it, as in a store, so that the order of the tallies makes no difference.
-fn add_occurrences((own, total): &mut (Arc<Object>, Occurrences), (object, more): &(Arc<Object>, Occurrences)) {
-    *total = total.plus(*more);
-    if Arc::ptr_eq(own, object) {
-        return;
-    }
-    if object.class < own.class {
-        Arc::make_mut(own).class.clone_from(&object.class);
-    }
-    if object.word < own.word {
-        Arc::make_mut(own).word.clone_from(&object.word);
     }
 }

@@ -131,7 +131,7 @@ impl Record {
     }
 
     pub(crate) fn form_rows(&self) -> impl Iterator<Item = FormRow> {
-        self.tally.forms.values().map(|(object, occurrences)| {
+        self.tally.forms.sorted().map(|(object, occurrences)| {
             let Object { code, period, class, form, word: pattern, trivial, changes, rotor, .. } =
                 Object::clone(object);
             let (count, example) = (occurrences.count, occurrences.example.number);

@@ -15,8 +15,6 @@ const WANDERING_REACH: u64 = 2000;
 const PLANE_COST: u64 = 3;
 /// Soups are exploding when the tiles stepped outside the region are twice those in it, and so many more.
 const EXPLODING_TILES: usize = 50_000;
-/// The tiles that a checkpoint has room for at first.
-const USUAL_TILES: usize = 125;
 
 /// The lanes in which a tile has its bit set in every phase of one plane.
 #[inline(always)]
@@ -75,19 +73,19 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
             return;
         }
         self.sort_out_cycles(leaving);
-        let ([still, others], tiles) = (&self.transposes, &self.layout.tiles[..]);
+        let ([still, others], tiles) = (&mut self.transposes, &self.layout.tiles[..]);
         let (circuit, cycles) = (&self.kernel.circuit, &mut self.exits.cycles);
         let first_planes = self.ring.each_ref().map(|phase| &phase[0]);
         for lane in leaving.lanes() {
             let start = cycles.len();
-            still.visit(lane, |slot| cycles.push((tiles[slot], Phases::new([1; 4]))));
-            others.visit(lane, |slot| {
+            cycles.extend(still.slots_of(lane).iter().map(|&slot| (tiles[slot as usize], Phases::new([1; 4]))));
+            for slot in others.slots_of(lane).iter().map(|&slot| slot as usize) {
                 let states = match circuit.planes {
                     1 => first_planes.map(|plane| u8::from(plane[slot].has(lane))),
                     _ => self.ring.each_ref().map(|phase| circuit.state(phase.code(slot, lane))),
                 };
                 cycles.push((tiles[slot], Phases::new(std::array::from_fn(|phase| states[phase % RING]))));
-            });
+            }
             self.exit_tiles += cycles.len() - start;
             let Lane { soup, lifetime, .. } = self.lanes[lane];
             let reach = self.layout.region.len() as u64 + reaches.get(lane);
@@ -145,16 +143,12 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
         reached.set(self.layout.outside(), |slot| self.reached[slot] & lanes);
         let mut checkpoints = Vec::new();
         for lane in lanes.lanes() {
-            let generation = self.age(lane) - back;
-            let mut checkpoint = Checkpoint {
-                generation,
-                alive: Vec::with_capacity(USUAL_TILES),
-                reached: Vec::with_capacity(USUAL_TILES),
-            };
             let state = |slot| if self.planes() == 1 { 1 } else { self.kernel.circuit.state(states.code(slot, lane)) };
-            alive.visit(lane, |slot| checkpoint.alive.push((tiles[slot], state(slot))));
-            reached.visit(lane, |slot| checkpoint.reached.push(tiles[slot]));
-            checkpoints.push(checkpoint);
+            checkpoints.push(Checkpoint {
+                generation: self.age(lane) - back,
+                alive: alive.slots_of(lane).iter().map(|&slot| (tiles[slot as usize], state(slot as usize))).collect(),
+                reached: reached.slots_of(lane).iter().map(|&slot| tiles[slot as usize]).collect(),
+            });
         }
         for (lane, checkpoint) in lanes.lanes().zip(checkpoints) {
             self.exit_tiles += checkpoint.tiles();

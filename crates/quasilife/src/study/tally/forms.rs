@@ -1,0 +1,68 @@
+//! The objects of some soups, by form.
+
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::Object;
+use crate::census::{FormKey, Occurrences};
+
+/// An object, with how often its form was found.
+type Find = (Arc<Object>, Occurrences);
+
+/// Hat soups leave tens of thousands of forms, which are added to far more often than they are listed. So they are sorted
+/// only to be listed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Forms(FxHashMap<FormKey, Find>);
+
+impl Forms {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// In order of form.
+    pub fn sorted(&self) -> impl Iterator<Item = &Find> {
+        let mut forms: Vec<_> = self.0.iter().map(|(&form, find)| (form, find)).collect();
+        forms.sort_unstable_by_key(|&(form, _)| form);
+        forms.into_iter().map(|(_, find)| find)
+    }
+
+    pub fn add(&mut self, other: &Forms) {
+        // A small map that is filled in a larger one's order would be crowded at one end.
+        self.0.reserve(other.0.len());
+        for (&form, more) in &other.0 {
+            self.0.entry(form).and_modify(|total| add_find(total, more)).or_insert_with(|| more.clone());
+        }
+    }
+}
+
+/// A form may come more than once.
+impl FromIterator<(FormKey, Find)> for Forms {
+    fn from_iter<T: IntoIterator<Item = (FormKey, Find)>>(finds: T) -> Forms {
+        let finds = finds.into_iter();
+        let mut forms = FxHashMap::with_capacity_and_hasher(finds.size_hint().0, Default::default());
+        for (form, find) in finds {
+            match forms.entry(form) {
+                Entry::Occupied(mut total) => add_find(total.get_mut(), &find),
+                Entry::Vacant(place) => drop(place.insert(find)),
+            }
+        }
+        Forms(forms)
+    }
+}
+
+/// Adds more of a form to its total. On a tiling from a file, rounding can give one form several classes or words. The least of
+/// each stands for it, as in a store, so that the order of the tallies makes no difference.
+fn add_find((own, total): &mut Find, (object, more): &Find) {
+    *total = total.plus(*more);
+    if Arc::ptr_eq(own, object) {
+        return;
+    }
+    if object.class < own.class {
+        Arc::make_mut(own).class.clone_from(&object.class);
+    }
+    if object.word < own.word {
+        Arc::make_mut(own).word.clone_from(&object.word);
+    }
+}
