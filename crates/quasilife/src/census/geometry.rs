@@ -99,7 +99,7 @@ impl ShapeNumbers {
 /// What the census knows of the tiles of one patch.
 pub(crate) struct PatchGeometry {
     tiles: Vec<Option<TileGeometry>>,
-    /// For each tile, `corona_width` neighbours in the order of their views from it, padded with the tile itself.
+    /// For each tile, its neighbours, each once, in the order of their views from it. The tile itself pads them to `corona_width`.
     coronas: Vec<Index>,
     pub(super) corona_width: usize,
     /// The shape of each of those, from 1, or 0 if it has not been learnt.
@@ -193,8 +193,8 @@ impl PatchGeometry {
     }
 
     #[inline]
-    pub(super) fn corona_shape(&self, tile: Index) -> u32 {
-        self.corona_shapes[tile]
+    pub(super) fn corona_shapes(&self) -> &[u32] {
+        &self.corona_shapes
     }
 
     #[cold]
@@ -210,6 +210,8 @@ impl PatchGeometry {
         let description = around.iter().map(|&(view, _)| view).chain([own.view_of(&own)]).collect();
         let next = shapes.coronas.len() as u32 + 1;
         let shape = *shapes.coronas.entry(description).or_insert(next);
+        // On a small torus, a tile can be a neighbour twice.
+        around.dedup();
         self.coronas.resize(patch.len() * self.corona_width, Index(0));
         for (place, entry) in
             self.coronas[tile.0 as usize * self.corona_width..][..self.corona_width].iter_mut().enumerate()

@@ -20,13 +20,9 @@ use crate::tiling::{Index, Patch};
 /// Starts are sorted by their coronas' shapes modulo this.
 const START_CLASSES: usize = 32;
 
-/// A tile's note holds its four states, and above them these flags, which are clear between cycles.
-const STATES: u8 = 0b1111;
-const BESIDE_UNLABELLED: u8 = 1 << 6;
-const WAITING: u8 = 1 << 7;
-
 /// A tile's number in a key has, from its lowest bit: its four states, a bit for each neighbour, and its corona's shape.
 const FOUND_SHIFT: usize = 4;
+const STATES: u32 = (1 << FOUND_SHIFT) - 1;
 const SHAPE_SHIFT: usize = FOUND_SHIFT + MAX_CORONA;
 /// It stands for every higher shape too, so a key that holds it is never kept.
 const TOO_HIGH: u32 = u32::MAX >> SHAPE_SHIFT;
@@ -67,8 +63,10 @@ pub(super) struct Islands {
     /// For each of those tiles, its number in its island's key.
     numbers: Vec<u32>,
     // Working memory.
-    /// By tile.
-    notes: Vec<u8>,
+    /// By tile. All are false between calls.
+    marks: Vec<bool>,
+    /// By tile, its number but for the neighbours found from it.
+    own_numbers: Vec<u32>,
     /// The tiles of a cycle, in the order in which they are tried as starts.
     starts: Vec<Index>,
     /// The places of the islands of each size class.
@@ -95,67 +93,79 @@ impl Islands {
 
     /// Adds the islands of a cycle, whose coronas have been learnt. None has a label yet.
     pub fn add(&mut self, patch: &Patch, geometry: &PatchGeometry, tiles: &[(Index, Phases)]) {
-        self.notes.resize(self.notes.len().max(patch.len()), 0);
-        // A spare place lets a tile be listed with no branch, and spare numbers let every key be read at one length.
+        self.marks.resize(self.marks.len().max(patch.len()), false);
+        self.own_numbers.resize(self.marks.len(), 0);
+        // Spare numbers let every key be read at one length.
         let (first, room) = (self.islands.len(), self.tiles.len().max(self.count_tiles() + tiles.len() + SMALL));
         self.tiles.resize(room, Index(0));
         self.numbers.resize(room, 0);
-        tiles.iter().for_each(|&(tile, phases)| self.notes[tile] = WAITING | phases.bits());
         self.starts.resize(tiles.len(), Index(0));
+        let (marks, own_numbers, shapes) = (&mut self.marks[..], &mut self.own_numbers[..], geometry.corona_shapes());
+        let mut mark = |(Index(tile), phases): (Index, Phases)| {
+            marks[tile as usize] = true;
+            own_numbers[tile as usize] = shapes[tile as usize].min(TOO_HIGH) << SHAPE_SHIFT | u32::from(phases.bits());
+        };
         if geometry.corona_width == NARROW_CORONA {
-            self.sort_starts(geometry, tiles);
-            self.walk::<NARROW_CORONA>(geometry);
+            // A counting sort.
+            let class = |Index(tile)| shapes[tile as usize] as usize % START_CLASSES;
+            let (starts, mut ends) = (&mut self.starts[..], [0u32; START_CLASSES]);
+            for &(tile, phases) in tiles {
+                mark((tile, phases));
+                ends[class(tile)] += 1;
+            }
+            (1..START_CLASSES).for_each(|class| ends[class] += ends[class - 1]);
+            for &(tile, _) in tiles {
+                let end = &mut ends[class(tile)];
+                *end -= 1;
+                starts[*end as usize] = tile;
+            }
+            self.walk(geometry.coronas::<NARROW_CORONA>());
         } else {
-            self.starts.iter_mut().zip(tiles).for_each(|(start, &(tile, _))| *start = tile);
-            self.walk::<MAX_CORONA>(geometry);
+            for (start, &(tile, phases)) in self.starts.iter_mut().zip(tiles) {
+                mark((tile, phases));
+                *start = tile;
+            }
+            self.walk(geometry.coronas::<MAX_CORONA>());
         }
         self.cycles.push(first..self.islands.len());
     }
 
-    /// A counting sort.
-    fn sort_starts(&mut self, geometry: &PatchGeometry, tiles: &[(Index, Phases)]) {
-        let mut ends = [0u32; START_CLASSES];
-        let class = |tile: Index| geometry.corona_shape(tile) as usize % START_CLASSES;
-        tiles.iter().for_each(|&(tile, _)| ends[class(tile)] += 1);
-        (1..START_CLASSES).for_each(|class| ends[class] += ends[class - 1]);
-        for &(tile, _) in tiles {
-            let end = &mut ends[class(tile)];
-            *end -= 1;
-            self.starts[*end as usize] = tile;
-        }
-    }
-
-    /// `WIDTH` is that of the coronas.
-    fn walk<const WIDTH: usize>(&mut self, geometry: &PatchGeometry) {
-        let (coronas, mut end) = (geometry.coronas::<WIDTH>(), self.count_tiles());
-        let (notes, listed, numbers) = (&mut self.notes[..], &mut self.tiles[..], &mut self.numbers[..]);
+    /// Goes through the marked tiles, and takes each one's mark when it is found.
+    #[inline(never)]
+    fn walk<const WIDTH: usize>(&mut self, coronas: &[[Index; WIDTH]]) {
+        let mut end = self.count_tiles();
+        // With slices of equal lengths, one check of a place serves both.
+        let (last_end, own_numbers) = (end + self.starts.len(), &self.own_numbers[..coronas.len()]);
+        let (marks, listed, numbers) =
+            (&mut self.marks[..], &mut self.tiles[..last_end], &mut self.numbers[..last_end]);
         for &first in &self.starts {
-            if notes[first.0 as usize] < WAITING {
+            if !marks[first.0 as usize] {
                 continue;
             }
-            notes[first.0 as usize] &= STATES;
+            marks[first.0 as usize] = false;
             let (start, mut next) = (end, end);
             listed[end] = first;
             end += 1;
             while next < end {
-                let (tile, neighbours) = (listed[next], &coronas[listed[next].0 as usize]);
-                // Bit n says whether neighbour n is waiting. That cannot be predicted, so it is gathered with no branch.
-                let is_waiting = |tile: &Index| u32::from(notes[tile.0 as usize] >= WAITING);
-                let mut found = neighbours.iter().rev().fold(0, |found, tile| 2 * found + is_waiting(tile));
-                let states = u32::from(notes[tile.0 as usize]);
-                numbers[next] =
-                    geometry.corona_shape(tile).min(TOO_HIGH) << SHAPE_SHIFT | found << FOUND_SHIFT | states;
+                let tile = listed[next].0 as usize;
+                // Bit n says whether neighbour n is marked. That cannot be predicted, so it is gathered with no branch.
+                let neighbours = &coronas[tile];
+                let mut found =
+                    neighbours.iter().rev().fold(0, |found, other| 2 * found + u32::from(marks[other.0 as usize]));
+                numbers[next] = own_numbers[tile] | found << FOUND_SHIFT;
                 next += 1;
                 while found != 0 {
                     let neighbour = neighbours[found.trailing_zeros() as usize];
                     found &= found - 1;
+                    marks[neighbour.0 as usize] = false;
                     listed[end] = neighbour;
-                    // On a small torus, a tile can be a neighbour twice.
-                    end += usize::from(notes[neighbour.0 as usize] >= WAITING);
-                    notes[neighbour.0 as usize] &= STATES;
+                    end += 1;
                 }
             }
             self.islands.push(Island { places: start..end, label: None });
+            if end == last_end {
+                break;
+            }
         }
     }
 
@@ -176,7 +186,7 @@ impl Islands {
     #[inline]
     pub fn of_cycle(&mut self, cycle: usize) -> CycleIslands<'_> {
         let islands = &mut self.islands[self.cycles[cycle].clone()];
-        CycleIslands { islands, tiles: &self.tiles, numbers: &self.numbers, notes: &mut self.notes }
+        CycleIslands { islands, tiles: &self.tiles, numbers: &self.numbers, marks: &mut self.marks }
     }
 }
 
@@ -185,7 +195,7 @@ pub(super) struct CycleIslands<'a> {
     islands: &'a mut [Island],
     tiles: &'a [Index],
     numbers: &'a [u32],
-    notes: &'a mut Vec<u8>,
+    marks: &'a mut Vec<bool>,
 }
 
 impl CycleIslands<'_> {
@@ -193,36 +203,33 @@ impl CycleIslands<'_> {
     pub fn learn(&mut self, known: &mut KnownIslands, mut learn: impl FnMut(&[(Index, Phases)]) -> Option<Label>) {
         for Island { places, label } in self.islands.iter_mut().filter(|island| island.label.is_none()) {
             let (numbers, length) = (&self.numbers[places.start..], places.len());
-            *label = known.get(numbers, length).unwrap_or_else(|| {
-                let label = learn(&Vec::from_iter(with_states(&self.tiles[places.clone()], numbers)));
-                if numbers[..length].iter().all(|number| number >> SHAPE_SHIFT < TOO_HIGH) {
-                    known.insert(numbers, length, label);
-                }
-                label
-            });
+            let mut learn =
+                || learn(&SmallVec::<[_; 32]>::from_iter(with_states(&self.tiles[places.clone()], numbers)));
+            let is_exact = numbers[..length].iter().all(|number| number >> SHAPE_SHIFT < TOO_HIGH);
+            *label = if is_exact { known.get_or_learn(numbers, length, learn) } else { learn() };
         }
     }
 
     /// Takes the label from each island that shares a neighbour with an unlabelled one, until none does.
     pub fn unlabel_those_beside_unlabelled(&mut self, patch: &Patch) {
-        let (tiles, notes) = (self.tiles, &mut *self.notes);
+        let (tiles, marks) = (self.tiles, &mut *self.marks);
         let beside =
             |island: &Island| tiles[island.places.clone()].iter().flat_map(|&tile| patch.padded_neighbours(tile));
         let mut fresh: SmallVec<[_; 8]> =
             self.islands.iter().filter(|island| island.label.is_none()).cloned().collect();
         while !fresh.is_empty() {
             for island in fresh.drain(..) {
-                beside(&island).for_each(|&tile| notes[tile] |= BESIDE_UNLABELLED);
+                beside(&island).for_each(|&tile| marks[tile] = true);
             }
             for island in self.islands.iter_mut().filter(|island| island.label.is_some()) {
-                if beside(island).fold(0, |all, &tile| all | notes[tile]) & BESIDE_UNLABELLED != 0 {
+                if beside(island).fold(false, |any, &tile| any | marks[tile]) {
                     island.label = None;
                     fresh.push(island.clone());
                 }
             }
         }
         for island in self.islands.iter().filter(|island| island.label.is_none()) {
-            beside(island).for_each(|&tile| notes[tile] &= STATES);
+            beside(island).for_each(|&tile| marks[tile] = false);
         }
     }
 
@@ -242,9 +249,9 @@ impl CycleIslands<'_> {
     pub fn drop_labelled_from(&mut self, cycle: &mut Cycle) {
         let unlabelled = self.islands.iter().filter(|island| island.label.is_none());
         let tiles = unlabelled.flat_map(|island| &self.tiles[island.places.clone()]);
-        tiles.clone().for_each(|&tile| self.notes[tile] |= WAITING);
-        cycle.retain(|tile| self.notes[tile] >= WAITING);
-        tiles.for_each(|&tile| self.notes[tile] &= STATES);
+        tiles.clone().for_each(|&tile| self.marks[tile] = true);
+        cycle.retain(|tile| self.marks[tile]);
+        tiles.for_each(|&tile| self.marks[tile] = false);
     }
 
     pub fn labels(&self) -> impl Iterator<Item = Label> {
@@ -254,5 +261,5 @@ impl CycleIslands<'_> {
 
 /// Tiles with the states that their numbers hold.
 fn with_states(tiles: &[Index], numbers: &[u32]) -> impl Iterator<Item = (Index, Phases)> {
-    tiles.iter().zip(numbers).map(|(&tile, &number)| (tile, Phases::from_bits(number as u8 & STATES)))
+    tiles.iter().zip(numbers).map(|(&tile, &number)| (tile, Phases::from_bits((number & STATES) as u8)))
 }

@@ -41,20 +41,27 @@ impl KnownIslands {
         }
     }
 
-    #[cold]
-    pub fn insert(&mut self, numbers: &[u32], length: usize, label: Option<Label>) {
-        let key = &numbers[..length];
+    /// The same, but a new island is labelled by `learn`, and is remembered unless too many are.
+    pub fn get_or_learn(
+        &mut self,
+        numbers: &[u32],
+        length: usize,
+        learn: impl FnOnce() -> Option<Label>,
+    ) -> Option<Label> {
         if self.numbers > MAX_KEY_NUMBERS {
-            return;
+            return learn();
         }
-        if length <= TINY {
-            self.tiny.insert(filled_up(numbers, length), label);
+        let learn = || {
+            self.numbers += length + SMALL;
+            learn()
+        };
+        *if length <= TINY {
+            self.tiny.entry(filled_up(numbers, length)).or_insert_with(learn)
         } else if length <= SMALL {
-            self.small.insert(filled_up(numbers, length), label);
+            self.small.entry(filled_up(numbers, length)).or_insert_with(learn)
         } else {
-            self.large.insert(key.into(), label);
+            self.large.entry(numbers[..length].into()).or_insert_with(learn)
         }
-        self.numbers += key.len() + SMALL;
     }
 }
 

@@ -4,8 +4,6 @@ use super::vector::{Aligned, Vector, aligned};
 
 /// The bits in a word. Slots are taken so many at a time, as one *block*.
 const SIDE: usize = u64::BITS as usize;
-/// From one block's rows to the next's. Were it a power of two, a lane's rows would drive each other from the cache.
-const STRIDE: usize = SIDE + 1;
 /// A lane seldom has more slots in one block.
 const AT_ONCE: usize = 8;
 
@@ -13,7 +11,7 @@ const AT_ONCE: usize = 8;
 pub(super) struct Transpose<const WORDS: usize> {
     /// Those that have a lane set, and then any that fill up the last block.
     slots: Vec<u32>,
-    /// Each block has a row for each bit of a word. Word w of that row is for the lane of that bit in word w.
+    /// A row for each bit of a word, with a vector for each block. Its word w is for the lane of that bit in word w.
     rows: Aligned<[u64; WORDS]>,
     /// Working memory.
     found: Vec<u32>,
@@ -36,27 +34,27 @@ impl<const WORDS: usize> Transpose<WORDS> {
             kept[count] = slot;
             count += usize::from(vector(slot as usize).any());
         }
-        self.slots.truncate(count);
-
-        self.rows.resize(self.rows.len().max(STRIDE * count.div_ceil(SIDE)), [0; WORDS]);
-        for (rows, slots) in self.rows.chunks_exact_mut(STRIDE).zip(self.slots.chunks(SIDE)) {
-            for (row, &slot) in rows.iter_mut().zip(slots) {
-                *row = vector(slot as usize).0;
-            }
-            rows[slots.len()..].fill([0; WORDS]);
-            transpose::<WORDS>(rows[..SIDE].as_flattened_mut());
-        }
-        self.slots.resize(count.next_multiple_of(SIDE), 0);
+        let blocks = count.div_ceil(SIDE);
+        self.slots.resize(SIDE * blocks, 0);
         self.found.resize(self.found.len().max(count + AT_ONCE), 0);
+        self.rows.resize(self.rows.len().max(SIDE * blocks), [0; WORDS]);
+
+        let rows = &mut self.rows[..SIDE * blocks];
+        for (place, &slot) in self.slots.iter().enumerate() {
+            rows[place % SIDE * blocks + place / SIDE] =
+                if place < count { vector(slot as usize).0 } else { [0; WORDS] };
+        }
+        if blocks > 0 {
+            transpose(rows.as_flattened_mut());
+        }
     }
 
     /// The slots that have one lane set, in the order in which they were given.
     #[inline(always)]
     pub fn slots_of(&mut self, lane: usize) -> &[u32] {
-        let (found, mut end) = (&mut self.found[..], 0);
-        for (rows, slots) in self.rows.chunks_exact(STRIDE).zip(self.slots.as_chunks::<SIDE>().0) {
-            let mut word = rows[lane % SIDE][lane / SIDE];
-            let start = end;
+        let (blocks, found, mut end) = (self.slots.as_chunks::<SIDE>().0, &mut self.found[..], 0);
+        for (vector, slots) in self.rows[lane % SIDE * blocks.len()..].iter().zip(blocks) {
+            let (start, mut word) = (end, vector[lane / SIDE]);
             end += word.count_ones() as usize;
             // How many bits are set cannot be predicted, so several places are filled even if there are none.
             for places in found[start..].as_chunks_mut::<AT_ONCE>().0 {
@@ -73,29 +71,21 @@ impl<const WORDS: usize> Transpose<WORDS> {
     }
 }
 
-/// Transposes the square of bits that each word of a block's rows makes: its upper right quarter changes places with its lower
-/// left, and then the same is done within every quarter, and so on.
+/// Takes 64 rows of words, and transposes the square of bits that each column makes: its upper right quarter changes places with
+/// its lower left, and then the same is done within every quarter, and so on.
 #[inline(always)]
-fn transpose<const WORDS: usize>(block: &mut [u64]) {
-    swap_quarters::<WORDS, 32>(block);
-    swap_quarters::<WORDS, 16>(block);
-    swap_quarters::<WORDS, 8>(block);
-    swap_quarters::<WORDS, 4>(block);
-    swap_quarters::<WORDS, 2>(block);
-    swap_quarters::<WORDS, 1>(block);
-}
-
-/// The quarters have sides of `HALF`.
-#[inline(always)]
-fn swap_quarters<const WORDS: usize, const HALF: usize>(block: &mut [u64]) {
-    // `HALF` set bits and `HALF` clear ones, over and over.
-    let low_halves = u64::MAX / ((1 << HALF) + 1);
-    for words in block.chunks_exact_mut(2 * HALF * WORDS) {
-        let (upper, lower) = words.split_at_mut(HALF * WORDS);
-        for (upper, lower) in upper.iter_mut().zip(lower) {
-            let differences = (*upper >> HALF ^ *lower) & low_halves;
-            *upper ^= differences << HALF;
-            *lower ^= differences;
+fn transpose(words: &mut [u64]) {
+    let row_length = words.len() / SIDE;
+    for half in [32, 16, 8, 4, 2, 1] {
+        // `half` set bits and `half` clear ones, over and over.
+        let low_halves = u64::MAX / ((1 << half) + 1);
+        for rows in words.chunks_exact_mut(2 * half * row_length) {
+            let (upper, lower) = rows.split_at_mut(half * row_length);
+            for (upper, lower) in upper.iter_mut().zip(lower) {
+                let differences = (*upper >> half ^ *lower) & low_halves;
+                *upper ^= differences << half;
+                *lower ^= differences;
+            }
         }
     }
 }
