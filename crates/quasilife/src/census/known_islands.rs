@@ -86,6 +86,7 @@ impl<const SIZE: usize> Eq for ShortKey<SIZE> {}
 
 #[inline]
 fn filled_up<const SIZE: usize>(numbers: &[u32], length: usize) -> ShortKey<SIZE> {
-    let numbers = &numbers[..SIZE];
-    ShortKey(std::array::from_fn(|place| numbers[place] * u32::from(place < length)))
+    const MASKS: [[u32; SMALL]; 2] = [[u32::MAX; SMALL], [0; SMALL]];
+    let (numbers, masks) = (&numbers[..SIZE], &MASKS.as_flattened()[SMALL - length..][..SIZE]);
+    ShortKey(std::array::from_fn(|place| numbers[place] & masks[place]))
 }

@@ -55,6 +55,10 @@ impl Graph<'_> {
             return inverse(&colours);
         }
         let unimplied = |(neighbours, &own): (&Vertices, &u32)| {
+            if sizes[own as usize] == 1 {
+                // Its colour has split all others, so it is beside all of a colour or none.
+                return Vertices::new();
+            }
             let is_implied = |other: u32| {
                 let colour = colours[other as usize];
                 let alike = neighbours.iter().filter(|&&vertex| colours[vertex as usize] == colour).count();
@@ -63,6 +67,12 @@ impl Graph<'_> {
             neighbours.iter().copied().filter(|&other| !is_implied(other)).collect()
         };
         let neighbours: Vec<Vertices> = self.neighbours.iter().zip(&colours).map(unimplied).collect();
+        if neighbours.iter().all(Vertices::is_empty) {
+            // Each vertex is a piece by itself. The rest would come to the same.
+            let mut order = Vec::from_iter(0..colours.len() as u32);
+            order.sort_by_key(|&vertex| colours[vertex as usize]);
+            return order;
+        }
         let reduced = Graph { colours, neighbours: &neighbours };
         let pieces = components(&neighbours);
         if pieces.len() > 1 {

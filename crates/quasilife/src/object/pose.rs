@@ -86,6 +86,26 @@ pub(super) fn in_order([x, y]: [i32; 2]) -> u64 {
     from_zero(x) << i32::BITS | from_zero(y)
 }
 
+/// The point that has a number from [`in_order`].
+pub(super) fn from_order(number: u64) -> [i32; 2] {
+    [number >> i32::BITS, number].map(|from_zero| i32::MIN.wrapping_add_unsigned(from_zero as u32))
+}
+
+/// Sorts the numbers of a tile's corners. A few are sorted soonest by comparing every pair, since that needs no branch.
+pub(super) fn sort_corners(numbers: &mut [u64]) {
+    const FEW: usize = 16;
+    if numbers.len() > FEW {
+        return numbers.sort_unstable();
+    }
+    for place in 1..numbers.len() {
+        let mut greatest = numbers[place];
+        for number in &mut numbers[..place] {
+            (*number, greatest) = (greatest.min(*number), greatest.max(*number));
+        }
+        numbers[place] = greatest;
+    }
+}
+
 /// How far some points reach either way along a line.
 struct LineSpan {
     axis: PlaneVector,

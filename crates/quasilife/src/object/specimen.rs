@@ -9,10 +9,10 @@ use sha2::{Digest, Sha256};
 use super::colouring::Colouring;
 use super::figure::{Figure, mean};
 use super::labelling::{Graph, Vertices, inverse};
-use super::pose::{OUTLINE_STEPS, Pose, in_order};
+use super::pose::{OUTLINE_STEPS, Pose, from_order, in_order, sort_corners};
 use super::{ClassGraph, Cycle, GraphVertex};
 use crate::Address;
-use crate::tiling::vector::{difference, length};
+use crate::tiling::vector::{PlaneVector, difference, length};
 use crate::tiling::{Index, Patch};
 
 pub(super) const CLASS_SCHEME: &str = "c1";
@@ -124,30 +124,29 @@ impl<'a> Specimen<'a> {
         let mut poses = figure.outermost_poses(tiles.clone());
         Pose::keep_leading(&mut poses, figure.corners(), OUTLINE_STEPS);
         let corners_in = |pose: &Pose| {
-            let mut corners: Vec<_> = figure.corners().iter().map(|&at| pose.rounded(at, OUTLINE_STEPS)).collect();
-            for tile in tiles.clone() {
-                corners[figure.corner_places(tile)].sort_unstable_by_key(|&corner| in_order(corner));
-            }
+            let in_pose = |&at: &PlaneVector| in_order(pose.rounded(at, OUTLINE_STEPS));
+            let mut corners: Vec<_> = figure.corners().iter().map(in_pose).collect();
+            tiles.clone().for_each(|tile| sort_corners(&mut corners[figure.corner_places(tile)]));
             corners
         };
         let corners_by_pose: Vec<_> = poses.iter().map(corners_in).collect();
-        let mut least: Option<Vec<(&[[i32; 2]], u32)>> = None;
+        let mut least: Option<Vec<(&[u64], u32)>> = None;
         for colours in self.leading_phases.iter().map(|&phase| self.colouring.colours(phase)) {
             for corners in &corners_by_pose {
                 let outlines = tiles.clone().map(|tile| &corners[figure.corner_places(tile)]);
                 let mut coloured: Vec<_> = outlines.zip(colours.iter().copied()).collect();
-                coloured.sort_unstable_by(|a, b| in_order(a.0[0]).cmp(&in_order(b.0[0])).then_with(|| a.cmp(b)));
+                coloured.sort_unstable();
                 if least.as_ref().is_none_or(|least| coloured < *least) {
                     least = Some(coloured);
                 }
             }
         }
-        let mut numbers = Vec::with_capacity(2 * (self.len() + figure.corners().len()));
-        for (corners, colour) in least.iter().flatten() {
-            numbers.extend([*colour, corners.len() as u32]);
-            numbers.extend(corners.as_flattened().iter().map(|at| at.cast_unsigned()));
+        let mut numbers = Vec::with_capacity(self.len() + figure.corners().len());
+        for &(corners, colour) in least.iter().flatten() {
+            numbers.push([colour, corners.len() as u32]);
+            numbers.extend(corners.iter().map(|&corner| from_order(corner).map(i32::cast_unsigned)));
         }
-        self.identifier(FORM_SCHEME, &numbers)
+        self.identifier(FORM_SCHEME, numbers.as_flattened())
     }
 
     /// The identifier for a description in colours, together with what the colours mean.
