@@ -211,25 +211,31 @@ impl CycleIslands<'_> {
     }
 
     /// Takes the label from each island that shares a neighbour with an unlabelled one, until none does.
-    pub fn unlabel_those_beside_unlabelled(&mut self, patch: &Patch) {
-        let (tiles, marks) = (self.tiles, &mut *self.marks);
-        let beside =
-            |island: &Island| tiles[island.places.clone()].iter().flat_map(|&tile| patch.padded_neighbours(tile));
+    pub fn unlabel_those_beside_unlabelled(&mut self, geometry: &PatchGeometry) {
+        match geometry.corona_width {
+            NARROW_CORONA => self.spread_unlabelled(geometry.coronas::<NARROW_CORONA>()),
+            _ => self.spread_unlabelled(geometry.coronas::<MAX_CORONA>()),
+        }
+    }
+
+    fn spread_unlabelled<const WIDTH: usize>(&mut self, coronas: &[[Index; WIDTH]]) {
+        let (tiles, marks) = (self.tiles, &mut self.marks[..]);
+        let beside = |island: &Island| tiles[island.places.clone()].iter().flat_map(|tile| &coronas[tile.0 as usize]);
         let mut fresh: SmallVec<[_; 8]> =
             self.islands.iter().filter(|island| island.label.is_none()).cloned().collect();
         while !fresh.is_empty() {
             for island in fresh.drain(..) {
-                beside(&island).for_each(|&tile| marks[tile] = true);
+                beside(&island).for_each(|tile| marks[tile.0 as usize] = true);
             }
             for island in self.islands.iter_mut().filter(|island| island.label.is_some()) {
-                if beside(island).fold(false, |any, &tile| any | marks[tile]) {
+                if beside(island).fold(false, |any, tile| any | marks[tile.0 as usize]) {
                     island.label = None;
                     fresh.push(island.clone());
                 }
             }
         }
         for island in self.islands.iter().filter(|island| island.label.is_none()) {
-            beside(island).for_each(|&tile| marks[tile] = false);
+            beside(island).for_each(|tile| marks[tile.0 as usize] = false);
         }
     }
 

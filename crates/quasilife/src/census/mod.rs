@@ -247,8 +247,10 @@ impl Census {
 
     /// The same for one cycle of any period. The islands that were looked up are taken out of it.
     fn count_any_period(&mut self, cycle: &mut Cycle, place: &mut AshPlace) {
-        let phases = |member: u32| match cycle.timeline(member).len() {
-            1 | 2 | 4 => Phases::new([0, 1, 2, 3].map(|phase| cycle.state(member, phase))),
+        let phases = |member: u32| match *cycle.timeline(member) {
+            [a] => Phases::new([a; 4]),
+            [a, b] => Phases::new([a, b, a, b]),
+            [a, b, c, d] => Phases::new([a, b, c, d]),
             _ => Phases::new(OTHER_PERIOD),
         };
         let tiles: Vec<_> = (0..cycle.len() as u32).map(|member| (cycle.tile(member), phases(member))).collect();
@@ -292,7 +294,7 @@ impl Census {
             cycle.set_phases(tiles.iter().copied());
             Some(self.recognise_whole(&cycle, place))
         });
-        islands.unlabel_those_beside_unlabelled(place.patch);
+        islands.unlabel_those_beside_unlabelled(place.geometry);
         (self.island, self.by_island) = (cycle, known);
     }
 

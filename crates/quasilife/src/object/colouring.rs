@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
+use super::labelling::PerVertex;
+
 /// A *necklace* is a tile's states over its own period, started where they are least. At any phase, a tile's *colour* says
 /// which necklace it wears and how far along it is.
 pub(super) struct Colouring {
@@ -27,8 +29,8 @@ impl Colouring {
     }
 
     /// Each tile's colour at a phase.
-    pub fn colours(&self, phase: u64) -> Vec<u32> {
-        let mut colours = vec![0; self.wearers.iter().map(Vec::len).sum()];
+    pub fn colours(&self, phase: u64) -> PerVertex {
+        let mut colours = PerVertex::from_elem(0, self.wearers.iter().map(Vec::len).sum());
         let mut first = 0;
         for (necklace, wearers) in self.necklaces.iter().zip(&self.wearers) {
             let length = necklace.len() as u64;

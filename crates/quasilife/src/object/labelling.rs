@@ -15,10 +15,12 @@ use super::refinement::refined;
 
 /// Most such lists are short.
 pub(crate) type Vertices = SmallVec<[u32; 8]>;
+/// A number for each vertex. Most graphs are small.
+pub(super) type PerVertex = SmallVec<[u32; 32]>;
 
 /// A graph without loops or repeated edges, whose vertices are numbered from 0.
 pub(super) struct Graph<'a> {
-    pub colours: Vec<u32>,
+    pub colours: PerVertex,
     pub neighbours: &'a [Vertices],
 }
 
@@ -43,12 +45,12 @@ impl Graph<'_> {
         text
     }
 
-    pub fn canonical_order(&self) -> Vec<u32> {
+    pub fn canonical_order(&self) -> PerVertex {
         if self.colours.len() <= 1 {
-            return vec![0; self.colours.len()];
+            return smallvec![0; self.colours.len()];
         }
         let colours = refined(self);
-        let mut sizes = vec![0; colours.len()];
+        let mut sizes = PerVertex::from_elem(0, colours.len());
         colours.iter().for_each(|&colour| sizes[colour as usize] += 1);
         if !sizes.contains(&0) {
             // Each vertex has a colour of its own, which is its place. The rest would come to the same.
@@ -62,14 +64,14 @@ impl Graph<'_> {
             let is_implied = |other: u32| {
                 let colour = colours[other as usize];
                 let alike = neighbours.iter().filter(|&&vertex| colours[vertex as usize] == colour).count();
-                alike + usize::from(colour == own) == sizes[colour as usize]
+                alike + usize::from(colour == own) == sizes[colour as usize] as usize
             };
             neighbours.iter().copied().filter(|&other| !is_implied(other)).collect()
         };
         let neighbours: Vec<Vertices> = self.neighbours.iter().zip(&colours).map(unimplied).collect();
         if neighbours.iter().all(Vertices::is_empty) {
             // Each vertex is a piece by itself. The rest would come to the same.
-            let mut order = Vec::from_iter(0..colours.len() as u32);
+            let mut order = PerVertex::from_iter(0..colours.len() as u32);
             order.sort_by_key(|&vertex| colours[vertex as usize]);
             return order;
         }
@@ -82,8 +84,8 @@ impl Graph<'_> {
         reduced.order_by_singling_out(*rarest.expect("there are vertices"))
     }
 
-    fn order_by_pieces(&self, pieces: &[Vertices]) -> Vec<u32> {
-        let mut places = vec![0; self.colours.len()];
+    fn order_by_pieces(&self, pieces: &[Vertices]) -> PerVertex {
+        let mut places = PerVertex::from_elem(0, self.colours.len());
         pieces.iter().flat_map(|piece| piece.iter().zip(0..)).for_each(|(&vertex, at)| places[vertex as usize] = at);
         let ordered = |piece: &Vertices| -> (SmallVec<[u32; 8]>, Vertices) {
             if let [vertex] = piece[..] {
@@ -101,11 +103,11 @@ impl Graph<'_> {
         pieces.into_iter().flat_map(|(_, order)| order).collect()
     }
 
-    fn order_by_singling_out(&self, colour: u32) -> Vec<u32> {
+    fn order_by_singling_out(&self, colour: u32) -> PerVertex {
         // Links the vertices that are known to be alike under a symmetry. Only the first of each such set is tried.
         let mut symmetries = vec![Vertices::new(); self.colours.len()];
         let mut is_first = vec![true; self.colours.len()];
-        let mut best: Option<(Vec<u32>, Vec<u32>)> = None;
+        let mut best: Option<(Vec<u32>, PerVertex)> = None;
         for chosen in (0..self.colours.len()).filter(|&vertex| self.colours[vertex] == colour) {
             if !is_first[chosen] {
                 continue;
@@ -132,15 +134,15 @@ impl Graph<'_> {
 }
 
 /// Each vertex's place in an order.
-pub(super) fn inverse(order: &[u32]) -> Vec<u32> {
-    let mut places = vec![0; order.len()];
+pub(super) fn inverse(order: &[u32]) -> PerVertex {
+    let mut places = PerVertex::from_elem(0, order.len());
     order.iter().zip(0..).for_each(|(&vertex, place)| places[vertex as usize] = place);
     places
 }
 
 /// The connected sets of vertices, each starting with its lowest.
 pub(crate) fn components(neighbours: &[impl AsRef<[u32]>]) -> Vec<Vertices> {
-    let mut seen = vec![false; neighbours.len()];
+    let mut seen = SmallVec::<[_; 32]>::from_elem(false, neighbours.len());
     let mut is_new = |vertex: u32| !std::mem::replace(&mut seen[vertex as usize], true);
     let mut components = Vec::new();
     for first in 0..neighbours.len() as u32 {
@@ -173,7 +175,7 @@ mod tests {
             neighbours[a as usize].push(b);
             neighbours[b as usize].push(a);
         }
-        Graph { colours: colours.to_vec(), neighbours: &neighbours }.certificate()
+        Graph { colours: colours.into(), neighbours: &neighbours }.certificate()
     }
 
     /// How many certificates there are among all graphs on so many numbered vertices, in all colourings.

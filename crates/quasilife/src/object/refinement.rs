@@ -8,23 +8,23 @@ use std::collections::BinaryHeap;
 
 use smallvec::SmallVec;
 
-use super::labelling::{Graph, inverse};
+use super::labelling::{Graph, PerVertex, inverse};
 use crate::bits::bits;
 
 /// The most vertices for which a set is one word. Nearly all objects have fewer tiles.
 const SMALL: usize = u64::BITS as usize;
 
 /// Each vertex's refined colour.
-pub(super) fn refined(graph: &Graph) -> Vec<u32> {
+pub(super) fn refined(graph: &Graph) -> PerVertex {
     if graph.colours.len() <= SMALL { refined_by_words(graph) } else { refined_by_lists(graph) }
 }
 
-fn refined_by_lists(graph: &Graph) -> Vec<u32> {
+fn refined_by_lists(graph: &Graph) -> PerVertex {
     let size = graph.colours.len();
     let mut order: Vec<u32> = (0..size as u32).collect();
     order.sort_unstable_by_key(|&vertex| graph.colours[vertex as usize]);
     let mut places = inverse(&order);
-    let (mut colours, mut ends, mut counts) = (vec![0; size], vec![0; size], vec![0u32; size]);
+    let (mut colours, mut ends, mut counts) = (PerVertex::from_elem(0, size), vec![0; size], vec![0u32; size]);
     let (mut waiting, mut is_waiting) = (BinaryHeap::with_capacity(size), vec![false; size]);
     for run in order.chunk_by(|&a, &b| graph.colours[a as usize] == graph.colours[b as usize]) {
         let start = places[run[0] as usize];
@@ -85,7 +85,7 @@ fn refined_by_lists(graph: &Graph) -> Vec<u32> {
 }
 
 /// The same for a small graph, and far sooner. Each set of vertices or of colours is the bits of a word.
-fn refined_by_words(graph: &Graph) -> Vec<u32> {
+fn refined_by_words(graph: &Graph) -> PerVertex {
     let (mut neighbours, mut wearers, mut waiting) = ([0u64; SMALL], [0u64; SMALL], 0u64);
     for (vertex, own) in graph.colours.iter().enumerate() {
         let colour = graph.colours.iter().filter(|&other| other < own).count();
@@ -120,7 +120,7 @@ fn refined_by_words(graph: &Graph) -> Vec<u32> {
             waiting |= if waiting >> colour & 1 == 1 { parts } else { parts & !(1 << largest.1) };
         }
     }
-    let mut colours = vec![0; graph.colours.len()];
+    let mut colours = PerVertex::from_elem(0, graph.colours.len());
     for colour in bits(in_use) {
         bits(wearers[colour]).for_each(|vertex| colours[vertex] = colour as u32);
     }

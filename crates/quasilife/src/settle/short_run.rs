@@ -57,12 +57,15 @@ impl ShortRun {
         let lifetime = self.run_until_repeat(patch, tiles, limits)?;
         let period = self.generations.len() - 1 - lifetime;
         let cycle = self.generations[lifetime].end..self.generations[lifetime + period].end;
-        let mut ash = self.list_once(cycle.clone());
-        let changing_count = ash.len();
-        let timelines = Some(self.replay(lifetime, &ash)?);
-        let others = self.list_once(0..cycle.start);
-        reach.extend(ash.iter().chain(&others).map(|&(tile, _)| tile));
-        ash.extend(others.into_iter().filter(|&(_, state)| state != 0));
+        let changing = self.list_once(cycle.clone(), cycle.end);
+        let all = changing.start..self.list_once(0..cycle.start, changing.end).end;
+        let (changing_count, all) = (changing.len(), &self.changes[all]);
+        reach.extend(all.iter().copied());
+        let with_state = |&tile: &Index| (tile, u8::from(self.statuses[tile] & ALIVE != 0));
+        let mut ash = Vec::with_capacity(tiles.len());
+        ash.extend(all[..changing_count].iter().map(with_state));
+        ash.extend(all[changing_count..].iter().map(with_state).filter(|&(_, state)| state != 0));
+        let timelines = Some(self.replay(lifetime, &ash[..changing_count])?);
 
         let measures = Measures {
             lifetime: lifetime as u64,
@@ -141,18 +144,17 @@ impl ShortRun {
         places.start..places.start + count
     }
 
-    /// The tiles of some changes that are not listed yet, with their present states.
-    fn list_once(&mut self, places: Range<usize>) -> Vec<(Index, u8)> {
-        let (mut list, mut count) = (vec![(Index(0), 0); places.len()], 0);
-        let statuses = &mut self.statuses[..];
-        for &tile in &self.changes[places] {
+    /// Lists, in the spare room from `start` on, the tiles of some changes that are not listed yet. Gives their places.
+    fn list_once(&mut self, places: Range<usize>, start: usize) -> Range<usize> {
+        self.changes.resize(self.changes.len().max(start + places.len()), Index(0));
+        let ((changes, list), statuses, mut count) = (self.changes.split_at_mut(start), &mut self.statuses[..], 0);
+        for &tile in &changes[places] {
             let status = &mut statuses[tile.0 as usize];
-            list[count] = (tile, u8::from(*status & ALIVE != 0));
+            list[count] = tile;
             count += usize::from(*status & LISTED == 0);
             *status |= LISTED;
         }
-        list.truncate(count);
-        list
+        start..start + count
     }
 
     /// The timelines of the tiles that have changed since an earlier generation. Fingerprints only propose that it was as the
