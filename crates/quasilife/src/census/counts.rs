@@ -36,7 +36,11 @@ impl Occurrences {
     /// The same for one of many totals.
     #[inline]
     pub(super) fn add_under(self, label: Label, totals: &mut FxHashMap<Label, Occurrences>) {
-        totals.entry(label).and_modify(|total| *total = total.plus(self)).or_insert(self);
+        // This is inlined, where `entry` is not.
+        match totals.get_mut(&label) {
+            Some(total) => *total = total.plus(self),
+            None => drop(totals.insert(label, self)),
+        }
     }
 }
 

@@ -178,10 +178,16 @@ impl PatchGeometry {
         *self.tiles[tile].insert(TileGeometry { place, direction, shape, touches_boundary })
     }
 
-    /// For a tile that is complete.
+    /// For tiles that are complete.
     #[inline]
-    pub(super) fn learn_corona(&mut self, shapes: &mut ShapeNumbers, patch: &mut Patch, tile: Index) {
-        if self.corona_shapes.get(tile.0 as usize).is_none_or(|&shape| shape == 0) {
+    pub(super) fn learn_coronas(
+        &mut self,
+        shapes: &mut ShapeNumbers,
+        patch: &mut Patch,
+        mut tiles: impl Iterator<Item = Index>,
+    ) {
+        let is_new = |known: &[u32], tile: Index| known.get(tile.0 as usize).is_none_or(|&shape| shape == 0);
+        while let Some(tile) = tiles.find(|&tile| is_new(&self.corona_shapes, tile)) {
             self.add_corona(shapes, patch, tile);
         }
     }

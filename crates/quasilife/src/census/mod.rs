@@ -214,7 +214,7 @@ impl Census {
     /// Adds a cycle of two states and four phases to `self.islands`.
     #[inline]
     fn walk(&mut self, tiles: &[(Index, Phases)], place: &mut AshPlace) {
-        tiles.iter().for_each(|&(tile, _)| place.geometry.learn_corona(&mut self.shapes, place.patch, tile));
+        place.geometry.learn_coronas(&mut self.shapes, place.patch, tiles.iter().map(|&(tile, _)| tile));
         self.islands.add(place.patch, place.geometry, tiles);
     }
 

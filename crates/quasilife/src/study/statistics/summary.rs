@@ -209,7 +209,8 @@ impl SettingSummary {
         let Pool { setting, seeds, tally } = pool;
         let statistics = |measure: Measure| pool.statistics(measure);
         let region = setting.region;
-        let mut objects = census(setting, tally, Object::code, |row| Abundance { class: None, form: None, ..row });
+        let forms: Vec<_> = tally.forms.sorted().map(|(object, total)| FormGroup::of(object, *total)).collect();
+        let mut objects = census(setting, &forms, Object::code, |row| Abundance { class: None, form: None, ..row });
         objects.extend(tally.edge.map(|Occurrences { count, example }| Abundance {
             code: "edge".into(),
             period: None,
@@ -251,8 +252,8 @@ impl SettingSummary {
             ash_density: statistics(Measure::AshDensity),
             periods: tally.periods.clone(),
             objects,
-            classes: census(setting, tally, Object::class, |row| Abundance { form: None, ..row }),
-            forms: census(setting, tally, Object::form, |row| row),
+            classes: census(setting, &forms, Object::class, |row| Abundance { form: None, ..row }),
+            forms: census(setting, &forms, Object::form, |row| row),
             fates: setting.flight.map(|_| tally.fates),
             gliders: setting.flight.map(|_| tally.gliders.rows(|soup| Some(soup_id(setting, soup)))),
             histograms: None,
@@ -328,17 +329,16 @@ pub(crate) fn soup_id(setting: &Setting, ExampleSoup { number, seed }: ExampleSo
     Setting { seed, ..setting.clone() }.soup_id(number)
 }
 
-/// The objects, grouped by a name. `shown` takes from a row what the group does not share.
+/// Some forms, which are in order, grouped by a name. `shown` takes from a row what the group does not share.
 fn census(
     setting: &Setting,
-    tally: &Tally,
+    forms: &[FormGroup],
     name: fn(&Object) -> &str,
     shown: fn(Abundance) -> Abundance,
 ) -> Vec<Abundance> {
     let (mut groups, mut places) = (Vec::<FormGroup>::new(), FxHashMap::default());
-    for (object, occurrences) in tally.forms.sorted() {
-        let own = FormGroup { first: object, total: *occurrences, is_trivial: object.is_trivial() };
-        let place = *places.entry(name(object)).or_insert(groups.len());
+    for &own in forms {
+        let place = *places.entry(name(own.first)).or_insert(groups.len());
         match groups.get_mut(place) {
             Some(group) => group.add(own),
             None => groups.push(own),
@@ -349,8 +349,8 @@ fn census(
     // Spelling a setting is slow, and there may be a million rows.
     let mut words = BTreeMap::new();
     let mut id_of = |ExampleSoup { number, seed }| {
-        let word = words.entry(seed).or_insert_with(|| Setting { seed, ..setting.clone() }.to_string());
-        format!("{word}{BEFORE_NUMBER}{number}")
+        let word: &str = words.entry(seed).or_insert_with(|| Setting { seed, ..setting.clone() }.to_string());
+        [word, BEFORE_NUMBER, &number.to_string()].concat()
     };
     let row = |FormGroup { first, total, is_trivial }| Abundance {
         code: first.code().into(),
@@ -375,6 +375,10 @@ struct FormGroup<'a> {
 }
 
 impl<'a> FormGroup<'a> {
+    fn of(first: &'a Object, total: Occurrences) -> FormGroup<'a> {
+        FormGroup { first, total, is_trivial: first.is_trivial() }
+    }
+
     /// Takes in greater forms.
     fn add(&mut self, later: FormGroup<'a>) {
         if later.total.example < self.total.example {
