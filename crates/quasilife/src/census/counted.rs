@@ -1,20 +1,19 @@
 //! Objects that have been separated and counted elsewhere, as a GPU does.
 
-use rustc_hash::FxHashMap;
-
-use super::{AshPlace, Census, ExampleSoup, Label, Occurrences};
+use super::{AshPlace, Census, ExampleSoup, Occurrences, Totals};
 use crate::object::Cycle;
 use crate::settle::Ash;
 use crate::{Result, RunOptions};
 
 /// The objects of some soups whose ashes have been separated here, to check such counts.
 #[derive(Default)]
-pub(crate) struct Recount(FxHashMap<Label, Occurrences>);
+pub(crate) struct Recount(Totals);
 
 impl Census {
     /// Adds to the totals some objects that are like some members of a cycle.
     pub fn add_objects(&mut self, cycle: &Cycle, members: &[u32], occurrences: Occurrences, place: &mut AshPlace) {
-        occurrences.add_under(self.recognise(cycle, members, place), &mut self.totals);
+        let label = self.recognise(cycle, members, place);
+        self.totals.add(label, occurrences);
     }
 
     /// Adds the objects of an ash to a recount, and not to the totals. Gives their number.
@@ -28,7 +27,7 @@ impl Census {
         self.count([(example, ash)], place, options)?;
         let (_, objects) = self.finders.pop().expect("the soup has just been counted");
         for label in self.found.drain(self.found.len() - objects..) {
-            Occurrences { count: 1, example }.add_under(label, &mut recount.0);
+            recount.0.add(label, Occurrences { count: 1, example });
         }
         Ok(objects as u64)
     }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Label;
@@ -32,15 +31,45 @@ impl Occurrences {
     pub fn add_to(self, total: &mut Option<Occurrences>) {
         *total = Some(total.map_or(self, |earlier| earlier.plus(self)));
     }
+}
 
-    /// The same for one of many totals.
+/// A total for each of some labels.
+#[derive(Default)]
+pub(super) struct Totals {
+    totals: Vec<(Label, Occurrences)>,
+    /// By label, the place of its total, if that place holds this label.
+    places: Vec<u32>,
+}
+
+impl Totals {
     #[inline]
-    pub(super) fn add_under(self, label: Label, totals: &mut FxHashMap<Label, Occurrences>) {
-        // This is inlined, where `entry` is not.
-        match totals.get_mut(&label) {
-            Some(total) => *total = total.plus(self),
-            None => drop(totals.insert(label, self)),
+    fn place(&self, label: Label) -> Option<usize> {
+        let place = *self.places.get(label.0.get() as usize)? as usize;
+        (self.totals.get(place)?.0 == label).then_some(place)
+    }
+
+    pub fn get(&self, label: Label) -> Option<Occurrences> {
+        self.place(label).map(|place| self.totals[place].1)
+    }
+
+    #[inline]
+    pub fn add(&mut self, label: Label, more: Occurrences) {
+        if let Some(place) = self.place(label) {
+            self.totals[place].1 = self.totals[place].1.plus(more);
+        } else {
+            let number = label.0.get() as usize;
+            self.places.resize(self.places.len().max(number + 1), 0);
+            self.places[number] = self.totals.len() as u32;
+            self.totals.push((label, more));
         }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Label, Occurrences)> {
+        self.totals.iter().copied()
+    }
+
+    pub fn drain(&mut self) -> impl Iterator<Item = (Label, Occurrences)> {
+        self.totals.drain(..)
     }
 }
 

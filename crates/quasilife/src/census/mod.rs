@@ -15,12 +15,14 @@ mod islands;
 mod known_islands;
 
 use std::mem::take;
+use std::num::NonZero;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub(crate) use counted::Recount;
+use counts::Totals;
 pub(crate) use counts::{CensusCounts, ExampleSoup, FormKey, Occurrences};
 use geometry::{MAX_CORONA, TileView, outermost};
 pub(crate) use geometry::{PatchGeometry, ShapeNumbers, TileGeometry};
@@ -46,13 +48,22 @@ const TILES_AT_ONCE: usize = 1000;
 /// Stands for the states of a tile whose period does not divide 4. No tile of a cycle is really always dead.
 const OTHER_PERIOD: [u8; 4] = [0; 4];
 
-/// What an object is counted as.
+/// What an object is counted as: one of the forms, or else [`Label::AT_EDGE`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Label {
-    /// A place in [`Census::forms`].
-    Form(u32),
+struct Label(NonZero<u32>);
+
+impl Label {
     /// It touches a boundary or wraps a torus.
-    AtEdge,
+    const AT_EDGE: Label = Label(NonZero::<u32>::MIN);
+
+    fn of_form(place: usize) -> Label {
+        Label(Label::AT_EDGE.0.saturating_add(1 + place as u32))
+    }
+
+    /// A place in [`Census::forms`].
+    fn form(self) -> Option<usize> {
+        (self.0.get() as usize).checked_sub(2)
+    }
 }
 
 /// Where an ash lies.
@@ -67,7 +78,7 @@ pub(crate) struct AshPlace<'a> {
 #[derive(Default)]
 pub(crate) struct Census {
     forms: Vec<(FormKey, Arc<Object>)>,
-    totals: FxHashMap<Label, Occurrences>,
+    totals: Totals,
     /// The objects that are in no total yet.
     found: Vec<Label>,
     /// Their soups, each with the number of its objects.
@@ -140,7 +151,7 @@ impl Census {
                 return true;
             }
             for &label in &self.found[own] {
-                Occurrences { count: 1, example }.add_under(label, &mut self.totals);
+                self.totals.add(label, Occurrences { count: 1, example });
             }
             false
         });
@@ -149,14 +160,14 @@ impl Census {
 
     /// Gives the totals, and starts them again.
     pub fn take_counts(&mut self) -> CensusCounts {
-        let mut counts = CensusCounts { objects: Vec::with_capacity(self.totals.len()), at_edge: None };
+        let mut counts = CensusCounts { objects: Vec::new(), at_edge: None };
         for (label, total) in self.totals.drain() {
-            match label {
-                Label::Form(place) => {
-                    let (form, object) = &self.forms[place as usize];
+            match label.form() {
+                Some(place) => {
+                    let (form, object) = &self.forms[place];
                     counts.objects.push((*form, (object.clone(), total)));
                 }
-                Label::AtEdge => counts.at_edge = Some(total),
+                None => counts.at_edge = Some(total),
             }
         }
         if self.key_numbers > MAX_KEY_NUMBERS {
@@ -323,7 +334,7 @@ impl Census {
             members.iter().map(|&member| place.geometry.tile(&mut self.shapes, place.patch, cycle.tile(member))),
         );
         if self.tiles.iter().any(|tile| tile.touches_boundary) {
-            return Label::AtEdge;
+            return Label::AT_EDGE;
         }
         let viewer = outermost(&self.tiles);
         self.views.clear();
@@ -351,7 +362,7 @@ impl Census {
             };
             self.describe(patch.world(), rule, &specimen)
         };
-        let label = place.geometry.edges.lay_flat(place.patch, cycle, members, describe).unwrap_or(Label::AtEdge);
+        let label = place.geometry.edges.lay_flat(place.patch, cycle, members, describe).unwrap_or(Label::AT_EDGE);
         if self.key_numbers <= MAX_KEY_NUMBERS {
             self.key_numbers += self.key.len();
             self.by_key.insert(self.key[..].into(), label);
@@ -400,7 +411,7 @@ impl Census {
 
     fn new_label(&mut self, object: Object) -> Label {
         self.forms.push((FormKey::of(object.form()), Arc::new(object)));
-        Label::Form(self.forms.len() as u32 - 1)
+        Label::of_form(self.forms.len() - 1)
     }
 }
 

@@ -21,7 +21,7 @@ impl Colouring {
         for (tile, timeline) in timelines.into_iter().enumerate() {
             let (before, after) = timeline.split_at(least_rotation(timeline));
             let necklace = after.iter().chain(before).copied().collect();
-            wearers.entry(necklace).or_default().push((tile, after.len() as u64));
+            wearers.entry(necklace).or_insert_with(|| Vec::with_capacity(16)).push((tile, after.len() as u64));
         }
         let (necklaces, wearers) =
             wearers.into_iter().map(|(necklace, wearers)| (necklace.into_vec(), wearers)).unzip();

@@ -3,6 +3,8 @@
 #[cfg(test)]
 pub(super) mod tests;
 
+use smallvec::SmallVec;
+
 use super::Cycle;
 use super::placement::{Placement, TOLERANCE, TileFinder};
 use super::specimen::{FORM_SCHEME, Specimen, identifier};
@@ -178,7 +180,8 @@ fn code_and_sketch(tiling: &Tiling, specimen: &Specimen) -> (Code, Sketch) {
     let populations: Vec<_> = (0..specimen.period).map(|phase| specimen.phase(phase).count() as u64).collect();
     let population = populations.iter().copied().min().unwrap_or_default();
     let least_phases = (0..).zip(&populations).filter(|&(_, &own)| own == population);
-    let sketches = least_phases.map(|(phase, _)| Sketch::new(&specimen.figure, &Vec::from_iter(specimen.phase(phase))));
+    let sketches = least_phases
+        .map(|(phase, _)| Sketch::new(&specimen.figure, &SmallVec::<[_; 32]>::from_iter(specimen.phase(phase))));
     let (prefix, tiles) = (tiling.code_prefix(), specimen.len() as u64);
     (Code { prefix, period: specimen.period, tiles, population }, sketches.min().unwrap_or_default())
 }

@@ -144,7 +144,7 @@ pub(super) fn inverse(order: &[u32]) -> PerVertex {
 pub(crate) fn components(neighbours: &[impl AsRef<[u32]>]) -> Vec<Vertices> {
     let mut seen = SmallVec::<[_; 32]>::from_elem(false, neighbours.len());
     let mut is_new = |vertex: u32| !std::mem::replace(&mut seen[vertex as usize], true);
-    let mut components = Vec::new();
+    let mut components = Vec::with_capacity(neighbours.len().min(16));
     for first in 0..neighbours.len() as u32 {
         if !is_new(first) {
             continue;
