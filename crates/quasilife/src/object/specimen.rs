@@ -3,8 +3,8 @@
 //! Both identifiers are a letter, the scheme's version, and 60 bits of the SHA-256 of a list of numbers that is the same
 //! for every occurrence. They are stored and shared, so whatever changes one of them needs a new version.
 
-use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
+use smallvec::SmallVec;
 
 use super::colouring::Colouring;
 use super::figure::{Figure, mean};
@@ -81,14 +81,22 @@ impl<'a> Specimen<'a> {
 
     /// For each tile, the places of those beside it.
     fn neighbours(&self) -> Vec<Vertices> {
-        let mut places = FxHashMap::with_capacity_and_hasher(self.len(), Default::default());
-        places.extend(self.tiles.iter().copied().zip(0u32..));
-        let mut neighbours = vec![Vertices::new(); self.len()];
-        for (&tile, within) in self.tiles.iter().zip(&mut neighbours) {
-            let around = self.patch.neighbours(tile).iter();
-            around.filter_map(|other| places.get(other)).for_each(|&place| within.push(place));
-        }
-        neighbours
+        let mut places: SmallVec<[_; 32]> = self.tiles.iter().copied().zip(0u32..).collect();
+        places.sort_unstable();
+        let (places, mut found) = (&places[..], SmallVec::<[_; 16]>::new());
+        let within = |&tile: &Index| {
+            let around = self.patch.neighbours(tile);
+            found.resize(found.len().max(around.len()), 0);
+            // Which are its own cannot be predicted, so they are listed with no branch.
+            let (found, mut count) = (&mut found[..], 0);
+            for &other in around {
+                let (nearest, place) = places[places[..places.len() - 1].partition_point(|&(own, _)| own < other)];
+                found[count] = place;
+                count += usize::from(nearest == other);
+            }
+            Vertices::from_slice(&found[..count])
+        };
+        self.tiles.iter().map(within).collect()
     }
 
     fn graph_at<'b>(&self, phase: u64, neighbours: &'b [Vertices]) -> Graph<'b> {
