@@ -228,3 +228,36 @@ impl PatchGeometry {
         self.corona_shapes[tile] = shape;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Setting;
+    use crate::object::{Cycle, Specimen};
+
+    #[test]
+    fn a_figure_of_copies_has_the_corners_and_the_form_of_the_tiles_themselves() {
+        for name in Tiling::names() {
+            let setting: Setting = format!("s1_{name}_60_0.35_1").parse().unwrap();
+            let site = SoupSite::new(&setting, setting.site(0)).unwrap();
+            let (mut patch, mut geometry) = (Patch::new(&site.world), PatchGeometry::new(&site));
+            let mut shapes = ShapeNumbers::default();
+            for addresses in site.region.chunks(7) {
+                let (mut cycle, mut tiles) = (Cycle::default(), Vec::new());
+                for &address in addresses {
+                    let tile = patch.index(address);
+                    cycle.push(tile, &[1]);
+                    tiles.push(geometry.tile(&mut shapes, &patch, tile));
+                }
+                let members = Vec::from_iter(0..tiles.len() as u32);
+                let copies =
+                    Specimen::with_figure(&patch, &cycle, &members, shapes.figure(&site.world, &tiles).unwrap());
+                let exact = Specimen::new(&patch, &cycle, &members);
+                let [found, expected] = [&copies, &exact].map(|specimen| specimen.figure.corners().as_flattened());
+                assert_eq!(found.len(), expected.len());
+                assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-9), "{name}");
+                assert_eq!(copies.form(), exact.form(), "{name}");
+            }
+        }
+    }
+}

@@ -134,7 +134,7 @@ impl Islands {
     #[inline(never)]
     fn walk<const WIDTH: usize>(&mut self, coronas: &[[Index; WIDTH]]) {
         let mut end = self.count_tiles();
-        // With slices of equal lengths, one check of a place serves both.
+        // Where two slices have equal lengths, one check of a place serves both.
         let (last_end, own_numbers) = (end + self.starts.len(), &self.own_numbers[..coronas.len()]);
         let (marks, listed, numbers) =
             (&mut self.marks[..], &mut self.tiles[..last_end], &mut self.numbers[..last_end]);

@@ -141,3 +141,23 @@ impl LineSpan {
         if dot(self.axis, axis) > 0.0 { self.least } else { -self.most }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn corners_are_sorted_by_x_and_then_y(mut corners in prop::collection::vec([-3..=3, i32::MIN..=i32::MAX], 0..24)) {
+            let mut numbers: Vec<_> = corners.iter().map(|&corner| in_order(corner)).collect();
+            sort_corners(&mut numbers);
+            corners.sort();
+            prop_assert_eq!(Vec::from_iter(numbers.into_iter().map(from_order)), corners);
+        }
+    }
+}

@@ -12,7 +12,7 @@ use crate::tiling::{Index, Patch};
 
 /// A run is short while it has had no more generations and changes than these.
 const MAX_GENERATIONS: usize = 512;
-const MAX_CHANGES: usize = 200_000;
+const MAX_CHANGES: usize = 100_000;
 /// Every tile costs as much as if it had the most neighbours, which is a waste on a mesh with more than these.
 const MAX_NEIGHBOURS: usize = 16;
 
@@ -85,7 +85,9 @@ impl ShortRun {
         self.changes.iter_mut().zip(tiles).for_each(|(change, &(tile, _))| *change = tile);
         let (mut latest, mut fingerprint) = (0..tiles.len(), 0);
         let last_generation = limits.max_generations().min(MAX_GENERATIONS as u64) as usize;
-        while self.generations.len() <= last_generation && latest.end <= MAX_CHANGES {
+        // Reach is counted only at the end, but it cannot be more than the changes.
+        let most_changes = limits.max_reach().min(MAX_CHANGES as u64) as usize;
+        while self.generations.len() <= last_generation && latest.end <= most_changes {
             for &tile in &self.changes[latest.clone()] {
                 patch.complete(tile);
                 fingerprint ^= hash(tile);
@@ -176,4 +178,114 @@ impl ShortRun {
 fn hash(tile: Index) -> u64 {
     let spread = (u64::from(tile.0) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (spread ^ spread >> 32).wrapping_mul(0xbf58_476d_1ce4_e5b9)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use proptest::prelude::*;
+    use proptest::sample::select;
+    use proptest::test_runner::RngSeed;
+
+    use super::super::InPlace;
+    use super::*;
+    use crate::object::Cycle;
+    use crate::rule::life_like_rule;
+    use crate::{Address, Engine, Region, RunOptions, Site, Tiling, World};
+
+    const BLINKER: [(i64, i64); 3] = [(0, 0), (1, 0), (2, 0)];
+
+    fn limits(generations: u64, reach: u64) -> Limits {
+        Limits::WIDEST.with(Some(generations), Some(reach)).unwrap()
+    }
+
+    fn on_squares(cells: &[(i64, i64)]) -> (Patch, Vec<(Index, u8)>) {
+        let mut patch = Patch::new(&World::new(Tiling::square()));
+        let tiles = cells.iter().map(|&(x, y)| (patch.index(Address::cell(x, y)), 1)).collect();
+        (patch, tiles)
+    }
+
+    fn life() -> ShortRun {
+        ShortRun::new(&Rule::default(), 8).unwrap()
+    }
+
+    /// The measures, and the timeline of each tile of the cycle.
+    fn in_full(outcome: Outcome, patch: &Patch, rule: &Rule) -> Option<(Measures, BTreeMap<Index, Vec<u8>>)> {
+        let Outcome::Settled(measures, Ash::Tiles { tiles, changing_count, timelines }) = outcome else { return None };
+        let mut cycle = Cycle::default();
+        match timelines {
+            Some(timelines) => cycle.set_timelines(&tiles, changing_count, &timelines),
+            None => cycle.trace(patch, rule, &tiles).unwrap(),
+        }
+        let members = (0..cycle.len() as u32).map(|member| (cycle.tile(member), cycle.timeline(member).to_vec()));
+        Some((measures, members.collect()))
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 400, ..Default::default() })]
+
+        /// On the narrowest tori, a tile is its own neighbour.
+        #[test]
+        fn it_gives_what_the_reference_does_unless_the_run_is_long(
+            rule in prop_oneof![Just(Rule::default()), life_like_rule(8)],
+            (tiling, boundary) in select(&[
+                ("hat", "open"),
+                ("rhomb", "open"),
+                ("kite-dart", "region:30@0,0"),
+                ("hexagonal", "torus:2x5"),
+                ("square", "torus:1x6"),
+                ("square", "torus:5x4"),
+            ][..]),
+            starts in prop::collection::vec(prop::collection::vec(any::<bool>(), 30), 2),
+            generations in 1..40u64,
+        ) {
+            let world = World::new(tiling.parse().unwrap()).with_boundary(boundary.parse().unwrap()).unwrap();
+            let mut patch = Patch::new(&world);
+            let region = "30".parse::<Region>().unwrap();
+            let near = region.addresses(world.tiling(), Site::default());
+            let near: Vec<_> = near.into_iter().filter(|&tile| world.encloses(tile)).map(|at| patch.index(at)).collect();
+            let mut short_run = ShortRun::new(&rule, world.tiling().geometry().max_neighbours()).unwrap();
+            let mut reference = InPlace::new(&rule, &RunOptions { engine: Engine::Reference, ..RunOptions::default() });
+            for start in starts {
+                let tiles: Vec<_> = near.iter().zip(start).filter(|(_, is_alive)| *is_alive).map(|(&at, _)| (at, 1)).collect();
+                let limits = limits(generations, 3000);
+                let expected = reference.settle(&mut patch, &tiles, Reach::default(), limits).unwrap();
+                let expected = in_full(expected, &patch, &rule);
+                match short_run.settle(&mut patch, &tiles, &mut Reach::default(), limits) {
+                    Some(found) => prop_assert_eq!(in_full(found, &patch, &rule), expected),
+                    None => {
+                        let most_changes = |Measures { lifetime, period, reach, .. }| (lifetime + period + 1) * reach;
+                        prop_assert!(expected.is_none_or(|(measures, _)| most_changes(measures) > 3000));
+                    }
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn it_keeps_to_the_limit_on_generations() {
+        let (mut patch, tiles) = on_squares(&BLINKER);
+        let mut settle = |limits| life().settle(&mut patch, &tiles, &mut Reach::default(), limits)?.measures();
+        assert_eq!(settle(limits(2, 100)), Some(Measures { lifetime: 0, period: 2, ash_population: 3, reach: 5 }));
+        assert_eq!(settle(limits(1, 100)), None);
+    }
+
+    #[test]
+    fn an_explosion_is_given_up_before_it_is_far_past_the_limit_on_reach() {
+        let (mut patch, tiles) = on_squares(&BLINKER);
+        let mut short_run = ShortRun::new(&"B2/S".parse().unwrap(), 8).unwrap();
+        assert!(short_run.settle(&mut patch, &tiles[..2], &mut Reach::default(), limits(1000, 200)).is_none());
+        assert!((5..30).contains(&short_run.generations.len()));
+    }
+
+    #[test]
+    fn generations_that_only_share_a_fingerprint_are_no_cycle() {
+        let ((mut patch, tiles), mut short_run) = (on_squares(&BLINKER), life());
+        assert_eq!(short_run.run_until_repeat(&mut patch, &tiles, limits(10, 100)), Some(0));
+        // Generation 2 is as generation 0 is, and not as generation 1.
+        let changing = [tiles[0], tiles[2]];
+        assert_eq!(short_run.replay(0, &changing), Some(vec![1, 0, 1, 0]));
+        assert_eq!(short_run.replay(1, &changing), None);
+    }
 }
