@@ -37,7 +37,7 @@ impl Occurrences {
 #[derive(Default)]
 pub(super) struct Totals {
     totals: Vec<(Label, Occurrences)>,
-    /// By label, the place of its total, if that place holds this label.
+    /// By label, the place of its total. These are never cleared, so one is valid only if the total there has that label.
     places: Vec<u32>,
 }
 

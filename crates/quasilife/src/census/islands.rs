@@ -75,7 +75,7 @@ pub(super) struct Islands {
 
 #[derive(Clone)]
 struct Island {
-    /// Those of its tiles.
+    /// Where its tiles are in [`Islands::tiles`].
     places: Range<usize>,
     label: Option<Label>,
 }
@@ -182,7 +182,7 @@ impl Islands {
         }
     }
 
-    /// Those of one cycle. Cycles are numbered from 0, as they were added.
+    /// The islands of one cycle. Cycles are numbered from 0, as they were added.
     #[inline]
     pub fn of_cycle(&mut self, cycle: usize) -> CycleIslands<'_> {
         let islands = &mut self.islands[self.cycles[cycle].clone()];

@@ -1,5 +1,6 @@
 //! The labels of [islands](super::islands), by their keys.
 
+use std::collections::hash_map::Entry;
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHashMap;
@@ -48,20 +49,25 @@ impl KnownIslands {
         length: usize,
         learn: impl FnOnce() -> Option<Label>,
     ) -> Option<Label> {
-        if self.numbers > MAX_KEY_NUMBERS {
-            return learn();
-        }
+        let has_room = self.numbers <= MAX_KEY_NUMBERS;
         let learn = || {
             self.numbers += length + SMALL;
             learn()
         };
-        *if length <= TINY {
-            self.tiny.entry(filled_up(numbers, length)).or_insert_with(learn)
+        if length <= TINY {
+            label_of(self.tiny.entry(filled_up(numbers, length)), has_room, learn)
         } else if length <= SMALL {
-            self.small.entry(filled_up(numbers, length)).or_insert_with(learn)
+            label_of(self.small.entry(filled_up(numbers, length)), has_room, learn)
         } else {
-            self.large.entry(numbers[..length].into()).or_insert_with(learn)
+            label_of(self.large.entry(numbers[..length].into()), has_room, learn)
         }
+    }
+}
+
+fn label_of<K>(entry: Entry<K, Option<Label>>, has_room: bool, learn: impl FnOnce() -> Option<Label>) -> Option<Label> {
+    match entry {
+        Entry::Vacant(_) if !has_room => learn(),
+        _ => *entry.or_insert_with(learn),
     }
 }
 

@@ -256,7 +256,8 @@ impl Census {
         (self.islands, self.cycle) = (all, cycle);
     }
 
-    /// The same for one cycle of any period. The islands that were looked up are taken out of it.
+    /// Counts one cycle of two states and any period. Its islands that are objects by themselves are looked up and taken out of
+    /// it, and the rest are separated.
     fn count_any_period(&mut self, cycle: &mut Cycle, place: &mut AshPlace) {
         let phases = |member: u32| match *cycle.timeline(member) {
             [a] => Phases::new([a; 4]),

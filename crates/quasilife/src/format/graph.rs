@@ -60,6 +60,12 @@ impl GraphVertex {
     }
 }
 
+/// A number with so many decimals. Zero has no sign, which would only be that of a rounding error.
+fn rounded(number: f64, decimals: usize) -> String {
+    let is_zero = number.abs() < 0.5 / 10f64.powi(decimals as i32);
+    format!("{:.decimals$}", if is_zero { 0.0 } else { number })
+}
+
 impl ClassGraph {
     /// Writes it. Each vertex has its `states`, its `part`, which is `rotor` if it changes and otherwise `stator`, and its place.
     pub fn write(&self, format: GraphFormat, out: &mut dyn Write) -> Result<()> {
@@ -75,7 +81,7 @@ impl ClassGraph {
         writeln!(out, "  layout=neato; period={};", self.period)?;
         for (number, vertex) in self.vertices.iter().enumerate() {
             let (states, part, [x, y]) = (vertex.states_text(), vertex.part(), vertex.place);
-            let place = format!("{:.3},{:.3}!", x * INCHES_AN_EDGE, -y * INCHES_AN_EDGE);
+            let place = format!("{},{}!", rounded(x * INCHES_AN_EDGE, 3), rounded(-y * INCHES_AN_EDGE, 3));
             writeln!(out, r#"  {number} [label="{states}", states="{states}", part={part}, pos="{place}"];"#)?;
         }
         for [from, to] in &self.edges {
@@ -99,13 +105,23 @@ impl ClassGraph {
         writeln!(out, r#"  <graph id="{}" edgedefault="undirected">"#, self.class)?;
         writeln!(out, r#"    <data key="period">{}</data>"#, self.period)?;
         for (number, vertex) in self.vertices.iter().enumerate() {
-            let (states, part, [x, y]) = (vertex.states_text(), vertex.part(), vertex.place);
+            let (states, part, [x, y]) = (vertex.states_text(), vertex.part(), vertex.place.map(|at| rounded(at, 4)));
             write!(out, r#"    <node id="{number}"><data key="states">{states}</data><data key="part">{part}</data>"#)?;
-            writeln!(out, r#"<data key="x">{x:.4}</data><data key="y">{y:.4}</data></node>"#)?;
+            writeln!(out, r#"<data key="x">{x}</data><data key="y">{y}</data></node>"#)?;
         }
         for [from, to] in &self.edges {
             writeln!(out, r#"    <edge source="{from}" target="{to}"/>"#)?;
         }
         Ok(writeln!(out, "  </graph>\n</graphml>")?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn zero_is_written_without_a_sign() {
+        assert_eq!([-0.0, -0.0004, -0.0006, 1.5].map(|at| rounded(at, 3)), ["0.000", "0.000", "-0.001", "1.500"]);
     }
 }

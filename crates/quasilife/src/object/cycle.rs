@@ -136,7 +136,8 @@ impl Cycle {
         }
     }
 
-    /// Replaces this cycle with one whose first so many tiles change, and have these timelines of one length.
+    /// Replaces this cycle with one of these tiles, of which only the first `count` change. `timelines` has their states through
+    /// one period of the whole, tile after tile.
     pub fn set_timelines(&mut self, tiles: &[(Index, u8)], count: usize, timelines: &[u8]) {
         self.clear();
         let (changing, still) = tiles.split_at(count);

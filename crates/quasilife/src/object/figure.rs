@@ -8,7 +8,7 @@ use crate::{Point, Tile};
 #[derive(Default)]
 pub(crate) struct Figure {
     centres: Vec<PlaneVector>,
-    /// Those of one tile after another.
+    /// The first tile's corners, then the second's, and so on.
     corners: Vec<PlaneVector>,
     /// For each of those, the unit vector towards its tile's next corner.
     directions: Vec<PlaneVector>,
@@ -56,7 +56,7 @@ impl Figure {
         &self.centres
     }
 
-    /// Those of one tile after another.
+    /// The first tile's corners, then the second's, and so on.
     pub fn corners(&self) -> &[PlaneVector] {
         &self.corners
     }

@@ -131,28 +131,26 @@ impl<'a> Specimen<'a> {
         let (figure, tiles) = (&self.figure, 0..self.len());
         let mut poses = figure.outermost_poses(tiles.clone());
         Pose::keep_leading(&mut poses, figure.corners(), OUTLINE_STEPS);
-        let corners_in = |pose: &Pose| {
+        // Each tile's sorted corners and its colour, in the pose and the phase in which the sorted list of those is least.
+        let mut least: Vec<(SmallVec<[u64; 14]>, u32)> = Vec::new();
+        for pose in poses {
             let in_pose = |&at: &PlaneVector| in_order(pose.rounded(at, OUTLINE_STEPS));
             let mut corners: Vec<_> = figure.corners().iter().map(in_pose).collect();
             tiles.clone().for_each(|tile| sort_corners(&mut corners[figure.corner_places(tile)]));
-            corners
-        };
-        let corners_by_pose: Vec<_> = poses.iter().map(corners_in).collect();
-        let mut least: Option<Vec<(&[u64], u32)>> = None;
-        for colours in self.leading_phases.iter().map(|&phase| self.colouring.colours(phase)) {
-            for corners in &corners_by_pose {
+            for &phase in &self.leading_phases {
                 let outlines = tiles.clone().map(|tile| &corners[figure.corner_places(tile)]);
-                let mut coloured: Vec<_> = outlines.zip(colours.iter().copied()).collect();
+                let mut coloured: Vec<_> = outlines.zip(self.colouring.colours(phase)).collect();
                 coloured.sort_unstable();
-                if least.as_ref().is_none_or(|least| coloured < *least) {
-                    least = Some(coloured);
+                let so_far = least.iter().map(|(outline, colour)| (&outline[..], *colour));
+                if least.is_empty() || coloured.iter().copied().lt(so_far) {
+                    least = coloured.iter().map(|&(outline, colour)| (SmallVec::from_slice(outline), colour)).collect();
                 }
             }
         }
         let mut numbers = Vec::with_capacity(self.len() + figure.corners().len());
-        for &(corners, colour) in least.iter().flatten() {
-            numbers.push([colour, corners.len() as u32]);
-            numbers.extend(corners.iter().map(|&corner| from_order(corner).map(i32::cast_unsigned)));
+        for (outline, colour) in &least {
+            numbers.push([*colour, outline.len() as u32]);
+            numbers.extend(outline.iter().map(|&corner| from_order(corner).map(i32::cast_unsigned)));
         }
         self.identifier(FORM_SCHEME, numbers.as_flattened())
     }

@@ -58,14 +58,14 @@ impl ShortRun {
         let period = self.generations.len() - 1 - lifetime;
         let cycle = self.generations[lifetime].end..self.generations[lifetime + period].end;
         let changing = self.list_once(cycle.clone(), cycle.end);
-        let all = changing.start..self.list_once(0..cycle.start, changing.end).end;
-        let (changing_count, all) = (changing.len(), &self.changes[all]);
-        reach.extend(all.iter().copied());
+        let others = self.list_once(0..cycle.start, changing.end);
+        let changing_count = changing.len();
         let with_state = |&tile: &Index| (tile, u8::from(self.statuses[tile] & ALIVE != 0));
         let mut ash = Vec::with_capacity(tiles.len());
-        ash.extend(all[..changing_count].iter().map(with_state));
-        ash.extend(all[changing_count..].iter().map(with_state).filter(|&(_, state)| state != 0));
+        ash.extend(self.changes[changing.clone()].iter().map(with_state));
+        ash.extend(self.changes[others.clone()].iter().map(with_state).filter(|&(_, state)| state != 0));
         let timelines = Some(self.replay(lifetime, &ash[..changing_count])?);
+        reach.extend(self.changes[changing.start..others.end].iter().copied());
 
         let measures = Measures {
             lifetime: lifetime as u64,

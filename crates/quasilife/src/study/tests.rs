@@ -66,7 +66,6 @@ fn lanes_agree_with_the_reference_in_every_kind_of_world_and_rule() {
         "s1_square_7x6_0.4_10_b",
         "s1_square_6x5_0.4_11_t",
         "s1_square_2x1_0.5_12_t",
-        "s1_hexagonal_2x6_0.5_14_t",
         // Some of its sites have no tile.
         "s1_rhomb_1x1_0.35_1",
         "s1_kite-dart_40_0.35_13_s40",

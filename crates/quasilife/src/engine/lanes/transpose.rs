@@ -9,7 +9,7 @@ const AT_ONCE: usize = 8;
 
 /// The vectors of some slots, with each word's bits standing for slots and not for lanes.
 pub(super) struct Transpose<const WORDS: usize> {
-    /// Those that have a lane set, and then any that fill up the last block.
+    /// The slots that have a lane set. Padding after them fills the last block.
     slots: Vec<u32>,
     /// A row for each bit of a word, with a vector for each block. Its word w is for the lane of that bit in word w.
     rows: Aligned<[u64; WORDS]>,

@@ -27,7 +27,7 @@ impl<const WORDS: usize> Vector<WORDS> {
     pub const NONE: Vector<WORDS> = Vector([0; WORDS]);
 
     #[inline(always)]
-    pub fn zip(self, other: Vector<WORDS>, combine: impl Fn(u64, u64) -> u64) -> Vector<WORDS> {
+    fn zip(self, other: Vector<WORDS>, combine: impl Fn(u64, u64) -> u64) -> Vector<WORDS> {
         let mut words = self.0;
         for (word, other) in words.iter_mut().zip(other.0) {
             *word = combine(*word, other);

@@ -9,12 +9,12 @@ use crate::Object;
 use crate::census::{FormKey, Occurrences};
 
 /// An object, with how often its form was found.
-type Find = (Arc<Object>, Occurrences);
+type CountedObject = (Arc<Object>, Occurrences);
 
 /// Hat soups leave tens of thousands of forms, which are added to far more often than they are listed. So they are sorted
 /// only to be listed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Forms(FxHashMap<FormKey, Find>);
+pub(crate) struct Forms(FxHashMap<FormKey, CountedObject>);
 
 impl Forms {
     pub fn is_empty(&self) -> bool {
@@ -22,30 +22,30 @@ impl Forms {
     }
 
     /// In order of form.
-    pub fn sorted(&self) -> impl Iterator<Item = &Find> {
-        let mut forms: Vec<_> = self.0.iter().map(|(&form, find)| (form, find)).collect();
+    pub fn sorted(&self) -> impl Iterator<Item = &CountedObject> {
+        let mut forms: Vec<_> = self.0.iter().map(|(&form, object)| (form, object)).collect();
         forms.sort_unstable_by_key(|&(form, _)| form);
-        forms.into_iter().map(|(_, find)| find)
+        forms.into_iter().map(|(_, object)| object)
     }
 
     pub fn add(&mut self, other: &Forms) {
         // A small map that is filled in a larger one's order would be crowded at one end.
         self.0.reserve(other.0.len());
         for (&form, more) in &other.0 {
-            self.0.entry(form).and_modify(|total| add_find(total, more)).or_insert_with(|| more.clone());
+            self.0.entry(form).and_modify(|total| add_object(total, more)).or_insert_with(|| more.clone());
         }
     }
 }
 
 /// A form may come more than once.
-impl FromIterator<(FormKey, Find)> for Forms {
-    fn from_iter<T: IntoIterator<Item = (FormKey, Find)>>(finds: T) -> Forms {
-        let finds = finds.into_iter();
-        let mut forms = FxHashMap::with_capacity_and_hasher(finds.size_hint().0, Default::default());
-        for (form, find) in finds {
+impl FromIterator<(FormKey, CountedObject)> for Forms {
+    fn from_iter<T: IntoIterator<Item = (FormKey, CountedObject)>>(objects: T) -> Forms {
+        let objects = objects.into_iter();
+        let mut forms = FxHashMap::with_capacity_and_hasher(objects.size_hint().0, Default::default());
+        for (form, object) in objects {
             match forms.entry(form) {
-                Entry::Occupied(mut total) => add_find(total.get_mut(), &find),
-                Entry::Vacant(place) => drop(place.insert(find)),
+                Entry::Occupied(mut total) => add_object(total.get_mut(), &object),
+                Entry::Vacant(place) => drop(place.insert(object)),
             }
         }
         Forms(forms)
@@ -54,7 +54,7 @@ impl FromIterator<(FormKey, Find)> for Forms {
 
 /// Adds more of a form to its total. On a tiling from a file, rounding can give one form several classes or words. The least of
 /// each stands for it, as in a store, so that the order of the tallies makes no difference.
-fn add_find((own, total): &mut Find, (object, more): &Find) {
+fn add_object((own, total): &mut CountedObject, (object, more): &CountedObject) {
     *total = total.plus(*more);
     if Arc::ptr_eq(own, object) {
         return;

@@ -72,7 +72,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
         if !leaving.any() {
             return;
         }
-        self.sort_out_cycles(leaving);
+        self.transpose_cycles(leaving);
         let ([still, others], tiles) = (&mut self.transposes, &self.layout.tiles[..]);
         let (circuit, cycles) = (&self.kernel.circuit, &mut self.exits.cycles);
         let first_planes = self.ring.each_ref().map(|phase| &phase[0]);
@@ -97,7 +97,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
     /// Puts the tiles of some lanes' cycles in the two transposes. If there is one plane, those that are always alive go in the
     /// first, and their states need not be read. All others go in the second.
     #[inline(always)]
-    fn sort_out_cycles(&mut self, lanes: Vector<WORDS>) {
+    fn transpose_cycles(&mut self, lanes: Vector<WORDS>) {
         let [still, others] = &mut self.transposes;
         if self.kernel.circuit.planes == 1 {
             let ring = self.ring.each_ref().map(|phase| &phase[0][..self.reached.len()]);
