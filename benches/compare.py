@@ -18,7 +18,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -210,7 +210,11 @@ class Bench:
         return self.gpu != "auto" or any(not adapter["emulated"] for adapter in adapters)
 
     def hat_soups(self) -> tuple[Score, Score]:
-        return self.study(penrose("hat", 1000, 1)), self.study(SOUP_JOBS["kite-dart-1000"])
+        """The two take turns, since they differ by less than a machine's speed can drift."""
+        jobs = [penrose("hat", 1000, 1), SOUP_JOBS["kite-dart-1000"]]
+        turns = [[replace(self, repeats=1, studies={}).study(job) for job in jobs] for _ in range(self.repeats)]
+        hats, kites = (min(scores, key=Score.cost) for scores in zip(*turns, strict=True))
+        return hats, kites
 
     def glider_soups(self) -> tuple[Score, Score]:
         """Without --gliders these run to their limits, so a few will do, each at a site of its own."""

@@ -210,7 +210,8 @@ impl SettingSummary {
         let statistics = |measure: Measure| pool.statistics(measure);
         let region = setting.region;
         let forms: Vec<_> = tally.forms.sorted().map(|(object, total)| FormGroup::of(object, *total)).collect();
-        let mut objects = census(setting, &forms, Object::code, |row| Abundance { class: None, form: None, ..row });
+        let mut objects =
+            census(setting, grouped(&forms, Object::code), |row| Abundance { class: None, form: None, ..row });
         objects.extend(tally.edge.map(|Occurrences { count, example }| Abundance {
             code: "edge".into(),
             period: None,
@@ -252,8 +253,8 @@ impl SettingSummary {
             ash_density: statistics(Measure::AshDensity),
             periods: tally.periods.clone(),
             objects,
-            classes: census(setting, &forms, Object::class, |row| Abundance { form: None, ..row }),
-            forms: census(setting, &forms, Object::form, |row| row),
+            classes: census(setting, grouped(&forms, Object::class), |row| Abundance { form: None, ..row }),
+            forms: census(setting, forms, |row| row),
             fates: setting.flight.map(|_| tally.fates),
             gliders: setting.flight.map(|_| tally.gliders.rows(|soup| Some(soup_id(setting, soup)))),
             histograms: None,
@@ -329,13 +330,8 @@ pub(crate) fn soup_id(setting: &Setting, ExampleSoup { number, seed }: ExampleSo
     Setting { seed, ..setting.clone() }.soup_id(number)
 }
 
-/// Some forms, which are in order, grouped by a name. `shown` takes from a row what the group does not share.
-fn census(
-    setting: &Setting,
-    forms: &[FormGroup],
-    name: fn(&Object) -> &str,
-    shown: fn(Abundance) -> Abundance,
-) -> Vec<Abundance> {
+/// Some forms, which are in order, grouped by a name. The groups are in order of name.
+fn grouped<'a>(forms: &[FormGroup<'a>], name: fn(&Object) -> &str) -> Vec<FormGroup<'a>> {
     let (mut groups, mut places) = (Vec::<FormGroup>::new(), FxHashMap::default());
     for &own in forms {
         let place = *places.entry(name(own.first)).or_insert(groups.len());
@@ -344,7 +340,12 @@ fn census(
             None => groups.push(own),
         }
     }
-    groups.sort_by_key(|group| name(group.first));
+    groups.sort_by_cached_key(|group| name(group.first));
+    groups
+}
+
+/// A row for each group, commonest first. `shown` takes from a row what its group does not share.
+fn census(setting: &Setting, mut groups: Vec<FormGroup>, shown: fn(Abundance) -> Abundance) -> Vec<Abundance> {
     groups.sort_by_key(|group| Reverse(group.total.count));
     // Spelling a setting is slow, and there may be a million rows.
     let mut words = BTreeMap::new();
