@@ -9,12 +9,12 @@ use crate::Object;
 use crate::census::{FormKey, Occurrences};
 
 /// An object, with how often its form was found.
-type CountedObject = (Arc<Object>, Occurrences);
+type FormTotal = (Arc<Object>, Occurrences);
 
 /// Hat soups leave tens of thousands of forms, which are added to far more often than they are listed. So they are sorted
 /// only to be listed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Forms(FxHashMap<FormKey, CountedObject>);
+pub(crate) struct Forms(FxHashMap<FormKey, FormTotal>);
 
 impl Forms {
     pub fn is_empty(&self) -> bool {
@@ -22,7 +22,7 @@ impl Forms {
     }
 
     /// In order of form.
-    pub fn sorted(&self) -> impl Iterator<Item = &CountedObject> {
+    pub fn sorted(&self) -> impl Iterator<Item = &FormTotal> {
         let mut forms: Vec<_> = self.0.iter().map(|(&form, object)| (form, object)).collect();
         forms.sort_unstable_by_key(|&(form, _)| form);
         forms.into_iter().map(|(_, object)| object)
@@ -38,8 +38,8 @@ impl Forms {
 }
 
 /// A form may come more than once.
-impl FromIterator<(FormKey, CountedObject)> for Forms {
-    fn from_iter<T: IntoIterator<Item = (FormKey, CountedObject)>>(objects: T) -> Forms {
+impl FromIterator<(FormKey, FormTotal)> for Forms {
+    fn from_iter<T: IntoIterator<Item = (FormKey, FormTotal)>>(objects: T) -> Forms {
         let objects = objects.into_iter();
         let mut forms = FxHashMap::with_capacity_and_hasher(objects.size_hint().0, Default::default());
         for (form, object) in objects {
@@ -54,7 +54,7 @@ impl FromIterator<(FormKey, CountedObject)> for Forms {
 
 /// Adds more of a form to its total. On a tiling from a file, rounding can give one form several classes or words. The least of
 /// each stands for it, as in a store, so that the order of the tallies makes no difference.
-fn add_object((own, total): &mut CountedObject, (object, more): &CountedObject) {
+fn add_object((own, total): &mut FormTotal, (object, more): &FormTotal) {
     *total = total.plus(*more);
     if Arc::ptr_eq(own, object) {
         return;
