@@ -59,6 +59,7 @@ test("main: on rhombs a glider is named, and a copy is turned to face it and col
   await tab.shows("object-facts", "0.88 edges a generation");
   await tab.press("-", "-", "-", "-", ...Array(20).fill("n"), "Control+a");
   await tab.click("Copy");
+  await tab.idle();
   const ahead = await tab.page.locator("#selected-bounds").boundingBox();
   await tab.press("r", "q");
   await tab.click("Paste");

@@ -59,11 +59,11 @@ export class Editing {
   }
 
   /**
-   * A newer selection may be on its way, so the board is heard out first.
+   * A newer selection may be on its way, so the orders sent so far are heard out first. Later ones may drop the selection.
    * @param {"copy" | "cut"} action
    */
   async #copyLater(action) {
-    while (this.#connection.isWaiting()) await this.#connection.answer();
+    if (this.#connection.isWaiting()) await this.#connection.answer();
     if (!this.#state.selection) return;
     const text = this.#selectedText;
     this.#noteCopy(action);
