@@ -221,8 +221,7 @@ impl CycleIslands<'_> {
     fn spread_unlabelled<const WIDTH: usize>(&mut self, coronas: &[[Index; WIDTH]]) {
         let (tiles, marks) = (self.tiles, &mut self.marks[..]);
         let beside = |island: &Island| tiles[island.places.clone()].iter().flat_map(|tile| &coronas[tile.0 as usize]);
-        let mut fresh: SmallVec<[_; 8]> =
-            self.islands.iter().filter(|island| island.label.is_none()).cloned().collect();
+        let mut fresh: SmallVec<[_; 8]> = without_labels(self.islands).cloned().collect();
         while !fresh.is_empty() {
             for island in fresh.drain(..) {
                 beside(&island).for_each(|tile| marks[tile.0 as usize] = true);
@@ -234,27 +233,25 @@ impl CycleIslands<'_> {
                 }
             }
         }
-        for island in self.islands.iter().filter(|island| island.label.is_none()) {
+        for island in without_labels(self.islands) {
             beside(island).for_each(|tile| marks[tile.0 as usize] = false);
         }
     }
 
     #[inline]
     pub fn count_unlabelled(&self) -> usize {
-        self.islands.iter().filter(|island| island.label.is_none()).count()
+        without_labels(self.islands).count()
     }
 
     /// The tiles of the unlabelled islands, with their states.
     pub fn unlabelled(&self) -> impl Iterator<Item = (Index, Phases)> {
-        let unlabelled = self.islands.iter().filter(|island| island.label.is_none());
-        unlabelled
+        without_labels(self.islands)
             .flat_map(|Island { places, .. }| with_states(&self.tiles[places.clone()], &self.numbers[places.start..]))
     }
 
     /// Leaves in the cycle that was walked only the tiles of the unlabelled islands.
     pub fn drop_labelled_from(&mut self, cycle: &mut Cycle) {
-        let unlabelled = self.islands.iter().filter(|island| island.label.is_none());
-        let tiles = unlabelled.flat_map(|island| &self.tiles[island.places.clone()]);
+        let tiles = without_labels(self.islands).flat_map(|island| &self.tiles[island.places.clone()]);
         tiles.clone().for_each(|&tile| self.marks[tile] = true);
         cycle.retain(|tile| self.marks[tile]);
         tiles.for_each(|&tile| self.marks[tile] = false);
@@ -263,6 +260,10 @@ impl CycleIslands<'_> {
     pub fn labels(&self) -> impl Iterator<Item = Label> {
         self.islands.iter().filter_map(|island| island.label)
     }
+}
+
+fn without_labels(islands: &[Island]) -> impl Iterator<Item = &Island> + Clone {
+    islands.iter().filter(|island| island.label.is_none())
 }
 
 /// Tiles with the states that their numbers hold.

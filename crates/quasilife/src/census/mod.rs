@@ -49,7 +49,7 @@ const TILES_AT_ONCE: usize = 1000;
 const OTHER_PERIOD: [u8; 4] = [0; 4];
 
 /// What an object is counted as: one of the forms, or else [`Label::AT_EDGE`].
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Label(NonZero<u32>);
 
 impl Label {

@@ -145,9 +145,7 @@ impl Cycle {
             let period = timelines.len() / count;
             self.push(tile, &timelines[place * period..][..period]);
         }
-        let starts = self.states.len() as u32..;
-        self.members.extend(still.iter().zip(starts).map(|(&(tile, _), start)| Member { tile, start, period: 1 }));
-        self.states.extend(still.iter().map(|&(_, state)| state));
+        still.iter().for_each(|&(tile, state)| self.push(tile, &[state]));
     }
 
     /// Keeps only the members whose tiles are wanted, and numbers them afresh.

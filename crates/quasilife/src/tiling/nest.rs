@@ -193,7 +193,7 @@ impl Geometry for &'static Nest {
     }
 
     fn tiles_near(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile)) {
-        self.chunk_round(chunk.corner()).iter().for_each(|&tile| visit(self.placed_tile(tile)));
+        self.tiles_in(chunk, &mut |tile, _| visit(tile));
     }
 
     fn tiles_in(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile, Point)) {
