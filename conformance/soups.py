@@ -92,14 +92,11 @@ def expected_statistics(values: Any, groups: Any) -> dict[str, float]:
     return {"mean": values.mean(), "sd": values.std(ddof=1), "se": se, **quartiles}
 
 
-def expected_tests(a: Any, b: Any) -> dict[str, float]:
-    ranks = stats.mannwhitneyu(a, b, method="asymptotic")
-    gap = stats.ks_2samp(a, b, method="asymp").statistic * math.sqrt(len(a) * len(b) / (len(a) + len(b)))
-    return {
-        "a12": ranks.statistic / len(a) / len(b),
-        "mann_whitney_log10_p": math.log10(ranks.pvalue),
-        "ks_log10_p": math.log10(stats.kstwobign.sf(gap)),
-    }
+def expected_tests(a: Any, b: Any, groups: Any) -> dict[str, float]:
+    count = groups.max() + 1
+    means_and_spreads = [(values.mean(), expected_statistics(values, groups)["se"] * count**0.5) for values in (a, b)]
+    welch = stats.ttest_ind_from_stats(*means_and_spreads[0], count, *means_and_spreads[1], count, equal_var=False)
+    return {"a12": stats.mannwhitneyu(a, b).statistic / len(a) / len(b), "log10_p": math.log10(welch.pvalue)}
 
 
 def statistics_faults(program: str) -> list[str]:
@@ -115,7 +112,7 @@ def statistics_faults(program: str) -> list[str]:
     for comparison in study["comparisons"]:
         measure = comparison["measure"]
         samples = np.array([float(row[measure]) for row in rows]).reshape(2, -1)
-        pairs.append((comparison, expected_tests(*samples)))
+        pairs.append((comparison, expected_tests(samples[0], samples[1], groups)))
         for setting, values in zip(study["settings"], samples, strict=True):
             pairs.append((setting[measure], expected_statistics(values, groups)))
     return [

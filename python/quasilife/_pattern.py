@@ -311,7 +311,8 @@ class Pattern:
     def fate(self, *, max_generations: Count | None = None, max_reach: Count | None = None) -> dict[str, Any]:
         """What becomes of it, as `quasilife identify` says: its `fate`, its `gliders`, and the `objects` that are left.
 
-        The fate is "settled", "gliders", "linear", "explosive" or "undecided".
+        The fate is "settled", "gliders", "linear", "explosive" or "undecided". `limit_passed` names any limit that
+        ended the run.
 
         >>> found = Pattern.parse("bo$2bo$3o!").fate()
         >>> found["fate"], found["gliders"][0]["displacement"]

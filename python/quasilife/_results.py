@@ -118,7 +118,7 @@ class Results:
         ]
 
     def ash_types(self, *, threads: int | None = None) -> list[dict[str, Any]]:
-        """A row for each setting and neighbourhood type, with its `preference`. The soups are run again."""
+        """A row for each setting and neighbourhood type, with its `preference` and error. The soups are run again."""
         with self._running_again() as progress:
             found = json.loads(self._native.ash_types(optional(threads), progress))
         return [_defining(setting) | row for setting, rows in zip(self.settings, found, strict=True) for row in rows]

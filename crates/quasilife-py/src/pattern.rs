@@ -346,7 +346,9 @@ impl Pattern {
             let found =
                 soup.map_or_else(|| pattern.identify(limits, options), |soup| soup.identify(limits, options))?;
             let objects = crate::objects::rows(&found.inventory, quasilife::Catalogue::shipped());
-            Ok(serde_json::json!({ "fate": found.kind, "gliders": found.gliders, "objects": objects }).to_string())
+            let quasilife::Identification { kind, limit_passed, gliders, .. } = found;
+            let found = serde_json::json!({ "fate": kind, "limit_passed": limit_passed, "gliders": gliders, "objects": objects });
+            Ok(found.to_string())
         })
     }
 

@@ -69,7 +69,9 @@ pub use rule::{Rule, RuleRange};
 pub use search::{
     Construction, Identification, NeighbourhoodType, NeighbourhoodTypes, Orientation, strict_still_lifes,
 };
-pub use settle::{Fate, FateCounts, FateKind, FlightLimits, Journey, Limits, Measures, SeriesPoint, TimeSeries, Trace};
+pub use settle::{
+    Fate, FateCounts, FateKind, FlightLimits, Journey, Limit, Limits, Measures, SeriesPoint, TimeSeries, Trace,
+};
 pub use soup::{Density, Setting, Soup, StartStates, Surroundings, Sweep, Symmetry};
 #[cfg(feature = "store")]
 pub use study::Store;

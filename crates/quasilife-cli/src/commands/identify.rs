@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use quasilife::{FateKind, Glider, Identification, Limits, Neighbourhood, Paths, ReadOptions};
+use quasilife::{FateKind, Glider, Identification, Limit, Limits, Neighbourhood, Paths, ReadOptions};
 use serde::Serialize;
 
 use crate::flags::{
@@ -60,6 +60,7 @@ struct IdentifyResult<'a> {
     /// None unless the whole pattern settles.
     objects: Vec<ObjectRow<'a>>,
     fate: FateKind,
+    limit_passed: Option<Limit>,
     gliders: &'a [Glider],
     /// The objects of a pattern that settles only when its gliders are taken off.
     remains: Vec<ObjectRow<'a>>,
@@ -95,7 +96,7 @@ impl Arguments {
         let limits = self.limits.applied_to(soup.map_or(usual, |soup| soup.setting().limits()))?;
         let options = self.speed.start()?;
         self.folder.check(&pattern)?;
-        let Identification { kind, fate, inventory, gliders, .. } = match soup {
+        let Identification { kind, fate, limits, limit_passed, inventory, gliders, .. } = match soup {
             Some(soup) => soup.identify(limits, &options)?,
             None => pattern.identify(limits, &options)?,
         };
@@ -111,10 +112,22 @@ impl Arguments {
         let (summary, rows) = (RunSummary::of_fate(&fate, limits), ObjectRow::all_of(&inventory, &catalogue));
         if self.json {
             let (objects, remains) = if fate.measures.is_some() { (rows, Vec::new()) } else { (Vec::new(), rows) };
-            return print_json(&IdentifyResult { summary, objects, fate: kind, gliders: &gliders, remains });
+            return print_json(&IdentifyResult {
+                summary,
+                objects,
+                fate: kind,
+                limit_passed,
+                gliders: &gliders,
+                remains,
+            });
         }
         let out = &mut io::stdout();
-        summary.print(out)?;
+        if fate.measures.is_some() {
+            summary.print(out)?;
+        } else {
+            summary.print_population(out)?;
+            writeln!(out, "{}", why_it_ended(kind, limit_passed, limits))?;
+        }
         writeln!(out, "Fate: {kind} ({})", meaning(kind))?;
         if !gliders.is_empty() {
             writeln!(out)?;
@@ -127,12 +140,23 @@ impl Arguments {
     }
 }
 
+/// For a pattern that has not settled as a whole.
+fn why_it_ended(fate: FateKind, limit_passed: Option<Limit>, limits: Limits) -> String {
+    match limit_passed {
+        Some(Limit::Generations) => format!("Stopped there by --max-generations {}", limits.max_generations()),
+        Some(Limit::Reach) => format!("Stopped there by --max-reach {}", limits.max_reach()),
+        Some(_) => "Stopped there, as it had given off more gliders than are followed".into(),
+        None if fate == FateKind::Gliders => "From there its gliders are clear, and the rest repeats".into(),
+        None => "There it is as it was before, with more gliders clear of it".into(),
+    }
+}
+
 fn meaning(fate: FateKind) -> &'static str {
     match fate {
         FateKind::Settled => "it repeats in place, or dies",
         FateKind::Gliders => "it settles, once its gliders are taken away",
-        FateKind::Linear => "its population grows in step with time, as that of a gun, a puffer or a wick does",
-        FateKind::Explosive => "its population grows faster than time",
-        _ => "it neither settled nor grew steadily; higher limits may tell",
+        FateKind::Linear => "its population grew in step with time, as that of a gun, a puffer or a wick does",
+        FateKind::Explosive => "its population grew faster and faster",
+        _ => "it neither settled nor grew in a regular way; higher limits may tell",
     }
 }

@@ -143,7 +143,7 @@ impl Arguments {
         let paged = page.map_or(Ok(()), |page| page.write_scan(&results, self.db.as_deref(), &options));
         let printed = if self.json { print_json(&results) } else { print_scan(&mut io::stdout(), &results) };
         paged?;
-        if !results.finished && (self.rules.is_some() || is_interrupted) {
+        if !results.finished && !results.retired && (self.rules.is_some() || is_interrupted) {
             let advice = if store.is_some() { " The same command carries on from there." } else { "" };
             writeln!(io::stderr(), "Stopped after {}.{advice}", rules(results.rules_tried))?;
         }
@@ -188,6 +188,9 @@ fn print_scan(out: &mut dyn Write, results: &ScanResults) -> Result<()> {
     if let Some(best) = found.first() {
         writeln!(out, "The gliders of {}, confirmed on the reference engine\n", best.rule)?;
         print_gliders(out, &best.gliders)?;
+    }
+    for note in &results.notes {
+        writeln!(out, "Note: {note}")?;
     }
     Ok(())
 }

@@ -63,14 +63,19 @@ impl RunSummary {
         }
     }
 
-    pub fn print(&self, out: &mut dyn Write) -> io::Result<()> {
-        let RunSummary { tiling, rule, neighbourhood, generation, population, stability, trace } = self;
+    /// The first line of [`print`](Self::print).
+    pub fn print_population(&self, out: &mut dyn Write) -> io::Result<()> {
+        let RunSummary { tiling, rule, neighbourhood, generation, population, .. } = self;
         let rule = neighbourhood.as_ref().map_or_else(|| rule.clone(), |kind| format!("{rule} with {kind} neighbours"));
-        writeln!(out, "{rule} on the {tiling} tiling: population {population} at generation {generation}")?;
-        if let Some(journey) = trace {
+        writeln!(out, "{rule} on the {tiling} tiling: population {population} at generation {generation}")
+    }
+
+    pub fn print(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.print_population(out)?;
+        if let Some(journey) = &self.trace {
             print_journey(journey, out)?;
         }
-        match stability {
+        match &self.stability {
             Some(Stability { lifetime: Some(lifetime), period: Some(period), reach: Some(reach), .. }) => {
                 writeln!(out, "Settled at generation {lifetime} with period {period}, after reaching {reach} tiles")
             }

@@ -1,9 +1,10 @@
 //! A study's results, for a person to read.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use quasilife::internal::Estimate;
-use quasilife::{Abundance, AshType, Measure, SettingSummary, Statistics, Summary};
+use quasilife::{Abundance, AshType, FateKind, Measure, SettingSummary, Statistics, Summary};
 
 use super::print_gliders;
 use crate::terminal::{shortened, table};
@@ -26,9 +27,9 @@ pub fn print_study(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
         let header = "setting,soups,unsettled,lifetime,ash population,reach,ash density";
         table(out, header, 1..7, summary.settings.iter().zip(&names).map(row))?;
         for (setting, name) in summary.settings.iter().zip(&names) {
-            if let (Some(fates), Some(gliders)) = (setting.fates, &setting.gliders) {
-                writeln!(out, "{name}: {fates}\n")?;
-                print_gliders(out, gliders)?;
+            if setting.fates.is_some() {
+                writeln!(out, "{name}\n")?;
+                print_fates(out, setting)?;
             }
         }
     }
@@ -46,19 +47,11 @@ pub fn print_study(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
                 comparison.measure.to_string(),
                 estimate(comparison.measure, comparison.difference, comparison.difference_se),
                 number(comparison.a12, 3),
-                number(comparison.mann_whitney_log10_p, 1),
-                number(comparison.ks_log10_p, 1),
+                number(comparison.log10_p, 1),
                 comparison.conclusion(summary.settings[a].tiling, summary.settings[b].tiling),
             ]
         });
-        table(out, ",difference,A12,log10 p (M-W),log10 p (K-S),conclusion", 1..5, rows)?;
-    }
-    if !summary.comparisons.is_empty() {
-        writeln!(
-            out,
-            "Conclusions rest on the standard errors. The rank tests treat soups at one site as independent,"
-        )?;
-        writeln!(out, "and so overstate small differences.")?;
+        table(out, ",difference,A12,log10 p,conclusion", 1..4, rows)?;
     }
     for note in &summary.notes {
         writeln!(out, "Note: {note}")?;
@@ -68,10 +61,7 @@ pub fn print_study(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
 
 fn in_full(out: &mut dyn Write, setting: &SettingSummary) -> io::Result<()> {
     writeln!(out, "{}: {} soups, {} unsettled\n", setting.description(), setting.soups, setting.unsettled)?;
-    if let (Some(fates), Some(gliders)) = (setting.fates, &setting.gliders) {
-        writeln!(out, "  Fates: {fates}\n")?;
-        print_gliders(out, gliders)?;
-    }
+    print_fates(out, setting)?;
     let row = |measure: Measure| {
         let statistics = setting.statistics(measure);
         let Statistics { sd, q1, median, q3, max, .. } = *statistics;
@@ -98,8 +88,10 @@ fn in_full(out: &mut dyn Write, setting: &SettingSummary) -> io::Result<()> {
     });
     if !setting.objects.is_empty() {
         table(out, "object,count,per soup,example", 1..3, rows)?;
-        let periods: Vec<_> = setting.periods.iter().map(|(period, soups)| format!("{period}: {soups}")).collect();
-        writeln!(out, "  Soups by final period   {}", periods.join(", "))?;
+        let true_objects = setting.objects.iter().filter(|object| !object.trivial);
+        let periods: BTreeSet<_> = true_objects.filter_map(|object| object.period).collect();
+        let periods: Vec<_> = periods.iter().map(u64::to_string).collect();
+        writeln!(out, "  {:<24}{}", "Periods of objects", periods.join(", "))?;
     }
     for (label, soups) in [("Longest-lived", &setting.longest_lived), ("First unsettled", &setting.unsettled_examples)]
     {
@@ -110,20 +102,32 @@ fn in_full(out: &mut dyn Write, setting: &SettingSummary) -> io::Result<()> {
     writeln!(out)
 }
 
+/// Prints nothing unless the setting counts gliders.
+fn print_fates(out: &mut dyn Write, setting: &SettingSummary) -> io::Result<()> {
+    let (Some(fates), Some(examples), Some(gliders)) = (setting.fates, &setting.fate_examples, &setting.gliders) else {
+        return Ok(());
+    };
+    let row = |fate: FateKind| {
+        vec![fate.to_string(), fates.of(fate).to_string(), examples.get(&fate).cloned().unwrap_or_default()]
+    };
+    table(out, "fate,soups,example", 1..2, FateKind::all().map(row))?;
+    print_gliders(out, gliders)
+}
+
 fn print_ash_types(out: &mut dyn Write, types: &[AshType]) -> io::Result<()> {
     let row = |own: &AshType| {
         let [share, ash_share] =
-            [Some(own.share), own.ash_share].map(|share| number(share.map(|share| 100.0 * share), 1));
+            [own.covered_share, own.ash_share].map(|share| number(share.map(|share| 100.0 * share), 1));
         vec![
             own.kind.into(),
             own.neighbours.to_string(),
             share,
             ash_share,
-            number(own.preference, 2),
+            format!("{:.2}", Estimate { value: own.preference, error: own.preference_se }),
             own.example.clone(),
         ]
     };
-    table(out, "kind,neighbours,% of tiles,% of ash,preference,example", 1..5, types.iter().map(row))
+    table(out, "kind,neighbours,% of tiles covered,% of ash,preference ± se,example", 1..5, types.iter().map(row))
 }
 
 fn places(measure: Measure) -> usize {

@@ -133,6 +133,59 @@ fn growth_that_starts_late_or_is_made_by_ships_that_fly_alone_is_linear() {
 }
 
 #[test]
+fn ships_that_seem_clear_and_then_collide_are_not_counted_as_gliders() {
+    let lab = Lab::new();
+    // One glider escapes. The other meets the spaceship 1,500 cells on, far beyond where both could be taken off.
+    lab.write("meeting.rle", "x = 1503, y = 1504\n2o1499bo$obo1499bo$o1499b3o1498$o2bo$4bo$o3bo$b4o!");
+    let (proved, found) =
+        (lab.json("identify meeting.rle"), lab.json("identify meeting.rle --rule t3.0n1eq3to1.1n1ge2n1le3to1"));
+    assert_eq!([fate(&proved), fate(&found)], [("gliders", vec![1]), ("gliders", vec![1])]);
+    assert_eq!([&found["remains"][0]["count"], &found["remains"][0]["period"]], [2, 1]);
+}
+
+#[test]
+fn growth_that_trebles_at_each_doubling_is_explosive() {
+    assert_eq!(fate(&Lab::new().json("identify --soup s1_square_6_0.35_1_rb2sc3_n3")).0, "explosive");
+}
+
+#[test]
+fn the_population_the_fate_and_the_gliders_are_those_of_one_run() {
+    let lab = Lab::new();
+    lab.write("gun.rle", GOSPER_GUN);
+    let table = "gun.rle --rule t3.0n1eq3to1.1n1ge2n1le3to1";
+    for (source, limit) in
+        [("--object imai-glider", json!(null)), (table, json!(null)), ("gun.rle", json!("max_generations"))]
+    {
+        let found = lab.json(&format!("identify {source}"));
+        let run = lab.json(&format!("run {source} --generations {}", found["generation"]));
+        assert_eq!((&found["population"], &found["limit_passed"]), (&run["population"], &limit), "{source}");
+        assert!(!lab.text(&format!("identify {source}")).contains("Unsettled"), "{source}");
+        if source.contains("gun") {
+            // It fires every 30 generations, and a glider takes up to about 2,200 to get clear.
+            let (fired, counted) = (found["generation"].as_u64().unwrap() / 30, fate(&found).1[0]);
+            assert!(counted <= fired && fired < counted + 80, "{source}: {counted} of {fired}");
+        }
+    }
+}
+
+#[test]
+fn a_soup_that_swells_and_settles_is_followed_to_its_end() {
+    let lab = Lab::new();
+    for field in ["", "_e128x64", "_f128x64"] {
+        assert_eq!(lab.json(&format!("run --soup s1_square_8x8_0.35_1{field}_n545 --until-stable"))["lifetime"], 4617);
+    }
+    // A scan's seeds are the first eight soups at each of 32 sites.
+    let scan = lab.json("scan --tiling square --rules B38/S238");
+    lab.text(
+        "soup --tiling square --tiles 12 --density 0.3 --rule B38/S238 --max-generations 1000 --soups 8192 --csv a.csv",
+    );
+    let rows = lab.read("a.csv");
+    let seeds = rows.lines().skip(1).enumerate().filter(|(number, _)| number % 256 < 8);
+    let unsettled = seeds.filter(|(_, row)| row.contains(",,,")).count();
+    assert_eq!([&scan["fates"]["explosive"], &scan["fates"]["undecided"], &scan["cut_short"]], [0, unsettled, 0]);
+}
+
+#[test]
 fn the_low_limits_in_a_soups_id_do_not_hide_its_glider_and_those_of_a_flag_hold() {
     let lab = Lab::new();
     let found = lab.json("identify --soup s1_rhomb_12_0.3_1_rb2sc4_g300_m1000_n547");
@@ -187,6 +240,14 @@ fn soups_of_imais_rule_have_one_species_whose_word_flies_anywhere() {
     assert_eq!(lab.json("report a.db")["settings"][0], first);
     let with_gliders = lab.read("rows.csv").lines().filter(|row| row.ends_with(",gliders")).count();
     assert_eq!(first["fates"]["gliders"], with_gliders);
+    for (fate, soups) in fates {
+        let first_row = lab.read("rows.csv").lines().find(|row| row.ends_with(fate)).map(String::from);
+        let example = first["fate_examples"][fate].as_str();
+        assert_eq!(
+            (example, example.is_some()),
+            (first_row.as_ref().and_then(|row| row.split(',').next()), soups != 0)
+        );
+    }
     assert!(lab.read("page.html").contains("transform:translate") && lab.read("page.html").contains(word));
 }
 

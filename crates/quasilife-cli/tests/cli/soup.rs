@@ -29,7 +29,52 @@ fn the_penrose_tilings_give_the_figures_of_a_separate_implementation() {
     }
     let lifetimes = &study["comparisons"][0];
     assert_eq!([&lifetimes["a"], &lifetimes["b"], &lifetimes["measure"]], [&json!(0), &json!(1), &json!("lifetime")]);
-    assert!(lifetimes["a12"].as_f64().unwrap() < 0.3 && lifetimes["ks_log10_p"].as_f64().unwrap() < -1000.0);
+    assert!(lifetimes["a12"].as_f64().unwrap() < 0.3 && lifetimes["log10_p"].as_f64().unwrap() < -50.0);
+}
+
+#[test]
+fn soups_are_spread_over_a_mesh_that_has_room_and_then_agree_with_its_tiling() {
+    let lab = Lab::new();
+    lab.text("tiling --tiling rhomb --tiles 12000 -o a.vtu");
+    let study = lab.json("soup --tiling a.vtu,rhomb --tiles 300 --soups 20000 --db a.db");
+    let verdicts = |study: &serde_json::Value| -> Vec<_> {
+        study["comparisons"].as_array().unwrap().iter().map(|own| own["verdict"].as_str().unwrap().to_owned()).collect()
+    };
+    assert_eq!(verdicts(&study), ["no_clear_difference"; 4]);
+    let on_mesh = &study["settings"][0];
+    assert!(on_mesh["objects"].as_array().unwrap().iter().all(|object| object["code"] != "edge"));
+    let replayed =
+        lab.json(&format!("run --soup {} --tiling a.db --until-stable", on_mesh["longest_lived"][0].as_str().unwrap()));
+    assert_eq!(replayed["lifetime"].as_f64(), on_mesh["lifetime"]["max"].as_f64());
+
+    // Ids without the field a keep their one site, which is no sample of the tiling.
+    let at_middle = lab.json("soup --tiling a.vtu,rhomb --tiles 300 --soups 300 --sites 1");
+    let ids = [on_mesh, &at_middle["settings"][0]].map(|setting| setting["setting"].as_str().unwrap());
+    assert_eq!(ids[0], format!("{}_a", ids[1]));
+    assert_eq!(verdicts(&at_middle), ["too_few_sites"; 4]);
+    assert_eq!(verdicts(&lab.json("soup --tiling a.vtu,rhomb --tiles 9000 --soups 40")), ["too_few_sites"; 4]);
+    lab.refuses("soup --tiling a.vtu --tiles 9000 --sites 32", "no room");
+}
+
+#[test]
+fn an_ash_in_which_nothing_changed_prefers_no_type_by_more_than_its_error() {
+    let study = Lab::new().json("soup --tiling rhomb --tiles 12 --soups 1000 --rule B/S0123456789(10)(11) --types");
+    let types = study["settings"][0]["ash_types"].as_array().unwrap();
+    let covered: Vec<_> = types.iter().filter(|own| own["covered_share"] != 0.0).collect();
+    assert!(covered.len() > 8);
+    for own in covered {
+        let [preference, error] = ["preference", "preference_se"].map(|field| own[field].as_f64().unwrap());
+        assert!((preference - 1.0).abs() < 3.0 * error && error < 0.15, "{own}");
+    }
+}
+
+#[test]
+fn the_periods_of_objects_leave_out_those_that_only_whole_ashes_have() {
+    let (lab, study) = (Lab::new(), "soup --tiling kite-dart --soups 20000");
+    assert!(lab.json(study)["settings"][0]["periods"].get("30").is_some());
+    let text = lab.text(study);
+    let periods = text.lines().find_map(|line| line.trim().strip_prefix("Periods of objects")).unwrap();
+    assert!(periods.ends_with(", 15"), "{periods}");
 }
 
 #[test]

@@ -181,6 +181,32 @@ fn the_files_of_version_0_1_still_open() {
 }
 
 #[test]
+fn the_fates_that_version_0_2_stored_are_shown_with_a_note_and_never_added_to() {
+    let lab = Lab::new();
+    // The store was made by these two commands.
+    let (study, scan) = (
+        "soup --tiling square --box 5x5 --rule B38/S238 --soups 100 --gliders",
+        "scan --tiling square --rules B38/S238 --seeds 64",
+    );
+    lab.write("old.db", include_bytes!("../fixtures/version-0.2.db"));
+    let before = lab.json("report old.db");
+    let old = &before["settings"][0];
+    assert_eq!([&old["fates"]["explosive"], &old["max_reach"]], [2, 100_250]);
+    assert!(before["notes"].to_string().contains("quasilife 0.2"));
+
+    assert_eq!(lab.json(&format!("{study} --db old.db")), lab.json(study));
+    lab.text("merge old.db -o copy.db");
+    for store in ["old.db", "copy.db"] {
+        let after = lab.json(&format!("report {store}"));
+        assert_eq!((&after["settings"][0]["fates"]["explosive"], &after["settings"][1]), (&0.into(), old));
+        let held = lab.json(&format!("{scan} --db {store}"));
+        assert!(held["fates"]["explosive"] == 1 && held["retired"] == true && held["notes"][0].is_string());
+    }
+    assert_eq!(lab.json(scan)["fates"]["explosive"], 0);
+    lab.refuses("report old.db --types", "method is gone");
+}
+
+#[test]
 fn bad_input_gets_one_line_and_harms_no_store() {
     let lab = Lab::new();
     lab.text("soup --soups 10 --tiles 20 --db a.db");

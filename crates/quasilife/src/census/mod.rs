@@ -9,10 +9,12 @@
 pub(crate) mod cache;
 mod counted;
 mod counts;
+mod fates;
 mod geometry;
 mod gliders;
 mod islands;
 mod known_islands;
+mod plane_fate;
 
 use std::mem::take;
 use std::num::NonZero;
@@ -24,12 +26,14 @@ use smallvec::SmallVec;
 pub(crate) use counted::Recount;
 use counts::Totals;
 pub(crate) use counts::{CensusCounts, ExampleSoup, FormKey, Occurrences};
+pub(crate) use fates::FateTally;
 use geometry::{MAX_CORONA, TileView, outermost};
 pub(crate) use geometry::{PatchGeometry, ShapeNumbers, TileGeometry};
 pub use gliders::Glider;
 pub(crate) use gliders::GliderCounts;
 use islands::{CycleIslands, DeadNeighbours, Islands};
 use known_islands::KnownIslands;
+pub(crate) use plane_fate::judge_on_plane;
 
 use crate::engine::lanes::Phases;
 use crate::object::{Apgcodes, Cycle, Separator, Specimen};

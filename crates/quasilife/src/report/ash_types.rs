@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::Report;
 use super::card::Drawing;
 use super::html::folded;
-use super::numbers::figure;
+use super::numbers::{estimate, figure};
 use crate::{AshType, Pattern, Result, RunOptions};
 
 const MOST_SETTINGS: usize = 24;
@@ -13,8 +13,8 @@ const MOST_SETTINGS_OPEN: usize = 2;
 const MOST_TYPES: usize = 40;
 
 const NOTE: &str = "A neighbourhood type is one way in which a tile, drawn alive, and its neighbours can lie. Its preference is \
-    its share of the ash's live tiles over its share of all tiles, so one over 1 holds more than its part of the ash. The most \
-    preferred come first.";
+    its share of the ash's live tiles over its share of the tiles that the soups covered, so one over 1 holds more than its part \
+    of the ash. Each has its standard error, and the most preferred come first.";
 
 impl Report<'_> {
     /// None unless they were asked for.
@@ -41,9 +41,10 @@ impl Report<'_> {
 
 fn caption(own: &AshType) -> Markup {
     html! {
-        @if let Some(preference) = own.preference { b { "preference " (figure(preference, 3)) } br; }
+        @if own.preference.is_some() { b { "preference " (estimate(own.preference, own.preference_se)) } br; }
         (own.kind) ", " (own.neighbours) " neighbours"
         br;
-        (figure(100.0 * own.ash_share.unwrap_or(0.0), 3)) "% of ash, " (figure(100.0 * own.share, 3)) "% of tiles"
+        (figure(100.0 * own.ash_share.unwrap_or(0.0), 3)) "% of ash, "
+        (figure(100.0 * own.covered_share.unwrap_or(0.0), 3)) "% of tiles covered"
     }
 }

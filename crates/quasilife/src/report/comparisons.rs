@@ -15,8 +15,8 @@ const MOST_NAMED: usize = 4;
 
 const NOTE: &str = "Means are given with their standard errors, which come from the spread between sites. A \
     difference is clear when it is over three of them, or more if there are few sites. A12 is the chance that a soup of the \
-    first tiling has the greater value, with ties counted as half. The rank tests (Mann-Whitney, Kolmogorov-Smirnov) treat \
-    soups at one site as independent, and so overstate small differences.";
+    first tiling has the greater value, with ties counted as half. p is the chance of so great a difference \
+    between two samples of one tiling.";
 
 impl Report<'_> {
     /// None if no settings differ only in tiling.
@@ -106,8 +106,7 @@ impl TilingPair<'_> {
             Number(&self.b),
             Number("difference"),
             Number("A12"),
-            Number("log₁₀ p, M-W"),
-            Number("log₁₀ p, K-S"),
+            Number("log₁₀ p"),
             Text("conclusion"),
         ];
         let first_column = if self.has_one_setting() { 1 } else { 0 };
@@ -119,8 +118,7 @@ impl TilingPair<'_> {
                 self.mean(own.b, own.measure),
                 estimate(own.difference, own.difference_se),
                 fixed(own.a12, 3),
-                fixed(own.mann_whitney_log10_p, 1),
-                fixed(own.ks_log10_p, 1),
+                fixed(own.log10_p, 1),
                 own.conclusion(&self.a, &self.b),
             ];
             cells[first_column..].into()

@@ -34,7 +34,7 @@ const LIVELY: f64 = 0.35;
 const PLOT_SIZE: PlotSize = PlotSize([360.0, 330.0]);
 
 const PERIODS_NOTE: &str = "The soups whose whole ash has each period, and the objects that have it, summed \
-    over densities and sizes. Trivial oscillators are left out of the objects, as is whatever touches a boundary.";
+    over densities and sizes. An ash repeats when all its oscillators do, so its period may be that of no object. Trivial oscillators are left out of the objects, as is whatever touches a boundary.";
 const OBJECTS_NOTE: &str = "The commonest codes, and the commonest of each period, summed over densities and \
     sizes. Each is shown in its commonest form, and tiles that change are orange. A rate is the mean \
     number in a settled soup, and one soup may hold several.";
@@ -113,12 +113,14 @@ impl Report<'_> {
     fn gliders(&self, flights: &[(GliderCard, Drawing)]) -> Option<Markup> {
         let (names, mut rows, mut species) = (self.names().1, Vec::new(), Vec::new());
         for (setting, name) in self.summary.settings.iter().zip(&names) {
-            let Some(fates) = setting.fates else { continue };
-            rows.push([name.clone()].into_iter().chain(FateKind::all().map(|fate| whole(fates.of(fate)))).collect());
+            let (Some(fates), Some(examples)) = (setting.fates, &setting.fate_examples) else { continue };
+            rows.extend(FateKind::all().filter(|&fate| fates.of(fate) > 0).map(|fate| {
+                let example = examples.get(&fate).cloned().unwrap_or_default();
+                vec![name.clone(), fate.to_string(), whole(fates.of(fate)), example]
+            }));
             species.extend(setting.gliders.iter().flatten().map(|glider| (&**name, glider)));
         }
-        let fates: Vec<_> = FateKind::all().map(|fate| fate.to_string()).collect();
-        let columns: Vec<_> = [Text("setting")].into_iter().chain(fates.iter().map(|fate| Number(fate))).collect();
+        let columns = [Text("setting"), Text("fate"), Number("soups"), Word("example")];
         (!rows.is_empty()).then(|| {
             html! {
                 (explained(&[terms::FATE]))

@@ -45,7 +45,7 @@ const PLOT_KINDS: [NamedKind; 7] = [
     (PlotKind::AgainstSize, "lifetime-against-size", "Lifetime against size"),
     (PlotKind::Distribution, "lifetime-distribution", "Distribution of lifetimes"),
     (PlotKind::Tail, "lifetime-tail", "Long lifetimes"),
-    (PlotKind::Periods, "periods", "Final periods"),
+    (PlotKind::Periods, "periods", "Periods of whole ashes"),
 ];
 
 impl PlotKind {
@@ -63,7 +63,7 @@ impl PlotKind {
             PlotKind::AgainstDensity(_) | PlotKind::AgainstSize => "Means, in bands of 95% confidence.",
             PlotKind::Distribution => "Up to the 99th percentile.",
             PlotKind::Tail => "The share of settled soups that live at least so long.",
-            PlotKind::Periods => "The period of the whole ash.",
+            PlotKind::Periods => "The period of the whole ash, which is a multiple of its oscillators' periods.",
             PlotKind::AgainstTime(Quantity::Changes) => "The mean number of tiles that change in a generation.",
             PlotKind::AgainstTime(_) => "Means, in which soups that have settled go on counting.",
         }

@@ -40,6 +40,7 @@ impl ScanResults {
                 "; " (whole(found.len() as u64)) " with gliders."
             }
             (explained(&[terms::SEED, terms::FATE]))
+            @for note in &self.notes { p { (note) } }
             @if let Some((map, cells)) = &self.map {
                 h2 #map { "Map" }
                 p.note { (MAP_NOTE) }

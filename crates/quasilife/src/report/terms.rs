@@ -34,7 +34,7 @@ pub const GRAPH: Term = (
 pub const FATE: Term = (
     "fate",
     "what becomes of a start. It settles; or it settles once its gliders are taken off; or its population grows in step with time, \
-     which is linear, or faster, which is explosive; or it is undecided within the limits",
+     which is linear, or faster, which is explosive; or a limit or a short cut leaves it undecided",
 );
 pub const SEED: Term = ("seeds", "the small random starts that each rule is tried on");
 

@@ -2,10 +2,11 @@
 //!
 //! A *piece* fits where each of its live tiles falls on a tile of the same shape, and its objects and gliders still work. The
 //! second does not follow from the first, since on an aperiodic tiling the dead tiles round them differ from place to place. So
-//! its [habits](habit) are tried wherever the shapes fit.
+//! its [habits](habit) are tried wherever the shapes fit. A whole pattern that is moved should keep its [future] too.
 //!
 //! One tile of the piece is its *anchor*. For each [`Orientation`], that is laid on tile after tile, outwards from a point.
 
+mod future;
 mod habit;
 mod seam;
 #[cfg(test)]
@@ -15,13 +16,14 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use self::future::Future;
 pub use self::habit::Course;
 use self::habit::Habits;
 use super::Orientation;
 use super::similarity::Similarity;
 use crate::error::invalid;
 use crate::object::TileFinder;
-use crate::{Address, Error, Pattern, Point, Region, Result, RunOptions, Site, Soup, Tile, World};
+use crate::{Address, Boundary, Error, Pattern, Point, Region, Result, RunOptions, Site, Soup, Tile, World};
 
 const MAX_TILES: u64 = 2_000_000;
 /// In edges from its middle. Tiles are laid with floats, which are precise enough that far.
@@ -45,6 +47,8 @@ pub struct Piece {
     middle: Point,
     /// None if it need only fit in shape.
     habits: Option<Habits>,
+    /// If it must settle as it did before: how it did, and the tiles that it reached, with their centres.
+    future: Option<(Future, Vec<(Tile, Point)>)>,
     /// The ways round that the anchor occurs, and where each takes the unit vectors along x and y.
     axes: BTreeMap<Orientation, [[f64; 2]; 2]>,
     world: World,
@@ -113,6 +117,7 @@ impl Piece {
             tiles,
             middle,
             habits: None,
+            future: None,
             world: world.clone(),
             finder: TileFinder::new(world.tiling()),
             trials: FxHashMap::default(),
@@ -125,11 +130,43 @@ impl Piece {
             tiles: self.tiles.iter().step_by(self.tiles.len().div_ceil(most)).cloned().collect(),
             middle: self.middle,
             habits: None,
+            future: None,
             axes: self.axes.clone(),
             world: self.world.clone(),
             finder: TileFinder::new(self.world.tiling()),
             trials: FxHashMap::default(),
         })
+    }
+
+    /// Whether each of its groups, run alone, is a still life, an oscillator or a glider.
+    fn is_all_objects_and_gliders(&self) -> bool {
+        self.habits.as_ref().is_some_and(|habits| habits.count_tiles() == self.tiles.len())
+    }
+
+    /// The nearest fit at which it settles just as `pattern` does, from which it was made. None if there is none, or if the
+    /// pattern does not settle or has settled already.
+    fn fit_with_future(
+        &mut self,
+        pattern: &Pattern,
+        near: Point,
+        orientation: Orientation,
+        options: &RunOptions,
+    ) -> Result<Option<Fit>> {
+        // On squares only a wall could change its future.
+        let (tiling, boundary) = (pattern.world().tiling(), pattern.world().boundary());
+        if tiling.is_square() && matches!(boundary, Boundary::Open | Boundary::Torus { .. }) {
+            return Ok(None);
+        }
+        let future = Future::of_pattern(pattern, options)?;
+        if future.measures.is_none_or(|measures| measures.lifetime == 0) {
+            return Ok(None);
+        }
+        let reached = future.reached.iter().filter_map(|&address| tiling.tile(address));
+        let reached = reached.map(|tile| (tile.clone(), tile.centre())).collect();
+        self.future = Some((future, reached));
+        let fit = self.fit(near, &[orientation], Scope::default(), options);
+        self.future = None;
+        fit
     }
 
     /// The mean of its tiles' centres, where it came from.
@@ -222,7 +259,10 @@ impl Piece {
     }
 
     fn search_radius(&self, near: Point, scope: Scope) -> f64 {
-        let (tiling, spread) = (self.world.tiling(), self.tiles[self.tiles.len() - 1].1.distance_to(self.tiles[0].1));
+        let reached = self.future.iter().flat_map(|(_, reached)| reached).map(|&(_, centre)| centre);
+        let outer = reached.chain([self.tiles[self.tiles.len() - 1].1]);
+        let (tiling, spread) =
+            (self.world.tiling(), outer.map(|centre| centre.distance_to(self.tiles[0].1)).fold(0.0, f64::max));
         // Gliders and objects depend on more than their live tiles.
         let recurrence = tiling.recurs_within(2.0 * (spread + 8.0 * tiling.tile_width()));
         let is_clear = self.world.is_endless() && scope.is_taken.is_none();
@@ -239,6 +279,19 @@ impl Piece {
         options: &RunOptions,
     ) -> Result<Option<Fit>> {
         let Some(tiles) = self.tiles_under(laying, scope) else { return Ok(None) };
+        if let Some((future, reached)) = &self.future {
+            let mut fits = |(tile, centre): &(Tile, Point)| {
+                let image =
+                    self.finder.tile_at(laying.apply(*centre)).and_then(|image| self.world.tiling().tile(image));
+                image.is_some_and(|image| self.world.encloses(image.address()) && laying.takes(tile, &image))
+            };
+            // A tile that stayed dead may differ, and come alive.
+            if !reached.iter().all(&mut fits)
+                || Future::of(&tiles, &self.world, &future.rule, options)?.measures != future.measures
+            {
+                return Ok(None);
+            }
+        }
         let key = (tiles[0].0, orientation);
         let courses = match (&self.habits, self.trials.get(&key)) {
             (None, _) => Some(Vec::new()),
@@ -288,7 +341,8 @@ fn axes_of(anchor: &Tile, world: &World) -> Result<BTreeMap<Orientation, [[f64; 
 
 impl Pattern {
     /// This pattern moved, turned or flipped: at the site nearest a place, or its own, where its tiles fit that way round and its
-    /// objects and gliders still work. The place is that of the mean of its tiles' centres.
+    /// objects and gliders still work. The place is that of the mean of its tiles' centres. A pattern that settles goes where it
+    /// settles just as before, if there is such a site; [`warning_after_move`](Self::warning_after_move) tells if there was none.
     ///
     /// ```
     /// use quasilife::{Orientation, Pattern, RunOptions};
@@ -305,8 +359,11 @@ impl Pattern {
             ));
         }
         let mut piece = Piece::new(self, self.world(), options)?;
-        let fit =
-            piece.nearest_fit(near.map_or(piece.middle(), Site::point), &[orientation], Scope::default(), options)?;
+        let near = near.map_or(piece.middle(), Site::point);
+        let fit = match piece.fit_with_future(self, near, orientation, options)? {
+            Some(fit) => fit,
+            None => piece.nearest_fit(near, &[orientation], Scope::default(), options)?,
+        };
         // A soup's id would no longer make it.
         let name =
             self.name().filter(|name| Soup::parse_on(name, std::slice::from_ref(self.world().tiling())).is_err());

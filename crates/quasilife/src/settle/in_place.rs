@@ -17,6 +17,10 @@ impl Reach {
         self.count
     }
 
+    pub fn tiles(&self) -> impl Iterator<Item = Index> {
+        (0..).zip(&self.reached).filter(|&(_, &is_reached)| is_reached).map(|(tile, _)| Index(tile))
+    }
+
     #[inline]
     fn insert(&mut self, tile: Index) {
         if self.reached.len() <= tile.0 as usize {
@@ -58,7 +62,7 @@ impl InPlace {
     }
 
     /// The same, but it shows each generation to `goes_on`, and leaves the tiles unsettled if that says no.
-    pub(super) fn settle_while(
+    pub fn settle_while(
         &mut self,
         patch: &mut Patch,
         tiles: &[(Index, u8)],

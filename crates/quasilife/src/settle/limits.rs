@@ -11,11 +11,19 @@ pub struct Limits {
     max_reach: u64,
 }
 
-/// One of the two [`Limits`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Limit {
+/// A limit that a pattern has passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[non_exhaustive]
+pub enum Limit {
+    /// [`Limits::max_generations`].
+    #[serde(rename = "max_generations")]
     Generations,
+    /// [`Limits::max_reach`].
+    #[serde(rename = "max_reach")]
     Reach,
+    /// The most gliders that are taken off one pattern: 256, and one for each tile at its start.
+    #[serde(rename = "max_gliders")]
+    Gliders,
 }
 
 impl Limits {

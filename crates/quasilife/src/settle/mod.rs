@@ -26,8 +26,7 @@ mod trace;
 
 pub use gliders::{FateCounts, FateKind, FlightLimits};
 pub(crate) use in_place::{InPlace, Reach};
-pub(crate) use limits::Limit;
-pub use limits::Limits;
+pub use limits::{Limit, Limits};
 pub(crate) use outcome::{Ash, Outcome};
 pub use outcome::{Fate, Measures};
 use plane::{OpenPlane, PlaneAsh};

@@ -40,11 +40,15 @@ impl fmt::Display for Setting {
         if self.limits.max_reach() != usual.max_reach() {
             write!(f, "_m{}", self.limits.max_reach())?;
         }
+        if self.mesh_sites.is_some() {
+            f.write_str("_a")?;
+        }
         if let Some(sites) = self.sites {
             write!(f, "_s{sites}")?;
         }
         if let Some(flight) = self.flight {
-            write!(f, "_f{}x{}", flight.distance(), flight.cap())?;
+            let letter = if self.has_retired_fates { 'f' } else { 'e' };
+            write!(f, "_{letter}{}x{}", flight.distance(), flight.cap())?;
         }
         Ok(())
     }
@@ -108,7 +112,8 @@ fn parse_setting(text: &str, given: &[Tiling]) -> Result<Setting> {
             ("g", value) => sweep.max_generations = Some(number(value)?),
             ("m", value) => sweep.max_reach = Some(number(value)?),
             ("s", value) => sweep.sites = Some(number(value)?),
-            ("f", value) => {
+            ("a", "") => {}
+            ("e" | "f", value) => {
                 let (distance, cap) = value.split_once('x').unwrap_or((value, ""));
                 (sweep.gliders, sweep.glider_distance, sweep.glider_cap) =
                     (true, Some(number(distance)?), Some(number(cap)?));
@@ -116,7 +121,19 @@ fn parse_setting(text: &str, given: &[Tiling]) -> Result<Setting> {
             _ => return Err(invalid!("this version knows no field {}", quoted(field))),
         }
     }
-    Ok(sweep.settings()?.remove(0))
+    let is_across_mesh = fields.contains(&"a");
+    if sweep.tilings[0].geometry().mesh().is_some() && !is_across_mesh {
+        sweep.sites = Some(1);
+    }
+    let mut setting = sweep.settings()?.remove(0);
+    if is_across_mesh && setting.mesh_sites.is_none() {
+        return Err(invalid!("the field a is for a mesh with room round its soups"));
+    }
+    if fields.iter().any(|field| field.starts_with('f')) {
+        setting.has_retired_fates = true;
+        setting.limits = setting.usual_limits().with(sweep.max_generations, sweep.max_reach)?;
+    }
+    Ok(setting)
 }
 
 impl FromStr for Setting {

@@ -3,6 +3,7 @@
 
 mod density;
 mod id;
+mod mesh_sites;
 mod philox;
 mod random;
 mod setting;
@@ -23,6 +24,7 @@ pub use sweep::Sweep;
 pub use symmetry::Symmetry;
 
 use crate::error::invalid;
+use crate::settle::SettlingMethod;
 use crate::settle::gliders::FateFinder;
 use crate::{Address, Error, Fate, Limits, Pattern, Result, RunOptions, Site};
 
@@ -90,15 +92,20 @@ impl Soup {
         Ok(self.pattern_and_region()?.0)
     }
 
-    /// Runs it as [`Pattern::settle`] does, but with all of its region counted in its reach. If its setting takes off
-    /// gliders, so does this.
+    /// Runs it as [`Pattern::settle`] does, but with all of its region counted in its reach. If its setting takes off gliders and
+    /// it settles without them, this is the fate of the rest, as in a study.
     pub fn settle(&self, limits: Limits, options: &RunOptions) -> Result<Fate> {
         let (pattern, region) = self.pattern_and_region()?;
-        match self.setting.flight {
-            Some(flight) => FateFinder::new(pattern.world(), pattern.rule(), limits, flight, options)
-                .settle_pattern(&pattern, &region),
-            None => Ok(pattern.settle_in(&region, limits, options)?.1),
+        if let Some(flight) = self.setting.flight
+            && self.setting.settling_method() == SettlingMethod::InPlace
+        {
+            let mut finder = FateFinder::new(pattern.world(), pattern.rule(), limits, flight, options);
+            let (judgement, patch) = finder.judge_pattern(&pattern, &region)?;
+            if judgement.gliders.is_empty() || judgement.outcome.measures().is_some() {
+                return finder.last_fate(&pattern, &judgement, &patch);
+            }
         }
+        Ok(pattern.settle_in(&region, limits, options)?.1)
     }
 
     /// As [`Pattern::series`], but with all of its region counted in its reach. No gliders are taken off.

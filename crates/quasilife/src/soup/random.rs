@@ -76,8 +76,14 @@ impl Generator {
         philox::words(self.0, counter)
     }
 
+    /// The words that pick a block's site.
+    pub fn site_words(self, block: u64) -> [u64; 4] {
+        self.words([block, 0, 0, SITES])
+    }
+
+    /// A block's site on an endless tiling.
     pub fn site(self, block: u64) -> Site {
-        let [x, y, ..] = self.words([block, 0, 0, SITES]);
+        let [x, y, ..] = self.site_words(block);
         let [x, y] = [x, y].map(|word| Decimal((i128::from(word % (2 * SPREAD)) - i128::from(SPREAD)) * 1000));
         Site { x, y }
     }

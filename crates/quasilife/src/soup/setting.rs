@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::mesh_sites::MeshSites;
 use super::random::{Generator, SoupBlock};
 use super::{Density, Symmetry};
 use crate::settle::SettlingMethod;
@@ -44,8 +45,13 @@ pub struct Setting {
     pub(crate) density: Density,
     pub(crate) seed: u64,
     pub(crate) sites: Option<u64>,
+    /// Where its soups may lie, if they are spread over a mesh.
+    pub(crate) mesh_sites: Option<MeshSites>,
     pub(crate) limits: Limits,
     pub(crate) flight: Option<FlightLimits>,
+    /// Whether its fates are those of quasilife 0.2, which cut short soups that would have settled. What was stored of such a
+    /// setting can be read, and its soups can be run singly, but no study can add to it.
+    pub(crate) has_retired_fates: bool,
 }
 
 impl Setting {
@@ -124,7 +130,7 @@ impl Setting {
     /// The limits that it would have if none had been asked for.
     pub(crate) fn usual_limits(&self) -> Limits {
         match self.surroundings {
-            Surroundings::Open if self.flight.is_none() => {
+            Surroundings::Open if !self.has_retired_fates => {
                 Limits::for_start(&self.open_world(), &self.rule, self.region.size())
             }
             _ => Limits::for_tiles(self.region.size()),
@@ -139,7 +145,7 @@ impl Setting {
     /// That of its world at every site.
     pub(crate) fn settling_method(&self) -> SettlingMethod {
         match self.surroundings {
-            Surroundings::Open if self.flight.is_none() => SettlingMethod::of(&self.open_world(), &self.rule),
+            Surroundings::Open => SettlingMethod::of(&self.open_world(), &self.rule),
             _ => SettlingMethod::InPlace,
         }
     }
@@ -154,15 +160,26 @@ impl Setting {
     }
 
     pub(crate) fn site(&self, block: u64) -> Site {
+        if let Some(sites) = &self.mesh_sites {
+            return sites.site(&self.tiling, self.generator().site_words(block));
+        }
         let site = if self.has_fixed_site() { self.tiling.middle() } else { self.generator().site(block) };
         self.symmetry.site(&self.tiling, site)
     }
 
     /// Whether all its soups lie at one site, and so are independent.
     pub(crate) fn has_fixed_site(&self) -> bool {
-        self.region.sides_in_cells(&self.tiling).is_some()
-            || self.symmetry.fixes_site()
-            || self.tiling.geometry().mesh().is_some()
+        self.region.sides_in_cells(&self.tiling).is_some() || self.symmetry.fixes_site() || self.is_at_middle_of_mesh()
+    }
+
+    pub(crate) fn is_at_middle_of_mesh(&self) -> bool {
+        self.tiling.geometry().mesh().is_some() && self.mesh_sites.is_none()
+    }
+
+    /// Whether its soups all lie on one part of a mesh, so that their figures may be those of that part alone.
+    pub(crate) fn samples_one_part_of_mesh(&self) -> bool {
+        let mesh_tiles = self.tiling.geometry().mesh().map(|mesh| mesh.polygons.ends.len() as u64);
+        self.is_at_middle_of_mesh() && self.tiles() != mesh_tiles
     }
 
     pub(crate) fn open_world(&self) -> World {

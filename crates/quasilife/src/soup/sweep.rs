@@ -1,5 +1,6 @@
 //! The lists from which several settings are made.
 
+use super::mesh_sites::MeshSites;
 use super::{Density, Setting, StartStates, Surroundings, Symmetry};
 use crate::decimal::Decimal;
 use crate::error::invalid;
@@ -35,12 +36,13 @@ pub struct Sweep {
     /// Soups of different seeds are independent.
     pub seed: u64,
     /// Spreads the soups, counted from soup 0, over at least so many sites. Otherwise the first 8,192 lie 256 to a site.
+    /// On a mesh, 1 puts them all at its middle.
     pub sites: Option<u64>,
     /// In place of that of [`Limits::for_start`].
     pub max_generations: Option<u64>,
     /// In place of that of [`Limits::for_start`].
     pub max_reach: Option<u64>,
-    /// Whether gliders are taken off and counted, and growth is cut short.
+    /// Whether gliders are counted, and each soup is given a fate.
     pub gliders: bool,
     /// In place of that of [`FlightLimits::for_soups`].
     pub glider_distance: Option<u64>,
@@ -87,18 +89,20 @@ impl Sweep {
             distinct(&self.symmetries).try_for_each(|symmetry| symmetry.check(tiling))?;
             for rule in distinct(&self.rules) {
                 for &region in distinct(&self.regions) {
+                    let mesh_sites = if self.sites == Some(1) { None } else { MeshSites::new(tiling, region) };
                     for &symmetry in distinct(&self.symmetries) {
                         for &density in distinct(&self.densities) {
-                            settings.push(self.setting(tiling, rule, region, symmetry, density)?);
+                            let setting = self.setting(tiling, rule, region, symmetry, density)?;
+                            settings.push(Setting { mesh_sites: mesh_sites.clone(), ..setting });
                         }
                     }
                 }
             }
         }
-        if self.sites.is_some() && settings.iter().any(Setting::has_fixed_site) {
+        if settings.iter().any(|setting| setting.sites.is_some() && setting.has_fixed_site()) {
             return Err(invalid!(
-                "soups cannot be spread over sites when their site is fixed, as it is for a box of squares, for a mesh \
-                 and for every symmetry but mirror"
+                "soups cannot be spread over sites when their site is fixed, as it is for a box of squares, for every \
+                 symmetry but mirror, and for a mesh that is curved or has no room round them"
             ));
         }
         Ok(settings)
@@ -119,6 +123,7 @@ impl Sweep {
             return Err(invalid!("a soup on a torus cannot have a symmetry"));
         }
         let Sweep { neighbourhood, surroundings, seed, sites, .. } = *self;
+        let sites = sites.filter(|&sites| sites > 1 || tiling.geometry().mesh().is_none());
         let (start_states, flight) = (self.start_states.last(rule)?, self.flight(tiling)?);
         let (tiling, rule, limits) = (tiling.clone(), rule.clone(), Limits::for_tiles(region.size()));
         let mut setting = Setting {
@@ -132,8 +137,10 @@ impl Sweep {
             density,
             seed,
             sites,
+            mesh_sites: None,
             limits,
             flight,
+            has_retired_fates: false,
         };
         setting.limits = setting.usual_limits().with(self.max_generations, self.max_reach)?;
         Ok(setting)

@@ -12,7 +12,7 @@ const LEAST_SOUPS: u64 = 3;
 const LEAST_SHARE: u64 = 10;
 
 pub(super) const GLIDER_ADVICE: &str =
-    "Give --gliders to tell gliders from explosions, count the gliders and cut the explosions short";
+    "Give --gliders to tell gliders from explosions, to count the gliders, and to spend less time on explosions";
 
 /// Whether some soups are enough, among all, to be worth a warning.
 pub(super) fn are_many(some: u64, all: u64) -> bool {
@@ -36,7 +36,7 @@ impl LimitWatcher {
         let soups = self.soups.entry(batch.setting).or_default();
         *soups += batch.tally.soups;
         let mut warnings = Vec::new();
-        for limit in [Limit::Reach, Limit::Generations] {
+        for limit in [Limit::Reach, Limit::Generations, Limit::Gliders] {
             let passed = self.passed.entry((batch.setting, limit)).or_default();
             *passed += batch.limits_passed.iter().filter(|&&own| own == limit).count() as u64;
             if are_many(*passed, *soups) && self.warned.insert((setting.rule.clone(), advice(setting, limit))) {
@@ -62,6 +62,7 @@ fn advice(setting: &Setting, limit: Limit) -> String {
              follow them further, or confine them with --bounded",
             setting.limits.max_reach()
         ),
+        Limit::Gliders => "gave off more gliders than are followed, and count as unsettled".into(),
         Limit::Generations => format!(
             "did not repeat within {} generations, and count as unsettled. Lower --max-generations to give them up sooner, \
              or raise it to follow them further",

@@ -11,6 +11,7 @@ mod cataloguing;
 mod job;
 mod limit_watcher;
 mod novelty;
+mod pilot;
 mod replay;
 mod rows;
 #[cfg(feature = "threads")]
@@ -42,5 +43,5 @@ pub use statistics::{Abundance, AshType, Comparison, Estimate, SettingSummary, S
 pub(crate) use statistics::{Pool, SettingPart, groups, listed, pools, soup_id};
 #[cfg(feature = "store")]
 pub use store::Store;
-pub(crate) use tally::add_counts;
+pub(crate) use tally::{GROUPS, add_counts};
 pub use tally::{Measure, Record, Statistics, Tally};

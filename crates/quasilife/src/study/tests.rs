@@ -449,11 +449,11 @@ fn soups_on_the_open_square_plane_settle_alike_on_every_engine_and_alone() {
 #[test]
 fn soups_without_their_gliders_agree_with_the_reference_and_replay_from_their_ids() {
     for setting in
-        ["s1_rhomb_12_0.3_1_rb2sc4_f128x64", "s1_kagome_12_0.35_1_f32x16", "s1_square_5x5_0.5_1_g2000_f32x64"]
+        ["s1_rhomb_12_0.3_1_rb2sc4_e128x64", "s1_kagome_12_0.35_1_e32x16", "s1_square_5x5_0.5_1_g2000_e32x64"]
     {
         let (measures, tally) = outcomes(setting, 0..48, &by(Engine::Auto));
         assert!((measures.clone(), tally.clone()) == outcomes(setting, 0..48, &by(Engine::Reference)), "{setting}");
-        assert!(tally.fates.total() == 48 && tally.fates.of(crate::FateKind::Gliders) > 0, "{setting}");
+        assert!(tally.fates.counts.total() == 48 && tally.fates.counts.of(crate::FateKind::Gliders) > 0, "{setting}");
         for (number, measures) in measures.into_iter().enumerate() {
             let soup: Soup = format!("{setting}_n{number}").parse().unwrap();
             assert_eq!(soup.settle(soup.setting().limits(), &by(Engine::Auto)).unwrap().measures, measures, "{soup}");
@@ -464,20 +464,43 @@ fn soups_without_their_gliders_agree_with_the_reference_and_replay_from_their_id
 #[test]
 fn taking_off_gliders_changes_nothing_for_soups_that_have_none() {
     let [plain, without] =
-        ["", "_f128x64"].map(|field| outcomes(&format!("s1_rhomb_300_0.35_1{field}"), 0..200, &by(Engine::Auto)));
-    assert_eq!(without.1.fates.of(crate::FateKind::Settled), 200);
+        ["", "_e128x64"].map(|field| outcomes(&format!("s1_rhomb_300_0.35_1{field}"), 0..200, &by(Engine::Auto)));
+    assert_eq!(without.1.fates.counts.of(crate::FateKind::Settled), 200);
     assert!(plain == (without.0, Tally { fates: Default::default(), ..without.1 }));
 }
 
 #[test]
-fn the_gliders_taken_off_square_soups_are_those_whose_escape_is_proved() {
-    let [plain, without] =
-        ["", "_f128x64"].map(|field| outcomes(&format!("s1_square_16x16_0.5_1{field}"), 0..60, &by(Engine::Auto)).1);
-    let counts = |tally: &Tally| -> Vec<_> {
-        tally.forms.sorted().map(|(object, seen)| (object.code().to_owned(), seen.count)).collect()
-    };
-    let mut taken = counts(&without);
-    taken.extend(without.gliders.rows(|_| None).into_iter().map(|glider| (glider.species, glider.count)));
-    assert!(without.gliders.total() > 60);
-    assert_eq!(BTreeSet::from_iter(taken), BTreeSet::from_iter(counts(&plain)));
+fn a_square_soup_has_the_same_measures_and_objects_when_its_gliders_are_counted() {
+    // In the first two, many soups swell as fast as an explosion does, and then settle.
+    for (setting, soups) in [("5x5_0.35_1_rb38s238", 1000), ("8x8_0.35_1", 1000), ("16x16_0.5_1", 60)] {
+        let [plain, judged] =
+            ["", "_e128x64"].map(|field| outcomes(&format!("s1_square_{setting}{field}"), 0..soups, &by(Engine::Auto)));
+        assert_eq!((judged.1.fates.cut_short, judged.1.fates.counts.of(crate::FateKind::Explosive)), (0, 0));
+        let ships = plain.1.forms.sorted().filter(|(object, _)| object.is_spaceship());
+        let ships: BTreeSet<_> = ships.map(|(object, seen)| (object.code().to_owned(), seen.count)).collect();
+        let gliders = judged.1.gliders.rows(|_| None).into_iter().map(|glider| (glider.species, glider.count));
+        assert!(!ships.is_empty() && ships == gliders.collect(), "{setting}");
+        let without_fates = Tally { fates: Default::default(), gliders: Default::default(), ..judged.1 };
+        assert!(plain == (judged.0, without_fates), "{setting}");
+    }
+}
+
+#[test]
+fn soups_that_are_taken_off_give_the_gliders_whose_escape_is_proved() {
+    // Life as a table is not run by the square grid's own engines. Its soups are the same, since no rule enters their bits.
+    let [proved, taken] = ["", "_rt3.0n1eq3to1.1n1ge2n1le3to1"]
+        .map(|rule| outcomes(&format!("s1_square_8x8_0.35_1{rule}_e128x64"), 500..600, &by(Engine::Auto)).1);
+    assert!(proved.gliders.total() > 50);
+    assert_eq!((taken.fates.counts, taken.gliders.total()), (proved.fates.counts, proved.gliders.total()));
+}
+
+#[test]
+fn soups_of_a_rule_that_explodes_are_cut_short_alike_in_any_part_of_a_study() {
+    let setting = "s1_rhomb_12_0.35_1_rb23sc4_e128x64";
+    let [all, later] = [0..300, 200..300].map(|soups| outcomes(setting, soups, &by(Engine::Auto)));
+    assert_eq!(all.0[200..], later.0);
+    let fates = &later.1.fates;
+    assert!(fates.cut_short > 10 && fates.cut_short == fates.counts.of(crate::FateKind::Explosive), "{fates:?}");
+    let soup: Soup = format!("{setting}_n{}", fates.examples[&crate::FateKind::Explosive].number).parse().unwrap();
+    assert_eq!(soup.identify(soup.setting().limits(), &by(Engine::Auto)).unwrap().kind, crate::FateKind::Explosive);
 }

@@ -46,10 +46,10 @@ pub struct SweepFlags {
     /// A number, or random
     #[arg(long, value_name = "N", default_value = "1", value_parser = seed)]
     seed: std::option::Option<u64>,
-    /// Spread the soups over at least N sites, so that a small study has sound errors [default: 256 or more to a site]
+    /// Spread the soups over at least N sites, so that a small study has sound errors. On a mesh, 1 is its middle [default: 256 or more to a site]
     #[arg(long, value_name = "N", value_parser = count)]
     sites: Option<u64>,
-    /// Take off and count the gliders that get clear, give each soup a fate, and cut explosions short
+    /// Count the gliders that get clear and give each soup a fate. Under a rule that explodes, this saves much time
     #[arg(long)]
     gliders: bool,
     #[command(flatten)]

@@ -95,10 +95,23 @@ pub(crate) enum SeedExit {
 }
 
 /// Runs some seeds, at most a vector's worth.
-pub(crate) fn run_seeds(disc: &Disc, seeds: &[LaneSeed], limits: SeedLimits, level: VectorLevel) -> Vec<SeedExit> {
+pub(crate) fn run_seeds(disc: &Disc, seeds: &[LaneSeed], limits: SeedLimits, level: VectorLevel) -> EndedSeeds {
     let mut lanes = SeedLanes::new(disc, seeds, limits.states);
     dispatch!(level.level, simd => lanes.run(TwoInputs(simd), limits));
-    lanes.exits
+    EndedSeeds { exits: lanes.exits, populations: lanes.populations }
+}
+
+/// What came of some seeds.
+pub(crate) struct EndedSeeds {
+    pub exits: Vec<SeedExit>,
+    populations: Vec<Counts<NARROW>>,
+}
+
+impl EndedSeeds {
+    /// A seed's population in each generation from 1. After its exit they mean nothing.
+    pub fn populations(&self, lane: usize) -> impl Iterator<Item = u64> {
+        self.populations.iter().map(move |counts| counts.get(lane))
+    }
 }
 
 /// One generation of every lane.
@@ -126,6 +139,8 @@ struct SeedLanes<'a> {
     rings_reached: usize,
     running: LaneSet,
     exits: Vec<SeedExit>,
+    /// For each generation from 1.
+    populations: Vec<Counts<NARROW>>,
 }
 
 impl<'a> SeedLanes<'a> {
@@ -145,6 +160,7 @@ impl<'a> SeedLanes<'a> {
             rings_reached: 1,
             running: LaneSet::NONE,
             exits: vec![SeedExit::Running; seeds.len()],
+            populations: Vec::new(),
         };
         for (lane, &(rule, tiles)) in seeds.iter().enumerate() {
             lanes.running.insert(lane);
@@ -177,6 +193,7 @@ impl<'a> SeedLanes<'a> {
             let populations = Counts::of(&self.disc.slots[..slots], |slot| self.occupied[slot]);
             self.stop(!populations.over(0), SeedExit::Repeats { generation: generation + 1, period: 1 });
             self.stop(populations.over(limits.max_population), SeedExit::Large { generation });
+            self.populations.push(populations);
 
             let outermost = self.disc.rings[self.rings_reached].clone();
             let arrivals = self.occupied[outermost].iter().fold(LaneSet::NONE, |lanes, &more| lanes | more);

@@ -57,6 +57,11 @@ impl Habits {
         Ok(habits)
     }
 
+    /// How many of the piece's tiles are in a group that has a habit.
+    pub fn count_tiles(&self) -> usize {
+        self.groups.iter().map(|(members, _)| members.len()).sum()
+    }
+
     /// The gliders' courses, if every group keeps its habit where `laying` has put the piece: on `images`, in a world.
     pub fn courses_if_kept(
         &self,

@@ -112,6 +112,27 @@ fn a_piece_is_kept_inside_a_boundary_or_refused() {
 }
 
 #[test]
+fn a_pattern_that_settles_goes_where_it_settles_alike_or_else_with_a_warning() {
+    let soup = |id: &str| id.parse::<Soup>().unwrap().pattern().unwrap();
+    let moved = |pattern: &Pattern, site: &str, orientation| {
+        let placed = pattern.placed(Some(site.parse().unwrap()), orientation, &options()).unwrap();
+        let measures = placed.settle(Limits::for_tiles(0), &options()).unwrap().measures;
+        (measures.map(|measures| measures.lifetime), placed.warning_after_move(pattern, &options()).unwrap())
+    };
+    let methuselah = soup("s1_rhomb_12_0.5_1_n33665");
+    for (site, orientation) in [("0,0", turned(0.0)), ("1e9,5", turned(72.0).flipped())] {
+        assert_eq!(moved(&methuselah, site, orientation), (Some(314), None), "{site}");
+    }
+    assert_eq!(moved(&object("Imai glider"), "90,0", turned(72.0)), (None, None));
+
+    let (lifetime, warning) = moved(&soup("s1_rhomb_12_0.5_1_rb2s_n1"), "0,0", turned(0.0));
+    assert!(lifetime.is_none() && warning.unwrap().contains("another course"));
+    // The R-pentomino touches the walls, so only where it lies does it run as it does.
+    let walled: Pattern = "x = 3, y = 3, rule = B3/S23:P30,14\nb2o$2o$bo!".parse().unwrap();
+    assert!(moved(&walled, "0,0", turned(90.0)).1.unwrap().contains("runs differently"));
+}
+
+#[test]
 fn a_turn_that_the_tiling_lacks_is_refused_with_those_that_it_has() {
     let refusal = |name, orientation| object(name).placed(None, orientation, &options()).unwrap_err().to_string();
     assert!(refusal("block", turned(45.0)).ends_with("turned by 45°; it can be turned by 0, 90, 180, 270 degrees"));

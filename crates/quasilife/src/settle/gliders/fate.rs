@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 /// What becomes of a pattern.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FateKind {
@@ -13,11 +13,11 @@ pub enum FateKind {
     Settled,
     /// It settles once its gliders are taken away.
     Gliders,
-    /// Its population grows in step with time, as that of a gun, a puffer or a wick does.
+    /// Its population grew in step with time for as long as it was run, as that of a gun, a puffer or a wick does.
     Linear,
-    /// Its population grows faster than that.
+    /// Its population grew faster and faster for as long as it was run.
     Explosive,
-    /// It did none of these within the limits.
+    /// It had done none of these when a limit or a short cut ended its run.
     Undecided,
 }
 

@@ -1,12 +1,14 @@
 //! Running a pattern to its fate, and taking off its gliders as they get clear.
+//!
+//! What is taken off may not have been clear after all: the ships that escort a puffer each fly alone. So a run from which
+//! anything was taken is checked against the pattern left whole, and if the two differ, it is made again with a later first search.
 
 use rustc_hash::FxHashSet;
 
-use super::growth::Growth;
-use super::take_off::TakeOff;
-use super::{FateKind, FlightLimits, Flyer, GliderFlight};
+use super::take_off::{TakeOff, without};
+use super::{Cut, FateKind, FlightLimits, Flyer, GliderFlight, Growth, TileStates, addressed};
 use crate::rule::LifeLike;
-use crate::settle::{InPlace, Limit, Outcome, Reach, Run};
+use crate::settle::{Ash, InPlace, Limit, Outcome, Reach, Run};
 use crate::tiling::{Index, Patch};
 use crate::{Address, Fate, Limits, Measures, Pattern, Point, Result, Rule, RunOptions, World};
 
@@ -15,18 +17,42 @@ const SEARCH_EVERY: u64 = 16;
 /// Tiles within so many steps of each other are in one group. A large ship may have wider gaps, so after a flight has failed,
 /// the next search tries the other.
 const GAPS: [usize; 2] = [3, 8];
-/// A pattern is given up when its tiles have changed so often, which takes some tens of seconds.
-const MAX_CHANGES: u64 = 1_000_000_000;
 
 /// What became of one pattern.
 pub(crate) struct Judgement {
     pub fate: FateKind,
-    /// Those that were taken off, in order.
+    /// The gliders that got clear, in order.
     pub gliders: Vec<GliderFlight>,
-    /// That of the rest. Its lifetime is no less than the generation at which the last glider was taken off.
+    /// The outcome of the rest. Its lifetime is no less than the generation at which the last glider was taken off.
     pub outcome: Outcome,
-    /// That at which it was stopped.
+    /// Its lifetime, or if it has none, the generation at which it was stopped.
     pub generation: u64,
+    pub end: RunEnd,
+}
+
+/// Why a pattern was run no further.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RunEnd {
+    /// It repeated, apart from its gliders.
+    Repeated,
+    Passed(Limit),
+    CutShort,
+}
+
+impl Judgement {
+    /// The judgement of a pattern that did not settle.
+    pub fn unsettled(fate: FateKind, gliders: Vec<GliderFlight>, generation: u64, end: RunEnd) -> Judgement {
+        // A gun, or a pattern that grows fast, was on its way to the limit on reach.
+        let outcome = Outcome::Unsettled(if let RunEnd::Passed(limit) = end { limit } else { Limit::Reach });
+        Judgement { fate, gliders, outcome, generation, end }
+    }
+
+    /// The judgement of a pattern that settled, with or without some gliders.
+    pub fn settled(gliders: Vec<GliderFlight>, measures: Measures, ash: Ash) -> Judgement {
+        let fate = if gliders.is_empty() { FateKind::Settled } else { FateKind::Gliders };
+        let (outcome, generation) = (Outcome::Settled(measures, ash), measures.lifetime);
+        Judgement { fate, gliders, outcome, generation, end: RunEnd::Repeated }
+    }
 }
 
 /// Finds the fates of patterns of one world and rule, one after another.
@@ -47,7 +73,7 @@ pub(crate) struct StartDisc {
 }
 
 impl StartDisc {
-    /// That of the tiles which may be alive at the start.
+    /// The disc round the tiles that may be alive at the start.
     pub fn of(patch: &mut Patch, tiles: impl IntoIterator<Item = Index>) -> StartDisc {
         let centres: Vec<_> = tiles.into_iter().map(|tile| patch.centre(tile)).collect();
         let middle = if centres.is_empty() { Point::default() } else { Point::mean(&centres) };
@@ -83,77 +109,116 @@ impl FateFinder {
         patch: &mut Patch,
         tiles: &[(Index, u8)],
         start: StartDisc,
-        mut reach: Reach,
+        reach: &Reach,
+        cut: Cut,
     ) -> Result<Judgement> {
-        let mut watch = FateWatch {
-            flyer: &mut self.flyer,
-            flight: self.flight,
-            start,
-            growth: Growth::new(self.flight.large_population(start.tiles), self.flight.growth_test()),
-            generation: 0,
-            next_search: SEARCH_EVERY,
-            failed_searches: 0,
-            population: tiles.len(),
-            changes: 0,
-            gliders: Vec::new(),
-            stop: None,
-        };
-        // The run starts again from what is left, each time that gliders are taken off.
-        let (mut tiles, mut earlier_rests) = (tiles.to_vec(), FxHashSet::default());
-        let (fate, outcome) = loop {
-            let restarted_at = watch.generation;
-            let limits = self.limits.with(Some(self.limits.max_generations() - restarted_at), None)?;
-            let goes_on = |run: &mut Run, patch: &mut Patch| watch.goes_on(run, patch, restarted_at);
-            let outcome = self.settler.settle_while(patch, &tiles, &mut reach, limits, goes_on)?;
-            match (watch.stop.take(), outcome) {
-                // What is left has been left before, so it makes gliders for ever.
-                (Some(WatchStop::TookOff(rest)), _) if !earlier_rests.insert(rest.clone()) => {
-                    break (FateKind::Linear, Outcome::Unsettled(Limit::Reach));
-                }
-                (Some(WatchStop::TookOff(rest)), _) => tiles = rest,
-                (Some(WatchStop::Judged(fate)), _) => break (fate, Outcome::Unsettled(Limit::Reach)),
-                (None, Outcome::Settled(measures, ash)) => {
-                    let fate = if watch.gliders.is_empty() { FateKind::Settled } else { FateKind::Gliders };
-                    let measures = Measures { lifetime: restarted_at + measures.lifetime, ..measures };
-                    break (fate, Outcome::Settled(measures, ash));
-                }
-                (None, Outcome::Unsettled(limit)) => {
-                    // The watch is not shown the generation that passes a limit.
-                    watch.generation = restarted_at + self.settler.generation();
-                    break (watch.growth.at_limit(limit), Outcome::Unsettled(limit));
-                }
+        let mut first_search = SEARCH_EVERY;
+        loop {
+            let mut watch = FateWatch::new(start, self.flight, cut, tiles.len(), first_search);
+            let (judgement, rest) = self.run(patch, tiles, reach.clone(), &mut watch)?;
+            if self.were_clear(&watch, &judgement, patch, &rest)? {
+                return Ok(judgement);
             }
-        };
-        Ok(Judgement { fate, gliders: watch.gliders, outcome, generation: watch.generation })
+            first_search = 2 * judgement.generation;
+        }
     }
 
-    /// How a soup on a region ends, without its gliders.
-    pub fn settle_pattern(&mut self, pattern: &Pattern, region: &[Address]) -> Result<Fate> {
+    /// Also gives the tiles that are left at the judgement's generation.
+    fn run(
+        &mut self,
+        patch: &mut Patch,
+        tiles: &[(Index, u8)],
+        mut reach: Reach,
+        watch: &mut FateWatch,
+    ) -> Result<(Judgement, Vec<(Index, u8)>)> {
+        // The run starts again from what is left, each time that gliders are taken off.
+        let (mut tiles, mut earlier_rests) = (tiles.to_vec(), FxHashSet::default());
+        let (fate, end) = loop {
+            let restarted_at = watch.generation;
+            let limits = self.limits.with(Some(self.limits.max_generations() - restarted_at), None)?;
+            let goes_on = |run: &mut Run, patch: &mut Patch| watch.goes_on(run, patch, &mut self.flyer, restarted_at);
+            let outcome = self.settler.settle_while(patch, &tiles, &mut reach, limits, goes_on)?;
+            let stop = watch.stop.take();
+            if let Some(WatchStop::TookOff(rest)) = stop {
+                tiles = rest;
+                if !earlier_rests.insert(tiles.clone()) {
+                    // What is left has been left before, so it makes gliders for ever.
+                    break (FateKind::Linear, RunEnd::Repeated);
+                } else if watch.gliders.len() as u64 > FlightLimits::most_gliders(watch.start.tiles) {
+                    break (watch.growth.fate(watch.generation), RunEnd::Passed(Limit::Gliders));
+                }
+                continue;
+            }
+            // The watch is not shown the generation that passes a limit.
+            (tiles, watch.generation) = (self.settler.tiles(), restarted_at + self.settler.generation());
+            match outcome {
+                Outcome::Settled(measures, ash) => {
+                    let measures = Measures { lifetime: restarted_at + measures.lifetime, ..measures };
+                    return Ok((Judgement::settled(std::mem::take(&mut watch.gliders), measures, ash), tiles));
+                }
+                Outcome::Unsettled(_) if stop.is_some() => {
+                    break (watch.growth.fate(watch.generation), RunEnd::CutShort);
+                }
+                Outcome::Unsettled(limit) => break (watch.growth.fate(watch.generation), RunEnd::Passed(limit)),
+            }
+        };
+        Ok((Judgement::unsettled(fate, std::mem::take(&mut watch.gliders), watch.generation, end), tiles))
+    }
+
+    /// Whether the pattern, left whole, becomes just what the `rest` and each group that was taken off become alone.
+    fn were_clear(
+        &mut self,
+        watch: &FateWatch,
+        judgement: &Judgement,
+        patch: &Patch,
+        rest: &[(Index, u8)],
+    ) -> Result<bool> {
+        let Some((first_taken_at, whole)) = &watch.last_whole else { return Ok(true) };
+        let further = if judgement.fate == FateKind::Gliders { self.flight.generations_after_settling() } else { 0 };
+        let end = judgement.generation + further;
+        let most_tiles = 2 * watch.growth.peak() + (watch.taken.len() as u64 + 1) * self.flight.cap();
+        let mut apart = self.flyer.future(&addressed(patch, rest), further, most_tiles)?;
+        for (taken_at, group) in &watch.taken {
+            apart.extend(self.flyer.future(group, end - taken_at, most_tiles)?);
+        }
+        apart.sort_unstable();
+        Ok(self.flyer.future(whole, end - first_taken_at, most_tiles)? == apart)
+    }
+
+    /// The judgement of a whole pattern, whose `region` counts as reached, and the patch that its ash lies on.
+    pub fn judge_pattern(&mut self, pattern: &Pattern, region: &[Address]) -> Result<(Judgement, Patch)> {
         let mut patch = Patch::new(pattern.world());
         let region: Vec<_> = region.iter().map(|&address| patch.index(address)).collect();
-        let (start, mut reach) = (StartDisc::of(&mut patch, region.iter().copied()), Reach::default());
-        reach.extend(region);
-        let tiles = pattern.indexed(&mut patch)?;
-        let judgement = self.find(&mut patch, &tiles, start, reach)?;
-        let measures = judgement.outcome.measures();
-        let generation = measures.map_or(judgement.generation, |measures| measures.lifetime);
-        Ok(Fate::new(pattern.successor_in(&patch, &self.settler.tiles(), &generation.into())?, measures))
+        let (tiles, mut reach) = (pattern.indexed(&mut patch)?, Reach::default());
+        reach.extend(region.iter().copied());
+        let start = if region.is_empty() { tiles.iter().map(|&(tile, _)| tile).collect() } else { region };
+        let start = StartDisc::of(&mut patch, start);
+        Ok((self.find(&mut patch, &tiles, start, &reach, Cut::Never)?, patch))
+    }
+
+    /// How the last run of a pattern ended, less any gliders that were taken off.
+    pub fn last_fate(&self, pattern: &Pattern, judgement: &Judgement, patch: &Patch) -> Result<Fate> {
+        let last = pattern.successor_in(patch, &self.settler.tiles(), &judgement.generation.into())?;
+        Ok(Fate::new(last, judgement.outcome.measures()))
     }
 }
 
 /// What is known of one pattern while it runs.
-struct FateWatch<'a> {
-    flyer: &'a mut Flyer,
+struct FateWatch {
     flight: FlightLimits,
     start: StartDisc,
+    cut: Cut,
     growth: Growth,
     generation: u64,
     next_search: u64,
     failed_searches: usize,
     /// Tiles that have been taken off go on counting.
     population: usize,
-    changes: u64,
     gliders: Vec<GliderFlight>,
+    /// The groups that have been taken off, each with its generation.
+    taken: Vec<(u64, TileStates)>,
+    /// The generation at which the first was taken, and all the tiles until then.
+    last_whole: Option<(u64, TileStates)>,
     stop: Option<WatchStop>,
 }
 
@@ -161,11 +226,28 @@ struct FateWatch<'a> {
 enum WatchStop {
     /// With the tiles that are left.
     TookOff(Vec<(Index, u8)>),
-    Judged(FateKind),
+    CutShort,
 }
 
-impl FateWatch<'_> {
-    fn goes_on(&mut self, run: &mut Run, patch: &mut Patch, restarted_at: u64) -> Result<bool> {
+impl FateWatch {
+    fn new(start: StartDisc, flight: FlightLimits, cut: Cut, population: usize, first_search: u64) -> FateWatch {
+        FateWatch {
+            flight,
+            start,
+            cut,
+            growth: Growth::default(),
+            generation: 0,
+            next_search: first_search,
+            failed_searches: 0,
+            population,
+            gliders: Vec::new(),
+            taken: Vec::new(),
+            last_whole: None,
+            stop: None,
+        }
+    }
+
+    fn goes_on(&mut self, run: &mut Run, patch: &mut Patch, flyer: &mut Flyer, restarted_at: u64) -> Result<bool> {
         if run.generation() > 0 {
             self.population = self.population.wrapping_add_signed(run.population_gain());
         } else if restarted_at > 0 {
@@ -173,31 +255,38 @@ impl FateWatch<'_> {
             return Ok(true);
         }
         self.generation = restarted_at + run.generation();
-        self.changes += run.changes().len() as u64;
-        if let Some(fate) = self.growth.watch(self.population as u64) {
-            self.stop = Some(WatchStop::Judged(fate));
-        } else if self.changes > MAX_CHANGES {
-            self.stop = Some(WatchStop::Judged(self.growth.at_limit(Limit::Generations)));
+        self.growth.note(self.population as u64);
+        if self.cut.is_due(&self.growth, self.generation) {
+            self.stop = Some(WatchStop::CutShort);
         } else if self.generation >= self.next_search {
-            self.stop = self.take_off_gliders(patch, run.travelling_tiles())?.map(WatchStop::TookOff);
+            self.stop = self.take_off_gliders(patch, flyer, run.travelling_tiles())?.map(WatchStop::TookOff);
         }
         Ok(self.stop.is_none())
     }
 
     /// Gives the tiles that are left, if any gliders are clear.
-    fn take_off_gliders(&mut self, patch: &mut Patch, mut tiles: Vec<(Index, u8)>) -> Result<Option<Vec<(Index, u8)>>> {
+    fn take_off_gliders(
+        &mut self,
+        patch: &mut Patch,
+        flyer: &mut Flyer,
+        tiles: Vec<(Index, u8)>,
+    ) -> Result<Option<Vec<(Index, u8)>>> {
         let clear_radius = self.start.clear_radius(self.flight, self.generation);
         let gap = GAPS[self.failed_searches % GAPS.len()];
-        let mut search =
-            TakeOff { flyer: self.flyer, patch, start: self.start, clear_radius, gap, wasted_generations: 0 };
-        let gliders = search.remove_gliders(&mut tiles)?;
+        let mut search = TakeOff { flyer, patch, start: self.start, clear_radius, gap, wasted_generations: 0 };
+        let clear = search.clear_groups(&tiles)?;
         // A group that did not fly would for a while only fail in the same way again.
         self.next_search = self.generation + SEARCH_EVERY.max(search.wasted_generations / 2);
         self.failed_searches += usize::from(search.wasted_generations > 0);
-        if gliders.is_empty() {
+        if clear.is_empty() {
             return Ok(None);
         }
-        self.gliders.extend(gliders);
-        Ok(Some(tiles))
+        self.last_whole.get_or_insert_with(|| (self.generation, addressed(patch, &tiles)));
+        let rest = without(&tiles, &clear);
+        for group in clear {
+            self.taken.push((self.generation, addressed(patch, &group.tiles)));
+            self.gliders.extend(group.flights);
+        }
+        Ok(Some(rest))
     }
 }

@@ -153,7 +153,7 @@ impl Flyer {
     }
 
     /// Some tiles so many generations later, or as they were when they grew too many.
-    fn future(&mut self, tiles: &[(Address, u8)], generations: u64, most_tiles: u64) -> Result<TileStates> {
+    pub fn future(&mut self, tiles: &[(Address, u8)], generations: u64, most_tiles: u64) -> Result<TileStates> {
         self.load(tiles);
         while self.run.generation() < generations && self.population as u64 <= most_tiles {
             self.step()?;

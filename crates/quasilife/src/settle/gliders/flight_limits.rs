@@ -1,7 +1,9 @@
 //! What some tiles must do to count as a glider.
 
-use super::growth::{EXPLOSIVE_UNLESS_STEADY_BY, GrowthTest};
 use crate::{Error, Limits, Result, Tiling};
+
+/// Up to this generation a glider must be further out to be taken off.
+pub(crate) const YOUTH: u64 = 256;
 
 /// A glider is a group of tiles that, run alone, gets a *distance* away while its population stays within a *cap*. On a
 /// periodic tiling it must recur, shifted, in place of going the distance.
@@ -15,7 +17,13 @@ use crate::{Error, Limits, Result, Tiling};
 pub struct FlightLimits {
     distance: u64,
     cap: u64,
-    growth_test: GrowthTest,
+    purpose: Purpose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Purpose {
+    Soups,
+    OnePattern,
 }
 
 impl FlightLimits {
@@ -32,14 +40,14 @@ impl FlightLimits {
     /// The short flight of soups and scans: 128 edges for each edge of a tile's width, with at most 64 tiles.
     pub fn for_soups(tiling: &Tiling) -> FlightLimits {
         let distance = 128 * tiling.tile_width().round() as u64;
-        FlightLimits { distance: distance.min(Self::MAX_DISTANCE), cap: 64, growth_test: GrowthTest::ForSoups }
+        FlightLimits { distance: distance.min(Self::MAX_DISTANCE), cap: 64, purpose: Purpose::Soups }
     }
 
     /// The long flight by which a pattern of so many tiles is identified: 10,000 edges, with at most 256 tiles and two more
     /// for each of its own.
     pub(crate) fn for_pattern(tiles: u64) -> FlightLimits {
         let cap = tiles.saturating_mul(2).saturating_add(256);
-        FlightLimits { distance: Self::LONG_DISTANCE, cap: cap.min(Self::MAX_CAP), growth_test: GrowthTest::ForPattern }
+        FlightLimits { distance: Self::LONG_DISTANCE, cap: cap.min(Self::MAX_CAP), purpose: Purpose::OnePattern }
     }
 
     /// These limits with either or both replaced.
@@ -70,28 +78,33 @@ impl FlightLimits {
     /// How many edges beyond the start of its pattern a glider must be, to be taken off at a generation. Young soups often
     /// explode, and flying their gliders first would be a waste. Later, slow gliders must not be kept waiting.
     pub(crate) fn clearance(self, generation: u64) -> f64 {
-        let divisor = if generation <= EXPLOSIVE_UNLESS_STEADY_BY { 1 } else { 4 };
+        let divisor = if generation <= YOUTH { 1 } else { 4 };
         (self.distance / divisor).min(Self::MAX_CLEARANCE) as f64
     }
 
     /// The most generations of a flight, for a pattern that may take so many.
     pub(crate) fn max_generations(self, of_pattern: u64) -> u64 {
-        match self.growth_test {
-            GrowthTest::ForSoups => of_pattern.max(Self::GENERATIONS_FOR_AN_EDGE * self.distance),
-            GrowthTest::ForPattern => of_pattern.max(Limits::for_tiles(0).max_generations()),
+        match self.purpose {
+            Purpose::Soups => of_pattern.max(Self::GENERATIONS_FOR_AN_EDGE * self.distance),
+            Purpose::OnePattern => of_pattern.max(Limits::for_tiles(0).max_generations()),
         }
     }
 
-    /// The population past which the growth of a start of so many tiles is judged.
-    pub(crate) fn large_population(self, tiles: u64) -> u64 {
-        let gliders = match self.growth_test {
-            GrowthTest::ForSoups => 3,
-            GrowthTest::ForPattern => 16,
-        };
-        gliders * self.cap + 4 * tiles
+    /// For how long after the rest has settled the gliders must go on leaving it, and each other, alone.
+    pub(super) fn generations_after_settling(self) -> u64 {
+        match self.purpose {
+            Purpose::Soups => 0,
+            Purpose::OnePattern => self.distance,
+        }
     }
 
-    pub(super) fn growth_test(self) -> GrowthTest {
-        self.growth_test
+    /// The population past which a soup on so many tiles may be said to grow fast.
+    pub(crate) fn large_population(self, tiles: u64) -> u64 {
+        3 * self.cap + 4 * tiles
+    }
+
+    /// The most gliders that are taken off a start of so many tiles. Each is flown again to check it, so a rake must be stopped.
+    pub(super) fn most_gliders(tiles: u64) -> u64 {
+        256 + tiles
     }
 }

@@ -1,102 +1,114 @@
-//! Judging how a population grows.
+//! Judging how a population grew, and deciding when a run may be cut short.
+//!
+//! Growth is read from the *peak*, the greatest population so far, which does not swing with an oscillator's phases. It is judged
+//! once, when a run has ended, so a fate never rests on a moment at which chaos happened to look regular.
 
 use super::FateKind;
-use crate::settle::Limit;
 
-/// A soup whose population is large by this generation has exploded.
-pub(crate) const EXPLOSIVE_IF_LARGE_BY: u64 = 64;
-/// So has one whose population is large by this one, unless it grows steadily.
-pub(super) const EXPLOSIVE_UNLESS_STEADY_BY: u64 = 256;
-/// Doubling the time doubles a population that grows in step with it, and quadruples one that fills the plane.
-const EXPLOSIVE_FACTOR: u64 = 3;
-/// Steady growth gains the same in each quarter of the time, to within this share.
-const STEADINESS: f64 = 0.2;
-/// Growth speeds up if each quarter of the time gains so many times what the one before did. Filling the plane gives 1.4.
-const SPEEDING_UP: f64 = 1.15;
+/// Growth is steady if each eighth of the time gains the same, to within this share.
+const STEADINESS: f64 = 0.12;
+/// Each eighth must gain at least so many tiles. Fewer can agree by chance.
+const LEAST_STEADY_GAIN: f64 = 25.0;
+/// Steady growth gains 4 times as much in all as in its first quarter, and filling the plane 16 times. This many is faster than
+/// steady.
+const FASTER: f64 = 6.0;
+/// Filling the plane gains 4 times as much in the last half as in the quarter before. Over this many, growth has only just begun.
+const SUDDEN: f64 = 12.0;
+/// A population that is so many times what it was at half the age has grown fast.
+const FAST_DOUBLING: f64 = 2.5;
+/// No smaller peak is called explosive, nor one that is less than its age in generations. Soups of Conway's rule swell as fast as
+/// that for a while, and then settle.
+const LEAST_EXPLOSION: u64 = 1000;
+/// A population that is large by this generation has grown fast, whatever it has done lately.
+pub(crate) const FAST_IF_LARGE_BY: u64 = 64;
 
-/// How soon growth is judged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum GrowthTest {
-    /// For soups, most of whose time goes on explosions. A very fast puffer passes for one.
-    ForSoups,
-    /// For a single pattern.
-    ForPattern,
-}
-
-pub(super) struct Growth {
-    /// For each generation, the greatest population up to it.
+/// The peaks of one run, at even steps of time from its start.
+#[derive(Default)]
+pub(crate) struct Growth {
     peaks: Vec<u64>,
-    /// Until the population has passed this, nothing is said.
-    large: u64,
-    growth_test: GrowthTest,
-    /// The first generation at which it looked explosive.
-    burst_at: Option<usize>,
 }
 
 impl Growth {
-    pub fn new(large: u64, growth_test: GrowthTest) -> Growth {
-        Growth { peaks: Vec::new(), large, growth_test, burst_at: None }
+    /// Takes in the next population.
+    pub fn note(&mut self, population: u64) {
+        self.peaks.push(self.peak().max(population));
     }
 
-    /// Takes in the population of each generation in turn, and gives the fate once that is plain.
-    pub fn watch(&mut self, population: u64) -> Option<FateKind> {
-        let generation = self.peaks.len();
-        let peak = self.peaks.last().map_or(population, |&peak| peak.max(population));
-        self.peaks.push(peak);
-        if peak <= self.large {
-            return None;
-        }
-        let is_soup = self.growth_test == GrowthTest::ForSoups;
-        let is_soup_by = |age: u64| is_soup && generation as u64 <= age;
-        if is_soup_by(EXPLOSIVE_IF_LARGE_BY) || self.explodes() {
-            Some(FateKind::Explosive)
-        } else if self.is_steady() {
-            // Chaos looks steady now and then, so it must keep that up, and is given few chances.
-            (peak >= 2 * self.large && generation.is_power_of_two()).then_some(FateKind::Linear)
-        } else {
-            is_soup_by(EXPLOSIVE_UNLESS_STEADY_BY).then_some(FateKind::Explosive)
-        }
+    pub fn peak(&self) -> u64 {
+        self.peaks.last().copied().unwrap_or(0)
     }
 
-    /// The fate of a pattern that has been stopped by a limit. One that has spread too far need not be large.
-    pub fn at_limit(&self, limit: Limit) -> FateKind {
-        let Some(&peak) = self.peaks.last() else { return FateKind::Undecided };
-        if peak <= self.large && (limit == Limit::Generations || peak < EXPLOSIVE_FACTOR * self.peaks[0]) {
-            FateKind::Undecided
-        } else if self.is_steady() {
+    /// The fate of a run that ended here, after so many generations, without settling.
+    pub fn fate(&self, generations: u64) -> FateKind {
+        // The first quarter holds the start, and a late start can fill the second.
+        if self.is_steady_from(2) {
             FateKind::Linear
-        } else if self.speeds_up() {
+        } else if self.peak() >= LEAST_EXPLOSION.max(generations) && self.speeds_up() && !self.is_steady_from(4) {
             FateKind::Explosive
         } else {
             FateKind::Undecided
         }
     }
 
-    /// Linear growth that starts late also trebles, so the test for a pattern waits to see it speed up for as long again.
-    fn explodes(&mut self) -> bool {
-        let generation = self.peaks.len() - 1;
-        if self.peaks[generation] < EXPLOSIVE_FACTOR * self.peaks[generation / 2] {
-            return false;
-        }
-        self.growth_test == GrowthTest::ForSoups
-            || (generation >= 2 * *self.burst_at.get_or_insert(generation) && self.speeds_up())
+    /// Whether the peak gained the same in each eighth of the time, after so many eighths.
+    fn is_steady_from(&self, first_eighth: u8) -> bool {
+        let start = |eighth: u8| f64::from(eighth) / 8.0;
+        let mean = self.gain(start(first_eighth), 1.0) / f64::from(8 - first_eighth);
+        let is_near_mean = |eighth| (self.gain(start(eighth), start(eighth + 1)) - mean).abs() < STEADINESS * mean;
+        mean >= LEAST_STEADY_GAIN && (first_eighth..8).all(is_near_mean)
     }
 
+    /// Whether the peak has gained more than steady growth would, both since a quarter of the time and since half of it.
     fn speeds_up(&self) -> bool {
-        let [second, third, fourth] = self.gains();
-        second > 0.0 && third > SPEEDING_UP * second && fourth > SPEEDING_UP * third
+        let [first_quarter, second_quarter, last_half] =
+            [self.gain(0.0, 0.25), self.gain(0.25, 0.5), self.gain(0.5, 1.0)];
+        self.gain(0.0, 1.0) >= FASTER * first_quarter
+            && last_half > first_quarter + second_quarter
+            && last_half <= SUDDEN * second_quarter
     }
 
-    fn is_steady(&self) -> bool {
-        let gains = self.gains();
-        let mean = gains.iter().sum::<f64>() / 3.0;
-        gains.iter().all(|gain| (gain - mean).abs() < STEADINESS * mean)
+    /// What the peak gained between two shares of the time.
+    fn gain(&self, from: f64, to: f64) -> f64 {
+        self.peak_at(to) - self.peak_at(from)
     }
 
-    /// What the peak gained in each quarter of the time but the first, which holds the start.
-    fn gains(&self) -> [f64; 3] {
-        let peak = |quarter: usize| self.peaks[(self.peaks.len() - 1) * quarter / 4] as f64;
-        [1, 2, 3].map(|quarter| peak(quarter + 1) - peak(quarter))
+    /// The peak after some share of the time. Between two steps it rises evenly.
+    fn peak_at(&self, share: f64) -> f64 {
+        let step = share * self.peaks.len().saturating_sub(1) as f64;
+        let [before, after] =
+            [step.floor(), step.ceil()].map(|step| self.peaks.get(step as usize).map_or(0.0, |&peak| peak as f64));
+        before + (after - before) * step.fract()
+    }
+}
+
+impl FromIterator<u64> for Growth {
+    fn from_iter<T: IntoIterator<Item = u64>>(populations: T) -> Growth {
+        let mut growth = Growth::default();
+        populations.into_iter().for_each(|population| growth.note(population));
+        growth
+    }
+}
+
+/// When a run is cut short of its limits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Cut {
+    Never,
+    /// When its population is over this, and has grown fast. Such a pattern may still settle.
+    FastGrowthOver(u64),
+    /// When its population is over this.
+    PopulationOver(u64),
+}
+
+impl Cut {
+    pub fn is_due(self, growth: &Growth, generation: u64) -> bool {
+        match self {
+            Cut::Never => false,
+            Cut::FastGrowthOver(large) => {
+                growth.peak() > large
+                    && (generation <= FAST_IF_LARGE_BY || growth.peak() as f64 >= FAST_DOUBLING * growth.peak_at(0.5))
+            }
+            Cut::PopulationOver(most) => growth.peak() > most,
+        }
     }
 }
 
@@ -104,23 +116,31 @@ impl Growth {
 mod tests {
     use super::*;
 
-    fn fate(population: impl Fn(u64) -> u64) -> FateKind {
-        let mut growth = Growth::new(1000, GrowthTest::ForPattern);
-        (0..100_000)
-            .find_map(|time| growth.watch(population(time)))
-            .unwrap_or_else(|| growth.at_limit(Limit::Generations))
+    fn fate(generations: u64, population: impl Fn(u64) -> u64) -> FateKind {
+        Growth::from_iter((0..=generations).map(population)).fate(generations)
     }
 
     #[test]
     fn growth_is_judged_by_its_power_of_time_and_not_by_its_pace() {
+        let fate = |population: fn(u64) -> u64| fate(100_000, population);
         assert_eq!(fate(|time| 36 + time / 6 + time % 30), FateKind::Linear);
         assert_eq!(fate(|time| 50 * time), FateKind::Linear);
-        assert_eq!(fate(|time| 10 + 2 * time.saturating_sub(1000)), FateKind::Linear);
         assert_eq!(fate(|time| 10 + 90 * time.saturating_sub(9000)), FateKind::Linear);
         assert_eq!(fate(|time| time * time), FateKind::Explosive);
-        assert_eq!(fate(|time| time * time / 100_000), FateKind::Explosive);
+        assert_eq!(fate(|time| time * time / 50_000), FateKind::Explosive);
         assert_eq!(fate(|time| (100 + time / 10).pow(2) / 100), FateKind::Explosive);
         assert_eq!(fate(|time| 20 * time.isqrt()), FateKind::Undecided);
         assert_eq!(fate(|time| (3 * time).min(1200) + time % 7), FateKind::Undecided);
+        // Steady growth that starts late gains far more in the last doubling than in the one before.
+        assert_eq!(fate(|time| time / 1000 + 2 * time.saturating_sub(40_000)), FateKind::Undecided);
+    }
+
+    #[test]
+    fn a_sierpinski_triangle_is_never_linear_wherever_its_run_ends() {
+        // Row n of Pascal's triangle has 2 to the power of n's binary ones odd numbers, so the first 2^k rows have 3^k.
+        let population = |time: u64| (0..time).map(|row| 1 << row.count_ones()).sum();
+        for generations in (256..=512).step_by(8) {
+            assert_eq!(fate(generations, population), FateKind::Explosive, "{generations}");
+        }
     }
 }

@@ -13,11 +13,12 @@ mod growth;
 mod take_off;
 
 pub use fate::{FateCounts, FateKind};
-pub(crate) use finder::{FateFinder, Judgement, StartDisc};
+pub(crate) use finder::{FateFinder, Judgement, RunEnd, StartDisc};
 pub(crate) use flight::{Flyer, GliderFlight};
 pub use flight_limits::FlightLimits;
+pub(crate) use flight_limits::YOUTH;
 pub(crate) use groups::groups;
-pub(crate) use growth::EXPLOSIVE_IF_LARGE_BY;
+pub(crate) use growth::{Cut, FAST_IF_LARGE_BY, Growth};
 
 use crate::Address;
 use crate::tiling::{Index, Patch};

@@ -21,9 +21,9 @@ pub(super) struct TakeOff<'a> {
 }
 
 /// A group that flies outwards when it is run alone.
-struct FlyingGroup {
-    tiles: Vec<(Index, u8)>,
-    flights: Vec<GliderFlight>,
+pub(super) struct FlyingGroup {
+    pub tiles: Vec<(Index, u8)>,
+    pub flights: Vec<GliderFlight>,
     /// How near it is to the middle of the start.
     inner_radius: f64,
     /// The centre of its outermost tile, and how far its other tiles lie from that.
@@ -32,9 +32,9 @@ struct FlyingGroup {
 }
 
 impl TakeOff<'_> {
-    /// Removes from some tiles the gliders that are clear: far from the start, and both beyond and well away from all that is
+    /// The groups of gliders among some tiles that are clear: far from the start, and both beyond and well away from all that is
     /// not a glider flying outwards.
-    pub fn remove_gliders(&mut self, tiles: &mut Vec<(Index, u8)>) -> Result<Vec<GliderFlight>> {
+    pub fn clear_groups(&mut self, tiles: &[(Index, u8)]) -> Result<Vec<FlyingGroup>> {
         let flying = self.outermost_flying_groups(tiles)?;
         let mut flying = self.without_those_that_interact(flying)?;
         if flying.is_empty() {
@@ -49,8 +49,7 @@ impl TakeOff<'_> {
                 flying.retain(|group| group.inner_radius > radius && is_away(group));
             }
         }
-        *tiles = without(tiles, &flying);
-        Ok(flying.into_iter().flat_map(|group| group.flights).collect())
+        Ok(flying)
     }
 
     /// From the outside inwards, as far as the first group that is not clear of the start or does not fly.
@@ -116,7 +115,7 @@ impl TakeOff<'_> {
     }
 }
 
-fn without(tiles: &[(Index, u8)], groups: &[FlyingGroup]) -> Vec<(Index, u8)> {
+pub(super) fn without(tiles: &[(Index, u8)], groups: &[FlyingGroup]) -> Vec<(Index, u8)> {
     let grouped: FxHashSet<_> = groups.iter().flat_map(|group| &group.tiles).collect();
     tiles.iter().filter(|tile| !grouped.contains(tile)).copied().collect()
 }

@@ -16,13 +16,20 @@ use std::rc::Rc;
 use cells::{Cell, sorted};
 use engine::{PlaneEngine, SteppedPlane};
 use escapes::PlaneWithEscapes;
-use settling::TimedRun;
+pub(crate) use settling::SAMPLE;
 pub(crate) use ship::{REMEMBERED_CELLS, REMEMBERED_SHAPES, Ship};
 
 use super::{Limits, Outcome};
 use crate::engine::square::{Axis, Plane, SquareJob};
 use crate::rule::LifeLike;
 use crate::{Address, Engine, Interrupt, Pattern, Result, RunOptions, VectorLevel};
+
+impl Pattern {
+    /// The cells of a plane, as the pattern that comes so many generations after this one.
+    pub(crate) fn successor_on_plane(&self, plane: &Plane, generations: u64) -> Result<Pattern> {
+        self.successor_with(plane.cells().into_iter().map(|(x, y)| (Address::cell(x, y), 1)), &generations.into())
+    }
+}
 
 /// What is left on the open square plane, at some time after it has settled.
 pub(crate) struct PlaneAsh {
@@ -74,7 +81,34 @@ impl OpenPlane {
 
     /// Runs the cells that have been put on an [empty plane](Self::empty_plane), until they settle or pass a limit.
     pub fn settle(&mut self, start: Plane, limits: Limits) -> Result<Outcome> {
-        Ok(self.settle_by_chosen_engine(start, limits)?.0)
+        Ok(self.settle_while(start, limits, |_, _| true)?.0)
+    }
+
+    /// Settles them, unless `goes_on` says no to the generation and the population of a [sample](SAMPLE). Also gives the
+    /// generation at which they settled or were given up, and the cells then.
+    pub fn settle_while(
+        &mut self,
+        start: Plane,
+        limits: Limits,
+        goes_on: impl FnMut(u64, u64) -> bool,
+    ) -> Result<(Outcome, u64, Plane)> {
+        if !self.engine.is_tile_by_tile() {
+            let (outcome, last) = self.settle_by(PlaneWithEscapes::new(start), limits, goes_on)?;
+            return Ok((outcome, last.generation, last.run.into_plane()?));
+        }
+        let stepped = SteppedPlane::new(&start, self.engine.stepper(&self.rule.into()))?;
+        let (outcome, last) = self.settle_by(stepped, limits, goes_on)?;
+        Ok((outcome, last.generation, last.run.plane(self)?.into_owned()))
+    }
+
+    /// A pattern's cells on an [empty plane](Self::empty_plane).
+    pub fn start_of(&self, pattern: &Pattern, region: &[Address]) -> Result<Plane> {
+        if let Some(job) = SquareJob::of(pattern) {
+            job.check_near()?;
+        }
+        let mut start = self.empty_plane(region)?;
+        start.flip(pattern.tiles()?.map(|(cell, _)| cell.column_and_row()))?;
+        Ok(start)
     }
 
     /// See [`Pattern::run_to_end`].
@@ -84,24 +118,8 @@ impl OpenPlane {
         region: &[Address],
         limits: Limits,
     ) -> Result<(Outcome, Pattern)> {
-        if let Some(job) = SquareJob::of(pattern) {
-            job.check_near()?;
-        }
-        let mut start = self.empty_plane(region)?;
-        start.flip(pattern.tiles()?.map(|(cell, _)| cell.column_and_row()))?;
-        let (outcome, last) = self.settle_by_chosen_engine(start, limits)?;
-        let cells = last.run.cells().into_iter().map(|(x, y)| (Address::cell(x, y), 1));
-        Ok((outcome, pattern.successor_with(cells, &last.generation.into())?))
-    }
-
-    fn settle_by_chosen_engine(&mut self, start: Plane, limits: Limits) -> Result<(Outcome, TimedRun<Plane>)> {
-        if !self.engine.is_tile_by_tile() {
-            let (outcome, last) = self.settle_by(PlaneWithEscapes::new(start), limits)?;
-            return Ok((outcome, TimedRun { generation: last.generation, run: last.run.into_plane()? }));
-        }
-        let stepped = SteppedPlane::new(&start, self.engine.stepper(&self.rule.into()))?;
-        let (outcome, last) = self.settle_by(stepped, limits)?;
-        Ok((outcome, TimedRun { generation: last.generation, run: last.run.plane(self)?.into_owned() }))
+        let (outcome, generation, last) = self.settle_while(self.start_of(pattern, region)?, limits, |_, _| true)?;
+        Ok((outcome, pattern.successor_on_plane(&last, generation)?))
     }
 
     /// The first generations of some cells, run alone.

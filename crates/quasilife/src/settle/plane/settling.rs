@@ -12,10 +12,10 @@ use super::cells::sorted;
 use super::engine::PlaneEngine;
 use super::future::{COMMON_PERIOD, MAX_SHIP_PERIOD, ProvenFuture};
 use crate::settle::{Ash, Outcome};
-use crate::{Interrupt, Limits, Measures, Result};
+use crate::{Interrupt, Limit, Limits, Measures, Result};
 
 /// The generations between samples of the population.
-const SAMPLE: u64 = COMMON_PERIOD;
+pub(crate) const SAMPLE: u64 = COMMON_PERIOD;
 /// Besides the sample before, a sample is compared with this one before it, to notice periods that divide 120.
 const LONG_LAG: usize = 10;
 /// The generation of the first search for a future of any period. A search is slow, and few soups live so long.
@@ -84,8 +84,13 @@ impl PopulationSamples {
 
 impl OpenPlane {
     /// Runs to stability, or to a limit. Gives too the run at generation `lifetime`, or if it is unsettled, at a generation when
-    /// it had passed a limit.
-    pub(super) fn settle_by<E: PlaneEngine>(&mut self, run: E, limits: Limits) -> Result<(Outcome, TimedRun<E>)> {
+    /// it had passed a limit. Each sample's generation and population are shown to `goes_on`, which may leave it unsettled there.
+    pub(super) fn settle_by<E: PlaneEngine>(
+        &mut self,
+        run: E,
+        limits: Limits,
+        mut goes_on: impl FnMut(u64, u64) -> bool,
+    ) -> Result<(Outcome, TimedRun<E>)> {
         let mut now = TimedRun { generation: 0, run };
         let mut checkpoints = vec![now.clone()];
         let mut samples = PopulationSamples::default();
@@ -94,7 +99,11 @@ impl OpenPlane {
         let future = loop {
             now.advance_to(now.generation + SAMPLE, &self.interrupt)?;
             now.run.take_escaped_gliders(self)?;
-            if let Some(period) = samples.sample(now.run.population()) {
+            let population = now.run.population();
+            if !goes_on(now.generation, population) {
+                return Ok((Outcome::Unsettled(Limit::Reach), now));
+            }
+            if let Some(period) = samples.sample(population) {
                 let state = now.run.plane(self)?;
                 let division = self.divide_ships(&sorted(now.run.restless_cells()), 1, period)?;
                 if let Some(future) = ProvenFuture::prove(&state, division.flights, period, u64::MAX, self)? {

@@ -6,11 +6,16 @@ use rustc_hash::FxHashMap;
 
 use super::OpenPlane;
 use super::cells::{Cell, CellBounds, Clusters, add, shape, sorted, subtract};
+use super::future::COMMON_PERIOD;
 use crate::Result;
+use crate::engine::square::Plane;
 
 /// The most shapes whose fate is remembered, and the most cells in one.
 pub(crate) const REMEMBERED_SHAPES: usize = 1 << 14;
 pub(crate) const REMEMBERED_CELLS: usize = 128;
+
+/// A ship that is nearer than this to what is not a ship may be a part of it, as a puffer's escort is.
+const WELL_CLEAR: i64 = 64;
 
 /// Cells that come back in another place.
 #[derive(Clone)]
@@ -112,6 +117,16 @@ impl OpenPlane {
             }
         }
         Ok(division)
+    }
+
+    /// The common spaceships of an unsettled state that are well outside the box round all else, and not heading for it.
+    pub fn ships_well_clear(&mut self, state: &Plane) -> Result<Vec<Rc<Ship>>> {
+        let ShipDivision { mut flights, rest } = self.divide_ships(&sorted(state.cells()), 1, COMMON_PERIOD)?;
+        if let Some(bounds) = CellBounds::of(rest) {
+            let wider = bounds.moved((-WELL_CLEAR, -WELL_CLEAR)).union(bounds.moved((WELL_CLEAR, WELL_CLEAR)));
+            flights.retain(|flight| flight.is_clear_of(wider));
+        }
+        Ok(flights.into_iter().map(|flight| flight.ship).collect())
     }
 
     /// The spaceship that a shape is, if it is one.

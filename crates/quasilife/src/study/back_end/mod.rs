@@ -12,6 +12,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use gliders::GliderBackEnd;
+pub(super) use gliders::PILOT_SIZE;
 use gpu::GpuBackEnd;
 use lanes::LanesBackEnd;
 pub(super) use lanes::circuit_for;

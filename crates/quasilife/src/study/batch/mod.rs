@@ -18,7 +18,7 @@ use super::back_end::{BackEnds, Finisher, Processors, SitePatch, SoupResult};
 use crate::census::cache::{self, CensusKey};
 use crate::census::{AshPlace, Census, ExampleSoup, PatchGeometry};
 use crate::engine::lanes::Checkpoint;
-use crate::settle::gliders::Judgement;
+use crate::settle::gliders::{Judgement, RunEnd};
 use crate::settle::{Limit, Outcome};
 use crate::soup::SoupSite;
 use crate::{FateKind, Measures, Result, RunOptions, Setting, Site};
@@ -281,10 +281,13 @@ impl<'a> RunningBatch<'a> {
             let judged = self.judgements.remove(&number);
             if let Some(judgement) = &judged {
                 fates.push(judgement.fate);
-                tally.fates.count(judgement.fate);
-                tally.gliders.count(world, &setting.rule, &judgement.gliders, ExampleSoup { number, ..first });
+                let soup = ExampleSoup { number, ..first };
+                tally.fates.count(judgement.fate, soup);
+                tally.fates.cut_short += u64::from(judgement.end == RunEnd::CutShort);
+                tally.gliders.count(world, &setting.rule, &judgement.gliders, soup);
             }
-            if judged.is_none_or(|judgement| judgement.fate == FateKind::Undecided) {
+            if judged.is_none_or(|judgement| judgement.fate == FateKind::Undecided && judgement.end != RunEnd::CutShort)
+            {
                 limits_passed.extend(self.ends[(number - self.first) as usize].and_then(Result::err));
             }
         }

@@ -76,13 +76,14 @@ fn the_r_pentomino_ends_with_its_published_population() {
 
 #[test]
 fn ash_tiles_are_those_of_each_soup_at_its_lifetime() {
-    for word in ["s1_rhomb_200_0.35_1", "s1_hat_100_0.35_1_g25", "s1_rhomb_12_0.3_1_rb2sc4_f128x64"] {
+    for word in ["s1_rhomb_200_0.35_1", "s1_hat_100_0.35_1_g25", "s1_rhomb_12_0.3_1_rb2sc4_e128x64"] {
         let (record, mut expected) = (record(word, 0..100), BTreeMap::new());
         for (address, _) in settled_soups(&record).flat_map(|(_, ash)| ash.tiles().unwrap().collect::<Vec<_>>()) {
             *expected.entry(address).or_insert(0) += 1;
         }
         let setting: &Setting = &record.setting;
         let site = SoupSite::new(setting, setting.site(0)).unwrap();
-        assert_eq!(ash_tiles(&site, 0..100, &RunOptions::default()).unwrap(), expected, "{word}");
+        let [first_site, ..] = ash_tiles(&site, 0..100, &RunOptions::default()).unwrap();
+        assert_eq!((first_site.soups, first_site.counts), (record.tally.settled(), expected), "{word}");
     }
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use super::Scan;
 use super::tally::RuleTally;
-use crate::census::{ExampleSoup, GliderCounts};
-use crate::settle::gliders::{Flyer, Judgement, TileStates};
-use crate::{Engine, FateCounts, FateKind, FlightLimits, Result, Rule, RunOptions, World};
+use crate::census::{ExampleSoup, FateTally, GliderCounts};
+use crate::settle::gliders::{Flyer, GliderFlight, Judgement, RunEnd, TileStates};
+use crate::study::pilot::Pilot;
+use crate::{Engine, FateKind, FlightLimits, Result, Rule, RunOptions, World};
 
 /// A find must fly so many times the scan's distance, on the reference engine.
 const LONG_FLIGHT: u64 = 16;
@@ -15,10 +16,37 @@ const ROOM_TO_SWELL: u64 = 4;
 /// A species is dropped if none of its first so many gliders does.
 const TRIALS: usize = 3;
 
-/// The seeds of one rule that have been run so far. They must come in order of soup, if they have gliders.
-#[derive(Default)]
+/// A rule's [pilot](crate::study::pilot) follows so many fast-growing seeds.
+pub(super) const PILOT_SIZE: u64 = 8;
+
+/// What one seed did under one rule.
+#[derive(Clone)]
+pub(super) struct SeedRun {
+    pub fate: FateKind,
+    /// Only a seed that has settled has one.
+    pub period: Option<u64>,
+    pub gliders: Vec<GliderFlight>,
+    pub is_cut_short: bool,
+}
+
+impl SeedRun {
+    /// A run with no period and no gliders, which was not cut short.
+    pub fn of(fate: FateKind) -> SeedRun {
+        SeedRun { fate, period: None, gliders: Vec::new(), is_cut_short: false }
+    }
+}
+
+impl From<Judgement> for SeedRun {
+    fn from(Judgement { fate, gliders, outcome, end, .. }: Judgement) -> SeedRun {
+        let period = outcome.measures().map(|measures| measures.period);
+        SeedRun { fate, period, gliders, is_cut_short: end == RunEnd::CutShort }
+    }
+}
+
+/// The seeds of one rule that have been run so far. They must come in order of soup.
 pub(super) struct Assessment {
-    fates: FateCounts,
+    pub pilot: Pilot,
+    fates: FateTally,
     longest_period: u64,
     gliders: GliderCounts,
     /// For each species, the first few of its gliders.
@@ -26,16 +54,20 @@ pub(super) struct Assessment {
 }
 
 impl Assessment {
-    /// Counts a seed that has no gliders. Only one that has settled has a period.
-    pub fn count(&mut self, fate: FateKind, period: Option<u64>) {
-        self.fates.count(fate);
-        self.longest_period = self.longest_period.max(period.unwrap_or(0));
+    pub fn new(scan: &Scan) -> Assessment {
+        let (fates, longest_period, gliders, trials) = Default::default();
+        Assessment { pilot: Pilot::new(&scan.setting, PILOT_SIZE), fates, longest_period, gliders, trials }
     }
 
-    pub fn count_judgement(&mut self, world: &World, rule: &Rule, soup: ExampleSoup, judgement: &Judgement) {
-        self.count(judgement.fate, judgement.outcome.measures().map(|measures| measures.period));
-        let species = self.gliders.count(world, rule, &judgement.gliders, soup);
-        for (species, flight) in species.into_iter().zip(&judgement.gliders) {
+    /// Most seeds have no gliders, and for those the `rule` is not asked for.
+    pub fn count(&mut self, world: &World, rule: impl FnOnce() -> Rule, soup: ExampleSoup, run: &SeedRun) {
+        self.fates.count(run.fate, soup);
+        self.fates.cut_short += u64::from(run.is_cut_short);
+        self.longest_period = self.longest_period.max(run.period.unwrap_or(0));
+        if run.gliders.is_empty() {
+            return;
+        }
+        for (species, flight) in self.gliders.count(world, &rule(), &run.gliders, soup).into_iter().zip(&run.gliders) {
             let trials = self.trials.entry(species).or_default();
             if trials.len() < TRIALS {
                 trials.push(flight.form.clone());

@@ -130,13 +130,9 @@ impl<'a> Lineage<'a> {
 
     /// Runs every seed under a rule. Also gives a glider of each confirmed species.
     fn assess(&mut self, rule: &Rule) -> Result<(RuleTally, Vec<TileStates>)> {
-        let mut assessment = Assessment::default();
+        let mut assessment = Assessment::new(self.scan);
         for soups in soups_by_site(self.scan) {
-            let mut site = SeedSite::new(self.scan, &soups, self.options)?;
-            for (seed, number) in soups.into_iter().enumerate() {
-                let (judgement, soup) = (site.run(rule, seed)?, ExampleSoup { number, seed: self.scan.setting.seed });
-                assessment.count_judgement(&site.site.world, rule, soup, &judgement);
-            }
+            SeedSite::new(self.scan, &soups, self.options)?.assess(self.scan, rule, &mut assessment)?;
         }
         assessment.confirmed(rule, &mut self.confirmer)
     }
@@ -171,12 +167,12 @@ impl<'a> Lineage<'a> {
 
     /// It is far quicker than running every seed.
     fn has_glider_at_a_scoring_site(&mut self, rule: &Rule) -> Result<bool> {
-        let mut assessment = Assessment::default();
+        let mut assessment = Assessment::new(self.scan);
         for site in &mut self.scoring_sites {
             for seed in 0..site.seeds.len() {
                 let soup = ExampleSoup { number: site.seeds[seed].soup, seed: self.scan.setting.seed };
-                let judgement = site.run(rule, seed)?;
-                assessment.count_judgement(&site.site.world, rule, soup, &judgement);
+                let run = site.run(rule, seed, self.scan.fast_growth())?;
+                assessment.count(&site.site.world, || rule.clone(), soup, &run);
             }
         }
         Ok(!assessment.confirmed(rule, &mut self.confirmer)?.1.is_empty())

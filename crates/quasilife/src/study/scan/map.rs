@@ -21,7 +21,7 @@ pub(crate) struct MapCell {
 
 impl MapCell {
     pub(super) fn count(&mut self, rule: &RuleTally) {
-        self.add(&MapCell { rules: 1, with_gliders: u64::from(!rule.gliders.is_empty()), fates: rule.fates });
+        self.add(&MapCell { rules: 1, with_gliders: u64::from(!rule.gliders.is_empty()), fates: rule.fates.counts });
     }
 
     pub(super) fn add(&mut self, more: &MapCell) {

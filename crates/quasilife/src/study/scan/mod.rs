@@ -6,6 +6,7 @@
 mod assessment;
 mod evolution;
 mod genome;
+mod lanes;
 mod map;
 mod range;
 mod results;
@@ -21,8 +22,10 @@ pub(crate) use map::{MapCell, RangeMap};
 pub use results::{RuleResult, ScanResults};
 use tally::ScanTally;
 
+use super::pilot::PILOT_GROWTH;
 use crate::error::invalid;
-use crate::{Error, FlightLimits, Region, Result, Rule, RuleRange, RunOptions, Setting, Sweep};
+use crate::settle::gliders::Cut;
+use crate::{Error, FlightLimits, Limits, Region, Result, Rule, RuleRange, RunOptions, Setting, Sweep};
 
 /// The most seeds for each rule, and the most tiles in one.
 const MAX_SEEDS: u64 = 1_000_000;
@@ -94,7 +97,10 @@ impl ScanRules {
 impl Scan {
     /// `seeds` must give one setting, whose rule is ignored. Each rule is tried on `count` of its soups, by default 256.
     pub fn new(rules: ScanRules, seeds: &Sweep, count: Option<u64>) -> Result<Scan> {
-        let settings = Sweep { rules: vec![rules.example()?], gliders: true, ..seeds.clone() }.settings()?;
+        // The usual limit on reach would depend on the rule.
+        let max_reach =
+            seeds.max_reach.or(seeds.regions.first().map(|region| Limits::for_tiles(region.size()).max_reach()));
+        let settings = Sweep { rules: vec![rules.example()?], gliders: true, max_reach, ..seeds.clone() }.settings()?;
         let Ok([setting @ Setting { flight: Some(flight), sites: None, .. }]) = <[_; 1]>::try_from(settings) else {
             return Err(invalid!("a scan takes one tiling, one size and one density, and chooses its own sites"));
         };
@@ -124,7 +130,8 @@ impl Scan {
         self.run_from(ScanTally::default(), options, progress, |_, _| Ok(()))
     }
 
-    /// The same, but it runs only the parts that a store lacks, and adds each to it.
+    /// The same, but it runs only the parts that a store lacks, and adds each to it. If the store holds this scan as
+    /// quasilife 0.2 made it, that is given as it is.
     #[cfg(feature = "store")]
     pub fn run_with_store(
         &self,
@@ -132,17 +139,28 @@ impl Scan {
         options: &RunOptions,
         progress: impl FnMut(u64),
     ) -> Result<ScanResults> {
-        let (word, mut held) = (self.word(), ScanTally::default());
-        store.visit_scan_parts(&word, |part, text| {
+        let retired = Scan { setting: Setting { has_retired_fates: true, ..self.setting.clone() }, ..self.clone() };
+        let (held, held_retired) = (self.held_in(store)?, retired.held_in(store)?);
+        if held.parts.is_empty() && !held_retired.parts.is_empty() {
+            return Ok(ScanResults::new(&retired, &held_retired));
+        }
+        let word = self.word();
+        self.run_from(held, options, progress, |part, tally| {
+            store.add_scan_part(&word, &self.setting.tiling, part, &tally.to_json())
+        })
+    }
+
+    #[cfg(feature = "store")]
+    fn held_in(&self, store: &crate::Store) -> Result<ScanTally> {
+        let mut held = ScanTally::default();
+        store.visit_scan_parts(&self.word(), |part, text| {
             // Later lineages must not change the result of the first so many.
             if part < self.parts() {
                 held.add(ScanTally::from_json(text)?);
             }
             Ok(())
         })?;
-        self.run_from(held, options, progress, |part, tally| {
-            store.add_scan_part(&word, &self.setting.tiling, part, &tally.to_json())
-        })
+        Ok(held)
     }
 
     fn run_from(
@@ -177,7 +195,27 @@ impl Scan {
         }
     }
 
-    /// All that decides its parts. Whatever changes a part's result needs a new version here.
+    /// The population past which a seed may be said to grow fast.
+    fn large_population(&self) -> u64 {
+        self.flight.large_population(self.setting.region.size())
+    }
+
+    /// The population past which no seed is followed.
+    fn max_population(&self) -> u64 {
+        PILOT_GROWTH * self.large_population()
+    }
+
+    /// Where every seed is first stopped.
+    fn fast_growth(&self) -> Cut {
+        Cut::FastGrowthOver(self.large_population())
+    }
+
+    /// Where a fast-growing seed that is followed is stopped.
+    fn full_growth(&self) -> Cut {
+        Cut::PopulationOver(self.max_population())
+    }
+
+    /// All that decides its parts. Whatever changes a part's result needs a new version here, or a new field of the setting.
     fn word(&self) -> String {
         let rules = match &self.rules {
             ScanRules::Range(range) => range.to_string(),

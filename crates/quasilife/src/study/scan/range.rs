@@ -1,19 +1,17 @@
 //! One block of a range of rules.
 //!
-//! Nearly all seeds soon settle or explode, and the [lanes](crate::engine::lanes::own_rules) see that. Those that travel are
-//! run again one by one. A seed has the same fate either way.
+//! Nearly all seeds soon settle or grow fast, and the [lanes](super::lanes) see that. Those that travel are run again one by one.
+//! A seed has the same fate either way.
 
-use super::assessment::{Assessment, Confirmer};
+use super::assessment::{Assessment, Confirmer, SeedRun};
+use super::lanes::{SeedTrial, SiteLanes};
 use super::map::RangeMap;
 use super::seeds::{SeedSite, soups_by_site};
 use super::{Scan, ScanTally};
 use crate::census::ExampleSoup;
-use crate::engine::lanes::own_rules::{Disc, SeedExit, SeedLimits, run_seeds};
-use crate::engine::lanes::{MAX_WIDTH, NARROW_LANES};
 use crate::rule::LifeLike;
-use crate::settle::gliders::EXPLOSIVE_IF_LARGE_BY;
-use crate::tiling::Patch;
-use crate::{Engine, FateKind, Result, RuleRange, RunOptions};
+use crate::settle::gliders::Cut;
+use crate::{Engine, Result, RuleRange, RunOptions};
 
 /// About how many seeds a part has, over all its rules: at most, and at least if the range has them.
 const MOST_SEEDS: u64 = 1 << 18;
@@ -21,49 +19,24 @@ const FEWEST_SEEDS: u64 = 1 << 13;
 /// A range is cut into so many parts, if that leaves them large enough.
 const FEWEST_PARTS: u64 = 16;
 const MOST_RULES: u64 = 1 << 14;
-/// About the most tiles that lanes step.
-const DISC_TILES: usize = 2000;
-/// With a higher limit on generations, seeds that last are run one by one.
-const MAX_LANE_GENERATIONS: u64 = 10_000;
-/// Fewer seeds than this are quicker one by one.
-const FEWEST_LANES: usize = 4;
 
 pub(super) fn rules_in_a_part(scan: &Scan, range: &RuleRange) -> u64 {
     let seeds = (range.count() * scan.seeds / FEWEST_PARTS).clamp(FEWEST_SEEDS, MOST_SEEDS);
     (seeds / scan.seeds).clamp(1, MOST_RULES)
 }
 
-/// A rule of a part and a seed of a site, by their places.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct SeedTrial {
-    rule: usize,
-    seed: usize,
-}
-
 pub(super) fn scan_part(scan: &Scan, range: &RuleRange, part: u64, options: &RunOptions) -> Result<ScanTally> {
     let size = rules_in_a_part(scan, range);
     let numbers = part * size..range.count().min((part + 1) * size);
     let counts: Vec<_> = numbers.clone().map(|number| range.counts(number)).collect();
-    let mut assessments: Vec<_> = counts.iter().map(|_| Assessment::default()).collect();
-    let world = scan.setting.open_world();
+    let mut assessments: Vec<_> = counts.iter().map(|_| Assessment::new(scan)).collect();
+    let block = RuleBlock { scan, range, first: numbers.start, counts: &counts, options };
     for soups in soups_by_site(scan) {
-        let mut site = SeedSite::new(scan, &soups, options)?;
-        let trials = (0..counts.len()).flat_map(|rule| (0..soups.len()).map(move |seed| SeedTrial { rule, seed }));
-        let mut lanes = SiteLanes { scan, counts: &counts, assessments: &mut assessments, options };
-        for SeedTrial { rule: place, seed } in lanes.decide(&mut site, trials.collect())? {
-            let (rule, soup) = (range.rule(numbers.start + place as u64), site.seeds[seed].soup);
-            let soup = ExampleSoup { number: soup, seed: scan.setting.seed };
-            // Any other engine is for checking, and takes no short cut.
-            let judgement = match options.engine {
-                Engine::Auto => site.recall_or_run(&rule, counts[place], seed)?,
-                _ => &site.run(&rule, seed)?,
-            };
-            assessments[place].count_judgement(&world, &rule, soup, judgement);
-        }
+        block.assess(&mut SeedSite::new(scan, &soups, options)?, &mut assessments)?;
     }
 
     let (mut tally, map) = (ScanTally::default(), RangeMap::new(range));
-    let mut confirmer = Confirmer::new(scan, &world, options)?;
+    let mut confirmer = Confirmer::new(scan, &scan.setting.open_world(), options)?;
     for (number, assessment) in numbers.zip(assessments) {
         let (rule, _) = assessment.confirmed(&range.rule(number), &mut confirmer)?;
         tally.map.entry(map.cell_of(number)).or_default().count(&rule);
@@ -73,78 +46,75 @@ pub(super) fn scan_part(scan: &Scan, range: &RuleRange, part: u64, options: &Run
     Ok(tally)
 }
 
-struct SiteLanes<'a> {
+/// The rules of one part.
+struct RuleBlock<'a> {
     scan: &'a Scan,
+    range: &'a RuleRange,
+    /// The number of its first rule.
+    first: u64,
     counts: &'a [LifeLike],
-    assessments: &'a mut [Assessment],
     options: &'a RunOptions,
 }
 
-impl SiteLanes<'_> {
-    /// Counts the trials that the lanes can decide, and gives the rest in order.
-    fn decide(&mut self, site: &mut SeedSite, trials: Vec<SeedTrial>) -> Result<Vec<SeedTrial>> {
-        let (setting, flight) = (&self.scan.setting, self.scan.flight);
-        let max_generations = setting.limits.max_generations();
-        let fits =
-            setting.tiling.geometry().max_neighbours() <= MAX_WIDTH && max_generations > EXPLOSIVE_IF_LARGE_BY + 1;
-        if !fits || self.options.engine != Engine::Auto {
-            return Ok(trials);
-        }
-        // Within this disc no glider is taken off.
-        let (middle, radius) = (site.start.middle, site.start.clear_radius(flight, max_generations));
-        let is_near = |patch: &mut Patch, tile| patch.centre(tile).distance_to(middle) <= radius;
-        let disc = Disc::new(&mut site.patch.patch, &site.patch.region, DISC_TILES, is_near);
-        if disc.len() as u64 > setting.limits.max_reach() {
-            return Ok(trials);
-        }
-        let young = SeedLimits {
-            states: setting.rule.states(),
-            max_population: flight.large_population(site.start.tiles),
-            last_anchor: max_generations,
-            generations: EXPLOSIVE_IF_LARGE_BY,
-            fewest_lanes: FEWEST_LANES,
-        };
-        let (mut undecided, lasting) = self.run(site, &disc, &trials, young)?;
-        if max_generations > MAX_LANE_GENERATIONS {
-            undecided.extend(lasting);
-        } else {
-            // A seed that settles within the limit is in its cycle by the limit, and has been round it by twice that.
-            let old = SeedLimits { generations: 2 * max_generations, ..young };
-            let (given_up, endless) = self.run(site, &disc, &lasting, old)?;
-            undecided.extend(given_up);
-            endless.iter().for_each(|trial| self.assessments[trial.rule].count(FateKind::Undecided, None));
-        }
-        undecided.sort_unstable();
-        Ok(undecided)
-    }
+impl RuleBlock<'_> {
+    /// Does what [`SeedSite::assess`] does for each rule, but runs many rules' seeds together.
+    fn assess(&self, site: &mut SeedSite, assessments: &mut [Assessment]) -> Result<()> {
+        let seeds = site.seeds.len();
+        let trials: Vec<_> =
+            (0..self.counts.len()).flat_map(|rule| (0..seeds).map(move |seed| SeedTrial { rule, seed })).collect();
+        let mut runs = self.run(site, &trials, self.scan.fast_growth())?;
 
-    /// Gives the trials whose fates the lanes cannot tell, and those that were still running at the end.
-    fn run(
-        &mut self,
-        site: &SeedSite,
-        disc: &Disc,
-        trials: &[SeedTrial],
-        limits: SeedLimits,
-    ) -> Result<(Vec<SeedTrial>, Vec<SeedTrial>)> {
-        let (mut given_up, mut running) = (Vec::new(), Vec::new());
-        for trials in trials.chunks(NARROW_LANES) {
-            self.options.interrupt.check()?;
-            let seed = |trial: &SeedTrial| (self.counts[trial.rule], &site.seeds[trial.seed].tiles[..]);
-            let exits = run_seeds(disc, &Vec::from_iter(trials.iter().map(seed)), limits, self.options.vector_level);
-            for (&trial, exit) in trials.iter().zip(exits) {
-                let assessment = &mut self.assessments[trial.rule];
-                match exit {
-                    SeedExit::Repeats { generation, period } if generation <= limits.last_anchor => {
-                        assessment.count(FateKind::Settled, Some(period));
-                    }
-                    SeedExit::Large { generation } if generation <= EXPLOSIVE_IF_LARGE_BY => {
-                        assessment.count(FateKind::Explosive, None)
-                    }
-                    SeedExit::Running => running.push(trial),
-                    _ => given_up.push(trial),
-                }
+        // First come the seeds that the rules' pilots need, since they decide whether the others must be followed.
+        let mut fast: Vec<_> = (0..trials.len()).filter(|&place| runs[place].is_cut_short).collect();
+        let mut needed: Vec<_> = assessments.iter().map(|assessment| assessment.pilot.soups_needed()).collect();
+        let is_needed = |place: &mut usize| {
+            let needed = &mut needed[trials[*place].rule];
+            std::mem::replace(needed, needed.saturating_sub(1)) > 0
+        };
+        let for_pilots: Vec<_> = fast.extract_if(.., is_needed).collect();
+        self.follow(site, &trials, &for_pilots, &mut runs)?;
+        for place in for_pilots {
+            assessments[trials[place].rule].pilot.note(runs[place].fate);
+        }
+        let mut to_follow = Vec::new();
+        for place in fast {
+            match assessments[trials[place].rule].pilot.short_cut() {
+                Some(fate) => runs[place].fate = fate,
+                None => to_follow.push(place),
             }
         }
-        Ok((given_up, running))
+        self.follow(site, &trials, &to_follow, &mut runs)?;
+
+        for (SeedTrial { rule, seed }, run) in trials.into_iter().zip(runs) {
+            let soup = ExampleSoup { number: site.seeds[seed].soup, seed: self.scan.setting.seed };
+            assessments[rule].count(&site.site.world, || self.range.rule(self.first + rule as u64), soup, &run);
+        }
+        Ok(())
+    }
+
+    /// Replaces the runs at some places with runs to the scan's limits.
+    fn follow(&self, site: &mut SeedSite, trials: &[SeedTrial], places: &[usize], runs: &mut [SeedRun]) -> Result<()> {
+        let chosen: Vec<_> = places.iter().map(|&place| trials[place]).collect();
+        for (&place, run) in places.iter().zip(self.run(site, &chosen, self.scan.full_growth())?) {
+            runs[place] = run;
+        }
+        Ok(())
+    }
+
+    fn run(&self, site: &mut SeedSite, trials: &[SeedTrial], cut: Cut) -> Result<Vec<SeedRun>> {
+        let lanes = SiteLanes { scan: self.scan, counts: self.counts, options: self.options };
+        let decided = lanes.decide(site, trials, cut)?;
+        let run = |(&SeedTrial { rule: place, seed }, decided): (&SeedTrial, Option<SeedRun>)| {
+            if let Some(run) = decided {
+                return Ok(run);
+            }
+            let rule = self.range.rule(self.first + place as u64);
+            // Any other engine is for checking, and recalls nothing.
+            match self.options.engine {
+                Engine::Auto => site.recall_or_run(&rule, self.counts[place], seed, cut),
+                _ => site.run(&rule, seed, cut),
+            }
+        };
+        trials.iter().zip(decided).map(run).collect()
     }
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::assessment::Confirmer;
+use super::assessment::{Confirmer, PILOT_SIZE};
 use super::tally::RuleTally;
 use super::{MapCell, RangeMap, Scan, ScanRules, ScanTally};
 use crate::study::soup_id;
-use crate::{FateCounts, Glider, Setting, Tiling};
+use crate::{FateCounts, FateKind, Glider, Setting, Tiling};
 
 /// What a [`Scan`] found.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -48,6 +48,12 @@ pub struct ScanResults {
     pub finished: bool,
     /// Of the seeds of every rule of a range, or of the last table of each lineage.
     pub fates: FateCounts,
+    /// How many of those seeds were stopped for their growth, short of `max_generations`.
+    pub cut_short: u64,
+    /// Whether it was stored by quasilife 0.2, and so is shown as it is and not added to.
+    pub retired: bool,
+    /// What a reader must know not to be misled by the figures.
+    pub notes: Vec<String>,
     /// The best first: every rule with a glider, and the best 1,000 of the rest.
     pub rules: Vec<RuleResult>,
     #[serde(skip)]
@@ -67,12 +73,32 @@ pub struct RuleResult {
     pub seeds: u64,
     /// What became of them.
     pub fates: FateCounts,
+    /// The id of the first seed of each fate that has any.
+    pub fate_examples: BTreeMap<FateKind, String>,
     /// The longest period of a seed that settled, or 0 if none did.
     pub longest_period: u64,
     /// The species that made the long flight, the commonest first.
     pub gliders: Vec<Glider>,
     /// How many more made only the short one.
     pub unconfirmed_species: u64,
+}
+
+fn note(scan: &Scan, tally: &ScanTally) -> Option<String> {
+    if scan.setting.has_retired_fates {
+        return Some(
+            "This scan was stored by quasilife 0.2, which called some seeds explosive or linear that would have settled. It is \
+             shown as it was stored, and is not added to. To run it afresh, give another store."
+                .into(),
+        );
+    }
+    let (large, most) = (scan.large_population(), scan.max_population());
+    (tally.cut_short > 0).then(|| {
+        format!(
+            "{} seeds were cut short as they grew: at {most} tiles, or at {large} under a rule whose first {PILOT_SIZE} \
+             fast-growing seeds had been followed and had not settled. `identify --soup` follows a seed to its end.",
+            tally.cut_short
+        )
+    })
 }
 
 impl ScanResults {
@@ -82,13 +108,17 @@ impl ScanResults {
             ScanRules::Range(range) => Some(range),
             ScanRules::Evolve(_) => None,
         };
-        let result = |RuleTally { rule, fates, longest_period, gliders, unconfirmed }: &RuleTally| RuleResult {
-            rule: rule.clone(),
-            seeds: fates.total(),
-            fates: *fates,
-            longest_period: *longest_period,
-            gliders: gliders.rows(|soup| Some(soup_id(&Setting { rule: rule.parse().ok()?, ..setting.clone() }, soup))),
-            unconfirmed_species: *unconfirmed,
+        let result = |RuleTally { rule, fates, longest_period, gliders, unconfirmed }: &RuleTally| {
+            let own = Setting { rule: rule.parse().expect("a tally's rules have been checked"), ..setting.clone() };
+            RuleResult {
+                rule: rule.clone(),
+                seeds: fates.counts.total(),
+                fates: fates.counts,
+                fate_examples: fates.example_ids(|soup| soup_id(&own, soup)),
+                longest_period: *longest_period,
+                gliders: gliders.rows(|soup| Some(soup_id(&own, soup))),
+                unconfirmed_species: *unconfirmed,
+            }
         };
         ScanResults {
             tiling: setting.tiling.name(),
@@ -108,6 +138,9 @@ impl ScanResults {
             rules_tried: tally.rules_tried,
             finished: tally.parts.len() as u64 == scan.parts(),
             fates: tally.fates,
+            cut_short: tally.cut_short,
+            retired: setting.has_retired_fates,
+            notes: note(scan, tally).into_iter().collect(),
             rules: tally.best.iter().map(result).collect(),
             own_tiling: setting.tiling.clone(),
             map: range.map(|range| (RangeMap::new(range), tally.map.clone())),

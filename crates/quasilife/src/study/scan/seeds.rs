@@ -3,8 +3,10 @@
 use std::collections::VecDeque;
 
 use super::Scan;
+use super::assessment::{Assessment, SeedRun};
+use crate::census::ExampleSoup;
 use crate::rule::LifeLike;
-use crate::settle::gliders::{FateFinder, Judgement, StartDisc};
+use crate::settle::gliders::{Cut, FateFinder, StartDisc};
 use crate::soup::{SoupSite, SoupTiles};
 use crate::study::back_end::SitePatch;
 use crate::tiling::Index;
@@ -36,7 +38,8 @@ pub(super) struct Seed {
 struct PastRun {
     counts: LifeLike,
     consulted: LifeLike,
-    judgement: Judgement,
+    cut: Cut,
+    run: SeedRun,
 }
 
 /// The seeds at one site, and what runs them there under one rule after another.
@@ -76,23 +79,41 @@ impl SeedSite {
         self.seeds[seed].tiles.iter().map(|&(rank, state)| (self.patch.region[rank], state)).collect()
     }
 
-    pub fn run(&mut self, rule: &Rule, seed: usize) -> Result<Judgement> {
+    pub fn run(&mut self, rule: &Rule, seed: usize, cut: Cut) -> Result<SeedRun> {
         let tiles = self.place(seed);
         self.finder.set_rule(rule);
-        self.finder.find(&mut self.patch.patch, &tiles, self.start, self.patch.reach.clone())
+        Ok(self.finder.find(&mut self.patch.patch, &tiles, self.start, &self.patch.reach, cut)?.into())
     }
 
-    /// The same for a rule that has some counts, unless a recent run of the seed speaks for it. A run that looks at few of
+    /// Runs a seed under a rule that has some counts, unless a recent run of the seed speaks for it. A run that looks at few of
     /// its rule's entries speaks for every rule that agrees on those.
-    pub fn recall_or_run(&mut self, rule: &Rule, counts: LifeLike, seed: usize) -> Result<&Judgement> {
-        let speaks_for_it = |run: &PastRun| run.counts.agrees_with(counts, run.consulted);
-        let place = self.seeds[seed].past_runs.iter().position(speaks_for_it);
-        if place.is_none() {
-            let judgement = self.run(rule, seed)?;
-            let past_runs = &mut self.seeds[seed].past_runs;
-            past_runs.truncate(RUNS_KEPT - 1);
-            past_runs.push_front(PastRun { counts, consulted: self.finder.take_consulted(), judgement });
+    pub fn recall_or_run(&mut self, rule: &Rule, counts: LifeLike, seed: usize, cut: Cut) -> Result<SeedRun> {
+        let speaks_for_it = |past: &&PastRun| past.cut == cut && past.counts.agrees_with(counts, past.consulted);
+        if let Some(past) = self.seeds[seed].past_runs.iter().find(speaks_for_it) {
+            return Ok(past.run.clone());
         }
-        Ok(&self.seeds[seed].past_runs[place.unwrap_or(0)].judgement)
+        let run = self.run(rule, seed, cut)?;
+        let past_runs = &mut self.seeds[seed].past_runs;
+        past_runs.truncate(RUNS_KEPT - 1);
+        past_runs.push_front(PastRun { counts, consulted: self.finder.take_consulted(), cut, run: run.clone() });
+        Ok(run)
+    }
+
+    /// Adds all its seeds to a rule's assessment. One that grows fast is followed, unless the rule's pilot allows a short cut.
+    pub fn assess(&mut self, scan: &Scan, rule: &Rule, assessment: &mut Assessment) -> Result<()> {
+        for seed in 0..self.seeds.len() {
+            let mut run = self.run(rule, seed, scan.fast_growth())?;
+            match assessment.pilot.short_cut() {
+                _ if !run.is_cut_short => {}
+                Some(fate) => run.fate = fate,
+                None => {
+                    run = self.run(rule, seed, scan.full_growth())?;
+                    assessment.pilot.note(run.fate);
+                }
+            }
+            let soup = ExampleSoup { number: self.seeds[seed].soup, seed: scan.setting.seed };
+            assessment.count(&self.site.world, || rule.clone(), soup, &run);
+        }
+        Ok(())
     }
 }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::MapCell;
-use crate::census::GliderCounts;
+use crate::census::{FateTally, GliderCounts};
 use crate::error::invalid;
 use crate::study::tally::is_plain_name;
 use crate::{FateCounts, FateKind, Result, Rule};
@@ -18,7 +18,8 @@ const OTHERS_KEPT: usize = 1000;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct RuleTally {
     pub rule: String,
-    pub fates: FateCounts,
+    #[serde(flatten)]
+    pub fates: FateTally,
     pub longest_period: u64,
     /// Those that are confirmed.
     pub gliders: GliderCounts,
@@ -30,9 +31,9 @@ impl RuleTally {
     /// The best is least. A rule with gliders is better the more seeds settle into them, and any other the longer its period.
     fn rank(&self) -> impl Ord + use<'_> {
         let has_gliders = !self.gliders.is_empty();
-        let clean_seeds = if has_gliders { self.fates.of(FateKind::Gliders) } else { 0 };
+        let clean_seeds = if has_gliders { self.fates.counts.of(FateKind::Gliders) } else { 0 };
         let merits = (has_gliders, clean_seeds, self.gliders.total(), self.unconfirmed, self.longest_period);
-        (Reverse(merits), Reverse(self.fates.of(FateKind::Linear)), self.rule.len(), &self.rule)
+        (Reverse(merits), Reverse(self.fates.counts.of(FateKind::Linear)), self.rule.len(), &self.rule)
     }
 }
 
@@ -43,6 +44,9 @@ pub(super) struct ScanTally {
     pub rules_tried: u64,
     /// Over all the rules that were run on every seed.
     pub fates: FateCounts,
+    /// How many of those seeds were stopped for their growth.
+    #[serde(default)]
+    pub cut_short: u64,
     /// Every rule with a glider, and the best of the others. It is in order, the best first, once it is trimmed.
     pub best: Vec<RuleTally>,
     /// By the number of the cell.
@@ -52,7 +56,8 @@ pub(super) struct ScanTally {
 impl ScanTally {
     pub fn count(&mut self, rule: RuleTally) {
         self.rules_tried += 1;
-        self.fates.add(rule.fates);
+        self.fates.add(rule.fates.counts);
+        self.cut_short += rule.fates.cut_short;
         self.best.push(rule);
     }
 
@@ -60,6 +65,7 @@ impl ScanTally {
         self.parts.extend(more.parts);
         self.rules_tried += more.rules_tried;
         self.fates.add(more.fates);
+        self.cut_short += more.cut_short;
         more.map.iter().for_each(|(&place, cell)| self.map.entry(place).or_default().add(cell));
         self.best.extend(more.best);
         self.trim();

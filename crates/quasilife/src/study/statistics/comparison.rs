@@ -1,11 +1,12 @@
-//! Whether a measure differs between two settings. The tests work on histograms, and give logarithms, since with millions
-//! of soups p is far below the least float.
+//! Whether a measure differs between two settings.
+//!
+//! Soups at one site are not independent, so the test is on the means, with errors from the spread between groups of sites. A rank
+//! test would count every soup as fresh evidence, and find differences between two samples of one tiling.
 
 use std::collections::BTreeMap;
-use std::f64::consts::{LN_10, PI, SQRT_2};
 
 use serde::Serialize;
-use statrs::function::erf::erfc;
+use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::Pool;
 use crate::study::Measure;
@@ -15,6 +16,9 @@ use crate::study::tally::{Distribution, SiteChoice, students_t};
 const CLEAR: f64 = 3.0;
 /// With fewer groups the error is itself uncertain, and it takes more of them to be as rare.
 const CHANCE: f64 = 0.005;
+
+/// A smaller p is given as this one, since floats end soon after.
+const LEAST_P: f64 = 1e-300;
 
 /// Fewer settled soups than this can all agree by chance, and so have no error at all.
 const LEAST_SOUPS: u64 = 32;
@@ -29,16 +33,15 @@ pub struct Comparison {
     pub b: usize,
     /// What is compared.
     pub measure: Measure,
-    /// Two-sided and asymptotic, corrected for ties and continuity. It treats soups as independent.
-    pub mann_whitney_log10_p: Option<f64>,
-    /// From Kolmogorov's limiting distribution. It treats soups as independent.
-    pub ks_log10_p: Option<f64>,
     /// Vargha and Delaney's P(a > b) + P(a = b) / 2.
     pub a12: Option<f64>,
     /// The mean of `a` less that of `b`.
     pub difference: Option<f64>,
     /// Its standard error, from the spread between groups of sites.
     pub difference_se: Option<f64>,
+    /// The logarithm of the chance of so great a difference, either way, between two samples of one tiling: Welch's test on the
+    /// groups of sites. It is at least -300. None unless the conclusion is a difference, or no clear difference.
+    pub log10_p: Option<f64>,
     /// What can be said of the means. Users of the library get it in words, from [`conclusion`](Self::conclusion).
     verdict: Verdict,
 }
@@ -58,26 +61,29 @@ enum Verdict {
 impl Comparison {
     pub(crate) fn new([a, b]: [usize; 2], measure: Measure, pools: [&Pool; 2]) -> Comparison {
         let [first, second] = pools.map(|pool| pool.statistics(measure));
-        let tests = rank_tests(pools.map(|pool| pool.tally.distribution(measure)));
+        let difference = first.mean.zip(second.mean).map(|(a, b)| a - b);
         let difference_se = first.se.zip(second.se).map(|(a, b)| (a * a + b * b).sqrt());
-        let ses = [first.se, second.se].map(|se| se.unwrap_or(0.0));
-        let means = [first.mean, second.mean].map(|mean| mean.unwrap_or(0.0));
-        let clear = difference_se.map(|se| se * errors_needed(measure, pools, ses));
+        let freedom = degrees_of_freedom(measure, pools, [first.se, second.se].map(|se| se.unwrap_or(0.0)));
+        let clear = difference_se.map(|se| se * errors_needed(freedom));
+        let verdict = verdict(measure, pools, [first.mean, second.mean].map(|mean| mean.unwrap_or(0.0)), clear);
+        let is_tested = matches!(verdict, Verdict::GreaterOnA | Verdict::GreaterOnB | Verdict::NoClearDifference);
         Comparison {
             a,
             b,
             measure,
-            mann_whitney_log10_p: tests.and_then(|tests| tests.mann_whitney_log10_p),
-            ks_log10_p: tests.map(|tests| tests.ks_log10_p),
-            a12: tests.map(|tests| tests.a12),
-            difference: first.mean.zip(second.mean).map(|(a, b)| a - b),
+            a12: a12(pools.map(|pool| pool.tally.distribution(measure))),
+            difference,
             difference_se,
-            verdict: verdict(measure, pools, means, clear),
+            log10_p: difference
+                .zip(difference_se)
+                .filter(|_| is_tested)
+                .and_then(|(gap, se)| log10_p(gap / se, freedom)),
+            verdict,
         }
     }
 
-    /// The conclusion in words, given names for the two settings. It rests on the standard error, not on the rank tests,
-    /// and holds whatever the unsettled soups would have come to.
+    /// The conclusion in words, given names for the two settings. It holds whatever the unsettled soups would
+    /// have come to.
     pub fn conclusion(&self, a: &str, b: &str) -> String {
         match self.verdict {
             Verdict::GreaterOnA => format!("greater on {a}"),
@@ -90,17 +96,31 @@ impl Comparison {
     }
 }
 
-/// How many standard errors make a difference clear, by Welch's degrees of freedom.
-fn errors_needed(measure: Measure, pools: [&Pool; 2], ses: [f64; 2]) -> f64 {
+/// Welch's, for the difference of two means with these errors.
+fn degrees_of_freedom(measure: Measure, pools: [&Pool; 2], ses: [f64; 2]) -> f64 {
     let variances = ses.map(|se| se.powi(2));
     let freedoms = pools.map(|pool| pool.tally.distribution(measure).degrees_of_freedom(pool.site_choice()));
     let doubt = |side: usize| variances[side].powi(2) / freedoms[side];
-    let freedom = (variances[0] + variances[1]).powi(2) / (doubt(0) + doubt(1));
-    students_t(freedom, CHANCE).map_or(CLEAR, |errors| errors.max(CLEAR))
+    (variances[0] + variances[1]).powi(2) / (doubt(0) + doubt(1))
+}
+
+/// How many standard errors make a difference clear.
+fn errors_needed(degrees_of_freedom: f64) -> f64 {
+    students_t(degrees_of_freedom, CHANCE).map_or(CLEAR, |errors| errors.max(CLEAR))
+}
+
+/// For a difference of so many standard errors. It has six places, so that no platform's last digit shows. None if neither
+/// sample varies, which leaves no degrees of freedom.
+fn log10_p(errors: f64, degrees_of_freedom: f64) -> Option<f64> {
+    let p = 2.0 * StudentsT::new(0.0, 1.0, degrees_of_freedom).ok()?.sf(errors.abs());
+    Some((p.clamp(LEAST_P, 1.0).log10() * 1e6).round() / 1e6 + 0.0)
 }
 
 /// `clear` is the least difference that counts.
 fn verdict(measure: Measure, pools: [&Pool; 2], means: [f64; 2], clear: Option<f64>) -> Verdict {
+    if pools.iter().any(|pool| pool.setting.samples_one_part_of_mesh()) {
+        return Verdict::TooFewSites;
+    }
     let has_enough = pools.iter().all(|pool| pool.settled() >= LEAST_SOUPS);
     let clear = match clear {
         Some(clear) if has_enough => clear,
@@ -133,60 +153,19 @@ fn possible_means(measure: Measure, pool: &Pool, mean: f64) -> (f64, f64) {
     (least, least + ceiling * unsettled)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct RankTests {
-    a12: f64,
-    /// None if all values are equal.
-    mann_whitney_log10_p: Option<f64>,
-    ks_log10_p: f64,
-}
-
 /// None if a sample is empty.
-fn rank_tests(samples: [&Distribution; 2]) -> Option<RankTests> {
-    let [m, n] = samples.map(|sample| sample.count() as f64);
-    if m * n == 0.0 {
-        return None;
-    }
+fn a12(samples: [&Distribution; 2]) -> Option<f64> {
     let mut both: BTreeMap<u64, [f64; 2]> = BTreeMap::new();
     for (side, sample) in samples.iter().enumerate() {
         sample.histogram.iter().for_each(|(&value, &times)| both.entry(value).or_default()[side] = times as f64);
     }
-    let (mut below, mut wins, mut ties, mut gap) = ([0.0; 2], 0.0, 0.0, 0f64);
+    let (mut lower_in_b, mut wins) = (0.0, 0.0);
     for &[a, b] in both.values() {
-        wins += a * (below[1] + b / 2.0);
-        ties += (a + b) * ((a + b) * (a + b) - 1.0);
-        below = [below[0] + a, below[1] + b];
-        gap = gap.max((below[0] / m - below[1] / n).abs());
+        wins += a * (lower_in_b + b / 2.0);
+        lower_in_b += b;
     }
-    let variance = m * n / 12.0 * (m + n + 1.0 - ties / ((m + n) * (m + n - 1.0)));
-    let z = ((wins - m * n / 2.0).abs() - 0.5).max(0.0) / variance.sqrt();
-    Some(RankTests {
-        a12: wins / (m * n),
-        mann_whitney_log10_p: (both.len() > 1).then(|| rounded(ln_erfc(z / SQRT_2))),
-        ks_log10_p: rounded(ln_kolmogorov(gap * (m * n / (m + n)).sqrt())),
-    })
-}
-
-/// A natural logarithm as a decimal one, to six places, so that no platform's last digit shows.
-fn rounded(ln: f64) -> f64 {
-    (ln.min(0.0) / LN_10 * 1e6).round() / 1e6 + 0.0
-}
-
-fn ln_erfc(x: f64) -> f64 {
-    if x < 20.0 {
-        return erfc(x).ln();
-    }
-    let step = 0.5 / (x * x);
-    -x * x - (x * PI.sqrt()).ln() + (-step * (1.0 - 3.0 * step)).ln_1p()
-}
-
-/// ln of 2 Σ (-1)^(k-1) exp(-2 k² x²), with the first term taken out. Below 0.15 the sum is 1 to twenty places.
-fn ln_kolmogorov(x: f64) -> f64 {
-    if x < 0.15 {
-        return 0.0;
-    }
-    let term = |k: i32| f64::from(k % 2 * 2 - 1) * (-2.0 * f64::from(k * k - 1) * x * x).exp();
-    (2.0 * (1..50).map(term).sum::<f64>()).ln() - 2.0 * x * x
+    let pairs = samples[0].count() as f64 * samples[1].count() as f64;
+    (pairs > 0.0).then(|| wins / pairs)
 }
 
 #[cfg(test)]
@@ -195,6 +174,8 @@ mod tests {
 
     use super::*;
     use crate::Tally;
+    use crate::study::novelty::tests::run;
+    use crate::study::pools;
 
     /// `count` values from `first` up, squared modulo `modulus`, and so full of ties.
     fn sample(first: u64, count: u64, modulus: u64) -> Distribution {
@@ -202,19 +183,33 @@ mod tests {
     }
 
     #[test]
-    fn the_tests_agree_with_scipy_on_samples_with_ties() {
-        // From mannwhitneyu(method="asymptotic"), and kstwobign at ks_2samp's statistic. The last is past the least float,
-        // and is from norm.logsf and the series' first term.
-        let cases = [
-            (sample(0, 40, 11), sample(3, 55, 13), [0.3675000, -1.5742681, -1.6206719]),
-            (sample(0, 3000, 17), sample(5, 2000, 19), [0.4841896, -1.2451756, -28.7678631]),
-            (sample(0, 100000, 13), sample(0, 150000, 29), [0.2506669, -9769.6655939, -15862.9616883]),
-        ];
-        for (a, b, expected) in cases {
-            let RankTests { a12, mann_whitney_log10_p: mann_whitney, ks_log10_p: ks } = rank_tests([&a, &b]).unwrap();
-            for (found, expected) in [a12, mann_whitney.unwrap(), ks].into_iter().zip(expected) {
-                assert!((found - expected).abs() < 2e-6, "{found} is not {expected}");
+    fn a12_agrees_with_scipy_on_samples_with_ties() {
+        // From the statistic of mannwhitneyu.
+        for (a, b, expected) in [
+            (sample(0, 40, 11), sample(3, 55, 13), 0.3675000),
+            (sample(0, 3000, 17), sample(5, 2000, 19), 0.4841896),
+            (sample(0, 9, 1), sample(0, 5, 1), 0.5),
+        ] {
+            assert!((a12([&a, &b]).unwrap() - expected).abs() < 2e-6, "{expected}");
+        }
+        assert_eq!(a12([&sample(0, 9, 7), &sample(0, 0, 7)]), None);
+    }
+
+    #[test]
+    fn two_samples_of_one_tiling_raise_false_alarms_no_more_often_than_p_says() {
+        // Soups of 8 tiles depend much on their site. 8,192 of them lie at 32 sites, and 1,024 at four.
+        for (soups, pairs) in [(8192, 40), (1024, 200)] {
+            let mut logarithms = Vec::new();
+            for pair in 0..pairs {
+                let records = [0, 1].map(|side| run(&format!("s1_rhomb_8_0.35_{}", 2 * pair + side), soups));
+                let pool = |side: usize| pools([(records[side].setting(), records[side].tally())]).remove(0);
+                let compared = Measure::ALL.map(|measure| Comparison::new([0, 1], measure, [&pool(0), &pool(1)]));
+                logarithms.extend(compared.map(|comparison| comparison.log10_p.unwrap()));
             }
+            let share_below =
+                |p: f64| logarithms.iter().filter(|&&own| own < p.log10()).count() as f64 / logarithms.len() as f64;
+            let shares = [0.5, 0.05, 0.001].map(share_below);
+            assert!((0.35..0.62).contains(&shares[0]) && shares[1] < 0.09 && shares[2] < 0.007, "{soups}: {shares:?}");
         }
     }
 
@@ -237,7 +232,7 @@ mod tests {
         // Seven standard errors with two degrees of freedom, for which tables give 14.089; and four with 62.
         let pools = [&pool(2, 0, 0), &pool(2, 10, 0)];
         let ses = pools.map(|pool| pool.statistics(Measure::Reach).se.unwrap());
-        assert!((errors_needed(Measure::Reach, pools, ses) - 14.089).abs() < 1e-3);
+        assert!((errors_needed(degrees_of_freedom(Measure::Reach, pools, ses)) - 14.089).abs() < 1e-3);
         assert_eq!(conclusion(Measure::Reach, pool(2, 0, 0), pool(2, 10, 0)), "too few soups to tell");
         let repeated = |mut pool: Pool<'static>| {
             let once = pool.tally.clone().into_owned();
@@ -270,14 +265,5 @@ mod tests {
             );
         }
         assert_eq!(conclusion(Measure::Lifetime, pool(32, 9, 0), pool(0, 0, 500)), OPEN);
-    }
-
-    #[test]
-    fn samples_of_one_value_or_none_have_no_rank_test() {
-        assert_eq!(
-            rank_tests([&sample(0, 9, 1), &sample(0, 5, 1)]),
-            Some(RankTests { a12: 0.5, mann_whitney_log10_p: None, ks_log10_p: 0.0 })
-        );
-        assert_eq!(rank_tests([&sample(0, 9, 7), &sample(0, 0, 7)]), None);
     }
 }

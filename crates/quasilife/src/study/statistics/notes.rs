@@ -2,16 +2,20 @@
 
 use super::Pool;
 use crate::study::Measure;
+use crate::study::back_end::PILOT_SIZE;
 use crate::study::limit_watcher::{GLIDER_ADVICE, are_many};
 use crate::study::tally::{GROUPS, SiteChoice};
 
 pub(crate) fn notes(pools: &[Pool]) -> Vec<String> {
     [
         few_sites(pools),
+        one_part_of_mesh(pools),
         unsettled(pools),
         uncounted_gliders(pools),
         unsettled_with_gliders(pools),
+        cut_short(pools),
         short_flights(pools),
+        retired_fates(pools),
         lifeless(pools),
     ]
     .into_iter()
@@ -44,6 +48,17 @@ fn would_gain_sites(pool: &Pool) -> bool {
     pool.setting.sites.is_none() && pool.settled() >= GROUPS as u64 && starts_early
 }
 
+fn one_part_of_mesh(pools: &[Pool]) -> Option<String> {
+    let affected = pools.iter().filter(|pool| pool.setting.samples_one_part_of_mesh()).count();
+    (affected > 0).then(|| {
+        format!(
+            "The soups all lie at the middle of a mesh{}, so their figures are those of that place, and no conclusion is drawn \
+             about the tiling. Soups are spread over a flat mesh that has room round them, unless --sites is 1.",
+            share_of_settings(affected, pools.len())
+        )
+    })
+}
+
 fn unsettled(pools: &[Pool]) -> Option<String> {
     let affected: Vec<_> =
         pools.iter().filter(|pool| pool.tally.unsettled > 0 && pool.setting.flight.is_none()).collect();
@@ -71,6 +86,28 @@ fn unsettled_with_gliders(pools: &[Pool]) -> Option<String> {
         "Linear, explosive and undecided soups count as unsettled, and are left out of every figure but the fates and the \
          gliders."
             .into()
+    })
+}
+
+fn cut_short(pools: &[Pool]) -> Option<String> {
+    let soups: u64 = pools.iter().map(|pool| pool.tally.fates.cut_short).sum();
+    (soups > 0).then(|| {
+        format!(
+            "{soups} soups were cut short as they grew. The first {PILOT_SIZE} fast-growing soups of their setting were followed \
+             much further, and none of them settled. The later ones count as explosive if those were, and otherwise as \
+             undecided. A higher --glider-cap follows them further, and `identify --soup` follows one to its end."
+        )
+    })
+}
+
+fn retired_fates(pools: &[Pool]) -> Option<String> {
+    let affected = pools.iter().filter(|pool| pool.setting.has_retired_fates).count();
+    (affected > 0).then(|| {
+        format!(
+            "The fates are those of quasilife 0.2{}, which called some soups explosive or linear that would have settled, and so \
+             left them out of the figures. They are shown as they were stored; `soup --gliders` now makes another setting.",
+            share_of_settings(affected, pools.len())
+        )
     })
 }
 

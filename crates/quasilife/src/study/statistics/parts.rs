@@ -91,6 +91,7 @@ impl SettingPart {
     pub fn unusual_in(setting: &Setting) -> Vec<SettingPart> {
         let usual = setting.usual_limits();
         let parts = [
+            (SettingPart::Tiling, setting.samples_one_part_of_mesh()),
             (SettingPart::Offsets, setting.has_own_offsets()),
             (SettingPart::Neighbourhood, setting.neighbourhood != Neighbourhood::default()),
             (SettingPart::StartStates, setting.start_states > 1),

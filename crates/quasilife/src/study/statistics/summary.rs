@@ -14,7 +14,7 @@ use crate::census::{ExampleSoup, Occurrences};
 use crate::soup::BEFORE_NUMBER;
 use crate::study::{Measure, Record, Statistics, Tally};
 use crate::tiling::interned;
-use crate::{FateCounts, FlightLimits, Glider, Object, Setting, Surroundings};
+use crate::{FateCounts, FateKind, FlightLimits, Glider, Object, Setting, Surroundings};
 
 /// The results of a study.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -90,7 +90,7 @@ pub struct SettingSummary {
     pub reach: Statistics,
     /// Ash population over reach, soup by soup.
     pub ash_density: Statistics,
-    /// How many soups ended in each period.
+    /// For each period, how many soups have a whole ash that repeats with it. That is a multiple of its oscillators' periods.
     pub periods: BTreeMap<u64, u64>,
     /// The census by code, commonest first.
     pub objects: Vec<Abundance>,
@@ -101,6 +101,12 @@ pub struct SettingSummary {
     /// If gliders are taken off, how many soups met each fate.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fates: Option<FateCounts>,
+    /// If gliders are taken off, the first soup of each fate that has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fate_examples: Option<BTreeMap<FateKind, String>>,
+    /// If gliders are taken off, how many soups were stopped for growing fast, short of their limits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cut_short: Option<u64>,
     /// If gliders are taken off, their census by species, commonest first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gliders: Option<Vec<Glider>>,
@@ -115,6 +121,8 @@ pub struct SettingSummary {
     /// The parts of the setting that are other than the default, among those that otherwise go without saying.
     #[serde(skip)]
     unusual: Vec<SettingPart>,
+    #[serde(skip)]
+    has_retired_fates: bool,
 }
 
 /// One [neighbourhood type](crate::NeighbourhoodType), in the tiling and in the ash of a setting.
@@ -129,12 +137,16 @@ pub struct AshType {
     pub example: String,
     /// Of the tiling's tiles, from 0 to 1.
     pub share: f64,
+    /// Of the tiles that the settled soups covered at their start. None if none settled.
+    pub covered_share: Option<f64>,
     /// How many of the live tiles in the ashes are of this type.
     pub ash_count: u64,
     /// The same as a share of them all. None if there is no ash.
     pub ash_share: Option<f64>,
-    /// `ash_share` over `share`. It is over 1 for a type that the ash prefers.
+    /// `ash_share` over `covered_share`, unless that is 0. It is over 1 for a type that the ash prefers.
     pub preference: Option<f64>,
+    /// The standard error of the preference, from the spread between groups of sites. One site gives none.
+    pub preference_se: Option<f64>,
 }
 
 /// One row of a census.
@@ -255,11 +267,14 @@ impl SettingSummary {
             objects,
             classes: census(setting, grouped(&forms, Object::class), |row| Abundance { form: None, ..row }),
             forms: census(setting, forms, |row| row),
-            fates: setting.flight.map(|_| tally.fates),
+            fates: setting.flight.map(|_| tally.fates.counts),
+            fate_examples: setting.flight.map(|_| tally.fates.example_ids(|soup| soup_id(setting, soup))),
+            cut_short: setting.flight.map(|_| tally.fates.cut_short),
             gliders: setting.flight.map(|_| tally.gliders.rows(|soup| Some(soup_id(setting, soup)))),
             histograms: None,
             ash_types: None,
             unusual: SettingPart::unusual_in(setting),
+            has_retired_fates: setting.has_retired_fates,
         }
     }
 
@@ -282,6 +297,7 @@ impl SettingSummary {
     fn words(&self, part: SettingPart) -> String {
         let is_unusual = self.unusual.contains(&part);
         match part {
+            SettingPart::Tiling if is_unusual => format!("middle of {}", self.tiling),
             SettingPart::Tiling => self.tiling.into(),
             SettingPart::Offsets if is_unusual => format!("offsets {}", self.offsets.as_deref().unwrap_or_default()),
             SettingPart::Neighbourhood if is_unusual => format!("{} neighbours", self.neighbourhood),
@@ -297,13 +313,16 @@ impl SettingSummary {
             SettingPart::MaxGenerations if is_unusual => format!("at most {} generations", self.max_generations),
             SettingPart::MaxReach if is_unusual => format!("a reach of at most {}", self.max_reach),
             SettingPart::Sites => self.sites.map(|sites| format!("sites {sites}")).unwrap_or_default(),
-            SettingPart::Gliders => match self.glider_distance.zip(self.glider_cap) {
-                Some((distance, cap)) if is_unusual => {
-                    format!("gliders of up to {cap} tiles that fly {distance} edges")
+            SettingPart::Gliders => {
+                let method = if self.has_retired_fates { " as in 0.2" } else { "" };
+                match self.glider_distance.zip(self.glider_cap) {
+                    Some((distance, cap)) if is_unusual => {
+                        format!("gliders of up to {cap} tiles that fly {distance} edges{method}")
+                    }
+                    Some(_) => format!("gliders counted{method}"),
+                    None => String::new(),
                 }
-                Some(_) => "gliders taken off".into(),
-                None => String::new(),
-            },
+            }
             _ => String::new(),
         }
     }

@@ -31,7 +31,7 @@ use super::tally::Ranges;
 
 /// SQLite's `application_id` and `user_version`.
 const APPLICATION: i32 = i32::from_be_bytes(*b"QLif");
-const VERSION: i32 = 5;
+const VERSION: i32 = 6;
 /// A store of this version has no checksums. It is read as it is, and upgraded when it is first added to.
 const FIRST_VERSION: i32 = 1;
 
@@ -156,6 +156,10 @@ fn upgrade(store: &Connection) -> StoreResult<()> {
     if version(store)? == 4 {
         store.execute_batch(include_str!("upgrade-to-5.sql"))?;
         store.pragma_update(None, "user_version", 5)?;
+    }
+    if version(store)? == 5 {
+        tables::add_columns(store, include_str!("upgrade-to-6.sql"))?;
+        store.pragma_update(None, "user_version", 6)?;
     }
     Ok(())
 }

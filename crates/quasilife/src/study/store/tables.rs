@@ -8,11 +8,11 @@ use serde::de::DeserializeOwned;
 
 use super::checksum::{self, Checksum};
 use super::failure::{StoreFailure, StoreResult};
-use crate::census::GliderCounts;
+use crate::census::{FateTally, GliderCounts};
 use crate::error::invalid;
 use crate::study::tally::{Distribution, FormRow, Joining, Ranges, TallyFigures};
 use crate::study::{Measure, Record};
-use crate::{FateCounts, Setting, Tiling};
+use crate::{Setting, Tiling};
 
 fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("numbers and strings can be written as JSON")
@@ -48,8 +48,8 @@ pub fn settings(store: &Connection) -> StoreResult<Vec<Setting>> {
     settings.sort_by_cached_key(|setting| {
         let Setting { neighbourhood, region, symmetry, surroundings, density, seed, sites, limits, .. } = *setting;
         let tiling = (setting.tiling.word(), setting.tiling.offsets().map(ToString::to_string));
-        let rest =
-            (region, symmetry, limits.max_generations(), limits.max_reach(), sites, setting.flight, density, seed);
+        let (sites, flight) = ((setting.mesh_sites.is_some(), sites), (setting.flight, setting.has_retired_fates));
+        let rest = (region, symmetry, limits.max_generations(), limits.max_reach(), sites, flight, density, seed);
         (surroundings, tiling, neighbourhood.to_string(), setting.rule.word(), setting.start_states, rest)
     });
     Ok(settings)
@@ -83,7 +83,7 @@ pub fn seal_all(store: &Connection) -> StoreResult<()> {
     Ok(())
 }
 
-/// Runs statements that add columns to `settings`, and brings the checksums up to date. One that was wrong stays wrong.
+/// Runs statements that add columns, and brings the checksums up to date. One that was wrong stays wrong.
 pub fn add_columns(store: &Connection, statements: &str) -> StoreResult<()> {
     let mut sums_of_objects = Vec::new();
     for setting in settings(store)? {
@@ -141,12 +141,19 @@ fn figures(store: &Connection, id: i64) -> StoreResult<TallyFigures> {
 }
 
 /// Only a setting that takes off gliders has them.
-fn fates_and_gliders(store: &Connection, id: i64) -> StoreResult<Option<(FateCounts, GliderCounts)>> {
+fn fates_and_gliders(store: &Connection, id: i64) -> StoreResult<Option<(FateTally, GliderCounts)>> {
     if !store.table_exists(None, "flights")? {
         return Ok(None);
     }
-    let mut find = store.prepare_cached("SELECT fates, gliders FROM flights WHERE setting = ?")?;
-    find.query_and_then([id], |row| Ok((parsed(row, "fates")?, parsed(row, "gliders")?)))?.next().transpose()
+    let has_examples = store.column_exists(None, "flights", "examples")?;
+    let read = |row: &Row| {
+        let mut fates = FateTally { counts: parsed(row, "fates")?, ..FateTally::default() };
+        if has_examples {
+            (fates.examples, fates.cut_short) = (parsed(row, "examples")?, row.get("cut_short")?);
+        }
+        Ok((fates, parsed(row, "gliders")?))
+    };
+    store.prepare_cached("SELECT * FROM flights WHERE setting = ?")?.query_and_then([id], read)?.next().transpose()
 }
 
 pub fn forget(store: &Connection, setting: &Setting) -> StoreResult<()> {
@@ -240,8 +247,10 @@ fn write_figures(store: &Connection, id: i64, record: &Record) -> StoreResult<()
         json(&figures.unsettled_examples),
     ])?;
     if let Some(flight) = record.setting.flight {
-        let row = (id, flight.distance(), flight.cap(), json(&figures.fates), json(&figures.gliders));
-        store.prepare_cached("REPLACE INTO flights VALUES (?, ?, ?, ?, ?)")?.execute(row)?;
+        let FateTally { counts, examples, cut_short } = &figures.fates;
+        let row =
+            (id, flight.distance(), flight.cap(), json(counts), json(&figures.gliders), json(examples), cut_short);
+        store.prepare_cached("REPLACE INTO flights VALUES (?, ?, ?, ?, ?, ?, ?)")?.execute(row)?;
     }
     let mut replace = store.prepare_cached("REPLACE INTO distributions VALUES (?, ?, ?, ?)")?;
     for (measure, Distribution { histogram, groups }) in Measure::ALL.into_iter().zip(&figures.distributions) {

@@ -187,7 +187,7 @@ fn what_is_not_a_store_of_this_version_is_refused_and_left_as_it_was() {
         (written("text", "id,tiling\n".repeat(99).as_bytes()), "not a quasilife store"),
         (written("cut", &whole[..whole.len() / 2]), "damaged"),
         (altered(folder.path("other"), "CREATE TABLE notes (text)"), "not a quasilife store"),
-        (altered(folder.shard("newer", &[(0, 9)]), "PRAGMA user_version = 6"), "needs a newer quasilife"),
+        (altered(folder.shard("newer", &[(0, 9)]), "PRAGMA user_version = 7"), "needs a newer quasilife"),
     ] {
         let before = std::fs::read(&path).unwrap();
         let merged = Store::merge(&[folder.path("whole.db")], &path);

@@ -18,8 +18,8 @@ pub(crate) use ranges::Ranges;
 pub use record::Record;
 pub(crate) use record::{FormRow, Joining, TallyFigures, is_plain_name};
 
-use crate::census::{CensusCounts, ExampleSoup, GliderCounts, Occurrences};
-use crate::{FateCounts, Measures, Object};
+use crate::census::{CensusCounts, ExampleSoup, FateTally, GliderCounts, Occurrences};
+use crate::{Measures, Object};
 
 /// How many of the unsettled soups are remembered, and of the longest-lived.
 const UNSETTLED_KEPT: usize = 1000;
@@ -94,7 +94,7 @@ pub struct Tally {
     /// The objects that touch a boundary or wrap a torus.
     pub(crate) edge: Option<Occurrences>,
     /// If the setting takes off gliders, every soup has a fate. Otherwise both of these are empty.
-    pub(crate) fates: FateCounts,
+    pub(crate) fates: FateTally,
     pub(crate) gliders: GliderCounts,
 }
 
@@ -148,7 +148,7 @@ impl Tally {
         self.distributions.iter_mut().zip(&other.distributions).for_each(|(own, more)| own.add(more));
         add_counts(&mut self.periods, &other.periods);
         self.forms.add(&other.forms);
-        self.fates.add(other.fates);
+        self.fates.add(&other.fates);
         self.gliders.add(&other.gliders);
         if let Some(more) = other.edge {
             more.add_to(&mut self.edge);

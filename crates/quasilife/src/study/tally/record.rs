@@ -10,12 +10,12 @@ use serde::{Deserialize, Serialize};
 use super::Tally;
 use super::distribution::Distribution;
 use super::ranges::Ranges;
-use crate::census::{ExampleSoup, FormKey, GliderCounts, Occurrences};
+use crate::census::{ExampleSoup, FateTally, FormKey, GliderCounts, Occurrences};
 use crate::error::invalid;
 use crate::pattern::apgcode::claimed_motion;
 use crate::soup::MAX_SOUPS;
 use crate::study::Batch;
-use crate::{Error, FateCounts, Object, Result, Setting};
+use crate::{Error, Object, Result, Setting};
 
 /// The version of [`Record::to_bytes`].
 const VERSION: u64 = 1;
@@ -125,7 +125,7 @@ impl Record {
             distributions: tally.distributions.clone(),
             periods: tally.periods.clone(),
             edge: tally.edge.map(|edge| (edge.count, edge.example.number)),
-            fates: tally.fates,
+            fates: tally.fates.clone(),
             gliders: tally.gliders.clone(),
         }
     }
@@ -151,7 +151,7 @@ impl Record {
         }
         let is_whole = ranges.iter().all(|range| range.end <= MAX_SOUPS)
             && ranges.count().checked_sub(figures.unsettled).is_some_and(|settled| figures.account_for(settled))
-            && figures.fates.total() == setting.flight.map_or(0, |_| ranges.count())
+            && figures.fates.counts.total() == setting.flight.map_or(0, |_| ranges.count())
             && rows.iter().all(|row| row.period > 0 && ranges.contains(row.example));
         if !is_whole {
             return Err(invalid!("the tally of {setting} is damaged: its counts and its ranges disagree"));
@@ -224,8 +224,8 @@ pub(crate) struct TallyFigures {
     pub periods: BTreeMap<u64, u64>,
     /// The count and the example.
     pub edge: Option<(u64, u64)>,
-    #[serde(default)]
-    pub fates: FateCounts,
+    #[serde(flatten)]
+    pub fates: FateTally,
     #[serde(default)]
     pub gliders: GliderCounts,
 }

@@ -1,0 +1,50 @@
+//! The fate of a pattern on the open square plane. Its ships are proved to escape, so none is taken off or given a test flight.
+
+use std::rc::Rc;
+
+use crate::engine::square::Plane;
+use crate::object::ships_in;
+use crate::settle::gliders::{Cut, GliderFlight, Growth, Judgement, RunEnd};
+use crate::settle::plane::{OpenPlane, SAMPLE, Ship};
+use crate::settle::{Ash, Outcome};
+use crate::{Limits, Result, RunOptions};
+
+/// Runs the cells that have been put on an [empty plane](OpenPlane::empty_plane). Also gives them at the judgement's generation.
+pub(crate) fn judge_on_plane(
+    settler: &mut OpenPlane,
+    start: Plane,
+    limits: Limits,
+    cut: Cut,
+    options: &RunOptions,
+) -> Result<(Judgement, Plane)> {
+    let (mut populations, mut growth) = (vec![start.population()], Growth::from_iter([start.population()]));
+    let mut is_cut_short = false;
+    let (outcome, generation, last) = settler.settle_while(start, limits, |generation, population| {
+        populations.push(population);
+        growth.note(population);
+        is_cut_short = generation < limits.max_generations() && cut.is_due(&growth, generation);
+        !is_cut_short
+    })?;
+    let rule = settler.rule;
+    let flights = |convoys: &[Rc<Ship>]| -> Result<Vec<GliderFlight>> {
+        let mut flights = Vec::new();
+        for convoy in convoys {
+            flights.extend(ships_in(rule, convoy, options)?.iter().map(GliderFlight::from));
+        }
+        Ok(flights)
+    };
+    let judgement = match outcome {
+        Outcome::Settled(measures, ash) => {
+            let gliders = if let Ash::Plane(ash) = &ash { flights(&ash.ships)? } else { Vec::new() };
+            Judgement::settled(gliders, measures, ash)
+        }
+        Outcome::Unsettled(limit) => {
+            // The run went on a little past its limit, in case it had settled just within it.
+            let fate =
+                Growth::from_iter(populations.into_iter().take(1 + (generation / SAMPLE) as usize)).fate(generation);
+            let end = if is_cut_short { RunEnd::CutShort } else { RunEnd::Passed(limit) };
+            Judgement::unsettled(fate, flights(&settler.ships_well_clear(&last)?)?, generation, end)
+        }
+    };
+    Ok((judgement, last))
+}

@@ -1,0 +1,70 @@
+//! Running one soup to its fate, by the method that suits its world.
+
+use crate::census::judge_on_plane;
+use crate::engine::square::Plane;
+use crate::settle::SettlingMethod;
+use crate::settle::gliders::{Cut, FateFinder, Judgement, StartDisc};
+use crate::settle::plane::OpenPlane;
+use crate::soup::{SoupSite, SoupTiles};
+use crate::study::back_end::SitePatch;
+use crate::tiling::Index;
+use crate::{FlightLimits, Result, RunOptions, Setting};
+
+/// Judges the soups of one site.
+pub(super) struct SoupJudge<'a> {
+    options: &'a RunOptions,
+    method: JudgingMethod,
+    /// The [large population](FlightLimits::large_population) of its soups.
+    pub large: u64,
+    soup_tiles: SoupTiles,
+}
+
+enum JudgingMethod {
+    TakingOff(Box<FateFinder>, StartDisc),
+    /// With the plane that each soup is put on.
+    OpenPlane(OpenPlane, Box<Plane>),
+}
+
+impl<'a> SoupJudge<'a> {
+    pub fn new(site: &SoupSite, patch: &mut SitePatch, options: &'a RunOptions) -> Result<SoupJudge<'a>> {
+        let Setting { rule, limits, flight, .. } = &site.setting;
+        let flight: FlightLimits = flight.expect("the back end takes no other setting");
+        patch.prepare(site);
+        let method = match site.setting.settling_method() {
+            SettlingMethod::InPlace => JudgingMethod::TakingOff(
+                Box::new(FateFinder::new(&site.world, rule, *limits, flight, options)),
+                StartDisc::of(&mut patch.patch, patch.region.iter().copied()),
+            ),
+            SettlingMethod::OpenPlane(rule) => {
+                let settler = OpenPlane::new(rule, options);
+                let empty = settler.empty_plane(&site.region)?;
+                JudgingMethod::OpenPlane(settler, Box::new(empty))
+            }
+        };
+        let large = flight.large_population(site.setting.region.size());
+        Ok(SoupJudge { options, method, large, soup_tiles: SoupTiles::default() })
+    }
+
+    /// A soup's live tiles on the patch, which may be made afresh.
+    pub fn place(&mut self, site: &SoupSite, patch: &mut SitePatch, soup: u64) -> Vec<(Index, u8)> {
+        patch.prepare(site);
+        self.soup_tiles.alive(site, &patch.region, soup).collect()
+    }
+
+    pub fn judge(
+        &mut self,
+        site: &SoupSite,
+        patch: &mut SitePatch,
+        tiles: &[(Index, u8)],
+        cut: Cut,
+    ) -> Result<Judgement> {
+        match &mut self.method {
+            JudgingMethod::TakingOff(finder, start) => finder.find(&mut patch.patch, tiles, *start, &patch.reach, cut),
+            JudgingMethod::OpenPlane(settler, empty) => {
+                let mut plane = Plane::clone(empty);
+                plane.flip(tiles.iter().map(|&(tile, _)| patch.patch.address(tile).column_and_row()))?;
+                Ok(judge_on_plane(settler, plane, site.setting.limits, cut, self.options)?.0)
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Running the [pilot](crate::study::pilot) of a setting, once for all threads.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::judge::SoupJudge;
+use crate::settle::gliders::{Cut, GliderFlight, Judgement, RunEnd};
+use crate::soup::SoupSite;
+use crate::study::back_end::SitePatch;
+use crate::study::pilot::{PILOT_GROWTH, Pilot};
+use crate::{FateKind, Result, RunOptions, Setting};
+
+/// A pilot follows so many fast-growing soups,
+pub(in crate::study) const PILOT_SIZE: u64 = 32;
+/// if it finds them among about so many. Rarer ones are all followed to their limits.
+const PILOT_SOUPS: u64 = 4096;
+/// It follows the first so many to their limits, in case all soups of the rule stop growing at about one size.
+const FOLLOWED_IN_FULL: u64 = 2;
+
+/// For each setting whose pilot has been run, by the setting's word.
+static KNOWN: Mutex<BTreeMap<String, Option<Arc<ShortCut>>>> = Mutex::new(BTreeMap::new());
+
+/// What a pilot that allows a short cut has shown.
+pub(super) struct ShortCut {
+    /// The fate of the soups that it did not follow.
+    fate: FateKind,
+    /// The soups that it followed, by number.
+    followed: BTreeMap<u64, FollowedSoup>,
+}
+
+struct FollowedSoup {
+    fate: FateKind,
+    gliders: Vec<GliderFlight>,
+    generation: u64,
+    end: RunEnd,
+}
+
+impl ShortCut {
+    /// None if the setting's fast-growing soups must all be followed.
+    pub fn of(setting: &Setting, options: &RunOptions) -> Result<Option<Arc<ShortCut>>> {
+        let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(short_cut) = known.get(&setting.to_string()) {
+            return Ok(short_cut.clone());
+        }
+        let short_cut = ShortCut::run_pilot(setting, options)?.map(Arc::new);
+        known.insert(setting.to_string(), short_cut.clone());
+        Ok(short_cut)
+    }
+
+    fn run_pilot(setting: &Setting, options: &RunOptions) -> Result<Option<ShortCut>> {
+        let (mut pilot, mut followed, mut first) = (Pilot::new(setting, PILOT_SIZE), BTreeMap::new(), 0);
+        while first < PILOT_SOUPS && pilot.soups_needed() > 0 {
+            let block = setting.block(first);
+            let site = SoupSite::new(setting, setting.site(block.number))?;
+            let mut patch = SitePatch::new(&site);
+            let mut judge = SoupJudge::new(&site, &mut patch, options)?;
+            first = block.soups.end;
+            for soup in block.soups {
+                let (tiles, large) = (judge.place(&site, &mut patch, soup), judge.large);
+                if pilot.soups_needed() > 0
+                    && judge.judge(&site, &mut patch, &tiles, Cut::FastGrowthOver(large))?.end == RunEnd::CutShort
+                {
+                    let is_early = (followed.len() as u64) < FOLLOWED_IN_FULL;
+                    let cut = if is_early { Cut::Never } else { Cut::PopulationOver(PILOT_GROWTH * large) };
+                    let Judgement { fate, gliders, generation, end, .. } =
+                        judge.judge(&site, &mut patch, &tiles, cut)?;
+                    pilot.note(fate);
+                    followed.insert(soup, FollowedSoup { fate, gliders, generation, end });
+                }
+            }
+        }
+        Ok(pilot.short_cut().map(|fate| ShortCut { fate, followed }))
+    }
+
+    /// The judgement of a soup whose `hasty` run was cut short. None if the pilot saw it end in gliders: it must then be run again
+    /// for its ash.
+    pub fn judgement(&self, soup: u64, hasty: &Judgement) -> Option<Judgement> {
+        match self.followed.get(&soup) {
+            Some(FollowedSoup { fate: FateKind::Gliders, .. }) => None,
+            Some(own) => Some(Judgement::unsettled(own.fate, own.gliders.clone(), own.generation, own.end)),
+            None => Some(Judgement::unsettled(self.fate, hasty.gliders.clone(), hasty.generation, hasty.end)),
+        }
+    }
+}
