@@ -76,15 +76,18 @@ def build_grid(s: Sequence[Sequence[Cell]]) -> list[list[Cell]]: ...
 def build_grid(s: str | Sequence[Sequence[Cell]]) -> list[list[Any]]:
     r"""The grid that rows of `O` (alive) and `.` (dead) show, or a copy of a grid.
 
+    Other pairs will do, such as `X` and `0`, `1` and `0`, or `#` and `-`, and blanks or commas may part the cells.
     Blank lines and indentation are ignored.
 
     >>> build_grid("O.\n.O")
     [[True, False], [False, True]]
+    >>> build_grid("1, 0\n0, 1") == build_grid("X0\n0X") == build_grid("O.\n.O")
+    True
     >>> build_grid([[1, 0], [0, 1]])
     [[1, 0], [0, 1]]
     >>> build_grid("O.\n.X")
     Traceback (most recent call last):
-    ValueError: line 2, column 2: found 'X' where O or . should be
+    ValueError: line 2, column 2: found 'X' where 'O' or '.' should be
     """
     if isinstance(s, str):
         return _lists(_native.Grid.build(s), _BOOLS)

@@ -8,8 +8,11 @@
 //! # Ok::<(), quasilife::Error>(())
 //! ```
 
+pub(crate) mod picture;
+
 use std::iter::successors;
 
+use self::picture::TextPicture;
 use crate::error::invalid;
 use crate::rule::LifeLike;
 use crate::source::Source;
@@ -81,21 +84,20 @@ impl Grid {
     }
 }
 
-/// Reads rows of `O` (alive) and `.` (dead). Blank lines and indentation are ignored.
+/// Reads rows of `O` (alive) and `.` (dead), or of another pair such as `X` and `0`, `1` and `0`, or `#` and `-`. Blanks or
+/// commas may part the cells, and the rows may be lists in brackets. Blank lines and indentation are ignored.
 pub fn build_grid(text: &str) -> Result<Grid> {
     let source = Source(text.trim_start_matches('\u{feff}'));
-    let columns = source.filled_lines().next().map_or(0, str::len);
-    for row in source.filled_lines() {
-        if let Some(stray) = row.find(|character| !matches!(character, 'O' | '.')) {
-            return Err(source.unexpected(&row[stray..], "O or ."));
-        }
-        if row.len() != columns {
-            let ragged = invalid!("this row has {} cells, and the first has {columns}", row.len());
-            return Err(source.place(&row[columns.min(row.len())..], ragged));
-        }
+    let rows = picture::rows(source, source.filled_lines())?;
+    let picture = TextPicture::of(source, &rows)?;
+    if let [(first, _), (second, _), (_, place), ..] = picture.marks[..] {
+        return Err(source.unexpected(place, &format!("{first:?} or {second:?}")));
     }
-    let dead = Grid::new(source.filled_lines().count(), columns)?;
-    Ok(Grid { cells: source.filled_lines().flat_map(str::bytes).map(|cell| cell == b'O').collect(), ..dead })
+    if let Some(guess) = &picture.guess {
+        return Err(invalid!("{guess}, or not; write live cells as O and dead ones as ."));
+    }
+    let dead = Grid::new(rows.len(), picture.width(source, &rows)?)?;
+    Ok(Grid { cells: rows.iter().flat_map(|row| picture.cells(row)).collect(), ..dead })
 }
 
 /// The text that [`build_grid`] reads.
@@ -181,10 +183,28 @@ mod tests {
     }
 
     #[test]
+    fn any_usual_pair_of_marks_gives_the_same_grid() {
+        for text in [
+            "110\n101\n010",
+            "XX0\nX0X\n0X0",
+            "##-\n#-#\n-#-",
+            "1 1 0\n1 0 1\n0 1 0",
+            "1,1,0,\n1,0,1,\n0,1,0",
+            "x,x,\nx,,x\n,x,",
+            "[[True, True, False], [True, False, True],\n [False, True, False]]",
+        ] {
+            assert_eq!(show_grid(&grid(text)), BOAT, "{text:?}");
+        }
+    }
+
+    #[test]
     fn a_ragged_row_or_a_stray_character_is_an_error_with_its_place() {
         let error = |text| build_grid(text).unwrap_err().to_string();
         assert_eq!(error("\n OO.\n O."), "line 3, column 4: this row has 2 cells, and the first has 3");
-        assert_eq!(error("OO.\n  OéO"), "line 2, column 4: found 'é' where O or . should be");
+        assert!(error("OO.\n  OéO").starts_with("line 2, column 4: found 'é' where a dead cell"));
+        assert_eq!(error("O.\n.X"), "line 2, column 2: found 'X' where 'O' or '.' should be");
+        assert!(error("XO\nOX").starts_with("'X' may be alive and 'O' dead, or not"));
+        assert!(error("O O\nOOO").starts_with("the blanks may be dead cells"));
         assert_eq!(error(" \n"), "a grid needs at least one row and one column");
     }
 

@@ -30,10 +30,14 @@ impl<'a> Source<'a> {
 
     /// An error, said of the start of `part`.
     pub fn place(self, part: &str, error: Error) -> Error {
+        let line = self.0[..self.offset(part)].rsplit(['\n', '\r']).next().unwrap_or_default();
+        error.at(self.line_number(part), line.chars().count() + 1)
+    }
+
+    /// The line on which `part` starts, counted from 1.
+    pub fn line_number(self, part: &str) -> usize {
         let before = Source(&self.0[..self.offset(part)]);
-        let after_cr = usize::from(before.0.ends_with('\r'));
-        let line = before.0.rsplit(['\n', '\r']).next().unwrap_or_default();
-        error.at(before.lines().count() + after_cr, line.chars().count() + 1)
+        before.lines().count() + usize::from(before.0.ends_with('\r'))
     }
 
     /// The error for something other than what should be at the start of `part`.

@@ -89,3 +89,15 @@ fn a_pattern_with_no_room_under_a_memory_cap_is_refused() {
         assert!(String::from_utf8_lossy(&run.get_output().stderr).contains("memory"), "{words}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_rules_path_may_have_a_drive_and_be_followed_by_a_grid() {
+    let lab = Lab::new();
+    std::fs::create_dir(lab.path("C:")).unwrap();
+    lab.write("C:/own.rule", "states 2\n0 n1>=1 -> 1\n");
+    lab.write("dot.rle", "o!");
+    // Its neighbours are born, and on a torus of 3 by 3 so is the dot again.
+    assert_eq!(lab.json("run dot.rle --rule C:/own.rule:T3,3 --generations 2")["population"], 1);
+    lab.refuses("run dot.rle --rule C:/missing.rule", "C:/missing.rule: No such file");
+}

@@ -5,7 +5,8 @@
 use std::ops::Range;
 
 use super::{qlife, square};
-use crate::source::{Source, after};
+use crate::grid::picture;
+use crate::source::{Source, after, first_word};
 
 /// No longer text is searched.
 const MAX_LINES: usize = 1_000_000;
@@ -18,7 +19,8 @@ pub(super) struct Excerpt {
 }
 
 /// The pattern starts at its *signature*: the first line that only a pattern file would have. Failing that, it is the first
-/// block of code, or else the first quotation. None if the text has none of these, or nothing besides.
+/// block of code, or else the first quotation, or else what lies between lines of words. None if the text has none of these, or
+/// nothing besides.
 pub(super) fn excerpt(source: Source) -> Option<Excerpt> {
     if source.lines().nth(MAX_LINES).is_some() {
         return None;
@@ -26,7 +28,8 @@ pub(super) fn excerpt(source: Source) -> Option<Excerpt> {
     let lines: Vec<_> = source.lines().map(PostLine::new).collect();
     let start = (lines.iter().position(|line| line.signature().is_some()))
         .or_else(|| lines.iter().position(|line| line.opens_block))
-        .or_else(|| lines.iter().position(|line| line.is_quoted))?;
+        .or_else(|| lines.iter().position(|line| line.is_quoted));
+    let Some(start) = start else { return between_words(&lines) };
     let first_filled =
         lines[start..].iter().map(|line| line.signature().unwrap_or(line.content)).find(|text| is_data(text));
     let is_rle = first_filled.is_some_and(|text| square::is_rle_header(text.trim_start()) || text.contains('$'));
@@ -45,6 +48,33 @@ pub(super) fn excerpt(source: Source) -> Option<Excerpt> {
         warnings.push(format!("the text may hold more than one pattern, and only lines {first} to {last} are read"));
     }
     Some(Excerpt { text, warnings })
+}
+
+/// The first lines that are not words, such as a board under `Generation 1:`.
+fn between_words(lines: &[PostLine]) -> Option<Excerpt> {
+    let start = lines.iter().position(|line| is_data(line.content) && !is_words(line.content))?;
+    let end = (start..lines.len()).find(|&number| is_words(lines[number].content));
+    let title = lines[..start].iter().position(|line| is_words(line.content));
+    let skipped = title.map(|title| format!("line {} holds words, so it is skipped with any like it", title + 1));
+    let stopped = end.map(|end| format!("line {} holds words, so nothing is read from there on", end + 1));
+    let warnings: Vec<_> = skipped.into_iter().chain(stopped).collect();
+    (!warnings.is_empty()).then(|| Excerpt { text: blanked(lines, start..end.unwrap_or(lines.len())), warnings })
+}
+
+/// Whether a line is a title or a remark, and not cells with a slip among them.
+fn is_words(line: &str) -> bool {
+    let is_word = |letters: &str| {
+        let mut others = letters.chars().filter(|letter| !"boxOX".contains(*letter));
+        let first = others.next();
+        letters.len() > 2 && !picture::is_row(letters) && others.any(|letter| Some(letter) != first)
+    };
+    let line = line.trim();
+    let starts_as_cells = picture::is_row(first_word(line).0) || line.starts_with(|first: char| first.is_ascii_digit());
+    let cells = picture::words(line).filter(|word| picture::is_row(word)).count();
+    is_data(line)
+        && 2 * cells <= picture::words(line).count()
+        && !(starts_as_cells || line.contains('$') || picture::list_start(line).is_some())
+        && line.split(|letter: char| !letter.is_alphabetic()).any(is_word)
 }
 
 /// A pattern ends with its block. RLE also ends at its `!`, and any other kind with its quotation: a mailer that wraps a

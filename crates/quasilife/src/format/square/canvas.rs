@@ -86,6 +86,8 @@ impl Cells {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum States {
     Two,
+    /// Two, only because nothing has named a rule.
+    Unstated,
     /// So many, of which the odd ones are alive, as in LifeHistory.
     History(u64),
     /// Any, of which all but 0 are alive: MCell colours a live cell by its age.
@@ -97,7 +99,12 @@ impl States {
     /// Our state for one of the file's.
     pub fn translate(self, state: u64) -> Result<u8> {
         let (count, own) = match self {
-            States::Two => (2, state),
+            States::Unstated if state > 1 => {
+                return Err(invalid!(
+                    "found state {state}, and the file names no rule; give one that has it, as with --rule"
+                ));
+            }
+            States::Two | States::Unstated => (2, state),
             States::History(count) => (count, state % 2),
             States::Colours => (u64::MAX, state.min(1)),
             States::Many(count) => (count as u64, state),

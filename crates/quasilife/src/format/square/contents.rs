@@ -1,7 +1,7 @@
 //! What the square grid's formats have in common: the things that a file holds, and the lines that give them.
 
 use super::canvas::{Canvas, Cells, States};
-use super::golly_rule::{RuleLetter, split_grid, split_history, split_letter};
+use super::golly_rule::{RuleLetter, split_at_grid, split_grid, split_history, split_letter};
 use crate::rule::{is_spelled_rule, well_known_word};
 use crate::source::{Source, after, first_word};
 use crate::tiling::Boundary;
@@ -42,7 +42,7 @@ impl SquareHeader {
         if self.imposed.boundary.is_none() {
             self.boundary = split_grid(text).map_err(|error| source.place(text, error))?.1.unwrap_or_default();
         }
-        let (name, history_states) = split_history(text.split(':').next().unwrap_or(text).trim());
+        let (name, history_states) = split_history(split_at_grid(text).0.trim());
         let (name, letter) = split_letter(name);
         let neighbourhood = (letter == Some(RuleLetter::VonNeumann)).then_some(Neighbourhood::Edge);
         self.is_hexagonal = self.imposed.is_hexagonal || letter == Some(RuleLetter::Hexagonal);

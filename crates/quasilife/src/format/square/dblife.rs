@@ -17,10 +17,10 @@ fn has_count_or_command(line: &str) -> bool {
     is_command(line) || (is_row && line.contains(is_count))
 }
 
-/// Such as `1k1h@!`. It places the pattern, and as in Golly that is ignored.
-fn is_command(line: &str) -> bool {
+/// Such as `1k-9h@!`. It places the pattern, and as in Golly that is ignored.
+pub(super) fn is_command(line: &str) -> bool {
     line.strip_suffix("@!")
-        .is_some_and(|moves| moves.bytes().all(|byte| byte.is_ascii_digit() || b"hjkl".contains(&byte)))
+        .is_some_and(|moves| moves.bytes().all(|byte| byte.is_ascii_digit() || b"-hjkl".contains(&byte)))
 }
 
 pub(super) fn read(source: Source, mut header: SquareHeader) -> Result<FileContents> {

@@ -3,9 +3,18 @@
 use crate::error::{invalid, quoted};
 use crate::{Boundary, Error, Result, Rule};
 
-/// A rule's name, and the grid that follows it after a colon.
+/// A rule's name, and the text of the grid that follows it after a colon. The name may be a path with colons of its own, as
+/// in `C:/rules/a.rule`, but no grid has a slash or a dot.
+pub(super) fn split_at_grid(text: &str) -> (&str, Option<&str>) {
+    let after_path = text.rfind(['/', '\\', '.']).unwrap_or(0);
+    text[after_path..]
+        .find(':')
+        .map_or((text, None), |at| (&text[..after_path + at], Some(&text[after_path + at + 1..])))
+}
+
+/// A rule's name, and the grid that follows it.
 pub(in crate::format) fn split_grid(text: &str) -> Result<(&str, Option<Boundary>)> {
-    let Some((name, grid)) = text.split_once(':') else { return Ok((text.trim(), None)) };
+    let (name, Some(grid)) = split_at_grid(text) else { return Ok((text.trim(), None)) };
     let grid = grid.split_whitespace().collect::<String>().to_ascii_uppercase();
     let unsupported = |what| {
         let message = format!("the rule {} is not supported: {what}, and only :P and plain :T grids are", quoted(text));

@@ -13,20 +13,20 @@ const MAX_POPULATION: u64 = 1 << 26;
 const PICTURE_SIDE: u64 = 64;
 
 /// Whether a line starts as a pair of coordinates does.
-pub(super) fn is_cell(line: &str) -> bool {
+fn is_cell(line: &str) -> bool {
     line.starts_with(|first: char| first.is_ascii_digit() || matches!(first, '-' | '+'))
 }
 
 /// Reads either version: a line shows for itself whether it is a row of a picture or a cell.
 pub(super) fn read(source: Source, mut header: SquareHeader) -> Result<FileContents> {
-    for line in source.filled_lines().filter(|line| line.starts_with('#')) {
-        match first_word(line) {
-            ("#N", "") => {}
-            _ if position(line).is_some() || after("#Life", line).is_some() => {}
-            _ => header.read_remark(source, line)?,
-        }
+    let is_remark = plaintext::remark_test(source);
+    for line in source.filled_lines().filter(|line| is_remark(line)) {
+        read_remark(source, line, &mut header)?;
     }
     let mut canvas = header.canvas();
+    let mut draw = |rows: &[&str], corner, canvas: &mut _| {
+        plaintext::draw(source, &plaintext::checked_picture(source, rows, &mut header)?, rows, corner, canvas)
+    };
     // The top left corner of the present picture, and its rows so far. As in Golly, a blank line is no row.
     let (mut corner, mut rows) = ((0, 0), Vec::new());
     // An empty list is a list, but a file of pictures has at least one.
@@ -34,23 +34,29 @@ pub(super) fn read(source: Source, mut header: SquareHeader) -> Result<FileConte
     for whole in source.lines() {
         let line = whole.trim();
         if let Some(text) = position(line) {
-            plaintext::read_picture(source, rows.iter().copied(), corner, &mut canvas)?;
+            draw(&rows, corner, &mut canvas)?;
             rows.clear();
             corner = if text.is_empty() { (0, 0) } else { source.coordinates(text)? };
         } else if is_cell(line) {
             let (x, y) = source.coordinates(line)?;
             canvas.add(x.into(), y.into(), 1, 1).map_err(|error| source.place(line, error))?;
             has_body = true;
-        } else if !line.is_empty() && !line.starts_with('#') {
+        } else if !line.is_empty() && !is_remark(line) {
             rows.push(whole);
             has_body = true;
         }
     }
-    plaintext::read_picture(source, rows.into_iter(), corner, &mut canvas)?;
+    draw(&rows, corner, &mut canvas)?;
     if !has_body {
         return Err(source.place(source.end(), invalid!("the file ends before the pattern's cells")));
     }
     Ok(FileContents { header, cells: canvas.finish() })
+}
+
+/// Takes a line that starts with `#`.
+pub(super) fn read_remark(source: Source, line: &str, header: &mut SquareHeader) -> Result<()> {
+    let is_mark = first_word(line) == ("#N", "") || position(line).is_some() || after("#Life", line).is_some();
+    if is_mark { Ok(()) } else { header.read_remark(source, line) }
 }
 
 /// What follows `#P`, if the line places a picture.

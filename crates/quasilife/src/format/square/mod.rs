@@ -3,6 +3,7 @@
 
 mod apgcode;
 mod canvas;
+mod cell_list;
 mod contents;
 mod dblife;
 mod golly_rule;
@@ -12,6 +13,7 @@ mod mcell;
 mod plaintext;
 mod rle;
 mod runs;
+mod size;
 #[cfg(test)]
 mod tests;
 
@@ -20,6 +22,7 @@ use self::contents::{FileContents, SquareHeader};
 
 use super::{Format, Loaded, ReadOptions};
 use crate::error::{invalid, quoted};
+use crate::grid::picture;
 use crate::memory::check_room;
 use crate::pattern::apgcode::{is_apgcode, refuse_code_without_picture};
 use crate::pattern::{Body, LISTED_TILE_BYTES};
@@ -87,17 +90,14 @@ pub(super) fn as_hexagons(pattern: &Pattern) -> Result<Pattern> {
     Ok(hexagons.with_generation(pattern.generation().clone()).with_notes(pattern.name(), pattern.comments()))
 }
 
+type Reader = fn(Source, SquareHeader) -> Result<FileContents>;
+
 /// Knows a format by its content.
-fn reader_for(source: Source) -> Result<fn(Source, SquareHeader) -> Result<FileContents>> {
+fn reader_for(source: Source) -> Result<Reader> {
     let data = source.filled_lines().filter(|line| !line.starts_with('#'));
     let first = data.clone().next().unwrap_or(source.end());
     let has_comment =
         |wanted: fn(&str) -> bool| source.filled_lines().take_while(|line| line.starts_with('#')).any(wanted);
-    let is_picture = || {
-        let has_run = |line: &str| line.contains(|character| matches!(character, '$' | '!' | 'b' | 'A' | '0'..='9'));
-        first.starts_with(|character| character == '.' || plaintext::is_alive(character))
-            && (first.contains(['O', '*']) || !data.clone().any(|line| !line.starts_with('!') && has_run(line)))
-    };
     refuse_code_without_picture(first).map_err(|error| source.place(first, error))?;
     Ok(match first {
         _ if after("[M2]", first).is_some() => macrocell::read,
@@ -105,17 +105,34 @@ fn reader_for(source: Source) -> Result<fn(Source, SquareHeader) -> Result<FileC
         _ if rle::is_header(first) => rle::read,
         _ if has_comment(|line| after("#Life", line).is_some_and(|version| version.starts_with("1.0"))) => life::read,
         _ if is_apgcode(first) => apgcode::read,
-        _ if Source(first).coordinates(first).is_ok() => life::read,
-        _ if first.starts_with('!') && dblife::is_dblife(source) => dblife::read,
+        _ if dblife::is_command(first) || (first.starts_with('!') && dblife::is_dblife(source)) => dblife::read,
         _ if first.starts_with('!') => plaintext::read,
-        _ if is_picture() && has_comment(|line| life::position(line).is_some()) => life::read,
-        _ if is_picture() => plaintext::read,
-        _ if first
-            .starts_with(|character| matches!(character, '0'..='9' | 'b' | 'o' | 'x' | 'y' | '.' | 'A' | '$')) =>
-        {
+        _ if rle::is_body(data) => rle::read,
+        _ if has_comment(|line| life::position(line).is_some()) && picture::is_row(first) => life::read,
+        _ => return reader_for_bare_cells(source),
+    })
+}
+
+/// Knows a picture or a list of cells that has no mark of a format.
+fn reader_for_bare_cells(source: Source) -> Result<Reader> {
+    let is_remark = plaintext::remark_test(source);
+    let lines =
+        source.filled_lines().filter(|line| !is_remark(line) && !line.starts_with('!') && !picture::is_empty(line));
+    let rows = picture::rows(source, lines.skip_while(|line| cell_list::is_column_titles(line)))?;
+    let Some(&first) = rows.first() else {
+        return Err(source.place(source.end(), invalid!("there is no pattern in it")));
+    };
+    let is_pictured = |row: &&str| picture::is_row(row) && !cell_list::is_cell(row);
+    let body = rows.iter().take(size::MAX_NUMBERS + 1).find(|row| !size::is_size(row)).or(rows.last());
+    Ok(match first {
+        _ if cell_list::is_list(&rows) => cell_list::read,
+        _ if body.is_some_and(is_pictured) => plaintext::read,
+        _ if body.is_some_and(|row| cell_list::is_cell(row)) => cell_list::read,
+        _ if rows.iter().all(|row| rle::is_runs(row)) && rows.iter().any(|row| row.contains(char::is_alphabetic)) => {
             rle::read
         }
-        "" => return Err(source.place(first, invalid!("there is no pattern in it"))),
+        _ if rows.iter().any(is_pictured) => plaintext::read,
+        _ if cell_list::is_cell(first) => cell_list::read,
         _ => {
             return Err(
                 source.place(first, invalid!("found {}, which starts no format that quasilife knows", quoted(first)))

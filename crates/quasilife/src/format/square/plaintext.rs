@@ -1,14 +1,18 @@
-//! Plaintext (`.cells`): a picture in `.` and `O`, under comments that start with `!`.
+//! Plaintext (`.cells`): a picture in `.` and `O`, under comments that start with `!`. Any other [picture](crate::grid::picture)
+//! is read too, and a programming exercise's may stand under its size.
 
 use super::canvas::Canvas;
 use super::contents::{FileContents, SquareHeader, check_length};
+use super::size::{self, is_size};
 use crate::Result;
-use crate::error::invalid;
+use crate::error::{invalid, quoted};
+use crate::grid::picture::{self, Ink, TextPicture, indentation};
 use crate::pattern::tree::Rectangle;
 use crate::source::{Source, after};
 
 pub(super) fn read(source: Source, mut header: SquareHeader) -> Result<FileContents> {
-    let is_comment = |line: &str| line.trim_start().starts_with(['!', '#']);
+    let is_remark = remark_test(source);
+    let is_comment = |line: &str| line.trim_start().starts_with('!') || is_remark(line);
     let mut corner = None;
     for line in source.filled_lines().filter(|line| is_comment(line)) {
         if let Some(name) = after("!Name:", line) {
@@ -24,12 +28,49 @@ pub(super) fn read(source: Source, mut header: SquareHeader) -> Result<FileConte
         }
     }
 
-    let rows = source.lines().filter(|line| !is_comment(line)).skip_while(|line| line.trim().is_empty());
-    if rows.clone().next().is_none() {
+    let all_rows = picture::rows(source, source.lines().filter(|line| !is_comment(line)))?;
+    let (heading, mut rows) = split_heading(&all_rows);
+    let (Some(first), Some(last)) = (rows.first(), rows.last()) else {
         return Err(source.place(source.end(), invalid!("the file ends before the pattern's cells")));
+    };
+    let is_hashes = first.trim().bytes().all(|byte| byte == b'#') && first.trim().len() != last.trim().len();
+    if is_hashes && source.filled_lines().any(&is_remark) {
+        return Err(source.place(first, invalid!("this may be a comment or live cells; start comments with !")));
+    }
+
+    let picture = checked_picture(source, &rows, &mut header)?;
+    let width = picture.width(source, &rows).ok();
+    if let Some(blank) = rows.iter().find(|row| row.trim().is_empty())
+        && width.is_some()
+        && picture.marks_dead_cells()
+    {
+        let (line, reading) =
+            (source.line_number(blank), if picture.is_plaintext() { "read as dead rows" } else { "skipped" });
+        header
+            .warnings
+            .push(format!("blank lines, such as line {line}, are {reading}, and all the rows are one board"));
+        rows.retain(|row| picture.is_plaintext() || !row.trim().is_empty());
+    }
+    let widest = || rows.iter().map(|row| picture.cells(row).len()).max();
+    let (columns, height) = (width.or_else(widest).unwrap_or(0), rows.len());
+    let stated: Vec<_> = heading.iter().filter_map(|line| size::numbers(line)).flatten().collect();
+    let is_as_stated = stated.is_empty() || (stated.contains(&columns) && stated.contains(&height));
+    if !is_as_stated {
+        if (picture.uses('0') || picture.uses('1')) && heading.iter().all(|line| picture::is_row(line)) {
+            // They are more likely rows, with a short one after them.
+            picture.width(source, &all_rows)?;
+        }
+        header.warnings.push(format!(
+            "the first numbers, {}, are read as a board's size, though the picture has {height} rows and {columns} columns",
+            quoted(heading.join(" ").trim())
+        ));
+    }
+
+    if header.sides() == Some((columns as u64, height as u64)) {
+        corner = corner.or(Some((-(columns as i64 / 2), -(height as i64 / 2))));
     }
     let mut canvas = header.canvas();
-    read_picture(source, rows, corner.unwrap_or((0, 0)), &mut canvas)?;
+    draw(source, &picture, &rows, corner.unwrap_or((0, 0)), &mut canvas)?;
     let mut cells = canvas.finish();
     if let (Some(_), None, Some(bounds)) = (header.sides(), corner, cells.bounds()?) {
         cells = cells.moved(-(i128::from(bounds.right) + 1) / 2, -(i128::from(bounds.bottom) + 1) / 2)?;
@@ -37,47 +78,72 @@ pub(super) fn read(source: Source, mut header: SquareHeader) -> Result<FileConte
     Ok(FileContents { header, cells })
 }
 
-/// Whether a character is a live cell in a picture.
-pub(super) fn is_alive(character: char) -> bool {
-    matches!(character, 'O' | 'o' | '*' | 'X' | 'x')
+/// A test of whether a line of a file is a comment that starts with `#`. In a picture whose live cells are `#`, a row is none.
+pub(super) fn remark_test(source: Source) -> impl Fn(&str) -> bool + Clone + use<> {
+    fn is_hash_row(line: &str) -> bool {
+        picture::marks(line).all(|(mark, _)| mark == '#' || Ink::of(mark).is_some_and(|ink| ink <= Ink::Zero))
+    }
+    let lines = source.filled_lines().filter(|line| !line.starts_with(['#', '!']) || is_hash_row(line));
+    let sizes = lines.clone().take(size::MAX_NUMBERS).take_while(|line| is_size(line)).count();
+    let has_inner_hash = |line: &str| !line.starts_with('#') && line.contains('#') && is_hash_row(line);
+    let has_hash_cells = lines.clone().skip(sizes).all(is_hash_row) || lines.clone().any(has_inner_hash);
+    move |line| line.trim_start().starts_with('#') && !(has_hash_cells && is_hash_row(line))
 }
 
-/// Reads the rows of a picture, untrimmed, from its top left corner.
+/// The lines that give a size, and the picture's rows from the first to the last that is not blank.
+fn split_heading<'a, 'b>(lines: &'b [&'a str]) -> (&'b [&'a str], Vec<&'a str>) {
+    let lines = &lines[..lines.iter().rposition(|line| !picture::is_empty(line)).map_or(0, |last| last + 1)];
+    let last = lines.last().map_or("", |last| last.trim());
+    // 101 may be a size or a row.
+    let is_like_last = |line: &str| {
+        line.len() == last.len() && [line, last].iter().all(|row| row.bytes().all(|byte| matches!(byte, b'0' | b'1')))
+    };
+    let is_heading = |line: &str| picture::is_empty(line) || (is_size(line) && !is_like_last(line));
+    let (heading, rows) = lines.split_at(lines.iter().take_while(|line| is_heading(line.trim())).count());
+    (heading, rows.to_vec())
+}
+
+/// What some untrimmed rows show. The header gets a warning if they could show something else.
 ///
-/// Blanks before a row are indentation if every row has as many. In a picture with dots the first row may lack them, as it
-/// does when copied from an indented text. Any others may stand for dead cells, so they are refused.
-pub(super) fn read_picture<'a>(
+/// Blanks before a drawing's rows are indentation if every row has as many. The first row may lack them, as it does when
+/// copied from an indented text. Any others may stand for dead cells, so they are refused.
+pub(super) fn checked_picture<'a>(
     source: Source,
-    rows: impl Iterator<Item = &'a str> + Clone,
+    rows: &[&'a str],
+    header: &mut SquareHeader,
+) -> Result<TextPicture<'a>> {
+    let picture = TextPicture::of(source, rows)?;
+    let warning = picture.guess.as_ref().map(|guess| format!("{guess}, and that is how the picture is read"));
+    header.warnings.extend(warning.filter(|warning| !header.warnings.contains(warning)));
+    if picture.is_table() {
+        picture.width(source, rows)?;
+    } else if picture.marks_dead_cells() {
+        let filled = rows.iter().filter(|row| !row.trim().is_empty());
+        let least = filled.clone().map(|row| indentation(row)).min().unwrap_or(0);
+        if let Some(indented) = filled.clone().find(|row| indentation(row) > least)
+            && (indentation(indented) < least + 2
+                || filled.skip(1).any(|row| indentation(row) != indentation(indented)))
+        {
+            let cause = invalid!("blanks here may be indentation or dead cells; write dead cells as .");
+            return Err(source.place(indented, cause));
+        }
+    }
+    Ok(picture)
+}
+
+/// Puts the rows of a picture on a canvas, from their top left corner.
+pub(super) fn draw(
+    source: Source,
+    picture: &TextPicture,
+    rows: &[&str],
     (left, top): (i64, i64),
     canvas: &mut Canvas,
 ) -> Result<()> {
-    for (y, row) in (top.into()..).zip(rows.clone()) {
-        read_row(source, row.trim(), (left.into(), y), canvas)?;
-    }
-    let filled = rows.filter(|row| !row.trim().is_empty());
-    let indentation = |row: &str| row.chars().take_while(|character| character.is_whitespace()).count();
-    let least = filled.clone().map(indentation).min().unwrap_or(0);
-    let Some(indented) = filled.clone().find(|row| indentation(row) > least) else { return Ok(()) };
-    let has_dots = filled.clone().any(|row| row.contains('.'));
-    let are_rest_alike = filled.skip(1).all(|row| indentation(row) == indentation(indented));
-    if has_dots && are_rest_alike && indentation(indented) >= least + 2 {
-        return Ok(());
-    }
-    Err(source.place(indented, invalid!("blanks here may be indentation or dead cells; write dead cells as .")))
-}
-
-/// Reads one row of a picture, which starts at (x, y).
-fn read_row(source: Source, row: &str, (x, y): (i128, i128), canvas: &mut Canvas) -> Result<()> {
-    if let Some(stray) = row.find(|character| character != '.' && !is_alive(character)) {
-        if row[stray..].starts_with(char::is_whitespace) {
-            return Err(source.place(&row[stray..], invalid!("found a blank among the cells; write dead cells as .")));
+    for (y, row) in (top.into()..).zip(rows) {
+        for (x, cells) in (left.into()..).step_by(64).zip(picture.cells(row).chunks(64)) {
+            let bits = cells.iter().rev().fold(0, |bits, &is_alive| bits << 1 | u64::from(is_alive));
+            canvas.add_row(x, y, bits).map_err(|error| source.place(row, error))?;
         }
-        return Err(source.unexpected(&row[stray..], "a dead cell (.) or a live one (O or *)"));
-    }
-    for (x, cells) in (x..).step_by(64).zip(row.as_bytes().chunks(64)) {
-        let bits = cells.iter().rev().fold(0, |bits, &cell| bits << 1 | u64::from(cell != b'.'));
-        canvas.add_row(x, y, bits).map_err(|error| source.place(row, error))?;
     }
     Ok(())
 }

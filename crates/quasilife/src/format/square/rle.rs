@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::canvas::Cells;
+use super::canvas::{Canvas, Cells, States};
 use super::contents::{FileContents, SquareHeader, check_length, is_rule};
 use super::runs::{Decoder, Dialect};
 use crate::Result;
@@ -23,6 +23,21 @@ pub(in crate::format) fn is_header(line: &str) -> bool {
 pub(in crate::format) fn has_size(text: &str) -> bool {
     let is_width = |character: char| character.is_ascii_digit() || character.is_whitespace() || character == ',';
     value_of("x", text).is_some_and(|rest| value_of("y", rest.trim_start_matches(is_width)).is_some())
+}
+
+/// Whether a line has only counts, cells of any state and ends of rows, before any `!` or comment.
+pub(super) fn is_runs(line: &str) -> bool {
+    let is_part = |letter: char| matches!(letter, '0'..='9' | '.' | 'b' | 'o'..='y' | 'A'..='X' | '$');
+    line.chars().take_while(|letter| !"!#".contains(*letter)).all(|letter| letter.is_whitespace() || is_part(letter))
+}
+
+/// Whether some lines are cells with no header: they start as such, and have what no picture has.
+pub(super) fn is_body<'a>(mut lines: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let is_unlike_picture = |line: &str| {
+        let cells = line.split('#').next().filter(|cells| !cells.starts_with('!')).unwrap_or_default();
+        cells.contains('$') || (cells.contains(['!', 'b']) && is_runs(cells))
+    };
+    lines.clone().next().is_some_and(|first| first.contains('$') || is_runs(first)) && lines.any(is_unlike_picture)
 }
 
 fn value_of<'a>(key: &str, text: &'a str) -> Option<&'a str> {
@@ -67,7 +82,9 @@ pub(super) fn read(source: Source, mut header: SquareHeader) -> Result<FileConte
         None if centred_in.is_some() => (centring(size.0.into()), centring(size.1.into())),
         None => (0, 0),
     };
-    let mut decoder = Decoder::new(source, Dialect::Rle, header.canvas(), (left, top));
+    let has_rule = header.has_rule || header.imposed.rule.is_some();
+    let canvas = if has_rule { header.canvas() } else { Canvas::new(States::Unstated) };
+    let mut decoder = Decoder::new(source, Dialect::Rle, canvas, (left, top));
     let rest = decoder.read(body)?;
     let (columns, rows) = decoder.extent(top);
     if rest.is_none() && (columns < size.0.into() || rows < size.1.into()) {

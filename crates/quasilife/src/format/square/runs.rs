@@ -40,7 +40,7 @@ impl<'a> Decoder<'a> {
     /// Reads part of the body, as far as a `!` if it has one, and gives what follows that. From `#` to the end of a line is
     /// a comment.
     pub fn read(&mut self, mut text: &'a str) -> Result<Option<&'a str>> {
-        let is_plain = self.dialect == Dialect::Rle && self.canvas.states == States::Two;
+        let is_plain = self.dialect == Dialect::Rle && matches!(self.canvas.states, States::Two | States::Unstated);
         loop {
             if is_plain && self.count.is_none() && self.prefix.is_none() {
                 let (bytes, width, bits) = short_runs(text.as_bytes());

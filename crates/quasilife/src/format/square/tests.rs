@@ -91,6 +91,7 @@ fn a_glider_as_people_paste_it_is_a_glider() {
         "#P 0 2\n***\n#P 1 0\n*\n.*",
         "#Life 1.05\n#P 0 0\n.*\n\n..*\n\n\n***",
         ".O.\n    ..O\n    OOO",
+        "! Moved back\n-4k-12h@!\n.O\n2.O\n3O",
         "! Three rows\n4k2h@!\n.O\n2.O\n3O",
         "x = 3, y = 3, h = -1, v = 0, color = red\nbo$2bo$3o!",
         "x=3,y=3,rule=B3/S23,skip=2\nbo$2bo$3o!",
@@ -136,7 +137,18 @@ fn what_is_no_pattern_is_an_error_with_its_place() {
         ("bo$0o!", "line 1, column 5: the count before this is 0"),
         ("x = 1, y = 1\n2oB!", "line 2, column 3: found state 2"),
         ("x = 1, y = 1\nopA!", "line 2, column 2: found state 25"),
-        (".1.\n.1.", "neither a header nor a live cell"),
+        ("3b$3b!", "neither a header nor a live cell"),
+        (".A$2B!", "line 1, column 5: found state 2, and the file names no rule"),
+        ("010\n001\n11", "line 3, column 3: this row has 2 cells, and the first has 3"),
+        ("0 1 0\n0 0 1\n1 1", "line 3, column 4: this row has 2 cells"),
+        ("0,1,0\n0,2,1", "line 2, column 3: found '2'"),
+        ("111\n101\n11", "line 3, column 3: this row has 2 cells"),
+        ("NaN,1,0\n0,1,1", "line 1, column 1: found 'N'"),
+        ("+*\n*+", "either of '+' and '*' could be alive"),
+        ("# Mine\n#\n.#.\n###", "line 2, column 1: this may be a comment or live cells"),
+        ("[[0, 1, 0], [1, 1", "a closing bracket"),
+        ("[0][1][0]\n[0][0][1]", "a pair of brackets should hold a row"),
+        ("5 5\n1 2\n3 4.5", "line 3, column 3: found \"4.5\""),
         ("#CXRLE Pos=1;2\no!", "line 1, column 12: found \"1;2\""),
         ("x = 1, y = 1, rule = WireWorld\nA!", "line 1, column 22: the rule \"WireWorld\" is not supported"),
         ("x = 1, y = 1, rule = B3/S23:K4*,4\no!", "Klein bottle"),
@@ -144,7 +156,6 @@ fn what_is_no_pattern_is_an_error_with_its_place() {
         ("x = 5, y = 1, rule = B3/S23:T4,4\n5o!", "outside their grid"),
         ("!Name: nothing\n", "the file ends before"),
         (".O.\n.0.", "line 2, column 2: found '0'"),
-        (" O\n  O\nOOO", "indentation or dead cells"),
         ("#Life 1.05\n#P 0 0\n", "the file ends before"),
         ("#Life 1.06\n1 2\n3 4.5", "line 3, column 3: found \"4.5\""),
         ("[M2] (quasilife)\n#R B3/S23\n", "the file ends before"),
@@ -155,7 +166,7 @@ fn what_is_no_pattern_is_an_error_with_its_place() {
         ("x = 1, y = 1, rlue = B36/S23\no!", "found \"rlue\" where the key rule"),
         ("x = 1, y = 2, h = 0 o$\no!", "the end of the header"),
         ("#Rule: WireWorld\no!", "\"WireWorld\" is not supported"),
-        (".O O", "line 1, column 3: found a blank"),
+        (".O O", "line 1, column 4: found a blank"),
         ("!\n2.O\n3.0", "line 3, column 3: a count must be at least 1"),
         ("#rB2-a/S12\nx = 1, y = 1\no!", "isotropic"),
         ("#rWireWorld\nx = 1, y = 1\no!", "\"WireWorld\" is not supported"),
@@ -228,6 +239,87 @@ fn von_neumanns_neighbourhood_is_read_and_written_as_a_v() {
 
 fn warnings(text: &str) -> String {
     ReadOptions::default().read(text.as_bytes()).unwrap().warnings.concat()
+}
+
+#[test]
+fn a_glider_as_students_write_it_is_a_glider() {
+    for text in [
+        ".#.\n..#\n###",
+        ".#\n..#\n###",
+        "# A glider\n-#-\n--#\n###\n# That is all",
+        "#####\n# A glider\n#####\n.O.\n..O\nOOO",
+        "#Life 1.05\n#P 0 0\n.#.\n..#\n###",
+        "010\n001\n111",
+        "0X0\n00X\nXXX",
+        "_@_\n__@\n@@@",
+        "□■□\n□□■\n■■■",
+        "0 1 0\n0 0 1\n1 1 1",
+        ". # .\n. . #\n# # #",
+        "0,1,0\r\n0,0,1\r\n1,1,1\r\n",
+        "0;1;0;\n0;0;1;\n1;1;1;",
+        "\"0\",\"1\",\"0\"\n\"0\",\"0\",\"1\"\n\"1\",\"1\",\"1\"",
+        ",x,\n,,x\nx,x,x",
+        "\t1\t\n\t\t1\n1\t1\t1",
+        "0.0e+00 1.0e+00 0.0e+00\n0.0 0.0 1.0\n1. 1. 1.",
+        "[[0,1,0],[0,0,1],[1,1,1]]",
+        "[[0 1 0]\n [0 0 1]\n [1 1 1]]",
+        "board = [\n  ['0', 'X', '0'],\n  ['0', '0', 'X'],\n  ['X', 'X', 'X'],\n]",
+        "4,3\n.x..\n..x.\nxxx.",
+        "3 x 4\n\n0100\n0010\n1110",
+        "3\n3\nfalse true false\nfalse false true\ntrue true true",
+        "3\n10\n100\n0100000000\n0010000000\n1110000000",
+        "# Mine\n3\n3\n-X-\n--X\nXXX",
+        "x,y\n1,0\n2,1\n0,2\n1,2\n2,2",
+        "\"1\";\"0\";\n2.0;1.0;\n;;\n0;2;\n1;2;\n2;2;\n;;",
+        ",,\n0,1,0\n0,0,1\n1,1,1\n,,\n",
+        "2 2\n1 2\n0 2\n2 1\n1 0",
+        "(1, 0)\n(2, 1)\n(0, 2)\n(1, 2)\n(2, 2)",
+        "[[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]]",
+    ] {
+        assert_eq!((cells(&parse(text)), warnings(text)), (GLIDER.into(), String::new()), "{text:?}");
+    }
+    for text in ["###", "...\n###\n...", "3 1\n###", "111"] {
+        assert_eq!(shape(&parse(text)), [(0, 0), (1, 0), (2, 0)], "{text:?}");
+    }
+}
+
+#[test]
+fn a_file_with_two_readings_says_which_was_taken() {
+    for (text, warning) in [
+        ("12,12\n1,0\n2,1\n0,2\n1,2\n2,2", "\"12,12\", are read as a board's size"),
+        ("8\n9\n100\n5\n1 0\n2 1\n0 2\n1 2\n2 2", "\"8 9 100 5\", are read as a board's size"),
+        ("8 9\n5\n1 0\n2 1\n0 2\n1 2\n2 2", "\"8 9 5\", are read as a board's size"),
+        ("1 0\n2 1\n0 2\n1 2\n2 2\n-1 -1", "read as the end of the list"),
+        ("9 9\n.O.\n..O\nOOO", "the picture has 3 rows and 3 columns"),
+        (" *\n  *\n***", "the blanks may be dead cells"),
+        ("OXO\nOOX\nXXX", "'X' may be alive and 'O' dead"),
+        (".0.\n..0\n000", "'0' may be alive and '.' dead"),
+        ("010\n\n001\n\n111\n", "such as line 2, are skipped"),
+        ("Generation 1:\n3 3\n.*.\n..*\n***", "line 1 holds words"),
+        ("row,col\n1,0\n2,1\n0,2\n1,2\n2,2", "line 1 holds words"),
+        ("0X0\n00X\nXXX\n\nIteration 1:\n\n000\nX0X\n0XX", "line 5 holds words, so nothing is read from there on"),
+    ] {
+        assert_eq!(cells(&parse(text)), GLIDER, "{text:?}");
+        assert!(warnings(text).contains(warning), "{text:?}: {}", warnings(text));
+    }
+    assert!(warnings("0 1\n1 1").contains("each line is read as the x and y"));
+    assert_eq!(parse("#Life 1.06\n12 12\n5 6").population(), 2);
+}
+
+#[test]
+fn a_board_fills_a_grid_of_its_size() {
+    for text in ["1100\n0000\n0000", "4 3\n0 0\n1 0"] {
+        let pattern = ReadOptions::for_rule("B3/S23:P4,3").unwrap().read(text.as_bytes()).unwrap().pattern;
+        assert_eq!(cells(&pattern), [(-2, -1), (-1, -1)], "{text:?}");
+    }
+}
+
+#[test]
+fn cells_of_many_states_need_no_header_if_a_rule_is_given() {
+    for (text, state) in [("BA$BA!", 2), ("2B", 2), ("pA.A!", 25), ("O$.O!", 15), ("X.A$\nA!", 24)] {
+        let pattern = ReadOptions::for_rule("B2/S/C30").unwrap().read(text.as_bytes()).unwrap().pattern;
+        assert_eq!(pattern.state(Address::cell(0, 0)), state, "{text:?}");
+    }
 }
 
 #[test]
