@@ -188,3 +188,70 @@ fn a_rule_that_ends_in_h_is_for_hexagons() {
     lab.refuses("run plain.rle --tiling hexagonal", "end its rule in H");
     lab.refuses("run pair.rle -o pair.cells", "as rle can");
 }
+
+type Polygon = Vec<[f64; 2]>;
+
+/// Some tiles as another program would give them: with no straight corners, and rounded to some decimal places.
+fn polygons(lab: &Lab, tiling: &str, places: i32) -> Vec<Polygon> {
+    let snapshot: Value = lab.text(&format!("tiling --tiling {tiling} --tiles 2500 --format json")).parse().unwrap();
+    let polygon = |tile: &Value| {
+        let corners: Polygon = serde_json::from_value(tile["corners"].clone()).unwrap();
+        let turns = |&place: &usize| {
+            let [a, b, c] = [corners.len() - 1, 0, 1].map(|step| corners[(place + step) % corners.len()]);
+            ((b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0])).abs() > 1e-6
+        };
+        let rounded = |at: f64| (at * 10f64.powi(places)).round() / 10f64.powi(places);
+        (0..corners.len()).filter(turns).map(|place| corners[place].map(rounded)).collect()
+    };
+    snapshot["tiles"].as_array().unwrap().iter().map(polygon).collect()
+}
+
+/// A `.qlife` file whose first 40 polygons are alive. Unlike a description, it gets no corners at its T-junctions.
+fn on_mesh(polygons: &[Polygon]) -> String {
+    let points: String = polygons.concat().iter().map(|[x, y]| format!("{x},{y},0 ")).collect();
+    let mut numbers = (0..).map(|number: u32| number.to_string());
+    let lists = polygons.iter().map(|polygon| Vec::from_iter(numbers.by_ref().take(polygon.len())).join(","));
+    let live: String = (0..40).map(|polygon| format!("{polygon},0\n")).collect();
+    format!("quasilife 1\ntiling mesh\nmesh {points}/ {}\ntiles\n{live}end\n", Vec::from_iter(lists).join(" "))
+}
+
+#[test]
+fn a_mesh_has_the_types_of_its_tiling_whatever_its_rounding_and_straight_corners() {
+    let lab = Lab::new();
+    for (tiling, places, count) in [("hat", 6, 19), ("spectre", 6, 18), ("rhomb", 2, 11), ("kite-dart", 2, 8)] {
+        let polygons = polygons(&lab, tiling, places);
+        lab.write("own.json", json!({"polygons": polygons}).to_string());
+        lab.write("own.qlife", on_mesh(&polygons));
+        for file in ["own.json", "own.qlife"] {
+            let found = lab.json(&format!("tiling --tiling {file} --types"));
+            assert_eq!(found["types"].as_array().unwrap().len(), count, "{tiling} in {file}");
+            assert!(found["tiles"].as_u64() > Some(2000), "{tiling} in {file}");
+        }
+    }
+}
+
+#[test]
+fn hats_of_13_corners_move_to_the_endless_hats_and_back() {
+    let lab = Lab::new();
+    lab.write("own.qlife", on_mesh(&polygons(&lab, "hat", 6)));
+    lab.text("run own.qlife --tiling hat -o moved.qlife");
+    let fate = |words: &str| {
+        let run = lab.json(&format!("run {words} --until-stable"));
+        [run["lifetime"].clone(), run["population"].clone()]
+    };
+    assert!(lab.json("run moved.qlife")["tiling"] == "hat" && fate("own.qlife")[0].as_u64() > Some(1));
+    assert_eq!(fate("moved.qlife"), fate("own.qlife"));
+    assert_eq!(fate("moved.qlife --tiling own.qlife"), fate("own.qlife"));
+}
+
+#[test]
+fn polygons_with_gaps_between_them_are_no_tiling() {
+    let lab = Lab::new();
+    let square = |x: f64| vec![[x, 0.0], [x + 0.9, 0.0], [x + 0.9, 1.0], [x, 1.0]];
+    lab.write("gaps.json", json!({"polygons": [square(0.0), square(1.0), square(2.0)]}).to_string());
+    lab.refuses("soup --tiling gaps.json --tiles 2", "no tile has a neighbour");
+    let polygons = Vec::from_iter((0..40).map(|x| square(x.into())).chain([square(-0.9)]));
+    lab.write("stored.qlife", on_mesh(&polygons));
+    lab.text("run stored.qlife -o gaps.vtu");
+    lab.refuses("soup --tiling gaps.vtu --tiles 2", "39 of the 41 tiles have no neighbour");
+}

@@ -1,15 +1,15 @@
 //! Moving a pattern to another tiling that has the same tiles, as from a mesh to the endless tiling that it is a piece of.
 //!
 //! The live tiles and thousands round them make a *sample* of its tiling. Its first tile is laid on each tile of the other tiling in turn, in
-//! every way and at any scale, until all the sample falls on tiles. So the pattern runs on as it would have, until it leaves the
+//! every way and at any scale, until all the sample falls on tiles, whichever straight corners those have. So the pattern runs on as it would have, until it leaves the
 //! sample.
 
 use rustc_hash::FxHashSet;
 
 use super::similarity::Similarity;
 use crate::object::TileFinder;
-use crate::tiling::Patch;
-use crate::{Address, Boundary, Error, Interrupt, Pattern, Result, Tile, Tiling, World};
+use crate::tiling::{Mesh, Patch};
+use crate::{Address, Boundary, Error, Interrupt, Pattern, Point, Result, Tile, Tiling, World};
 
 /// A sample gets no further ring once it has so many dead tiles. The search takes about as long as to make a thousand times as many.
 const MAX_DEAD_TILES: usize = 5000;
@@ -72,13 +72,15 @@ fn sample_round(pattern: &Pattern, rings: usize) -> Result<Vec<Tile>> {
     let mut tiles: Vec<_> = pattern.indexed(&mut patch)?.into_iter().map(|(tile, _)| tile).collect();
     let (mut seen, most) = (FxHashSet::from_iter(tiles.iter().copied()), tiles.len() + MAX_DEAD_TILES);
     let mut last_ring = 0..tiles.len();
+    let surrounded = tiling.geometry().mesh().map(Mesh::surrounded);
     for _ in 0..rings {
         if last_ring.is_empty() || tiles.len() >= most {
             break;
         }
         for place in last_ring.clone() {
             patch.complete(tiles[place]);
-            let is_inner = |tile| !tiling.geometry().mesh().is_some_and(|mesh| mesh.is_on_rim(patch.address(tile)));
+            let is_inner =
+                |tile| surrounded.as_ref().is_none_or(|surrounded| surrounded[patch.address(tile).x as usize]);
             tiles.extend(patch.neighbours(tiles[place]).iter().filter(|&&tile| is_inner(tile) && seen.insert(tile)));
         }
         last_ring = last_ring.end..tiles.len();
@@ -92,23 +94,31 @@ fn sample_round(pattern: &Pattern, rings: usize) -> Result<Vec<Tile>> {
 }
 
 struct SampleSearch<'a> {
-    sample: &'a [Tile],
+    /// The centre of each tile, and the tile without its straight corners.
+    sample: Vec<(Point, Tile)>,
     tiling: &'a Tiling,
+    /// Whether either tiling has such corners. They shift a tile's centre, so its image must be sought more widely.
+    has_straight_corners: bool,
     finder: TileFinder,
     /// The radius of the most of the sample that has fitted anywhere, in the edges of the new tiling.
     fitted: f64,
 }
 
 impl<'a> SampleSearch<'a> {
-    fn new(sample: &'a [Tile], tiling: &'a Tiling) -> SampleSearch<'a> {
-        SampleSearch { sample, tiling, finder: TileFinder::new(tiling), fitted: 0.0 }
+    fn new(sample: &[Tile], tiling: &'a Tiling) -> SampleSearch<'a> {
+        let mut finder = TileFinder::new(tiling);
+        let near = finder.ring(tiling.middle().point(), 0.0..4.0 * tiling.tile_width());
+        let mut tiles = near.into_iter().filter_map(|address| tiling.tile(address)).chain(sample.iter().cloned());
+        let has_straight_corners = tiles.any(|tile| tile.without_straight_corners() != tile);
+        let sample = sample.iter().map(|tile| (tile.centre(), tile.without_straight_corners())).collect();
+        SampleSearch { sample, tiling, has_straight_corners, finder, fitted: 0.0 }
     }
 
     /// The tiles on which the sample lies. If a little more of it than has fitted so far occurs at all, it occurs within a known
     /// distance, so the search ends soon when the sample is of another tiling.
     fn run(&mut self, interrupt: &Interrupt) -> Result<Option<Vec<Address>>> {
-        let Some(first) = self.sample.first() else { return Ok(Some(Vec::new())) };
-        if let Some(images) = self.images(&Similarity::identity(first.centre())) {
+        let Some((centre, first)) = self.sample.first().cloned() else { return Ok(Some(Vec::new())) };
+        if let Some(images) = self.images(&Similarity::identity(centre)) {
             return Ok(Some(images));
         }
         let (middle, mut distances) = (self.tiling.middle().point(), 0.0..0.0);
@@ -116,8 +126,8 @@ impl<'a> SampleSearch<'a> {
             distances = TileFinder::ring_after(distances);
             for address in self.finder.ring(middle, distances.clone()) {
                 interrupt.check()?;
-                let image = self.tiling.tile(address).expect("the tiling listed it");
-                let mut ways = Similarity::all_between(first, &image).filter(|way| way.takes(first, &image));
+                let image = self.tiling.tile(address).expect("the tiling listed it").without_straight_corners();
+                let mut ways = Similarity::all_between(&first, &image).filter(|way| way.takes(&first, &image));
                 if let Some(images) = ways.find_map(|way| self.images(&way)) {
                     return Ok(Some(images));
                 }
@@ -128,11 +138,17 @@ impl<'a> SampleSearch<'a> {
 
     fn images(&mut self, way: &Similarity) -> Option<Vec<Address>> {
         let mut images = Vec::new();
-        for tile in self.sample {
-            let centre = way.apply(tile.centre());
-            let image = self.tiling.tile(self.finder.tile_at(centre)?).filter(|image| way.takes(tile, image))?;
+        for (centre, tile) in &self.sample {
+            let centre = way.apply(*centre);
+            let is_image = |&address: &Address| {
+                self.tiling.tile(address).is_some_and(|image| way.takes(tile, &image.without_straight_corners()))
+            };
+            let mut image = self.finder.tile_at(centre).filter(is_image);
+            if image.is_none() && self.has_straight_corners {
+                image = self.finder.ring(centre, 0.0..self.tiling.tile_radius() / 2.0).into_iter().find(is_image);
+            }
+            images.push(image?);
             self.fitted = self.fitted.max(centre.distance_to(way.to));
-            images.push(image.address());
         }
         Some(images)
     }

@@ -43,9 +43,26 @@ impl Similarity {
     }
 
     pub fn takes(&self, tile: &Tile, image: &Tile) -> bool {
-        let slack = TOLERANCE * image.edges().map(|(from, to)| from.distance_to(to)).fold(0.0, f64::max);
+        self.takes_within(tile, image, TOLERANCE * longest_edge(image))
+    }
+
+    /// Whether it takes each of some tiles to one of as many others. It was found from one edge, whose rounding tells more on
+    /// tiles that lie further from it.
+    pub fn takes_all(&self, tiles: &[Tile], images: &[Tile]) -> bool {
+        let has_image = |tile: &Tile| {
+            let slack = TOLERANCE * (longest_edge(tile) + tile.centre().distance_to(self.from) / 2.0);
+            images.iter().any(|image| self.takes_within(tile, image, slack))
+        };
+        tiles.len() == images.len() && tiles.iter().all(has_image)
+    }
+
+    fn takes_within(&self, tile: &Tile, image: &Tile, slack: f64) -> bool {
         let is_on_a_corner = |point: Point| image.corners().iter().any(|&corner| corner.distance_to(point) < slack);
         tile.corners().len() == image.corners().len()
             && tile.corners().iter().all(|&corner| is_on_a_corner(self.apply(corner)))
     }
+}
+
+fn longest_edge(tile: &Tile) -> f64 {
+    tile.edges().map(|(from, to)| from.distance_to(to)).fold(0.0, f64::max)
 }

@@ -67,7 +67,8 @@ impl Description {
                 })
             }));
         }
-        Mesh::new(points, polygons)
+        let mesh = Mesh::new(points, polygons)?;
+        mesh.check_contact().map(|()| mesh)
     }
 }
 

@@ -10,7 +10,9 @@ use std::str::FromStr;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::description::ROUNDING_ADVICE;
 use super::point::MAX_COORDINATE;
+use super::rim;
 use super::welding::weld;
 use super::{Address, Chunk, Geometry, Listing, MAX_NEIGHBOURS, Neighbourhood, Point, Tile, TileKind, TilingKind};
 use crate::error::{invalid, quoted};
@@ -117,21 +119,8 @@ fn sharing(polygons: &Lists, joint: impl Fn(usize, usize) -> u64) -> Result<List
 }
 
 /// The same for both directions.
-fn edge_key(from: u64, to: u64) -> u64 {
+pub(super) fn edge_key(from: u64, to: u64) -> u64 {
     from.min(to) << 32 | from.max(to)
-}
-
-/// For each polygon, whether one of its corners is the end of an edge that only one polygon has. `vertices` gives the corner
-/// that each point stands for.
-fn rim(polygons: &Lists, vertices: &[u64]) -> Vec<bool> {
-    let ends = polygons.iter().flat_map(edges).map(|(from, to)| (vertices[from], vertices[to]));
-    let mut keys: Vec<_> = ends.filter(|(from, to)| from != to).map(|(from, to)| edge_key(from, to)).collect();
-    keys.sort_unstable();
-    let mut is_on_rim = vec![false; vertices.len()];
-    for single in keys.chunk_by(|a, b| a == b).filter(|alike| alike.len() == 1) {
-        [single[0] >> 32, single[0] & u64::from(u32::MAX)].into_iter().for_each(|end| is_on_rim[end as usize] = true);
-    }
-    polygons.iter().map(|corners| corners.iter().any(|&point| is_on_rim[vertices[point as usize] as usize])).collect()
 }
 
 impl Mesh {
@@ -166,7 +155,7 @@ impl Mesh {
         let by_vertex = sharing(&polygons, |from, _| vertices[from])?;
         let by_edge = sharing(&polygons, |from, to| edge_key(vertices[from], vertices[to]))?;
         let mut mesh = Mesh {
-            on_rim: rim(&polygons, &vertices),
+            on_rim: rim::touching(&polygons, &vertices, &rim::lone_edges(&polygons, &vertices)),
             max_neighbours: by_vertex.iter().map(<[u32]>::len).fold(1, usize::max),
             unit: if (longest - 1.0).abs() < 1e-4 { 1.0 } else { longest },
             points,
@@ -204,6 +193,25 @@ impl Mesh {
     /// Whether one of its tiles lacks some of the neighbours that it would have in a whole tiling.
     pub fn is_on_rim(&self, tile: Address) -> bool {
         self.on_rim[tile.x as usize]
+    }
+
+    /// For each polygon, whether others lie all round it. Unlike [`is_on_rim`](Self::is_on_rim), on which the counts in stores
+    /// depend, it does not take a T-junction for an end of the mesh.
+    pub fn surrounded(&self) -> Vec<bool> {
+        let vertices = weld(&self.points, &self.polygons);
+        let outer = rim::outer_edges(rim::lone_edges(&self.polygons, &vertices), &self.points);
+        rim::touching(&self.polygons, &vertices, &outer).into_iter().map(|is_outer| !is_outer).collect()
+    }
+
+    /// Fails if most of its polygons touch no other, as when a drawing leaves a gap round each.
+    pub fn check_contact(&self) -> Result<()> {
+        let (all, lone) = (self.kinds.len(), self.by_vertex.iter().filter(|others| others.is_empty()).count());
+        let fault = match lone {
+            _ if all == 1 || 2 * lone <= all => return Ok(()),
+            _ if lone == all => "no tile has a neighbour".into(),
+            _ => format!("{lone} of the {all} tiles have no neighbour"),
+        };
+        Err(invalid!("{fault}; leave no gaps between the polygons, since {ROUNDING_ADVICE}"))
     }
 
     /// Whether all its points lie at one height.

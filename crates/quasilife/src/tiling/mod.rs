@@ -25,6 +25,7 @@ mod point;
 mod region;
 mod registry;
 mod repetition;
+mod rim;
 mod rows;
 mod spectre;
 mod square;

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use smallvec::SmallVec;
 
 use super::Point;
+use super::vector::{cross, dot};
 use crate::error::{invalid, quoted};
 use crate::{Error, Result};
 
@@ -146,6 +147,19 @@ impl Tile {
     /// The mean of its corners.
     pub fn centre(&self) -> Point {
         Point::mean(&self.corners)
+    }
+
+    /// Its shape alone: one program gives a hat 14 corners, and another 13.
+    pub(crate) fn without_straight_corners(&self) -> Tile {
+        /// The sine of the least turn that is not put down to rounding.
+        const LEAST_TURN: f64 = 0.05;
+        let directions: SmallVec<[_; 14]> = self.edge_directions().collect();
+        let turns = |corner: &usize| {
+            let (before, after) = (directions[(corner + directions.len() - 1) % directions.len()], directions[*corner]);
+            cross(before, after).abs() > LEAST_TURN || dot(before, after) < 0.0
+        };
+        let corners: SmallVec<_> = (0..directions.len()).filter(turns).map(|corner| self.corners[corner]).collect();
+        if corners.len() < 3 { self.clone() } else { Tile { corners, ..*self } }
     }
 
     /// The two ends of each of its edges.

@@ -62,7 +62,9 @@ fn open<'a>(source: Source, elements: &'a [Element<'a>], bytes: &'a [u8]) -> Res
 
 /// Reads only the mesh of a file that starts as XML does, whatever its rule and its values.
 pub(super) fn read_tiling(source: Source, bytes: &[u8]) -> Result<Tiling> {
-    Ok(Tiling::of_mesh(None, open(source, &elements(source)?, bytes)?.2))
+    let mesh = open(source, &elements(source)?, bytes)?.2;
+    mesh.check_contact()?;
+    Ok(Tiling::of_mesh(None, mesh))
 }
 
 /// Reads the whole of such a file, and gives the warnings too.
@@ -78,11 +80,13 @@ pub(super) fn read(source: Source, bytes: &[u8], imposed: Option<&Rule>) -> Resu
         },
     };
     let (rule, tiles) = file.rule_and_states(root, &mesh, imposed)?;
+    let warnings =
+        file.warnings().into_iter().chain(mesh.check_contact().err().map(|fault| fault.to_string())).collect();
     let world = World::new(Tiling::of_mesh(None, mesh)).with_neighbourhood(neighbourhood);
     let notes = file.all("RD", "description").chain(file.all("Quasilife", "description")).flat_map(Element::lines);
     let pattern = Pattern::new(world, rule, tiles)?.with_generation(generation);
     let name = ours.and_then(|ours| ours.attribute("name"));
-    Ok((pattern.with_notes(name, notes.skip_while(String::is_empty)), file.warnings()))
+    Ok((pattern.with_notes(name, notes.skip_while(String::is_empty)), warnings))
 }
 
 fn settings(ours: &Element) -> Result<(Neighbourhood, Count)> {

@@ -137,16 +137,16 @@ fn a_rounded_square_has_eight_neighbours_or_is_refused() {
 
 #[test]
 fn the_middle_of_a_mesh_in_two_parts_is_on_a_tile() {
-    let polygons = [rectangle([0.0, 0.0], [1.0, 1.0]), rectangle([1e7, 0.0], [1e7 + 1.0, 1.0])];
+    let polygons = [0.0, 1e7, 1e7 + 1.0].map(|left| rectangle([left, 0.0], [left + 1.0, 1.0]));
     let mesh = Tiling::from_description(&json!({"polygons": polygons}).to_string()).unwrap();
-    assert_eq!(mesh.middle().to_string(), "0.5,0.5");
+    assert_eq!(mesh.middle().to_string(), "10000000.5,0.5");
     let sweep = |tiles| crate::Sweep {
         tilings: vec![mesh.clone()],
         regions: vec![Region::nearest(tiles).unwrap()],
         ..Default::default()
     };
     let soup = |tiles| sweep(tiles).settings().unwrap()[0].soup(0).unwrap().pattern();
-    assert!(soup(1).is_ok() && soup(2).unwrap_err().to_string().contains("only 1 of the mesh's tiles"));
+    assert!(soup(2).is_ok() && soup(3).unwrap_err().to_string().contains("only 2 of the mesh's tiles"));
 }
 
 #[test]
