@@ -78,3 +78,18 @@ fn a_graph_is_written_in_three_formats_from_the_catalogue_or_from_an_ash() {
         assert!(file("svg").starts_with("<svg"));
     }
 }
+
+#[test]
+fn a_listing_says_which_rule_and_neighbours_its_objects_need() {
+    let lab = Lab::new();
+    let (edge, both) =
+        (lab.text("catalogue --tiling kite-dart --period 10"), lab.text("catalogue --tiling hat --period 9"));
+    assert!(
+        edge.starts_with("None has the usual vertex neighbours")
+            && edge.contains("\nkite-dart, B3/S23, edge neighbours\n")
+    );
+    let (vertex, rest) = both.split_once("\nhat, B3/S23, edge neighbours\n").unwrap();
+    assert!(
+        vertex.starts_with("hat, B3/S23, vertex neighbours\n") && !vertex.contains("_edge") && rest.contains("_edge")
+    );
+}

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use quasilife::{Catalogue, Entry, GliderEntry, Object, Variant};
+use quasilife::{Catalogue, Entry, GliderEntry, Neighbourhood, Object, Variant};
 use serde::Serialize;
 
 use crate::results::{ListedObject, ObjectRow, print_table};
@@ -53,15 +53,23 @@ impl ChosenEntries<'_> {
     }
 
     pub fn print(&self) -> io::Result<()> {
-        if !self.entries.is_empty() || self.gliders.is_empty() {
-            let rows: Vec<_> =
-                self.entries.iter().map(|(_, object)| ObjectRow::new(object, self.catalogue, None)).collect();
+        if self.entries.is_empty() && self.gliders.is_empty() {
+            print_table([])?;
+        }
+        for alike in self.entries.chunk_by(|(a, _), (b, _)| habitat(a) == habitat(b)) {
+            writeln!(io::stdout(), "{}\n", habitat(alike[0].0))?;
+            let rows: Vec<_> = alike.iter().map(|(_, object)| ObjectRow::new(object, self.catalogue, None)).collect();
             print_table(&rows)?;
         }
         if self.entries.len() <= MOST_IN_FULL {
             self.entries.iter().try_for_each(|(entry, _)| self.print_in_full(entry))?;
         }
         print_known_gliders(&self.gliders)
+    }
+
+    /// Whether it has objects, and all of them need edge neighbours.
+    pub fn is_all_edge(&self) -> bool {
+        !self.entries.is_empty() && self.entries.iter().all(|(entry, _)| entry.neighbourhood() == Neighbourhood::Edge)
     }
 
     fn print_in_full(&self, entry: &Entry) -> io::Result<()> {
@@ -89,6 +97,11 @@ impl ChosenEntries<'_> {
         }
         Ok(())
     }
+}
+
+/// The heading of the table that an entry is in.
+fn habitat(entry: &Entry) -> String {
+    format!("{}, {}, {} neighbours", entry.tiling(), entry.rule(), entry.neighbourhood())
 }
 
 fn print_known_gliders(gliders: &[&GliderEntry]) -> io::Result<()> {

@@ -119,7 +119,12 @@ impl Arguments {
                 let count = entries.len() + if is_page { chosen.gliders.len() } else { 0 };
                 writeln!(io::stderr(), "Wrote {count} objects.")?;
             }
-            None if !self.json => chosen.print()?,
+            None if !self.json => {
+                if self.neighbourhood.is_none() && chosen.is_all_edge() {
+                    writeln!(io::stdout(), "None has the usual vertex neighbours. These need --neighbourhood edge.\n")?;
+                }
+                chosen.print()?;
+            }
             None => {}
         }
         if self.json { chosen.print_json() } else { Ok(()) }

@@ -20,6 +20,8 @@ pub struct Entry {
     pub(super) soup: Option<String>,
     /// Whatever its owner has written beside it. It is only kept.
     pub(super) notes: Option<String>,
+    /// The title and the cell of each column that its owner has added to the file. They too are only kept.
+    pub(super) own_cells: Vec<(String, String)>,
     pub(super) rotor_class: Option<String>,
     /// Entries that came into the catalogue later have higher ones, and never take a code or a class from an earlier entry.
     pub(super) edition: u32,
@@ -56,6 +58,7 @@ impl Entry {
             name: None,
             soup: None,
             notes: None,
+            own_cells: Vec::new(),
             rotor_class: None,
             edition: 1,
             counts: [(word.to_owned(), 0)].into(),
@@ -181,6 +184,13 @@ impl Entry {
     pub(super) fn join(&mut self, other: Entry) {
         self.name = other.name.or(self.name.take());
         self.notes = other.notes.or(self.notes.take());
+        for (title, cell) in other.own_cells {
+            match self.own_cells.iter_mut().find(|(own, _)| *own == title) {
+                Some(_) if cell.is_empty() => {}
+                Some((_, own)) => *own = cell,
+                None => self.own_cells.push((title, cell)),
+            }
+        }
         self.rotor_class = self.rotor_class.take().or(other.rotor_class);
         if self.soup.is_none() && self.object == other.object {
             self.soup = other.soup;

@@ -1,7 +1,9 @@
-//! A catalogue as CSV, with a row for each entry. The shipped one and a user's own have the same columns.
+//! A catalogue as CSV, with a row for each entry. The shipped one and a user's own have the same columns, and a user may
+//! add others.
 
 use std::io::{self, Write};
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Catalogue, Entry};
@@ -9,6 +11,7 @@ use crate::error::{invalid, quoted};
 use crate::object::specimen::{CLASS_SCHEME, FORM_SCHEME, is_identifier};
 use crate::object::word::{Spelling, Word, tiling_and_ending};
 use crate::pattern::apgcode;
+use crate::source::Source;
 use crate::{Error, Object, Result, RunOptions};
 
 const COLUMNS: &str =
@@ -158,38 +161,51 @@ fn parse_variant(text: &str) -> Option<(&str, u64)> {
 
 /// The entries of a file. A spreadsheet may have saved it with semicolons or tabs between its cells.
 pub(super) fn read(text: &str, options: &RunOptions) -> Result<Vec<Entry>> {
-    let first_line = text.trim_start().lines().next().unwrap_or_default();
-    let delimiter = first_line.bytes().find(|letter| b",;\t".contains(letter)).unwrap_or(b',');
+    let source = Source(text);
+    let first_line = source.filled_lines().next().unwrap_or_default();
+    let unquoted = first_line.split('"').step_by(2).flat_map(str::bytes);
+    // A title may have a comma in it, if commas part nothing.
+    let delimiter = b"\t;".iter().copied().find(|&mark| unquoted.clone().any(|letter| letter == mark)).unwrap_or(b',');
     let mut reader = csv::ReaderBuilder::new();
     reader.delimiter(delimiter).trim(csv::Trim::All).flexible(true).has_headers(false);
     let (mut header, mut entries) = (None, Vec::new());
     for record in reader.from_reader(text.as_bytes()).into_records() {
         options.interrupt.check()?;
         let mut record = record.map_err(io::Error::from)?;
-        let line = record.position().map_or(1, csv::Position::line);
+        // The reader's place is before the ends of lines that it has skipped, and its own count of lines is as well.
+        let start = record.position().map_or(0, |position| position.byte() as usize);
         let in_row = |error| match error {
             Error::Interrupted => error,
-            _ => invalid!("line {line}: {error}"),
+            _ => invalid!("line {}: {error}", source.line_number(text[start..].trim_start_matches(['\r', '\n']))),
         };
         match &header {
             _ if record.iter().all(str::is_empty) => {}
             None => header = Some(checked_header(&record).map_err(in_row)?),
             Some(header) => {
                 let entry = checked_row(&mut record, header).and_then(|row| row.into_entry(options));
-                entries.push(entry.map_err(in_row)?);
+                let own = header.iter().zip(&record).filter(|(title, _)| !title.is_empty() && !is_ours(title));
+                let own_cells = own.map(|(title, cell)| (from_text(title.into()), from_text(cell.into()))).collect();
+                entries.push(Entry { own_cells, ..entry.map_err(in_row)? });
             }
         }
     }
     Ok(entries)
 }
 
+fn is_ours(title: &str) -> bool {
+    COLUMNS.split(',').any(|column| column.eq_ignore_ascii_case(title))
+}
+
+/// The titles, with ours in lower case.
 fn checked_header(record: &csv::StringRecord) -> Result<csv::StringRecord> {
-    let titles: Vec<_> = record.iter().map(str::to_lowercase).collect();
+    let titles: Vec<_> =
+        record.iter().map(|title| if is_ours(title) { title.to_lowercase() } else { title.into() }).collect();
     if !titles.iter().any(|title| title == "pattern") {
         return Err(invalid!("a catalogue is a CSV file whose first line names its columns, as in pattern,name"));
     }
-    match titles.iter().find(|title| !title.is_empty() && !COLUMNS.split(',').any(|column| column == *title)) {
-        Some(title) => Err(invalid!("unknown column {}; choose from {}", quoted(title), COLUMNS.replace(',', ", "))),
+    let mut seen = FxHashSet::default();
+    match titles.iter().find(|title| !title.is_empty() && !seen.insert(*title)) {
+        Some(title) => Err(invalid!("two columns have the title {}", quoted(title))),
         None => Ok(titles.into()),
     }
 }
@@ -216,10 +232,18 @@ fn checked_row(record: &mut csv::StringRecord, header: &csv::StringRecord) -> Re
 impl Catalogue {
     /// Writes it as a CSV file, like the one that is shipped.
     pub fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
-        writeln!(out, "{COLUMNS}")?;
+        let (entries, mut seen) = (self.entries(), FxHashSet::default());
+        let titles = entries.iter().flat_map(|entry| &entry.own_cells).map(|(title, _)| title);
+        let titles: Vec<_> = titles.filter(|&title| seen.insert(title)).collect();
         let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out);
-        for entry in self.entries() {
-            writer.serialize(CatalogueRow::of(entry)).map_err(io::Error::from)?;
+        let header = COLUMNS.split(',').map(String::from).chain(titles.iter().map(|title| as_text(title)));
+        writer.write_record(header).map_err(io::Error::from)?;
+        for entry in entries.iter() {
+            let cell =
+                |title: &&String| entry.own_cells.iter().find(|(own, _)| own == *title).map(|(_, cell)| as_text(cell));
+            writer
+                .serialize((CatalogueRow::of(entry), Vec::from_iter(titles.iter().map(cell))))
+                .map_err(io::Error::from)?;
         }
         Ok(writer.flush()?)
     }

@@ -29,7 +29,7 @@ pub struct GliderEntry {
     pub speed: f64,
     /// On a periodic tiling, the generations after which it recurs.
     pub period: Option<u64>,
-    /// Who found it, and where that is published.
+    /// Who found it, where that is published, and any caution.
     pub credit: String,
     /// Its word.
     pub pattern: String,
@@ -94,6 +94,10 @@ mod tests {
                 assert_eq!(Species::of(world, rule, &flight).word.as_ref(), Some(&entry.pattern));
                 flight.travel[0].hypot(flight.travel[1]) / flight.generations as f64
             };
+            // A fragile glider's flight is uneven, and from the far site there is none.
+            if entry.credit.ends_with("dies at many sites") {
+                return assert!((speed("0,0", Engine::Reference) - entry.speed).abs() < 0.02, "{entry:?}");
+            }
             assert!((speed("0,0", Engine::Reference) - entry.speed).abs() < 0.001, "{entry:?}");
             // On Ammann-Beenker's tiling, some ribbons are slower than others.
             assert!((speed("-1e12,7e11", Engine::Auto) / entry.speed - 1.0).abs() < 0.1, "{entry:?}");

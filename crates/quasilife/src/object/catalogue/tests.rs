@@ -120,7 +120,10 @@ fn a_users_file_names_objects_and_covers_every_rule() {
 fn a_faulty_file_is_refused_with_its_line_and_the_cause() {
     for (text, cause) in [
         ("xp2_7,blinker", "line 1: a catalogue is a CSV file whose first line names its columns"),
-        ("pattern,nmae\nxp2_7,a", "line 1: unknown column \"nmae\""),
+        ("pattern,seen,seen\nxp2_7,a,b", "line 1: two columns have the title \"seen\""),
+        ("pattern,name\r\nxp2_7,a\r\nxs3_7,b\r\n", "line 3: "),
+        ("pattern,notes\r\n\r\nxp2_7,\"a\r\nb\"\r\n\r\nxs3_7,b", "line 6: "),
+        ("pattern,name\rxp2_7,a\rxs3_7,b", "line 3: "),
         ("pattern,name\nxp2_7,a,b", "line 2: \"b\" is in no column"),
         ("pattern,name\nxp2_7,a\nxs3_7,b", "line 3: \"xs3_7\" is not an object of period 1"),
         ("pattern,count\nxp2_7,many", "line 2: found \"many\" in the column count"),
@@ -141,4 +144,23 @@ fn a_users_name_and_notes_are_kept_beside_a_published_name() {
     let catalogue = with_file("pattern,name,notes\nxp2_7,flasher,\"-2, or so\"").unwrap();
     assert!(catalogue.find("blinker") == catalogue.find("flasher") && catalogue.find("flasher").len() == 1);
     assert!(written(&catalogue.without_shipped()).contains(",flasher,\"'-2, or so\","));
+}
+
+#[test]
+fn a_users_own_columns_are_kept_as_text() {
+    let file = "Found, on;pattern;=score;spare\r\nMonday;xp2_7_b36s23;-1;\r\n;xs4_33_b36s23;2;\r\n";
+    let own = with_file(file).unwrap().with_file(&b"pattern,by\nxp2_7_b36s23,Ada"[..], &RunOptions::default()).unwrap();
+    let text = written(&own.clone().without_shipped());
+    let endings = [",variants,\"Found, on\",'=score,spare,by", ",,2,,", ",Monday,'-1,,Ada"];
+    assert!(text.lines().count() == 3 && text.lines().zip(endings).all(|(line, end)| line.ends_with(end)), "{text}");
+    assert_eq!(written(&with_file(&text).unwrap().without_shipped()), text);
+}
+
+#[test]
+fn the_longest_periods_on_rhombs_are_left_by_their_soups() {
+    for code in ["r-p35-38-15", "r-p36-136-26"] {
+        let entry = Catalogue::shipped().find(code)[0];
+        let soup: crate::Soup = entry.soup().unwrap().parse().unwrap();
+        assert!(objects_in(&soup.pattern().unwrap()).contains(entry.object()), "{code}");
+    }
 }
