@@ -46,13 +46,16 @@ FAULTS = {
 }
 
 
-def passes(changes):
-    """Whether the changed program passes the comparison of boards, and that of the whole dialogue."""
-    program = PROGRAM
+def changed(program, changes):
     for old, new in changes:
         assert old in program
         program = program.replace(old, new)
-    Path("life.py").write_text(program)
+    return program
+
+
+def passes(changes):
+    """Whether the changed program passes the comparison of boards, and that of the whole dialogue."""
+    Path("life.py").write_text(changed(PROGRAM, changes))
     prelude = f'quasilife() {{ "{sys.executable}" -m quasilife "$@"; }}; python3() {{ "{sys.executable}" "$@"; }}\n'
     recipes = re.findall(r"(?s)```sh\n(.*?)```", MANUAL)
     return [_succeeds(prelude + recipe) for recipe in recipes]
@@ -74,3 +77,69 @@ def test_other_wording_passes_the_comparison_of_boards_alone(change):
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_faulty_program_fails_both(fault):
     assert passes(FAULTS[fault]) == [False, False]
+
+
+FUNCTIONS = """
+def build_grid(s):
+    return [[cell == "O" for cell in row] for row in s.split()]
+
+def count_living(grid):
+    return sum(map(sum, grid))
+
+def count_neighbors(grid, r, c):
+    near = [(r + i, c + j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
+    return sum(grid[i][j] for i, j in near if 0 <= i < len(grid) and 0 <= j < len(grid[0]))
+
+def next_gen(grid):
+    def lives(r, c):
+        return count_neighbors(grid, r, c) in ((2, 3) if grid[r][c] else (3,))
+    return [[lives(r, c) for c in range(len(grid[0]))] for r in range(len(grid))]
+
+def n_gens(grid, n=20):
+    grids = [grid]
+    while len(grids) < n:
+        grids.append(next_gen(grids[-1]))
+    return grids
+
+def is_still_life(grid, limit=100):
+    run = n_gens(grid, limit)
+    return any(a == b for a, b in zip(run, run[1:]))
+
+def is_cycle(grid, limit=100):
+    grids = n_gens(grid, limit)
+    return grids[-1] in grids[:-2] and grids[-1] != grids[-2]
+"""
+CYCLE = "grids[-1] in grids[:-2] and grids[-1] != grids[-2]"
+FUNCTION_FAULTS = {
+    "n is ignored": [
+        ("def n_gens(grid, n=20):", "def n_gens(grid, n=20):\n    return first(grid, 20)\n\ndef first(grid, n):"),
+        ("= n_gens(", "= first("),
+    ],
+    "is_still_life ignores limit": [("run = n_gens(grid, limit)", "run = n_gens(grid, 100)")],
+    "is_still_life looks one too far": [("run = n_gens(grid, limit)", "run = n_gens(grid, limit + 1)")],
+    "is_still_life looks only at the start": [("zip(run, run[1:])", "zip(run, run[1:2])")],
+    "is_cycle ignores limit": [("grids = n_gens(grid, limit)", "grids = n_gens(grid, 100)")],
+    "is_cycle is not is_still_life": [(CYCLE, "not is_still_life(grid, limit)")],
+    "a still life is a cycle": [(CYCLE, "grids[-1] in grids[:-1]")],
+    "a cycle has period 2": [("in grids[:-2]", "in grids[-3:-2]")],
+    "a cycle comes back to its start": [("grids[-1] in grids[:-2]", "grid in grids[2:]")],
+    "the usual limit is too low": [("limit=100", "limit=20")],
+    "negative rows wrap": [("0 <= i <", "i <")],
+}
+
+
+def marks(changes):
+    """What the manual's pytest file prints of the changed functions."""
+    Path("life.py").write_text(changed(FUNCTIONS, changes))
+    Path("test_life.py").write_text(re.findall(r"(?s)```python\n(.*?)```", MANUAL)[-1])
+    command = [sys.executable, "-m", "pytest", "-qx", "--tb=line", "test_life.py"]
+    return subprocess.run(command, capture_output=True, text=True, check=False).stdout
+
+
+def test_correct_functions_pass_the_pytest_file():
+    assert re.search(r"^\d+ passed", marks([]), re.MULTILINE)
+
+
+@pytest.mark.parametrize("fault", FUNCTION_FAULTS)
+def test_faulty_functions_fail_an_assertion_of_the_pytest_file(fault):
+    assert re.search(r"test_life.py:\d+: (AssertionError|assert)", marks(FUNCTION_FAULTS[fault]))
