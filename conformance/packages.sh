@@ -31,6 +31,7 @@ cd "$scratch"
 
 for crate in target/package/*.crate; do tar -xzf "$crate"; done
 library=$(echo "$scratch"/quasilife-[0-9]*/)
+ls quasilife-[0-9]*/{README.md,LICENSE-DEJAVU} quasilife-cli-*/{README.md,LICENSE-DEJAVU} quasilife-viewer-*/README.md >/dev/null
 viewer=$(echo "$scratch"/quasilife-viewer-*/)
 # The profile is that of the sdist's workspace, so that the next build can use these dependencies. That build has the
 # same files of each crate, and the GPU's code too.
@@ -41,4 +42,6 @@ try crates/bin/quasilife
 
 MATURIN_PEP517_ARGS="--profile dev" python/bin/pip install -q --no-cache-dir quasilife-*.tar.gz
 try python/bin/quasilife
+grep -q '^# quasilife' python/lib/*/site-packages/quasilife-*.dist-info/METADATA
+ls python/lib/*/site-packages/quasilife-*.dist-info/licenses/LICENSE-DEJAVU >/dev/null
 echo "The crates and the sdist install, and run soup and view."
