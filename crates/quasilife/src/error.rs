@@ -38,13 +38,27 @@ pub enum Error {
     },
     /// The operating system refused.
     #[error(transparent)]
-    Io(#[from] std::io::Error),
+    Io(std::io::Error),
     /// The job was stopped through its [`Interrupt`](crate::Interrupt).
     #[error("interrupted")]
     Interrupted,
     /// There is no GPU, or it has failed or given a wrong result.
     #[error("{0}")]
     Gpu(String),
+}
+
+/// A writer can fail only with an `io::Error`, so one may hold an error of ours, perhaps inside one of the CSV writer's.
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Error {
+        match error.downcast::<csv::Error>() {
+            Ok(error) if error.is_io_error() => match error.into_kind() {
+                csv::ErrorKind::Io(cause) => cause.into(),
+                _ => unreachable!("it is a failure of input or output"),
+            },
+            Ok(error) => Error::Io(error.into()),
+            Err(error) => error.downcast().unwrap_or_else(Error::Io),
+        }
+    }
 }
 
 impl Error {

@@ -31,7 +31,7 @@ impl AnalysisFlags {
         let Some(path) = &self.series else { return Ok(None) };
         TimeSeries::check_length(self.series_generations.unwrap_or(0))?;
         paths.writes("the series", path)?;
-        Ok(Some(WholeFile::create(path)?))
+        Ok(Some(WholeFile::create_for_results(path)?))
     }
 
     /// A report with those of the figures that take no more work.
@@ -58,8 +58,10 @@ impl AnalysisFlags {
             drop(bar);
             report.write_series(&mut file)?;
             file.commit()?;
-            if report.summary().settings.iter().any(|setting| setting.unsettled > 0) {
-                tell("note", "the series leave out unsettled soups; `run --soup ID --series` follows one")?;
+            let unsettled: u64 = report.summary().settings.iter().map(|setting| setting.unsettled).sum();
+            if unsettled > 0 {
+                let advice = "`run --soup ID --series` follows one";
+                tell("note", &format!("the series leave out unsettled soups, {unsettled} of {soups}; {advice}"))?;
             }
         }
         if self.types {

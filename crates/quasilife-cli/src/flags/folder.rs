@@ -61,6 +61,6 @@ pub(super) fn save(
 ) -> Result<()> {
     paths.check(role, path)?;
     let mut file = WholeFile::create(path)?;
-    fill(&mut file).map_err(|error| error.in_file(path))?;
+    fill(&mut file)?;
     Ok(file.commit()?)
 }

@@ -47,7 +47,7 @@ impl OutputFlags {
             (None, None) if self.output.is_some() => bail!("-o - needs --format, as there is no extension to go by"),
             (None, None) => return Ok(None),
         };
-        let file = path.map(WholeFile::create).transpose()?;
+        let file = path.map(WholeFile::create_for_results).transpose()?;
         Ok(Some(Destination { format, file, options: self.options(run) }))
     }
 

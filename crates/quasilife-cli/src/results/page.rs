@@ -1,9 +1,8 @@
 //! The results of a study or a scan as a web page.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use quasilife::{Report, RunOptions, ScanResults, WholeFile};
 
 /// A report's page, at a path that is known to take it.
@@ -14,7 +13,7 @@ pub struct ReportPage {
 
 impl ReportPage {
     pub fn create(path: &Path) -> Result<ReportPage> {
-        Ok(ReportPage { path: path.into(), file: WholeFile::create(path)? })
+        Ok(ReportPage { path: path.into(), file: WholeFile::create_for_results(path)? })
     }
 
     pub fn write(self, report: &Report, store: Option<&Path>, options: &RunOptions) -> Result<()> {
@@ -29,11 +28,9 @@ impl ReportPage {
     fn write_with(
         mut self,
         store: Option<&Path>,
-        write: impl FnOnce(&str, &mut Vec<u8>) -> quasilife::Result<()>,
+        write: impl FnOnce(&str, &mut WholeFile) -> quasilife::Result<()>,
     ) -> Result<()> {
-        let mut html = Vec::new();
-        write(&store.unwrap_or(&self.path).file_stem().unwrap_or_default().to_string_lossy(), &mut html)?;
-        self.file.write_all(&html).with_context(|| self.path.display().to_string())?;
+        write(&store.unwrap_or(&self.path).file_stem().unwrap_or_default().to_string_lossy(), &mut self.file)?;
         Ok(self.file.commit()?)
     }
 }

@@ -36,6 +36,61 @@ fn no_output_takes_the_place_of_an_input_or_of_another_output() {
 }
 
 #[test]
+fn a_pattern_that_is_joined_is_not_replaced() {
+    let lab = Lab::new();
+    lab.text("run --object block -o a.qlife");
+    lab.text("run --object block --at 9,9 -o b.qlife");
+    lab.refuses("run a.qlife --join b.qlife -o b.qlife", "that is the pattern");
+    lab.text("run a.qlife --join b.qlife -o a.qlife");
+    assert_eq!(["a", "b"].map(|name| lab.json(&format!("run {name}.qlife"))["population"].clone()), [8, 4]);
+}
+
+#[test]
+fn no_output_takes_the_place_of_a_store_or_a_catalogue_that_its_command_does_not_know_of() {
+    let lab = Lab::new();
+    lab.text("soup --soups 9 --tiles 20 --db s.db");
+    let store = std::fs::read(lab.path("s.db")).unwrap();
+    let utf_16: Vec<_> = "\u{feff}Name;Pattern\r\nb;xp2_7".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::create_dir(lab.path("plots")).unwrap();
+    for (content, cause) in
+        [(&store[..], "the store"), (b"pattern,name\nxp2_7,b", "a catalogue"), (&utf_16, "a catalogue")]
+    {
+        for (words, name) in [
+            ("soup --soups 1e12 --csv", "x.csv"),
+            ("soup --soups 1e12 --series", "x.csv"),
+            ("soup --soups 1e12 --report", "x.html"),
+            ("report s.db --series", "x.csv"),
+            ("report s.db -o", "x.html"),
+            ("scan --evolve --report", "x.html"),
+            ("run --object glider --format rle -o", "x.db"),
+            ("run --object glider --series", "x.csv"),
+            ("run --object glider --trace", "x.csv"),
+            ("tiling -o", "x.svg"),
+            ("construct chain -o", "x.qlife"),
+            ("catalogue block -o", "x.html"),
+            ("report s.db --plots plots", "plots/periods.csv"),
+        ] {
+            lab.write(name, content);
+            let argument = if name.contains('/') { "" } else { name };
+            lab.refuses(&format!("{words} {argument}"), &format!("that is {cause}"));
+            assert_eq!(std::fs::read(lab.path(name)).unwrap(), content, "{words}");
+        }
+    }
+    lab.refuses("soup --csv s.db-journal", "the store beside it");
+    lab.write("x-lock", &store);
+    lab.refuses("soup --db x", "x-lock: that would be lost");
+}
+
+#[test]
+fn a_store_that_is_made_while_a_file_is_written_is_kept() {
+    let lab = Lab::new();
+    let file = quasilife::WholeFile::create(lab.path("late")).unwrap();
+    lab.text("soup --soups 9 --tiles 20 --db late");
+    assert!(file.commit().unwrap_err().to_string().contains("that is the store"));
+    assert_eq!(lab.json("report late")["settings"][0]["soups"], 9);
+}
+
+#[test]
 fn a_pattern_may_be_replaced_by_its_own_later_generation() {
     let lab = Lab::new();
     lab.write("a.rle", "3o!");

@@ -1,5 +1,6 @@
-//! Files on disk: written whole or not at all, and never over an input.
+//! Files on disk: written whole or not at all, and never over an input, a store or a catalogue.
 
+mod kept;
 mod paths;
 mod whole_file;
 

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::kept::{JOURNAL_SUFFIX, KeptFile, LOCK_SUFFIX};
 use crate::Result;
 use crate::error::invalid;
 
@@ -23,9 +24,9 @@ impl Paths {
         self.0.push((role.into(), path.as_ref().into()));
     }
 
-    /// Notes the file that a rule's text names, if it names one. A grid may follow the name, after a colon.
+    /// Notes the file that a rule's text names, if it names one. A grid may follow the name, after the last colon.
     pub fn reads_rule(&mut self, text: &str) {
-        for name in [text, text.split(':').next().unwrap_or(text).trim()] {
+        for name in [text, text.rsplit_once(':').map_or(text, |(name, _grid)| name).trim()] {
             if Path::new(name).is_file() {
                 self.reads("the rule", name);
             }
@@ -54,9 +55,17 @@ impl Paths {
         Ok(())
     }
 
-    /// The same for a store, with its journal and its lock.
+    /// Notes a store as an output, with its journal and its lock.
     pub fn writes_store(&mut self, path: impl AsRef<Path>) -> Result<()> {
-        files_of_store(path.as_ref()).into_iter().try_for_each(|(role, file)| self.writes(role, file))
+        let files = files_of_store(path.as_ref());
+        files.iter().try_for_each(|(role, file)| self.writes(role, file))?;
+        // The journal and the lock are deleted after use.
+        for (role, file) in &files[1..] {
+            if matches!(KeptFile::by_content(file), Ok(Some(_))) {
+                return Err(invalid!("that would be lost, since {role} takes its name; rename it").in_file(file));
+            }
+        }
+        Ok(())
     }
 
     /// Fails if an output is a file that has been noted, and does not note it. It is for the many files of a folder.
@@ -78,7 +87,11 @@ fn files_of_store(store: &Path) -> [(&'static str, PathBuf); 3] {
         name.push(suffix);
         name.into()
     };
-    [("the store", store.into()), ("the store's journal", beside("-journal")), ("the store's lock", beside("-lock"))]
+    [
+        ("the store", store.into()),
+        ("the store's journal", beside(JOURNAL_SUFFIX)),
+        ("the store's lock", beside(LOCK_SUFFIX)),
+    ]
 }
 
 /// Whether two paths lead to one file, which need not exist yet. A device or a pipe can be shared, so it does not count.
@@ -104,5 +117,22 @@ fn place(path: &Path) -> PathBuf {
     match (path.parent(), path.file_name()) {
         (Some(folder), Some(name)) => folder.canonicalize().unwrap_or_else(|_| folder.into()).join(name),
         _ => path,
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rule_file_is_an_input_though_its_path_has_a_colon() {
+        let folder = tempfile::tempdir().unwrap();
+        let rule = folder.path().join("C:x.rule");
+        std::fs::write(&rule, "1 -> 1").unwrap();
+        for grid in ["", ":T30,20"] {
+            let mut paths = Paths::default();
+            paths.reads_rule(&format!("{}{grid}", rule.display()));
+            assert!(paths.writes("the output", &rule).unwrap_err().to_string().contains("that is the rule"));
+        }
     }
 }

@@ -117,7 +117,7 @@ impl Arguments {
         self.gliders.embed(self.arranging.arrange(pattern, read)?, offsets)
     }
 
-    /// The only files that may be overwritten are those of the pattern, by its own later generation.
+    /// The only input that may be overwritten is the pattern's own file, by its later generation.
     fn check_paths(&self) -> Result<Paths> {
         let (mut paths, mut source) = (Paths::default(), Paths::default());
         self.object.catalogue.note(&mut paths);
@@ -127,9 +127,8 @@ impl Arguments {
         if let Some(tiling) = &self.tiling {
             tiling.note(&mut paths);
         }
-        for file in self.file.iter().chain(&self.arranging.join) {
-            note_pattern(&mut source, file);
-        }
+        self.arranging.join.iter().for_each(|file| note_pattern(&mut paths, file));
+        self.file.iter().for_each(|file| note_pattern(&mut source, file));
         for trace in self.gliders.trace_files() {
             source.check("a trace", trace)?;
             paths.writes("a trace", trace)?;
@@ -140,9 +139,7 @@ impl Arguments {
                 source.check("a picture", output)?;
             }
         }
-        for file in self.file.iter().chain(&self.arranging.join) {
-            note_pattern(&mut paths, file);
-        }
+        self.file.iter().for_each(|file| note_pattern(&mut paths, file));
         self.series.prepare(self.generations.as_ref(), &mut paths)?;
         Ok(paths)
     }

@@ -74,7 +74,7 @@ impl GliderFlags {
     }
 
     pub fn tracer(&self) -> Result<Option<TraceFiles>> {
-        let open = |path: &PathBuf| Ok((TraceFormat::of(path)?, WholeFile::create(path)?));
+        let open = |path: &PathBuf| Ok((TraceFormat::of(path)?, WholeFile::create_for_results(path)?));
         self.trace.as_ref().map(|paths| paths.iter().map(open).collect::<Result<_>>().map(TraceFiles)).transpose()
     }
 }

@@ -30,7 +30,7 @@ impl SeriesFlags {
         self.plots.prepare(paths)?;
         if let Some(path) = &self.series {
             paths.writes("the series", path)?;
-            WholeFile::create(path)?;
+            WholeFile::create_for_results(path)?;
         }
         Ok(())
     }
@@ -53,7 +53,7 @@ impl SeriesFlags {
             None => start.series(generations, options)?,
         };
         if let Some(path) = &self.series {
-            let mut file = WholeFile::create(path)?;
+            let mut file = WholeFile::create_for_results(path)?;
             series.write_csv(&mut file)?;
             file.commit()?;
         }

@@ -135,7 +135,7 @@ impl Arguments {
         let mut options = self.speed.start()?;
         options.engine = if self.one_by_one { Engine::Sparse } else { Engine::Auto };
         options.gpu = self.gpu.as_deref().map(|choice| open_gpu(choice, &settings)).transpose()?;
-        let mut file = csv.map(WholeFile::create).transpose()?;
+        let mut file = csv.map(WholeFile::create_for_results).transpose()?;
         let page = self.report.as_deref().map(ReportPage::create).transpose()?;
         self.plots.prepare(&paths)?;
         let series_file = self.analysis.open(&mut paths)?;
@@ -174,11 +174,7 @@ impl Arguments {
         progress.finish_and_clear();
         let findings = findings?;
         let is_interrupted = findings.ending == Ending::Interrupted;
-        if let Some(file) = file
-            && !is_interrupted
-        {
-            file.commit()?;
-        }
+        let listed = file.filter(|_| !is_interrupted).map_or(Ok(()), WholeFile::commit);
 
         // If running the soups again fails or is interrupted, the study's own results are still shown.
         let (report, analysed) = match self.analysis.full_report(&findings.records, &catalogue, series_file, &options) {
@@ -231,6 +227,7 @@ impl Arguments {
             Ok(())
         };
         let printed = print();
+        listed?;
         paged.and(plotted).and(analysed)?;
         // After a hang-up there may be no terminal left to print to.
         if is_interrupted { Err(quasilife::Error::Interrupted.into()) } else { printed }
