@@ -1,6 +1,6 @@
 """Time series, and plots."""
 
-import csv
+import io
 from typing import Any
 
 import numpy as np
@@ -27,18 +27,26 @@ class TimeSeries:
 
     Attributes:
         columns: The arrays `generation`, `population`, `changes` and `reach`, which go into `pandas.DataFrame`.
-            For soups the last three are means, and there is `setting` too.
+            For soups the last three are means, and there are also `setting`, the number of `soups` in each mean, and
+            the number of `unsettled` ones that it leaves out. A setting in which none settled has one row, of NaN.
+        unsettled: How many soups are left out, over all settings.
     """
 
     def __init__(self, written: tuple[bytes, list[_native.Plot]]) -> None:
         text, self._plots = written
-        header, *rows = csv.reader(text.decode().splitlines())
+        header = io.BytesIO(text).readline().decode().strip().split(",")
         number = float if "setting" in header else int
-        kinds: dict[str, type] = {"setting": str, "generation": int}
-        self.columns: dict[str, NDArray[Any]] = {
-            title: np.array([kinds.get(title, number)(row[place]) for row in rows])
-            for place, title in enumerate(header)
-        }
+        kinds: dict[str, type] = {"setting": str, "generation": int, "soups": int, "unsettled": int}
+
+        def column(place: int, kind: type) -> NDArray[Any]:
+            # One column is read at a time, since the cells of all would take many times the memory.
+            rows = io.TextIOWrapper(io.BytesIO(text), encoding="utf-8")
+            next(rows)
+            return np.array([kind(row.split(",")[place]) for row in rows])
+
+        self.columns = {title: column(place, kinds.get(title, number)) for place, title in enumerate(header)}
+        is_first = self.columns["generation"] == 0
+        self.unsettled = int(self.columns["unsettled"][is_first].sum()) if "unsettled" in header else 0
 
     def plots(
         self,
@@ -53,4 +61,5 @@ class TimeSeries:
         return drawn(self._plots, format, size, palette, title, names)
 
     def __repr__(self) -> str:
-        return f"<TimeSeries: {len(self.columns['generation']):,} rows of {', '.join(self.columns)}>"
+        left_out = f"; unsettled soups left out: {self.unsettled:,}" if self.unsettled else ""
+        return f"<TimeSeries: {len(self.columns['generation']):,} rows of {', '.join(self.columns)}{left_out}>"

@@ -18,6 +18,21 @@ def test_a_series_is_the_commands(command):
     pd.testing.assert_frame_equal(pd.DataFrame(one.columns), pd.read_csv("one.csv"))
 
 
+def test_a_mean_series_says_how_many_soups_it_leaves_out():
+    results = ql.soups("rhomb", tiles=[10, 500], soups=20, max_generations=6)
+    series = results.series()
+    unsettled = [setting["unsettled"] for setting in results.settings]
+    assert 0 < unsettled[0] < unsettled[1] == 20
+    assert series.columns["unsettled"][[0, -1]].tolist() == unsettled
+    assert series.unsettled == sum(unsettled)
+    assert f"left out: {sum(unsettled)}" in repr(series)
+
+
+def test_a_series_too_large_for_memory_is_refused():
+    with pytest.raises(ValueError, match="30000003 rows are too many"):
+        ql.soups("hat", tiles=[8, 9, 10], soups=2).series(1e7)
+
+
 def test_a_distance_counts_the_tiles_in_other_states():
     first = ql.Pattern("square", {(0, 0): 1, (1, 0): 2, (2, 0): 1}, rule="B2/S/C3")
     second = first.edited({(0, 0): 0, (1, 0): 1, (5, 5): 2})
@@ -52,6 +67,18 @@ def test_a_catalogue_of_ones_own_keeps_its_names_as_it_grows():
     assert not results.novelties("mine.csv")
     blinker = ql.Pattern.from_object("high blinker", catalogue="mine.csv")
     assert blinker.settle().objects("mine.csv")[0]["name"] == "high blinker"
+
+
+def test_nothing_is_saved_over_a_store_or_a_catalogue():
+    results = ql.soups(tiles=20, soups=10, db="store.csv")
+    Path("mine.csv").write_text("pattern,name\nxp2_7_b36s23,high blinker\n")
+    for path in map(Path, ["store.csv", "mine.csv"]):
+        before = path.read_bytes()
+        with pytest.raises(ValueError, match="would be lost"):
+            ql.soups(soups=1e12, csv=path)
+        with pytest.raises(ValueError, match="would be lost"):
+            results.plots(format="csv")["periods"].save(path)
+        assert path.read_bytes() == before
 
 
 def test_a_plot_is_saved_in_its_own_format_only():

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use quasilife::PlotOptions;
+use quasilife::{Error, PlotOptions, Result};
 
 use crate::call::{long, optional, parse};
 
@@ -12,6 +12,21 @@ pub struct Plot(Arc<quasilife::Plot>);
 
 /// A series as CSV, and its plots.
 pub type WrittenSeries = (Vec<u8>, Vec<Plot>);
+
+/// The most rows of mean series, over all settings.
+const MAX_ROWS: usize = 20_000_000;
+/// About the most memory that a row takes, on its way through CSV into arrays.
+const ROW_BYTES: usize = 400;
+
+/// Fails if so many rows of mean series are too many to hand to Python.
+pub fn check_rows(rows: usize) -> Result<()> {
+    if rows <= MAX_ROWS && std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(rows * ROW_BYTES).is_ok() {
+        return Ok(());
+    }
+    Err(Error::Limit(format!(
+        "series: {rows} rows are too many to hold in memory; ask for fewer generations, or write them with the command"
+    )))
+}
 
 pub fn wrapped(plots: Vec<quasilife::Plot>) -> Vec<Plot> {
     plots.into_iter().map(|plot| Plot(Arc::new(plot))).collect()

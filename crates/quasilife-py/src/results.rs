@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::call::{Watch, guarded, long, long_writing, optional_count};
 use crate::objects::{catalogue_with, row};
-use crate::plots::{Plot, WrittenSeries, wrapped};
+use crate::plots::{Plot, WrittenSeries, check_rows, wrapped};
 
 #[pyclass(frozen, module = "quasilife._native")]
 pub struct Results {
@@ -22,16 +22,6 @@ impl Results {
     pub fn new(records: Vec<Record>, store: Option<&Path>) -> Results {
         Results { records: records.into(), store: store.and_then(|store| store.canonicalize().ok()) }
     }
-}
-
-/// Starts a file, unless it would take the place of a store.
-fn create_beside(store: Option<&Path>, path: &Path) -> Result<WholeFile> {
-    let mut paths = Paths::default();
-    if let Some(store) = store {
-        paths.reads_store(store);
-    }
-    paths.check("the report", path)?;
-    WholeFile::create(path)
 }
 
 fn document(records: &[Record]) -> Result<String> {
@@ -74,9 +64,9 @@ impl Results {
     }
 
     fn save_json(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        let (records, store) = (self.records.clone(), self.store.clone());
+        let records = self.records.clone();
         long_writing(py, None, move |_| {
-            let mut file = create_beside(store.as_deref(), &path)?;
+            let mut file = WholeFile::create_for_results(&path)?;
             file.write_all(document(&records)?.as_bytes())?;
             file.commit()
         })
@@ -86,7 +76,7 @@ impl Results {
     fn save_page(&self, py: Python<'_>, path: PathBuf, own: Option<PathBuf>, watch: Watch<'_>) -> PyResult<()> {
         let (records, store) = (self.records.clone(), self.store.clone());
         long_writing(py, watch, move |job| {
-            let mut file = create_beside(store.as_deref(), &path)?;
+            let mut file = WholeFile::create_for_results(&path)?;
             let title = format!("Soups: {}", store.unwrap_or(path).file_stem().unwrap_or_default().display());
             Report::new(&records).with_catalogue(&*catalogue_with(own, job)?).write_page(
                 &title,
@@ -131,8 +121,9 @@ impl Results {
         let records = self.records.clone();
         long(py, watch, move |job| {
             let (last, options) = (optional_count("generations", last.as_deref())?, job.on(threads.as_deref())?);
-            let (report, mut csv) =
-                (Report::new(&records).with_series(last, &options, &|soups| job.advance(soups))?, Vec::new());
+            let report = Report::new(&records).with_series(last, &options, &|soups| job.advance(soups))?;
+            check_rows(report.series().iter().map(|series| series.points().len()).sum())?;
+            let mut csv = Vec::new();
             report.write_series(&mut csv)?;
             Ok((csv, wrapped(report.series_plots())))
         })
@@ -160,11 +151,11 @@ impl Results {
         commonest: Option<String>,
         watch: Watch<'_>,
     ) -> PyResult<Vec<String>> {
-        let (records, store) = (self.records.clone(), self.store.clone());
+        let records = self.records.clone();
         long_writing(py, watch, move |job| {
             let most = optional_count("commonest", commonest.as_deref())?.and_then(|most| most.try_into().ok());
             let mut catalogue = catalogue_with(path.exists().then(|| path.clone()), job)?.into_owned();
-            let mut file = create_beside(store.as_deref(), &path)?;
+            let mut file = WholeFile::create(&path)?;
             let notes = catalogue.absorb_commonest(&records, most.unwrap_or(usize::MAX), &job.options)?;
             catalogue.without_shipped().write_csv(&mut file)?;
             file.commit().map(|()| notes)
@@ -172,7 +163,7 @@ impl Results {
     }
 }
 
-/// Fails if a study's outputs would overwrite its rules, its tilings or each other.
+/// Fails if a study's outputs would overwrite its rules, its tilings, a store, a catalogue or each other.
 #[pyfunction]
 pub fn check_paths(
     rules: Vec<String>,
@@ -187,14 +178,16 @@ pub fn check_paths(
         db.iter().try_for_each(|store| paths.writes_store(store))?;
         tilings.iter().for_each(|tiling| paths.reads_tiling(tiling));
         csv.iter().try_for_each(|csv| paths.writes("the CSV", csv))?;
-        report.iter().try_for_each(|page| paths.writes("the report", page))
+        report.iter().try_for_each(|page| paths.writes("the report", page))?;
+        // A pipe is not tried, since its reader would take that for the end.
+        csv.filter(|csv| csv.is_file()).map_or(Ok(()), |csv| WholeFile::create_for_results(csv).map(drop))
     })
 }
 
 /// Fails if a file could not be written, and leaves it as it is.
 #[pyfunction]
 pub fn check_writable(path: PathBuf) -> PyResult<()> {
-    guarded(|| WholeFile::create(path).map(drop))
+    guarded(|| WholeFile::create_for_results(path).map(drop))
 }
 
 /// Whole, or not at all.

@@ -16,14 +16,27 @@ fn is_available(bytes: u64) -> bool {
 
 /// Fails if the system would not give so many more bytes for each of some tiles.
 pub(crate) fn check_room(tiles: usize, bytes_each: usize) -> Result<()> {
-    let bytes = tiles.saturating_mul(bytes_each) as u64;
-    if !is_available(bytes) {
-        return Err(Error::Limit(format!(
-            "there is not enough memory for {tiles} tiles one by one: it would take about {} MiB more",
-            bytes >> 20
-        )));
-    }
-    Ok(())
+    check_room_for(tiles, "tiles one by one", bytes_each)
+}
+
+/// Fails if the system would not give so many more bytes for each of some things, which the error names.
+pub(crate) fn check_room_for(count: usize, things: &str, bytes_each: usize) -> Result<()> {
+    let bytes = count.saturating_mul(bytes_each);
+    if is_available(bytes as u64) { Ok(()) } else { Err(shortage(count, things, bytes)) }
+}
+
+/// An empty list with room for so many things. Unlike a check, it is sure though other threads ask at the same time.
+pub(crate) fn list_for<T>(count: usize, things: &str) -> Result<Vec<T>> {
+    let mut list = Vec::new();
+    list.try_reserve_exact(count).map_err(|_| shortage(count, things, count.saturating_mul(size_of::<T>())))?;
+    Ok(list)
+}
+
+fn shortage(count: usize, things: &str, bytes: usize) -> Error {
+    Error::Limit(format!(
+        "there is not enough memory for {count} {things}: it would take about {} MiB more",
+        bytes >> 20
+    ))
 }
 
 /// The memory that an engine may use unless it is told: `usual`, or under a lower cap, about half of what there is.

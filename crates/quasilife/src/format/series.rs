@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use crate::{Result, SeriesPoint, TimeSeries};
+use crate::{Interrupt, Result, SeriesPoint, TimeSeries};
 
 impl TimeSeries {
     pub(crate) const COLUMNS: &str = "generation,population,changes,reach";
@@ -10,13 +10,14 @@ impl TimeSeries {
     /// Writes `generation,population,changes,reach`, with a row for each generation.
     pub fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
         writeln!(out, "{}", TimeSeries::COLUMNS)?;
-        self.write_rows("", out)
+        self.write_rows(["", ""], &Interrupt::default(), out)
     }
 
-    /// Each row begins with `start`.
-    pub(crate) fn write_rows(&self, start: &str, out: &mut dyn Write) -> Result<()> {
+    /// Each row lies between two texts.
+    pub(crate) fn write_rows(&self, [start, end]: [&str; 2], interrupt: &Interrupt, out: &mut dyn Write) -> Result<()> {
         for SeriesPoint { generation, population, changes, reach } in self.points() {
-            writeln!(out, "{start}{generation},{population},{changes},{reach}")?;
+            interrupt.check()?;
+            writeln!(out, "{start}{generation},{population},{changes},{reach}{end}")?;
         }
         Ok(())
     }

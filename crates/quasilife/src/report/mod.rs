@@ -32,8 +32,8 @@ pub use plot_options::{PlotFormat, PlotOptions, PlotSize};
 
 use crate::study::{Pool, SettingPart, groups, listed, mean_series, pools};
 use crate::{
-    Catalogue, Measure, NeighbourhoodTypes, Record, Region, ReplayProgress, Result, RunOptions, Setting, Summary,
-    TimeSeries,
+    Catalogue, Interrupt, Measure, NeighbourhoodTypes, Record, Region, ReplayProgress, Result, RunOptions, Setting,
+    Summary, TimeSeries,
 };
 
 /// The results of a study, ready to be drawn. Settings that differ only in their seeds are pooled.
@@ -54,6 +54,8 @@ pub struct Report<'a> {
     summary: Summary,
     /// If they were asked for, there is one of these for each too.
     series: Vec<TimeSeries>,
+    /// The interrupt that the series were made under. It stops their writing too, which can take far longer.
+    interrupt: Interrupt,
     catalogue: &'a Catalogue,
 }
 
@@ -66,6 +68,7 @@ impl<'a> Report<'a> {
             summary: Summary::of_pools(&pools),
             pools,
             series: Vec::new(),
+            interrupt: Interrupt::default(),
             catalogue: Catalogue::shipped(),
         }
     }
@@ -86,8 +89,10 @@ impl<'a> Report<'a> {
     /// With the mean time series of each setting, which adds plots too. Every soup is run again, to the `last` generation, or
     /// else to its setting's longest lifetime. Soups that have settled go on counting, and those that never did are left out.
     pub fn with_series(self, last: Option<u64>, options: &RunOptions, progress: ReplayProgress) -> Result<Report<'a>> {
-        let series = self.pools.iter().map(|pool| mean_series(&self.records_of(pool), last, options, progress));
-        Ok(Report { series: series.collect::<Result<_>>()?, ..self })
+        let groups: Vec<_> = self.pools.iter().map(|pool| self.records_of(pool)).collect();
+        TimeSeries::check_room(&groups, last)?;
+        let series = groups.iter().map(|records| mean_series(records, last, options, progress));
+        Ok(Report { series: series.collect::<Result<_>>()?, interrupt: options.interrupt.clone(), ..self })
     }
 
     /// With the [neighbourhood types of the ash](crate::SettingSummary::ash_types) in its summary and on its page. Every soup is
@@ -123,12 +128,19 @@ impl<'a> Report<'a> {
         &self.series
     }
 
-    /// Writes them as CSV: `setting,generation,population,changes,reach`.
+    /// Writes them as CSV: `setting,generation,population,changes,reach,soups,unsettled`. The means are of `soups`, and leave
+    /// out `unsettled` more. A setting in which none settled has one row, whose means are `NaN`.
     pub fn write_series(&self, out: &mut dyn Write) -> Result<()> {
-        writeln!(out, "setting,{}", TimeSeries::COLUMNS)?;
-        // A setting's word has no comma, and begins with a letter.
-        let mut settings = self.summary.settings.iter().zip(&self.series);
-        settings.try_for_each(|(setting, series)| series.write_rows(&format!("{},", setting.setting), out))
+        writeln!(out, "setting,{},soups,unsettled", TimeSeries::COLUMNS)?;
+        for (setting, series) in self.summary.settings.iter().zip(&self.series) {
+            // A setting's word has no comma, and begins with a letter.
+            let (start, end) = (format!("{},", setting.setting), format!(",{},{}", series.patterns, setting.unsettled));
+            if series.patterns == 0 {
+                writeln!(out, "{start}0,NaN,NaN,NaN{end}")?;
+            }
+            series.write_rows([&start, &end], &self.interrupt, out)?;
+        }
+        Ok(())
     }
 
     /// Its figures.

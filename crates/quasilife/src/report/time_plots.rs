@@ -48,10 +48,10 @@ impl Quantity {
 
     /// Generations are counted from the start of the series. The later ones of a long series are thinned out.
     pub fn points(self, series: &TimeSeries, setting: usize) -> Vec<DataPoint> {
-        let Some(last) = series.sums.len().checked_sub(1) else { return Vec::new() };
+        let Some(last) = series.rows.checked_sub(1) else { return Vec::new() };
         let next = |&step: &usize| (step < last).then(|| last.min(step + (step / THINNING).max(1)));
         let point = |step: usize| {
-            let y = self.of(series.sums[step]) as f64 / series.patterns as f64;
+            let y = self.of(series.sums_at(step)) as f64 / series.patterns as f64;
             DataPoint { x: step as f64, y, margin: None, soups: series.patterns, setting }
         };
         std::iter::successors(Some(0), next).map(point).collect()

@@ -22,7 +22,11 @@ pub struct TimeSeries {
     pub(crate) first_generation: Count,
     /// How many patterns the sums are of.
     pub(crate) patterns: u64,
+    /// The sums of the first generations, or of all.
     pub(crate) sums: Vec<Activity>,
+    /// How many generations it has, with the first. Those beyond `sums` go round the last `period` of them.
+    pub(crate) rows: usize,
+    pub(crate) period: usize,
 }
 
 /// One generation of a [`TimeSeries`].
@@ -43,12 +47,19 @@ impl TimeSeries {
     /// From the first generation to the last, both included. The means of no soups have none.
     pub fn points(&self) -> impl ExactSizeIterator<Item = SeriesPoint> {
         let mean = |sum: u64| sum as f64 / self.patterns as f64;
-        self.sums.iter().enumerate().map(move |(step, sums)| SeriesPoint {
-            generation: &self.first_generation + &Count::from(step as u64),
-            population: mean(sums.population),
-            changes: mean(sums.changes),
-            reach: mean(sums.reach),
+        (0..self.rows).map(move |step| {
+            let Activity { population, changes, reach } = self.sums_at(step);
+            let generation = &self.first_generation + &Count::from(step as u64);
+            SeriesPoint { generation, population: mean(population), changes: mean(changes), reach: mean(reach) }
         })
+    }
+
+    /// The sums so many generations after the first.
+    pub(crate) fn sums_at(&self, step: usize) -> Activity {
+        match step.checked_sub(self.sums.len()) {
+            Some(beyond) => self.sums[self.sums.len() - self.period + beyond % self.period],
+            None => self.sums[step],
+        }
     }
 
     /// Fails if a series of so many steps would be too long.
@@ -67,32 +78,33 @@ impl Pattern {
         self.series_in(&[], generations, options)
     }
 
-    /// The same, with the tiles of a soup's region counted in its reach.
+    /// Its time series, with the tiles of a soup's region counted in its reach.
     pub(crate) fn series_in(&self, region: &[Address], generations: u64, options: &RunOptions) -> Result<TimeSeries> {
         TimeSeries::check_length(generations)?;
         let mut patch = patch_for(self.world(), self.tiles()?.count());
         let mut reach = Reach::default();
         reach.extend(region.iter().map(|&address| patch.index(address)));
         let (tiles, mut stepper) = (self.indexed(&mut patch)?, options.engine.stepper(self.rule()));
-        let sums = activity_of(&mut *stepper, &mut patch, &tiles, reach, generations, &options.interrupt)?;
-        Ok(TimeSeries { first_generation: self.generation().clone(), patterns: 1, sums })
+        let mut sums = Activity::zeros(generations)?;
+        add_activity(&mut *stepper, &mut patch, &tiles, reach, &mut sums, &options.interrupt)?;
+        Ok(TimeSeries { first_generation: self.generation().clone(), patterns: 1, rows: sums.len(), sums, period: 1 })
     }
 }
 
-/// That of some tiles, now and in so many more generations. `reach` holds the tiles that count as reached already.
-pub(crate) fn activity_of(
+/// Adds the activity of some tiles in each generation to its sum. `reach` holds the tiles that count as reached already.
+pub(crate) fn add_activity(
     stepper: &mut dyn Stepper,
     patch: &mut Patch,
     tiles: &[(Index, u8)],
     mut reach: Reach,
-    generations: u64,
+    sums: &mut [Activity],
     interrupt: &Interrupt,
-) -> Result<Vec<Activity>> {
+) -> Result<()> {
     stepper.load(patch, tiles);
     reach.extend(tiles.iter().map(|&(tile, _)| tile));
     let mut population = tiles.len() as u64;
-    let mut series = vec![Activity { population, changes: 0, reach: reach.count() }];
-    for _ in 0..generations {
+    sums[0] += Activity { population, changes: 0, reach: reach.count() };
+    for sum in &mut sums[1..] {
         interrupt.check()?;
         patch.check_size()?;
         stepper.step(patch);
@@ -100,7 +112,7 @@ pub(crate) fn activity_of(
             population = population + u64::from(change.from == 0) - u64::from(change.to == 0);
         }
         reach.extend(stepper.changes().iter().map(|change| change.tile));
-        series.push(Activity { population, changes: stepper.changes().len() as u64, reach: reach.count() });
+        *sum += Activity { population, changes: stepper.changes().len() as u64, reach: reach.count() };
     }
-    Ok(series)
+    Ok(())
 }

@@ -56,16 +56,17 @@ impl SeriesLanes {
         let mut now = self.start(&layout, fill, soups);
         let (mut before, mut reached) = (now.clone(), Vec::new());
         let region_reach = region.len() as u64 * ones(Vector(soups.chosen));
-        let mut sums = Vec::new();
+        let (mut sums, mut generation) = (Activity::zeros(generations)?, 0);
         loop {
             reached.resize(layout.tiles.len(), Vector::NONE);
             let mut activity =
                 dispatch!(options.vector_level.level, _simd => count(&layout, &before, &now, &mut reached));
             activity.reach += region_reach;
-            sums.push(activity);
-            if sums.len() as u64 > generations {
+            sums[generation as usize] = activity;
+            if generation == generations {
                 return Ok(Some(sums));
             }
+            generation += 1;
             let is_scattered = layout.open.len() > MIN_SCATTERED.max(SCATTERED_REGIONS * region.len());
             if is_scattered || layout.tiles.len() * planes > MAX_SLOTS {
                 return Ok(None);

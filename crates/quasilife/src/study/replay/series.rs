@@ -7,40 +7,76 @@ use std::sync::{Mutex, PoisonError};
 use super::ReplayProgress;
 use crate::engine::Activity;
 use crate::engine::lanes::{LaneSoups, NARROW_LANES, SeriesLanes};
-use crate::settle::activity_of;
+use crate::settle::{SettlingMethod, add_activity};
 use crate::soup::{SoupSite, SoupTiles};
 use crate::study::back_end::{SitePatch, circuit_for};
 use crate::study::{Record, run_soups};
 use crate::{Result, RunOptions, TimeSeries};
 
-/// That of some records whose settings differ at most in their seeds. It ends at the `last` generation, or else at the
-/// longest lifetime. Soups that have settled go on counting, and those that never did are left out.
+/// How much of a mean series has to be run and kept.
+struct SeriesPlan {
+    last: u64,
+    /// The last generation that is run. After it the sums repeat, with the period.
+    last_run: u64,
+    period: u64,
+}
+
+impl SeriesPlan {
+    fn new(records: &[&Record], last: Option<u64>) -> Result<SeriesPlan> {
+        let lifetimes = records.iter().filter_map(|record| Some(record.tally.longest_lived.first()?.0.0));
+        let longest_life = lifetimes.max().unwrap_or(0);
+        let last = last.unwrap_or(longest_life);
+        TimeSeries::check_length(last)?;
+        // A glider that is not taken off adds to the reach for ever.
+        let stays = |record: &&Record| {
+            record.setting.flight.is_none() && record.setting.settling_method() == SettlingMethod::InPlace
+        };
+        let mut periods = records.iter().flat_map(|record| record.tally.periods.keys().copied());
+        let common = |period: u64, own| Some(num_integer::lcm(period, own)).filter(|&period| period <= last);
+        Ok(match periods.try_fold(1, common).filter(|_| records.iter().all(stays)) {
+            // The reach grows during the first period after a soup's lifetime, so it is the second that repeats.
+            Some(period) => SeriesPlan { last, last_run: last.min(longest_life + 2 * period), period },
+            None => SeriesPlan { last, last_run: last, period: 1 },
+        })
+    }
+}
+
+impl TimeSeries {
+    /// Fails at once if the mean series of some groups of records could not all be kept.
+    pub(crate) fn check_room(groups: &[Vec<&Record>], last: Option<u64>) -> Result<()> {
+        let kept = groups.iter().map(|records| Ok(SeriesPlan::new(records, last)?.last_run + 1));
+        Activity::check_room(kept.sum::<Result<_>>()?)
+    }
+}
+
+/// The mean series of some records whose settings differ at most in their seeds. It ends at the `last` generation, or else
+/// at the longest lifetime. Soups that have settled go on counting, and those that never did are left out.
 pub(crate) fn mean_series(
     records: &[&Record],
     last: Option<u64>,
     options: &RunOptions,
     progress: ReplayProgress,
 ) -> Result<TimeSeries> {
-    let lifetimes = records.iter().filter_map(|record| Some(record.tally.longest_lived.first()?.0.0));
-    let generations = last.or(lifetimes.max()).unwrap_or(0);
-    TimeSeries::check_length(generations)?;
+    let SeriesPlan { last, last_run, period } = SeriesPlan::new(records, last)?;
     let patterns = records.iter().map(|record| record.tally.settled()).sum();
-    let sums = Mutex::new(Vec::new());
+    let (sums, rows) = if patterns == 0 { (Vec::new(), 0) } else { (Activity::zeros(last_run)?, last as usize + 1) };
+    let sums = Mutex::new(sums);
     for record in records.iter().filter(|record| record.tally.settled() > 0) {
         let unsettled = unsettled_soups(record, options)?;
         record.replay(options, |site, soups| {
-            let mut runner = SeriesRunner::new(site, generations, options);
+            let mut runner = SeriesRunner::new(site, last_run, options);
             for group in lane_ranges(soups) {
                 let settled: Vec<_> = group.clone().filter(|soup| !unsettled.contains(soup)).collect();
                 let more = runner.sums(&settled)?;
-                add(&mut sums.lock().unwrap_or_else(PoisonError::into_inner), &more);
+                let mut sums = sums.lock().unwrap_or_else(PoisonError::into_inner);
+                sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
                 progress(group.end - group.start);
             }
             Ok(())
         })?;
     }
     let sums = sums.into_inner().unwrap_or_else(PoisonError::into_inner);
-    Ok(TimeSeries { first_generation: 0.into(), patterns, sums })
+    Ok(TimeSeries { first_generation: 0.into(), patterns, sums, rows, period: period as usize })
 }
 
 /// A tally lists only the first thousand. If there are more, the soups are run again to find them.
@@ -66,11 +102,6 @@ fn lane_ranges(soups: Range<u64>) -> impl Iterator<Item = Range<u64>> {
     let lanes = NARROW_LANES as u64;
     let numbers = soups.start / lanes..soups.end.div_ceil(lanes);
     numbers.map(move |group| soups.start.max(group * lanes)..soups.end.min((group + 1) * lanes))
-}
-
-fn add(sums: &mut Vec<Activity>, more: &[Activity]) {
-    sums.resize(sums.len().max(more.len()), Activity::default());
-    sums.iter_mut().zip(more).for_each(|(sum, &more)| *sum += more);
 }
 
 /// Runs the soups of one site in lanes, or else one by one.
@@ -103,14 +134,41 @@ impl<'a> SeriesRunner<'a> {
                 None => self.lanes = None,
             }
         }
-        let (mut sums, mut soup_tiles) = (Vec::new(), SoupTiles::default());
+        let (mut sums, mut soup_tiles) = (Activity::zeros(generations)?, SoupTiles::default());
         for &soup in soups {
             patch.prepare(site);
             let tiles: Vec<_> = soup_tiles.alive(site, &patch.region, soup).collect();
             let (mut stepper, reach) = (options.engine.stepper(&site.setting.rule), patch.reach.clone());
-            let own = activity_of(&mut *stepper, &mut patch.patch, &tiles, reach, generations, &options.interrupt)?;
-            add(&mut sums, &own);
+            add_activity(&mut *stepper, &mut patch.patch, &tiles, reach, &mut sums, &options.interrupt)?;
         }
         Ok(sums)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Study;
+
+    #[test]
+    fn a_long_series_is_that_of_its_soups_and_is_kept_only_until_it_repeats() {
+        for (word, repeats) in [
+            ("s1_rhomb_60_0.35_1", true),
+            ("s1_hat_10_0.5_1", true),
+            ("s1_square_6x6_0.5_1_t", true),
+            ("s1_square_4x4_0.5_1", false),
+            ("s1_rhomb_12_0.3_1_rb2sc4_f128x64", false),
+        ] {
+            let (settings, options) = ([word.parse().unwrap()], RunOptions::default());
+            let record = &Study::new(&settings, 0..30).run(&options, |_| Ok(())).unwrap().records[0];
+            let series = mean_series(&[record], Some(1500), &options, &|_| ()).unwrap();
+            let (mut sums, unsettled) = (vec![Activity::default(); 1501], unsettled_soups(record, &options).unwrap());
+            for number in (0..30).filter(|number| !unsettled.contains(number)) {
+                let own = settings[0].soup(number).unwrap().series(1500, &options).unwrap();
+                sums.iter_mut().zip(own.sums).for_each(|(sum, own)| *sum += own);
+            }
+            assert!((0..series.points().len()).map(|step| series.sums_at(step)).eq(sums), "{word}");
+            assert_eq!(series.sums.len() < 1000, repeats, "{word}");
+        }
     }
 }
