@@ -31,6 +31,21 @@ impl Interrupt {
         RaiseOnDrop(self)
     }
 
+    /// The least of some things that are slow to make, unless it is raised between two of them.
+    pub(crate) fn least<T: Ord>(&self, things: impl Iterator<Item = T>) -> Result<Option<T>> {
+        self.consume(things, |things| things.min())
+    }
+
+    /// What some work makes of many things, unless it is raised between two of them.
+    pub(crate) fn consume<T, U>(
+        &self,
+        things: impl IntoIterator<Item = T>,
+        work: impl FnOnce(&mut dyn Iterator<Item = T>) -> U,
+    ) -> Result<U> {
+        let made = work(&mut things.into_iter().take_while(|_| !self.is_raised()));
+        self.check().map(|()| made)
+    }
+
     pub(crate) fn check(&self) -> Result<()> {
         if self.is_raised() { Err(Error::Interrupted) } else { Ok(()) }
     }

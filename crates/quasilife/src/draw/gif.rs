@@ -86,7 +86,8 @@ pub(crate) fn write_gif(pattern: &Pattern, options: &WriteOptions, out: &mut dyn
     // Browsers slow down any frame of under two hundredths of a second.
     let delay = (options.film.milliseconds.unwrap_or((4000 / frames).clamp(60, 400)) / 10).clamp(2, 60_000) as u16;
 
-    let backdrop = Picture::within(&pattern.emptied()?, film.extents[0], &look)?.rasterise();
+    let interrupt = &options.run.interrupt;
+    let backdrop = Picture::within(&pattern.emptied()?, film.extents[0], &look)?.rasterise(interrupt)?;
     let mut table = ColourTable::new(&look.palette.colours(), pattern.rule().states());
     let mut bytes: Vec<_> = table.colours.iter().flat_map(|colour| colour.0).collect();
     bytes.resize(3 * 256, 0);
@@ -102,10 +103,12 @@ pub(crate) fn write_gif(pattern: &Pattern, options: &WriteOptions, out: &mut dyn
             trail.push(Extent::of_pattern(pattern)?.middle());
         }
         let next = match film.camera {
-            Camera::Following => Picture::within(pattern, film.extents[number], &look)?.with_trail(&trail).rasterise(),
-            Camera::Fixed => {
-                Picture::overlay(pattern, film.extents[number], &look)?.with_trail(&trail).drawn_on(backdrop.clone())
+            Camera::Following => {
+                Picture::within(pattern, film.extents[number], &look)?.with_trail(&trail).rasterise(interrupt)?
             }
+            Camera::Fixed => Picture::overlay(pattern, film.extents[number], &look)?
+                .with_trail(&trail)
+                .drawn_on(backdrop.clone(), interrupt)?,
         };
         let frame = gif::Frame { delay, ..table.difference(&shown, &next) };
         shown = next;

@@ -7,7 +7,7 @@ use super::view::{Extent, View};
 use crate::pattern::Body;
 use crate::pattern::tree::{Block, LEAF_LEVEL, NodeId, Tree};
 use crate::tiling::{Chunk, Shade};
-use crate::{Address, Pattern, Point, Result, Tile};
+use crate::{Address, Interrupt, Pattern, Point, Result, Tile};
 
 /// With more tiles than this in view, a picture shows only pixels.
 const MAX_POLYGONS: f64 = 300_000.0;
@@ -119,21 +119,28 @@ impl Picture {
     }
 
     /// Just the given tiles of a pattern.
-    pub fn of_tiles(pattern: &Pattern, addresses: &[Address], options: &PictureOptions) -> Picture {
-        let extent = Extent::of_tiles(addresses.iter().filter_map(|&address| pattern.world().tiling().tile(address)));
-        Picture::of_tiles_within(pattern, addresses, extent.widened(0.3), options)
-    }
-
-    /// The same, in a rectangle that holds them.
-    pub(super) fn of_tiles_within(
+    pub fn of_tiles(
         pattern: &Pattern,
         addresses: &[Address],
+        options: &PictureOptions,
+        interrupt: &Interrupt,
+    ) -> Result<Picture> {
+        let tiles = addresses.iter().filter_map(|&address| pattern.world().tiling().tile(address));
+        let extent = interrupt.consume(tiles, |tiles| Extent::of_tiles(tiles))?.widened(0.3);
+        interrupt.consume(addresses, |shown| Picture::of_tiles_within(pattern, shown, addresses.len(), extent, options))
+    }
+
+    /// Just the given tiles, of which there are `count`, in a rectangle that holds them.
+    pub(super) fn of_tiles_within<'a>(
+        pattern: &Pattern,
+        addresses: impl Iterator<Item = &'a Address>,
+        count: usize,
         extent: Extent,
         options: &PictureOptions,
     ) -> Picture {
-        let mut picture = Picture::blank(pattern, extent, addresses.len() as f64, options);
+        let mut picture = Picture::blank(pattern, extent, count as f64, options);
         if picture.edge_width > 0.0 {
-            let tiles = addresses.iter().filter_map(|&address| pattern.world().tiling().tile(address));
+            let tiles = addresses.filter_map(|&address| pattern.world().tiling().tile(address));
             tiles.for_each(|tile| picture.add_tile(pattern, &tile));
         } else {
             let mut pixels = Pixels::new(picture.view, pattern);

@@ -97,8 +97,13 @@ impl Picture {
         let mut strip = Strip::new(&blank, places.len().max(1), square_round(Extent::of_tiles([])), options);
         for ((place, tiles), extent) in places.into_iter().zip(panels).zip(extents) {
             let own = &found.types[place];
-            let panel =
-                Picture::of_tiles_within(&blank.edited([(own.example, 1)])?, &tiles, square_round(extent), &strip.look);
+            let panel = Picture::of_tiles_within(
+                &blank.edited([(own.example, 1)])?,
+                tiles.iter(),
+                tiles.len(),
+                square_round(extent),
+                &strip.look,
+            );
             strip.add(panel, &format!("{}  {:.1}%", own.neighbours, 100.0 * own.share));
         }
         Ok(strip.picture)

@@ -15,7 +15,7 @@ use crate::settle::plane::cells::{Cell, Clusters, add, joined_by_contact, shape,
 use crate::settle::plane::{OpenPlane, PlaneAsh, REMEMBERED_CELLS, REMEMBERED_SHAPES, Ship};
 use crate::tiling::Patch;
 use crate::union_find::UnionFind;
-use crate::{Address, Result, Rule, RunOptions, Tiling, World};
+use crate::{Address, Interrupt, Result, Rule, RunOptions, Tiling, World};
 
 /// The apgcodes of the objects in each shape that has been met, under one rule.
 #[derive(Default)]
@@ -92,7 +92,7 @@ fn of_stationary(rule: LifeLike, cells: &[Cell], options: &RunOptions) -> Result
     };
     let tiles: Vec<_> = plane.trail_cells().into_iter().map(member).collect();
     let (rule, mut cycle) = (Rule::from(rule), Cycle::default());
-    cycle.trace(&patch, &rule, &tiles)?;
+    cycle.trace(&patch, &rule, &tiles, &options.interrupt)?;
     let mut separator = Separator::default();
     let objects: Vec<_> = separator.objects(&mut patch, &rule, &cycle).collect();
     let object = |members: &[u32]| {
@@ -100,9 +100,24 @@ fn of_stationary(rule: LifeLike, cells: &[Cell], options: &RunOptions) -> Result
             let alive = members.iter().filter(|&&member| cycle.state(member, phase) == 1);
             alive.map(|&member| patch.address(cycle.tile(member))).map(|cell| (cell.x, cell.y)).collect()
         };
-        apgcode::encode(&(0..cycle.period(members.iter().copied())).map(phase).collect::<Vec<_>>(), Motion::Stationary)
+        stationary_apgcode(cycle.period(members.iter().copied()), phase, &options.interrupt)
     };
-    Ok(objects.into_iter().map(object).collect())
+    objects.into_iter().map(object).collect()
+}
+
+/// The apgcode of a still life or an oscillator, from its cells at each phase. Only one phase is held at a time.
+pub(super) fn stationary_apgcode(
+    period: u64,
+    cells: impl Fn(u64) -> Vec<Cell>,
+    interrupt: &Interrupt,
+) -> Result<String> {
+    let as_still_life = |phase| apgcode::encode(&[cells(phase)], Motion::Stationary);
+    if period == 1 {
+        return Ok(as_still_life(0));
+    }
+    let pictures = (0..period).map(as_still_life).filter_map(|code| Some(code.split_once('_')?.1.to_owned()));
+    let (_, picture) = interrupt.least(pictures.map(|picture| (picture.len(), picture)))?.unwrap_or_default();
+    Ok(format!("xp{period}_{picture}"))
 }
 
 fn of_ships(rule: LifeLike, convoy: &Ship, options: &RunOptions) -> Result<Vec<String>> {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use smallvec::SmallVec;
 
 use super::labelling::PerVertex;
+use crate::{Interrupt, Result};
 
 /// A *necklace* is a tile's states over its own period, started where they are least. At any phase, a tile's *colour* says
 /// which necklace it wears and how far along it is.
@@ -16,16 +17,17 @@ pub(super) struct Colouring {
 }
 
 impl Colouring {
-    pub fn new<'a>(timelines: impl IntoIterator<Item = &'a [u8]>) -> Colouring {
+    pub fn new<'a>(timelines: impl IntoIterator<Item = &'a [u8]>, interrupt: &Interrupt) -> Result<Colouring> {
         let mut wearers: BTreeMap<SmallVec<[u8; 16]>, Vec<_>> = BTreeMap::new();
         for (tile, timeline) in timelines.into_iter().enumerate() {
+            interrupt.check()?;
             let (before, after) = timeline.split_at(least_rotation(timeline));
             let necklace = after.iter().chain(before).copied().collect();
             wearers.entry(necklace).or_insert_with(|| Vec::with_capacity(16)).push((tile, after.len() as u64));
         }
         let (necklaces, wearers) =
             wearers.into_iter().map(|(necklace, wearers)| (necklace.into_vec(), wearers)).unzip();
-        Colouring { necklaces, wearers }
+        Ok(Colouring { necklaces, wearers })
     }
 
     /// Each tile's colour at a phase.
@@ -41,7 +43,7 @@ impl Colouring {
     }
 
     /// The phases at which the sorted list of colours is least. There is seldom more than one.
-    pub fn leading_phases(&self, period: u64) -> Vec<u64> {
+    pub fn leading_phases(&self, period: u64, interrupt: &Interrupt) -> Result<Vec<u64>> {
         let mut phases: Vec<u64> = (0..period).collect();
         for (necklace, wearers) in self.necklaces.iter().zip(&self.wearers) {
             let sorted = |phase: u64| {
@@ -50,11 +52,11 @@ impl Colouring {
                 places
             };
             if phases.len() > 1 && necklace.len() > 1 {
-                let least = phases.iter().map(|&phase| sorted(phase)).min().unwrap_or_default();
-                phases.retain(|&phase| sorted(phase) == least);
+                let least = interrupt.least(phases.iter().map(|&phase| sorted(phase)))?.unwrap_or_default();
+                phases.retain(|&phase| !interrupt.is_raised() && sorted(phase) == least);
             }
         }
-        phases
+        interrupt.check().map(|()| phases)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::engine::lanes::Phases;
 use crate::tiling::{Index, Patch};
-use crate::{Error, Result, Rule};
+use crate::{Error, Interrupt, Result, Rule};
 
 /// The most states that are recorded for one cycle.
 pub(super) const MAX_STATES: usize = 1 << 30;
@@ -36,16 +36,23 @@ impl Cycle {
     ///
     /// Dead tiles weigh nothing, so an island takes its course whatever happens elsewhere. Each is run by itself for its
     /// own period, which in a large pattern is far shorter than the period of the whole.
-    pub fn trace(&mut self, patch: &Patch, rule: &Rule, tiles: &[(Index, u8)]) -> Result<()> {
-        self.trace_changing(patch, rule, tiles, tiles.len())
+    pub fn trace(&mut self, patch: &Patch, rule: &Rule, tiles: &[(Index, u8)], interrupt: &Interrupt) -> Result<()> {
+        self.trace_changing(patch, rule, tiles, tiles.len(), interrupt)
     }
 
-    /// The same, when only the first so many tiles change. Islands with none of those need not be run.
-    pub fn trace_changing(&mut self, patch: &Patch, rule: &Rule, tiles: &[(Index, u8)], count: usize) -> Result<()> {
+    /// Traces a cycle in which only the first so many tiles change. Islands with none of those need not be run.
+    pub fn trace_changing(
+        &mut self,
+        patch: &Patch,
+        rule: &Rule,
+        tiles: &[(Index, u8)],
+        count: usize,
+        interrupt: &Interrupt,
+    ) -> Result<()> {
         self.clear();
         self.marks.resize(self.marks.len().max(patch.len()), TraceMark::Elsewhere);
         tiles.iter().for_each(|&(tile, state)| self.marks[tile] = TraceMark::Waiting(state));
-        let traced = self.trace_islands(patch, rule, &tiles[..count]);
+        let traced = self.trace_islands(patch, rule, &tiles[..count], interrupt);
         for &(tile, _) in tiles {
             if let TraceMark::Waiting(state) = std::mem::replace(&mut self.marks[tile], TraceMark::Elsewhere) {
                 self.push(tile, &[state]);
@@ -55,7 +62,13 @@ impl Cycle {
     }
 
     /// Adds the islands that hold some tiles.
-    fn trace_islands(&mut self, patch: &Patch, rule: &Rule, tiles: &[(Index, u8)]) -> Result<()> {
+    fn trace_islands(
+        &mut self,
+        patch: &Patch,
+        rule: &Rule,
+        tiles: &[(Index, u8)],
+        interrupt: &Interrupt,
+    ) -> Result<()> {
         let (mut island, mut links, mut phases) =
             (Vec::with_capacity(32), Vec::<(u32, u32)>::with_capacity(120), Vec::with_capacity(512));
         let (mut weights, mut tallies, mut timeline) =
@@ -88,6 +101,7 @@ impl Cycle {
                 if phases.len() + self.states.len() > MAX_STATES {
                     return Err(Error::Limit(format!("the final cycle has more than {MAX_STATES} states of tiles")));
                 }
+                interrupt.check()?;
                 let now = phases.len() - size;
                 tallies.clear();
                 tallies.resize(size, 0);
@@ -103,6 +117,7 @@ impl Cycle {
                     self.push(tile, &phases[place..=place]);
                     continue;
                 }
+                interrupt.check()?;
                 timeline.clear();
                 timeline.extend(phases[place..phases.len() - size].iter().step_by(size));
                 self.push(tile, &timeline);

@@ -6,11 +6,12 @@ pub(super) mod tests;
 use smallvec::SmallVec;
 
 use super::Cycle;
+use super::apgcodes::stationary_apgcode;
 use super::placement::{Placement, TOLERANCE, TileFinder};
 use super::specimen::{FORM_SCHEME, Specimen, identifier};
 use super::trial::Trial;
 use super::word::{Code, Sketch, Spelling, Word};
-use crate::pattern::apgcode::{self, Motion};
+use crate::pattern::apgcode::Motion;
 use crate::tiling::Patch;
 use crate::{Error, Interrupt, Pattern, Point, Result, Rule, TileKind, Tiling, World};
 
@@ -39,60 +40,68 @@ pub struct Object {
 
 impl Object {
     /// The object that some members of a cycle make. It must be clear of any boundary, and must not wrap a torus.
-    pub(crate) fn new(patch: &Patch, rule: &Rule, cycle: &Cycle, members: &[u32]) -> Object {
-        Object::from_specimen(patch.world(), rule, &Specimen::new(patch, cycle, members))
+    pub(crate) fn new(
+        patch: &Patch,
+        rule: &Rule,
+        cycle: &Cycle,
+        members: &[u32],
+        interrupt: &Interrupt,
+    ) -> Result<Object> {
+        Object::from_specimen(patch.world(), rule, &Specimen::new(patch, cycle, members, interrupt)?)
     }
 
-    pub(crate) fn from_specimen(world: &World, rule: &Rule, specimen: &Specimen) -> Object {
-        Object::with_form(world, rule, specimen, specimen.form())
+    pub(crate) fn from_specimen(world: &World, rule: &Rule, specimen: &Specimen) -> Result<Object> {
+        Object::with_form(world, rule, specimen, specimen.form()?)
     }
 
     /// `form` is the specimen's, which is slow to work out again.
-    pub(crate) fn with_form(world: &World, rule: &Rule, specimen: &Specimen, form: String) -> Object {
-        let Specimen { period, ref timelines, .. } = *specimen;
+    pub(crate) fn with_form(world: &World, rule: &Rule, specimen: &Specimen, form: String) -> Result<Object> {
+        let Specimen { period, ref timelines, interrupt, .. } = *specimen;
         let (code, shape) = if has_apgcodes(world, rule) {
             let cells =
                 |phase| specimen.phase(phase).map(|(place, _)| specimen.address(place).column_and_row()).collect();
-            let code = apgcode::encode(&(0..period).map(cells).collect::<Vec<Vec<_>>>(), Motion::Stationary);
+            let code = stationary_apgcode(period, cells, interrupt)?;
             (code.clone(), Spelling::Apgcode(code))
         } else {
-            let (code, sketch) = code_and_sketch(world.tiling(), specimen);
+            let (code, sketch) = code_and_sketch(world.tiling(), specimen)?;
             (code.to_string(), Spelling::Sketched { code, form: form.clone(), sketch })
         };
         let changes = |timeline: &&[u8]| {
             let steps = timeline.iter().zip(timeline.iter().cycle().skip(1));
-            steps.filter(|(now, next)| now != next).count() as u64 * (period / timeline.len() as u64)
+            interrupt.check()?;
+            Ok(steps.filter(|(now, next)| now != next).count() as u64 * (period / timeline.len() as u64))
         };
-        Object {
+        Ok(Object {
             code,
             period,
             motion: Motion::Stationary,
-            class: specimen.class(),
+            class: specimen.class()?,
             form,
             word: has_words(world.tiling())
                 .then(|| Word { world: world.clone(), rule: rule.clone(), shape }.to_string()),
             trivial: timelines.iter().all(|timeline| timeline.len() as u64 != period),
-            changes: timelines.iter().map(changes).sum(),
+            changes: timelines.iter().map(changes).sum::<Result<_>>()?,
             rotor: timelines.iter().filter(|timeline| timeline.len() > 1).count() as u64,
-        }
+        })
     }
 
     /// The object that a specimen on a mesh is. A mesh has only rough coordinates, so if it is a piece of a
     /// known tiling, this is the description of the same tiles there.
-    pub(crate) fn on_mesh(mesh: &World, rule: &Rule, specimen: &Specimen, interrupt: &Interrupt) -> Result<Object> {
-        let rough = Object::from_specimen(mesh, rule, specimen);
-        let (code, sketch) = code_and_sketch(mesh.tiling(), specimen);
+    pub(crate) fn on_mesh(mesh: &World, rule: &Rule, specimen: &Specimen) -> Result<Object> {
+        let rough = Object::from_specimen(mesh, rule, specimen)?;
+        let (code, sketch) = code_and_sketch(mesh.tiling(), specimen)?;
         let are_squares = (0..specimen.len()).all(|place| {
             mesh.tiling().tile(specimen.address(place)).is_some_and(|tile| tile.kind() == TileKind::Square)
         });
         let tiling = Code::parse(&rough.code).map(|(_, tiling)| tiling.clone());
         let Some(tiling) = tiling.or(are_squares.then(Tiling::square)) else { return Ok(rough) };
         let world = World::new(tiling).with_neighbourhood(mesh.neighbourhood());
-        let (mut trial, profile) = (Trial::new(&world, rule, interrupt), specimen.profile());
-        let is_alike = |other: &Specimen| {
-            other.class() == rough.class && other.profile().iter().zip(&profile).all(|(a, b)| (a - b).abs() < 0.02)
+        let (mut trial, profile) = (Trial::new(&world, rule, specimen.interrupt), specimen.profile());
+        let describe = |other: Specimen, _| {
+            let is_alike = other.class()? == rough.class
+                && other.profile().iter().zip(&profile).all(|(a, b)| (a - b).abs() < 0.02);
+            is_alike.then(|| Object::from_specimen(&world, rule, &other)).transpose()
         };
-        let describe = |other: Specimen, _| is_alike(&other).then(|| Object::from_specimen(&world, rule, &other));
         match TileFinder::new(world.tiling()).search((&code, &sketch), Point::default(), &mut trial, describe)? {
             Placement::Found(exact) => Ok(exact),
             _ => Ok(rough),
@@ -105,9 +114,9 @@ impl Object {
     }
 
     /// The object on the square grid that has an apgcode.
-    pub(crate) fn from_apgcode(world: &World, rule: &Rule, code: &str) -> Result<Object> {
+    pub(crate) fn from_apgcode(world: &World, rule: &Rule, code: &str, interrupt: &Interrupt) -> Result<Object> {
         let word = Word { world: world.clone(), rule: rule.clone(), shape: Spelling::Apgcode(code.to_owned()) };
-        word.to_string().parse()
+        Object::from_word(&word.to_string(), interrupt)
     }
 
     /// A summary that several objects may share: tiling, period, tiles ever alive and least population, as in
@@ -176,12 +185,14 @@ pub(super) fn has_words(tiling: &Tiling) -> bool {
     geometry.mesh().is_none() && geometry.periodic().is_none_or(|periodic| periodic.closest_centres() > 2.0 * TOLERANCE)
 }
 
-fn code_and_sketch(tiling: &Tiling, specimen: &Specimen) -> (Code, Sketch) {
-    let populations: Vec<_> = (0..specimen.period).map(|phase| specimen.phase(phase).count() as u64).collect();
+fn code_and_sketch(tiling: &Tiling, specimen: &Specimen) -> Result<(Code, Sketch)> {
+    let population_at = |phase| specimen.interrupt.check().map(|()| specimen.phase(phase).count() as u64);
+    let populations: Vec<_> = (0..specimen.period).map(population_at).collect::<Result<_>>()?;
     let population = populations.iter().copied().min().unwrap_or_default();
     let least_phases = (0..).zip(&populations).filter(|&(_, &own)| own == population);
     let sketches = least_phases
         .map(|(phase, _)| Sketch::new(&specimen.figure, &SmallVec::<[_; 32]>::from_iter(specimen.phase(phase))));
+    let sketch = specimen.interrupt.least(sketches)?.unwrap_or_default();
     let (prefix, tiles) = (tiling.code_prefix(), specimen.len() as u64);
-    (Code { prefix, period: specimen.period, tiles, population }, sketches.min().unwrap_or_default())
+    Ok((Code { prefix, period: specimen.period, tiles, population }, sketch))
 }

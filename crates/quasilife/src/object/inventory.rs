@@ -107,7 +107,7 @@ fn of_plane(pattern: &Pattern, ash: &PlaneAsh, options: &RunOptions) -> Result<I
         Ok(())
     })?;
     let find = |(code, count): (String, u64)| {
-        let object = Object::from_apgcode(pattern.world(), pattern.rule(), &code)?;
+        let object = Object::from_apgcode(pattern.world(), pattern.rule(), &code, &options.interrupt)?;
         let word = object.word().unwrap_or_default();
         Ok(Find { pattern: Pattern::from_word(word, None, Point::default(), &options.interrupt)?, object, count })
     };
@@ -163,7 +163,7 @@ fn of_cycle(
     tiles.sort_unstable_by_key(|&(tile, _)| patch.address(tile));
     let (mut cycle, mut separator, mut edges) =
         (Cycle::default(), Separator::default(), EdgeDetector::new(world, rule));
-    cycle.trace(&patch, rule, &tiles)?;
+    cycle.trace(&patch, rule, &tiles, interrupt)?;
 
     let (mut finds, mut at_edge) = (BTreeMap::new(), 0);
     for members in separator.objects(&mut patch, rule, &cycle) {
@@ -171,9 +171,12 @@ fn of_cycle(
         let is_clear = !members.iter().any(|&member| edges.touches(&patch, cycle.tile(member)));
         let object = match world.tiling().geometry().mesh() {
             _ if !is_clear => None,
-            Some(_) => Some(Object::on_mesh(world, rule, &Specimen::new(&patch, &cycle, members), interrupt)?),
+            Some(_) => Some(Object::on_mesh(world, rule, &Specimen::new(&patch, &cycle, members, interrupt)?)?),
             None => edges
-                .lay_flat(&patch, &cycle, members, |patch, cycle, members| Object::new(patch, rule, cycle, members)),
+                .lay_flat(&patch, &cycle, members, |patch, cycle, members| {
+                    Object::new(patch, rule, cycle, members, interrupt)
+                })
+                .transpose()?,
         };
         let Some(object) = object else {
             at_edge += 1;

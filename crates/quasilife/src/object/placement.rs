@@ -109,7 +109,7 @@ impl TileFinder {
         (code, sketch): (&Code, &Sketch),
         near: Point,
         trial: &mut Trial,
-        mut accept: impl FnMut(Specimen, Vec<(Address, u8)>) -> Option<T>,
+        mut accept: impl FnMut(Specimen, Vec<(Address, u8)>) -> Result<Option<T>>,
     ) -> Result<Placement<T>> {
         // Both are distances from the tile that the sketch is posed on: the most that the object can measure, if its code
         // is true, and the most that any trial has.
@@ -126,7 +126,9 @@ impl TileFinder {
                 let anchor = self.tiling.tile(anchor).expect("the tiling listed it");
                 for tiles in self.tiles_under(&marks, &anchor) {
                     let before = trial.work;
-                    if let Some(answer) = trial.specimen(&tiles, code)?.and_then(|specimen| accept(specimen, tiles)) {
+                    if let Some(specimen) = trial.specimen(&tiles, code)?
+                        && let Some(answer) = accept(specimen, tiles)?
+                    {
                         return Ok(Placement::Found(answer));
                     }
                     if trial.work > MAX_WORK.min(before + MAX_TRIAL_WORK) {

@@ -37,7 +37,7 @@ impl Pattern {
             }
             Spelling::Sketched { code, form, sketch } => {
                 let mut trial = Trial::new(&world, &rule, interrupt);
-                let has_form = |specimen: Specimen, tiles| (specimen.form() == form).then_some(tiles);
+                let has_form = |specimen: Specimen, tiles| Ok((specimen.form()? == form).then_some(tiles));
                 TileFinder::new(world.tiling()).search((&code, &sketch), near, &mut trial, has_form)?.for_word(word)?
             }
             Spelling::Glider(sketch) => place_glider(&world, &rule, &sketch, near, interrupt)?.for_word(word)?,
@@ -53,8 +53,14 @@ impl FromStr for Object {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Object> {
-        let interrupt = Interrupt::default();
-        let pattern = Pattern::from_word(text, None, Point::default(), &interrupt)?;
+        Object::from_word(text, &Interrupt::default())
+    }
+}
+
+impl Object {
+    /// The object that a word or an apgcode spells.
+    pub(crate) fn from_word(text: &str, interrupt: &Interrupt) -> Result<Object> {
+        let pattern = Pattern::from_word(text, None, Point::default(), interrupt)?;
         let (world, rule) = (pattern.world(), pattern.rule());
         let (period, motion) = match text.parse::<Word>()?.shape {
             Spelling::Sketched { code, .. } => (code.period, Motion::Stationary),
@@ -68,9 +74,9 @@ impl FromStr for Object {
             }
         };
         let object = match motion {
-            Motion::Moving => spaceship(&pattern, period)?,
+            Motion::Moving => spaceship(&pattern, period, interrupt)?,
             Motion::Stationary => {
-                Trial::new(world, rule, &interrupt).object(&pattern.tiles()?.collect::<Vec<_>>(), period)?
+                Trial::new(world, rule, interrupt).object(&pattern.tiles()?.collect::<Vec<_>>(), period)?
             }
         };
         let object = object.filter(|object| object.period == period);
@@ -80,13 +86,14 @@ impl FromStr for Object {
 
 /// The spaceship that a pattern on the square grid is, if it comes back in another place within a period. Its tiles have
 /// no end, so its class and form stand for its apgcode.
-fn spaceship(pattern: &Pattern, period: u64) -> Result<Option<Object>> {
+fn spaceship(pattern: &Pattern, period: u64, interrupt: &Interrupt) -> Result<Option<Object>> {
     let cells = |pattern: &Pattern| -> Result<Vec<_>> {
         Ok(sorted(pattern.tiles()?.map(|(cell, _)| (cell.x, cell.y)).collect()))
     };
     let (mut phases, mut changed, mut pattern) = (vec![cells(pattern)?], Vec::new(), pattern.clone());
+    let options = RunOptions { interrupt: interrupt.clone(), ..RunOptions::default() };
     for period in 1..=period {
-        pattern = pattern.advance(&1.into(), &RunOptions::default())?;
+        pattern = pattern.advance(&1.into(), &options)?;
         let (now, next) = (&phases[phases.len() - 1], cells(&pattern)?);
         for (these, those) in [(now, &next), (&next, now)] {
             changed.extend(these.iter().filter(|cell| those.binary_search(cell).is_err()).copied());

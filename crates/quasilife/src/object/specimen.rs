@@ -11,9 +11,9 @@ use super::figure::{Figure, mean};
 use super::labelling::{Graph, Vertices, inverse};
 use super::pose::{OUTLINE_STEPS, Pose, from_order, in_order, sort_corners};
 use super::{ClassGraph, Cycle, GraphVertex};
-use crate::Address;
 use crate::tiling::vector::{PlaneVector, difference, length};
 use crate::tiling::{Index, Patch};
+use crate::{Address, Interrupt, Result};
 
 pub(super) const CLASS_SCHEME: &str = "c1";
 pub(super) const FORM_SCHEME: &str = "f1";
@@ -25,6 +25,8 @@ pub(crate) struct Specimen<'a> {
     pub figure: Figure,
     pub timelines: Vec<&'a [u8]>,
     pub period: u64,
+    /// Describing the largest takes many seconds.
+    pub interrupt: &'a Interrupt,
     patch: &'a Patch,
     tiles: Vec<Index>,
     colouring: Colouring,
@@ -32,27 +34,26 @@ pub(crate) struct Specimen<'a> {
 }
 
 impl<'a> Specimen<'a> {
-    pub fn new(patch: &'a Patch, cycle: &'a Cycle, members: &[u32]) -> Specimen<'a> {
+    pub fn new(patch: &'a Patch, cycle: &'a Cycle, members: &[u32], interrupt: &'a Interrupt) -> Result<Specimen<'a>> {
         let tile = |&member: &u32| patch.world().tiling().tile(patch.address(cycle.tile(member)));
         let figure = Figure::of(members.iter().map(|member| tile(member).expect("a patch holds real tiles")));
-        Specimen::with_figure(patch, cycle, members, figure)
+        Specimen::with_figure(patch, cycle, members, figure, interrupt)
     }
 
     /// The figure is that of the members, in their order.
-    pub fn with_figure(patch: &'a Patch, cycle: &'a Cycle, members: &[u32], figure: Figure) -> Specimen<'a> {
+    pub fn with_figure(
+        patch: &'a Patch,
+        cycle: &'a Cycle,
+        members: &[u32],
+        figure: Figure,
+        interrupt: &'a Interrupt,
+    ) -> Result<Specimen<'a>> {
         let timelines: Vec<_> = members.iter().map(|&member| cycle.timeline(member)).collect();
         let period = cycle.period(members.iter().copied());
-        let colouring = Colouring::new(timelines.iter().copied());
+        let colouring = Colouring::new(timelines.iter().copied(), interrupt)?;
         let tiles = members.iter().map(|&member| cycle.tile(member)).collect();
-        Specimen {
-            figure,
-            timelines,
-            period,
-            patch,
-            tiles,
-            leading_phases: colouring.leading_phases(period),
-            colouring,
-        }
+        let leading_phases = colouring.leading_phases(period, interrupt)?;
+        Ok(Specimen { figure, timelines, period, interrupt, patch, tiles, colouring, leading_phases })
     }
 
     /// How many tiles it has.
@@ -103,17 +104,20 @@ impl<'a> Specimen<'a> {
         Graph { colours: self.colouring.colours(phase), neighbours }
     }
 
-    pub fn class(&self) -> String {
-        let neighbours = self.neighbours();
-        let certificates = self.leading_phases.iter().map(|&phase| self.graph_at(phase, &neighbours).certificate());
-        self.identifier(CLASS_SCHEME, &certificates.min().unwrap_or_default())
+    /// The least certificate of its graph, and the first phase that gives it.
+    fn least_certificate(&self, neighbours: &[Vertices]) -> Result<(Vec<u32>, u64)> {
+        let certified = |&phase: &u64| (self.graph_at(phase, neighbours).certificate(), phase);
+        Ok(self.interrupt.least(self.leading_phases.iter().map(certified))?.unwrap_or_default())
+    }
+
+    pub fn class(&self) -> Result<String> {
+        self.identifier(CLASS_SCHEME, &self.least_certificate(&self.neighbours())?.0)
     }
 
     /// At the phase and in the order that name its class.
-    pub fn class_graph(&self, rotor_class: Option<String>) -> ClassGraph {
-        let (phases, neighbours, centres) = (self.leading_phases.iter(), self.neighbours(), self.figure.centres());
-        let phase = phases.copied().min_by_key(|&phase| self.graph_at(phase, &neighbours).certificate());
-        let phase = phase.unwrap_or_default();
+    pub fn class_graph(&self, rotor_class: Option<String>) -> Result<ClassGraph> {
+        let (neighbours, centres) = (self.neighbours(), self.figure.centres());
+        let (certificate, phase) = self.least_certificate(&neighbours)?;
         let (order, middle) = (self.graph_at(phase, &neighbours).canonical_order(), mean(centres.iter().copied()));
         let (numbers, mut vertices, mut edges) = (inverse(&order), Vec::new(), Vec::new());
         for (number, tile) in order.into_iter().map(|tile| tile as usize).enumerate() {
@@ -124,10 +128,11 @@ impl<'a> Specimen<'a> {
             edges.extend(others.filter(|&other| other > number).map(|other| [number, other]));
         }
         edges.sort_unstable();
-        ClassGraph { class: self.class(), rotor_class, period: self.period, vertices, edges }
+        let class = self.identifier(CLASS_SCHEME, &certificate)?;
+        Ok(ClassGraph { class, rotor_class, period: self.period, vertices, edges })
     }
 
-    pub fn form(&self) -> String {
+    pub fn form(&self) -> Result<String> {
         let (figure, tiles) = (&self.figure, 0..self.len());
         let mut poses = figure.outermost_poses(tiles.clone());
         Pose::keep_leading(&mut poses, figure.corners(), OUTLINE_STEPS);
@@ -138,6 +143,7 @@ impl<'a> Specimen<'a> {
             let mut corners: Vec<_> = figure.corners().iter().map(in_pose).collect();
             tiles.clone().for_each(|tile| sort_corners(&mut corners[figure.corner_places(tile)]));
             for &phase in &self.leading_phases {
+                self.interrupt.check()?;
                 let outlines = tiles.clone().map(|tile| &corners[figure.corner_places(tile)]);
                 let mut coloured: Vec<_> = outlines.zip(self.colouring.colours(phase)).collect();
                 coloured.sort_unstable();
@@ -156,15 +162,22 @@ impl<'a> Specimen<'a> {
     }
 
     /// The identifier for a description in colours, together with what the colours mean.
-    fn identifier(&self, scheme: &str, numbers: &[u32]) -> String {
-        let mut bytes = Vec::with_capacity(4 * numbers.len() + 64);
+    fn identifier(&self, scheme: &str, numbers: &[u32]) -> Result<String> {
+        /// So many bytes are gathered before they are hashed.
+        const PIECE: usize = 1 << 16;
+        let (mut hasher, mut bytes) = (Sha256::new_with_prefix(scheme), Vec::with_capacity(4 * numbers.len() + 64));
         bytes.extend((self.colouring.necklaces.len() as u32).to_le_bytes());
         for necklace in &self.colouring.necklaces {
             bytes.extend((necklace.len() as u32).to_le_bytes());
             bytes.extend(necklace);
+            if bytes.len() > PIECE {
+                self.interrupt.check()?;
+                hasher.update(&bytes);
+                bytes.clear();
+            }
         }
         bytes.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
-        identifier(scheme, &bytes)
+        Ok(spelled(scheme, hasher.chain_update(bytes)))
     }
 }
 
@@ -175,9 +188,14 @@ pub(super) fn is_identifier(scheme: &str, text: &str) -> bool {
 }
 
 pub(super) fn identifier(scheme: &str, description: &[u8]) -> String {
+    spelled(scheme, Sha256::new_with_prefix(scheme).chain_update(description))
+}
+
+/// The identifier for all that a hasher has been given.
+fn spelled(scheme: &str, hasher: Sha256) -> String {
     // Crockford's alphabet, which has no two characters that look alike.
     const ALPHABET: &[u8; 32] = b"0123456789abcdefghjkmnpqrstvwxyz";
-    let digest = Sha256::new().chain_update(scheme).chain_update(description).finalize();
+    let digest = hasher.finalize();
     let digits = digest[..DIGEST_LENGTH].iter().map(|byte| char::from(ALPHABET[usize::from(byte % 32)]));
     let mut identifier = String::with_capacity(scheme.len() + DIGEST_LENGTH);
     identifier.push_str(scheme);

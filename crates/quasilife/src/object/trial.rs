@@ -68,9 +68,9 @@ impl<'a> Trial<'a> {
         if tiles.is_empty() || !self.repeats(tiles, period, u64::MAX, u64::MAX)? {
             return Ok(None);
         }
-        self.cycle.trace(&self.patch, self.rule, &self.reached)?;
+        self.cycle.trace(&self.patch, self.rule, &self.reached, self.interrupt)?;
         let members: Vec<_> = (0..self.cycle.len() as u32).collect();
-        Ok(Some(Object::new(&self.patch, self.rule, &self.cycle, &members)))
+        Object::new(&self.patch, self.rule, &self.cycle, &members, self.interrupt).map(Some)
     }
 
     /// The graph of some tiles, if they come back within a period.
@@ -78,11 +78,12 @@ impl<'a> Trial<'a> {
         if tiles.is_empty() || !self.repeats(tiles, period, MAX_PATCH as u64, self.work + 10 * MAX_TRIAL_WORK)? {
             return Ok(None);
         }
-        self.cycle.trace(&self.patch, self.rule, &self.reached)?;
+        self.cycle.trace(&self.patch, self.rule, &self.reached, self.interrupt)?;
         let members: Vec<_> = (0..self.cycle.len() as u32).collect();
         let rotor: Vec<_> = members.iter().copied().filter(|&member| self.cycle.timeline(member).len() > 1).collect();
-        let rotor_class = (!rotor.is_empty()).then(|| Specimen::new(&self.patch, &self.cycle, &rotor).class());
-        Ok(Some(Specimen::new(&self.patch, &self.cycle, &members).class_graph(rotor_class)))
+        let specimen = |members| Specimen::new(&self.patch, &self.cycle, members, self.interrupt);
+        let rotor_class = (!rotor.is_empty()).then(|| specimen(&rotor)?.class()).transpose()?;
+        specimen(&members)?.class_graph(rotor_class).map(Some)
     }
 
     /// The object that tiles make, if they make just one and it has the period and size of a code.
@@ -92,9 +93,9 @@ impl<'a> Trial<'a> {
         {
             return Ok(None);
         }
-        self.cycle.trace(&self.patch, self.rule, &self.reached)?;
+        self.cycle.trace(&self.patch, self.rule, &self.reached, self.interrupt)?;
         let first = self.separator.objects(&mut self.patch, self.rule, &self.cycle).next();
         let whole = first.filter(|members| members.len() == self.cycle.len());
-        Ok(whole.map(|members| Specimen::new(&self.patch, &self.cycle, members)))
+        whole.map(|members| Specimen::new(&self.patch, &self.cycle, members, self.interrupt)).transpose()
     }
 }

@@ -76,7 +76,10 @@ impl Construction {
         let found = match self {
             Construction::Chain => search.chain(tiles)?,
             Construction::Fuse => search.chain(tiles + 1)?.map(|chain| chain[1..].to_vec()),
-            Construction::Snake => search.chain(tiles + 100)?.and_then(|chain| snake(&mut search.patch, &chain, tiles)),
+            Construction::Snake => match search.chain(tiles + 100)? {
+                Some(chain) => snake(&mut search.patch, &chain, tiles, &options.interrupt)?,
+                None => None,
+            },
         };
         let found = found.ok_or_else(|| {
             let (paths, tiles_made) = (search.endings.len(), search.patch.len());
@@ -268,11 +271,12 @@ impl<'a> ChainSearch<'a> {
 }
 
 /// A stretch of at least so many tiles of a chain, with both its ends knotted.
-fn snake(patch: &mut Patch, chain: &[Index], tiles: usize) -> Option<Vec<Index>> {
+fn snake(patch: &mut Patch, chain: &[Index], tiles: usize, interrupt: &Interrupt) -> Result<Option<Vec<Index>>> {
     // Shorter, and the ends would be in each other's way. The gap that is left in the chain is as long.
     const SHORTEST: usize = 8;
     let mut search = KnotSearch { patch, live: FxHashSet::default() };
     for start in 0..chain.len() {
+        interrupt.check()?;
         let mut line = chain.iter().copied().cycle().skip(start).take(chain.len() - SHORTEST);
         search.live = line.by_ref().take(tiles.max(SHORTEST) - 1).collect();
         if !search.knot(&mut vec![chain[start]]) {
@@ -284,13 +288,13 @@ fn snake(patch: &mut Patch, chain: &[Index], tiles: usize) -> Option<Vec<Index>>
             if search.knot(&mut vec![end]) {
                 let live: Vec<_> = search.live.iter().copied().collect();
                 if search.changing(&live).is_none() {
-                    return Some(live);
+                    return Ok(Some(live));
                 }
                 break;
             }
         }
     }
-    None
+    Ok(None)
 }
 
 /// Tiles that are being made into a still life.

@@ -23,9 +23,9 @@ fn finds(pattern: &Pattern) -> Vec<Found> {
     let outcome = InPlace::new(rule, &RunOptions::default()).settle(&mut patch, &tiles, Reach::default(), limits);
     let Outcome::Settled(_, Ash::Tiles { tiles, .. }) = outcome.unwrap() else { return Vec::new() };
     let mut cycle = Cycle::default();
-    cycle.trace(&patch, rule, &tiles).unwrap();
+    cycle.trace(&patch, rule, &tiles, &Interrupt::default()).unwrap();
     let find = |members: &[u32], patch: &Patch| {
-        let object = Object::new(patch, rule, &cycle, members);
+        let object = Object::new(patch, rule, &cycle, members, &Interrupt::default()).unwrap();
         let address = |&member: &u32| patch.address(cycle.tile(member));
         let states = members.iter().map(|member| (address(member), cycle.state(*member, 0)));
         let timeline = |&member: &u32| (0..object.period).map(|phase| cycle.state(member, phase)).collect();
@@ -257,4 +257,26 @@ fn a_word_that_claims_too_many_tiles_is_sought_only_as_far_as_its_tiles_spread()
         let error = format!("{code}_f1amwdass1x8zy_t174464626081").parse::<Object>().unwrap_err().to_string();
         assert!(error.contains("fits nowhere within 57 edges"), "{error}");
     }
+}
+
+#[test]
+fn each_stage_of_describing_an_oscillator_heeds_an_interrupt() {
+    let (blinker, raised, interrupt) = ("3o!".parse::<Pattern>().unwrap(), Interrupt::default(), Interrupt::default());
+    raised.raise();
+    let (rule, mut patch, mut cycle) = (blinker.rule(), Patch::new(blinker.world()), Cycle::default());
+    let start = blinker.indexed(&mut patch).unwrap();
+    let outcome =
+        InPlace::new(rule, &RunOptions::default()).settle(&mut patch, &start, Reach::default(), Limits::WIDEST);
+    let Outcome::Settled(_, Ash::Tiles { tiles, .. }) = outcome.unwrap() else { panic!("a blinker settles") };
+    let members = [0, 1, 2, 3, 4];
+    let mut stages = vec![cycle.trace(&patch, rule, &tiles, &raised)];
+    cycle.trace(&patch, rule, &tiles, &interrupt).unwrap();
+    stages.push(Specimen::new(&patch, &cycle, &members, &raised).map(drop));
+    let specimen = Specimen::new(&patch, &cycle, &members, &interrupt).unwrap();
+    interrupt.raise();
+    stages.extend([specimen.form(), specimen.class()].map(|identifier| identifier.map(drop)));
+    stages.push(code_and_sketch(blinker.world().tiling(), &specimen).map(drop));
+    stages.push(stationary_apgcode(2, |_| vec![(0, 0)], &raised).map(drop));
+    stages.push(Object::from_apgcode(blinker.world(), rule, "xp2_7", &raised).map(drop));
+    assert!(stages.iter().all(|stage| matches!(stage, Err(Error::Interrupted))), "{stages:?}");
 }
