@@ -250,13 +250,13 @@ mod tests {
                     tiles.push(geometry.tile(&mut shapes, &patch, tile));
                 }
                 let members = Vec::from_iter(0..tiles.len() as u32);
-                let copies =
-                    Specimen::with_figure(&patch, &cycle, &members, shapes.figure(&site.world, &tiles).unwrap());
-                let exact = Specimen::new(&patch, &cycle, &members);
+                let (figure, interrupt) = (shapes.figure(&site.world, &tiles).unwrap(), Default::default());
+                let copies = Specimen::with_figure(&patch, &cycle, &members, figure, &interrupt).unwrap();
+                let exact = Specimen::new(&patch, &cycle, &members, &interrupt).unwrap();
                 let [found, expected] = [&copies, &exact].map(|specimen| specimen.figure.corners().as_flattened());
                 assert_eq!(found.len(), expected.len());
                 assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-9), "{name}");
-                assert_eq!(copies.form(), exact.form(), "{name}");
+                assert_eq!(copies.form().unwrap(), exact.form().unwrap(), "{name}");
             }
         }
     }

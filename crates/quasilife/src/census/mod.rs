@@ -72,6 +72,7 @@ pub(crate) struct AshPlace<'a> {
     pub patch: &'a mut Patch,
     /// That of the patch, as this census has numbered its shapes.
     pub geometry: &'a mut PatchGeometry,
+    pub interrupt: &'a Interrupt,
 }
 
 /// The objects met so far under one rule and on one kind of tiling, and their counts in the present batch.
@@ -136,7 +137,8 @@ impl Census {
             }
         }
         self.count_walked(place);
-        Ok(())
+        // After an interrupt, an object may have been left undescribed.
+        place.interrupt.check()
     }
 
     /// Adds to the totals the objects of the soups that are numbered below `end`.
@@ -199,7 +201,9 @@ impl Census {
             Ash::Tiles { tiles, changing_count, timelines } => {
                 match timelines {
                     Some(timelines) => cycle.set_timelines(tiles, *changing_count, timelines),
-                    None => cycle.trace_changing(place.patch, &setting.rule, tiles, *changing_count)?,
+                    None => {
+                        cycle.trace_changing(place.patch, &setting.rule, tiles, *changing_count, place.interrupt)?
+                    }
                 }
                 // Any other engine is for checking, so its ash is separated in full.
                 if has_island_keys(setting) && setting.rule.states() == 2 && options.engine == Engine::Auto {
@@ -214,7 +218,7 @@ impl Census {
             }
             Ash::Plane(ash) => {
                 let mut apgcodes = take(&mut self.apgcodes);
-                apgcodes.visit(ash, options, |code| self.count_apgcode(code, place.site))?;
+                apgcodes.visit(ash, options, |code| self.count_apgcode(code, place.site, place.interrupt))?;
                 self.apgcodes = apgcodes;
             }
         }
@@ -314,11 +318,11 @@ impl Census {
         self.recognise(cycle, &SmallVec::<[_; 32]>::from_iter(0..cycle.len() as u32), place)
     }
 
-    fn count_apgcode(&mut self, apgcode: &str, site: &SoupSite) -> Result<()> {
+    fn count_apgcode(&mut self, apgcode: &str, site: &SoupSite, interrupt: &Interrupt) -> Result<()> {
         let label = match self.by_apgcode.get(apgcode) {
             Some(&label) => label,
             None => {
-                let label = self.label_of(Object::from_apgcode(&site.world, &site.setting.rule, apgcode)?);
+                let label = self.label_of(Object::from_apgcode(&site.world, &site.setting.rule, apgcode, interrupt)?);
                 self.by_apgcode.insert(apgcode.to_owned(), label);
                 label
             }
@@ -358,12 +362,14 @@ impl Census {
         let figure = self.shapes.figure(place.patch.world(), &self.tiles);
         let describe = |patch: &Patch, cycle: &Cycle, members: &[u32]| {
             let specimen = match figure {
-                Some(figure) => Specimen::with_figure(patch, cycle, members, figure),
-                None => Specimen::new(patch, cycle, members),
+                Some(figure) => Specimen::with_figure(patch, cycle, members, figure, place.interrupt)?,
+                None => Specimen::new(patch, cycle, members, place.interrupt)?,
             };
             self.describe(patch.world(), rule, &specimen)
         };
-        let label = place.geometry.edges.lay_flat(place.patch, cycle, members, describe).unwrap_or(Label::AT_EDGE);
+        let label = place.geometry.edges.lay_flat(place.patch, cycle, members, describe).unwrap_or(Ok(Label::AT_EDGE));
+        // Only an interrupt fails a description, and then the whole count is given up.
+        let Ok(label) = label else { return Label::AT_EDGE };
         if self.key_numbers <= MAX_KEY_NUMBERS {
             self.key_numbers += self.key.len();
             self.by_key.insert(self.key[..].into(), label);
@@ -373,34 +379,35 @@ impl Census {
 
     /// A form that is known, in another phase or as its mirror image, need not be described in full.
     #[cold]
-    fn describe(&mut self, world: &World, rule: &Rule, specimen: &Specimen) -> Label {
+    fn describe(&mut self, world: &World, rule: &Rule, specimen: &Specimen) -> Result<Label> {
         if world.tiling().is_from_file() {
             return self.describe_on_own_tiling(world, rule, specimen);
         }
-        let form = specimen.form();
-        match self.by_form.get(&FormKey::of(&form)) {
+        let form = specimen.form()?;
+        Ok(match self.by_form.get(&FormKey::of(&form)) {
             Some(&label) => label,
-            None => self.label_of(Object::with_form(world, rule, specimen, form)),
-        }
+            None => self.label_of(Object::with_form(world, rule, specimen, form)?),
+        })
     }
 
     /// A file's coordinates are rough, so two objects of one form may differ a little in the rest of their descriptions. Each
     /// description has its own label, and tallies choose among them. So nothing depends on which was met first.
-    fn describe_on_own_tiling(&mut self, world: &World, rule: &Rule, specimen: &Specimen) -> Label {
-        let rough = Object::from_specimen(world, rule, specimen);
+    fn describe_on_own_tiling(&mut self, world: &World, rule: &Rule, specimen: &Specimen) -> Result<Label> {
+        let rough = Object::from_specimen(world, rule, specimen)?;
         if let Some(&label) = self.by_description.get(&rough) {
-            return label;
+            return Ok(label);
         }
         let object = match world.tiling().geometry().mesh() {
             // Forms are seen from above, where different objects on a surface in space can look alike.
             Some(mesh) if !mesh.is_flat() => Some(rough.clone().with_class_in_form()),
             // If the search for its exact description fails, the rough one stands.
-            Some(_) => Object::on_mesh(world, rule, specimen, &Interrupt::default()).ok(),
+            Some(_) => Object::on_mesh(world, rule, specimen).ok(),
             None => None,
         };
+        specimen.interrupt.check()?;
         let label = self.new_label(object.unwrap_or_else(|| rough.clone()));
         self.by_description.insert(rough, label);
-        label
+        Ok(label)
     }
 
     fn label_of(&mut self, object: Object) -> Label {

@@ -37,7 +37,7 @@ impl Pattern {
         let picture = || match &options.frame {
             _ if options.film.panels != Panels::One => Picture::strip(self, options),
             Frame::Margin(rings) => Picture::around(self, *rings, &options.picture),
-            Frame::Tiles(tiles) => Ok(Picture::of_tiles(self, tiles, &options.picture)),
+            Frame::Tiles(tiles) => Picture::of_tiles(self, tiles, &options.picture, &options.run.interrupt),
             Frame::Rectangle { middle, size } => Picture::within(self, Extent::sized(*middle, *size), &options.picture),
         };
         let picture = || picture().map(|picture| picture.with_trail(&options.trail));
@@ -47,7 +47,7 @@ impl Pattern {
             Format::Snapshot => snapshot::write(self, &tiles()?, out),
             Format::Vtu => vtu::write(self, tiles, out),
             Format::Svg => picture()?.write_svg(out),
-            Format::Png => picture()?.write_png(out),
+            Format::Png => picture()?.write_png(&options.run.interrupt, out),
             Format::Gif => write_gif(self, options, out),
             Format::Rle
             | Format::Macrocell
@@ -64,7 +64,7 @@ impl NeighbourhoodTypes {
     pub fn write(&self, format: Format, options: &PictureOptions, out: &mut dyn Write) -> Result<()> {
         match format {
             Format::Svg => Picture::of_types(self, options)?.write_svg(out),
-            Format::Png => Picture::of_types(self, options)?.write_png(out),
+            Format::Png => Picture::of_types(self, options)?.write_png(&Interrupt::default(), out),
             _ => Err(Error::Unsupported(format!("neighbourhood types are drawn as svg or png, not as {format}"))),
         }
     }
@@ -77,7 +77,7 @@ impl Trace {
             TraceFormat::Csv => trace::write_csv(self, &options.run, out),
             TraceFormat::Json => trace::write_json(self, &options.run, out),
             TraceFormat::Svg => Picture::of_trace(self, &options.picture)?.write_svg(out),
-            TraceFormat::Png => Picture::of_trace(self, &options.picture)?.write_png(out),
+            TraceFormat::Png => Picture::of_trace(self, &options.picture)?.write_png(&options.run.interrupt, out),
         }
     }
 }

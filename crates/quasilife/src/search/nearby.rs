@@ -116,7 +116,7 @@ fn stationary_object(
         return Ok(None);
     };
     let (mut cycle, mut separator) = (Cycle::default(), Separator::default());
-    cycle.trace(patch, rule, &all)?;
+    cycle.trace(patch, rule, &all, &options.interrupt)?;
     let mut objects = separator.objects(patch, rule, &cycle);
     let own = objects.find(|members| members.iter().any(|&member| cycle.tile(member) == tiles[0].0));
     Ok(own.map(|members| members.iter().map(|&member| (cycle.tile(member), cycle.state(member, 0))).collect()))

@@ -34,7 +34,7 @@ use plane::{OpenPlane, PlaneAsh};
 pub use repeat::RepeatSearch;
 pub use roaming::RoamingRun;
 pub(crate) use run::Run;
-pub(crate) use series::activity_of;
+pub(crate) use series::add_activity;
 pub use series::{SeriesPoint, TimeSeries};
 pub(crate) use short_run::ShortRun;
 pub(crate) use trace::Waypoint;

@@ -216,7 +216,7 @@ mod tests {
         let mut cycle = Cycle::default();
         match timelines {
             Some(timelines) => cycle.set_timelines(&tiles, changing_count, &timelines),
-            None => cycle.trace(patch, rule, &tiles).unwrap(),
+            None => cycle.trace(patch, rule, &tiles, &Default::default()).unwrap(),
         }
         let members = (0..cycle.len() as u32).map(|member| (cycle.tile(member), cycle.timeline(member).to_vec()));
         Some((measures, members.collect()))

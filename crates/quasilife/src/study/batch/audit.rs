@@ -39,13 +39,14 @@ impl RunningBatch<'_> {
     /// This must come before any other soup of the batch has ended.
     pub(super) fn take_counted(&mut self, counted: &CountedSoups) -> Result<()> {
         let seed = self.prepared.site.setting.seed;
-        let (mut place, mut members) = (self.prepared.place(PatchChoice::Main), Vec::new());
+        let (mut place, mut members) = (self.prepared.place(PatchChoice::Main, self.options), Vec::new());
         for object in &counted.objects {
             let example = ExampleSoup { number: object.first_soup, seed };
             members.clear();
             members.extend(object.members.clone());
             self.census.add_objects(&counted.tiles, &members, Occurrences { count: object.count, example }, &mut place);
         }
+        self.options.interrupt.check()?;
         self.check_sample(counted)?;
         for soup in &counted.soups {
             self.ends[(soup.number - self.first) as usize] = Some(soup.end);
@@ -63,7 +64,7 @@ impl RunningBatch<'_> {
             compare_measures(&site.setting, soup.number, soup.end.ok(), outcome.measures())?;
             if let Outcome::Settled(_, ash) = &outcome {
                 let example = ExampleSoup { number: soup.number, seed: site.setting.seed };
-                let mut place = self.prepared.place(PatchChoice::Main);
+                let mut place = self.prepared.place(PatchChoice::Main, self.options);
                 let objects = self.census.recount(&mut recount, (example, ash), &mut place, self.options)?;
                 numbers_agree &= objects == soup.objects;
             }

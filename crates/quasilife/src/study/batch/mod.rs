@@ -251,7 +251,7 @@ impl<'a> RunningBatch<'a> {
                 Outcome::Unsettled(limit) => Err(*limit),
             });
         }
-        self.census.count(ashes, &mut self.prepared.place(choice), self.options)?;
+        self.census.count(ashes, &mut self.prepared.place(choice, self.options), self.options)?;
         self.pass_ended_soups();
         Ok(())
     }
@@ -308,7 +308,7 @@ impl PreparedSite {
         PreparedSite { main: empty(), spare: empty(), site }
     }
 
-    fn place(&mut self, choice: PatchChoice) -> AshPlace<'_> {
+    fn place<'a>(&'a mut self, choice: PatchChoice, options: &'a RunOptions) -> AshPlace<'a> {
         let SurveyedPatch { patch, geometry, geometry_edition } = match choice {
             PatchChoice::Main => &mut self.main,
             PatchChoice::Spare => &mut self.spare,
@@ -316,6 +316,6 @@ impl PreparedSite {
         if *geometry_edition != patch.edition() {
             (*geometry, *geometry_edition) = (PatchGeometry::new(&self.site), patch.edition());
         }
-        AshPlace { site: &self.site, patch: &mut patch.patch, geometry }
+        AshPlace { site: &self.site, patch: &mut patch.patch, geometry, interrupt: &options.interrupt }
     }
 }
