@@ -38,7 +38,13 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let arguments: Vec<_> = arguments.into_iter().collect();
     let has_control_characters = arguments.iter().any(|word| word.to_string_lossy().contains(char::is_control));
     let outcome = match Cli::try_parse_from(std::iter::once("quasilife".into()).chain(arguments)) {
-        Ok(cli) => cli.command.execute(Cli::command),
+        Ok(Cli { command }) => {
+            signals::ignore_file_size_signal();
+            if matches!(command, Command::Soup(_) | Command::Scan(_) | Command::Merge(_)) {
+                signals::wait_for_saving();
+            }
+            command.execute(Cli::command)
+        }
         // A bad value is bad input, not bad usage: it gets one line, without the advice that clap adds.
         Err(error) if error.kind() == ErrorKind::ValueValidation => {
             let flag = error.get(clap::error::ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
@@ -59,10 +65,17 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Some(quasilife::Error::Io(error)) => Some(error),
         _ => error.downcast_ref::<io::Error>(),
     };
-    if from_system.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-        return 0;
-    }
+    let place = match from_system.map(io::Error::kind) {
+        Some(io::ErrorKind::BrokenPipe) => return 0,
+        // The failure of any other output is an error that names its file.
+        Some(io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded | io::ErrorKind::FileTooLarge)
+            if error.chain().count() == 1 =>
+        {
+            "standard output: "
+        }
+        _ => "",
+    };
     // There is nowhere left to report a failure to write this.
-    let _ = terminal::tell("error", &format!("{error:#}"));
+    let _ = terminal::tell("error", &format!("{place}{error:#}"));
     if matches!(from_library, Some(quasilife::Error::Interrupted)) { signals::INTERRUPTED } else { 1 }
 }

@@ -15,6 +15,8 @@ mod paths;
 mod run;
 mod soup;
 mod square;
+#[cfg(target_os = "linux")]
+mod stopping;
 mod store;
 mod tiling;
 
