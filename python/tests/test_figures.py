@@ -19,7 +19,8 @@ def test_a_series_is_the_commands(command):
 
 
 def test_a_mean_series_says_how_many_soups_it_leaves_out():
-    results = ql.soups("rhomb", tiles=[10, 500], soups=20, max_generations=6)
+    with pytest.warns(UserWarning, match="count as unsettled"):
+        results = ql.soups("rhomb", tiles=[10, 500], soups=20, max_generations=6)
     series = results.series()
     unsettled = [setting["unsettled"] for setting in results.settings]
     assert 0 < unsettled[0] < unsettled[1] == 20
