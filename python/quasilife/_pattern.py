@@ -262,7 +262,8 @@ class Pattern:
     def placed(self, at: Numbers | None = None, *, turn: float = 0, flip: bool = False) -> "Pattern":
         """This pattern flipped from left to right, turned clockwise by so many degrees, and moved.
 
-        Its middle goes to the site nearest `at`, or its own place, where it fits and its objects and gliders work.
+        Its middle goes to the site nearest `at`, or its own place, where it fits and its objects and gliders work. One
+        that settles goes where it settles just as before. If it runs differently there is a warning.
 
         >>> Pattern.parse("3o!").placed((10.5, 0.5), turn=90).live()
         {'10,-1': 1, '10,0': 1, '10,1': 1}
@@ -270,7 +271,10 @@ class Pattern:
         if not math.isfinite(turn):
             raise ValueError(f"a turn is a number of degrees, not {turn!r}")
         with Progress("Finding a site") as progress:
-            return _wrapped(self._native.placed(None if at is None else joined(at), turn, bool(flip), progress))
+            native, warning = self._native.placed(None if at is None else joined(at), turn, bool(flip), progress)
+        if warning is not None:
+            warnings.warn(warning, stacklevel=2)
+        return _wrapped(native)
 
     def joined(self, *others: "Pattern") -> "Pattern":
         """This pattern together with others of the same tiling and rule, each where it lies. No two may share a tile.

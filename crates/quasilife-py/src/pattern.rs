@@ -291,10 +291,20 @@ impl Pattern {
         })
     }
 
-    fn placed(&self, py: Python<'_>, at: Option<String>, turn: f64, flip: bool, watch: Watch<'_>) -> PyResult<Pattern> {
+    /// With any warning.
+    fn placed(
+        &self,
+        py: Python<'_>,
+        at: Option<String>,
+        turn: f64,
+        flip: bool,
+        watch: Watch<'_>,
+    ) -> PyResult<(Pattern, Option<String>)> {
         self.work(py, watch, move |pattern, job| {
             let flipped = if flip { Orientation::default().flipped() } else { Orientation::default() };
-            Ok(pattern.placed(at.map(|at| at.parse()).transpose()?, flipped.turned(turn), &job.options)?.into())
+            let moved = pattern.placed(at.map(|at| at.parse()).transpose()?, flipped.turned(turn), &job.options)?;
+            let warning = moved.warning_after_move(pattern, &job.options)?;
+            Ok((moved.into(), warning))
         })
     }
 

@@ -139,7 +139,9 @@ impl Arguments {
         let (results, is_interrupted) = (results?, options.interrupt.is_raised());
 
         // The page comes before the tables, whose pipe may close. It too shows what there is after a Ctrl-C.
-        options.interrupt = Default::default();
+        if is_interrupted {
+            options.interrupt = Default::default();
+        }
         let paged = page.map_or(Ok(()), |page| page.write_scan(&results, self.db.as_deref(), &options));
         let printed = if self.json { print_json(&results) } else { print_scan(&mut io::stdout(), &results) };
         paged?;

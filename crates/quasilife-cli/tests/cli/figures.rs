@@ -47,7 +47,7 @@ fn a_settings_series_is_the_mean_of_its_soups() {
 #[test]
 fn a_mean_series_says_how_many_soups_it_leaves_out() {
     let lab = Lab::new();
-    let words = "soup --tiling rhomb --tiles 10,500 --soups 20 --max-generations 6 --csv soups.csv --series means.csv";
+    let words = "soup --tiling rhomb --tiles 10,500 --soups 20 --max-generations 6 --csv soups.csv --series means.csv --plots plots";
     let told = String::from_utf8(lab.command(words).assert().success().get_output().stderr.clone()).unwrap();
     let unsettled = rows(&lab, "soups.csv")[..20].iter().filter(|soup| soup["lifetime"].is_empty()).count();
     assert!(
@@ -56,6 +56,7 @@ fn a_mean_series_says_how_many_soups_it_leaves_out() {
     );
     let means = rows(&lab, "means.csv");
     let (large, small) = means.split_last().unwrap();
+    assert!(lab.read("plots/reach-against-time.svg").contains(&format!("; {unsettled} in all)")));
     let counts = [20 - unsettled, unsettled].map(|count| count.to_string());
     assert!(small.len() > 1 && small.iter().all(|row| [&row["soups"], &row["unsettled"]] == counts.each_ref()));
     assert_eq!([&large["population"], &large["soups"], &large["unsettled"]], ["NaN", "0", "20"]);

@@ -104,7 +104,9 @@ fn slow_explosions_wicks_and_gliders_that_die_are_not_gliders() {
     let lab = Lab::new();
     let slow = lab.json("identify --soup s1_hexagonal_400_0.3_1_rb245s3_n5557 --max-reach 30000");
     assert!(slow["gliders"] == json!([]) && ["explosive", "undecided"].contains(&fate(&slow).0), "{slow}");
-    assert_eq!(fate(&lab.json("identify --soup s1_kagome_12_0.35_1_n42")).0, "linear");
+    assert_eq!(fate(&lab.json("identify --soup s1_kagome_12_0.35_1_n42 --max-reach 10000")).0, "linear");
+    let puffers = lab.json("soup --tiling kagome --tiles 12 --soups 50 --gliders");
+    assert_eq!(puffers["settings"][0]["fate_examples"]["linear"], "s1_kagome_12_0.35_1_e128x64_n42");
     // Imai's glider, but its tiles end in a state that stays.
     let wick = lab.json("identify --object imai-glider --rule t5.0n1eq2to1.1to2.2to3.3to4.4to4");
     assert_eq!(fate(&wick), ("linear", vec![]));

@@ -78,6 +78,18 @@ fn the_periods_of_objects_leave_out_those_that_only_whole_ashes_have() {
 }
 
 #[test]
+fn an_oscillator_too_large_to_describe_is_counted_by_its_code() {
+    let lab = Lab::new();
+    let study = "soup --tiling kite-dart --rule goucher --start-states all --tiles 12 --first SOUP --soups 1";
+    let found = lab.json(&format!("{study} --db a.db --report a.html"));
+    let setting = &found["settings"][0];
+    // One of Goucher's loops, whose period is twice its 22,220 tiles.
+    assert_eq!([&setting["objects"][0]["period"], &setting["forms"]], [&json!(44440), &json!([])]);
+    assert_eq!(lab.json("report a.db"), found);
+    assert!(lab.read("a.html").contains("Too large to draw"));
+}
+
+#[test]
 fn the_tables_end_in_conclusions() {
     let text = Lab::new().text("soup --soups 3000");
     let lifetime = text.lines().rfind(|line| line.trim_start().starts_with("lifetime")).unwrap();

@@ -20,11 +20,11 @@ impl Census {
     pub fn recount(
         &mut self,
         recount: &mut Recount,
-        (example, ash): (ExampleSoup, &Ash),
+        (example, ash, period): (ExampleSoup, &Ash, u64),
         place: &mut AshPlace,
         options: &RunOptions,
     ) -> Result<u64> {
-        self.count([(example, ash)], place, options)?;
+        self.count([(example, ash, period)], place, options)?;
         let (_, objects) = self.finders.pop().expect("the soup has just been counted");
         for label in self.found.drain(self.found.len() - objects..) {
             recount.0.add(label, Occurrences { count: 1, example });

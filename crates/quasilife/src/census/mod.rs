@@ -40,7 +40,7 @@ use crate::object::{Apgcodes, Cycle, Separator, Specimen};
 use crate::settle::Ash;
 use crate::soup::SoupSite;
 use crate::tiling::{Index, Patch};
-use crate::{Engine, Interrupt, Object, Result, Rule, RunOptions, Setting, World};
+use crate::{Engine, Interrupt, LargeOscillator, Object, Result, Rule, RunOptions, Setting, World};
 
 /// When the keys of one kind hold more numbers than this, they are forgotten.
 const MAX_KEY_NUMBERS: usize = 16_000_000;
@@ -113,16 +113,16 @@ pub(crate) struct Census {
 }
 
 impl Census {
-    /// Finds the objects of some soups' ashes, which lie in one place. Soups may come in any order.
+    /// Finds the objects of some soups' ashes, which lie in one place. Soups may come in any order, each with its ash's period.
     pub fn count<'a>(
         &mut self,
-        ashes: impl IntoIterator<Item = (ExampleSoup, &'a Ash)>,
+        ashes: impl IntoIterator<Item = (ExampleSoup, &'a Ash, u64)>,
         place: &mut AshPlace,
         options: &RunOptions,
     ) -> Result<()> {
         let rule = &place.site.setting.rule;
         let (has_island_keys, has_two_states) = (has_island_keys(&place.site.setting), rule.states() == 2);
-        for (soup, ash) in ashes {
+        for (soup, ash, period) in ashes {
             if let Ash::FourPhases { cycles, places } = ash
                 && let tiles = &cycles[places.clone()]
                 && has_island_keys
@@ -136,7 +136,7 @@ impl Census {
             } else {
                 self.count_walked(place);
                 let earlier = self.found.len();
-                self.count_by_itself(ash, place, options)?;
+                self.count_by_itself(ash, period, place, options)?;
                 self.finders.push((soup, self.found.len() - earlier));
             }
         }
@@ -199,9 +199,18 @@ impl Census {
         self.separator = separator;
     }
 
-    fn count_by_itself(&mut self, ash: &Ash, place: &mut AshPlace, options: &RunOptions) -> Result<()> {
+    fn count_by_itself(&mut self, ash: &Ash, period: u64, place: &mut AshPlace, options: &RunOptions) -> Result<()> {
         let (setting, mut cycle) = (&place.site.setting, take(&mut self.cycle));
         match ash {
+            Ash::Tiles { tiles, .. } if !LargeOscillator::are_ruled_out(tiles.len(), period) => {
+                let mut tiles = tiles.clone();
+                for large in LargeOscillator::take_all(place.patch, &setting.rule, &mut tiles, period, options)? {
+                    let label = self.label_of(large.into_object());
+                    self.found.push(label);
+                }
+                cycle.trace(place.patch, &setting.rule, &tiles, place.interrupt)?;
+                self.count_cycle(&cycle, place);
+            }
             Ash::Tiles { tiles, changing_count, timelines } => {
                 match timelines {
                     Some(timelines) => cycle.set_timelines(tiles, *changing_count, timelines),

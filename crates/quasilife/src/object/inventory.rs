@@ -4,15 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::cycle::MAX_STATES;
-use super::word::Code;
-use super::{Apgcodes, Cycle, EdgeDetector, Object, Separator, Specimen};
+use super::{Apgcodes, Cycle, EdgeDetector, LargeOscillator, Object, Separator, Specimen};
 use crate::error::invalid;
-use crate::settle::gliders::groups;
 use crate::settle::plane::PlaneAsh;
-use crate::settle::{Ash, Outcome, RepeatSearch, Run};
+use crate::settle::{Ash, Outcome};
 use crate::tiling::{Index, Patch};
-use crate::{Fate, Limits, Pattern, Point, Result, Rule, RunOptions};
+use crate::{Fate, Limits, Pattern, Point, Result, RunOptions};
 
 /// What an ash is made of.
 #[derive(Clone, Debug, Default)]
@@ -24,16 +21,6 @@ pub struct Inventory {
     pub at_edge: u64,
     /// Those that are too large to have a class, a form or a word.
     pub large: Vec<LargeOscillator>,
-}
-
-/// An oscillator whose period times its tiles is over 2^30, as for the longest of Goucher's loops.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct LargeOscillator {
-    /// As an [object's](Object::code) off the square grid.
-    pub code: String,
-    /// The least number of generations after which it is as it was.
-    pub period: u64,
 }
 
 /// One form in an ash.
@@ -75,16 +62,10 @@ impl Fate {
 
 impl Inventory {
     /// That of an ash on a patch, in the world and under the rule of a pattern.
-    pub(crate) fn of_ash(
-        pattern: &Pattern,
-        mut patch: Patch,
-        ash: Ash,
-        period: u64,
-        options: &RunOptions,
-    ) -> Result<Inventory> {
+    fn of_ash(pattern: &Pattern, mut patch: Patch, ash: Ash, period: u64, options: &RunOptions) -> Result<Inventory> {
         let mut inventory = match ash {
             Ash::Tiles { mut tiles, .. } => {
-                let large = take_large_oscillators(&mut patch, pattern.rule(), &mut tiles, period, options)?;
+                let large = LargeOscillator::take_all(&mut patch, pattern.rule(), &mut tiles, period, options)?;
                 Inventory { large, ..of_cycle(pattern, patch, tiles, options)? }
             }
             Ash::FourPhases { cycles, places } => {
@@ -112,44 +93,6 @@ fn of_plane(pattern: &Pattern, ash: &PlaneAsh, options: &RunOptions) -> Result<I
         Ok(Find { pattern: Pattern::from_word(word, None, Point::default(), &options.interrupt)?, object, count })
     };
     Ok(Inventory { finds: counts.into_iter().map(find).collect::<Result<_>>()?, ..Inventory::default() })
-}
-
-/// Takes out of the tiles of a final cycle the islands that run alone, and are too large to be recorded in full.
-fn take_large_oscillators(
-    patch: &mut Patch,
-    rule: &Rule,
-    tiles: &mut Vec<(Index, u8)>,
-    whole_period: u64,
-    options: &RunOptions,
-) -> Result<Vec<LargeOscillator>> {
-    let is_large = |tiles: usize, period: u64| (tiles as u64).saturating_mul(period) > MAX_STATES as u64;
-    let (mut large, mut kept) = (Vec::new(), Vec::new());
-    if !is_large(tiles.len(), whole_period) {
-        return Ok(large);
-    }
-    let mut run = Run::new(options.engine.stepper(rule), RepeatSearch::Eventual);
-    for island in groups(patch, tiles, 1) {
-        if is_large(island.len(), whole_period) {
-            run.load(patch, &Vec::from_iter(island.iter().copied().filter(|&(_, state)| state != 0)));
-            let (mut population, mut least) = (0, isize::MAX);
-            let repeated = run.until_repeat(patch, &options.interrupt, |run, _| {
-                population += run.population_gain();
-                least = least.min(population);
-                Ok(run.generation() < whole_period && population <= island.len() as isize)
-            })?;
-            let period = run.generation();
-            if repeated == Some(0) && is_large(island.len(), period) {
-                let prefix = patch.world().tiling().code_prefix();
-                let code = Code { prefix, period, tiles: island.len() as u64, population: least as u64 };
-                large.push(LargeOscillator { code: code.to_string(), period });
-                continue;
-            }
-        }
-        kept.extend(island);
-    }
-    *tiles = kept;
-    large.sort_by(|a, b| a.code.cmp(&b.code));
-    Ok(large)
 }
 
 /// `tiles` are all those of the final cycle.

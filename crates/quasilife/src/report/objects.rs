@@ -68,7 +68,7 @@ impl ObjectGroup<'_> {
 
     fn drawing(&self, options: &RunOptions) -> Result<Drawing> {
         let has_long_word = self.object.word().is_some() && self.word().is_none();
-        if has_long_word || self.object.changes > MOST_CHANGES_DRAWN {
+        if has_long_word || self.object.is_undescribed() || self.object.changes > MOST_CHANGES_DRAWN {
             return Ok(Drawing::missing("Too large to draw."));
         }
         match self.alone(options).and_then(|pattern| Drawing::of_object(self.object, &pattern, &self.code(), options)) {
@@ -122,15 +122,19 @@ impl<'a> CensusSection<'a> {
             add_counts(&mut final_periods, &pool.tally.periods);
             at_edge += pool.tally.edge.map_or(0, |edge| edge.count);
         }
-        let forms = joined(&forms, Object::form);
+        let mut forms = joined(&forms, Object::form);
+        let codes = joined(&forms, Object::code);
+        // A large oscillator's code stands for its class.
+        let classes = joined(&forms, |object| if object.is_undescribed() { object.code() } else { object.class() });
+        forms.retain(|form| !form.object.is_undescribed());
         CensusSection {
             name: listed(&group.parts),
             catalogue: report.catalogue,
             settled: group.places.iter().map(|&place| report.settled(place)).sum(),
             final_periods,
             at_edge,
-            codes: joined(&forms, Object::code),
-            classes: joined(&forms, Object::class),
+            codes,
+            classes,
             forms,
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::axis::Scale;
-use super::numbers::figure;
+use super::numbers::{figure, whole};
 use super::plot::{DataPoint, MOST_SERIES, Plot, Series};
 use super::time_plots::Quantity;
 use super::{Report, SettingGroup, contrast};
@@ -171,7 +171,7 @@ impl Report<'_> {
                 ([("period", Scale::Ordinal), ("share of soups", Scale::Logarithmic)], firsts().map(shares).collect())
             }
             PlotKind::AgainstTime(quantity) => {
-                let is_spread = are_disparate(firsts().map(|place| self.series[place].sums.len() as f64));
+                let is_spread = are_disparate(firsts().map(|place| self.series[place].rows as f64));
                 let scale = if is_spread { Scale::Logarithmic } else { Scale::FromZero };
                 let points = firsts().map(|place| quantity.points(&self.series[place], place));
                 ([("generation", scale), quantity.axis()], points.collect())
@@ -203,8 +203,13 @@ impl Report<'_> {
     fn left_out(&self, setting_groups: &[SettingGroup]) -> String {
         let settings =
             setting_groups.iter().flat_map(|group| &group.places).map(|&place| &self.summary.settings[place]);
-        let most = settings.map(|own| own.unsettled as f64 / own.soups as f64).fold(0.0, f64::max);
-        if most == 0.0 { String::new() } else { format!("Omits unsettled soups (up to {}%)", figure(100.0 * most, 2)) }
+        let count: u64 = settings.clone().map(|own| own.unsettled).sum();
+        let most = figure(settings.map(|own| 100.0 * own.unsettled as f64 / own.soups as f64).fold(0.0, f64::max), 2);
+        if count == 0 {
+            String::new()
+        } else {
+            format!("Omits unsettled soups (up to {most}%; {} in all)", whole(count))
+        }
     }
 
     /// A tiling always has its own colour, and its own mark unless an earlier series has that.

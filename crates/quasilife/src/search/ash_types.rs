@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::outlook::Outlooks;
+use super::neighbourhood_types::TypeSorter;
 use crate::study::{AshType, GROUPS, ReplayProgress, ash_tiles};
 use crate::{NeighbourhoodTypes, Record, Result, RunOptions};
 
@@ -28,13 +28,8 @@ impl NeighbourhoodTypes {
         let groups = Mutex::new(vec![none; GROUPS]);
         for record in records {
             record.replay(options, |site, soups| {
-                // Outlooks are numbered as they are met, so these get the numbers of their types.
-                let mut outlooks = Outlooks::new(&self.world, 1);
-                let mut type_of = |address| {
-                    let tile = outlooks.patch.index(address);
-                    Some(outlooks.of(tile) as usize).filter(|&number| number < self.types.len())
-                };
-                self.types.iter().for_each(|own| _ = type_of(own.example));
+                let mut sorter = TypeSorter::new(&self.world, &self.types);
+                let mut type_of = |address| Some(sorter.type_of(address)).filter(|&number| number < self.types.len());
                 let region: Vec<_> = site.region.iter().filter_map(|&address| type_of(address)).collect();
                 for (group, ashes) in ash_tiles(site, soups.clone(), options)?.into_iter().enumerate() {
                     let typed =

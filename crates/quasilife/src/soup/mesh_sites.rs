@@ -22,8 +22,8 @@ impl MeshSites {
             Some((width, height)) => ((width * width + height * height) as f64).sqrt() / 2.0 / tiling.tile_width(),
             None => (region.size() as f64 / 3.0).sqrt(),
         };
-        let mut is_near_rim: Vec<_> = mesh.addresses().map(|tile| mesh.is_on_rim(tile)).collect();
-        let mut ring: Vec<_> = mesh.addresses().filter(|&tile| mesh.is_on_rim(tile)).collect();
+        let mut is_near_rim: Vec<_> = mesh.surrounded().into_iter().map(|is_surrounded| !is_surrounded).collect();
+        let mut ring: Vec<_> = mesh.addresses().filter(|tile| is_near_rim[tile.x as usize]).collect();
         for _ in 0..radius.ceil() as u32 + MARGIN {
             for tile in std::mem::take(&mut ring) {
                 tiling.geometry().list_neighbours(tile, Neighbourhood::Vertex, &mut |other| {

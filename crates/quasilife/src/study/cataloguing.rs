@@ -84,6 +84,7 @@ impl Catalogue {
             let object = class[0].object;
             match entry {
                 Ok(entry) => self.add(entry),
+                Err(_) if object.is_undescribed() => notes.push(format!("{} is too large to describe", object.code())),
                 Err(cause) => notes.push(format!("{} of class {} is left out: {cause}", object.code(), object.class())),
             }
         }

@@ -448,9 +448,11 @@ fn soups_on_the_open_square_plane_settle_alike_on_every_engine_and_alone() {
 
 #[test]
 fn soups_without_their_gliders_agree_with_the_reference_and_replay_from_their_ids() {
-    for setting in
-        ["s1_rhomb_12_0.3_1_rb2sc4_e128x64", "s1_kagome_12_0.35_1_e32x16", "s1_square_5x5_0.5_1_g2000_e32x64"]
-    {
+    for setting in [
+        "s1_rhomb_12_0.3_1_rb2sc4_m9000_e128x64",
+        "s1_kagome_12_0.35_1_m3000_e32x16",
+        "s1_square_5x5_0.5_1_g2000_e32x64",
+    ] {
         let (measures, tally) = outcomes(setting, 0..48, &by(Engine::Auto));
         assert!((measures.clone(), tally.clone()) == outcomes(setting, 0..48, &by(Engine::Reference)), "{setting}");
         assert!(tally.fates.counts.total() == 48 && tally.fates.counts.of(crate::FateKind::Gliders) > 0, "{setting}");

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use quasilife::{Orientation, Pattern, RunOptions, Site};
 
+use crate::terminal::tell;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Moving and joining (in this order, before the run)")]
 pub struct ArrangingFlags {
@@ -41,7 +43,12 @@ impl ArrangingFlags {
     pub fn arrange(&self, mut pattern: Pattern, load: impl Fn(&Path) -> Result<Pattern>) -> Result<Pattern> {
         if self.moves() {
             let flipped = if self.flip { Orientation::default().flipped() } else { Orientation::default() };
-            pattern = pattern.placed(self.move_to, flipped.turned(self.turn.unwrap_or(0.0)), &RunOptions::default())?;
+            let options = RunOptions::default();
+            let moved = pattern.placed(self.move_to, flipped.turned(self.turn.unwrap_or(0.0)), &options)?;
+            if let Some(warning) = moved.warning_after_move(&pattern, &options)? {
+                tell("warning", &warning)?;
+            }
+            pattern = moved;
         }
         for file in &self.join {
             pattern = pattern.joined(&load(file)?).map_err(|error| error.in_file(file))?;

@@ -183,10 +183,10 @@ impl Arguments {
                 Some(soup) => soup.settle(limits, &options)?,
                 None => pattern.settle(limits, &options)?,
             };
-            if soup.is_some_and(|soup| soup.setting().flight().is_some()) {
+            if fate.measures.is_some() && soup.is_some_and(|soup| soup.setting().flight().is_some()) {
                 tell(
                     "note",
-                    "this soup's id takes off gliders and cuts growth short; `identify --soup` gives its fate",
+                    "this soup's id counts gliders, so any that got clear may have been taken off; `identify --soup` lists them",
                 )?;
             }
             let summary = RunSummary::of_fate(&fate, limits);

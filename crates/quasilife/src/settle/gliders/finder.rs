@@ -36,7 +36,10 @@ pub(crate) enum RunEnd {
     /// It repeated, apart from its gliders.
     Repeated,
     Passed(Limit),
+    /// Its [`Cut`] was due.
     CutShort,
+    /// See [`FateFinder::stop_steady_growth_over`].
+    GrewSteadily,
 }
 
 impl Judgement {
@@ -61,6 +64,7 @@ pub(crate) struct FateFinder {
     flyer: Flyer,
     limits: Limits,
     flight: FlightLimits,
+    most_steady_growth: u64,
 }
 
 /// Where a pattern starts.
@@ -90,7 +94,13 @@ impl StartDisc {
 impl FateFinder {
     pub fn new(world: &World, rule: &Rule, limits: Limits, flight: FlightLimits, options: &RunOptions) -> FateFinder {
         let flyer = Flyer::new(world, rule, flight, limits.max_generations(), options);
-        FateFinder { settler: InPlace::new(rule, options), flyer, limits, flight }
+        FateFinder { settler: InPlace::new(rule, options), flyer, limits, flight, most_steady_growth: u64::MAX }
+    }
+
+    /// From now on a pattern is `linear`, and is run no further, if it has passed a population and its growth is steady. Chaos
+    /// looks steady now and then, so it is asked only at generations that are powers of two.
+    pub fn stop_steady_growth_over(&mut self, population: u64) {
+        self.most_steady_growth = population;
     }
 
     pub fn set_rule(&mut self, rule: &Rule) {
@@ -114,7 +124,7 @@ impl FateFinder {
     ) -> Result<Judgement> {
         let mut first_search = SEARCH_EVERY;
         loop {
-            let mut watch = FateWatch::new(start, self.flight, cut, tiles.len(), first_search);
+            let mut watch = FateWatch::new(self, start, cut, tiles.len(), first_search);
             let (judgement, rest) = self.run(patch, tiles, reach.clone(), &mut watch)?;
             if self.were_clear(&watch, &judgement, patch, &rest)? {
                 return Ok(judgement);
@@ -156,10 +166,10 @@ impl FateFinder {
                     let measures = Measures { lifetime: restarted_at + measures.lifetime, ..measures };
                     return Ok((Judgement::settled(std::mem::take(&mut watch.gliders), measures, ash), tiles));
                 }
-                Outcome::Unsettled(_) if stop.is_some() => {
-                    break (watch.growth.fate(watch.generation), RunEnd::CutShort);
+                Outcome::Unsettled(limit) => {
+                    let end = if let Some(WatchStop::Ended(end)) = stop { end } else { RunEnd::Passed(limit) };
+                    break (watch.growth.fate(watch.generation), end);
                 }
-                Outcome::Unsettled(limit) => break (watch.growth.fate(watch.generation), RunEnd::Passed(limit)),
             }
         };
         Ok((Judgement::unsettled(fate, std::mem::take(&mut watch.gliders), watch.generation, end), tiles))
@@ -208,6 +218,7 @@ struct FateWatch {
     flight: FlightLimits,
     start: StartDisc,
     cut: Cut,
+    most_steady_growth: u64,
     growth: Growth,
     generation: u64,
     next_search: u64,
@@ -226,15 +237,16 @@ struct FateWatch {
 enum WatchStop {
     /// With the tiles that are left.
     TookOff(Vec<(Index, u8)>),
-    CutShort,
+    Ended(RunEnd),
 }
 
 impl FateWatch {
-    fn new(start: StartDisc, flight: FlightLimits, cut: Cut, population: usize, first_search: u64) -> FateWatch {
+    fn new(finder: &FateFinder, start: StartDisc, cut: Cut, population: usize, first_search: u64) -> FateWatch {
         FateWatch {
-            flight,
+            flight: finder.flight,
             start,
             cut,
+            most_steady_growth: finder.most_steady_growth,
             growth: Growth::default(),
             generation: 0,
             next_search: first_search,
@@ -257,7 +269,12 @@ impl FateWatch {
         self.generation = restarted_at + run.generation();
         self.growth.note(self.population as u64);
         if self.cut.is_due(&self.growth, self.generation) {
-            self.stop = Some(WatchStop::CutShort);
+            self.stop = Some(WatchStop::Ended(RunEnd::CutShort));
+        } else if self.growth.peak() > self.most_steady_growth
+            && self.generation.is_power_of_two()
+            && self.growth.fate(self.generation) == FateKind::Linear
+        {
+            self.stop = Some(WatchStop::Ended(RunEnd::GrewSteadily));
         } else if self.generation >= self.next_search {
             self.stop = self.take_off_gliders(patch, flyer, run.travelling_tiles())?.map(WatchStop::TookOff);
         }

@@ -62,10 +62,11 @@ impl RunningBatch<'_> {
             let (site, patch) = (&self.prepared.site, &mut self.prepared.main.patch);
             let outcome = self.finisher.run_from_start(site, patch, soup.number)?;
             compare_measures(&site.setting, soup.number, soup.end.ok(), outcome.measures())?;
-            if let Outcome::Settled(_, ash) = &outcome {
+            if let Outcome::Settled(measures, ash) = &outcome {
                 let example = ExampleSoup { number: soup.number, seed: site.setting.seed };
                 let mut place = self.prepared.place(PatchChoice::Main, self.options);
-                let objects = self.census.recount(&mut recount, (example, ash), &mut place, self.options)?;
+                let objects =
+                    self.census.recount(&mut recount, (example, ash, measures.period), &mut place, self.options)?;
                 numbers_agree &= objects == soup.objects;
             }
         }

@@ -245,7 +245,7 @@ impl<'a> RunningBatch<'a> {
         for (number, outcome) in outcomes {
             self.ends[(number - self.first) as usize] = Some(match outcome {
                 Outcome::Settled(measures, ash) => {
-                    ashes.push((ExampleSoup { number, seed }, ash));
+                    ashes.push((ExampleSoup { number, seed }, ash, measures.period));
                     Ok(*measures)
                 }
                 Outcome::Unsettled(limit) => Err(*limit),
@@ -283,11 +283,12 @@ impl<'a> RunningBatch<'a> {
                 fates.push(judgement.fate);
                 let soup = ExampleSoup { number, ..first };
                 tally.fates.count(judgement.fate, soup);
-                tally.fates.cut_short += u64::from(judgement.end == RunEnd::CutShort);
+                tally.fates.cut_short += u64::from(matches!(judgement.end, RunEnd::CutShort | RunEnd::GrewSteadily));
                 tally.gliders.count(world, &setting.rule, &judgement.gliders, soup);
             }
-            if judged.is_none_or(|judgement| judgement.fate == FateKind::Undecided && judgement.end != RunEnd::CutShort)
-            {
+            if judged.is_none_or(|judgement| {
+                judgement.fate == FateKind::Undecided && matches!(judgement.end, RunEnd::Passed(_))
+            }) {
                 limits_passed.extend(self.ends[(number - self.first) as usize].and_then(Result::err));
             }
         }

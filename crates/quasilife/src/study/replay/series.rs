@@ -157,7 +157,7 @@ mod tests {
             ("s1_hat_10_0.5_1", true),
             ("s1_square_6x6_0.5_1_t", true),
             ("s1_square_4x4_0.5_1", false),
-            ("s1_rhomb_12_0.3_1_rb2sc4_f128x64", false),
+            ("s1_rhomb_12_0.3_1_rb2sc4_e128x64", false),
         ] {
             let (settings, options) = ([word.parse().unwrap()], RunOptions::default());
             let record = &Study::new(&settings, 0..30).run(&options, |_| Ok(())).unwrap().records[0];

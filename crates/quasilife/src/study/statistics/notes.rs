@@ -93,9 +93,9 @@ fn cut_short(pools: &[Pool]) -> Option<String> {
     let soups: u64 = pools.iter().map(|pool| pool.tally.fates.cut_short).sum();
     (soups > 0).then(|| {
         format!(
-            "{soups} soups were cut short as they grew. The first {PILOT_SIZE} fast-growing soups of their setting were followed \
-             much further, and none of them settled. The later ones count as explosive if those were, and otherwise as \
-             undecided. A higher --glider-cap follows them further, and `identify --soup` follows one to its end."
+            "{soups} soups were cut short: they had long grown steadily, or they grew fast in a setting whose first {PILOT_SIZE} \
+             such soups were followed much further and did not settle. Later ones count as explosive if those were, and \
+             otherwise as undecided. A higher --glider-cap follows soups further, and `identify --soup` follows one to its end."
         )
     })
 }

@@ -221,9 +221,10 @@ impl SettingSummary {
         let Pool { setting, seeds, tally } = pool;
         let statistics = |measure: Measure| pool.statistics(measure);
         let region = setting.region;
-        let forms: Vec<_> = tally.forms.sorted().map(|(object, total)| FormGroup::of(object, *total)).collect();
+        let mut forms: Vec<_> = tally.forms.sorted().map(|(object, total)| FormGroup::of(object, *total)).collect();
         let mut objects =
             census(setting, grouped(&forms, Object::code), |row| Abundance { class: None, form: None, ..row });
+        forms.retain(|form| !form.first.is_undescribed());
         objects.extend(tally.edge.map(|Occurrences { count, example }| Abundance {
             code: "edge".into(),
             period: None,

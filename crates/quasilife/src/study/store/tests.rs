@@ -336,7 +336,7 @@ fn the_views_spread_out_what_the_tallies_hold() {
 
 #[test]
 fn fates_and_gliders_add_up_in_a_store_and_in_bytes() {
-    let (folder, setting) = (Folder::new(), "s1_rhomb_12_0.3_1_rb2sc4_f128x64");
+    let (folder, setting) = (Folder::new(), "s1_rhomb_12_0.3_1_rb2sc4_e128x64");
     let (path, whole) = (folder.path("a.db"), run(setting, 0..300));
     let sent = [200..300, 0..70, 70..200].map(|soups| Record::from_bytes(&run(setting, soups).to_bytes()).unwrap());
     Store::open(&path).unwrap().add(&sent).unwrap();

@@ -133,9 +133,9 @@ impl Tally {
         self.soups - self.unsettled
     }
 
-    /// Each form that was found, once.
+    /// Each form that was found, once. A [large oscillator](crate::LargeOscillator) has none.
     pub fn objects(&self) -> impl Iterator<Item = &Object> {
-        self.forms.sorted().map(|(object, _)| &**object)
+        self.forms.sorted().map(|(object, _)| &**object).filter(|object| !object.is_undescribed())
     }
 
     /// Takes in a tally of other soups, whose setting differs at most in its seed.

@@ -10,6 +10,10 @@ use crate::study::back_end::SitePatch;
 use crate::tiling::Index;
 use crate::{FlightLimits, Result, RunOptions, Setting};
 
+/// On a periodic tiling, a soup that has grown steadily to so many times the large population is a puffer. To step its debris up to
+/// the limits could take a minute. On any other tiling its front may yet meet tiles that stop it, so it is followed.
+const STEADY_GROWTH: u64 = 4;
+
 /// Judges the soups of one site.
 pub(super) struct SoupJudge<'a> {
     options: &'a RunOptions,
@@ -29,19 +33,25 @@ impl<'a> SoupJudge<'a> {
     pub fn new(site: &SoupSite, patch: &mut SitePatch, options: &'a RunOptions) -> Result<SoupJudge<'a>> {
         let Setting { rule, limits, flight, .. } = &site.setting;
         let flight: FlightLimits = flight.expect("the back end takes no other setting");
+        let large = flight.large_population(site.setting.region.size());
         patch.prepare(site);
         let method = match site.setting.settling_method() {
-            SettlingMethod::InPlace => JudgingMethod::TakingOff(
-                Box::new(FateFinder::new(&site.world, rule, *limits, flight, options)),
-                StartDisc::of(&mut patch.patch, patch.region.iter().copied()),
-            ),
+            SettlingMethod::InPlace => {
+                let mut finder = FateFinder::new(&site.world, rule, *limits, flight, options);
+                if site.setting.tiling.geometry().one_period().is_some() {
+                    finder.stop_steady_growth_over(STEADY_GROWTH * large);
+                }
+                JudgingMethod::TakingOff(
+                    Box::new(finder),
+                    StartDisc::of(&mut patch.patch, patch.region.iter().copied()),
+                )
+            }
             SettlingMethod::OpenPlane(rule) => {
                 let settler = OpenPlane::new(rule, options);
                 let empty = settler.empty_plane(&site.region)?;
                 JudgingMethod::OpenPlane(settler, Box::new(empty))
             }
         };
-        let large = flight.large_population(site.setting.region.size());
         Ok(SoupJudge { options, method, large, soup_tiles: SoupTiles::default() })
     }
 

@@ -14,8 +14,9 @@ use crate::{FateKind, Result, RunOptions, Setting};
 pub(in crate::study) const PILOT_SIZE: u64 = 32;
 /// if it finds them among about so many. Rarer ones are all followed to their limits.
 const PILOT_SOUPS: u64 = 4096;
-/// It follows the first so many to their limits, in case all soups of the rule stop growing at about one size.
-const FOLLOWED_IN_FULL: u64 = 2;
+/// It follows the first so many this many times as far as the rest, in case all soups of the rule stop growing at about one size.
+const FOLLOWED_FURTHER: usize = 2;
+const FURTHER: u64 = 4;
 
 /// For each setting whose pilot has been run, by the setting's word.
 static KNOWN: Mutex<BTreeMap<String, Option<Arc<ShortCut>>>> = Mutex::new(BTreeMap::new());
@@ -60,8 +61,8 @@ impl ShortCut {
                 if pilot.soups_needed() > 0
                     && judge.judge(&site, &mut patch, &tiles, Cut::FastGrowthOver(large))?.end == RunEnd::CutShort
                 {
-                    let is_early = (followed.len() as u64) < FOLLOWED_IN_FULL;
-                    let cut = if is_early { Cut::Never } else { Cut::PopulationOver(PILOT_GROWTH * large) };
+                    let further = if followed.len() < FOLLOWED_FURTHER { FURTHER } else { 1 };
+                    let cut = Cut::PopulationOver(further * PILOT_GROWTH * large);
                     let Judgement { fate, gliders, generation, end, .. } =
                         judge.judge(&site, &mut patch, &tiles, cut)?;
                     pilot.note(fate);

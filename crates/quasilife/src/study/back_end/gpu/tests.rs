@@ -124,7 +124,7 @@ fn a_setting_that_the_gpu_cannot_take_runs_on_the_cpu() {
     let Some(gpu) = fixtures::shared() else { return };
     for (setting, reason) in [
         ("s1_rhomb_60_0.35_1_rb3s23c3", "only Life-like"),
-        ("s1_rhomb_60_0.35_1_f128x64", "gliders"),
+        ("s1_rhomb_60_0.35_1_e128x64", "gliders"),
         ("s1_square_8x8_0.35_1", "open square plane"),
         ("s1_rhomb_5000_0.35_1", "room for soups of"),
     ] {
