@@ -84,7 +84,7 @@ pub struct FlightFlags {
     /// The edges that a glider must fly, from 32 [default: 128; more where tiles are wide]
     #[arg(long, value_name = "N", value_parser = count)]
     pub glider_distance: Option<u64>,
-    /// The most tiles in a glider, from 8. Growth is cut short past 3 times this, plus 4 for each starting tile [default: 64; in a scan, 32]
+    /// The most tiles in a glider, from 8. Under a rule that explodes, fast growth is cut short past 3 times this, plus 4 for each starting tile [default: 64; in a scan, 32]
     #[arg(long, value_name = "N", value_parser = count)]
     pub glider_cap: Option<u64>,
 }

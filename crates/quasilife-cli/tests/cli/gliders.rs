@@ -155,9 +155,11 @@ fn the_population_the_fate_and_the_gliders_are_those_of_one_run() {
     let lab = Lab::new();
     lab.write("gun.rle", GOSPER_GUN);
     let table = "gun.rle --rule t3.0n1eq3to1.1n1ge2n1le3to1";
-    for (source, limit) in
-        [("--object imai-glider", json!(null)), (table, json!(null)), ("gun.rle", json!("max_generations"))]
-    {
+    for (source, limit) in [
+        ("--object imai-glider", json!(null)),
+        (table, json!(null)),
+        ("gun.rle --max-generations 9000", json!("max_generations")),
+    ] {
         let found = lab.json(&format!("identify {source}"));
         let run = lab.json(&format!("run {source} --generations {}", found["generation"]));
         assert_eq!((&found["population"], &found["limit_passed"]), (&run["population"], &limit), "{source}");

@@ -48,10 +48,11 @@ fn soups_are_spread_over_a_mesh_that_has_room_and_then_agree_with_its_tiling() {
     assert_eq!(replayed["lifetime"].as_f64(), on_mesh["lifetime"]["max"].as_f64());
 
     // Ids without the field a keep their one site, which is no sample of the tiling.
-    let at_middle = lab.json("soup --tiling a.vtu,rhomb --tiles 300 --soups 300 --sites 1");
+    let at_middle = lab.json("soup --tiling a.vtu --tiles 300 --soups 300 --sites 1");
     let ids = [on_mesh, &at_middle["settings"][0]].map(|setting| setting["setting"].as_str().unwrap());
     assert_eq!(ids[0], format!("{}_a", ids[1]));
-    assert_eq!(verdicts(&at_middle), ["too_few_sites"; 4]);
+    let mirrored = lab.json("soup --tiling a.vtu --tiles 50 --soups 100 --symmetry mirror");
+    assert!(mirrored["settings"][0]["lifetime"]["mean"].as_f64().unwrap() > 5.0);
     assert_eq!(verdicts(&lab.json("soup --tiling a.vtu,rhomb --tiles 9000 --soups 40")), ["too_few_sites"; 4]);
     lab.refuses("soup --tiling a.vtu --tiles 9000 --sites 32", "no room");
 }
@@ -80,7 +81,7 @@ fn the_periods_of_objects_leave_out_those_that_only_whole_ashes_have() {
 #[test]
 fn an_oscillator_too_large_to_describe_is_counted_by_its_code() {
     let lab = Lab::new();
-    let study = "soup --tiling kite-dart --rule goucher --start-states all --tiles 12 --first SOUP --soups 1";
+    let study = "soup --tiling kite-dart --rule goucher --start-states all --tiles 12 --seed 2 --first 1288 --soups 1";
     let found = lab.json(&format!("{study} --db a.db --report a.html"));
     let setting = &found["settings"][0];
     // One of Goucher's loops, whose period is twice its 22,220 tiles.

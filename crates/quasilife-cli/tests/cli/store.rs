@@ -203,7 +203,8 @@ fn the_fates_that_version_0_2_stored_are_shown_with_a_note_and_never_added_to() 
         assert!(held["fates"]["explosive"] == 1 && held["retired"] == true && held["notes"][0].is_string());
     }
     assert_eq!(lab.json(scan)["fates"]["explosive"], 0);
-    lab.refuses("report old.db --types", "method is gone");
+    let typed = lab.json("report old.db --types");
+    assert!(typed["settings"][0]["ash_types"].is_array() && typed["settings"][1]["ash_types"].is_null());
 }
 
 #[test]

@@ -4,26 +4,32 @@ use std::rc::Rc;
 
 use crate::engine::square::Plane;
 use crate::object::ships_in;
-use crate::settle::gliders::{Cut, GliderFlight, Growth, Judgement, RunEnd};
+use crate::settle::gliders::{GliderFlight, Growth, Judgement, RunEnd};
 use crate::settle::plane::{OpenPlane, SAMPLE, Ship};
 use crate::settle::{Ash, Outcome};
 use crate::{Limits, Result, RunOptions};
+
+/// More cells than the phases of a small ash differ by.
+const SURE_GAIN: u64 = 500;
 
 /// Runs the cells that have been put on an [empty plane](OpenPlane::empty_plane). Also gives them at the judgement's generation.
 pub(crate) fn judge_on_plane(
     settler: &mut OpenPlane,
     start: Plane,
     limits: Limits,
-    cut: Cut,
     options: &RunOptions,
 ) -> Result<(Judgement, Plane)> {
     let (mut populations, mut growth) = (vec![start.population()], Growth::from_iter([start.population()]));
-    let mut is_cut_short = false;
-    let (outcome, generation, last) = settler.settle_while(start, limits, |generation, population| {
+    let mut peak_at_limit = None;
+    let (outcome, generation, last) = settler.settle_while(start, limits, |population, has_passed_reach| {
         populations.push(population);
         growth.note(population);
-        is_cut_short = generation < limits.max_generations() && cut.is_due(&growth, generation);
-        !is_cut_short
+        // Past the limit on reach, a long search follows in case the pattern had settled and only its ships have gone on. One that
+        // goes on to gain a quarter, and hundreds of cells, had not.
+        if peak_at_limit.is_none() && growth.has_multiplied() && has_passed_reach() {
+            peak_at_limit = Some(growth.peak());
+        }
+        peak_at_limit.is_none_or(|peak| population < peak + (peak / 4).max(SURE_GAIN))
     })?;
     let rule = settler.rule;
     let flights = |convoys: &[Rc<Ship>]| -> Result<Vec<GliderFlight>> {
@@ -42,8 +48,7 @@ pub(crate) fn judge_on_plane(
             // The run went on a little past its limit, in case it had settled just within it.
             let fate =
                 Growth::from_iter(populations.into_iter().take(1 + (generation / SAMPLE) as usize)).fate(generation);
-            let end = if is_cut_short { RunEnd::CutShort } else { RunEnd::Passed(limit) };
-            Judgement::unsettled(fate, flights(&settler.ships_well_clear(&last)?)?, generation, end)
+            Judgement::unsettled(fate, flights(&settler.ships_well_clear(&last)?)?, generation, RunEnd::Passed(limit))
         }
     };
     Ok((judgement, last))

@@ -91,6 +91,10 @@ impl ReadOptions {
     fn parse_whole(&self, source: Source, bytes: &[u8]) -> Result<Loaded> {
         let rule = self.rule.as_ref();
         let (pattern, warnings) = match source.filled_lines().find(|line| !line.starts_with('#')) {
+            // A list of rows or cells may be in braces too.
+            Some(line) if line.starts_with('{') && !source.0.contains(':') && source.0.contains(',') => {
+                return square::read(source, self);
+            }
             Some(line) if line.starts_with('{') && source.0.contains("\"polygons\"") && !is_snapshot(source.0) => {
                 let world = World::new(Tiling::from_description(source.0)?);
                 (Pattern::new(world, Rule::default(), [])?, Vec::new())

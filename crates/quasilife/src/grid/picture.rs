@@ -11,8 +11,8 @@ use crate::source::Source;
 const PLAINTEXT_MARKS: &str = ".Oo*Xx";
 /// What parts the columns of a spreadsheet.
 const DELIMITERS: [char; 3] = [',', ';', '\t'];
-const OPENING_BRACKETS: [char; 2] = ['[', '('];
-const CLOSING_BRACKETS: [char; 2] = [']', ')'];
+const OPENING_BRACKETS: [char; 3] = ['[', '(', '{'];
+const CLOSING_BRACKETS: [char; 3] = [']', ')', '}'];
 
 /// How surely a mark means a live cell.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -98,7 +98,13 @@ pub(crate) fn rows<'a>(source: Source<'a>, lines: impl Iterator<Item = &'a str> 
         }
         rows.extend(row);
     }
-    Ok(rows)
+    Ok(match rows[..] {
+        // A list of strings, such as ["010", "001"], has a row in each.
+        [only] if only.contains(['"', '\'']) && words(only).all(|word| marks(word).nth(1).is_some()) => {
+            words(only).collect()
+        }
+        _ => rows,
+    })
 }
 
 /// How a row shows which column a cell is in.
@@ -199,9 +205,14 @@ impl<'a> TextPicture<'a> {
         let filled = || rows.iter().filter(|row| !row.trim().is_empty());
         let least = filled().map(|row| indentation(row)).min().unwrap_or(0);
         let has_gaps = |row: &&str| indentation(row) > least || row.trim().contains(char::is_whitespace);
-        if let Some(delimiter) = DELIMITERS.into_iter().find(|&one| rows.iter().any(|row| row.trim().contains(one))) {
+        let first = filled().next();
+        let is_full = |row: &&str| Some(row) == first && !row.trim().contains("  ");
+        let is_table_of_ones = self.uses('1') && filled().all(is_full);
+        if let Some(delimiter) =
+            DELIMITERS.into_iter().find(|&one| rows.iter().any(|row| row.trim_start().contains(one)))
+        {
             self.layout = RowLayout::Fields(delimiter);
-        } else if filled().any(has_gaps) && !self.uses('1') {
+        } else if filled().any(has_gaps) && !is_table_of_ones {
             self.layout = RowLayout::Blanks(least);
             self.guess = Some("the blanks may be dead cells".into());
         }

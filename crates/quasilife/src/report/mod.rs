@@ -96,7 +96,7 @@ impl<'a> Report<'a> {
     }
 
     /// With the [neighbourhood types of the ash](crate::SettingSummary::ash_types) in its summary and on its page. Every soup is
-    /// run again.
+    /// run again, so a setting whose fates quasilife 0.2 stored gets none.
     pub fn with_ash_types(mut self, options: &RunOptions, progress: ReplayProgress) -> Result<Report<'a>> {
         let sample = Region::nearest(NeighbourhoodTypes::USUAL_SAMPLE)?;
         let world_key = |pool: &Pool| {
@@ -109,7 +109,7 @@ impl<'a> Report<'a> {
         for places in groups(self.pools.iter().map(world_key)) {
             let world = self.pools[places[0]].setting.open_world();
             let types = NeighbourhoodTypes::of(&world, sample, world.tiling().middle(), &options.interrupt)?;
-            for place in places {
+            for place in places.into_iter().filter(|&place| !self.pools[place].setting.has_retired_fates) {
                 let in_ash = types.in_ash(&self.records_of(&self.pools[place]), options, progress)?;
                 self.summary.settings[place].ash_types = Some(in_ash);
             }

@@ -1,7 +1,7 @@
 //! All that can be said of one pattern: its fate, its objects and its gliders.
 
 use crate::census::judge_on_plane;
-use crate::settle::gliders::{Cut, FateFinder, Judgement, RunEnd};
+use crate::settle::gliders::{FateFinder, Judgement, RunEnd};
 use crate::settle::plane::OpenPlane;
 use crate::settle::{Outcome, SettlingMethod};
 use crate::{
@@ -85,7 +85,7 @@ impl Pattern {
                 options.engine.square_job(self)?;
                 let mut settler = OpenPlane::new(rule, options);
                 let start = settler.start_of(self, region)?;
-                let (judgement, last) = judge_on_plane(&mut settler, start, limits, Cut::Never, options)?;
+                let (judgement, last) = judge_on_plane(&mut settler, start, limits, options)?;
                 let last = self.successor_on_plane(&last, judgement.generation)?;
                 let fate = Fate::new(last, judgement.outcome.measures());
                 (judgement, fate)

@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use self::future::Future;
+use self::future::{Future, boundary_of_squares};
 pub use self::habit::Course;
 use self::habit::Habits;
 use super::Orientation;
@@ -152,16 +152,14 @@ impl Piece {
         orientation: Orientation,
         options: &RunOptions,
     ) -> Result<Option<Fit>> {
-        // On squares only a wall could change its future.
-        let (tiling, boundary) = (pattern.world().tiling(), pattern.world().boundary());
-        if tiling.is_square() && matches!(boundary, Boundary::Open | Boundary::Torus { .. }) {
+        if matches!(boundary_of_squares(pattern.world()), Some(Boundary::Open | Boundary::Torus { .. })) {
             return Ok(None);
         }
         let future = Future::of_pattern(pattern, options)?;
         if future.measures.is_none_or(|measures| measures.lifetime == 0) {
             return Ok(None);
         }
-        let reached = future.reached.iter().filter_map(|&address| tiling.tile(address));
+        let reached = future.reached.iter().filter_map(|&address| pattern.world().tiling().tile(address));
         let reached = reached.map(|tile| (tile.clone(), tile.centre())).collect();
         self.future = Some((future, reached));
         let fit = self.fit(near, &[orientation], Scope::default(), options);

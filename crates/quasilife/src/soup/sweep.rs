@@ -93,7 +93,10 @@ impl Sweep {
                     for &symmetry in distinct(&self.symmetries) {
                         for &density in distinct(&self.densities) {
                             let setting = self.setting(tiling, rule, region, symmetry, density)?;
-                            settings.push(Setting { mesh_sites: mesh_sites.clone(), ..setting });
+                            settings.push(Setting {
+                                mesh_sites: mesh_sites.clone().filter(|_| symmetry.is_none()),
+                                ..setting
+                            });
                         }
                     }
                 }
@@ -102,7 +105,7 @@ impl Sweep {
         if settings.iter().any(|setting| setting.sites.is_some() && setting.has_fixed_site()) {
             return Err(invalid!(
                 "soups cannot be spread over sites when their site is fixed, as it is for a box of squares, for every \
-                 symmetry but mirror, and for a mesh that is curved or has no room round them"
+                 symmetry but mirror, and on a mesh, for any symmetry, or if it is curved or has no room round them"
             ));
         }
         Ok(settings)

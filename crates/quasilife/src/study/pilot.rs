@@ -3,12 +3,12 @@
 //! Fast growth proves nothing: many soups of Conway's rule swell and then settle. But under a rule that explodes, following each
 //! such soup to its limits takes hundreds of times as long. So a *pilot* follows a setting's first fast-growing soups much further,
 //! and the others are cut short only if none of those settles. That depends on the setting alone.
+//!
+//! A study of the open square plane needs none, since its engine follows an explosion quickly.
 
 use crate::settle::SettlingMethod;
 use crate::{FateCounts, FateKind, Setting};
 
-/// A pilot follows a soup until it has so many times the large population.
-pub(super) const PILOT_GROWTH: u64 = 8;
 /// A rule does not explode if over one in so many of its fast-growing soups end in gliders.
 const GLIDERS_ONE_IN: u64 = 4;
 
@@ -42,12 +42,13 @@ impl Pilot {
         }
     }
 
-    /// The fate to give a fast-growing soup that is cut short, or None if it must be followed. It is explosive only if most of
-    /// the pilot's soups were, and none was seen to be anything else.
+    /// The fate to give a fast-growing soup that is cut short, or None if it must be followed. It is that of most of the pilot's
+    /// soups, if none was seen to have another.
     pub fn short_cut(self) -> Option<FateKind> {
-        let [explosive, undecided] = [FateKind::Explosive, FateKind::Undecided].map(|fate| self.fates.of(fate));
-        let do_explode = explosive + undecided == self.size && explosive > undecided;
-        let fate = if do_explode { FateKind::Explosive } else { FateKind::Undecided };
+        let undecided = self.fates.of(FateKind::Undecided);
+        let is_shown =
+            |&fate: &FateKind| self.fates.of(fate) + undecided == self.size && self.fates.of(fate) > undecided;
+        let fate = [FateKind::Explosive, FateKind::Linear].into_iter().find(is_shown).unwrap_or(FateKind::Undecided);
         (self.fates.total() == self.size && !self.has_ruled_out_short_cut()).then_some(fate)
     }
 
@@ -68,6 +69,7 @@ mod tests {
             ("rhomb", &[Explosive, Explosive, Explosive, Settled], None),
             ("rhomb", &[Explosive, Undecided, Explosive, Explosive], Some(Explosive)),
             ("rhomb", &[Explosive, Undecided, Explosive, Undecided], Some(Undecided)),
+            ("rhomb", &[Linear; 4], Some(Linear)),
             ("rhomb", &[Explosive, Linear, Explosive, Explosive], Some(Undecided)),
             ("rhomb", &[Explosive, Gliders, Explosive, Explosive], Some(Undecided)),
             ("rhomb", &[Explosive, Gliders, Explosive, Gliders], None),

@@ -474,7 +474,7 @@ fn taking_off_gliders_changes_nothing_for_soups_that_have_none() {
 #[test]
 fn a_square_soup_has_the_same_measures_and_objects_when_its_gliders_are_counted() {
     // In the first two, many soups swell as fast as an explosion does, and then settle.
-    for (setting, soups) in [("5x5_0.35_1_rb38s238", 1000), ("8x8_0.35_1", 1000), ("16x16_0.5_1", 60)] {
+    for (setting, soups) in [("5x5_0.35_1_rb38s238_m1000000", 1000), ("8x8_0.35_1", 1000), ("16x16_0.5_1", 60)] {
         let [plain, judged] =
             ["", "_e128x64"].map(|field| outcomes(&format!("s1_square_{setting}{field}"), 0..soups, &by(Engine::Auto)));
         assert_eq!((judged.1.fates.cut_short, judged.1.fates.counts.of(crate::FateKind::Explosive)), (0, 0));
@@ -485,6 +485,14 @@ fn a_square_soup_has_the_same_measures_and_objects_when_its_gliders_are_counted(
         let without_fates = Tally { fates: Default::default(), gliders: Default::default(), ..judged.1 };
         assert!(plain == (judged.0, without_fates), "{setting}");
     }
+}
+
+#[test]
+fn the_rare_square_soup_that_settles_under_a_rule_that_explodes_is_not_lost() {
+    let [plain, judged] = ["", "_e128x64"]
+        .map(|field| outcomes(&format!("s1_square_6x6_0.35_1_rb3s12345_m10000{field}"), 190..230, &by(Engine::Auto)));
+    assert_eq!(judged.0[19].unwrap().lifetime, 124);
+    assert!(plain.0 == judged.0 && judged.1.fates.counts.of(crate::FateKind::Explosive) > 30);
 }
 
 #[test]

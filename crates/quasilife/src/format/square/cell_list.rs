@@ -90,13 +90,15 @@ pub(super) fn read(source: Source, mut header: SquareHeader) -> Result<FileConte
 }
 
 /// Whether a pair is better taken for the sides of a board with some cells than for one more cell. Cells may count from 1,
-/// and so reach the sides; but a pair that has such a cell beside it is a part of the pattern.
+/// and so reach the sides; but then a pair that has a cell beside it is a part of the pattern.
 fn is_board_of((width, height): ListedCell, cells: &[ListedCell]) -> bool {
-    let fit =
-        |width: i64, height: i64| cells.iter().all(|&(x, y)| (0..=width).contains(&x) && (0..=height).contains(&y));
-    let is_beside = |&(x, y): &ListedCell| x.abs_diff(width) + y.abs_diff(height) <= 1;
+    let fit = |width: i64, height: i64| cells.iter().all(|&(x, y)| (0..width).contains(&x) && (0..height).contains(&y));
+    let fit_either_way = |more: i64| {
+        let (width, height) = (width.saturating_add(more), height.saturating_add(more));
+        fit(width, height) || fit(height, width)
+    };
+    let is_beside = |&(x, y): &ListedCell| x.abs_diff(width).max(y.abs_diff(height)) <= 1;
     !cells.is_empty()
         && width.min(height) > 2
-        && (fit(width, height) || fit(height, width))
-        && !cells.iter().any(is_beside)
+        && (fit_either_way(0) || (fit_either_way(1) && !cells.iter().any(is_beside)))
 }

@@ -126,7 +126,11 @@ fn reader_for_bare_cells(source: Source) -> Result<Reader> {
     let body = rows.iter().take(size::MAX_NUMBERS + 1).find(|row| !size::is_size(row)).or(rows.last());
     Ok(match first {
         _ if cell_list::is_list(&rows) => cell_list::read,
-        _ if body.is_some_and(is_pictured) => plaintext::read,
+        _ if body.is_some_and(is_pictured)
+            || (rows.iter().all(|row| picture::is_row(row)) && rows.iter().any(is_pictured)) =>
+        {
+            plaintext::read
+        }
         _ if body.is_some_and(|row| cell_list::is_cell(row)) => cell_list::read,
         _ if rows.iter().all(|row| rle::is_runs(row)) && rows.iter().any(|row| row.contains(char::is_alphabetic)) => {
             rle::read

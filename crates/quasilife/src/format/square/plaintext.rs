@@ -33,8 +33,9 @@ pub(super) fn read(source: Source, mut header: SquareHeader) -> Result<FileConte
     let (Some(first), Some(last)) = (rows.first(), rows.last()) else {
         return Err(source.place(source.end(), invalid!("the file ends before the pattern's cells")));
     };
+    let starts_with_remark = source.filled_lines().take_while(|line| line.starts_with('#')).any(&is_remark);
     let is_hashes = first.trim().bytes().all(|byte| byte == b'#') && first.trim().len() != last.trim().len();
-    if is_hashes && source.filled_lines().any(&is_remark) {
+    if is_hashes && starts_with_remark {
         return Err(source.place(first, invalid!("this may be a comment or live cells; start comments with !")));
     }
 
@@ -43,6 +44,7 @@ pub(super) fn read(source: Source, mut header: SquareHeader) -> Result<FileConte
     if let Some(blank) = rows.iter().find(|row| row.trim().is_empty())
         && width.is_some()
         && picture.marks_dead_cells()
+        && !(picture.is_plaintext() && source.0.starts_with('!'))
     {
         let (line, reading) =
             (source.line_number(blank), if picture.is_plaintext() { "read as dead rows" } else { "skipped" });
@@ -87,7 +89,27 @@ pub(super) fn remark_test(source: Source) -> impl Fn(&str) -> bool + Clone + use
     let sizes = lines.clone().take(size::MAX_NUMBERS).take_while(|line| is_size(line)).count();
     let has_inner_hash = |line: &str| !line.starts_with('#') && line.contains('#') && is_hash_row(line);
     let has_hash_cells = lines.clone().skip(sizes).all(is_hash_row) || lines.clone().any(has_inner_hash);
-    move |line| line.trim_start().starts_with('#') && !(has_hash_cells && is_hash_row(line))
+    let last_row = lines.skip(sizes).last();
+    let width = last_row.filter(|row| picture::is_row(row)).map(|row| picture::marks(row).count());
+    // A spreadsheet's error, such as #DIV/0!, stands in place of a cell.
+    let is_as_wide_as_a_row = move |line: &str| {
+        let other_cells = line.split_once([',', ';', '\t']).map(|(_, rest)| rest).filter(|rest| picture::is_row(rest));
+        let cells = if picture::is_row(line) { Some((0, line)) } else { other_cells.map(|rest| (1, rest)) };
+        cells.is_some_and(|(skipped, cells)| Some(skipped + picture::marks(cells).count()) == width)
+    };
+    let banner_end = banner_end(source);
+    move |line| {
+        let is_row = (has_hash_cells && is_hash_row(line)) || is_as_wide_as_a_row(line);
+        line.trim_start().starts_with('#') && (line.as_ptr().addr() < banner_end || !is_row)
+    }
+}
+
+/// The address at which a file's opening banner ends, or 0. That is a line like `#####`, some words, and the same line again.
+fn banner_end(source: Source) -> usize {
+    let mut opening = source.filled_lines().take_while(|line| line.starts_with('#'));
+    let Some(top) = opening.next() else { return 0 };
+    let bottom = opening.skip_while(|line| picture::is_row(line)).find(|&line| line == top);
+    bottom.map_or(0, |line| line.as_ptr().addr() + line.len())
 }
 
 /// The lines that give a size, and the picture's rows from the first to the last that is not blank.
@@ -99,7 +121,12 @@ fn split_heading<'a, 'b>(lines: &'b [&'a str]) -> (&'b [&'a str], Vec<&'a str>) 
         line.len() == last.len() && [line, last].iter().all(|row| row.bytes().all(|byte| matches!(byte, b'0' | b'1')))
     };
     let is_heading = |line: &str| picture::is_empty(line) || (is_size(line) && !is_like_last(line));
-    let (heading, rows) = lines.split_at(lines.iter().take_while(|line| is_heading(line.trim())).count());
+    // A count of 1 or 100 among the sizes looks like a row, but is not as long as one.
+    let is_count = |line: &str| line.len() != last.len() && line.bytes().all(|byte| byte.is_ascii_digit());
+    let numeric = lines.iter().take_while(|line| is_heading(line.trim()) || is_count(line.trim())).count();
+    let has_size = lines[..numeric].iter().any(|line| is_size(line) && !picture::is_row(line));
+    let plain = lines.iter().take_while(|line| is_heading(line.trim())).count();
+    let (heading, rows) = lines.split_at(if has_size && numeric <= size::MAX_NUMBERS + 1 { numeric } else { plain });
     (heading, rows.to_vec())
 }
 

@@ -143,6 +143,9 @@ fn what_is_no_pattern_is_an_error_with_its_place() {
         ("0 1 0\n0 0 1\n1 1", "line 3, column 4: this row has 2 cells"),
         ("0,1,0\n0,2,1", "line 2, column 3: found '2'"),
         ("111\n101\n11", "line 3, column 3: this row has 2 cells"),
+        ("#DIV/0!,1,0\n0,1,1", "line 1, column 2: found 'D'"),
+        ("0 2 0\n0 1 0\n0 1 0", "line 1, column 3: found '2'"),
+        ("#######\n#.OOO.#\n#.....#\n#######", "found 'O'"),
         ("NaN,1,0\n0,1,1", "line 1, column 1: found 'N'"),
         ("+*\n*+", "either of '+' and '*' could be alive"),
         ("# Mine\n#\n.#.\n###", "line 2, column 1: this may be a comment or live cells"),
@@ -248,6 +251,13 @@ fn a_glider_as_students_write_it_is_a_glider() {
         ".#\n..#\n###",
         "# A glider\n-#-\n--#\n###\n# That is all",
         "#####\n# A glider\n#####\n.O.\n..O\nOOO",
+        "#####\n# A glider\n#####\n.#...\n..#..\n###..",
+        "#-----\n# A glider\n#-----\n-#----\n--#---\n###---",
+        "{{0,1,0},{0,0,1},{1,1,1}}",
+        "{(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}",
+        "[\"010\", \"001\", \"111\"]",
+        "3 3\n1\n.*.\n..*\n***",
+        "1000\n3 3\n010\n001\n111",
         "#Life 1.05\n#P 0 0\n.#.\n..#\n###",
         "010\n001\n111",
         "0X0\n00X\nXXX",
@@ -292,6 +302,8 @@ fn a_file_with_two_readings_says_which_was_taken() {
         ("1 0\n2 1\n0 2\n1 2\n2 2\n-1 -1", "read as the end of the list"),
         ("9 9\n.O.\n..O\nOOO", "the picture has 3 rows and 3 columns"),
         (" *\n  *\n***", "the blanks may be dead cells"),
+        (" 1 \n  1\n111", "the blanks may be dead cells"),
+        ("O#O\nOO#\n###", "'#' may be alive and 'O' dead"),
         ("OXO\nOOX\nXXX", "'X' may be alive and 'O' dead"),
         (".0.\n..0\n000", "'0' may be alive and '.' dead"),
         ("010\n\n001\n\n111\n", "such as line 2, are skipped"),
@@ -303,7 +315,15 @@ fn a_file_with_two_readings_says_which_was_taken() {
         assert!(warnings(text).contains(warning), "{text:?}: {}", warnings(text));
     }
     assert!(warnings("0 1\n1 1").contains("each line is read as the x and y"));
-    assert_eq!(parse("#Life 1.06\n12 12\n5 6").population(), 2);
+    for (text, population) in [
+        ("#Life 1.06\n12 12\n5 6", 2),
+        ("5 4\n4 3\n3 3\n2 4\n3 5\n4 5", 6),
+        ("4 5\n3 4\n5 4\n4 3", 4),
+        ("#O#\n##O\nOOO", 4),
+    ] {
+        assert_eq!(parse(text).population(), population, "{text:?}");
+    }
+    assert_eq!(cells(&parse("1\t\t\n\t1\t\n\t\t1")), [(0, 0), (1, 1), (2, 2)]);
 }
 
 #[test]

@@ -162,10 +162,10 @@ fn parse_variant(text: &str) -> Option<(&str, u64)> {
 /// The entries of a file. A spreadsheet may have saved it with semicolons or tabs between its cells.
 pub(super) fn read(text: &str, options: &RunOptions) -> Result<Vec<Entry>> {
     let source = Source(text);
-    let first_line = source.filled_lines().next().unwrap_or_default();
-    let unquoted = first_line.split('"').step_by(2).flat_map(str::bytes);
-    // A title may have a comma in it, if commas part nothing.
-    let delimiter = b"\t;".iter().copied().find(|&mark| unquoted.clone().any(|letter| letter == mark)).unwrap_or(b',');
+    let first_line = source.filled_lines().find(|line| line.contains(char::is_alphabetic)).unwrap_or_default();
+    let is_pattern = |title: &str| title.trim().trim_matches('"').trim().eq_ignore_ascii_case("pattern");
+    let parts_titles = |&mark: &u8| first_line.split(char::from(mark)).any(is_pattern);
+    let delimiter = b",;\t".iter().copied().find(parts_titles).unwrap_or(b',');
     let mut reader = csv::ReaderBuilder::new();
     reader.delimiter(delimiter).trim(csv::Trim::All).flexible(true).has_headers(false);
     let (mut header, mut entries) = (None, Vec::new());

@@ -6,7 +6,7 @@
 use super::Piece;
 use crate::settle::{InPlace, Reach};
 use crate::tiling::Patch;
-use crate::{Address, Limits, Measures, Pattern, Result, Rule, RunOptions, World};
+use crate::{Address, Boundary, Limits, Measures, Pattern, Result, Rule, RunOptions, World};
 
 /// A pattern is followed for so many generations, and to the usual limit on reach.
 const MAX_GENERATIONS: u64 = 10_000;
@@ -45,11 +45,16 @@ impl Future {
     }
 }
 
+/// A world's boundary, if it is of squares. They are all alike, so there only a boundary can make a move change a future.
+pub(super) fn boundary_of_squares(world: &World) -> Option<Boundary> {
+    world.tiling().is_square().then(|| world.boundary())
+}
+
 impl Pattern {
     /// What to tell the user if this pattern, which [`placed`](Self::placed) made from an `original`, does not run as that does.
     /// That is so if no place was found for all the tiles that the original reaches, or if it does not settle.
     pub fn warning_after_move(&self, original: &Pattern, options: &RunOptions) -> Result<Option<String>> {
-        if self.world().tiling().is_square() && self.world().is_endless() {
+        if boundary_of_squares(self.world()) == Some(Boundary::Open) {
             return Ok(None);
         }
         let (before, after) = (Future::of_pattern(original, options)?, Future::of_pattern(self, options)?);

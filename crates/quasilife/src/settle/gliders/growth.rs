@@ -21,6 +21,12 @@ const FAST_DOUBLING: f64 = 2.5;
 const LEAST_EXPLOSION: u64 = 1000;
 /// A population that is large by this generation has grown fast, whatever it has done lately.
 pub(crate) const FAST_IF_LARGE_BY: u64 = 64;
+/// So has one that is large by this generation, unless it has gained about the same in each of the last three quarters of the time.
+const FAST_UNLESS_STEADY_BY: u64 = 256;
+/// "About the same" is to within this share.
+const ROUGH_STEADINESS: f64 = 0.2;
+/// So has one of this many times the large population, however long it took.
+pub(crate) const VERY_LARGE: u64 = 8;
 
 /// The peaks of one run, at even steps of time from its start.
 #[derive(Default)]
@@ -50,12 +56,22 @@ impl Growth {
         }
     }
 
-    /// Whether the peak gained the same in each eighth of the time, after so many eighths.
+    /// Whether the peak gained the same, and enough, in each eighth of the time after so many eighths.
     fn is_steady_from(&self, first_eighth: u8) -> bool {
-        let start = |eighth: u8| f64::from(eighth) / 8.0;
-        let mean = self.gain(start(first_eighth), 1.0) / f64::from(8 - first_eighth);
-        let is_near_mean = |eighth| (self.gain(start(eighth), start(eighth + 1)) - mean).abs() < STEADINESS * mean;
-        mean >= LEAST_STEADY_GAIN && (first_eighth..8).all(is_near_mean)
+        let enough = LEAST_STEADY_GAIN * f64::from(8 - first_eighth);
+        self.gain(f64::from(first_eighth) / 8.0, 1.0) >= enough && self.gains_alike(first_eighth, 8, STEADINESS)
+    }
+
+    /// Cuts the time into some parts. Tells whether the peak gained the same in each from the `first`, to within a share.
+    fn gains_alike(&self, first: u8, parts: u8, share: f64) -> bool {
+        let start = |part: u8| f64::from(part) / f64::from(parts);
+        let mean = self.gain(start(first), 1.0) / f64::from(parts - first);
+        (first..parts).all(|part| (self.gain(start(part), start(part + 1)) - mean).abs() < share * mean)
+    }
+
+    /// Whether the peak is far above what it was at half the age.
+    pub fn has_multiplied(&self) -> bool {
+        self.peak() as f64 >= FAST_DOUBLING * self.peak_at(0.5)
     }
 
     /// Whether the peak has gained more than steady growth would, both since a quarter of the time and since half of it.
@@ -103,9 +119,12 @@ impl Cut {
     pub fn is_due(self, growth: &Growth, generation: u64) -> bool {
         match self {
             Cut::Never => false,
+            Cut::FastGrowthOver(large) if growth.peak() <= large => false,
             Cut::FastGrowthOver(large) => {
-                growth.peak() > large
-                    && (generation <= FAST_IF_LARGE_BY || growth.peak() as f64 >= FAST_DOUBLING * growth.peak_at(0.5))
+                generation <= FAST_IF_LARGE_BY
+                    || (generation <= FAST_UNLESS_STEADY_BY && !growth.gains_alike(1, 4, ROUGH_STEADINESS))
+                    || growth.has_multiplied()
+                    || growth.peak() > VERY_LARGE * large
             }
             Cut::PopulationOver(most) => growth.peak() > most,
         }

@@ -18,7 +18,7 @@ pub(crate) use flight::{Flyer, GliderFlight};
 pub use flight_limits::FlightLimits;
 pub(crate) use flight_limits::YOUTH;
 pub(crate) use groups::groups;
-pub(crate) use growth::{Cut, FAST_IF_LARGE_BY, Growth};
+pub(crate) use growth::{Cut, FAST_IF_LARGE_BY, Growth, VERY_LARGE};
 
 use crate::Address;
 use crate::tiling::{Index, Patch};

@@ -84,13 +84,13 @@ impl OpenPlane {
         Ok(self.settle_while(start, limits, |_, _| true)?.0)
     }
 
-    /// Settles them, unless `goes_on` says no to the generation and the population of a [sample](SAMPLE). Also gives the
-    /// generation at which they settled or were given up, and the cells then.
+    /// Settles them, unless `goes_on` gives them up. It is shown the population at each [sample](SAMPLE), and can ask whether the
+    /// limit on reach has been passed. Also gives the generation at which they settled or were given up, and the cells then.
     pub fn settle_while(
         &mut self,
         start: Plane,
         limits: Limits,
-        goes_on: impl FnMut(u64, u64) -> bool,
+        goes_on: impl FnMut(u64, &dyn Fn() -> bool) -> bool,
     ) -> Result<(Outcome, u64, Plane)> {
         if !self.engine.is_tile_by_tile() {
             let (outcome, last) = self.settle_by(PlaneWithEscapes::new(start), limits, goes_on)?;

@@ -84,12 +84,12 @@ impl PopulationSamples {
 
 impl OpenPlane {
     /// Runs to stability, or to a limit. Gives too the run at generation `lifetime`, or if it is unsettled, at a generation when
-    /// it had passed a limit. Each sample's generation and population are shown to `goes_on`, which may leave it unsettled there.
+    /// it had passed a limit. See [`settle_while`](Self::settle_while) for `goes_on`.
     pub(super) fn settle_by<E: PlaneEngine>(
         &mut self,
         run: E,
         limits: Limits,
-        mut goes_on: impl FnMut(u64, u64) -> bool,
+        mut goes_on: impl FnMut(u64, &dyn Fn() -> bool) -> bool,
     ) -> Result<(Outcome, TimedRun<E>)> {
         let mut now = TimedRun { generation: 0, run };
         let mut checkpoints = vec![now.clone()];
@@ -100,7 +100,9 @@ impl OpenPlane {
             now.advance_to(now.generation + SAMPLE, &self.interrupt)?;
             now.run.take_escaped_gliders(self)?;
             let population = now.run.population();
-            if !goes_on(now.generation, population) {
+            let has_passed_reach =
+                || now.generation <= limits.max_generations() && now.run.has_reached_over(limits.max_reach());
+            if !goes_on(population, &has_passed_reach) {
                 return Ok((Outcome::Unsettled(Limit::Reach), now));
             }
             if let Some(period) = samples.sample(population) {

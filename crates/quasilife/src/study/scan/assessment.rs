@@ -34,6 +34,12 @@ impl SeedRun {
     pub fn of(fate: FateKind) -> SeedRun {
         SeedRun { fate, period: None, gliders: Vec::new(), is_cut_short: false }
     }
+
+    /// Takes in a longer run of the same seed. If that is cut short too, only its fate counts: an explosion may throw out any
+    /// number of gliders, and is a poor example of one.
+    pub fn follow_with(&mut self, longer: SeedRun) {
+        if longer.is_cut_short { self.fate = longer.fate } else { *self = longer }
+    }
 }
 
 impl From<Judgement> for SeedRun {

@@ -22,9 +22,8 @@ pub(crate) use map::{MapCell, RangeMap};
 pub use results::{RuleResult, ScanResults};
 use tally::ScanTally;
 
-use super::pilot::PILOT_GROWTH;
 use crate::error::invalid;
-use crate::settle::gliders::Cut;
+use crate::settle::gliders::{Cut, VERY_LARGE};
 use crate::{Error, FlightLimits, Limits, Region, Result, Rule, RuleRange, RunOptions, Setting, Sweep};
 
 /// The most seeds for each rule, and the most tiles in one.
@@ -202,7 +201,7 @@ impl Scan {
 
     /// The population past which no seed is followed.
     fn max_population(&self) -> u64 {
-        PILOT_GROWTH * self.large_population()
+        VERY_LARGE * self.large_population()
     }
 
     /// Where every seed is first stopped.

@@ -92,11 +92,11 @@ impl RuleBlock<'_> {
         Ok(())
     }
 
-    /// Replaces the runs at some places with runs to the scan's limits.
+    /// Follows the runs at some places to the scan's limits.
     fn follow(&self, site: &mut SeedSite, trials: &[SeedTrial], places: &[usize], runs: &mut [SeedRun]) -> Result<()> {
         let chosen: Vec<_> = places.iter().map(|&place| trials[place]).collect();
         for (&place, run) in places.iter().zip(self.run(site, &chosen, self.scan.full_growth())?) {
-            runs[place] = run;
+            runs[place].follow_with(run);
         }
         Ok(())
     }

@@ -107,7 +107,7 @@ impl SeedSite {
                 _ if !run.is_cut_short => {}
                 Some(fate) => run.fate = fate,
                 None => {
-                    run = self.run(rule, seed, scan.full_growth())?;
+                    run.follow_with(self.run(rule, seed, scan.full_growth())?);
                     assessment.pilot.note(run.fate);
                 }
             }

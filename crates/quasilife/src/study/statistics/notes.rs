@@ -94,8 +94,8 @@ fn cut_short(pools: &[Pool]) -> Option<String> {
     (soups > 0).then(|| {
         format!(
             "{soups} soups were cut short: they had long grown steadily, or they grew fast in a setting whose first {PILOT_SIZE} \
-             such soups were followed much further and did not settle. Later ones count as explosive if those were, and \
-             otherwise as undecided. A higher --glider-cap follows soups further, and `identify --soup` follows one to its end."
+             such soups were followed much further and did not settle. Later ones have the fate on which those agreed, and \
+             are otherwise undecided. A higher --glider-cap follows soups further, and `identify --soup` follows one to its end."
         )
     })
 }

@@ -61,6 +61,7 @@ impl<'a> SoupJudge<'a> {
         self.soup_tiles.alive(site, &patch.region, soup).collect()
     }
 
+    /// On the open square plane no run is cut short.
     pub fn judge(
         &mut self,
         site: &SoupSite,
@@ -73,7 +74,7 @@ impl<'a> SoupJudge<'a> {
             JudgingMethod::OpenPlane(settler, empty) => {
                 let mut plane = Plane::clone(empty);
                 plane.flip(tiles.iter().map(|&(tile, _)| patch.patch.address(tile).column_and_row()))?;
-                Ok(judge_on_plane(settler, plane, site.setting.limits, cut, self.options)?.0)
+                Ok(judge_on_plane(settler, plane, site.setting.limits, self.options)?.0)
             }
         }
     }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::judge::SoupJudge;
-use crate::settle::gliders::{Cut, GliderFlight, Judgement, RunEnd};
+use crate::settle::gliders::{Cut, Judgement, RunEnd, VERY_LARGE};
 use crate::soup::SoupSite;
 use crate::study::back_end::SitePatch;
-use crate::study::pilot::{PILOT_GROWTH, Pilot};
+use crate::study::pilot::Pilot;
 use crate::{FateKind, Result, RunOptions, Setting};
 
 /// A pilot follows so many fast-growing soups,
@@ -25,15 +25,8 @@ static KNOWN: Mutex<BTreeMap<String, Option<Arc<ShortCut>>>> = Mutex::new(BTreeM
 pub(super) struct ShortCut {
     /// The fate of the soups that it did not follow.
     fate: FateKind,
-    /// The soups that it followed, by number.
-    followed: BTreeMap<u64, FollowedSoup>,
-}
-
-struct FollowedSoup {
-    fate: FateKind,
-    gliders: Vec<GliderFlight>,
-    generation: u64,
-    end: RunEnd,
+    /// The fates of the soups that it followed, by number.
+    followed: BTreeMap<u64, FateKind>,
 }
 
 impl ShortCut {
@@ -58,15 +51,16 @@ impl ShortCut {
             first = block.soups.end;
             for soup in block.soups {
                 let (tiles, large) = (judge.place(&site, &mut patch, soup), judge.large);
-                if pilot.soups_needed() > 0
-                    && judge.judge(&site, &mut patch, &tiles, Cut::FastGrowthOver(large))?.end == RunEnd::CutShort
-                {
-                    let further = if followed.len() < FOLLOWED_FURTHER { FURTHER } else { 1 };
-                    let cut = Cut::PopulationOver(further * PILOT_GROWTH * large);
-                    let Judgement { fate, gliders, generation, end, .. } =
-                        judge.judge(&site, &mut patch, &tiles, cut)?;
+                let mut run = |cut| judge.judge(&site, &mut patch, &tiles, cut);
+                // For a margin of safety, no soup may settle that grows fast to even half the large population.
+                if pilot.soups_needed() == 0 || run(Cut::FastGrowthOver(large / 2))?.end != RunEnd::CutShort {
+                    continue;
+                }
+                let further = if followed.len() < FOLLOWED_FURTHER { FURTHER } else { 1 };
+                let fate = run(Cut::PopulationOver(further * VERY_LARGE * large))?.fate;
+                if fate == FateKind::Settled || run(Cut::FastGrowthOver(large))?.end == RunEnd::CutShort {
                     pilot.note(fate);
-                    followed.insert(soup, FollowedSoup { fate, gliders, generation, end });
+                    followed.insert(soup, fate);
                 }
             }
         }
@@ -76,10 +70,8 @@ impl ShortCut {
     /// The judgement of a soup whose `hasty` run was cut short. None if the pilot saw it end in gliders: it must then be run again
     /// for its ash.
     pub fn judgement(&self, soup: u64, hasty: &Judgement) -> Option<Judgement> {
-        match self.followed.get(&soup) {
-            Some(FollowedSoup { fate: FateKind::Gliders, .. }) => None,
-            Some(own) => Some(Judgement::unsettled(own.fate, own.gliders.clone(), own.generation, own.end)),
-            None => Some(Judgement::unsettled(self.fate, hasty.gliders.clone(), hasty.generation, hasty.end)),
-        }
+        let fate = self.followed.get(&soup).copied().unwrap_or(self.fate);
+        (fate != FateKind::Gliders)
+            .then(|| Judgement::unsettled(fate, hasty.gliders.clone(), hasty.generation, hasty.end))
     }
 }
