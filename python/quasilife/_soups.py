@@ -85,7 +85,7 @@ def soups(
         sites: Spread the soups over at least so many sites, so that a small study has sound errors.
         max_generations: Give up as unsettled when lifetime + period would pass this.
         max_reach: Give up as unsettled when reach passes this.
-        gliders: Count the gliders that get clear and give each soup a fate. Under a rule that explodes, this saves time.
+        gliders: Count the gliders that get clear, and give each soup a fate. It saves time in a rule that explodes.
         glider_distance: The edges that a glider must fly; by default 128, or more where tiles are wide.
         glider_cap: The most tiles in a glider; by default 64.
         time: Stop after so many seconds, or a time such as "45m".
