@@ -90,9 +90,7 @@ pub fn build_grid(text: &str) -> Result<Grid> {
     let source = Source(text.trim_start_matches('\u{feff}'));
     let rows = picture::rows(source, source.filled_lines())?;
     let picture = TextPicture::of(source, &rows)?;
-    if let [(first, _), (second, _), (_, place), ..] = picture.marks[..] {
-        return Err(source.unexpected(place, &format!("{first:?} or {second:?}")));
-    }
+    picture.refuse_third_mark(source)?;
     if let Some(guess) = &picture.guess {
         return Err(invalid!("{guess}, or not; write live cells as O and dead ones as ."));
     }

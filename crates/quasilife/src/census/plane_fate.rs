@@ -19,10 +19,9 @@ pub(crate) fn judge_on_plane(
     limits: Limits,
     options: &RunOptions,
 ) -> Result<(Judgement, Plane)> {
-    let (mut populations, mut growth) = (vec![start.population()], Growth::from_iter([start.population()]));
+    let mut growth = Growth::from_iter([start.population()]);
     let mut peak_at_limit = None;
     let (outcome, generation, last) = settler.settle_while(start, limits, |population, has_passed_reach| {
-        populations.push(population);
         growth.note(population);
         // Past the limit on reach, a long search follows in case the pattern had settled and only its ships have gone on. One that
         // goes on to gain a quarter, and hundreds of cells, had not.
@@ -46,8 +45,8 @@ pub(crate) fn judge_on_plane(
         }
         Outcome::Unsettled(limit) => {
             // The run went on a little past its limit, in case it had settled just within it.
-            let fate =
-                Growth::from_iter(populations.into_iter().take(1 + (generation / SAMPLE) as usize)).fate(generation);
+            growth.truncate(1 + (generation / SAMPLE) as usize);
+            let fate = growth.fate(generation);
             Judgement::unsettled(fate, flights(&settler.ships_well_clear(&last)?)?, generation, RunEnd::Passed(limit))
         }
     };

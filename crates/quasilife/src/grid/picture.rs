@@ -121,7 +121,7 @@ enum RowLayout {
 /// What the marks in some rows mean.
 pub(crate) struct TextPicture<'a> {
     /// The marks in use, each with its first place.
-    pub marks: Vec<(char, &'a str)>,
+    marks: Vec<(char, &'a str)>,
     /// The reading that was chosen, if there was more than one.
     pub guess: Option<String>,
     dead: Option<char>,
@@ -191,11 +191,15 @@ impl<'a> TextPicture<'a> {
                 self.guess = is_unsure.then(|| format!("{alive:?} may be alive and {dead:?} dead"));
                 self.dead = Some(dead);
             }
-            [(first, _), (second, _), (_, place), ..] => {
-                return Err(source.unexpected(place, &format!("{first:?} or {second:?}")));
-            }
+            _ => self.refuse_third_mark(source)?,
         }
         Ok(())
+    }
+
+    /// Fails if it uses more than two marks.
+    pub fn refuse_third_mark(&self, source: Source) -> Result<()> {
+        let [(first, _), (second, _), (_, place), ..] = self.marks[..] else { return Ok(()) };
+        Err(source.unexpected(place, &format!("{first:?} or {second:?}")))
     }
 
     fn choose_layout(&mut self, rows: &[&str]) {

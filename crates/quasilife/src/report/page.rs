@@ -34,7 +34,8 @@ const LIVELY: f64 = 0.35;
 const PLOT_SIZE: PlotSize = PlotSize([360.0, 330.0]);
 
 const PERIODS_NOTE: &str = "The soups whose whole ash has each period, and the objects that have it, summed \
-    over densities and sizes. An ash repeats when all its oscillators do, so its period may be that of no object. Trivial oscillators are left out of the objects, as is whatever touches a boundary.";
+    over densities and sizes. An ash repeats when all its oscillators do, so its period may be that of no object. \
+    Trivial oscillators are left out of the objects, as is whatever touches a boundary.";
 const OBJECTS_NOTE: &str = "The commonest codes, and the commonest of each period, summed over densities and \
     sizes. Each is shown in its commonest form, and tiles that change are orange. A rate is the mean \
     number in a settled soup, and one soup may hold several.";

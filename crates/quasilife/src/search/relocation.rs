@@ -1,8 +1,8 @@
 //! Moving a pattern to another tiling that has the same tiles, as from a mesh to the endless tiling that it is a piece of.
 //!
 //! The live tiles and thousands round them make a *sample* of its tiling. Its first tile is laid on each tile of the other tiling in turn, in
-//! every way and at any scale, until all the sample falls on tiles, whichever straight corners those have. So the pattern runs on as it would have, until it leaves the
-//! sample.
+//! every way and at any scale, until all the sample falls on tiles, whichever straight corners those have. So the pattern
+//! runs on as it would have, until it leaves the sample.
 
 use rustc_hash::FxHashSet;
 

@@ -87,9 +87,10 @@ impl Sweep {
         let mut settings = Vec::new();
         for tiling in distinct(&self.tilings) {
             distinct(&self.symmetries).try_for_each(|symmetry| symmetry.check(tiling))?;
+            let mesh_sites = |region| if self.sites == Some(1) { None } else { MeshSites::new(tiling, region) };
+            let regions: Vec<_> = distinct(&self.regions).map(|&region| (region, mesh_sites(region))).collect();
             for rule in distinct(&self.rules) {
-                for &region in distinct(&self.regions) {
-                    let mesh_sites = if self.sites == Some(1) { None } else { MeshSites::new(tiling, region) };
+                for &(region, ref mesh_sites) in &regions {
                     for &symmetry in distinct(&self.symmetries) {
                         for &density in distinct(&self.densities) {
                             let setting = self.setting(tiling, rule, region, symmetry, density)?;

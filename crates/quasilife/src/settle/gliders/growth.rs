@@ -40,6 +40,11 @@ impl Growth {
         self.peaks.push(self.peak().max(population));
     }
 
+    /// Forgets all but the first so many populations.
+    pub fn truncate(&mut self, populations: usize) {
+        self.peaks.truncate(populations);
+    }
+
     pub fn peak(&self) -> u64 {
         self.peaks.last().copied().unwrap_or(0)
     }
