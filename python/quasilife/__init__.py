@@ -28,7 +28,7 @@ from ._grid import (
     show_grid,
 )
 from ._native import InternalError
-from ._objects import catalogue, known_gliders, still_lifes
+from ._objects import Objects, catalogue, known_gliders, still_lifes
 from ._pattern import Fate, Pattern, load
 from ._picture import Picture
 from ._results import Results, merge, open_store
@@ -43,6 +43,7 @@ __all__ = [
     "Fate",
     "Graph",
     "InternalError",
+    "Objects",
     "Pattern",
     "Picture",
     "Results",

@@ -8,7 +8,7 @@ import heapq
 import socket
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from distributed import Client, Future, KilledWorker, as_completed
@@ -16,7 +16,6 @@ from distributed import Client, Future, KilledWorker, as_completed
 from . import _native
 from ._words import Path
 
-COMMIT_SECONDS = 3.0
 POLL_SECONDS = 0.02
 RECOUNT_SECONDS = 0.5
 FIRST_TASK_SOUPS = 64
@@ -93,12 +92,12 @@ class Spread:
         if not isinstance(client, Client):
             raise TypeError(f"client must be a dask.distributed.Client, not {type(client).__name__}")
         self._plan, self._client, self._task_seconds, self._speed = plan, client, task_seconds, speed
-        self.soups_on_gpu = 0
+        self._done = self.soups_on_gpu = 0
         self.refusals: set[str] = set()
         """Why GPUs have left some settings to the CPU."""
         self._words = [setting[0] for setting in plan.settings()]
         self._texts = plan.texts()
-        """For each setting, what a worker makes it from. That of a tiling from a file carries the tiling."""
+        """For each setting, what a worker makes it from. That carries any tiling from a file."""
         self._sizes = [FIRST_TASK_SOUPS] * len(self._words)
         """For each setting, the soups in a task of the usual length."""
         self._waiting: list[tuple[int, int, int]] = []
@@ -114,41 +113,32 @@ class Spread:
         self, db: Path | None, seconds: float, show: Callable[[int], None], total: float
     ) -> tuple[_native.Results, bool]:
         """The results, and whether every soup is done. However it ends, the records that have arrived are stored."""
-        ledger = _native.Ledger(self._plan, db)
         try:
-            self._waiting = sorted((start, setting, end) for setting, start, end in ledger.missing())
-            self._waiting_soups = sum(end - start for start, _, end in self._waiting)
-            stored = total - self._waiting_soups if isinstance(total, int) else 0
-            finished = self._gather(ledger, time.monotonic() + seconds, lambda done: show(stored + done))
+            results = self._plan.gather(db, lambda ranges: self._records(ranges, seconds, show, total))
+            return results, not (self._waiting or self._running)
         finally:
-            try:
-                results = ledger.close()
-            finally:
-                for future in self._running:
-                    future.release()
-        return results, finished
+            for future in self._running:
+                future.release()
 
-    def _gather(self, ledger: _native.Ledger, deadline: float, show: Callable[[int], None]) -> bool:
-        done = committed = window = 0
-        next_commit = next_recount = 0.0
-        while self._waiting or self._running:
-            if (now := time.monotonic()) >= deadline:
-                return False
+    def _records(
+        self, ranges: list[tuple[int, int, int]], seconds: float, show: Callable[[int], None], total: float
+    ) -> Iterator[tuple[int, bytes]]:
+        """Runs some ranges until the time is up, and yields each record as it arrives, after its setting."""
+        self._waiting = sorted((start, setting, end) for setting, start, end in ranges)
+        self._waiting_soups = sum(end - start for start, _, end in self._waiting)
+        stored = total - self._waiting_soups if isinstance(total, int) else 0
+        deadline, window, next_recount = time.monotonic() + seconds, 0, 0.0
+        while (self._waiting or self._running) and (now := time.monotonic()) < deadline:
             if now >= next_recount:
                 # A second task for each thread hides the trip to the client. An empty cluster must see work too.
                 window, next_recount = 2 * max(1, sum(self._client.nthreads().values())), now + RECOUNT_SECONDS
             while self._waiting and len(self._running) < window:
                 self._submit(window, deadline - now)
             if self._arrivals.has_ready():
-                done += self._receive(ledger)
+                yield from self._receive()
             else:
                 time.sleep(POLL_SECONDS)
-            if done > committed and now >= next_commit:
-                if ledger.commit():
-                    committed = done
-                next_commit = time.monotonic() + COMMIT_SECONDS
-            show(done)
-        return True
+            show(stored + self._done)
 
     def _submit(self, window: int, seconds_left: float) -> None:
         start, setting, end = heapq.heappop(self._waiting)
@@ -166,8 +156,8 @@ class Spread:
         self._running[future] = (start, setting, end)
         self._arrivals.add(future)
 
-    def _receive(self, ledger: _native.Ledger) -> int:
-        """Takes in the next task that has ended, and gives the number of soups that it did."""
+    def _receive(self) -> Iterator[tuple[int, bytes]]:
+        """Takes in the next task that has ended, and yields its setting and its record, unless it is tried again."""
         future, outcome = next(self._arrivals)
         task = start, setting, end = self._running.pop(future)
         try:
@@ -180,14 +170,14 @@ class Spread:
                 raise WorkersDied(deaths, f"{start} to {end - 1} of {self._words[setting]}") from None
             self._retried.add(task)
             self._send(*task)
-            return 0
+            return
         finally:
             future.release()
         soups = end - start
-        ledger.add(setting, record)
+        self._done += soups
         self.soups_on_gpu += on_gpu
         if refusal is not None:
             self.refusals.add(refusal)
         fitting = soups * self._task_seconds / max(seconds, 1e-6)
         self._sizes[setting] = max(1, int(min(fitting, max(MOST_GROWTH * soups, self._sizes[setting]))))
-        return soups
+        yield setting, record

@@ -18,6 +18,22 @@ def ordered(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return [{field: row[field] for field in _FIRST_FIELDS if field in row} | row for row in rows]
 
 
+class Objects(list[dict[str, Any]]):
+    """What `Pattern.identify` finds: a dict for each form that is left, commonest first. If it never settles, none is.
+
+    Attributes:
+        fate: "settled", "gliders", "linear", "explosive" or "undecided".
+        gliders: A dict for each species that got clear.
+        limit_passed: The name of any limit that ended the run.
+    """
+
+    def __init__(
+        self, rows: list[dict[str, Any]], fate: str, gliders: list[dict[str, Any]], limit_passed: str | None
+    ) -> None:
+        super().__init__(ordered(rows))
+        self.fate, self.gliders, self.limit_passed = fate, gliders, limit_passed
+
+
 def catalogue(tiling: str | None = None, *, catalogue: Path | None = None) -> list[dict[str, Any]]:
     """The known objects, on one tiling or on all. `Pattern.from_object` builds one from its `pattern`.
 

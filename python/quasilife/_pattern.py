@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _objects, _tiles, _words
 from ._graph import Graph
+from ._objects import Objects
 from ._picture import Picture
 from ._progress import Progress
 from ._series import TimeSeries
@@ -300,31 +301,23 @@ class Pattern:
     def settle(self, *, max_generations: Count | None = None, max_reach: Count | None = None) -> "Fate":
         """Runs it until it repeats, apart from spaceships that fly away, or passes a limit."""
         with Progress("Settling") as progress:
-            return Fate(self._native.settle(optional(max_generations), optional(max_reach), progress))
+            end, measures = self._native.settle((optional(max_generations), optional(max_reach)), progress)
+        return Fate(_wrapped(end), measures)
 
     def identify(
         self, *, max_generations: Count | None = None, max_reach: Count | None = None, catalogue: Path | None = None
-    ) -> list[dict[str, Any]]:
-        """The objects that are left when it has settled, as `Fate.objects` gives them. `fate` gives its gliders too.
+    ) -> "Objects":
+        """What becomes of it, as `quasilife identify` says: the objects that are left, with its `fate` and `gliders`.
 
-        >>> [(found["name"], found["count"]) for found in Pattern.parse("b2o$2o$bo!").identify()[:2]]
+        >>> found = Pattern.parse("b2o$2o$bo!").identify()
+        >>> [(row["name"], row["count"]) for row in found[:2]]
         [('block', 8), ('glider', 6)]
-        """
-        return self.settle(max_generations=max_generations, max_reach=max_reach).objects(catalogue)
-
-    def fate(self, *, max_generations: Count | None = None, max_reach: Count | None = None) -> dict[str, Any]:
-        """What becomes of it, as `quasilife identify` says: its `fate`, its `gliders`, and the `objects` that are left.
-
-        The fate is "settled", "gliders", "linear", "explosive" or "undecided". `limit_passed` names any limit that
-        ended the run.
-
-        >>> found = Pattern.parse("bo$2bo$3o!").fate()
-        >>> found["fate"], found["gliders"][0]["displacement"]
-        ('gliders', [1.0, 1.0])
+        >>> found.fate, found.gliders[0]["period"]
+        ('gliders', 4)
         """
         with Progress("Identifying") as progress:
-            found = dict(loads(self._native.fate(optional(max_generations), optional(max_reach), progress)))
-        return found | {"objects": _objects.ordered(found["objects"])}
+            answer = self._native.identify((optional(max_generations), optional(max_reach)), catalogue, progress)
+        return Objects(*loads(answer))
 
     def series(self, generations: Count | None = None) -> TimeSeries:
         """Its population, changes and reach in each generation, for so many or else until it settles.
@@ -449,10 +442,8 @@ class Fate:
         reach: How many tiles were ever alive, or in a soup's region.
     """
 
-    def __init__(self, native: _native.Fate) -> None:
-        self._native = native
-        measures = native.period_and_reach()
-        self.pattern: Pattern = _wrapped(native.pattern())
+    def __init__(self, pattern: Pattern, measures: tuple[int, int] | None) -> None:
+        self.pattern = pattern
         self.settled: bool = measures is not None
         self.lifetime: int | None = self.pattern.generation if measures else None
         self.period: int | None = measures[0] if measures else None
@@ -467,10 +458,7 @@ class Fate:
         if not self.settled:
             raise ValueError("the pattern did not settle within max_generations and max_reach, so it has no objects")
         with Progress("Identifying") as progress:
-            return _objects.parsed(self._native.objects(catalogue, progress))
-
-    def __reduce__(self) -> tuple[Callable[..., "Fate"], tuple[Pattern, str]]:
-        return _restored_fate, (self.pattern, self._native.measures())
+            return _objects.parsed(self.pattern._native.objects(catalogue, progress))
 
     def __repr__(self) -> str:
         if not self.settled:
@@ -484,7 +472,3 @@ class Fate:
 
 def _restored_pattern(packed: bytes, rule: str) -> Pattern:
     return Pattern.parse(packed).with_rule(rule)
-
-
-def _restored_fate(pattern: Pattern, measures: str) -> Fate:
-    return Fate(_native.Fate(pattern._native, measures))

@@ -5,11 +5,11 @@ import os
 from datetime import timedelta
 from typing import Any
 
-from . import _native, _words
+from . import _native
 from ._progress import Progress
 from ._signals import exiting_cleanly
 from ._soups import seconds_of
-from ._words import Count, Numbers, Path, optional, word
+from ._words import Count, Numbers, Path, optional, word, words
 
 _USUAL_EVOLVING_SECONDS = 300.0
 
@@ -47,7 +47,7 @@ def scan(
         tiling: A name from `tilings()`, or a file that holds a periodic tiling.
         rules: A range: every rule with all the counts of the first, and only counts of the second.
         evolve: Evolve tables, in place of a range.
-        states: Those of evolved tables, from 2 to 8; by default 4.
+        states: How many evolved tables have, from 2 to 8; by default 4.
         lineages: End after so many lineages of tables.
         seeds: How many each rule is tried on; by default 256.
         tiles: How many tiles round the site are in a seed; by default 12, or with `evolve` 4.
@@ -73,24 +73,24 @@ def scan(
         raise ValueError(f"{os.fspath(report)!r}: the name of a scan's report must end in .html")
     _native.check_paths([], [word(tiling)], db, None, report)
     usual_seconds = _USUAL_EVOLVING_SECONDS if evolve and lineages is None else None
-    numbers = {
-        "lineages": lineages,
-        "seeds": seeds,
+    sweep = {
+        "offsets": offsets,
         "tiles": tiles,
         "density": density,
         "start_states": start_states,
+        "neighbourhood": neighbourhood,
+        "seed": seed,
         "max_generations": max_generations,
         "glider_distance": glider_distance,
         "glider_cap": glider_cap,
-        "threads": threads,
     }
-    choices = {name: optional(value) for name, value in numbers.items()} | {
-        "tiling": word(tiling),
-        "offsets": _words.offsets(offsets),
+    choices = {
+        "sweep": {"tiling": [word(tiling)]} | {name: words(value) for name, value in sweep.items()},
+        "lineages": optional(lineages),
+        "seeds": optional(seeds),
+        "threads": optional(threads),
         "rules": rules,
         "states": word(4 if states is None else states),
-        "neighbourhood": neighbourhood,
-        "seed": word(seed),
         "seconds": usual_seconds if time is None else seconds_of("time", time),
         "db": db,
         "report": report,

@@ -1,7 +1,6 @@
 """Studies of random soups."""
 
 import math
-import secrets
 import warnings
 from collections.abc import Iterable
 from datetime import timedelta
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native, _words
+from . import _native
 from ._gpu import gpu_choice
 from ._progress import Progress
 from ._results import Columns, Results, check_report
@@ -115,23 +114,23 @@ def soups(
     densities = None if density is None else [float(d) if isinstance(d, Fraction) else d for d in items(density)]
     choices = {
         "tiling": words(tiling),
-        "offsets": _words.offsets(offsets),
+        "offsets": words(offsets),
         "tiles": words(tiles),
-        "boxes": None if box is None else _boxes(box),
+        "box": None if box is None else _boxes(box),
         "density": words(densities),
         "rule": rules,
-        "start_states": word(start_states),
+        "start_states": words(start_states),
         "symmetry": words(symmetry),
-        "neighbourhood": neighbourhood,
-        "bounded": bool(bounded),
-        "torus": bool(torus),
-        "seed": word(secrets.randbits(40) if seed == "random" else seed),
-        "sites": optional(sites),
-        "max_generations": optional(max_generations),
-        "max_reach": optional(max_reach),
-        "gliders": bool(gliders) or glider_distance is not None or glider_cap is not None,
-        "glider_distance": optional(glider_distance),
-        "glider_cap": optional(glider_cap),
+        "neighbourhood": words(neighbourhood),
+        "bounded": [] if bounded else None,
+        "torus": [] if torus else None,
+        "seed": words(seed),
+        "sites": words(sites),
+        "max_generations": words(max_generations),
+        "max_reach": words(max_reach),
+        "gliders": [] if gliders else None,
+        "glider_distance": words(glider_distance),
+        "glider_cap": words(glider_cap),
     }
     plan = _native.Plan(choices, word(first), None if is_endless else word(_USUAL_SOUPS if soups is None else soups))
     if plan.warning is not None:

@@ -10,20 +10,12 @@ import { theme } from "./theme.js";
  * @import { Camera } from "./camera.js"
  * @import { Connection } from "./connection.js"
  * @import { Frame } from "./frame.js"
- *
- * @typedef {object} Entry
- * @property {string} word
- * @property {string | null} name
- * @property {string} code
- * @property {string} kind
- * @property {number | null} period
- * @property {string} tiling
- * @property {string} keywords
+ * @import { MenuEntry } from "./protocol.js"
  *
  * @typedef {object} Menu
  * @property {{ id: string, title: string, caption: string }[]} scenes
  * @property {{ name: string, title: string, embeds: boolean }[]} tilings
- * @property {Entry[]} objects
+ * @property {MenuEntry[]} objects
  * @property {string | null} site Where links point. Null if they are local.
  */
 
@@ -71,7 +63,7 @@ export class Library {
       return { ...entry, number, words: wordsOf([name ?? "", code, kind, tiling, titles.get(tiling), keywords].join(" ")) };
     });
     // Named objects come first, and of those the gliders, and then those of the longest periods.
-    const rank = (/** @type {Entry} */ { name, kind }) => (kind === "glider" ? 0 : name ? 1 : 2);
+    const rank = (/** @type {MenuEntry} */ { name, kind }) => (kind === "glider" ? 0 : name ? 1 : 2);
     this.#objects.sort((a, b) => rank(a) - rank(b) || (b.period ?? 0) - (a.period ?? 0));
     const withObjects = tilings.filter(({ name }) => objects.some(({ tiling }) => tiling === name));
     select("object-tiling").append(...withObjects.map(({ name, title }) => make("option", { value: name }, title)));

@@ -4,7 +4,8 @@ import { setAttribute, typed } from "./dom.js";
 
 /**
  * @import { Camera, Spot } from "./camera.js"
- * @import { Figure, Frame } from "./frame.js"
+ * @import { Frame } from "./frame.js"
+ * @import { Figure } from "./protocol.js"
  */
 
 /** Browsers fail to draw a path that has a point too many pixels away. */

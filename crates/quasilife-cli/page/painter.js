@@ -7,7 +7,8 @@ import { Sheets } from "./sheets.js";
 
 /**
  * @import { Camera, Spot } from "./camera.js"
- * @import { Dots, Frame } from "./frame.js"
+ * @import { Frame } from "./frame.js"
+ * @import { Dots } from "./protocol.js"
  * @import { Grid } from "./pane.js"
  */
 

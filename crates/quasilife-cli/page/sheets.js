@@ -5,7 +5,8 @@ import { FIRST_GLOW, GLOWS, kindOf, look } from "./palette.js";
 
 /**
  * @import { Spot } from "./camera.js"
- * @import { Frame, SheetNews, Shapes } from "./frame.js"
+ * @import { Frame } from "./frame.js"
+ * @import { SheetNews, SheetShapes } from "./protocol.js"
  */
 
 /** In edges. A line that only clips a tile's corner passes it by. */
@@ -18,7 +19,7 @@ export class Sheet {
 
   /**
    * @param {SheetNews} news
-   * @param {Shapes} shapes
+   * @param {SheetShapes} shapes
    * @param {Frame} frame
    */
   constructor({ corner, states }, shapes, { arrays }) {

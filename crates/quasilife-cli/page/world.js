@@ -8,7 +8,8 @@ import { hasError } from "./messages.js";
 
 /**
  * @import { Connection } from "./connection.js"
- * @import { Frame, Heading } from "./frame.js"
+ * @import { Frame } from "./frame.js"
+ * @import { Heading } from "./protocol.js"
  * @import { Menu } from "./library.js"
  */
 

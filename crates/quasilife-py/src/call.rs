@@ -17,7 +17,7 @@ use quasilife::{Count, Error, Result, RunOptions};
 const TICK: Duration = Duration::from_millis(50);
 /// How long interrupted work that has nothing to save is waited for.
 const GRACE: Duration = Duration::from_millis(500);
-/// That of a main thread, on which the command does the same work.
+/// The stack of a main thread, on which the command does the same work.
 const STACK_BYTES: usize = 8 << 20;
 
 pyo3::create_exception!(
@@ -50,7 +50,7 @@ pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> PyResult<T> {
     })
 }
 
-pub fn system_failure(error: &Error) -> Option<io::ErrorKind> {
+fn system_failure(error: &Error) -> Option<io::ErrorKind> {
     match error {
         Error::Io(cause) => Some(cause.kind()),
         Error::File { cause, .. } => system_failure(cause),
@@ -95,7 +95,7 @@ pub fn long<T: Send + 'static>(
     supervise(py, watch, GRACE, work)
 }
 
-/// The same for work that writes files. It is waited for, so that it can save or clean up. A second exception ends the wait.
+/// Does work that writes files, as [`long`] does. It is waited for, so that it can save or clean up. A second exception ends the wait.
 pub fn long_writing<T: Send + 'static>(
     py: Python<'_>,
     watch: Watch<'_>,
@@ -138,6 +138,11 @@ fn supervise<T: Send + 'static>(
     }
 }
 
+/// A value as JSON, which is how lists and records cross into Python.
+pub fn json(value: &impl serde::Serialize) -> Result<String> {
+    Ok(serde_json::to_string(value).map_err(io::Error::from)?)
+}
+
 /// Says which argument a failure is about.
 pub fn about<T>(name: &str, outcome: Result<T>) -> Result<T> {
     outcome.map_err(
@@ -154,7 +159,7 @@ pub fn optional<T: FromStr<Err = Error>>(name: &str, text: Option<&str>) -> Resu
 }
 
 pub fn count(name: &str, text: &str) -> Result<u64> {
-    parse::<Count>(name, text)?.to_u64().ok_or_else(|| Error::Invalid(format!("{name}: the number is too large")))
+    about(name, Count::parse_u64(text))
 }
 
 pub fn optional_count(name: &str, text: Option<&str>) -> Result<Option<u64>> {

@@ -25,7 +25,7 @@ mod _native {
     #[pymodule_export]
     use crate::grid::Grid;
     #[pymodule_export]
-    use crate::objects::{Fate, catalogue, known_gliders, still_lifes};
+    use crate::objects::{catalogue, known_gliders, still_lifes};
     #[pymodule_export]
     use crate::pattern::Pattern;
     #[pymodule_export]
@@ -35,7 +35,7 @@ mod _native {
     #[pymodule_export]
     use crate::scan::scan;
     #[pymodule_export]
-    use crate::study::{Ledger, Plan, run_range, seconds};
+    use crate::study::{Plan, run_range, seconds};
     #[pymodule_export]
     use crate::tiles::{neighbourhood_types, tilings};
 

@@ -6,27 +6,28 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use quasilife::{
-    Address, Camera, Count, Error, Format, Frame, GraphFormat, Limits, Loaded, Offsets, Orientation, Panels,
-    ReadOptions, Region, Result, Rule, RunOptions, Soup, Tiling, WholeFile, World, WriteOptions,
+    Address, Camera, Count, Error, Fate, Format, Frame, GraphFormat, Inventory, Loaded, Offsets, Orientation, Panels,
+    ReadOptions, Region, Result, Rule, RunOptions, Soup, Start, Tiling, WholeFile, World, WriteOptions,
 };
 
-use crate::call::{Job, Watch, about, count, guarded, long, long_writing, optional, optional_count, parse, within};
-use crate::objects::{Fate, catalogue_with};
+use crate::call::{
+    Job, Watch, about, count, guarded, json, long, long_writing, optional, optional_count, parse, within,
+};
+use crate::objects::catalogue_with;
 use crate::plots::{WrittenSeries, wrapped};
 use crate::tiles::Tiles;
 
 #[pyclass(frozen, module = "quasilife._native")]
-pub struct Pattern {
-    pattern: Arc<quasilife::Pattern>,
-    /// The soup whose generation 0 it is. That has limits of its own, and its dead tiles count towards reach.
-    soup: Option<Soup>,
-}
+pub struct Pattern(Arc<Start>);
 
 impl From<quasilife::Pattern> for Pattern {
     fn from(pattern: quasilife::Pattern) -> Pattern {
-        Pattern { pattern: Arc::new(pattern), soup: None }
+        Pattern(Arc::new(pattern.into()))
     }
 }
+
+/// The limits on generations and on reach, if they are given.
+type LimitChoices = (Option<String>, Option<String>);
 
 /// Which tiles to show: rings round the live ones, or those nearest a place.
 #[derive(FromPyObject)]
@@ -96,36 +97,28 @@ fn with_warnings(loaded: Loaded) -> (Pattern, Vec<String>) {
     (loaded.pattern.into(), loaded.warnings)
 }
 
-/// Its macrocell file, if it can have one, under Life whatever its rule. That holds any number of cells, and always spells
-/// the same ones in the same way.
-fn macrocell(pattern: &quasilife::Pattern) -> Result<Option<Vec<u8>>> {
-    if pattern.tree().is_none() {
-        return Ok(None);
-    }
-    let as_life = pattern.clone().with_rule(Rule::default())?;
-    Format::Macrocell.check(&as_life).ok().map(|()| bytes_of(&as_life, Format::Macrocell)).transpose()
-}
-
-fn bytes_of(pattern: &quasilife::Pattern, format: Format) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    pattern.write(format, &WriteOptions::default(), &mut bytes)?;
-    Ok(bytes)
-}
-
 impl Pattern {
-    /// Its usual ones, or its soup's, with either replaced.
-    fn limits(&self, max_generations: Option<String>, max_reach: Option<String>) -> Result<Limits> {
-        let pattern = self.inner();
-        let usual =
-            Limits::for_start(pattern.world(), pattern.rule(), pattern.population().to_u64().unwrap_or(u64::MAX));
-        self.soup.as_ref().map_or(usual, |soup| soup.setting().limits()).with(
-            optional_count("max_generations", max_generations.as_deref())?,
-            optional_count("max_reach", max_reach.as_deref())?,
-        )
+    fn inner(&self) -> &quasilife::Pattern {
+        self.0.pattern()
     }
 
-    pub fn inner(&self) -> &quasilife::Pattern {
-        &self.pattern
+    /// Does some work on it with limits of the user's.
+    fn within<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        (max_generations, max_reach): LimitChoices,
+        watch: Watch<'_>,
+        run: impl FnOnce(Start, &Job) -> Result<T> + Send + 'static,
+    ) -> PyResult<T> {
+        let start = self.0.clone();
+        long(py, watch, move |job| {
+            let max_generations = optional_count("max_generations", max_generations.as_deref())?;
+            run(
+                Start::clone(&start)
+                    .with_limits(max_generations, optional_count("max_reach", max_reach.as_deref())?)?,
+                job,
+            )
+        })
     }
 
     fn work<T: Send + 'static>(
@@ -134,8 +127,8 @@ impl Pattern {
         watch: Watch<'_>,
         work: impl FnOnce(&quasilife::Pattern, &Job) -> Result<T> + Send + 'static,
     ) -> PyResult<T> {
-        let pattern = self.pattern.clone();
-        long(py, watch, move |job| work(&pattern, job))
+        let start = self.0.clone();
+        long(py, watch, move |job| work(start.pattern(), job))
     }
 }
 
@@ -175,7 +168,7 @@ impl Pattern {
                 Some(tiling) => Soup::parse_on(&id, &Tiling::all_named_or_loaded(&tiling)?)?,
                 None => id.parse()?,
             };
-            Ok(Pattern { pattern: Arc::new(soup.pattern()?), soup: Some(soup) })
+            Ok(Pattern(Arc::new(soup.start()?)))
         })
     }
 
@@ -205,47 +198,47 @@ impl Pattern {
     }
 
     fn tiling(&self) -> &'static str {
-        self.pattern.world().tiling().name()
+        self.inner().world().tiling().name()
     }
 
     fn offsets(&self) -> Option<String> {
-        self.pattern.world().tiling().offsets().map(Offsets::to_string)
+        self.inner().world().tiling().offsets().map(Offsets::to_string)
     }
 
     fn neighbourhood(&self) -> String {
-        self.pattern.world().neighbourhood().to_string()
+        self.inner().world().neighbourhood().to_string()
     }
 
     fn boundary(&self) -> String {
-        self.pattern.world().boundary().to_string()
+        self.inner().world().boundary().to_string()
     }
 
     fn rule(&self) -> String {
-        self.pattern.rule().to_string()
+        self.inner().rule().to_string()
     }
 
     fn name(&self) -> Option<&str> {
-        self.pattern.name()
+        self.inner().name()
     }
 
     /// For a pickle: a text that `from_soup` takes by itself.
     fn soup(&self) -> Option<String> {
-        self.soup.as_ref().map(|soup| soup.setting().tiling().attached_to(soup))
+        self.0.soup().map(|soup| soup.setting().tiling().attached_to(soup))
     }
 
     fn generation(&self) -> String {
-        self.pattern.generation().to_string()
+        self.inner().generation().to_string()
     }
 
     fn population(&self) -> PyResult<String> {
-        guarded(|| Ok(self.pattern.population().to_string()))
+        guarded(|| Ok(self.inner().population().to_string()))
     }
 
     fn state(&self, address: &str) -> PyResult<u8> {
         guarded(|| {
-            let (address, tiling) = (address.parse()?, self.pattern.world().tiling());
+            let (address, tiling) = (address.parse()?, self.inner().world().tiling());
             let missing = || Error::Invalid(format!("the {tiling} tiling has no tile {address}"));
-            tiling.tile(address).map(|_| self.pattern.state(address)).ok_or_else(missing)
+            tiling.tile(address).map(|_| self.inner().state(address)).ok_or_else(missing)
         })
     }
 
@@ -254,23 +247,16 @@ impl Pattern {
     }
 
     fn equals(&self, py: Python<'_>, other: &Pattern) -> PyResult<bool> {
-        let other = other.pattern.clone();
-        self.work(py, None, move |own, _| {
-            let alike =
-                (own.world(), own.rule(), own.population()) == (other.world(), other.rule(), other.population());
-            let cells = |pattern: &quasilife::Pattern| {
-                macrocell(&pattern.clone().with_generation(0.into()).with_notes(None, [""; 0]))
-            };
-            if alike && let Some(own) = cells(own)? {
-                return Ok(Some(own) == cells(&other)?);
-            }
-            Ok(alike && own.tiles()?.all(|(tile, state)| other.state(tile) == state))
-        })
+        let other = other.0.clone();
+        self.work(py, None, move |pattern, _| Ok(pattern.is_same_as(other.pattern())))
     }
 
-    /// For a pickle: a file that holds all of it, though perhaps not its rule.
+    /// For a pickle: a file that holds all of it but its rule. Under Life, any number of cells can be written.
     fn packed(&self, py: Python<'_>) -> PyResult<Vec<u8>> {
-        self.work(py, None, |pattern, _| macrocell(pattern)?.map_or_else(|| bytes_of(pattern, Format::Qlife), Ok))
+        self.work(py, None, |pattern, _| {
+            let rule = if pattern.rule().states() == 2 { Rule::default() } else { pattern.rule().clone() };
+            Ok(pattern.clone().with_rule(rule)?.to_bytes()?.1)
+        })
     }
 
     fn edited(&self, py: Python<'_>, changes: Vec<(String, i64)>) -> PyResult<Pattern> {
@@ -309,8 +295,8 @@ impl Pattern {
     }
 
     fn joined(&self, py: Python<'_>, other: &Pattern) -> PyResult<Pattern> {
-        let other = other.pattern.clone();
-        self.work(py, None, move |pattern, _| Ok(pattern.joined(&other)?.into()))
+        let other = other.0.clone();
+        self.work(py, None, move |pattern, _| Ok(pattern.joined(other.pattern())?.into()))
     }
 
     fn step(
@@ -330,51 +316,56 @@ impl Pattern {
         })
     }
 
+    /// Where it ended, and if it settled, its period and its reach.
     fn settle(
         &self,
         py: Python<'_>,
-        max_generations: Option<String>,
-        max_reach: Option<String>,
+        limits: LimitChoices,
         watch: Watch<'_>,
-    ) -> PyResult<Fate> {
-        let (soup, limits) = (self.soup.clone(), guarded(|| self.limits(max_generations, max_reach))?);
-        self.work(py, watch, move |pattern, Job { options, .. }| {
-            soup.map_or_else(|| pattern.settle(limits, options), |soup| soup.settle(limits, options)).map(Fate::from)
+    ) -> PyResult<(Pattern, Option<(u64, u64)>)> {
+        self.within(py, limits, watch, |start, job| {
+            let Fate { pattern, measures, .. } = start.settle(&job.options)?;
+            Ok((pattern.into(), measures.map(|measures| (measures.period, measures.reach))))
         })
     }
 
-    /// Its fate, its gliders and the objects that are left, as JSON.
-    fn fate(
+    /// As JSON: its objects, its kind of fate, its gliders and any limit that it passed.
+    fn identify(
         &self,
         py: Python<'_>,
-        max_generations: Option<String>,
-        max_reach: Option<String>,
+        limits: LimitChoices,
+        own: Option<PathBuf>,
         watch: Watch<'_>,
     ) -> PyResult<String> {
-        let (soup, limits) = (self.soup.clone(), guarded(|| self.limits(max_generations, max_reach))?);
-        self.work(py, watch, move |pattern, Job { options, .. }| {
-            let found =
-                soup.map_or_else(|| pattern.identify(limits, options), |soup| soup.identify(limits, options))?;
-            let objects = crate::objects::rows(&found.inventory, quasilife::Catalogue::shipped());
-            let quasilife::Identification { kind, limit_passed, gliders, .. } = found;
-            let found = serde_json::json!({ "fate": kind, "limit_passed": limit_passed, "gliders": gliders, "objects": objects });
-            Ok(found.to_string())
+        self.within(py, limits, watch, |start, job| {
+            let (catalogue, fate) = (catalogue_with(own, job)?, start.identify(&job.options)?);
+            json(&(
+                catalogue.inventory_rows(&fate.inventory(&job.options)?),
+                fate.kind,
+                fate.gliders(),
+                fate.limit_passed,
+            ))
+        })
+    }
+
+    /// The objects of an ash, as JSON.
+    fn objects(&self, py: Python<'_>, own: Option<PathBuf>, watch: Watch<'_>) -> PyResult<String> {
+        self.work(py, watch, |ash, job| {
+            json(&catalogue_with(own, job)?.inventory_rows(&Inventory::of_ash(ash, &job.options)?))
         })
     }
 
     fn distance(&self, py: Python<'_>, other: &Pattern) -> PyResult<u64> {
-        let other = other.pattern.clone();
-        self.work(py, None, move |pattern, _| pattern.distance(&other))
+        let other = other.0.clone();
+        self.work(py, None, move |pattern, _| pattern.distance(other.pattern()))
     }
 
     fn series(&self, py: Python<'_>, generations: String, watch: Watch<'_>) -> PyResult<WrittenSeries> {
-        let soup = self.soup.clone();
-        self.work(py, watch, move |pattern, Job { options, .. }| {
-            let (generations, mut csv) = (count("generations", &generations)?, Vec::new());
-            let series =
-                soup.map_or_else(|| pattern.series(generations, options), |soup| soup.series(generations, options))?;
+        let start = self.0.clone();
+        long(py, watch, move |job| {
+            let (series, mut csv) = (start.series(count("generations", &generations)?, &job.options)?, Vec::new());
             series.write_csv(&mut csv)?;
-            Ok((csv, wrapped(series.plots(pattern))))
+            Ok((csv, wrapped(series.plots(start.pattern()))))
         })
     }
 
@@ -385,15 +376,14 @@ impl Pattern {
             for format in GraphFormat::all() {
                 graph.write(format, texts.entry(format.to_string()).or_default())?;
             }
-            Ok((serde_json::json!(graph).to_string(), texts))
+            Ok((json(&graph)?, texts))
         })
     }
 
     /// The journey, as JSON.
     fn trace(&self, py: Python<'_>, generations: String, watch: Watch<'_>) -> PyResult<String> {
         self.work(py, watch, move |pattern, job| {
-            Ok(serde_json::json!(pattern.trace(count("generations", &generations)?, &job.options)?.journey())
-                .to_string())
+            json(&pattern.trace(count("generations", &generations)?, &job.options)?.journey())
         })
     }
 
@@ -423,9 +413,9 @@ impl Pattern {
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf, choice: TileChoice, look: Look, watch: Watch<'_>) -> PyResult<()> {
-        let pattern = self.pattern.clone();
+        let start = self.0.clone();
         long_writing(py, watch, move |job| {
-            let format = Format::of(&path)?;
+            let (pattern, format) = (start.pattern(), Format::of(&path)?);
             let options = look.options(format, choice.frame(pattern.world().tiling(), job)?, job)?;
             pattern.write_file(format, &options, WholeFile::create(&path)?)
         })

@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use quasilife::{Novelty, Paths, Record, Report, Result, Store, Summary, WholeFile};
-use serde_json::{Value, json};
+use quasilife::{Estimate, Paths, Record, Report, Result, Store, Summary, WholeFile};
 
-use crate::call::{Watch, guarded, long, long_writing, optional_count};
-use crate::objects::{catalogue_with, row};
+use crate::call::{Watch, guarded, json, long, long_writing, optional_count};
+use crate::objects::catalogue_with;
 use crate::plots::{Plot, WrittenSeries, check_rows, wrapped};
 
 #[pyclass(frozen, module = "quasilife._native")]
@@ -97,7 +96,7 @@ impl Results {
         let records = self.records.clone();
         long(py, None, move |_| {
             let report = Report::new(&records).with_histograms();
-            Ok(report.summary().settings.iter().map(|setting| json!(setting.histograms)).collect::<Value>().to_string())
+            json(&Vec::from_iter(report.summary().settings.iter().map(|setting| &setting.histograms)))
         })
     }
 
@@ -107,7 +106,7 @@ impl Results {
         long(py, watch, move |job| {
             let report =
                 Report::new(&records).with_ash_types(&job.on(threads.as_deref())?, &|soups| job.advance(soups))?;
-            Ok(report.summary().settings.iter().map(|setting| json!(setting.ash_types)).collect::<Value>().to_string())
+            json(&Vec::from_iter(report.summary().settings.iter().map(|setting| &setting.ash_types)))
         })
     }
 
@@ -136,10 +135,8 @@ impl Results {
             let results = || records.iter().map(|record| (record.setting(), record.tally()));
             let catalogue = catalogue_with(own, job)?;
             let found = catalogue.novelties(results());
-            let rows = found.iter().map(|Novelty { tiling, object, count, soup, .. }| {
-                row(object, &catalogue, [("tiling", json!(tiling)), ("count", json!(count)), ("soup", json!(soup))])
-            });
-            Ok((rows.collect::<Value>().to_string(), catalogue.coverage_note(results())))
+            let rows: Vec<_> = found.iter().map(|novelty| catalogue.novelty_row(novelty)).collect();
+            Ok((json(&rows)?, catalogue.coverage_note(results())))
         })
     }
 
@@ -156,7 +153,7 @@ impl Results {
             let most = optional_count("commonest", commonest.as_deref())?.and_then(|most| most.try_into().ok());
             let mut catalogue = catalogue_with(path.exists().then(|| path.clone()), job)?.into_owned();
             let mut file = WholeFile::create(&path)?;
-            let notes = catalogue.absorb_commonest(&records, most.unwrap_or(usize::MAX), &job.options)?;
+            let notes = catalogue.absorb(&records, most.unwrap_or(usize::MAX), &job.options)?;
             catalogue.without_shipped().write_csv(&mut file)?;
             file.commit().map(|()| notes)
         })
@@ -202,11 +199,11 @@ pub fn write_file(path: PathBuf, bytes: &[u8]) -> PyResult<()> {
 
 #[pyfunction]
 pub fn merge(py: Python<'_>, inputs: Vec<PathBuf>, output: PathBuf, watch: Watch<'_>) -> PyResult<Vec<String>> {
-    long_writing(py, watch, move |job| Store::merge_unless(&inputs, output, &job.options.interrupt))
+    long_writing(py, watch, move |job| Store::merge(&inputs, output, &job.options.interrupt))
 }
 
 /// A value and its standard error, as the command prints them.
 #[pyfunction]
 pub fn estimate(value: f64, error: f64) -> String {
-    format!("{:.2}", quasilife::internal::Estimate { value: Some(value), error: Some(error) })
+    format!("{:.2}", Estimate { value: Some(value), error: Some(error) })
 }

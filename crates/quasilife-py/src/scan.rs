@@ -1,34 +1,24 @@
 //! Searches of rules.
 
-use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use pyo3::prelude::*;
-use quasilife::{Error, Region, Result, Scan, ScanRules, Store, WholeFile};
+use quasilife::{Error, Result, Scan, ScanRules, Store, WholeFile};
 
-use crate::call::{Watch, count, long_writing, optional, optional_count, parse};
-use crate::pattern::tiling;
+use crate::call::{Watch, count, json, long_writing, optional, optional_count};
+use crate::study::{Choices, with_choices};
 
 /// One that is None keeps its default.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct ScanChoices {
-    tiling: String,
-    offsets: Option<String>,
+    sweep: Choices,
     /// None evolves tables.
     rules: Option<String>,
     states: String,
     lineages: Option<String>,
     seeds: Option<String>,
-    tiles: Option<String>,
-    density: Option<String>,
-    start_states: Option<String>,
-    neighbourhood: String,
-    seed: String,
-    max_generations: Option<String>,
-    glider_distance: Option<String>,
-    glider_cap: Option<String>,
     seconds: Option<f64>,
     db: Option<PathBuf>,
     report: Option<PathBuf>,
@@ -42,16 +32,7 @@ impl ScanChoices {
             None => ScanRules::Evolve(usize::try_from(count("states", &self.states)?).unwrap_or(usize::MAX)),
         };
         let number = |name, text: &Option<String>| optional_count(name, text.as_deref());
-        let mut sweep = rules.usual_seeds();
-        sweep.tilings = vec![tiling(&self.tiling, self.offsets.as_deref())?];
-        sweep.regions[0] = number("tiles", &self.tiles)?.map_or(Ok(sweep.regions[0]), Region::nearest)?;
-        sweep.densities[0] = optional("density", self.density.as_deref())?.unwrap_or(sweep.densities[0]);
-        sweep.start_states = optional("start_states", self.start_states.as_deref())?.unwrap_or(sweep.start_states);
-        sweep.neighbourhood = parse("neighbourhood", &self.neighbourhood)?;
-        sweep.seed = count("seed", &self.seed)?;
-        sweep.max_generations = number("max_generations", &self.max_generations)?.or(sweep.max_generations);
-        sweep.glider_distance = number("glider_distance", &self.glider_distance)?;
-        sweep.glider_cap = number("glider_cap", &self.glider_cap)?.or(sweep.glider_cap);
+        let sweep = with_choices(rules.usual_seeds(), &self.sweep)?;
         let mut scan = Scan::new(rules, &sweep, number("seeds", &self.seeds)?)?;
         match number("lineages", &self.lineages)? {
             Some(0) => return Err(Error::Invalid("lineages: there must be at least one".into())),
@@ -82,6 +63,6 @@ pub fn scan(py: Python<'_>, choices: ScanChoices, watch: Watch<'_>) -> PyResult<
             results.write_page(&format!("Scan: {}", name.display()), &options, &mut page)?;
             page.commit()?;
         }
-        Ok(serde_json::to_string(&results).map_err(io::Error::from)?)
+        json(&results)
     })
 }

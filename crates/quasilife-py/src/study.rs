@@ -8,86 +8,28 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use pyo3::prelude::*;
-use quasilife::{
-    Batch, Density, Ending, Error, LimitWatcher, Record, Region, Result, Setting, Store, Study, Surroundings, Sweep,
-    WholeFile,
-};
+use quasilife::{Batch, Ending, Error, Ledger, LimitWatcher, Record, Result, Setting, Store, Study, Sweep, WholeFile};
 
-use crate::call::{Watch, about, count, guarded, long, long_writing, optional_count, parse, system_failure};
+use crate::call::{Watch, about, count, guarded, long, long_writing, optional_count};
 use crate::gpu::Gpu;
-use crate::pattern::tiling;
 use crate::results::Results;
 
 /// The most soups that are returned one by one. With their ids they fill about 4 GiB.
 const MAX_ROWS: u64 = 20_000_000;
 
-/// A list that is None keeps its default.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-struct Choices {
-    tiling: Option<Vec<String>>,
-    offsets: Option<String>,
-    tiles: Option<Vec<String>>,
-    boxes: Option<Vec<String>>,
-    density: Option<Vec<String>>,
-    rule: Option<Vec<String>>,
-    start_states: String,
-    symmetry: Option<Vec<String>>,
-    neighbourhood: String,
-    bounded: bool,
-    torus: bool,
-    seed: String,
-    sites: Option<String>,
-    max_generations: Option<String>,
-    max_reach: Option<String>,
-    gliders: bool,
-    glider_distance: Option<String>,
-    glider_cap: Option<String>,
-}
+/// The values of some of a sweep's choices, by name. One that is None keeps its default.
+pub type Choices = BTreeMap<String, Option<Vec<String>>>;
 
-fn choose<T>(list: &mut Vec<T>, given: Option<Vec<String>>, read: impl Fn(&str) -> Result<T>) -> Result<()> {
-    if let Some(given) = given {
-        *list = given.iter().map(|text| read(text)).collect::<Result<_>>()?;
-    }
-    Ok(())
-}
-
-impl Choices {
-    fn settings(self) -> Result<Vec<Setting>> {
-        let mut sweep = Sweep::default();
-        let names = self.tiling.unwrap_or_else(|| sweep.tilings.iter().map(|tiling| tiling.name().into()).collect());
-        choose(&mut sweep.tilings, Some(names), |name| tiling(name, self.offsets.as_deref()))?;
-        choose(&mut sweep.regions, self.tiles, |text| Region::nearest(count("tiles", text)?))?;
-        choose(&mut sweep.regions, self.boxes, |text| match parse::<Region>("box", text)? {
-            region if region.sides().is_some() => Ok(region),
-            _ => Err(Error::Invalid("box: give a width and a height, as in \"16x16\"".into())),
-        })?;
-        match self.density {
-            Some(densities) if densities.is_empty() => sweep.densities.clear(),
-            Some(densities) => sweep.densities = about("density", Density::list(&densities.join(",")))?,
-            None => {}
+pub fn with_choices(mut sweep: Sweep, choices: &Choices) -> Result<Sweep> {
+    for name in Sweep::CHOICES.iter().map(|choice| choice.name) {
+        if let Some(Some(values)) = choices.get(name) {
+            about(name, sweep.choose(name, values))?;
         }
-        let mut rules = sweep.rules.clone();
-        choose(&mut rules, self.rule, |text| about("rule", sweep.rule_named(text)))?;
-        sweep.rules = rules;
-        choose(&mut sweep.symmetries, self.symmetry, |text| parse("symmetry", text))?;
-        sweep.start_states = parse("start_states", &self.start_states)?;
-        sweep.neighbourhood = parse("neighbourhood", &self.neighbourhood)?;
-        if self.bounded || self.torus {
-            sweep.surroundings = if self.torus { Surroundings::Torus } else { Surroundings::Bounded };
-        }
-        sweep.seed = count("seed", &self.seed)?;
-        sweep.sites = optional_count("sites", self.sites.as_deref())?;
-        sweep.max_generations = optional_count("max_generations", self.max_generations.as_deref())?;
-        sweep.max_reach = optional_count("max_reach", self.max_reach.as_deref())?;
-        sweep.glider_distance = optional_count("glider_distance", self.glider_distance.as_deref())?;
-        sweep.glider_cap = optional_count("glider_cap", self.glider_cap.as_deref())?;
-        sweep.gliders = self.gliders;
-        sweep.settings()
     }
+    Ok(sweep)
 }
 
-/// The same soups of some settings.
+/// Some settings, and the numbers of the soups to run in each.
 #[pyclass(frozen, module = "quasilife._native")]
 pub struct Plan {
     settings: Arc<[Setting]>,
@@ -116,10 +58,10 @@ type Outcomes = (usize, u64, String, Vec<u8>, Vec<String>);
 
 fn outcomes(batch: &Batch) -> Outcomes {
     let measures = batch.outcomes.iter().flat_map(|outcome| {
-        outcome.map_or([u64::MAX; 4], |soup| [soup.lifetime, soup.period, soup.ash_population, soup.reach])
+        outcome.measures.map_or([u64::MAX; 4], |soup| [soup.lifetime, soup.period, soup.ash_population, soup.reach])
     });
     let site = format!("({})", batch.site.to_string().replace(',', " "));
-    let fates = batch.fates.iter().map(ToString::to_string).collect();
+    let fates = batch.outcomes.iter().filter_map(|soup| Some(soup.fate?.to_string())).collect();
     (batch.setting, batch.soups.start, site, measures.flat_map(u64::to_ne_bytes).collect(), fates)
 }
 
@@ -129,7 +71,7 @@ impl Plan {
     #[new]
     fn new(choices: Choices, first: &str, soups: Option<&str>) -> PyResult<Plan> {
         guarded(|| {
-            let (settings, first) = (choices.settings()?, count("first", first)?);
+            let (settings, first) = (with_choices(Sweep::default(), &choices)?.settings()?, count("first", first)?);
             let soups = optional_count("soups", soups)?.unwrap_or(Study::MAX_SOUPS.saturating_sub(first).max(1));
             if soups == 0 {
                 return Err(Error::Invalid("soups: there must be at least one soup".into()));
@@ -174,10 +116,8 @@ impl Plan {
             }
             let mut store = course.db.as_ref().map(Store::open).transpose()?;
             let mut file = course.csv.map(WholeFile::create).transpose()?;
-            let (mut study, mut nowhere) = (Study::new(&settings, soups.clone()), io::sink());
-            if let Some(store) = &mut store {
-                study = study.with_store(store);
-            }
+            let (mut study, mut nowhere) =
+                (Study::new(&settings, soups.clone()).with_store(store.as_mut()), io::sink());
             // Asking for rows, even to discard them, has stored soups run again and all come in order.
             if let Some(out) = file.as_mut().map(|file| file as &mut dyn Write).or(course.rows.then_some(&mut nowhere))
             {
@@ -208,6 +148,26 @@ impl Plan {
             ))
         })
     }
+
+    /// `run` is given the ranges that are still to run, each as a setting's index, a start and an end. It yields indices with the
+    /// bytes of records. However it ends, those are stored.
+    fn gather(&self, py: Python<'_>, db: Option<PathBuf>, run: Py<PyAny>) -> PyResult<Results> {
+        let take_in = |py: Python<'_>, ranges: Vec<(usize, Range<u64>)>, ledger: &Ledger| -> PyResult<()> {
+            let ranges: Vec<_> = ranges.into_iter().map(|(index, soups)| (index, soups.start, soups.end)).collect();
+            for arrival in run.bind(py).call1((ranges,))?.try_iter()? {
+                let (index, bytes): (usize, Vec<u8>) = arrival?.extract()?;
+                py.detach(|| guarded(|| ledger.add(index, &Record::from_bytes(&bytes)?)))?;
+            }
+            Ok(())
+        };
+        let gather = || {
+            let mut store = db.as_ref().map(Store::open).transpose()?;
+            let study = Study::new(&self.settings, self.soups.clone()).with_store(store.as_mut());
+            study.gather(|ranges, ledger| Python::attach(|py| take_in(py, ranges, ledger)))
+        };
+        let (records, ran) = py.detach(|| guarded(gather))?;
+        ran.map(|()| Results::new(records, db.as_deref()))
+    }
 }
 
 #[pyfunction]
@@ -233,89 +193,4 @@ pub fn run_range(
         let findings = Study::new(&settings, start..end).run(&options, |_| Ok(()))?;
         Ok((findings.records[0].to_bytes(), findings.on_gpu, refusal))
     })
-}
-
-/// Where the records of a plan are gathered, in any order.
-#[pyclass(module = "quasilife._native")]
-pub struct Ledger {
-    settings: Arc<[Setting]>,
-    soups: Range<u64>,
-    path: Option<PathBuf>,
-    // A Python object may be seen from any thread, which SQLite's connection alone may not.
-    store: std::sync::Mutex<Option<Store>>,
-    /// By index of setting: what is not yet in the store.
-    fresh: BTreeMap<usize, Record>,
-}
-
-impl Ledger {
-    fn store(&mut self) -> &mut Option<Store> {
-        self.store.get_mut().unwrap_or_else(std::sync::PoisonError::into_inner)
-    }
-
-    fn save(&mut self) -> Result<()> {
-        let Ok(Some(store)) = self.store.get_mut() else { return Ok(()) };
-        if self.fresh.is_empty() {
-            return Ok(());
-        }
-        store.add(self.fresh.values()).map(|()| self.fresh.clear())
-    }
-}
-
-#[pymethods]
-impl Ledger {
-    #[new]
-    fn new(py: Python<'_>, plan: &Plan, path: Option<PathBuf>) -> PyResult<Ledger> {
-        let store = py.detach(|| guarded(|| path.as_ref().map(Store::open).transpose()))?.into();
-        Ok(Ledger { settings: plan.settings.clone(), soups: plan.soups.clone(), path, store, fresh: BTreeMap::new() })
-    }
-
-    /// The ranges that are still to run, each as a setting's index, a start and an end.
-    fn missing(&mut self) -> PyResult<Vec<(usize, u64, u64)>> {
-        let (settings, soups, mut missing) = (self.settings.clone(), self.soups.clone(), Vec::new());
-        guarded(|| {
-            for (index, setting) in settings.iter().enumerate() {
-                let ranges = match self.store() {
-                    Some(store) => store.missing(setting, soups.clone())?,
-                    None => vec![soups.clone()],
-                };
-                missing.extend(ranges.into_iter().map(|range| (index, range.start, range.end)));
-            }
-            Ok(missing)
-        })
-    }
-
-    fn add(&mut self, py: Python<'_>, index: usize, record: &[u8]) -> PyResult<()> {
-        py.detach(|| {
-            guarded(|| {
-                let empty = || Record::new(self.settings[index].clone());
-                self.fresh.entry(index).or_insert_with(empty).add(&Record::from_bytes(record)?)
-            })
-        })
-    }
-
-    /// False if someone's query keeps the store busy, so that the records wait for the next commit.
-    fn commit(&mut self, py: Python<'_>) -> PyResult<bool> {
-        py.detach(|| {
-            guarded(|| match self.save() {
-                Err(error) if system_failure(&error) == Some(io::ErrorKind::ResourceBusy) => Ok(false),
-                outcome => outcome.map(|()| true),
-            })
-        })
-    }
-
-    /// Commits, and gives up the store whatever happens.
-    fn close(&mut self, py: Python<'_>) -> PyResult<Results> {
-        py.detach(|| {
-            guarded(|| {
-                let (saved, store) = (self.save(), self.store().take());
-                saved?;
-                let record = |(index, setting): (usize, &Setting)| match &store {
-                    Some(store) => store.record(setting),
-                    None => Ok(self.fresh.remove(&index).unwrap_or_else(|| Record::new(setting.clone()))),
-                };
-                let records = self.settings.iter().enumerate().map(record).collect::<Result<_>>()?;
-                Ok(Results::new(records, self.path.as_deref()))
-            })
-        })
-    }
 }

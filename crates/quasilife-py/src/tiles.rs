@@ -31,7 +31,7 @@ pub struct Tiles {
 impl Tiles {
     pub fn new(pattern: &Pattern, frame: &Frame, interrupt: &Interrupt) -> Result<Tiles> {
         let (world, addresses) = (pattern.world(), frame.tiles(pattern)?);
-        let neighbours = world.neighbours_unless(&addresses, interrupt)?;
+        let neighbours = world.neighbours(&addresses, interrupt)?;
         let tiles: Vec<_> = addresses.iter().filter_map(|&address| world.tiling().tile(address)).collect();
         let origin = origin_near(tiles.first());
         let start = Point::default().moved(origin);

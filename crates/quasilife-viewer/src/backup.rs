@@ -10,33 +10,23 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use quasilife::{Error, Format, Pattern, Result, WriteOptions};
+use quasilife::{Error, Format, Pattern, Result};
 use serde::Serialize;
 use web_time::Instant;
 
-use crate::link::{LinkKind, link_to};
-use crate::live::weight;
-use crate::order::MAX_BODY_BYTES;
+use crate::board::{BackupSchedule, Board, Goal};
+use crate::link::{gzip_in, link_to};
+use crate::order::{LinkKind, MAX_BODY_BYTES};
 use crate::timeline::{SavedTimeline, Timeline};
-use crate::{Board, Goal};
 
-/// A heavier pattern is not given to the page: a million tiles, or two million blocks of cells.
-const MAX_WEIGHT: usize = 4_000_000;
-/// A larger pattern of the square grid is written as a tree.
-const MAX_LISTED_CELLS: u64 = 100_000;
+/// A pattern that takes more memory is not given to the page: a million tiles, or two million blocks of cells.
+const MAX_MEMORY: usize = 40_000_000;
 /// A later pattern is sent after so much running, or after so many times as long as the last one took to pack.
 const WORK_BETWEEN: Duration = Duration::from_secs(2);
 const WORK_FOR_EACH_PACKING: u32 = 50;
 
-/// What the page lacks.
-#[derive(Default)]
-pub(super) struct BackupSchedule {
-    lacks_start: bool,
-    /// The running that is left before a later pattern is due.
-    work_left: Duration,
-}
-
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct StartBackup {
     /// Empty if the pattern is too large.
     packed: String,
@@ -46,44 +36,20 @@ pub(super) struct StartBackup {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct LaterBackup {
     packed: String,
     age: u64,
 }
 
-impl BackupSchedule {
-    pub fn note_edit(&mut self) {
-        self.lacks_start = true;
-    }
-
-    pub fn note_work(&mut self, time: Duration) {
-        self.work_left = self.work_left.saturating_sub(time);
-    }
-}
-
-/// A file that holds all of a pattern, and its format.
-pub(super) fn file_of(pattern: &Pattern) -> Result<(Format, Vec<u8>)> {
-    let is_large_tree = pattern.tree().is_some() && pattern.population() > MAX_LISTED_CELLS.into();
-    let format =
-        if is_large_tree && Format::Macrocell.check(pattern).is_ok() { Format::Macrocell } else { Format::Qlife };
-    let mut bytes = Vec::new();
-    pattern.write(format, &WriteOptions::default(), &mut bytes)?;
-    Ok((format, bytes))
-}
-
 /// None if the pattern is too large.
 fn pack(pattern: &Pattern) -> Option<(Format, String)> {
-    if weight(pattern) > MAX_WEIGHT {
+    if pattern.memory() > MAX_MEMORY {
         return None;
     }
-    let ((format, file), mut gzip) = (file_of(pattern).ok()?, GzEncoder::new(Vec::new(), Compression::default()));
+    let ((format, file), mut gzip) = (pattern.to_bytes().ok()?, GzEncoder::new(Vec::new(), Compression::default()));
     gzip.write_all(&file).ok()?;
     Some((format, URL_SAFE_NO_PAD.encode(gzip.finish().ok()?))).filter(|(_, packed)| packed.len() < MAX_BODY_BYTES / 2)
-}
-
-/// The gzipped file in a packed pattern.
-pub(super) fn gzip_in(packed: &[u8]) -> Result<Vec<u8>> {
-    URL_SAFE_NO_PAD.decode(packed).map_err(|_| Error::Invalid("its tiles are damaged or cut short".into()))
 }
 
 fn saved_timeline(backups: &[u8], later: Option<u64>) -> Result<SavedTimeline> {

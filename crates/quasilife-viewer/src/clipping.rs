@@ -1,10 +1,7 @@
 //! What some pasted text is: a soup's id, an object's name or word, a line of the command that holds one, or a file.
 
-use quasilife::internal::quoted;
-use quasilife::{Catalogue, Error, Pattern, ReadOptions, Result, RunOptions, Site, Soup, Tiling, World};
+use quasilife::{Catalogue, Error, Pattern, ReadOptions, Result, RunOptions, Site, Soup, Tiling};
 
-/// It is no entry of the catalogue, since what it does depends on where it starts.
-pub(super) const GOUCHER_GLIDER: &str = "goucher-glider";
 /// No name, code or identifier is longer.
 const MAX_NAME: usize = 100;
 
@@ -16,23 +13,6 @@ pub(super) enum Clipping {
     Object(Pattern, Option<String>),
     /// With its warnings.
     File(Pattern, Vec<String>),
-}
-
-pub(super) fn object_named(text: &str, tiling: Option<&Tiling>, site: Site, options: &RunOptions) -> Result<Pattern> {
-    if text == GOUCHER_GLIDER {
-        return Pattern::goucher_glider(World::new(tiling.cloned().map_or_else(|| "kite-dart".parse(), Ok)?), site, 0);
-    }
-    Pattern::from_object(text, tiling, None, site, options)
-}
-
-fn is_goucher_glider(text: &str) -> bool {
-    text.len() <= MAX_NAME
-        && text.to_lowercase().replace("'s", "").replace("’s", "").replace(' ', "-") == GOUCHER_GLIDER
-}
-
-pub(super) fn is_catalogued(text: &str) -> bool {
-    let catalogue = Catalogue::shipped();
-    text.len() <= MAX_NAME && !(catalogue.find(text).is_empty() && catalogue.find_gliders(text).is_empty())
 }
 
 impl Clipping {
@@ -48,10 +28,7 @@ impl Clipping {
         if is_word && word.starts_with("s1_") {
             return Clipping::soup(word, own);
         }
-        if is_goucher_glider(word) {
-            return Clipping::object(GOUCHER_GLIDER, own, options);
-        }
-        if is_word || Catalogue::is_identifier(word) || is_catalogued(word) {
+        if is_word || Catalogue::is_identifier(word) || (word.len() <= MAX_NAME && Catalogue::shipped().has(word)) {
             return Clipping::object(word, own, options);
         }
         // A phone number is a pair of coordinates, and a letter is a picture, but neither was meant as one.
@@ -61,9 +38,7 @@ impl Clipping {
                 Ok(Clipping::File(loaded.pattern, loaded.warnings))
             }
             Err(error) if !is_scrap => Err(error),
-            _ => {
-                Err(Error::Invalid(format!("{} is not a pattern, a soup id or a name in the catalogue", quoted(word))))
-            }
+            _ => Err(Error::Invalid(format!("{word:?} is not a pattern, a soup id or a name in the catalogue"))),
         }
     }
 
@@ -71,16 +46,15 @@ impl Clipping {
         Ok(Clipping::Soup(Soup::parse_on(id, std::slice::from_ref(own)).or_else(|_| id.parse())?.pattern()?))
     }
 
-    /// The board's tiling settles a name that several tilings have, and is the only one that knows its own words.
+    /// An object on the board's tiling if it can be, and otherwise on its usual one. Only the board knows a tiling from a file.
     pub fn object(text: &str, own: &Tiling, options: &RunOptions) -> Result<Clipping> {
-        let on_own =
-            || object_named(text, Some(own), own.middle(), options).map(|object| Clipping::Object(object, None));
-        let anywhere = || object_named(text, None, Site::default(), options);
-        let anywhere = || anywhere().map(|object| Clipping::Object(object, Some(text.into())));
-        if text == GOUCHER_GLIDER {
-            on_own().or_else(|_| anywhere())
-        } else {
-            anywhere().or_else(|error| on_own().map_err(|_| error))
+        let usual = Pattern::from_object(text, None, None, Site::default(), options);
+        if usual.as_ref().is_ok_and(|object| object.world().tiling().name() == own.name()) {
+            return Ok(Clipping::Object(usual?, Some(text.into())));
+        }
+        match Pattern::from_object(text, Some(own), None, own.middle(), options) {
+            Ok(object) => Ok(Clipping::Object(object, None)),
+            Err(_) => Ok(Clipping::Object(usual?, Some(text.into()))),
         }
     }
 }
@@ -110,7 +84,7 @@ impl CommandLine {
             (Some(object), None, None) => Clipping::object(object, own, options)?,
             (Some(object), _, site) => {
                 let site = site.map_or(Ok(Site::default()), str::parse)?;
-                Clipping::Object(object_named(object, tiling.as_ref(), site, options)?, None)
+                Clipping::Object(Pattern::from_object(object, tiling.as_ref(), None, site, options)?, None)
             }
         };
         let mut imposed = ReadOptions::default();

@@ -2,28 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use quasilife::internal::check_tile;
-use quasilife::{Address, Error, Pattern, Point, Region, Result, Rule, RunOptions, Soup, Tiling, World};
+use quasilife::{
+    Address, Catalogue, Error, Pattern, Point, Region, Result, Rule, RunOptions, Simulation, Soup, Tiling, World,
+};
 
-use crate::Board;
-use crate::clipping::is_catalogued;
-use crate::live::{LivePattern, plays_square_life};
+use crate::board::{Board, Stroke};
 use crate::order::Spot;
 use crate::scene::Scene;
-use crate::timeline::Timeline;
+use crate::timeline::{Timeline, check_size};
 use crate::viewport::Viewport;
 use crate::visible::VisibleSheets;
 
 const MAX_SOUP_TILES: f64 = 200_000.0;
 const USUAL_DENSITY: f64 = 0.35;
-
-/// The pointer's way from a press to a lift. Time stands still meanwhile.
-pub(super) struct Stroke {
-    at: Point,
-    state: u8,
-    radius: f64,
-    has_changed: bool,
-}
 
 /// How a change is undone.
 pub(super) enum Undo {
@@ -68,7 +59,7 @@ impl Board {
         self.deselect();
         self.mark_ghost_stale();
         self.goal = None;
-        self.backups.note_edit();
+        self.backups.lacks_start = true;
         self.edition += 1;
     }
 
@@ -81,7 +72,7 @@ impl Board {
 
     /// Replaces the pattern with one that may be anywhere, and looks at it.
     pub(super) fn show(&mut self, pattern: Pattern) -> Result<()> {
-        LivePattern::check(&pattern)?;
+        check_size(&pattern)?;
         self.replace(pattern)?;
         self.hand = None;
         self.clock.pause();
@@ -91,12 +82,11 @@ impl Board {
         Ok(())
     }
 
-    /// Makes those of some changes that change anything, and says whether there were any. Of a tile that comes twice, the
+    /// Puts some tiles in new states, and says whether any has changed. Of a tile that comes twice, the
     /// later state counts.
     pub(super) fn change(&mut self, changes: Vec<(Address, u8)>, undo: Undo) -> Result<bool> {
         let (run, mut changes) = (&self.timeline.run, Vec::from_iter(BTreeMap::from_iter(changes)));
         changes.retain(|&(tile, state)| run.world().contains(tile) && run.state(tile) != state);
-        changes.iter().try_for_each(|&(tile, state)| check_tile(run.world(), run.rule(), tile, state))?;
         if changes.is_empty() {
             return Ok(false);
         }
@@ -195,7 +185,7 @@ impl Board {
         let now = self.timeline.run.pattern()?.projected()?;
         let flat = if embedded { Tiling::square() } else { tiling.clone() };
         let world = World::new(flat).with_neighbourhood(now.world().neighbourhood());
-        let is_carried = plays_square_life(now.world()) && plays_square_life(&world);
+        let is_carried = [now.world(), &world].iter().all(|world| world.tiling().is_square());
         // Tiles keep about their size on the screen.
         let Viewport { centre, size, scale } = self.visible.viewport;
         let scale = scale * now.world().tiling().tile_width() / tiling.tile_width();
@@ -212,7 +202,7 @@ impl Board {
             Pattern::new(world, now.rule().clone(), tiles)?
         };
         let next = if embedded { next.embedded(tiling, None)? } else { next };
-        LivePattern::check(&next)?;
+        check_size(&next)?;
         self.replace(next)?;
         if is_lost {
             self.news.offer_undo("The pattern has no place on this tiling, so here is a soup.");
@@ -249,9 +239,9 @@ impl Board {
 
     /// Replaces the pattern with the same tiles under another rule or neighbourhood.
     fn alter(&mut self, pattern: Pattern) -> Result<()> {
-        if self.timeline.run.tree().is_some() {
+        if !Simulation::goes_tile_by_tile(self.timeline.run.heading()) {
             // It may now have to be run tile by tile.
-            LivePattern::check(&pattern)?;
+            check_size(&pattern)?;
         }
         self.replace(as_altered(pattern))
     }
@@ -270,8 +260,9 @@ impl Board {
 /// Whether a pattern's name or comments say that it is a soup, a scene or a known object. After an edit it is not.
 fn has_notes_of_ours(pattern: &Pattern) -> bool {
     let own = [pattern.world().tiling().clone()];
-    let is_ours =
-        |name: &str| Soup::parse_on(name, &own).is_ok() || (pattern.comments().is_empty() && is_catalogued(name));
+    let is_ours = |name: &str| {
+        Soup::parse_on(name, &own).is_ok() || (pattern.comments().is_empty() && Catalogue::shipped().has(name))
+    };
     pattern.name().is_some_and(is_ours) || Scene::has_captioned(pattern)
 }
 

@@ -2,8 +2,9 @@
 
 use quasilife::{Error, Format, Pattern, Result};
 
-use crate::Board;
-use crate::job::{BoardJob, Export, RunningJob, Work};
+use crate::board::Board;
+use crate::job::{BoardJob, Export, Work};
+use crate::news::FileName;
 use crate::order::{PictureFraming, Spot};
 
 const MAX_EXPORTS: usize = 4;
@@ -11,21 +12,9 @@ const MAX_EXPORTS: usize = 4;
 const GIF_SIZE: u32 = 720;
 /// A still picture of the view has so many pixels to each of the screen's.
 const SHARPNESS: f64 = 2.0;
-/// Those in which a pattern is saved. The others are pictures.
+/// The formats in which a pattern is saved. The others are pictures.
 const PATTERN_FORMATS: [Format; 6] =
     [Format::Qlife, Format::Snapshot, Format::Vtu, Format::Rle, Format::Macrocell, Format::Plaintext];
-
-/// What a file will be called.
-pub(super) struct FileName {
-    /// That of the pattern when the file was asked for.
-    pub stem: Option<String>,
-    pub format: Format,
-}
-
-pub(super) struct PendingExport {
-    name: FileName,
-    job: Box<dyn RunningJob>,
-}
 
 /// The formats in which a pattern can be saved and opened again. A mesh has no room for an embedding.
 pub(super) fn formats_for(heading: &Pattern) -> Vec<String> {
@@ -56,16 +45,16 @@ impl Board {
             is_following: self.is_following,
         };
         let name = FileName { stem: pattern.name().map(String::from), format };
-        self.exports.push(PendingExport { name, job: (self.start_job)(BoardJob::new(pattern, Work::Write(export)))? });
+        self.exports.push((name, (self.start_job)(BoardJob::new(pattern, Work::Write(export)))?));
         Ok(())
     }
 
     /// Takes the files that are ready.
     pub(super) fn collect_exports(&mut self) {
-        for mut export in std::mem::take(&mut self.exports) {
-            match export.job.result() {
-                None => self.exports.push(export),
-                Some(Ok(bytes)) => self.news.deliver(export.name, bytes),
+        for (name, mut job) in std::mem::take(&mut self.exports) {
+            match job.result() {
+                None => self.exports.push((name, job)),
+                Some(Ok(bytes)) => self.news.deliver(name, bytes),
                 Some(Err(error)) => self.news.report(error, None),
             }
         }

@@ -20,15 +20,11 @@ pub(super) struct Forecast {
 impl Forecast {
     /// Looks further ahead if the run, which is now `age` generations from `start`, is catching up.
     pub fn keep_ahead(&mut self, start: &Pattern, age: u64, start_job: JobStarter) -> Result<()> {
-        if self.settling.is_some() || self.job.is_some() || age < self.horizon / 2 {
-            return Ok(());
-        }
-        let Some(tiles) = start.population().to_u64().filter(|&tiles| tiles <= MAX_POPULATION) else { return Ok(()) };
-        let usual = Limits::for_start(start.world(), start.rule(), tiles);
-        if self.horizon < usual.max_generations() {
-            self.horizon = age.saturating_mul(4).max(FIRST_HORIZON).min(usual.max_generations());
-            let work = Work::Settle { generations: self.horizon, reach: usual.max_reach() };
-            self.job = Some(start_job(BoardJob::new(start.clone(), work))?);
+        let is_needed = self.settling.is_none() && self.job.is_none() && age >= self.horizon / 2;
+        let last_horizon = Limits::for_tiles(0).max_generations();
+        if is_needed && self.horizon < last_horizon && start.population() <= MAX_POPULATION.into() {
+            self.horizon = age.saturating_mul(4).clamp(FIRST_HORIZON, last_horizon);
+            self.job = Some(start_job(BoardJob::new(start.clone(), Work::Settle { generations: self.horizon }))?);
         }
         Ok(())
     }

@@ -1,11 +1,10 @@
 //! What a page is told, each time that it is ready for news.
 
-use quasilife::Result;
-use quasilife::internal::Course;
+use quasilife::{Course, Result};
 use serde::Serialize;
 
-use crate::Board;
 use crate::backup::{LaterBackup, StartBackup};
+use crate::board::Board;
 use crate::exporting::formats_for;
 use crate::hand::{Hand, Purpose};
 use crate::label::Card;
@@ -21,7 +20,8 @@ const MAX_NOTE: usize = 20_000;
 const MAX_OUTLINED: usize = 3000;
 
 #[derive(Serialize)]
-struct PageFrame {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct PageFrame {
     /// Counts are text, since they can pass 2^53.
     generation: String,
     population: String,
@@ -62,9 +62,10 @@ struct PageFrame {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Settled {
     generation: String,
-    /// The same, counted from the last edit.
+    /// The generation at which it settled, counted from the last edit.
     lifetime: u64,
     period: u64,
     /// Whether spaceships are flying off. They do not count in the period.
@@ -72,12 +73,13 @@ struct Settled {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Heading {
     name: Option<String>,
     comments: String,
     tiling: &'static str,
     embedded: bool,
-    /// Those in which it can be saved.
+    /// The formats in which it can be saved.
     formats: Vec<String>,
     neighbourhood: String,
     boundary: String,
@@ -88,6 +90,7 @@ struct Heading {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Hover {
     address: String,
     kind: &'static str,
@@ -99,6 +102,7 @@ struct Hover {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct SelectionNews {
     count: usize,
     tiles: Option<Figure>,
@@ -108,6 +112,7 @@ struct SelectionNews {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct HandNews {
     name: Option<String>,
     /// Whether it is the selection.
@@ -119,6 +124,7 @@ struct HandNews {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Download {
     name: Option<String>,
     extension: String,
@@ -189,7 +195,7 @@ impl Board {
 
     fn settled(&self) -> Option<Settled> {
         let settling = self.timeline.forecast().settled_by(self.timeline.age)?;
-        let generation = self.timeline.run.generation().less(self.timeline.age - settling.lifetime);
+        let generation = self.timeline.run.generation().since(&(self.timeline.age - settling.lifetime).into());
         Some(Settled {
             generation: generation.to_string(),
             lifetime: settling.lifetime,
@@ -245,7 +251,7 @@ impl Board {
 
     fn hand_news(&self, hand: &Hand, payload: &mut Payload) -> HandNews {
         let (world, [width, height]) = (self.timeline.run.world(), self.visible.viewport.size_in_edges());
-        let across_the_view = |&Course { start, travel: [x, y] }: &Course| {
+        let across_the_view = |&Course { start, travel: [x, y], .. }: &Course| {
             vec![start, start.moved([x, y].map(|along| along * width.hypot(height) / x.hypot(y)))]
         };
         // An embedding bends the square grid's directions.

@@ -2,10 +2,9 @@
 //!
 //! The board's host decides where. The server gives each job a thread, and the static site a worker, to which it goes as bytes.
 
-use quasilife::{Camera, Error, Fate, Format, Frame, Interrupt, Limits, Pattern, Result, RunOptions, WriteOptions};
+use quasilife::{Camera, Error, Fate, Format, Frame, Interrupt, Pattern, Result, RunOptions, Start, WriteOptions};
 use serde::{Deserialize, Serialize};
 
-use crate::backup::file_of;
 use crate::order::Spot;
 
 /// The most bytes that the square grid's engines may use for one job of one board.
@@ -35,8 +34,8 @@ pub struct BoardJob {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Work {
-    /// Gives the JSON of a [`Settling`], or null past these limits.
-    Settle { generations: u64, reach: u64 },
+    /// Gives the JSON of a [`Settling`], or null past so many generations.
+    Settle { generations: u64 },
     /// Gives a file.
     Write(Export),
 }
@@ -68,9 +67,9 @@ impl BoardJob {
     /// Does the work, here and now.
     pub fn run(self, interrupt: Interrupt) -> Result<Vec<u8>> {
         match self.work {
-            Work::Settle { generations, reach } => {
-                let limits = Limits::for_tiles(0).with(Some(generations), Some(reach))?;
-                let settling = Settling::of(&self.pattern, limits, &run_options(interrupt))?;
+            Work::Settle { generations } => {
+                let start = Start::from(self.pattern).with_limits(Some(generations), None)?;
+                let settling = Settling::of(&start, &run_options(interrupt))?;
                 Ok(serde_json::to_vec(&settling).map_err(std::io::Error::from)?)
             }
             Work::Write(export) => export.write(&self.pattern, run_options(interrupt)),
@@ -80,7 +79,7 @@ impl BoardJob {
     /// The work as a line of JSON, and then the pattern as a file.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let line = serde_json::to_vec(&self.work).map_err(std::io::Error::from)?;
-        Ok([line, file_of(&self.pattern)?.1].join(&b'\n'))
+        Ok([line, self.pattern.to_bytes()?.1].join(&b'\n'))
     }
 
     /// The job that [`to_bytes`](Self::to_bytes) wrote.
@@ -95,11 +94,11 @@ impl BoardJob {
 }
 
 impl Settling {
-    fn of(pattern: &Pattern, limits: Limits, options: &RunOptions) -> Result<Option<Settling>> {
-        let Fate { pattern: ash, measures: Some(measures), .. } = pattern.settle(limits, options)? else {
+    fn of(start: &Start, options: &RunOptions) -> Result<Option<Settling>> {
+        let Fate { pattern: ash, measures: Some(measures), .. } = start.settle(options)? else {
             return Ok(None);
         };
-        let has_ships = !ash.advance(&measures.period.into(), options)?.tiles()?.eq(ash.tiles()?);
+        let has_ships = !ash.advance(&measures.period.into(), options)?.is_same_as(&ash);
         Ok(Some(Settling { lifetime: measures.lifetime, period: measures.period, has_ships }))
     }
 }

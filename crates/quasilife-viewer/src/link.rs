@@ -4,15 +4,14 @@
 
 use std::io::Read;
 
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use flate2::read::GzDecoder;
-use quasilife::internal::read_qlife;
 use quasilife::{Boundary, Error, Pattern, Region, Result, RunOptions, Site, Soup};
-use serde::{Deserialize, Serialize};
 
-use crate::Board;
-use crate::backup::gzip_in;
-use crate::clipping::object_named;
+use crate::board::Board;
 use crate::history::History;
+use crate::order::LinkKind;
 
 /// The most characters in a link's pattern, and the most bytes that they may unpack to.
 const MAX_LENGTH: usize = 100_000;
@@ -20,20 +19,11 @@ const MAX_UNPACKED_BYTES: u64 = 8 << 20;
 /// The most tiles in a link's soup, or within its boundary.
 const MAX_REGION: u64 = 1_000_000;
 
-/// How a link gives its pattern.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum LinkKind {
-    Soup,
-    Object,
-    Tiles,
-}
-
 /// The shortest way to give a pattern. `word` makes it, and `packed` is its `.qlife` file.
 pub(super) fn link_to(pattern: &Pattern, word: Option<String>, packed: Option<&String>) -> Option<(LinkKind, String)> {
     let link = match (word, pattern.name()) {
         (Some(word), _) => (LinkKind::Object, word),
-        (_, Some(name)) if is_soup(pattern, name).unwrap_or(false) => (LinkKind::Soup, name.into()),
+        (_, Some(name)) if is_soup(pattern, name) => (LinkKind::Soup, name.into()),
         _ => (LinkKind::Tiles, packed?.clone()),
     };
     let is_too_wide =
@@ -42,11 +32,8 @@ pub(super) fn link_to(pattern: &Pattern, word: Option<String>, packed: Option<&S
 }
 
 /// A file may bear a soup's id as its name, and hold anything.
-fn is_soup(pattern: &Pattern, id: &str) -> Result<bool> {
-    let soup = soup_named(id)?;
-    let is_set_alike =
-        (soup.world(), soup.rule(), soup.generation()) == (pattern.world(), pattern.rule(), pattern.generation());
-    Ok(is_set_alike && soup.tiles()?.eq(pattern.tiles()?))
+fn is_soup(pattern: &Pattern, id: &str) -> bool {
+    *pattern.generation() == 0 && soup_named(id).is_ok_and(|soup| soup.is_same_as(pattern))
 }
 
 fn soup_named(id: &str) -> Result<Pattern> {
@@ -65,6 +52,11 @@ fn check_region(region: Region) -> Result<()> {
     Ok(())
 }
 
+/// The gzipped file in a packed pattern.
+pub(super) fn gzip_in(packed: &[u8]) -> Result<Vec<u8>> {
+    URL_SAFE_NO_PAD.decode(packed).map_err(|_| Error::Invalid("its tiles are damaged or cut short".into()))
+}
+
 fn unpack(packed: &str) -> Result<Pattern> {
     let (gzip, mut text) = (gzip_in(packed.as_bytes())?, String::new());
     let read = GzDecoder::new(&gzip[..]).take(MAX_UNPACKED_BYTES + 1).read_to_string(&mut text);
@@ -77,7 +69,7 @@ fn unpack(packed: &str) -> Result<Pattern> {
             check_region(region)?;
         }
     }
-    read_qlife(&text, None)
+    Pattern::from_qlife(&text)
 }
 
 fn pattern_in(kind: LinkKind, text: &str, options: &RunOptions) -> Result<Pattern> {
@@ -86,7 +78,7 @@ fn pattern_in(kind: LinkKind, text: &str, options: &RunOptions) -> Result<Patter
     }
     match kind {
         LinkKind::Soup => soup_named(text),
-        LinkKind::Object => object_named(text, None, Site::default(), options),
+        LinkKind::Object => Pattern::from_object(text, None, None, Site::default(), options),
         LinkKind::Tiles => unpack(text),
     }
 }

@@ -3,16 +3,15 @@
 use std::path::Path;
 use std::time::Duration;
 
-use quasilife::internal::Piece;
-use quasilife::{Boundary, Error, Pattern, Point, ReadOptions, Result, Rule, RunOptions};
+use quasilife::{Boundary, Error, Pattern, Piece, Point, ReadOptions, Result, Rule, RunOptions};
 use web_time::Instant;
 
-use crate::Board;
+use crate::board::Board;
 use crate::clipping::Clipping;
-use crate::hand::{Purpose, flat_world};
-use crate::live::{MAX_POPULATION, extent};
+use crate::hand::Purpose;
+use crate::history::History;
 use crate::scene::{Framing, Scene};
-use crate::timeline::Timeline;
+use crate::timeline::{MAX_POPULATION, Timeline};
 
 /// A scene's first generation is shown for so long.
 const OPENING_PAUSE: Duration = Duration::from_millis(500);
@@ -20,6 +19,15 @@ const OPENING_PAUSE: Duration = Duration::from_millis(500);
 const MAX_RULE_SHOWN: usize = 30;
 
 impl Board {
+    pub(super) fn begin(&mut self) -> Result<()> {
+        match self.opening.clone() {
+            Some(pattern) => self.show(pattern)?,
+            None => self.show_scene(Scene::first(), 0)?,
+        }
+        self.history = History::default();
+        Ok(())
+    }
+
     pub(super) fn show_scene(&mut self, scene: &Scene, seed: u64) -> Result<()> {
         let pattern = scene.pattern(seed)?;
         self.show(pattern.clone())?;
@@ -31,7 +39,7 @@ impl Board {
                 while trial.age < generations {
                     trial.advance(generations - trial.age, OPENING_PAUSE, &self.options)?;
                 }
-                extent(trial.trail())
+                Point::extent(trial.trail())
             }
         };
         if let Some((middle, size)) = extent {
@@ -89,10 +97,8 @@ impl Board {
             self.timeline.word = word;
             return Ok(());
         }
-        let (flat, world) = (pattern.projected()?, flat_world(self.timeline.run.world()));
-        // On kites and darts Goucher's glider makes another loop at each site, and that is the point of placing it.
-        let is_free = *flat.rule() == Rule::goucher() && flat.population() == 2 && flat.name().is_none();
-        let piece = if is_free { Piece::of_shapes(&flat, &world)? } else { Piece::new(&flat, &world, options)? };
+        let flat = pattern.projected()?;
+        let piece = Piece::for_pasting(&flat, &self.timeline.run.world().projected(), options)?;
         self.take_in_hand(piece, flat, purpose, at)
     }
 
@@ -105,7 +111,7 @@ impl Board {
     /// The start of a sentence about the board.
     fn reason_not_to_join(&self, pattern: &Pattern) -> Option<String> {
         let (own, rule) = (self.timeline.run.world(), self.timeline.run.rule());
-        let (tiling, board_tiling) = (flat_world(pattern.world()).tiling().clone(), flat_world(own).tiling().clone());
+        let (tiling, board_tiling) = (pattern.world().projected().tiling().clone(), own.projected().tiling().clone());
         // A tiling with other offsets has the same patches.
         let is_alike =
             if tiling.is_from_file() { tiling == board_tiling } else { tiling.name() == board_tiling.name() };

@@ -1,8 +1,9 @@
 //! Where the page looks, and what is under its pointer.
 
-use quasilife::{Address, Point, Result};
+use quasilife::{Address, NearbyObject, Point, Result, RunOptions, Simulation, Tiling};
 
-use crate::Board;
+use crate::board::Board;
+use crate::label::{Card, Label};
 use crate::order::Spot;
 use crate::viewport::Viewport;
 
@@ -48,7 +49,50 @@ impl Board {
         match (self.tile_in_play_at(at), &self.neighbours) {
             (None, _) => self.neighbours = None,
             (Some(tile), Some((known, _))) if tile == *known => {}
-            (Some(tile), _) => self.neighbours = Some((tile, self.timeline.run.world().neighbours(&[tile])?.concat())),
+            (Some(tile), _) => {
+                self.neighbours =
+                    Some((tile, self.timeline.run.world().neighbours(&[tile], &self.options.interrupt)?.concat()))
+            }
+        }
+        Ok(())
+    }
+
+    /// The point of the flat world that is shown at a point of the board.
+    pub(super) fn flat_point(&mut self, point: Point) -> Point {
+        let world = self.timeline.run.world();
+        let tile = world.embedding().and_then(|_| self.visible.sheets.tile_at(point));
+        let cell = tile.and_then(|tile| Tiling::square().tile(world.cell_shown_by(tile)?));
+        cell.map_or(point, |cell| cell.centre())
+    }
+
+    pub(super) fn move_hand(&mut self, pointer: Point) {
+        let pointer = self.hand.is_some().then(|| self.flat_point(pointer));
+        if let Some((hand, pointer)) = self.hand.as_mut().zip(pointer) {
+            hand.is_ghost_stale |= hand.target != pointer.moved(hand.offset);
+            hand.target = pointer.moved(hand.offset);
+        }
+    }
+
+    pub(super) fn identify(&mut self, at: Option<Spot>, options: &RunOptions) -> Result<()> {
+        self.label = None;
+        let Some(tile) = self.tile_in_play_at(at) else { return Ok(()) };
+        match self.timeline.run.object_near(tile, options)? {
+            Some(NearbyObject { identity, alone, tiles, .. }) => {
+                let (card, alone) = (Card::of(identity), Simulation::new(&alone)?);
+                self.label = Some(Label { card, alone, age: self.timeline.age, home: tiles });
+            }
+            None if self.timeline.run.state(tile) != 0 => {
+                self.news.tell("That is neither a settled object nor a glider, or it touches the edge of its world.");
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn update_label(&mut self) -> Result<()> {
+        let Some(mut label) = self.label.take() else { return Ok(()) };
+        if label.is_still_on(&self.timeline.run, self.timeline.age, &self.options)? {
+            self.label = Some(label);
         }
         Ok(())
     }

@@ -2,11 +2,10 @@
 
 use std::sync::LazyLock;
 
-use quasilife::{Catalogue, Error, Format, Palette, Result, RunOptions, Site, TilingKind, WriteOptions};
+use quasilife::{Catalogue, Error, Format, Palette, Pattern, Result, RunOptions, Site, TilingKind, WriteOptions};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::clipping::{GOUCHER_GLIDER, object_named};
 use crate::label::kind_of;
 use crate::scene::SCENES;
 
@@ -15,11 +14,12 @@ const THUMBNAIL_SIZE: u32 = 160;
 
 /// An object or a glider.
 #[derive(Serialize)]
-struct MenuEntry {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(super) struct MenuEntry {
     /// What makes it.
     word: &'static str,
     name: Option<&'static str>,
-    /// A glider's is its species.
+    /// An object's code, or a glider's species.
     code: &'static str,
     kind: &'static str,
     period: Option<u64>,
@@ -52,9 +52,9 @@ static ENTRIES: LazyLock<Vec<MenuEntry>> = LazyLock::new(|| {
         keywords: String::new(),
     });
     let looping = MenuEntry {
-        word: GOUCHER_GLIDER,
+        word: "goucher-glider",
         name: Some("Goucher glider on kites and darts"),
-        code: GOUCHER_GLIDER,
+        code: "goucher-glider",
         kind: "glider",
         period: None,
         tiling: "kite-dart",
@@ -75,6 +75,10 @@ pub fn thumbnail(number: usize, palette: Palette) -> Result<Vec<u8>> {
     let (mut options, mut svg) = (WriteOptions::default(), Vec::new());
     options.picture.size = Some(THUMBNAIL_SIZE);
     options.picture.palette = palette;
-    object_named(entry.word, None, Site::default(), &RunOptions::default())?.write(Format::Svg, &options, &mut svg)?;
+    Pattern::from_object(entry.word, None, None, Site::default(), &RunOptions::default())?.write(
+        Format::Svg,
+        &options,
+        &mut svg,
+    )?;
     Ok(svg)
 }

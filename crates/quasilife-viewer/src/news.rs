@@ -1,9 +1,7 @@
 //! What a page has yet to be told, besides the state of its board.
 
-use quasilife::Error;
+use quasilife::{Error, Format};
 use serde::Serialize;
-
-use crate::exporting::FileName;
 
 /// The most errors that wait for one frame.
 const MAX_ERRORS: usize = 8;
@@ -17,7 +15,15 @@ pub(super) struct News {
     pub files: Vec<(FileName, Vec<u8>)>,
 }
 
+/// What a file will be called.
+pub(super) struct FileName {
+    /// The pattern's name when the file was asked for.
+    pub stem: Option<String>,
+    pub format: Format,
+}
+
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Notice {
     text: String,
     /// Whether it tells of a loss that Undo would make good.
@@ -25,6 +31,7 @@ pub(super) struct Notice {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Refusal {
     text: String,
     field: Option<TextField>,
@@ -32,6 +39,7 @@ pub(super) struct Refusal {
 
 /// A field of the page whose text was refused, and should stay there to be corrected.
 #[derive(Clone, Copy, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub(super) enum TextField {
     Rule,

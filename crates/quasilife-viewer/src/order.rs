@@ -1,10 +1,7 @@
 //! What a page can ask of its board.
 
-use quasilife::internal::MAX_COORDINATE;
 use quasilife::{Error, Point, Result, Site};
 use serde::{Deserialize, Serialize};
-
-use crate::link::LinkKind;
 
 /// The most bytes in an order, not counting its body.
 const MAX_ORDER_BYTES: usize = 64 << 10;
@@ -12,6 +9,7 @@ pub(super) const MAX_BODY_BYTES: usize = 64 << 20;
 
 /// A point as a page holds it: whole x and y, then their fractions. Four doubles keep it precise however far out it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Spot(pub i64, pub i64, pub f64, pub f64);
 
 impl Spot {
@@ -22,7 +20,7 @@ impl Spot {
     }
 
     pub fn point(self) -> Point {
-        let [x, y] = [self.0, self.1].map(|whole| whole.clamp(-MAX_COORDINATE, MAX_COORDINATE - 1));
+        let [x, y] = [self.0, self.1].map(|whole| whole.clamp(-Site::MAX_COORDINATE, Site::MAX_COORDINATE - 1));
         Point::whole(x, y).moved([self.2, self.3].map(|fraction| fraction.clamp(0.0, 1.0)))
     }
 
@@ -144,7 +142,7 @@ pub(super) enum Order {
     /// Lets go of what is in hand, or else of the selection and the label.
     Cancel,
 
-    /// The same as pasting an object's word, but the object stays in hand.
+    /// Takes an object in hand by its word or name. It stays in hand when it is put down.
     Take {
         object: String,
         at: Spot,
@@ -163,6 +161,16 @@ pub(super) enum Order {
         #[serde(default)]
         framing: PictureFraming,
     },
+}
+
+/// How a link gives its pattern.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub(super) enum LinkKind {
+    Soup,
+    Object,
+    Tiles,
 }
 
 /// Which way a piece is turned.

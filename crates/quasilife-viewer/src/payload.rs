@@ -6,6 +6,7 @@ use serde::Serialize;
 
 /// Where an array starts after the JSON, and its length, in bytes.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Slice(usize, usize);
 
 #[derive(Default)]

@@ -1,7 +1,6 @@
 //! Ready-made things to start from.
 
-use quasilife::internal::quoted;
-use quasilife::{Error, Orientation, Pattern, Result, RunOptions, Site, Soup, World};
+use quasilife::{Error, Orientation, Pattern, Result, RunOptions, Site, Soup};
 use serde::Serialize;
 
 const GOSPER_GUN: &str =
@@ -40,7 +39,7 @@ fn object(name: &str) -> Result<Pattern> {
 }
 
 fn glider(tiling: &str, site: &str) -> Result<Pattern> {
-    Pattern::goucher_glider(World::new(tiling.parse()?), site.parse()?, 0)
+    Pattern::from_object("goucher-glider", Some(&tiling.parse()?), None, site.parse()?, &RunOptions::default())
 }
 
 fn collision() -> Result<Pattern> {
@@ -141,10 +140,7 @@ impl Scene {
     }
 
     pub fn find(id: &str) -> Result<&'static Scene> {
-        SCENES
-            .iter()
-            .find(|scene| scene.id == id)
-            .ok_or_else(|| Error::Invalid(format!("there is no scene {}", quoted(id))))
+        SCENES.iter().find(|scene| scene.id == id).ok_or_else(|| Error::Invalid(format!("there is no scene {id:?}")))
     }
 
     /// Whether a pattern's comments are a scene's caption.

@@ -1,7 +1,6 @@
 //! The shapes of the tiles in and near the view, chunk by chunk, and which of them a pointer touches.
 
-use quasilife::internal::{Chunk, Shade};
-use quasilife::{Address, Point, World};
+use quasilife::{Address, Chunk, Point, Shade, World};
 use rustc_hash::FxHashMap;
 
 /// The longest piece of a stroke, and the widest brush, in edges.

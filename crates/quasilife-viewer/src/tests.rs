@@ -1,13 +1,18 @@
 //! Boards, driven by messages as a page drives them.
 
-use quasilife::{Address, Catalogue, Interrupt, Limits, Pattern, Point, Rule, RunOptions, Soup, Tiling, World};
+use std::time::Duration;
+
+use quasilife::{Address, Catalogue, Interrupt, Limits, Pattern, Point, Result, Rule, RunOptions, Soup, Tiling, World};
 use serde_json::{Value, json};
+use web_time::Instant;
 
 mod building;
 mod keeping;
+mod protocol;
 
 use super::*;
 use crate::clock::Clock;
+use crate::obeying::SLICE;
 use crate::order::Spot;
 use crate::scene::Scene;
 
@@ -255,7 +260,7 @@ fn every_scene_is_alive_and_the_loops_are_as_their_captions_say() {
         assert_eq!((trace.journey().looped, trace.journey().length), (true, length));
     }
     let meeting = Scene::find("collision").unwrap().pattern(0).unwrap();
-    let gliders = meeting.identify(Limits::for_tiles(0), &RunOptions::default()).unwrap().gliders;
+    let gliders = quasilife::Start::from(meeting.clone()).identify(&RunOptions::default()).unwrap().gliders();
     assert_eq!(gliders.iter().map(|glider| glider.count).sum::<u64>(), 1);
     let first = Scene::first().pattern(0).unwrap().settle(Limits::for_tiles(0), &RunOptions::default()).unwrap();
     assert_eq!(first.measures.unwrap().period, 12, "the first screen never stands still");

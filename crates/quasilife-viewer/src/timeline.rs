@@ -3,23 +3,38 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use quasilife::{Address, Pattern, Point, Result, RunOptions};
+use quasilife::{Address, Count, Error, Pattern, Point, Result, RunOptions, Simulation};
 use web_time::Instant;
 
 use crate::forecast::Forecast;
 use crate::job::JobStarter;
-use crate::live::{LivePattern, weight};
 
+/// The most tiles that are not dead, in a pattern that is run tile by tile.
+pub(super) const MAX_POPULATION: u64 = if cfg!(test) { 100_000 } else { 2_000_000 };
 /// Going back replays about so much work, from a checkpoint.
 const CHECKPOINT_WORK: Duration = Duration::from_millis(40);
 const MAX_CHECKPOINTS: usize = 32;
-const MAX_CHECKPOINT_WEIGHT: usize = 20_000_000;
+const MAX_CHECKPOINT_MEMORY: usize = 200_000_000;
 const MAX_SAMPLES: usize = 400;
 const MAX_TRAIL: usize = 8192;
 /// A pattern of so few tiles leaves a point of its trail in every generation, and any other one in every frame.
 const SMALL: u64 = 64;
 /// The most generations that the square grid's engines are asked for at once.
 const MAX_STRIDE: u64 = 1 << 24;
+
+/// Fails if a pattern has too many tiles to be brought onto a board. One that has grown past the limit there can still be shown,
+/// edited and undone, though not run.
+pub(super) fn check_size(pattern: &Pattern) -> Result<()> {
+    check_population(pattern, pattern.population())
+}
+
+fn check_population(heading: &Pattern, population: Count) -> Result<()> {
+    if population > MAX_POPULATION.into() && Simulation::goes_tile_by_tile(heading) {
+        let limit = format!("the viewer runs at most {MAX_POPULATION} live tiles in this world");
+        return Err(Error::Limit(format!("{limit}; `quasilife run` takes more")));
+    }
+    Ok(())
+}
 
 /// All that it takes to come back to a timeline.
 pub(super) struct SavedTimeline {
@@ -31,7 +46,7 @@ pub(super) struct SavedTimeline {
 }
 
 pub(super) struct Timeline {
-    pub run: LivePattern,
+    pub run: Simulation,
     pub age: u64,
     /// The word or name from which the start can be made again.
     pub word: Option<String>,
@@ -57,7 +72,7 @@ impl Timeline {
 
     pub fn resume(saved: &SavedTimeline) -> Result<Timeline> {
         Ok(Timeline {
-            run: LivePattern::new(&saved.now)?,
+            run: Simulation::new(&saved.now)?,
             age: saved.age,
             word: saved.word.clone(),
             start: Some(saved.start.clone()),
@@ -109,6 +124,7 @@ impl Timeline {
         let (began, end) = (Instant::now(), self.age.saturating_add(most));
         let mut lap = began;
         while self.age < end && lap - began < time {
+            check_population(self.run.heading(), self.run.population())?;
             self.sample();
             if self.run.population() <= SMALL.into() {
                 self.mark_trail();
@@ -134,7 +150,7 @@ impl Timeline {
     pub fn checkpoint(&mut self, pattern: Pattern) {
         self.checkpoints.push((self.age, pattern));
         while self.checkpoints.len() > MAX_CHECKPOINTS
-            || self.checkpoints.iter().map(|(_, pattern)| weight(pattern)).sum::<usize>() > MAX_CHECKPOINT_WEIGHT
+            || self.checkpoints.iter().map(|(_, pattern)| pattern.memory()).sum::<usize>() > MAX_CHECKPOINT_MEMORY
         {
             let ages = |at: usize| [at - 1, at + 1].map(|at| (self.age - self.checkpoints[at].0 + 1) as f64);
             let gap = |&at: &usize| ages(at)[0] / ages(at)[1];
@@ -151,7 +167,7 @@ impl Timeline {
             Some((earlier, pattern)) => (*earlier, pattern),
             None => (0, self.start()?),
         };
-        self.run = LivePattern::new(&pattern.advance(&(age - earlier).into(), options)?)?;
+        self.run = Simulation::new(&pattern.advance(&(age - earlier).into(), options)?)?;
         self.age = age;
         self.stride = 1;
         self.samples.retain(|&(own, _)| own < age);

@@ -1,15 +1,13 @@
 //! What is in view, and which part of that the page does not have yet.
 
-use quasilife::internal::{Chunk, Rectangle};
-use quasilife::{Address, Point, World};
+use quasilife::{Address, Chunk, Point, Simulation, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::dots::{Dots, dots};
-use crate::live::LivePattern;
 use crate::order::Spot;
 use crate::payload::{Payload, Slice};
-use crate::sheet::{Sheet, SheetCache};
+use crate::sheet::SheetCache;
 use crate::viewport::Viewport;
 
 /// Tiles are sent for so many pixels round the view, so that panning finds them there.
@@ -19,6 +17,7 @@ const BATCH: usize = 48;
 
 /// A sheet's shapes, as the page reads them.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct SheetShapes {
     marks: Slice,
     ends: Slice,
@@ -26,6 +25,7 @@ struct SheetShapes {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct SheetNews {
     corner: [i64; 2],
     /// Only the first time.
@@ -35,6 +35,7 @@ struct SheetNews {
 
 /// What has changed in view.
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct ViewChanges {
     /// Whether the page must first forget all its sheets.
     afresh: bool,
@@ -69,13 +70,11 @@ impl VisibleSheets {
         let radius = self.sheets.world.tiling().tile_radius();
         let mut chunks: Vec<_> =
             Chunk::covering(centre, size.map(|side| (side / 2.0 + MARGIN) / scale + radius)).collect();
-        chunks.sort_by_cached_key(|chunk| {
-            chunk.middle().relative_to(centre).iter().map(|at| at * at).sum::<f64>() as u64
-        });
+        chunks.sort_by_cached_key(|chunk| chunk.middle().distance_to(centre).to_bits());
         chunks
     }
 
-    pub fn changes(&mut self, run: &mut LivePattern, payload: &mut Payload) -> ViewChanges {
+    pub fn changes(&mut self, run: &mut Simulation, payload: &mut Payload) -> ViewChanges {
         let mut changes = ViewChanges { afresh: std::mem::take(&mut self.is_fresh), ..ViewChanges::default() };
         let chunks = if self.shows_tiles() { self.chunks() } else { Vec::new() };
         let wanted: FxHashSet<_> = chunks.iter().copied().collect();
@@ -93,7 +92,7 @@ impl VisibleSheets {
             }
             new_sheets += usize::from(is_new);
             let sheet = self.sheets.sheet(chunk);
-            let states = states(run, chunk, sheet);
+            let states = run.states_in(chunk, &sheet.tiles_in_play);
             if self.sent.get(&chunk) != Some(&states) {
                 let shapes = is_new.then(|| SheetShapes {
                     marks: payload.bytes(&sheet.marks),
@@ -108,20 +107,9 @@ impl VisibleSheets {
     }
 }
 
-fn states(run: &LivePattern, chunk: Chunk, sheet: &Sheet) -> Vec<u8> {
-    let Some(tree) = run.tree() else { return sheet.tiles_in_play.iter().map(|&tile| run.state(tile)).collect() };
-    // The square grid lists a chunk's cells in order of address.
-    let ([left, top], mut states) = (chunk.corner(), vec![0; sheet.addresses.len()]);
-    for (x, y) in tree.cells_in(Rectangle { left, top, right: left + Chunk::SIDE - 1, bottom: top + Chunk::SIDE - 1 }) {
-        if let Ok(at) = sheet.addresses.binary_search(&Address::cell(x, y)) {
-            states[at] = 1;
-        }
-    }
-    states
-}
-
 /// Polygons or lines, in edges from a point.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct Figure {
     origin: Spot,
     ends: Slice,

@@ -26,14 +26,12 @@ pub struct Count(pub(crate) BigUint);
 const MAX_BITS: u64 = 4096;
 
 impl Count {
-    /// This count less a number, which must be no greater.
-    #[doc(hidden)]
-    pub fn less(&self, number: u64) -> Count {
-        Count(&self.0 - number)
+    /// A count that fits 64 bits, in any of the ways that counts are written.
+    pub fn parse_u64(text: &str) -> Result<u64> {
+        text.parse::<Count>()?.to_u64().ok_or_else(|| invalid!("the number is too large"))
     }
 
-    /// The same for another count.
-    #[doc(hidden)]
+    /// This count less another, which must be no greater.
     pub fn since(&self, earlier: &Count) -> Count {
         Count(&self.0 - &earlier.0)
     }

@@ -83,7 +83,7 @@ impl Error {
         Error::File { path: path.into(), cause: Box::new(self) }
     }
 
-    /// The same, unless it names a file already, or is an interrupt, which concerns none.
+    /// This error, said of a file, unless it names one already, or is an interrupt, which concerns none.
     pub(crate) fn in_file_if_due(self, path: &Path) -> Error {
         match self {
             Error::File { .. } | Error::Interrupted => self,
@@ -108,7 +108,7 @@ macro_rules! invalid {
 pub(crate) use invalid;
 
 /// A user's text as a message shows it: in quotes, on one line and of modest length.
-pub fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     match text.char_indices().nth(60) {
         Some((end, _)) => format!("{:?}...", &text[..end]),
         None => format!("{text:?}"),
@@ -120,7 +120,6 @@ pub fn quoted(text: &str) -> String {
 /// ```
 /// assert_eq!(quasilife::printable("a\x1b[2J\n.rle"), r"a\u{1b}[2J\n.rle");
 /// ```
-#[doc(hidden)]
 pub fn printable(text: &str) -> String {
     let mut shown = String::new();
     for character in text.chars() {

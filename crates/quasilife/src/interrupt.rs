@@ -2,22 +2,31 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use crate::{Error, Result};
 
 /// A flag that long jobs look at often. Clones share it, so one thread can stop another's work.
 #[derive(Clone, Debug, Default)]
-pub struct Interrupt(Arc<AtomicBool>);
+pub struct Interrupt {
+    flag: Arc<AtomicBool>,
+    deadline: Option<Instant>,
+}
 
 impl Interrupt {
     /// Asks every job that holds this flag to stop.
     pub fn raise(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.flag.store(true, Ordering::Relaxed);
     }
 
     /// Whether [`raise`](Self::raise) has been called.
     pub fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        self.flag.load(Ordering::Relaxed) || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// A clone that also counts as raised once any time limit has passed. It reads the clock, so it is not for inner loops.
+    pub(crate) fn or_after(&self, time_limit: Option<Duration>) -> Interrupt {
+        Interrupt { flag: self.flag.clone(), deadline: time_limit.and_then(|limit| Instant::now().checked_add(limit)) }
     }
 
     /// It is raised when the result is dropped, so that workers stop however their caller's scope ends.

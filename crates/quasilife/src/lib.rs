@@ -1,7 +1,8 @@
 //! Conway's Game of Life on any tiling.
 //!
 //! A [`Pattern`] lives in a [`World`] under a [`Rule`]. It can be read, [advanced](Pattern::advance),
-//! [settled](Pattern::settle) and [written](Pattern::write).
+//! [settled](Pattern::settle) and [written](Pattern::write). A [`Start`] finds the fate of a pattern or a [`Soup`], a [`Simulation`] is
+//! stepped and edited in place, and a `Study` runs soups by the million.
 //!
 //! All that needs an operating system is behind these features, which are on by default. Without them the library builds for
 //! WebAssembly.
@@ -26,9 +27,12 @@ mod files;
 mod foreign;
 mod interrupt;
 mod memory;
+mod names;
 mod source;
 mod threads;
 mod union_find;
+#[cfg(feature = "threads")]
+mod workers;
 
 // The rest. docs/architecture.md gives the order in which they may use each other.
 mod bits;
@@ -37,15 +41,18 @@ mod draw;
 mod engine;
 mod format;
 pub mod grid;
-#[doc(hidden)]
-pub mod internal;
 mod object;
 mod pattern;
+mod placement;
 mod report;
 mod rule;
+#[cfg(feature = "threads")]
+mod scan;
 mod search;
 mod settle;
+mod simulation;
 mod soup;
+mod start;
 mod study;
 mod tiling;
 
@@ -56,32 +63,35 @@ pub use engine::{Engine, Gpu, GpuAdapter, RunOptions, VectorLevel};
 pub use error::{Error, Result, printable};
 #[cfg(feature = "files")]
 pub use files::{Paths, WholeFile};
-pub use format::{Format, GraphFormat, Loaded, ReadOptions, TraceFormat};
+pub use format::{Format, GraphFormat, Loaded, ObjectRow, ReadOptions, TraceFormat};
 pub use interrupt::Interrupt;
 pub use object::{
     Catalogue, ClassGraph, Entry, Find, GliderEntry, GraphVertex, Inventory, LargeOscillator, Object, Variant,
 };
 pub use pattern::Pattern;
-pub use report::{
-    Plot, PlotFormat, PlotOptions, PlotSize, Report, write_catalogue_page, write_catalogue_page_with_gliders,
-};
+pub use placement::Course;
+pub use report::{Plot, PlotFormat, PlotOptions, PlotSize, Report, write_catalogue_page};
 pub use rule::{Rule, RuleRange};
+#[cfg(feature = "threads")]
+pub use scan::{RuleResult, Scan, ScanResults, ScanRules};
 pub use search::{
-    Construction, Identification, NeighbourhoodType, NeighbourhoodTypes, Orientation, strict_still_lifes,
+    Construction, Fit, NeighbourhoodType, NeighbourhoodTypes, Orientation, Piece, Scope, strict_still_lifes,
 };
 pub use settle::{
     Fate, FateCounts, FateKind, FlightLimits, Journey, Limit, Limits, Measures, SeriesPoint, TimeSeries, Trace,
 };
-pub use soup::{Density, Setting, Soup, StartStates, Surroundings, Sweep, Symmetry};
+pub use simulation::{Identity, NearbyObject, Simulation};
+pub use soup::{Choice, Density, Setting, Soup, StartStates, Surroundings, Sweep, Symmetry};
+pub use start::Start;
 #[cfg(feature = "store")]
 pub use study::Store;
 pub use study::{
-    Abundance, AshType, Batch, Comparison, LimitWatcher, Measure, Novelty, Record, ReplayProgress, SettingSummary,
-    SoupRows, Statistics, Summary, Tally, run_soups,
+    Abundance, AshType, Batch, Comparison, Estimate, LimitWatcher, Measure, Novelty, Record, ReplayProgress,
+    SettingSummary, SoupOutcome, SoupRows, Statistics, Summary, Tally, run_soups,
 };
 #[cfg(feature = "threads")]
-pub use study::{Ending, Findings, RuleResult, Scan, ScanResults, ScanRules, Study};
+pub use study::{Ending, Findings, Ledger, Study};
 pub use tiling::{
-    Address, Boundary, Embedding, Neighbourhood, Offsets, Point, Region, Site, Tile, TileKind, Tiling, TilingKind,
-    World,
+    Address, Boundary, Chunk, Embedding, Neighbourhood, Offsets, Point, Region, Shade, Site, Tile, TileKind, Tiling,
+    TilingKind, World,
 };

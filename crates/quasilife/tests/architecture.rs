@@ -17,7 +17,10 @@ fn sources(folder: &str) -> BTreeMap<String, String> {
     for entry in WalkDir::new(&folder) {
         let path = entry.unwrap().into_path();
         let name = path.strip_prefix(&folder).unwrap().to_str().unwrap().replace('\\', "/");
-        if [".rs", ".js", ".py"].iter().any(|end| name.ends_with(end)) && !name.ends_with("tests.rs") {
+        if [".rs", ".js", ".py"].iter().any(|end| name.ends_with(end))
+            && !name.ends_with("tests.rs")
+            && !name.starts_with("tests/")
+        {
             let text = read_to_string(&path).unwrap();
             let lines = text.lines().take_while(|&line| line != "mod tests {");
             sources
@@ -93,9 +96,11 @@ fn uses_against_order(sources: &BTreeMap<String, String>, order: &[String]) -> V
 
 #[test]
 fn a_module_uses_only_those_that_the_page_lists_before_it() {
-    for (folder, heading) in
-        [("crates/quasilife/src", "## The library"), ("crates/quasilife-cli/src", "## The command")]
-    {
+    for (folder, heading) in [
+        ("crates/quasilife/src", "## The library"),
+        ("crates/quasilife-cli/src", "## The command"),
+        ("crates/quasilife-viewer/src", "## The viewer"),
+    ] {
         let (sources, order) = (sources(folder), documented_order(heading));
         assert_eq!(uses_against_order(&sources, &order), [""; 0]);
         let modules: BTreeSet<_> = sources.keys().map(|file| top_module(file)).collect();
@@ -153,6 +158,23 @@ fn few_places_ask_whether_a_tiling_is_square() {
         }
     }
     assert!((1..=8).contains(&places.len()), "{places:?}");
+}
+
+/// The library's files that hold any of some texts.
+fn files_with(texts: &[&str]) -> Vec<String> {
+    let has_one = |text: &String| texts.iter().any(|wanted| text.contains(wanted));
+    sources("crates/quasilife/src").into_iter().filter(|(_, text)| has_one(text)).map(|(file, _)| file).collect()
+}
+
+#[test]
+fn only_rules_and_engines_know_what_a_rule_looks_at() {
+    let files = files_with(&[".by_tally(", "rule.weight("]);
+    assert_eq!(BTreeSet::from_iter(files.iter().map(|file| top_module(file))), ["engine", "rule"].into());
+}
+
+#[test]
+fn nothing_is_hidden_from_the_api_but_a_benchmarks_device() {
+    assert_eq!(files_with(&["doc(hidden)"]), ["engine/gpu/recording.rs"]);
 }
 
 #[test]

@@ -123,8 +123,9 @@ fn odd_tiles_and_neighbours_have_their_known_shares_near_and_far() {
             assert!((percent(all.iter().filter(|tile| tile.kind() == odd).count()) - odd_percent).abs() < 0.5);
 
             let addresses: Vec<_> = all.iter().map(Tile::address).collect();
-            let [by_edge, by_vertex] = [Neighbourhood::Edge, Neighbourhood::Vertex]
-                .map(|kind| World::new(tiling.clone()).with_neighbourhood(kind).neighbours(&addresses).unwrap());
+            let [by_edge, by_vertex] = [Neighbourhood::Edge, Neighbourhood::Vertex].map(|kind| {
+                World::new(tiling.clone()).with_neighbourhood(kind).neighbours(&addresses, &Default::default()).unwrap()
+            });
             let mut counts = BTreeMap::new();
             by_edge.iter().zip(&by_vertex).for_each(|(a, b)| *counts.entry([a.len(), b.len()]).or_insert(0) += 1);
             assert!(counts.keys().eq(neighbours.iter().map(|(degrees, _)| degrees)), "{name} at {site}: {counts:?}");

@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use quasilife::{Neighbourhood, Paths, Pattern, Rule, World, strict_still_lifes};
+use quasilife::{Neighbourhood, ObjectRow, Paths, Pattern, Rule, World, strict_still_lifes};
 use serde::Serialize;
 
 use crate::flags::{CatalogueFlag, FolderFlags, SpeedFlags, TilingArgument, count, tilings_help};
-use crate::results::ObjectRow;
 use crate::terminal::{print_json, table};
 
 /// Find every strict still life of a given size
@@ -71,7 +70,7 @@ impl Arguments {
                 cells,
                 count: found.len(),
                 classes: classes.len(),
-                objects: found.iter().map(|(object, _)| ObjectRow::new(object, &catalogue, None)).collect(),
+                objects: found.iter().map(|(object, _)| catalogue.row(object)).collect(),
             });
         }
         let mut out = io::stdout().lock();

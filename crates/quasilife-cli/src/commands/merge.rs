@@ -27,7 +27,7 @@ impl Arguments {
     pub fn execute(self) -> Result<()> {
         let interrupt = Interrupt::default();
         signals::catch(interrupt.clone())?;
-        for note in Store::merge_unless(&self.inputs, &self.output, &interrupt)? {
+        for note in Store::merge(&self.inputs, &self.output, &interrupt)? {
             tell("note", &note)?;
         }
         Ok(())

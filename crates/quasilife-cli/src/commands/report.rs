@@ -1,5 +1,6 @@
 //! `quasilife report`.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -7,7 +8,7 @@ use anyhow::Result;
 use quasilife::{Catalogue, Novelty, Paths, Record, Store};
 
 use crate::flags::{AnalysisFlags, CatalogueFlag, PlotFlags, SpeedFlags, page_path};
-use crate::results::{ListedObject, Listing, ObjectRow, ReportPage, print_study};
+use crate::results::{ReportPage, print_study};
 use crate::terminal::{print_json, shortened, table, tell};
 
 /// Show what a store holds
@@ -83,7 +84,8 @@ impl Arguments {
             if let Some(note) = &note {
                 tell("note", note)?;
             }
-            return print_json(&listing(&novelties, catalogue));
+            let rows: Vec<_> = novelties.iter().map(|novelty| catalogue.novelty_row(novelty)).collect();
+            return print_json(&BTreeMap::from([("objects", rows)]));
         }
         match note {
             Some(note) if novelties.is_empty() => writeln!(io::stdout(), "There is nothing to list. {note}")?,
@@ -96,15 +98,6 @@ impl Arguments {
         }
         Ok(())
     }
-}
-
-fn listing<'a>(novelties: &'a [Novelty], catalogue: &Catalogue) -> Listing<'a> {
-    let lines = novelties.iter().map(|Novelty { tiling, object, count, soup, .. }| ListedObject {
-        tiling,
-        row: ObjectRow::new(object, catalogue, Some(*count)),
-        soup: Some(soup),
-    });
-    Listing { objects: lines.collect() }
 }
 
 fn print_novelties(novelties: &[Novelty]) -> io::Result<()> {

@@ -5,12 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use quasilife::{
-    Density, Engine, FateKind, Neighbourhood, Offsets, Paths, Region, RuleRange, RuleResult, Scan, ScanResults,
-    ScanRules, StartStates, Store,
-};
+use quasilife::{Engine, FateKind, Paths, RuleRange, RuleResult, Scan, ScanResults, ScanRules, Store, Sweep};
 
-use crate::flags::{FlightFlags, SpeedFlags, TilingArgument, count, page_path, store_path, tiles, tilings_help, time};
+use crate::flags::{ChoiceFlags, ChoiceSet, SpeedFlags, choice_flag, count, page_path, store_path, tilings_help, time};
 use crate::results::{ReportPage, print_gliders};
 use crate::terminal::{print_json, progress_bar, table};
 
@@ -25,8 +22,6 @@ const MOST_RULES_SHOWN: usize = 20;
   quasilife scan --tiling square --rules B3/S23..B3678/S235678 --db scans.db --json
   quasilife scan --tiling hat --evolve --states 4 --time 1m")]
 pub struct Arguments {
-    #[arg(long, value_name = "T", default_value = "rhomb", help = tilings_help())]
-    tiling: TilingArgument,
     /// Every Life-like or Generations rule that has all the counts of the first and only counts of the second
     #[arg(long, value_name = "FIRST..LAST", group = "search")]
     rules: Option<RuleRange>,
@@ -51,8 +46,11 @@ pub struct Arguments {
     /// Also write one web page, with a map of the range and the gliders in flight
     #[arg(long, value_name = "FILE.html", value_parser = page_path)]
     report: Option<PathBuf>,
+    /// How many seeds each rule is tried on [default: 256]
+    #[arg(long, value_name = "N", value_parser = count, help_heading = "Seeds")]
+    seeds: Option<u64>,
     #[command(flatten)]
-    seeds: SeedFlags,
+    choices: ChoiceFlags<Arguments>,
     #[command(flatten)]
     speed: SpeedFlags,
     /// Run each seed by itself, tile by tile: a slow way to check the lanes
@@ -60,50 +58,36 @@ pub struct Arguments {
     one_by_one: bool,
 }
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Seeds")]
-struct SeedFlags {
-    /// How many seeds each rule is tried on [default: 256]
-    #[arg(long, value_name = "N", value_parser = count)]
-    seeds: Option<u64>,
-    /// How many tiles round the site are in a seed [default: 12; with --evolve, 4]
-    #[arg(long, value_name = "N", value_parser = tiles, allow_negative_numbers = true)]
-    tiles: Option<Region>,
-    /// The chance that each starts alive [default: 0.3; with --evolve, 0.6]
-    #[arg(long, value_name = "P", allow_negative_numbers = true)]
-    density: Option<Density>,
-    /// Start live tiles in the states 1 to N, with equal chances [default: 1; with --evolve, all]
-    #[arg(long, value_name = "N|all", allow_negative_numbers = true)]
-    start_states: Option<StartStates>,
-    /// vertex or edge
-    #[arg(long, value_name = "KIND", alias = "neighborhood", default_value = "vertex")]
-    neighbourhood: Neighbourhood,
-    /// Which tiling of its kind: one offset for each family of lines, or one for all
-    #[arg(long, value_name = "OFFSETS", allow_hyphen_values = true)]
-    offsets: Option<Offsets>,
-    /// Another number gives other seeds, sites and tables
-    #[arg(long, value_name = "N", default_value = "1", value_parser = count)]
-    seed: u64,
-    /// Give a seed up as undecided when lifetime + period would pass this [default: 1000]
-    #[arg(long, value_name = "N", value_parser = count)]
-    max_generations: Option<u64>,
-    #[command(flatten)]
-    flight: FlightFlags,
+impl ChoiceSet for Arguments {
+    fn flags() -> impl Iterator<Item = clap::Arg> {
+        Sweep::CHOICES.iter().filter_map(|choice| {
+            let flag = choice_flag(choice).help_heading("Seeds");
+            Some(match choice.name {
+                "tiling" => flag.value_name("T").default_value("rhomb").help(tilings_help()),
+                "tiles" => flag
+                    .value_name("N")
+                    .help("How many tiles round the site are in a seed [default: 12; with --evolve, 4]"),
+                "density" => {
+                    flag.value_name("P").help("The chance that each starts alive [default: 0.3; with --evolve, 0.6]")
+                }
+                "start_states" => flag
+                    .help("Start live tiles in the states 1 to N, with equal chances [default: 1; with --evolve, all]"),
+                "seed" => flag.help("Another number gives other seeds, sites and tables [default: 1]"),
+                "max_generations" => {
+                    flag.help("Give a seed up as undecided when lifetime + period would pass this [default: 1000]")
+                }
+                "offsets" | "neighbourhood" | "glider_distance" | "glider_cap" => flag,
+                _ => return None,
+            })
+        })
+    }
 }
 
 impl Arguments {
     fn scan(&self) -> Result<Scan> {
         let rules = self.rules.clone().map_or(ScanRules::Evolve(self.states.unwrap_or(4)), ScanRules::Range);
-        let (mut sweep, flags) = (rules.usual_seeds(), &self.seeds);
-        sweep.tilings = vec![self.tiling.tiling()?.with_offsets(flags.offsets.as_ref())?];
-        sweep.regions[0] = flags.tiles.unwrap_or(sweep.regions[0]);
-        sweep.densities[0] = flags.density.unwrap_or(sweep.densities[0]);
-        sweep.start_states = flags.start_states.unwrap_or(sweep.start_states);
-        (sweep.neighbourhood, sweep.seed) = (flags.neighbourhood, flags.seed);
-        sweep.max_generations = flags.max_generations.or(sweep.max_generations);
-        sweep.glider_distance = flags.flight.glider_distance;
-        sweep.glider_cap = flags.flight.glider_cap.or(sweep.glider_cap);
-        let mut scan = Scan::new(rules, &sweep, flags.seeds)?;
+        let sweep = self.choices.applied_to(rules.usual_seeds())?;
+        let mut scan = Scan::new(rules, &sweep, self.seeds)?;
         if let Some(lineages) = self.lineages {
             ensure!(lineages > 0, "--lineages: there must be at least one");
             scan = scan.with_lineages(lineages);
@@ -116,11 +100,7 @@ impl Arguments {
     }
 
     pub fn execute(self) -> Result<()> {
-        let (scan, mut paths) = (self.scan()?, Paths::default());
-        if let Some(store) = &self.db {
-            paths.writes_store(store)?;
-        }
-        self.tiling.note(&mut paths);
+        let (scan, mut paths) = (self.scan()?, self.choices.paths(Paths::default(), self.db.as_deref())?);
         if let Some(page) = &self.report {
             paths.writes("the report", page)?;
         }

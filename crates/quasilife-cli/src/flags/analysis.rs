@@ -40,7 +40,7 @@ impl AnalysisFlags {
         if self.histograms { report.with_histograms() } else { report }
     }
 
-    /// One with them all. Any series are written to the file that was [opened](Self::open).
+    /// A report with all the figures. Any series are written to the file that was [opened](Self::open).
     pub fn full_report<'a>(
         &self,
         records: &'a [Record],

@@ -8,7 +8,7 @@ pub fn tilings_help() -> String {
     one_of(TilingKind::all().map(with_aliases).chain([own]).collect())
 }
 
-/// Those that square Life can be embedded in.
+/// The tilings that square Life can be embedded in.
 pub fn ribbon_tilings_help() -> String {
     one_of(TilingKind::all().filter(|kind| kind.has_ribbons()).map(|kind| kind.name().to_owned()).collect())
 }
@@ -18,7 +18,7 @@ pub fn default_families_help() -> String {
     for_each_tiling(|tiling| Some(format!("{} on {tiling}", Embedding::usual_on(&tiling)?)))
 }
 
-/// Those that `construct` builds on.
+/// The tilings that `construct` builds on.
 pub fn construction_tilings_help() -> String {
     one_of(Construction::tilings().map(with_aliases).collect())
 }

@@ -1,10 +1,10 @@
-//! Where a pattern, its rule and its tiling come from.
+//! Reading a pattern or a tiling from a file.
 
 use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use quasilife::{Interrupt, Neighbourhood, Offsets, Paths, Pattern, ReadOptions, Soup, Tiling};
+use quasilife::{Interrupt, Offsets, Paths, Pattern, ReadOptions, Tiling};
 
 use crate::terminal::tell;
 
@@ -27,36 +27,10 @@ pub fn note_pattern(paths: &mut Paths, path: &Path) {
     paths.reads("the pattern", if path == Path::new("-") { Path::new("/dev/stdin") } else { path });
 }
 
-/// The value of `--rule`, with the text that gave it, which may be a file's name.
-#[derive(Clone)]
-pub struct RuleArgument<T> {
-    pub rule: T,
-    text: String,
-}
-
-impl<T> RuleArgument<T> {
-    /// A parser of the flag, from one of its value.
-    pub fn parser(parse: fn(&str) -> quasilife::Result<T>) -> impl Fn(&str) -> Result<Self> + Clone {
-        move |text| Ok(RuleArgument { rule: parse(text)?, text: text.into() })
-    }
-
-    /// Notes its file as an input, if it has one.
-    pub fn note(&self, paths: &mut Paths) {
-        paths.reads_rule(&self.text);
-    }
-}
-
-/// What `--rule` and `--neighbourhood` put in place of a pattern's own.
-pub fn imposed(rule: Option<&RuleArgument<ReadOptions>>, neighbourhood: Option<Neighbourhood>) -> ReadOptions {
-    let mut options = rule.map(|given| given.rule.clone()).unwrap_or_default();
-    options.neighbourhood = neighbourhood.or(options.neighbourhood);
-    options
-}
-
 /// The value of `--tiling`: a name, or a file. Only a store can give more tilings than one, or none.
 #[derive(Clone)]
 pub struct TilingArgument {
-    tilings: Vec<Tiling>,
+    pub(super) tilings: Vec<Tiling>,
     text: String,
 }
 
@@ -79,16 +53,10 @@ impl TilingArgument {
     }
 
     /// A pattern on this tiling. One that is on a tiling of this name already keeps its offsets, unless others are given.
-    pub fn receive(&self, pattern: Pattern, offsets: Option<&Offsets>, interrupt: &Interrupt) -> Result<Pattern> {
+    pub fn receive(&self, pattern: Pattern, offsets: Option<&Offsets>) -> Result<Pattern> {
         let own = pattern.world().tiling();
         let is_named = self.text.parse::<Tiling>().is_ok_and(|named| named.name() == own.name());
         let tiling = if is_named { own.clone() } else { self.tiling()? };
-        Ok(pattern.moved_to(&tiling.with_offsets(offsets)?, interrupt)?)
+        Ok(pattern.moved_to(&tiling.with_offsets(offsets)?, &Interrupt::default())?)
     }
-}
-
-/// The value of `--soup`. `--tiling` gives its tiling, if that came from a file.
-pub fn soup(id: Option<&str>, tiling: Option<&TilingArgument>) -> Result<Option<Soup>> {
-    let tilings = tiling.map_or(&[][..], |given| &given.tilings);
-    id.map(|id| Soup::parse_on(id, tilings).context("--soup")).transpose()
 }

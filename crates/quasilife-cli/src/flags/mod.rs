@@ -2,41 +2,38 @@
 
 mod analysis;
 mod catalogue;
+mod choices;
 mod folder;
 mod graphs;
 mod help;
 mod input;
-mod object;
 mod output;
 mod plots;
+mod source;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use quasilife::{Count, Limits, Region, RunOptions, VectorLevel};
+use quasilife::{Count, RunOptions, VectorLevel};
 
 pub use analysis::AnalysisFlags;
 pub use catalogue::CatalogueFlag;
+pub use choices::{ChoiceFlags, ChoiceSet, choice_flag};
 pub use folder::FolderFlags;
 pub use graphs::GraphFlag;
 pub use help::{
     construction_tilings_help, default_families_help, default_offsets_help, ribbon_tilings_help, tilings_help,
 };
-pub use input::{RuleArgument, TilingArgument, imposed, load, note_pattern, soup};
-pub use object::ObjectFlags;
+pub use input::{TilingArgument, load, note_pattern};
 pub use output::{Destination, OutputFlags};
 pub use plots::PlotFlags;
+pub use source::SourceFlags;
 
 use crate::signals;
 
-/// A count that fits 64 bits, in any of the ways that counts are written.
-pub fn count(text: &str) -> Result<u64> {
-    text.parse::<Count>()?.to_u64().context("the number is too large")
-}
-
-pub fn tiles(text: &str) -> Result<Region> {
-    Ok(Region::nearest(count(text)?)?)
+pub fn count(text: &str) -> quasilife::Result<u64> {
+    Count::parse_u64(text)
 }
 
 pub fn time(text: &str) -> Result<Duration> {
@@ -60,33 +57,6 @@ pub fn series_path(text: &str) -> Result<PathBuf> {
 pub fn store_path(text: &str) -> Result<PathBuf> {
     ensure!(!matches!(text, "" | "-"), "a store must be a file");
     Ok(text.into())
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Limits")]
-pub struct LimitFlags {
-    /// Give up as unsettled when lifetime + period would pass this [default: 100000]
-    #[arg(long, value_name = "N", value_parser = count)]
-    pub max_generations: Option<u64>,
-    /// Give up as unsettled when reach passes this [default: 100000 + 10 for each starting tile]
-    #[arg(long, value_name = "N", value_parser = count)]
-    pub max_reach: Option<u64>,
-}
-
-impl LimitFlags {
-    pub fn applied_to(&self, usual: Limits) -> Result<Limits> {
-        Ok(usual.with(self.max_generations, self.max_reach)?)
-    }
-}
-
-#[derive(clap::Args)]
-pub struct FlightFlags {
-    /// The edges that a glider must fly, from 32 [default: 128; more where tiles are wide]
-    #[arg(long, value_name = "N", value_parser = count)]
-    pub glider_distance: Option<u64>,
-    /// The most tiles in a glider, from 8. Under a rule that explodes, fast growth is cut short past 3 times this, plus 4 for each starting tile [default: 64; in a scan, 32]
-    #[arg(long, value_name = "N", value_parser = count)]
-    pub glider_cap: Option<u64>,
 }
 
 #[derive(clap::Args)]

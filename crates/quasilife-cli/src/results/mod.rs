@@ -7,7 +7,7 @@ mod run;
 mod study;
 
 pub use gliders::print_gliders;
-pub use objects::{ListedObject, Listing, ObjectRow, print_table};
+pub use objects::print_table;
 pub use page::ReportPage;
 pub use run::RunSummary;
 pub use study::print_study;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use quasilife::{Count, Fate, Journey, Limits, Measures, Neighbourhood, Pattern};
+use quasilife::{Count, Fate, Journey, Neighbourhood, Pattern};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -30,24 +30,16 @@ struct Stability {
     max_reach: u64,
 }
 
-impl Stability {
-    fn new(ash: &Pattern, measures: Option<Measures>, limits: Limits) -> Stability {
-        Stability {
-            lifetime: measures.map(|_| ash.generation().clone()),
+impl RunSummary {
+    pub fn of_fate(Fate { pattern, measures, limits, .. }: &Fate) -> RunSummary {
+        let stability = Stability {
+            lifetime: measures.map(|_| pattern.generation().clone()),
             period: measures.map(|measures| measures.period),
             reach: measures.map(|measures| measures.reach),
             max_generations: limits.max_generations(),
             max_reach: limits.max_reach(),
-        }
-    }
-}
-
-impl RunSummary {
-    pub fn of_fate(fate: &Fate, limits: Limits) -> RunSummary {
-        RunSummary {
-            stability: Some(Stability::new(&fate.pattern, fate.measures, limits)),
-            ..RunSummary::new(&fate.pattern)
-        }
+        };
+        RunSummary { stability: Some(stability), ..RunSummary::new(pattern) }
     }
 
     pub fn new(pattern: &Pattern) -> RunSummary {

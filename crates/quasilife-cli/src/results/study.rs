@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use quasilife::internal::Estimate;
-use quasilife::{Abundance, AshType, FateKind, Measure, SettingSummary, Statistics, Summary};
+use quasilife::{Abundance, AshType, Estimate, FateKind, Measure, SettingSummary, Statistics, Summary};
 
 use super::print_gliders;
 use crate::terminal::{shortened, table};

@@ -8,7 +8,10 @@ fn look_at(page: &mut Page, centre: Value, scale: f64) {
 
 fn cells(page: &Page) -> Vec<(i64, i64)> {
     let flat = page.pattern().projected().unwrap();
-    let mut cells: Vec<_> = tiles(&flat).into_iter().map(|(cell, _)| cell.column_and_row()).collect();
+    let mut cells: Vec<_> = tiles(&flat)
+        .into_iter()
+        .map(|(cell, _)| Tiling::square().tile(cell).unwrap().centre().floor().into())
+        .collect();
     cells.sort_unstable();
     cells
 }

@@ -36,7 +36,7 @@ fn backups_bring_back_the_run_and_its_start_and_a_long_run_is_not_replayed() {
     let first = page.ask(json!({"do": "soup", "density": 0.4, "seed": 9}))["start"]["packed"].take();
     let (start, mut again) = (page.pattern(), Page::empty("square"));
     page.run_to(6);
-    page.0.backups.note_work(Duration::from_secs(60));
+    page.0.backups.work_left = Duration::ZERO;
     let second = page.order("step")["later"].take();
     assert_eq!((&second["age"], page.order("step")["later"].take()), (&json!(7), Value::Null));
 
@@ -105,7 +105,7 @@ fn a_run_that_has_reached_the_limit_on_tiles_can_be_cleared_and_undone() {
     page.ask(json!({"do": "rule", "text": "B1/S12345678"}));
     while page.0.timeline.advance(1000, SLICE, &RunOptions::default()).is_ok() {}
     let population = page.pattern().population();
-    assert!(population > live::MAX_POPULATION.into());
+    assert!(population > timeline::MAX_POPULATION.into());
     assert_eq!(page.order("clear undo")["population"], population.to_string());
     assert!(page.refusal(json!({"do": "step"}), "").contains("at most"));
     assert_eq!(page.order("undo")["heading"]["rule"], "B3/S23");

@@ -12,8 +12,8 @@ pub(crate) struct Recount(Totals);
 impl Census {
     /// Adds to the totals some objects that are like some members of a cycle.
     pub fn add_objects(&mut self, cycle: &Cycle, members: &[u32], occurrences: Occurrences, place: &mut AshPlace) {
-        let label = self.recognise(cycle, members, place);
-        self.totals.add(label, occurrences);
+        let label = self.labels.recognise(cycle, members, place);
+        self.counter.totals.add(label, occurrences);
     }
 
     /// Adds the objects of an ash to a recount, and not to the totals. Gives their number.
@@ -25,8 +25,8 @@ impl Census {
         options: &RunOptions,
     ) -> Result<u64> {
         self.count([(example, ash, period)], place, options)?;
-        let (_, objects) = self.finders.pop().expect("the soup has just been counted");
-        for label in self.found.drain(self.found.len() - objects..) {
+        let (_, objects) = self.counter.finders.pop().expect("the soup has just been counted");
+        for label in self.counter.found.drain(self.counter.found.len() - objects..) {
             recount.0.add(label, Occurrences { count: 1, example });
         }
         Ok(objects as u64)
@@ -35,7 +35,7 @@ impl Census {
     /// Whether the totals have each object of a recount at least as often, and at least as early.
     pub fn includes(&self, recount: &Recount) -> bool {
         recount.0.iter().all(|(label, some)| {
-            let total = self.totals.get(label);
+            let total = self.counter.totals.get(label);
             total.is_some_and(|total| total.count >= some.count && total.example <= some.example)
         })
     }

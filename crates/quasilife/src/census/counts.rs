@@ -33,6 +33,37 @@ impl Occurrences {
     }
 }
 
+/// The labels of the objects of a batch, soup by soup until they are added up.
+#[derive(Default)]
+pub(crate) struct Counter {
+    pub(super) totals: Totals,
+    /// The objects that are in no total yet.
+    pub(super) found: Vec<Label>,
+    /// The soups of those, in the same order, each with the number of its objects.
+    pub(super) finders: Vec<(ExampleSoup, usize)>,
+}
+
+impl Counter {
+    /// Adds to the totals the objects of the soups that are numbered below `end`.
+    pub fn add_up(&mut self, end: u64) {
+        let (mut start, mut kept) = (0, 0);
+        self.finders.retain(|&(example, objects)| {
+            let own = start..start + objects;
+            start = own.end;
+            if example.number >= end {
+                self.found.copy_within(own, kept);
+                kept += objects;
+                return true;
+            }
+            for &label in &self.found[own] {
+                self.totals.add(label, Occurrences { count: 1, example });
+            }
+            false
+        });
+        self.found.truncate(kept);
+    }
+}
+
 /// A total for each of some labels.
 #[derive(Default)]
 pub(super) struct Totals {
@@ -93,6 +124,6 @@ impl FormKey {
 pub(crate) struct CensusCounts {
     /// One for each form, or on a tiling from a file perhaps several. They are in no set order.
     pub objects: Vec<(FormKey, (Arc<Object>, Occurrences))>,
-    /// Those that touch a boundary or wrap a torus.
+    /// The objects that touch a boundary or wrap a torus.
     pub at_edge: Option<Occurrences>,
 }

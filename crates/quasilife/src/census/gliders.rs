@@ -154,6 +154,13 @@ impl GliderCounts {
     }
 }
 
+impl crate::Fate {
+    /// The gliders that had got clear by the end of the run, by species, the commonest first.
+    pub fn gliders(&self) -> Vec<Glider> {
+        Glider::all_of(self.pattern.world(), self.pattern.rule(), &self.flights)
+    }
+}
+
 impl Glider {
     /// The species among the gliders of one pattern.
     pub(crate) fn all_of(world: &World, rule: &Rule, flights: &[GliderFlight]) -> Vec<Glider> {

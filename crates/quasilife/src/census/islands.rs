@@ -9,13 +9,15 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::Label;
 use super::geometry::{MAX_CORONA, NARROW_CORONA, PatchGeometry};
 use super::known_islands::{KnownIslands, SIZE_CLASSES, SMALL, size_class};
-use crate::Rule;
+use super::{AshPlace, Label, Labels};
 use crate::engine::lanes::Phases;
 use crate::object::Cycle;
 use crate::tiling::{Index, Patch};
+
+/// Stands for the states of a tile whose period does not divide 4. No tile of a cycle is really always dead.
+pub(super) const OTHER_PERIOD: [u8; 4] = [0; 4];
 
 /// Starts are sorted by their coronas' shapes modulo this.
 const START_CLASSES: usize = 32;
@@ -27,14 +29,28 @@ const SHAPE_SHIFT: usize = FOUND_SHIFT + MAX_CORONA;
 /// It stands for every higher shape too, so a key that holds it is never kept.
 const TOO_HIGH: u32 = u32::MAX >> SHAPE_SHIFT;
 
-/// Working memory for the tiles round an island: by tile, its live neighbours in each phase. All are 0 between calls.
+/// Working memory for an island that has not been met before.
 #[derive(Default)]
-pub(super) struct DeadNeighbours(Vec<[u8; 4]>);
+struct NewIsland {
+    /// By tile, its live neighbours in each phase. All are 0 between calls.
+    counts: Vec<[u8; 4]>,
+    cycle: Cycle,
+}
 
-impl DeadNeighbours {
-    /// Whether an island by itself would bring no other tile alive. The rule must not count dead neighbours.
-    pub fn stay_dead(&mut self, patch: &Patch, rule: &Rule, island: &[(Index, Phases)]) -> bool {
-        let counts = &mut self.0;
+impl NewIsland {
+    /// None unless it runs alone, in four phases.
+    fn label(&mut self, island: &[(Index, Phases)], labels: &mut Labels, place: &mut AshPlace) -> Option<Label> {
+        let has_four_phases = island.iter().all(|(_, phases)| phases.states() != OTHER_PERIOD);
+        if !has_four_phases || self.counts_beside(place.patch, island) & place.birth_counts()? != 0 {
+            return None;
+        }
+        self.cycle.set_phases(island.iter().copied());
+        Some(labels.recognise_whole(&self.cycle, place))
+    }
+
+    /// Bit n says whether some tile outside the island has n live neighbours in it, in some phase.
+    fn counts_beside(&mut self, patch: &Patch, island: &[(Index, Phases)]) -> u64 {
+        let counts = &mut self.counts;
         counts.resize(counts.len().max(patch.len()), [0; 4]);
         for &(tile, phases) in island {
             for &neighbour in patch.padded_neighbours(tile) {
@@ -42,13 +58,11 @@ impl DeadNeighbours {
             }
         }
         island.iter().for_each(|&(tile, _)| counts[tile] = [0; 4]);
-        // Bit n says whether some tile outside the island has n live neighbours in some phase.
-        let mut met = 0u16;
+        let mut met = 0u64;
         for &neighbour in island.iter().flat_map(|&(tile, _)| patch.padded_neighbours(tile)) {
             std::mem::take(&mut counts[neighbour]).into_iter().for_each(|count| met |= 1 << count);
         }
-        let stays_dead = |count: u64| rule.next(0, count * rule.weight(1), MAX_CORONA) == 0;
-        (0..=MAX_CORONA as u64).all(|count| met >> count & 1 == 0 || stays_dead(count))
+        met
     }
 }
 
@@ -71,6 +85,7 @@ pub(super) struct Islands {
     starts: Vec<Index>,
     /// The places of the islands of each size class.
     by_size: [Vec<u32>; SIZE_CLASSES],
+    new: NewIsland,
 }
 
 #[derive(Clone)]
@@ -169,7 +184,7 @@ impl Islands {
         }
     }
 
-    /// Labels those that are known to run alone. Islands of one size are taken together, so that no branch is mispredicted
+    /// Labels the islands that are known to run alone. Islands of one size are taken together, so that no branch is mispredicted
     /// between their reads of distant memory, and those overlap.
     pub fn look_up(&mut self, known: &KnownIslands) {
         self.by_size.iter_mut().for_each(Vec::clear);
@@ -186,7 +201,7 @@ impl Islands {
     #[inline]
     pub fn of_cycle(&mut self, cycle: usize) -> CycleIslands<'_> {
         let islands = &mut self.islands[self.cycles[cycle].clone()];
-        CycleIslands { islands, tiles: &self.tiles, numbers: &self.numbers, marks: &mut self.marks }
+        CycleIslands { islands, tiles: &self.tiles, numbers: &self.numbers, marks: &mut self.marks, new: &mut self.new }
     }
 }
 
@@ -196,15 +211,16 @@ pub(super) struct CycleIslands<'a> {
     tiles: &'a [Index],
     numbers: &'a [u32],
     marks: &'a mut Vec<bool>,
+    new: &'a mut NewIsland,
 }
 
 impl CycleIslands<'_> {
-    /// Labels each unlabelled island that is new by `learn`, which is given its tiles.
-    pub fn learn(&mut self, known: &mut KnownIslands, mut learn: impl FnMut(&[(Index, Phases)]) -> Option<Label>) {
+    /// Labels each unlabelled island that is new and runs alone.
+    pub fn learn(&mut self, known: &mut KnownIslands, labels: &mut Labels, place: &mut AshPlace) {
         for Island { places, label } in self.islands.iter_mut().filter(|island| island.label.is_none()) {
             let (numbers, length) = (&self.numbers[places.start..], places.len());
-            let mut learn =
-                || learn(&SmallVec::<[_; 32]>::from_iter(with_states(&self.tiles[places.clone()], numbers)));
+            let tiles = || SmallVec::<[_; 32]>::from_iter(with_states(&self.tiles[places.clone()], numbers));
+            let mut learn = || self.new.label(&tiles(), labels, place);
             let is_exact = numbers[..length].iter().all(|number| number >> SHAPE_SHIFT < TOO_HIGH);
             *label = if is_exact { known.get_or_learn(numbers, length, learn) } else { learn() };
         }

@@ -42,7 +42,7 @@ impl KnownIslands {
         }
     }
 
-    /// The same, but a new island is labelled by `learn`, and is remembered unless too many are.
+    /// Looks an island up. A new one is labelled by `learn`, and is remembered unless too many are.
     pub fn get_or_learn(
         &mut self,
         numbers: &[u32],

@@ -12,10 +12,10 @@ pub enum Frame {
     /// Just these tiles, dead or not.
     Tiles(Vec<Address>),
     /// A rectangle of the plane, whatever of the pattern lies outside it. Only pictures take it.
-    #[doc(hidden)]
     Rectangle {
+        /// Its middle.
         middle: Point,
-        /// In edges.
+        /// Its width and height, in edges.
         size: [f64; 2],
     },
 }
@@ -39,6 +39,5 @@ pub struct WriteOptions {
     /// How to run the pattern for them.
     pub run: RunOptions,
     /// The places where the pattern has been, which a picture joins with a line. A GIF carries the line on.
-    #[doc(hidden)]
     pub trail: Vec<Point>,
 }

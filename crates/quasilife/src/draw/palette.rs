@@ -1,11 +1,8 @@
 //! The colours of pictures.
 
 use std::fmt;
-use std::str::FromStr;
 
-use crate::error::{invalid, quoted};
 use crate::tiling::Shade;
-use crate::{Error, Result};
 
 /// Red, green and blue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,17 +26,22 @@ impl fmt::Display for Colour {
 }
 
 /// A choice of colours.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumMessage, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Palette {
     /// Colours on white, which colour-blind readers can tell apart.
     #[default]
+    #[strum(to_string = "light", serialize = "colour", serialize = "color")]
     Light,
     /// Colours on near black, for slides.
     Dark,
     /// Greys on white, for print.
+    #[strum(to_string = "grey", serialize = "gray", serialize = "greyscale", serialize = "grayscale")]
     Grey,
 }
+
+crate::names::parses_by_name!(Palette, "palette");
 
 pub(crate) struct Colours {
     pub background: Colour,
@@ -83,19 +85,6 @@ impl Colours {
             0 => self.dead[0],
             2.. if states > 4 => self.live[1].towards(self.dead[1], 0.85 * f64::from(state - 2) / (states - 3) as f64),
             _ => self.live[usize::from(state) - 1],
-        }
-    }
-}
-
-impl FromStr for Palette {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Palette> {
-        match text.to_ascii_lowercase().as_str() {
-            "light" | "colour" | "color" => Ok(Palette::Light),
-            "dark" => Ok(Palette::Dark),
-            "grey" | "gray" | "greyscale" | "grayscale" => Ok(Palette::Grey),
-            _ => Err(invalid!("unknown palette {}; choose light, dark or grey", quoted(text))),
         }
     }
 }

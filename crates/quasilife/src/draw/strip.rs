@@ -85,7 +85,7 @@ impl Picture {
         places.truncate(MOST_TYPES);
         places.sort_unstable();
         let examples: Vec<_> = places.iter().map(|&place| found.types[place].example).collect();
-        let mut panels = world.neighbours(&examples)?;
+        let mut panels = world.neighbours(&examples, &crate::Interrupt::default())?;
         panels.iter_mut().zip(&examples).for_each(|(tiles, &example)| tiles.push(example));
         let extents: Vec<_> =
             panels.iter().map(|tiles| Extent::of_tiles(tiles.iter().filter_map(|&tile| tiling.tile(tile)))).collect();

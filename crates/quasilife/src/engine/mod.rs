@@ -13,8 +13,6 @@ mod stepper;
 mod tests;
 mod vector;
 
-use std::fmt;
-use std::str::FromStr;
 use std::sync::LazyLock;
 
 pub(crate) use activity::Activity;
@@ -25,11 +23,11 @@ use square::SquareJob;
 pub(crate) use stepper::{Change, Stepper};
 pub use vector::VectorLevel;
 
-use crate::error::{invalid, quoted};
 use crate::{Error, Interrupt, Pattern, Result, Rule, memory};
 
 /// A way to run a single pattern.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumMessage, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Engine {
     /// Whichever suits the pattern.
@@ -40,18 +38,13 @@ pub enum Engine {
     /// Looks only at tiles beside the last changes.
     Sparse,
     /// Remembers the future of every square that it meets. For Life-like rules on the open square plane.
+    #[strum(to_string = "hashlife")]
     HashLife,
     /// Steps hundreds of cells at once. For Life-like rules on the square grid.
     BitParallel,
 }
 
-const NAMES: &[(&str, Engine)] = &[
-    ("auto", Engine::Auto),
-    ("reference", Engine::Reference),
-    ("sparse", Engine::Sparse),
-    ("hashlife", Engine::HashLife),
-    ("bit-parallel", Engine::BitParallel),
-];
+crate::names::parses_by_name!(Engine, "engine");
 
 impl Engine {
     /// The pattern as a job for the square grid's own engines, if this engine leaves it to them.
@@ -80,23 +73,6 @@ impl Engine {
     }
 }
 
-impl FromStr for Engine {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Engine> {
-        NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|&(_, engine)| engine).ok_or_else(|| {
-            let names: Vec<_> = NAMES.iter().map(|&(name, _)| name).collect();
-            invalid!("unknown engine {}; choose from {}", quoted(text), names.join(", "))
-        })
-    }
-}
-
-impl fmt::Display for Engine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        NAMES.iter().filter(|(_, engine)| engine == self).try_for_each(|(name, _)| f.write_str(name))
-    }
-}
-
 /// How to do a job. None of it changes the result.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -116,16 +92,13 @@ pub struct RunOptions {
 }
 
 impl RunOptions {
+    /// The options for one thread of a pool, which has an interrupt of its own.
+    pub(crate) fn for_one_thread(&self, stop: &Interrupt) -> RunOptions {
+        RunOptions { interrupt: stop.clone(), threads: 1, ..self.clone() }
+    }
+
     pub(crate) fn memory(&self) -> u64 {
         static USUAL: LazyLock<u64> = LazyLock::new(|| memory::budget(4 << 30));
         self.memory.unwrap_or_else(|| *USUAL)
-    }
-}
-
-impl Pattern {
-    /// Whether the square grid's own engines can run it.
-    #[doc(hidden)]
-    pub fn suits_square_engines(&self) -> bool {
-        SquareJob::of(self).is_some()
     }
 }

@@ -43,7 +43,7 @@ impl Stepper for Reference {
                 patch.complete(tile);
                 neighbours = patch.neighbours(tile).len();
             }
-            Change { tile, from, to: self.rule.next(from, tally, neighbours) }
+            Change { tile, from, to: self.rule.by_tally(from, tally, neighbours) }
         };
         self.changes = tallies.into_iter().map(outcome).collect();
         self.states = self.changes.iter().filter(|next| next.to != 0).map(|next| (next.tile, next.to)).collect();

@@ -120,9 +120,9 @@ impl Stepper for Sparse {
             }
             _ if self.rule.counts_dead() => self.decide(|rule, tile, state, tally| {
                 patch.complete(tile);
-                rule.next(state, tally, patch.neighbours(tile).len())
+                rule.by_tally(state, tally, patch.neighbours(tile).len())
             }),
-            _ => self.decide(|rule, _, state, tally| rule.next(state, tally, 0)),
+            _ => self.decide(|rule, _, state, tally| rule.by_tally(state, tally, 0)),
         }
         self.consulted = consulted;
         self.apply(patch);

@@ -72,13 +72,18 @@ const WITH_N0: [(&str, PlainRule); 5] = [
 
 fn plain_step(world: &World, rule: PlainRule, states: &BTreeMap<Address, u8>) -> BTreeMap<Address, u8> {
     let mut tiles: Vec<_> = states.keys().copied().collect();
-    tiles.extend(world.neighbours(&tiles).unwrap().concat());
+    tiles.extend(world.neighbours(&tiles, &Default::default()).unwrap().concat());
     let state = |tile: &Address| states.get(tile).copied().unwrap_or(0);
     let next = |(tile, neighbours): (&Address, Vec<Address>)| {
         let counts = [0, 1, 2, 3].map(|counted| neighbours.iter().filter(|other| state(other) == counted).count());
         (*tile, rule(state(tile), counts))
     };
-    tiles.iter().zip(world.neighbours(&tiles).unwrap()).map(next).filter(|&(_, state)| state != 0).collect()
+    tiles
+        .iter()
+        .zip(world.neighbours(&tiles, &Default::default()).unwrap())
+        .map(next)
+        .filter(|&(_, state)| state != 0)
+        .collect()
 }
 
 #[test]

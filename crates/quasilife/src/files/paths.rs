@@ -14,7 +14,6 @@ use crate::error::invalid;
 /// assert!(paths.writes("the trace", "path.svg").is_ok());
 /// assert!(paths.writes("the picture", "./path.svg").is_err());
 /// ```
-#[doc(hidden)]
 #[derive(Clone, Debug, Default)]
 pub struct Paths(Vec<(String, PathBuf)>);
 

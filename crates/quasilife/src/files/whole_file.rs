@@ -32,7 +32,6 @@ impl WholeFile {
     }
 
     /// Starts a file that will not be a catalogue, so that one in its way is refused now, and not after the work.
-    #[doc(hidden)]
     pub fn create_for_results(path: impl AsRef<Path>) -> Result<WholeFile> {
         let file = WholeFile::create(path)?;
         match KeptFile::at(&file.path)? {
@@ -84,7 +83,6 @@ impl WholeFile {
     }
 
     /// Removes what there is of every unfinished file, and then calls a function that ends the program.
-    #[doc(hidden)]
     pub fn abandon_all<T>(exit: impl FnOnce() -> T) -> T {
         // While they are locked, no other thread can start one.
         let drafts = Draft::all();

@@ -13,9 +13,27 @@ fn split_letter_unless_file(name: &str) -> (&str, Option<RuleLetter>) {
 }
 
 impl Sweep {
+    /// Makes one of its [choices](Self::CHOICES) from text. A tiling or a rule may be the name of a file.
+    ///
+    /// ```
+    /// let mut sweep = quasilife::Sweep::default();
+    /// sweep.choose("tiling", &["hat"])?;
+    /// sweep.choose("tiles", &["100", "1e4"])?;
+    /// assert_eq!(sweep.settings()?[1].to_string(), "s1_hat_10000_0.35_1");
+    /// # Ok::<(), quasilife::Error>(())
+    /// ```
+    pub fn choose(&mut self, name: &str, values: &[impl AsRef<str>]) -> Result<()> {
+        let texts = values.iter().map(AsRef::as_ref);
+        match name {
+            "tiling" => self.tilings = texts.map(Tiling::named_or_loaded).collect::<Result<_>>()?,
+            "rule" => self.rules = texts.map(|text| self.rule_named(text)).collect::<Result<_>>()?,
+            _ => self.set(name, values)?,
+        }
+        Ok(())
+    }
+
     /// A rule for these tilings, as [`Rule::named_or_loaded`] gives it. On hexagons it may end in Golly's `H`.
-    #[doc(hidden)]
-    pub fn rule_named(&self, text: &str) -> Result<Rule> {
+    fn rule_named(&self, text: &str) -> Result<Rule> {
         match split_letter_unless_file(text.trim()) {
             (name, Some(RuleLetter::Hexagonal)) if self.tilings.iter().all(Tiling::is_hexagonal) => name.parse(),
             _ => Rule::named_or_loaded(text),

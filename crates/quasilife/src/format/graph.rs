@@ -1,17 +1,15 @@
 //! A class's graph as a file for other programs, or as a picture.
 
-use std::fmt;
 use std::io::Write;
-use std::str::FromStr;
 
-use crate::error::{invalid, quoted};
-use crate::{ClassGraph, Error, GraphVertex, Result};
+use crate::{ClassGraph, GraphVertex, Result};
 
 /// Graphviz measures places in inches, with y upwards.
 const INCHES_AN_EDGE: f64 = 2.0;
 
 /// A format in which a [`ClassGraph`] can be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumMessage, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum GraphFormat {
     /// Graphviz's.
@@ -22,30 +20,12 @@ pub enum GraphFormat {
     Svg,
 }
 
+crate::names::parses_by_name!(GraphFormat, "graph format");
+
 impl GraphFormat {
     /// Every one.
     pub fn all() -> impl Iterator<Item = GraphFormat> {
         [GraphFormat::Dot, GraphFormat::GraphMl, GraphFormat::Svg].into_iter()
-    }
-}
-
-/// Its extension.
-impl fmt::Display for GraphFormat {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            GraphFormat::Dot => "dot",
-            GraphFormat::GraphMl => "graphml",
-            GraphFormat::Svg => "svg",
-        })
-    }
-}
-
-impl FromStr for GraphFormat {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<GraphFormat> {
-        let format = GraphFormat::all().find(|format| format.to_string().eq_ignore_ascii_case(text));
-        format.ok_or_else(|| invalid!("unknown format {} for a graph; choose dot, graphml or svg", quoted(text)))
     }
 }
 

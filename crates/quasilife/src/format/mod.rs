@@ -8,6 +8,7 @@ mod graph;
 mod header;
 mod qlife;
 mod reading;
+mod rows;
 mod series;
 mod snapshot;
 mod square;
@@ -16,25 +17,24 @@ mod trace;
 mod vtu;
 mod writing;
 
-use std::fmt;
 use std::path::Path;
-use std::str::FromStr;
 
 pub use graph::GraphFormat;
-pub use qlife::read as read_qlife;
 pub use reading::{Loaded, ReadOptions};
+pub use rows::ObjectRow;
 pub use trace::TraceFormat;
 
-use crate::error::{invalid, quoted};
 use crate::{Error, Pattern, Result};
 
-/// A kind of file that can be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A kind of file that can be written. It prints as its extension.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumMessage, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Format {
     /// Our own text format, for any tiling.
     Qlife,
     /// JSON, with the corners of each tile.
+    #[strum(to_string = "json")]
     Snapshot,
     /// A picture in vectors.
     Svg,
@@ -47,10 +47,13 @@ pub enum Format {
     /// Run-length encoding, for the square grid, as are all that follow.
     Rle,
     /// Golly's shared tree, for patterns of any size.
+    #[strum(to_string = "mc")]
     Macrocell,
     /// A picture in `.` and `O`.
+    #[strum(to_string = "cells")]
     Plaintext,
     /// Pictures, each with its position.
+    #[strum(to_string = "lif", serialize = "life", serialize = "life105")]
     Life105,
     /// A list of coordinates.
     Life106,
@@ -58,23 +61,7 @@ pub enum Format {
     Apgcode,
 }
 
-/// A format's first extension is its name.
-const EXTENSIONS: &[(&str, Format)] = &[
-    ("qlife", Format::Qlife),
-    ("json", Format::Snapshot),
-    ("svg", Format::Svg),
-    ("png", Format::Png),
-    ("gif", Format::Gif),
-    ("vtu", Format::Vtu),
-    ("rle", Format::Rle),
-    ("mc", Format::Macrocell),
-    ("cells", Format::Plaintext),
-    ("lif", Format::Life105),
-    ("life", Format::Life105),
-    ("life105", Format::Life105),
-    ("life106", Format::Life106),
-    ("apgcode", Format::Apgcode),
-];
+crate::names::parses_by_name!(Format, "format");
 
 impl Format {
     /// The format that a file's extension stands for, not counting a last `.gz`.
@@ -104,24 +91,4 @@ impl Format {
 /// Whether a file's name says that it is gzipped.
 fn is_gzip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        EXTENSIONS.iter().find(|(_, format)| format == self).map_or(Ok(()), |(name, _)| f.write_str(name))
-    }
-}
-
-impl FromStr for Format {
-    type Err = Error;
-
-    fn from_str(extension: &str) -> Result<Format> {
-        let wanted = extension.trim_start_matches('.');
-        EXTENSIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(wanted)).map(|&(_, format)| format).ok_or_else(
-            || {
-                let known: Vec<_> = EXTENSIONS.iter().map(|&(known, _)| known).collect();
-                invalid!("unknown format {}; choose from {}", quoted(extension), known.join(", "))
-            },
-        )
-    }
 }

@@ -140,6 +140,11 @@ impl Pattern {
     pub fn read(source: impl Read) -> Result<Pattern> {
         Ok(ReadOptions::default().read(source)?.pattern)
     }
+
+    /// Reads the text of a `.qlife` file, and takes no other format.
+    pub fn from_qlife(text: &str) -> Result<Pattern> {
+        super::qlife::read(text, None)
+    }
 }
 
 impl FromStr for Pattern {

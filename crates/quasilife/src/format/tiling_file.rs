@@ -45,8 +45,7 @@ impl Tiling {
         Tiling::only_one(Tiling::all_named_or_loaded(text)?, text)
     }
 
-    /// The same, but a store may give several.
-    #[doc(hidden)]
+    /// The tiling of this name, or those in the file of this name. Only a store can give several, or none.
     pub fn all_named_or_loaded(text: &str) -> Result<Vec<Tiling>> {
         let path = std::path::Path::new(text);
         let load = || {
@@ -66,8 +65,7 @@ impl Tiling {
         }
     }
 
-    /// The one tiling that a text gave.
-    #[doc(hidden)]
+    /// The one tiling that [`all_named_or_loaded`](Self::all_named_or_loaded) gave for a text, or else an error that says what to do.
     pub fn only_one(mut tilings: Vec<Tiling>, text: &str) -> Result<Tiling> {
         let advice = "save a soup of the one that you mean as a .qlife file, and give that";
         match tilings.len() {

@@ -2,12 +2,10 @@
 
 use std::io::{self, Write};
 use std::path::Path;
-use std::str::FromStr;
 
 use serde::Serialize;
 use serde_json::json;
 
-use crate::error::{invalid, quoted};
 use crate::settle::Waypoint;
 use crate::{Count, Error, Result, RunOptions, Trace};
 
@@ -16,7 +14,8 @@ const VERSION: u32 = 1;
 const MAX_MOVES: u64 = 20_000_000;
 
 /// A kind of file that holds a [`Trace`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumMessage, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum TraceFormat {
     /// A table of moves.
@@ -29,24 +28,12 @@ pub enum TraceFormat {
     Png,
 }
 
+crate::names::parses_by_name!(TraceFormat, "trace format");
+
 impl TraceFormat {
     /// The format that a file's extension stands for.
     pub fn of(path: &Path) -> Result<TraceFormat> {
         path.extension().unwrap_or_default().to_string_lossy().parse().map_err(|error: Error| error.in_file(path))
-    }
-}
-
-impl FromStr for TraceFormat {
-    type Err = Error;
-
-    fn from_str(extension: &str) -> Result<TraceFormat> {
-        match extension.trim_start_matches('.').to_ascii_lowercase().as_str() {
-            "csv" => Ok(TraceFormat::Csv),
-            "json" => Ok(TraceFormat::Json),
-            "svg" => Ok(TraceFormat::Svg),
-            "png" => Ok(TraceFormat::Png),
-            _ => Err(invalid!("unknown format {} for a trace; choose from csv, json, svg, png", quoted(extension))),
-        }
     }
 }
 

@@ -59,6 +59,20 @@ impl Pattern {
     }
 }
 
+impl Pattern {
+    /// A file that holds all of this pattern, however large, and its format.
+    pub fn to_bytes(&self) -> Result<(Format, Vec<u8>)> {
+        /// A larger pattern of the square grid is written as a tree.
+        const MAX_LISTED_CELLS: u64 = 100_000;
+        let is_large_tree = self.tree().is_some() && self.population() > MAX_LISTED_CELLS.into();
+        let format =
+            if is_large_tree && Format::Macrocell.check(self).is_ok() { Format::Macrocell } else { Format::Qlife };
+        let mut bytes = Vec::new();
+        self.write(format, &WriteOptions::default(), &mut bytes)?;
+        Ok((format, bytes))
+    }
+}
+
 impl NeighbourhoodTypes {
     /// Draws each type as a live tile among its neighbours, over their number and its share. The format is SVG or PNG.
     pub fn write(&self, format: Format, options: &PictureOptions, out: &mut dyn Write) -> Result<()> {

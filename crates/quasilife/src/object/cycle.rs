@@ -69,10 +69,8 @@ impl Cycle {
         tiles: &[(Index, u8)],
         interrupt: &Interrupt,
     ) -> Result<()> {
-        let (mut island, mut links, mut phases) =
-            (Vec::with_capacity(32), Vec::<(u32, u32)>::with_capacity(120), Vec::with_capacity(512));
-        let (mut weights, mut tallies, mut timeline) =
-            (Vec::with_capacity(32), Vec::with_capacity(32), Vec::with_capacity(32));
+        let (mut island, mut phases, mut timeline) =
+            (Vec::with_capacity(32), Vec::with_capacity(512), Vec::with_capacity(32));
         for &(first, _) in tiles {
             let TraceMark::Waiting(state) = self.marks[first] else { continue };
             self.marks[first] = TraceMark::InIsland(0);
@@ -80,7 +78,6 @@ impl Cycle {
             island.push(first);
             phases.clear();
             phases.push(state);
-            links.clear();
             let mut place = 0;
             while let Some(&tile) = island.get(place) {
                 for &neighbour in patch.neighbours(tile) {
@@ -88,9 +85,6 @@ impl Cycle {
                         self.marks[neighbour] = TraceMark::InIsland(island.len() as u32);
                         island.push(neighbour);
                         phases.push(state);
-                    }
-                    if let TraceMark::InIsland(other) = self.marks[neighbour] {
-                        links.push((place as u32, other));
                     }
                 }
                 place += 1;
@@ -103,13 +97,12 @@ impl Cycle {
                 }
                 interrupt.check()?;
                 let now = phases.len() - size;
-                tallies.clear();
-                tallies.resize(size, 0);
-                weights.clear();
-                weights.extend(phases[now..].iter().map(|&state| rule.weight(state)));
-                links.iter().for_each(|&(tile, neighbour)| tallies[tile as usize] += weights[neighbour as usize]);
-                for (place, &tile) in island.iter().enumerate() {
-                    phases.push(rule.next(phases[now + place], tallies[place], patch.neighbours(tile).len()));
+                for &tile in &island {
+                    let state_of = |tile: Index| match self.marks[tile] {
+                        TraceMark::InIsland(place) => phases[now + place as usize],
+                        _ => 0,
+                    };
+                    phases.push(rule.next_state(patch, tile, state_of));
                 }
             }
             for (place, &tile) in island.iter().enumerate() {
@@ -149,18 +142,6 @@ impl Cycle {
             self.members.push(Member { tile, start: self.states.len() as u32, period: phases.period() });
             self.states.extend_from_slice(&phases.states());
         }
-    }
-
-    /// Replaces this cycle with one of these tiles, of which only the first `count` change. `timelines` has their states through
-    /// one period of the whole, tile after tile.
-    pub fn set_timelines(&mut self, tiles: &[(Index, u8)], count: usize, timelines: &[u8]) {
-        self.clear();
-        let (changing, still) = tiles.split_at(count);
-        for (place, &(tile, _)) in changing.iter().enumerate() {
-            let period = timelines.len() / count;
-            self.push(tile, &timelines[place * period..][..period]);
-        }
-        still.iter().for_each(|&(tile, state)| self.push(tile, &[state]));
     }
 
     /// Keeps only the members whose tiles are wanted, and numbers them afresh.

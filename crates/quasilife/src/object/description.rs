@@ -7,11 +7,11 @@ use smallvec::SmallVec;
 
 use super::Cycle;
 use super::apgcodes::stationary_apgcode;
-use super::placement::{Placement, TOLERANCE, TileFinder};
+use super::sites::{Placement, place_object};
 use super::specimen::{FORM_SCHEME, Specimen, identifier};
-use super::trial::Trial;
 use super::word::{Code, Sketch, Spelling, Word};
 use crate::pattern::apgcode::Motion;
+use crate::placement::TOLERANCE;
 use crate::tiling::Patch;
 use crate::{Error, Interrupt, Pattern, Point, Result, Rule, TileKind, Tiling, World};
 
@@ -96,13 +96,13 @@ impl Object {
         let tiling = Code::parse(&rough.code).map(|(_, tiling)| tiling.clone());
         let Some(tiling) = tiling.or(are_squares.then(Tiling::square)) else { return Ok(rough) };
         let world = World::new(tiling).with_neighbourhood(mesh.neighbourhood());
-        let (mut trial, profile) = (Trial::new(&world, rule, specimen.interrupt), specimen.profile());
+        let profile = specimen.profile();
         let describe = |other: Specimen, _| {
             let is_alike = other.class()? == rough.class
                 && other.profile().iter().zip(&profile).all(|(a, b)| (a - b).abs() < 0.02);
             is_alike.then(|| Object::from_specimen(&world, rule, &other)).transpose()
         };
-        match TileFinder::new(world.tiling()).search((&code, &sketch), Point::default(), &mut trial, describe)? {
+        match place_object((&world, rule), (&code, &sketch), Point::default(), specimen.interrupt, describe)? {
             Placement::Found(exact) => Ok(exact),
             _ => Ok(rough),
         }

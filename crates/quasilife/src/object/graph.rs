@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Trial;
+use super::ObjectTrial;
 use crate::error::invalid;
 use crate::{Pattern, Result, RunOptions};
 
@@ -49,7 +49,8 @@ impl Pattern {
     /// The graph of this pattern, which must be a still life or an oscillator.
     pub fn class_graph(&self, options: &RunOptions) -> Result<ClassGraph> {
         let tiles: Vec<_> = self.tiles()?.collect();
-        let graph = Trial::new(self.world(), self.rule(), &options.interrupt).graph(&tiles, MAX_PERIOD)?;
+        let graph = ObjectTrial::new(self.world(), self.rule(), options.engine, &options.interrupt)
+            .graph(&tiles, MAX_PERIOD)?;
         graph.ok_or_else(|| {
             invalid!("only a still life or an oscillator has a graph, and this pattern does not come back as it is")
         })

@@ -6,8 +6,9 @@ use std::collections::btree_map::Entry;
 
 use super::{Apgcodes, Cycle, EdgeDetector, LargeOscillator, Object, Separator, Specimen};
 use crate::error::invalid;
-use crate::settle::plane::PlaneAsh;
-use crate::settle::{Ash, Outcome};
+use crate::placement::{Trial, TrialLimits};
+use crate::settle::plane::{OpenPlane, PlaneAsh};
+use crate::settle::{Ash, Outcome, SettlingMethod};
 use crate::tiling::{Index, Patch};
 use crate::{Fate, Limits, Pattern, Point, Result, RunOptions};
 
@@ -19,7 +20,7 @@ pub struct Inventory {
     pub finds: Vec<Find>,
     /// How many more objects touch a boundary or wrap a torus.
     pub at_edge: u64,
-    /// Those that are too large to have a class, a form or a word.
+    /// The oscillators that are too large to have a class, a form or a word.
     pub large: Vec<LargeOscillator>,
 }
 
@@ -36,8 +37,7 @@ pub struct Find {
 }
 
 impl Fate {
-    /// The objects in the ash. There are none if the pattern is unsettled.
-    /// Those of an embedded pattern are the square grid's.
+    /// The objects that are left. There are none unless the pattern has settled, at least apart from its gliders.
     ///
     /// ```
     /// use quasilife::{Limits, Pattern, RunOptions};
@@ -48,31 +48,31 @@ impl Fate {
     /// # Ok::<(), quasilife::Error>(())
     /// ```
     pub fn inventory(&self, options: &RunOptions) -> Result<Inventory> {
-        let pattern = &self.pattern.projected()?;
-        if self.measures.is_none() {
-            return Ok(Inventory::default());
-        }
-        let mut patch = Patch::new(pattern.world());
-        let (Outcome::Settled(measures, ash), _) = pattern.run_to_end(&mut patch, &[], Limits::WIDEST, options)? else {
-            return Err(invalid!("the pattern of this fate is not an ash"));
-        };
-        Inventory::of_ash(pattern, patch, ash, measures.period, options)
+        let ash = self.rest.as_ref().or(self.measures.map(|_| &self.pattern));
+        ash.map_or(Ok(Inventory::default()), |ash| Inventory::of_ash(ash, options))
     }
 }
 
 impl Inventory {
-    /// That of an ash on a patch, in the world and under the rule of a pattern.
-    fn of_ash(pattern: &Pattern, mut patch: Patch, ash: Ash, period: u64, options: &RunOptions) -> Result<Inventory> {
-        let mut inventory = match ash {
-            Ash::Tiles { mut tiles, .. } => {
-                let large = LargeOscillator::take_all(&mut patch, pattern.rule(), &mut tiles, period, options)?;
-                Inventory { large, ..of_cycle(pattern, patch, tiles, options)? }
+    /// The objects of a pattern that has settled. An embedded pattern has the square grid's.
+    pub fn of_ash(ash: &Pattern, options: &RunOptions) -> Result<Inventory> {
+        let (ash, no_ash) = (&ash.projected()?, || invalid!("the pattern has not settled"));
+        let mut inventory = match SettlingMethod::of(ash.world(), ash.rule()) {
+            _ if ash.population() == 0 => Inventory::default(),
+            SettlingMethod::InPlace => {
+                let (mut trial, limits) = (Trial::new(ash.world(), ash.rule(), options), Limits::WIDEST);
+                let found =
+                    trial.repetition(&Vec::from_iter(ash.tiles()?), TrialLimits::period(limits.max_generations()))?;
+                let (period, Trial { mut patch, mut reached, .. }) = (found.ok_or_else(no_ash)?.period, trial);
+                let large = LargeOscillator::take_all(&mut patch, ash.rule(), &mut reached, period, options)?;
+                Inventory { large, ..of_cycle(ash, patch, reached, options)? }
             }
-            Ash::FourPhases { cycles, places } => {
-                let tiles = cycles[places].iter().map(|&(tile, phases)| (tile, phases.state(0))).collect();
-                of_cycle(pattern, patch, tiles, options)?
+            SettlingMethod::OpenPlane(rule) => {
+                match OpenPlane::new(rule, options).settle_pattern(ash, &[], Limits::WIDEST)? {
+                    (Outcome::Settled(_, Ash::Plane(cells)), _) => of_plane(ash, &cells, options)?,
+                    _ => return Err(no_ash()),
+                }
             }
-            Ash::Plane(ash) => of_plane(pattern, &ash, options)?,
         };
         inventory.finds.sort_by_cached_key(|Find { object, count, .. }| {
             (Reverse(*count), object.period, object.code.clone(), object.class.clone(), object.form.clone())

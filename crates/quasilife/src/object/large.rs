@@ -5,8 +5,8 @@ use super::cycle::MAX_STATES;
 use super::specimen::{FORM_SCHEME, identifier};
 use super::word::Code;
 use crate::pattern::apgcode::Motion;
+use crate::placement::{Trial, TrialLimits};
 use crate::settle::gliders::groups;
-use crate::settle::{RepeatSearch, Run};
 use crate::tiling::{Index, Patch};
 use crate::{Result, Rule, RunOptions};
 
@@ -14,7 +14,7 @@ use crate::{Result, Rule, RunOptions};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LargeOscillator {
-    /// As an [object's](Object::code) off the square grid.
+    /// It is spelled as an [object's code](Object::code) is off the square grid.
     pub code: String,
     /// The least number of generations after which it is as it was.
     pub period: u64,
@@ -32,11 +32,11 @@ impl LargeOscillator {
         if LargeOscillator::are_ruled_out(tiles.len(), whole_period) {
             return Ok(Vec::new());
         }
-        let (mut run, mut parts) = (Run::new(options.engine.stepper(rule), RepeatSearch::Eventual), Vec::new());
+        let (mut trial, mut parts) = (Trial::new(patch.world(), rule, options), Vec::new());
         // No dead tile touches two of these clusters, so each runs alone. Its islands are its parts, unless one leans on another.
         for cluster in groups(patch, &std::mem::take(tiles), 2) {
             let islands = groups(patch, &cluster, 1);
-            let mut code_of = |part: &[(Index, u8)]| code_if_alone(part, &mut run, patch, whole_period, options);
+            let mut code_of = |part: &[(Index, u8)]| code_if_alone(part, patch, whole_period, &mut trial);
             match islands.iter().map(|island| code_of(island)).collect::<Result<Option<Vec<_>>>>()? {
                 Some(codes) => parts.extend(codes.into_iter().zip(islands)),
                 None => parts.push((code_of(&cluster)?.expect("a cluster runs alone"), cluster)),
@@ -86,23 +86,11 @@ fn states_recorded(tiles: u64, period: u64) -> u64 {
 }
 
 /// The code of some tiles of a final cycle, if they come back to their start when run alone.
-fn code_if_alone(
-    tiles: &[(Index, u8)],
-    run: &mut Run,
-    patch: &mut Patch,
-    whole_period: u64,
-    options: &RunOptions,
-) -> Result<Option<Code>> {
-    run.unload(patch);
-    run.load(patch, &Vec::from_iter(tiles.iter().copied().filter(|&(_, state)| state != 0)));
-    let (mut population, mut least) = (0, isize::MAX);
-    let repeated = run.until_repeat(patch, &options.interrupt, |run, _| {
-        population += run.population_gain();
-        least = least.min(population);
-        Ok(run.generation() < whole_period && population <= tiles.len() as isize)
-    })?;
-    let (prefix, period) = (patch.world().tiling().code_prefix(), run.generation());
-    Ok((repeated == Some(0)).then_some(Code { prefix, period, tiles: tiles.len() as u64, population: least as u64 }))
+fn code_if_alone(tiles: &[(Index, u8)], patch: &Patch, whole_period: u64, trial: &mut Trial) -> Result<Option<Code>> {
+    let live = tiles.iter().filter(|&&(_, state)| state != 0).map(|&(tile, state)| (patch.address(tile), state));
+    let (prefix, tiles) = (patch.world().tiling().code_prefix(), tiles.len() as u64);
+    let found = trial.repetition(&Vec::from_iter(live), TrialLimits { tiles, ..TrialLimits::period(whole_period) })?;
+    Ok(found.map(|found| Code { prefix, period: found.period, tiles, population: found.least_population }))
 }
 
 impl Object {

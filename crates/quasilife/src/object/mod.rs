@@ -1,5 +1,6 @@
 //! What an object is: how ash is divided into objects, what each is called, and the catalogue of those that are known.
 
+mod alone;
 mod apgcodes;
 mod catalogue;
 mod colouring;
@@ -11,16 +12,16 @@ mod graph;
 mod inventory;
 mod labelling;
 mod large;
-mod placement;
 mod pose;
 mod rebuilding;
 mod refinement;
 mod separation;
+mod sites;
 mod species;
 mod specimen;
-mod trial;
 mod word;
 
+pub(crate) use alone::ObjectTrial;
 pub(crate) use apgcodes::{Apgcodes, ships_in};
 pub use catalogue::{Catalogue, Entry, GliderEntry, Variant};
 pub(crate) use cycle::Cycle;
@@ -31,9 +32,7 @@ pub use graph::{ClassGraph, GraphVertex};
 pub use inventory::{Find, Inventory};
 pub(crate) use labelling::components;
 pub use large::LargeOscillator;
-pub(crate) use placement::TileFinder;
 pub(crate) use pose::{Outline, Pose};
 pub(crate) use separation::Separator;
 pub(crate) use species::Species;
 pub(crate) use specimen::Specimen;
-pub(crate) use trial::Trial;

@@ -2,16 +2,15 @@
 
 use std::str::FromStr;
 
-use super::placement::TileFinder;
+use super::sites::place_object;
 use super::species::place_glider;
 use super::specimen::{CLASS_SCHEME, FORM_SCHEME, identifier};
-use super::trial::Trial;
 use super::word::{Spelling, Word};
-use super::{Object, Specimen};
+use super::{Object, ObjectTrial, Specimen};
 use crate::error::{invalid, quoted};
 use crate::pattern::apgcode::{self, Motion};
 use crate::settle::plane::cells::{shape, sorted};
-use crate::{Address, Error, Interrupt, Pattern, Point, Result, RunOptions, Tiling, World};
+use crate::{Address, Engine, Error, Interrupt, Pattern, Point, Result, RunOptions, Tiling, World};
 
 impl Pattern {
     /// The object that a [word](Object::word) or an apgcode spells, alone, at the site nearest a point where it fits.
@@ -36,9 +35,8 @@ impl Pattern {
                 apgcode::decode(&code)?.into_iter().map(cell).collect()
             }
             Spelling::Sketched { code, form, sketch } => {
-                let mut trial = Trial::new(&world, &rule, interrupt);
                 let has_form = |specimen: Specimen, tiles| Ok((specimen.form()? == form).then_some(tiles));
-                TileFinder::new(world.tiling()).search((&code, &sketch), near, &mut trial, has_form)?.for_word(word)?
+                place_object((&world, &rule), (&code, &sketch), near, interrupt, has_form)?.for_word(word)?
             }
             Spelling::Glider(sketch) => place_glider(&world, &rule, &sketch, near, interrupt)?.for_word(word)?,
         };
@@ -75,9 +73,8 @@ impl Object {
         };
         let object = match motion {
             Motion::Moving => spaceship(&pattern, period, interrupt)?,
-            Motion::Stationary => {
-                Trial::new(world, rule, interrupt).object(&pattern.tiles()?.collect::<Vec<_>>(), period)?
-            }
+            Motion::Stationary => ObjectTrial::new(world, rule, Engine::Reference, interrupt)
+                .object(&pattern.tiles()?.collect::<Vec<_>>(), period)?,
         };
         let object = object.filter(|object| object.period == period);
         object.ok_or_else(|| invalid!("{} is not an object of period {period} under {rule}", quoted(text.trim())))

@@ -31,14 +31,6 @@ impl Mark {
 
 const NO_ISLAND: u32 = u32::MAX;
 
-/// Whether the members in some pairs would bring alive a tile that has so many neighbours, and no other live ones.
-#[inline]
-fn bring_alive<T>(rule: &Rule, cycle: &Cycle, pairs: &[(T, u32)], neighbours: usize) -> bool {
-    let members = || pairs.iter().map(|&(_, member)| member);
-    let tally = |phase| members().map(|member| rule.weight(cycle.state(member, phase))).sum();
-    (0..cycle.period(members())).any(|phase| rule.next(0, tally(phase), neighbours) != 0)
-}
-
 /// Working memory, kept from one cycle to the next.
 #[derive(Default)]
 pub(crate) struct Separator {
@@ -109,11 +101,19 @@ impl Separator {
     fn join_groups(&mut self, patch: &Patch, rule: &Rule, cycle: &Cycle) -> bool {
         let mut joins = Vec::new();
         for &tile in &self.contested {
-            let neighbours = patch.neighbours(tile);
-            let members = neighbours.iter().filter_map(|&neighbour| self.marks[neighbour].member());
+            let members = patch.neighbours(tile).iter().filter_map(|&neighbour| self.marks[neighbour].member());
             let mut beside: SmallVec<[_; 12]> = members.map(|member| (self.groups[member as usize], member)).collect();
             beside.sort_unstable();
-            if beside.chunk_by(|a, b| a.0 == b.0).any(|group| bring_alive(rule, cycle, group, neighbours.len())) {
+            let brings_alive = |own: &[(u32, u32)]| {
+                let in_group = |other: Index| {
+                    self.marks[other].member().filter(|&member| self.groups[member as usize] == own[0].0)
+                };
+                let state = |other: Index, phase| in_group(other).map_or(0, |member| cycle.state(member, phase));
+                let period = cycle.period(own.iter().map(|&(_, member)| member));
+                (0..period).any(|phase| rule.next_state(patch, tile, |other| state(other, phase)) != 0)
+            };
+            // A tile that is beside just one group is dead in company, and so alone too.
+            if beside[0].0 != beside[beside.len() - 1].0 && beside.chunk_by(|a, b| a.0 == b.0).any(brings_alive) {
                 joins.extend(beside.iter().map(|&(group, _)| (beside[0].0, group)));
             }
         }

@@ -2,15 +2,16 @@
 
 use super::description::{has_apgcodes, has_words};
 use super::figure::Figure;
-use super::placement::{Placement, TileFinder};
+use super::sites::{Placement, tiles_under};
 use super::word::{Sketch, Spelling, Word};
 use crate::pattern::apgcode::{self, Motion};
+use crate::placement::{Outwards, TileFinder};
 use crate::settle::gliders::{Flyer, GliderFlight, TileStates};
 use crate::{FlightLimits, Interrupt, Limits, Point, Result, Rule, RunOptions, World};
 
 /// A search for a site ends when its trial flights have taken so many generations.
 const MAX_GENERATIONS_FLOWN: u64 = 2_000_000;
-/// It ends after so many, if it has a site that will do.
+/// A search ends after so many, if it has a site that will do.
 const ENOUGH_GENERATIONS_FLOWN: u64 = 300_000;
 
 /// Gliders whose least phases are congruent.
@@ -60,28 +61,24 @@ pub(super) fn place_glider(
     let [mut long, mut short] = [long, short].map(|limits| Flyer::new(world, rule, limits, generations, &options));
     let (mut other_species, mut short_lived) = (None, None);
 
-    let (mut finder, marks, mut distances) = (TileFinder::new(tiling), sketch.marks_outwards(), 0.0..0.0);
+    let (mut finder, mut outwards, marks) = (TileFinder::new(tiling), Outwards::from([near]), sketch.marks_outwards());
     let radius = tiling.recurs_within(2.0 * (sketch.spread() + 4.0 * tiling.tile_width())).ceil();
-    'search: while distances.end < radius {
-        distances = TileFinder::ring_after(distances);
-        for anchor in finder.ring(near, distances.clone()) {
-            interrupt.check()?;
-            for tiles in finder.tiles_under(&marks, &tiling.tile(anchor).expect("the tiling listed it")) {
-                let has_site = other_species.is_some() || short_lived.is_some();
-                let most = if has_site { ENOUGH_GENERATIONS_FLOWN } else { MAX_GENERATIONS_FLOWN };
-                if long.generations_flown + short.generations_flown > most {
-                    break 'search;
-                }
-                if short.fly(&tiles)?.is_none() {
-                    continue;
-                }
-                match long.fly(&tiles)? {
-                    Some(flight) if sketch_of(world, &flight.form) == *sketch => return Ok(Placement::Found(tiles)),
-                    Some(_) => other_species.get_or_insert(tiles),
-                    None => short_lived.get_or_insert(tiles),
-                };
+    'search: while let Some(anchor) = outwards.next(&mut finder, radius, interrupt)? {
+        for tiles in tiles_under(&marks, anchor.address, tiling, &mut finder) {
+            let has_site = other_species.is_some() || short_lived.is_some();
+            let most = if has_site { ENOUGH_GENERATIONS_FLOWN } else { MAX_GENERATIONS_FLOWN };
+            if long.generations_flown + short.generations_flown > most {
+                break 'search;
             }
+            if short.fly(&tiles)?.is_none() {
+                continue;
+            }
+            match long.fly(&tiles)? {
+                Some(flight) if sketch_of(world, &flight.form) == *sketch => return Ok(Placement::Found(tiles)),
+                Some(_) => other_species.get_or_insert(tiles),
+                None => short_lived.get_or_insert(tiles),
+            };
         }
     }
-    Ok(other_species.or(short_lived).map_or(Placement::NowhereWithin(distances.end), Placement::Found))
+    Ok(other_species.or(short_lived).map_or(Placement::NowhereWithin(outwards.radius), Placement::Found))
 }

@@ -42,7 +42,7 @@ impl Pattern {
     pub fn projected(&self) -> Result<Pattern> {
         let Some((embedding, ribbons)) = self.world.embedded_in() else { return Ok(self.clone()) };
         let cells = self.tiles()?.filter_map(|(crossing, state)| Some((embedding.cell(ribbons, crossing)?, state)));
-        self.transplanted(World::new(Tiling::square()).with_neighbourhood(self.world.neighbourhood()), cells)
+        self.transplanted(self.world.projected(), cells)
     }
 
     fn transplanted(&self, world: World, tiles: impl IntoIterator<Item = (Address, u8)>) -> Result<Pattern> {

@@ -2,7 +2,7 @@
 
 use crate::error::invalid;
 use crate::tiling::Patch;
-use crate::{Neighbourhood, Pattern, Region, Result, Rule, Site, World};
+use crate::{Address, Neighbourhood, Pattern, Region, Result, Rule, Site, World};
 
 const HEAD: u8 = 1;
 const TAIL: u8 = 2;
@@ -19,15 +19,29 @@ impl Pattern {
     /// # Ok::<(), quasilife::Error>(())
     /// ```
     pub fn goucher_glider(world: World, site: Site, heading: usize) -> Result<Pattern> {
-        let tiling = world.tiling();
-        let nearest = Region::nearest(1)?.addresses(tiling, site);
-        let head = nearest.first().filter(|&&head| world.contains(head)).and_then(|&head| tiling.tile(head));
+        let head = Region::nearest(1)?.addresses(world.tiling(), site).pop().filter(|&head| world.contains(head));
         let head = head.ok_or_else(|| invalid!("there is no tile near {site}"))?;
-        if head.corners().len() != 4 {
-            return Err(invalid!(
-                "Goucher's glider needs tiles of four corners, and that at {site} has {}",
-                head.corners().len()
-            ));
+        Pattern::goucher_glider_on(world, head, heading)
+    }
+
+    /// This [glider of Goucher's](Self::goucher_glider), setting off another way. No other pattern has a heading to choose.
+    pub fn with_heading(&self, heading: usize) -> Result<Pattern> {
+        let head = self.tiles()?.find(|&(_, state)| state == HEAD).filter(|_| self.is_goucher_glider());
+        let (head, _) = head.ok_or_else(|| invalid!("only goucher-glider has a heading to choose"))?;
+        Pattern::goucher_glider_on(self.world().clone(), head, heading)
+    }
+
+    /// Whether it is the bare glider, and not one of the catalogue's, which have names.
+    pub(crate) fn is_goucher_glider(&self) -> bool {
+        *self.rule() == Rule::goucher() && self.population() == 2 && self.name().is_none()
+    }
+
+    fn goucher_glider_on(world: World, head: Address, heading: usize) -> Result<Pattern> {
+        let tiling = world.tiling();
+        let head = tiling.tile(head).expect("it is in the world");
+        let corners = head.corners().len();
+        if corners != 4 {
+            return Err(invalid!("Goucher's glider needs tiles of four corners, and that at its site has {corners}"));
         }
         let (from, to) =
             head.edges().nth(heading).ok_or_else(|| invalid!("a heading is from 0 to 3, not {heading}"))?;
@@ -36,7 +50,7 @@ impl Pattern {
         patch.complete(index);
         let mut beside = patch.neighbours(index).iter().filter_map(|&tile| tiling.tile(patch.address(tile)));
         let tail = beside.find(|tile| tile.corners().contains(&from) && tile.corners().contains(&to));
-        let tail = tail.ok_or_else(|| invalid!("the tile at {site} has no neighbour for the heading {heading}"))?;
+        let tail = tail.ok_or_else(|| invalid!("the tile at its site has no neighbour for the heading {heading}"))?;
         Pattern::new(world, Rule::goucher(), [(head.address(), HEAD), (tail.address(), TAIL)])
     }
 }

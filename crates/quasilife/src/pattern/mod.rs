@@ -43,7 +43,7 @@ pub struct Pattern {
 
 /// A two-state pattern on the square grid is always a tree, and any other a list. No tile in it is dead, outside the world
 /// or in a state that the rule lacks.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) enum Body {
     List(BTreeMap<Address, u8>),
     Tree(Tree),
@@ -61,7 +61,7 @@ impl Body {
 }
 
 /// Whether a tile in this state can be part of a pattern.
-pub fn check_tile(world: &World, rule: &Rule, address: Address, state: u8) -> Result<()> {
+pub(crate) fn check_tile(world: &World, rule: &Rule, address: Address, state: u8) -> Result<()> {
     if !world.contains(address) {
         let tiling = world.tiling();
         return Err(match tiling.tile(address) {
@@ -148,8 +148,7 @@ impl Pattern {
     }
 
     /// This pattern with every tile dead.
-    #[doc(hidden)]
-    pub fn emptied(&self) -> Result<Pattern> {
+    pub(crate) fn emptied(&self) -> Result<Pattern> {
         self.successor_with([], &Count::default())
     }
 
@@ -203,7 +202,20 @@ impl Pattern {
         Ok((alive_here + dead_here) as u64)
     }
 
-    /// The same tiles under another rule, which must have their states.
+    /// Whether another pattern has the same world, rule and tiles, whatever its generation and notes.
+    pub fn is_same_as(&self, other: &Pattern) -> bool {
+        (&self.world, &self.rule, &self.body) == (&other.world, &other.rule, &other.body)
+    }
+
+    /// Roughly how many bytes it takes.
+    pub fn memory(&self) -> usize {
+        match &self.body {
+            Body::List(tiles) => 40 * tiles.len(),
+            Body::Tree(tree) => 20 * tree.stored_leaves(),
+        }
+    }
+
+    /// This pattern under another rule, which must have their states.
     pub fn with_rule(self, rule: Rule) -> Result<Pattern> {
         if rule.states() == self.rule.states() {
             return Ok(Pattern { rule, ..self });
@@ -212,17 +224,17 @@ impl Pattern {
         Ok(Pattern { rule, body, ..self })
     }
 
-    /// The same tiles with another neighbourhood.
+    /// This pattern with another neighbourhood.
     pub fn with_neighbourhood(self, neighbourhood: crate::Neighbourhood) -> Pattern {
         Pattern { world: self.world.with_neighbourhood(neighbourhood), ..self }
     }
 
-    /// The same tiles, counted as another generation.
+    /// This pattern, counted as another generation.
     pub fn with_generation(self, generation: Count) -> Pattern {
         Pattern { generation, ..self }
     }
 
-    /// The same tiles with a name and comments. Line breaks join the name's words, and split comments.
+    /// This pattern with a name and comments. Line breaks join the name's words, and split comments.
     pub fn with_notes(self, name: Option<&str>, comments: impl IntoIterator<Item = impl AsRef<str>>) -> Pattern {
         let name =
             name.map(|name| name.split_whitespace().collect::<Vec<_>>().join(" ")).filter(|name| !name.is_empty());
@@ -237,8 +249,7 @@ impl Pattern {
     }
 
     /// Its cells, if it is a two-state pattern on the square grid.
-    #[doc(hidden)]
-    pub fn tree(&self) -> Option<&Tree> {
+    pub(crate) fn tree(&self) -> Option<&Tree> {
         match &self.body {
             Body::List(_) => None,
             Body::Tree(tree) => Some(tree),
@@ -246,8 +257,7 @@ impl Pattern {
     }
 
     /// This pattern some generations later, when it has the given tiles. They must be the world's, in the rule's states.
-    #[doc(hidden)]
-    pub fn successor_with(
+    pub(crate) fn successor_with(
         &self,
         tiles: impl IntoIterator<Item = (Address, u8)>,
         generations: &Count,

@@ -38,8 +38,7 @@ pub const EMPTY: NodeId = 0;
 
 /// 8 by 8 cells. Bit 8j + i of `bits` is the cell (x + i, y + j).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
-pub struct Block {
+pub(crate) struct Block {
     /// A multiple of 8.
     pub x: i64,
     /// A multiple of 8.
@@ -69,8 +68,7 @@ impl Block {
 
 /// The cells from (left, top) to (right, bottom), both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
-pub struct Rectangle {
+pub(crate) struct Rectangle {
     pub left: i64,
     pub top: i64,
     pub right: i64,
@@ -96,8 +94,7 @@ impl Default for Nodes {
 
 /// A finite set of live cells. It never changes, and clones share it. The default is empty.
 #[derive(Clone)]
-#[doc(hidden)]
-pub struct Tree {
+pub(crate) struct Tree {
     nodes: Arc<Nodes>,
     quadrants: [NodeId; 4],
     /// The quadrants' level: the least that holds every live cell.

@@ -31,13 +31,8 @@ struct DrawnEntry<'a> {
     variants: Vec<Drawing>,
 }
 
-/// Writes an illustrated page of some entries, which come in order of tiling and period.
-pub fn write_catalogue_page(entries: &[&Entry], options: &RunOptions, out: &mut dyn Write) -> Result<()> {
-    write_catalogue_page_with_gliders(entries, &[], options, out)
-}
-
-/// The same, with some gliders in flight.
-pub fn write_catalogue_page_with_gliders(
+/// Writes an illustrated page of some entries, which come in order of tiling and period, and of some gliders in flight.
+pub fn write_catalogue_page(
     entries: &[&Entry],
     gliders: &[&GliderEntry],
     options: &RunOptions,

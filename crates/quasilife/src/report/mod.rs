@@ -26,7 +26,7 @@ mod time_plots;
 
 use std::io::Write;
 
-pub use catalogue::{write_catalogue_page, write_catalogue_page_with_gliders};
+pub use catalogue::write_catalogue_page;
 pub use plot::Plot;
 pub use plot_options::{PlotFormat, PlotOptions, PlotSize};
 

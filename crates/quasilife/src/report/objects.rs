@@ -60,7 +60,7 @@ impl ObjectGroup<'_> {
         }
         let ExampleSoup { number, seed } = self.seen.example;
         let soup = Setting { seed, ..self.setting.clone() }.soup(number)?;
-        let mut finds = soup.settle(self.setting.limits, options)?.inventory(options)?.finds;
+        let mut finds = soup.start()?.settle(options)?.inventory(options)?.finds;
         finds.retain(|find| find.object.class() == self.object.class());
         let find = finds.into_iter().max_by_key(|find| find.object.form() == self.object.form());
         find.map(|find| find.pattern).ok_or_else(|| invalid!("It is not in the ash of {soup}."))

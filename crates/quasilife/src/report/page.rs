@@ -218,7 +218,7 @@ fn side_by_side(figures: &[Markup]) -> Markup {
 fn framed(plot: &Plot, caption: &str, options: &RunOptions) -> Result<Markup> {
     options.interrupt.check()?;
     let (mut svg, mut csv) = (Vec::new(), Vec::new());
-    plot.write_svg(&mut svg)?;
+    plot.write(crate::PlotFormat::Svg, &Default::default(), &mut svg)?;
     plot.write_csv(&mut csv)?;
     let untitled = PlotOptions { has_title: false, ..PlotOptions::default() };
     let shown =

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
+use strum::VariantArray;
+
 use super::axis::Scale;
 use super::{PlotFormat, PlotOptions, chart};
 use crate::Result;
@@ -33,7 +35,7 @@ pub(super) struct Series {
     pub label: String,
     /// It begins with the tiling, so a spreadsheet never takes it for a formula.
     pub description: String,
-    /// That of its tiling.
+    /// Its tiling's colour.
     pub colour: Colour,
     /// The shape of its marks, which no other series of its plot has.
     pub mark: usize,
@@ -66,9 +68,9 @@ impl Plot {
     pub fn write_csv(&self, out: &mut dyn Write) -> Result<()> {
         let mut writer = csv::Writer::from_writer(out);
         let [x, y] = self.axes.map(|(quantity, _)| quantity.replace(' ', "_"));
-        let mut header = vec!["series", &x, &y, "low", "high", "soups"];
+        let mut header = Vec::from(["series", &x, &y, "low", "high", "soups"].map(String::from));
         if !self.settings.is_empty() {
-            header.extend(SettingPart::ALL.map(SettingPart::column));
+            header.extend(SettingPart::VARIANTS.iter().map(SettingPart::to_string));
         }
         writer.write_record(header).map_err(io::Error::from)?;
         for Series { description, points, .. } in &self.series {
@@ -79,11 +81,6 @@ impl Plot {
             }
         }
         Ok(writer.flush()?)
-    }
-
-    /// Writes it as SVG, with the usual options.
-    pub fn write_svg(&self, out: &mut dyn Write) -> Result<()> {
-        self.write(PlotFormat::Svg, &PlotOptions::default(), out)
     }
 
     /// Writes it as a picture. It fails if the size leaves no room beside the title and the legend.

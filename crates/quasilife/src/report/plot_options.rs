@@ -1,6 +1,5 @@
 //! How a plot is to be written: its format, size and colours.
 
-use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{invalid, quoted};
@@ -15,7 +14,8 @@ const UNITS: [(&str, f64); 3] =
 const SIDES: [f64; 2] = [40.0, 1000.0];
 
 /// A kind of file in which a [`Plot`](crate::Plot) can be drawn.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumMessage, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum PlotFormat {
     /// With its lettering as text.
@@ -27,26 +27,7 @@ pub enum PlotFormat {
     Pdf,
 }
 
-/// Its extension.
-impl fmt::Display for PlotFormat {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            PlotFormat::Svg => "svg",
-            PlotFormat::Png => "png",
-            PlotFormat::Pdf => "pdf",
-        })
-    }
-}
-
-impl FromStr for PlotFormat {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<PlotFormat> {
-        let mut all = [PlotFormat::Svg, PlotFormat::Png, PlotFormat::Pdf].into_iter();
-        all.find(|format| format.to_string().eq_ignore_ascii_case(text.trim()))
-            .ok_or_else(|| invalid!("unknown format {} for a plot; choose svg, png or pdf", quoted(text)))
-    }
-}
+crate::names::parses_by_name!(PlotFormat, "plot format");
 
 /// The width and height of a whole plot on paper. It parses from a text such as `85x60mm`, `12x9cm` or `3.5x2.5in`. Lettering
 /// is 9 points high at any size.
@@ -81,7 +62,7 @@ impl FromStr for PlotSize {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PlotOptions {
-    /// That of the whole, with its title and its legend. By default it is about 148 by 111 mm, or taller if those need room.
+    /// The size of the whole, with its title and its legend. By default it is about 148 by 111 mm, or taller if those need room.
     pub size: Option<PlotSize>,
     /// In grey, the series differ by their dashes and marks.
     pub palette: Palette,

@@ -186,8 +186,7 @@ impl Report<'_> {
             mark,
             points,
         });
-        let cells =
-            |&place: &usize| (place, SettingPart::ALL.map(|part| part.cell(&self.summary.settings[place])).into());
+        let cells = |&place: &usize| (place, self.summary.settings[place].cells());
         Plot {
             name: name.into(),
             name_with_settings: file_name(name, &common_parts(setting_groups)),

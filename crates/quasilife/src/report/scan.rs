@@ -10,7 +10,7 @@ use super::html::Column::{Number, Word};
 use super::html::{table, write_document};
 use super::numbers::{counted, whole};
 use super::terms::{self, explained, where_to_paste};
-use crate::study::{MapCell, RangeMap};
+use crate::scan::{MapCell, RangeMap};
 use crate::{FateKind, Result, RuleResult, RunOptions, ScanResults};
 
 const MOST_DRAWINGS: usize = 24;

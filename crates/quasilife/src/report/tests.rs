@@ -64,7 +64,7 @@ fn users_text_stays_text() {
     let page = text(|out| report.write_page(HOSTILE, &RunOptions::default(), out));
     assert!(page.contains("<h1>=&lt;i a=") && !page.contains("<i ") && !page.contains('\u{1}'));
     for plot in report.plots() {
-        let svg = text(|out| plot.write_svg(out));
+        let svg = text(|out| plot.write(crate::PlotFormat::Svg, &Default::default(), out));
         assert!(svg.contains("=&lt;i a=") && !svg.contains("<i ") && !svg.contains('\u{1}'));
         assert!(text(|out| plot.write_csv(out)).lines().all(|row| !row.trim_start_matches('"').starts_with('=')));
     }
@@ -99,7 +99,11 @@ fn a_card_counts_objects_and_the_page_says_when_sites_are_few() {
 fn a_plot_says_when_it_lacks_unsettled_soups() {
     for (max_generations, says) in [(Some(30), true), (None, false)] {
         for plot in Report::new(&run(&Sweep { max_generations, ..sweep(&[100], "0.3,0.4") }, 50)).plots() {
-            assert_eq!(text(|out| plot.write_svg(out)).contains("Omits unsettled soups (up to"), says);
+            assert_eq!(
+                text(|out| plot.write(crate::PlotFormat::Svg, &Default::default(), out))
+                    .contains("Omits unsettled soups (up to"),
+                says
+            );
         }
     }
 }

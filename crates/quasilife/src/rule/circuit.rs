@@ -217,9 +217,9 @@ mod tests {
             for some in (0..=neighbours.len()).map(|count| &neighbours[..count]) {
                 let tally = some.iter().map(|&state| rule.weight(state)).sum();
                 for state in (0..rule.states()).map(|state| state as u8) {
-                    prop_assert_eq!(next(&circuit, state, some), rule.next(state, tally, some.len()));
+                    prop_assert_eq!(next(&circuit, state, some), rule.by_tally(state, tally, some.len()));
                 }
-                prop_assert!(some.len() >= circuit.least_for_birth.into() || rule.next(0, tally, some.len()) == 0);
+                prop_assert!(some.len() >= circuit.least_for_birth.into() || rule.by_tally(0, tally, some.len()) == 0);
             }
         }
     }

@@ -3,6 +3,8 @@
 //! Every rule is a function of a tile's state and of one number, its *tally*: the sum of the weights of its neighbours'
 //! states. State 0 is dead, weighs nothing and stays dead at a tally of 0, so empty space needs no work. A table that
 //! counts dead neighbours also needs to know how many neighbours the tile has.
+//!
+//! Only this module and the engines know that. Everything else asks [`Rule::next_state`].
 
 #[cfg(test)]
 mod arbitrary;
@@ -29,7 +31,7 @@ use table::RuleTable;
 
 use crate::error::{invalid, quoted};
 use crate::foreign::foreign_kind;
-use crate::tiling::MAX_NEIGHBOURS;
+use crate::tiling::{Index, MAX_NEIGHBOURS, Patch};
 use crate::{Error, Result};
 
 /// A state fits a byte.
@@ -100,7 +102,6 @@ impl Rule {
     }
 
     /// The rule that the bytes of a rule file describe.
-    #[doc(hidden)]
     pub fn read_table(source: impl Read) -> Result<Rule> {
         let mut bytes = Vec::new();
         if source.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
@@ -156,7 +157,7 @@ impl Rule {
         spelled.map_or_else(|| self.to_string(), |[birth, survival]| format!("{survival}/{birth}/{}", self.states()))
     }
 
-    /// The same rule for tiles with at most so many neighbours, spelled without the counts that they cannot have.
+    /// This rule for tiles with at most so many neighbours, spelled without the counts that they cannot have.
     pub(crate) fn without_counts_above(&self, most: u32) -> Rule {
         let possible = (2 << most) - 1;
         let limited = |rule: LifeLike| LifeLike { birth: rule.birth & possible, survival: rule.survival & possible };
@@ -200,6 +201,20 @@ impl Rule {
         }
     }
 
+    /// The next state of a tile that is complete in its patch, from the present state of any tile.
+    #[inline]
+    pub(crate) fn next_state(&self, patch: &Patch, tile: Index, state_of: impl Fn(Index) -> u8) -> u8 {
+        let neighbours = patch.neighbours(tile);
+        let tally = neighbours.iter().map(|&neighbour| self.weight(state_of(neighbour))).sum();
+        self.by_tally(state_of(tile), tally, neighbours.len())
+    }
+
+    /// Bit n says whether n neighbours in state 1 and no other live ones bring a tile alive. None if that depends on the tile.
+    pub(crate) fn birth_counts(&self, most: usize) -> Option<u64> {
+        let bit = |count: u64| u64::from(self.by_tally(0, count * self.weight(1), most) != 0) << count;
+        (!self.counts_dead()).then(|| (0..=most as u64).map(bit).sum())
+    }
+
     /// What a neighbour in `state` adds to a tile's tally.
     #[inline]
     pub(crate) fn weight(&self, state: u8) -> u64 {
@@ -215,9 +230,9 @@ impl Rule {
         matches!(&self.0, RuleKind::Table(table) if table.counts_dead())
     }
 
-    /// A tile's next state. Its number of neighbours matters only if the rule [counts dead ones](Self::counts_dead).
+    /// A tile's next state, from its tally. Its number of neighbours matters only if the rule [counts dead ones](Self::counts_dead).
     #[inline]
-    pub(crate) fn next(&self, state: u8, tally: u64, neighbours: usize) -> u8 {
+    pub(crate) fn by_tally(&self, state: u8, tally: u64, neighbours: usize) -> u8 {
         match &self.0 {
             RuleKind::LifeLike(rule) => u8::from(rule.lives(state == 1, tally as u32)),
             RuleKind::Generations(rule, _) if state < 2 && rule.lives(state == 1, tally as u32) => 1,
@@ -243,7 +258,7 @@ impl Rule {
         }
     }
 
-    /// The same as [`next`](Self::next) gives, in the form that circuits are made from.
+    /// What [`by_tally`](Self::by_tally) gives, in the form that circuits are made from.
     fn transitions(&self, state: u8) -> Vec<Transition> {
         let (rule, last) = match (&self.0, self.equivalent_life_like()) {
             (RuleKind::Table(table), None) => return table.transitions(state),
@@ -356,7 +371,7 @@ mod tests {
             let table = Rule::from_table(&rule.table()).unwrap();
             let neighbours: Vec<_> = draws.iter().map(|&draw| if draw < 300 { 1 } else { (draw % rule.states()) as u8 }).collect();
             for (state, count) in (0..rule.states()).flat_map(|state| (1..=12).map(move |count| (state as u8, count))) {
-                let next = |rule: &Rule| rule.next(state, neighbours[..count].iter().map(|&own| rule.weight(own)).sum(), count);
+                let next = |rule: &Rule| rule.by_tally(state, neighbours[..count].iter().map(|&own| rule.weight(own)).sum(), count);
                 proptest::prop_assert_eq!(next(&table), next(&rule));
             }
         }
@@ -373,8 +388,8 @@ mod tests {
     fn a_count_above_nine_stands_in_brackets() {
         let bracketed: Rule = "B3/S23(10)".parse().unwrap();
         let plain: Rule = "B3/S2310".parse().unwrap();
-        assert_eq!([0, 1, 2, 10].map(|tally| bracketed.next(1, tally, 12)), [0, 0, 1, 1]);
-        assert_eq!([0, 1, 2, 10].map(|tally| plain.next(1, tally, 12)), [1, 1, 1, 0]);
+        assert_eq!([0, 1, 2, 10].map(|tally| bracketed.by_tally(1, tally, 12)), [0, 0, 1, 1]);
+        assert_eq!([0, 1, 2, 10].map(|tally| plain.by_tally(1, tally, 12)), [1, 1, 1, 0]);
     }
 
     #[test]
@@ -404,9 +419,9 @@ mod tests {
     fn under_generations_only_state_one_counts_and_the_rest_age() {
         let rule: Rule = "B2/S3/C4".parse().unwrap();
         assert_eq!([0, 1, 2, 3].map(|state| rule.weight(state)), [0, 1, 0, 0]);
-        assert_eq!([0, 1, 2, 3].map(|state| rule.next(state, 2, 8)), [1, 2, 3, 0]);
-        assert_eq!([0, 1, 2, 3].map(|state| rule.next(state, 3, 8)), [0, 1, 3, 0]);
-        assert_eq!([254, 255].map(|state| "/2/256".parse::<Rule>().unwrap().next(state, 2, 8)), [255, 0]);
+        assert_eq!([0, 1, 2, 3].map(|state| rule.by_tally(state, 2, 8)), [1, 2, 3, 0]);
+        assert_eq!([0, 1, 2, 3].map(|state| rule.by_tally(state, 3, 8)), [0, 1, 3, 0]);
+        assert_eq!([254, 255].map(|state| "/2/256".parse::<Rule>().unwrap().by_tally(state, 2, 8)), [255, 0]);
     }
 
     #[test]

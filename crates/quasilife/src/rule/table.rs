@@ -364,7 +364,7 @@ mod tests {
 
     fn next(rule: &Rule, state: u8, counts: &[u64]) -> u8 {
         let tally = counts.iter().zip(1..).map(|(count, state)| count * rule.weight(state)).sum();
-        rule.next(state, tally, MAX_NEIGHBOURS)
+        rule.by_tally(state, tally, MAX_NEIGHBOURS)
     }
 
     #[test]

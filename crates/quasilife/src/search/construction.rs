@@ -4,14 +4,11 @@
 //! images, so that the path closes itself. The path is grown depth first. Whether it can go on depends on little but its
 //! last few tiles, so no such ending is tried twice, and the work is at most proportional to the area that is visited.
 
-use std::fmt;
-use std::str::FromStr;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::error::{invalid, quoted};
-use crate::object::TileFinder;
+use crate::placement::TileFinder;
+use crate::rule::LifeLike;
 use crate::tiling::{Atlas, Chunk, Index, Patch};
 use crate::{Engine, Error, Interrupt, Pattern, Point, Result, Rule, RunOptions, Tiling, TilingKind, World};
 
@@ -22,7 +19,8 @@ const ENDING: usize = 4;
 const MAX_EFFORT: usize = 4_000_000;
 
 /// A long, thin pattern under Life.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumMessage, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Construction {
     /// A still life that is an open line of tiles, with a knot at each end.
@@ -33,25 +31,7 @@ pub enum Construction {
     Fuse,
 }
 
-impl FromStr for Construction {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Construction> {
-        let all = [Construction::Snake, Construction::Chain, Construction::Fuse];
-        let found = all.into_iter().find(|kind| kind.to_string().eq_ignore_ascii_case(text.trim()));
-        found.ok_or_else(|| invalid!("unknown construction {}; choose snake, chain or fuse", quoted(text)))
-    }
-}
-
-impl fmt::Display for Construction {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Construction::Snake => "snake",
-            Construction::Chain => "chain",
-            Construction::Fuse => "fuse",
-        })
-    }
-}
+crate::names::parses_by_name!(Construction, "construction");
 
 impl Construction {
     /// One of at least so many tiles, on a kind of Penrose tiling with its default offsets.
@@ -93,8 +73,7 @@ impl Construction {
         Ok(pattern.with_notes(Some(&format!("A {self} of {} tiles", found.len())), [""; 0]))
     }
 
-    /// Those that one can be built on.
-    #[doc(hidden)]
+    /// The tilings that one can be built on.
     pub fn tilings() -> impl Iterator<Item = &'static TilingKind> {
         TilingKind::all().filter(|kind| kind.name().parse().is_ok_and(|tiling| five_fold_atlas(&tiling).is_some()))
     }
@@ -320,8 +299,8 @@ impl KnotSearch<'_> {
     fn changing(&mut self, tiles: &[Index]) -> Option<Index> {
         let near: Vec<_> = tiles.iter().flat_map(|&tile| [tile].into_iter().chain(self.around(tile))).collect();
         near.into_iter().find(|tile| {
-            let state = u8::from(self.live.contains(tile));
-            Rule::default().next(state, self.count(*tile), 0) != state
+            let is_alive = self.live.contains(tile);
+            LifeLike::CONWAY.lives(is_alive, self.count(*tile) as u32) != is_alive
         })
     }
 

@@ -3,8 +3,6 @@
 mod ash_types;
 mod construction;
 mod enumeration;
-mod identification;
-mod nearby;
 mod neighbourhood_types;
 mod orientation;
 mod outlook;
@@ -14,8 +12,6 @@ mod similarity;
 
 pub use construction::Construction;
 pub use enumeration::strict_still_lifes;
-pub use identification::Identification;
-pub use nearby::{Identity, NearbyObject, group_near, object_near};
 pub use neighbourhood_types::{NeighbourhoodType, NeighbourhoodTypes};
 pub use orientation::Orientation;
-pub use piece::{Course, Fit, Piece, Scope};
+pub use piece::{Fit, Piece, Scope};

@@ -33,13 +33,12 @@ impl Orientation {
     }
 
     /// The clockwise turn from this to another, from 0 up to 360 degrees. None if just one of them is flipped.
-    #[doc(hidden)]
     pub fn degrees_to(self, other: Orientation) -> Option<f64> {
         (self.is_flipped == other.is_flipped)
             .then(|| f64::from((other.turn - self.turn).rem_euclid(WHOLE_TURN)) / PARTS)
     }
 
-    /// That which takes the unit vectors along x and y to some axes.
+    /// The orientation that takes the unit vectors along x and y to some axes.
     pub(super) fn of_axes([x, y]: [[f64; 2]; 2]) -> Orientation {
         let is_flipped = x[0] * y[1] - x[1] * y[0] < 0.0;
         Orientation { is_flipped, turn: 0 }.turned((-y[0]).atan2(y[1]).to_degrees())

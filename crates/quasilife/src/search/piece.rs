@@ -17,16 +17,15 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use self::future::{Future, boundary_of_squares};
-pub use self::habit::Course;
 use self::habit::Habits;
 use super::Orientation;
 use super::similarity::Similarity;
 use crate::error::invalid;
-use crate::object::TileFinder;
-use crate::{Address, Boundary, Error, Pattern, Point, Region, Result, RunOptions, Site, Soup, Tile, World};
+use crate::placement::{Outwards, TileFinder};
+use crate::{Address, Boundary, Course, Error, Pattern, Point, Region, Result, RunOptions, Site, Soup, Tile, World};
 
 const MAX_TILES: u64 = 2_000_000;
-/// In edges from its middle. Tiles are laid with floats, which are precise enough that far.
+/// How far a piece may reach from its middle, in edges. Tiles are laid with floats, which are precise enough that far.
 const MAX_SPREAD: f64 = 1e12;
 /// Points wrap round further out.
 const MAX_ADDRESS: u64 = 1 << 55;
@@ -36,12 +35,12 @@ const MAX_RUN_TILES: usize = 2000;
 const SAMPLE_TILES: u64 = 600;
 /// No search goes further than so many tiles. That far out it has seen three million.
 const FARTHEST: f64 = 1000.0;
-/// In edges, how much further it goes where a boundary or other tiles may be in the way.
+/// In edges, how much further a search goes where a boundary or other tiles may be in the way.
 const DETOUR: f64 = 50.0;
 
 /// Some live tiles that are to be put down in a world.
 pub struct Piece {
-    /// With their centres and states. The anchor is first, and the others go outwards from it.
+    /// Its tiles, with their centres and states. The anchor is first, and the others go outwards from it.
     tiles: Vec<(Tile, Point, u8)>,
     /// The mean of their centres.
     middle: Point,
@@ -58,15 +57,16 @@ pub struct Piece {
 }
 
 /// A piece, put down.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Fit {
-    /// With their states.
+    /// Its tiles, with their states.
     pub tiles: Vec<(Address, u8)>,
     /// The mean of their centres.
     pub middle: Point,
     /// Which way round it lies.
     pub orientation: Orientation,
-    /// Those of its gliders.
+    /// Where its gliders will go.
     pub courses: Vec<Course>,
 }
 
@@ -90,8 +90,14 @@ impl Piece {
         Ok(piece)
     }
 
-    /// The same, but it fits wherever its shapes do, whatever becomes of it there.
-    pub fn of_shapes(pattern: &Pattern, world: &World) -> Result<Piece> {
+    /// The tiles of a pattern that is brought in from elsewhere. On kites and darts Goucher's glider makes another loop at each
+    /// site, which is the point of placing it, so that alone fits wherever its shapes do.
+    pub fn for_pasting(pattern: &Pattern, world: &World, options: &RunOptions) -> Result<Piece> {
+        if pattern.is_goucher_glider() { Piece::of_shapes(pattern, world) } else { Piece::new(pattern, world, options) }
+    }
+
+    /// A piece that fits wherever its shapes do, whatever becomes of it there.
+    fn of_shapes(pattern: &Pattern, world: &World) -> Result<Piece> {
         if pattern.population() > MAX_TILES.into() {
             return Err(Error::Limit(format!("at most {MAX_TILES} tiles can be moved at once")));
         }
@@ -186,35 +192,23 @@ impl Piece {
         options: &RunOptions,
     ) -> Result<Option<Fit>> {
         let ways: Vec<_> = orientations.iter().filter_map(|&way| Some((way, *self.axes.get(&way)?))).collect();
-        let mut distances = 0.0..0.0;
-        while distances.end < self.search_radius(near, scope) && !ways.is_empty() {
-            distances = TileFinder::ring_after(distances);
-            let mut nearest: Option<Fit> = None;
-            for &(orientation, axes) in &ways {
-                let anchor = self.tiles[0].1;
-                let ideal = Similarity { from: self.middle, to: near, axes }.apply(anchor);
-                for (centre, _) in self.finder.ring_with_centres(ideal, distances.clone()) {
-                    options.interrupt.check()?;
-                    if nearest.as_ref().is_some_and(|fit| fit.middle.distance_to(near) <= centre.distance_to(ideal)) {
-                        break;
-                    }
-                    let laying = Similarity { from: anchor, to: centre, axes };
-                    if scope.holds(laying.apply(self.middle))
-                        && let Some(fit) = self.try_laying(&laying, orientation, scope, options)?
-                    {
-                        nearest = Some(fit);
-                        break;
-                    }
-                }
-            }
-            if nearest.is_some() {
-                return Ok(nearest);
+        let (anchor, radius) = (self.tiles[0].1, if ways.is_empty() { 0.0 } else { self.search_radius(near, scope) });
+        // For each way round, where the anchor would lie if the middle were at that point.
+        let ideals = ways.iter().map(|&(_, axes)| Similarity { from: self.middle, to: near, axes }.apply(anchor));
+        let mut outwards = Outwards::from(ideals);
+        while let Some(found) = outwards.next(&mut self.finder, radius, &options.interrupt)? {
+            let (orientation, axes) = ways[found.middle];
+            let laying = Similarity { from: anchor, to: found.centre, axes };
+            if scope.holds(laying.apply(self.middle))
+                && let Some(fit) = self.try_laying(&laying, orientation, scope, options)?
+            {
+                return Ok(Some(fit));
             }
         }
         Ok(None)
     }
 
-    /// The same, or else an error that says why there is none.
+    /// The [fit](Self::fit) that is nearest a point, or else an error that says why there is none.
     pub fn nearest_fit(
         &mut self,
         near: Point,
@@ -242,7 +236,7 @@ impl Piece {
         })
     }
 
-    /// On a periodic tiling, those in which it fits somewhere. On any other, those in which its anchor does.
+    /// On a periodic tiling, the orientations in which it fits somewhere. On any other, those in which its anchor does.
     fn possible_orientations(&mut self, options: &RunOptions) -> Result<Vec<Orientation>> {
         if !self.world.is_endless() || self.world.tiling().geometry().one_period().is_none() {
             return Ok(self.orientations());

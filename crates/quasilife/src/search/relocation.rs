@@ -7,7 +7,7 @@
 use rustc_hash::FxHashSet;
 
 use super::similarity::Similarity;
-use crate::object::TileFinder;
+use crate::placement::{Outwards, TileFinder};
 use crate::tiling::{Mesh, Patch};
 use crate::{Address, Boundary, Error, Interrupt, Pattern, Point, Result, Tile, Tiling, World};
 
@@ -108,7 +108,7 @@ impl<'a> SampleSearch<'a> {
     fn new(sample: &[Tile], tiling: &'a Tiling) -> SampleSearch<'a> {
         let mut finder = TileFinder::new(tiling);
         let near = finder.ring(tiling.middle().point(), 0.0..4.0 * tiling.tile_width());
-        let mut tiles = near.into_iter().filter_map(|address| tiling.tile(address)).chain(sample.iter().cloned());
+        let mut tiles = near.into_iter().filter_map(|(_, address)| tiling.tile(address)).chain(sample.iter().cloned());
         let has_straight_corners = tiles.any(|tile| tile.without_straight_corners() != tile);
         let sample = sample.iter().map(|tile| (tile.centre(), tile.without_straight_corners())).collect();
         SampleSearch { sample, tiling, has_straight_corners, finder, fitted: 0.0 }
@@ -121,16 +121,13 @@ impl<'a> SampleSearch<'a> {
         if let Some(images) = self.images(&Similarity::identity(centre)) {
             return Ok(Some(images));
         }
-        let (middle, mut distances) = (self.tiling.middle().point(), 0.0..0.0);
-        while distances.end < self.tiling.recurs_within(2.0 * (self.fitted + 4.0 * self.tiling.tile_width())) {
-            distances = TileFinder::ring_after(distances);
-            for address in self.finder.ring(middle, distances.clone()) {
-                interrupt.check()?;
-                let image = self.tiling.tile(address).expect("the tiling listed it").without_straight_corners();
-                let mut ways = Similarity::all_between(&first, &image).filter(|way| way.takes(&first, &image));
-                if let Some(images) = ways.find_map(|way| self.images(&way)) {
-                    return Ok(Some(images));
-                }
+        let (tiling, mut outwards) = (self.tiling, Outwards::from([self.tiling.middle().point()]));
+        let radius = |fitted: f64| tiling.recurs_within(2.0 * (fitted + 4.0 * tiling.tile_width()));
+        while let Some(found) = outwards.next(&mut self.finder, radius(self.fitted), interrupt)? {
+            let image = tiling.tile(found.address).expect("the tiling listed it").without_straight_corners();
+            let mut ways = Similarity::all_between(&first, &image).filter(|way| way.takes(&first, &image));
+            if let Some(images) = ways.find_map(|way| self.images(&way)) {
+                return Ok(Some(images));
             }
         }
         Ok(None)
@@ -145,7 +142,8 @@ impl<'a> SampleSearch<'a> {
             };
             let mut image = self.finder.tile_at(centre).filter(is_image);
             if image.is_none() && self.has_straight_corners {
-                image = self.finder.ring(centre, 0.0..self.tiling.tile_radius() / 2.0).into_iter().find(is_image);
+                let near = self.finder.ring(centre, 0.0..self.tiling.tile_radius() / 2.0);
+                image = near.into_iter().map(|(_, address)| address).find(is_image);
             }
             images.push(image?);
             self.fitted = self.fitted.max(centre.distance_to(way.to));

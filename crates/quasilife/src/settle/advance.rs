@@ -23,7 +23,7 @@ impl Pattern {
         let last = generations.to_u64().unwrap_or(u64::MAX);
         if let Some(earlier) = roaming.until_repeat(&options.interrupt, |run, _| Ok(run.generation() < last))? {
             let now = roaming.run().generation();
-            let left = generations.less(now).0 % (now - earlier);
+            let left = generations.since(&now.into()).0 % (now - earlier);
             for _ in 0..u64::try_from(left).expect("less than a period is left") {
                 roaming.step(&options.interrupt)?;
             }

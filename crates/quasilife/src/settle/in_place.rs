@@ -61,7 +61,7 @@ impl InPlace {
         self.settle_while(patch, tiles, &mut reach, limits, |_, _| Ok(true))
     }
 
-    /// The same, but it shows each generation to `goes_on`, and leaves the tiles unsettled if that says no.
+    /// Settles some tiles as long as `goes_on` agrees. That is shown each generation, and they are left unsettled if that says no.
     pub fn settle_while(
         &mut self,
         patch: &mut Patch,
@@ -99,12 +99,12 @@ impl InPlace {
         self.run.take_consulted()
     }
 
-    /// That at which the last pattern was given up.
+    /// The generation at which the last pattern was given up.
     pub(super) fn generation(&self) -> u64 {
         self.run.generation()
     }
 
-    /// Those of the last pattern: its ash, or as it was when it was given up.
+    /// The tiles of the last pattern: its ash, or as it was when it was given up.
     pub(super) fn tiles(&self) -> Vec<(Index, u8)> {
         self.run.tiles()
     }
@@ -128,18 +128,17 @@ impl InPlace {
         }
         let changing_count = tiles.len();
         tiles.extend(present.iter().filter(|&&(tile, _)| latest[tile].is_none()));
-        Ok(Some(Ash::Tiles { tiles, changing_count, timelines: None }))
+        Ok(Some(Ash::Tiles { tiles, changing_count }))
     }
 
-    /// See [`Pattern::run_to_end`].
+    /// Settles a whole pattern, whose `region` counts as reached. Also gives its ash, or its tiles when it was given up.
     pub(super) fn settle_pattern(
         &mut self,
         pattern: &Pattern,
-        patch: &mut Patch,
         region: &[Address],
         limits: Limits,
     ) -> Result<(Outcome, Pattern)> {
-        let mut reach = Reach::default();
+        let (patch, mut reach) = (&mut Patch::new(pattern.world()), Reach::default());
         reach.extend(region.iter().map(|&address| patch.index(address)));
         let tiles = pattern.indexed(patch)?;
         let outcome = self.settle(patch, &tiles, reach, limits)?;

@@ -2,8 +2,7 @@
 //!
 //! There is one loop that steps a pattern until it repeats, [`Run::until_repeat`]. Settling, advancing, tracing, trying an
 //! object at a site and finding an animation's period differ only in what they watch as it goes. (Ash is known to
-//! repeat, and `object` lists the phases of its islands without an engine. A study first tries a [short cut](short_run) on the
-//! soups that its lanes leave unfinished.)
+//! repeat, and `object` lists the phases of its islands without an engine.)
 //!
 //! There are two ways to settle, and both give an [`Outcome`]. On the open square plane, spaceships fly off and the whole
 //! never repeats, so their escape is [proved](plane). Everywhere else a pattern settles when it repeats [in place](in_place).
@@ -21,7 +20,6 @@ mod repeat;
 mod roaming;
 mod run;
 mod series;
-mod short_run;
 mod trace;
 
 pub use gliders::{FateCounts, FateKind, FlightLimits};
@@ -30,18 +28,16 @@ pub use limits::{Limit, Limits};
 pub(crate) use outcome::{Ash, Outcome};
 pub use outcome::{Fate, Measures};
 use plane::{OpenPlane, PlaneAsh};
-pub use repeat::RepeatSearch;
-pub use roaming::RoamingRun;
+pub(crate) use repeat::RepeatSearch;
+pub(crate) use roaming::RoamingRun;
 pub(crate) use run::Run;
 pub(crate) use series::add_activity;
 pub use series::{SeriesPoint, TimeSeries};
-pub(crate) use short_run::ShortRun;
 pub(crate) use trace::Waypoint;
 pub use trace::{Journey, Trace};
 
 use crate::engine::square::{Axis, grid_of};
 use crate::rule::LifeLike;
-use crate::tiling::Patch;
 use crate::{Address, Pattern, Result, Rule, RunOptions, World};
 
 /// What it takes for a pattern to count as settled.
@@ -65,34 +61,17 @@ impl SettlingMethod {
 impl Pattern {
     /// Runs this pattern until it repeats or passes a limit.
     pub fn settle(&self, limits: Limits, options: &RunOptions) -> Result<Fate> {
-        Ok(self.settle_in(&[], limits, options)?.1)
+        self.settle_in(&[], limits, options)
     }
 
-    /// The same, with the tiles of a soup's region counted in its reach, and with the outcome too.
-    pub(crate) fn settle_in(
-        &self,
-        region: &[Address],
-        limits: Limits,
-        options: &RunOptions,
-    ) -> Result<(Outcome, Fate)> {
+    /// Settles this pattern, with the tiles of a soup's region counted in its reach.
+    pub(crate) fn settle_in(&self, region: &[Address], limits: Limits, options: &RunOptions) -> Result<Fate> {
         // An engine that was asked for and cannot run this pattern is refused.
         options.engine.square_job(self)?;
-        let (outcome, pattern) = self.run_to_end(&mut Patch::new(self.world()), region, limits, options)?;
-        let fate = Fate { pattern, measures: outcome.measures() };
-        Ok((outcome, fate))
-    }
-
-    /// Its outcome on a patch of its world, and the pattern of its [`Fate`].
-    pub(crate) fn run_to_end(
-        &self,
-        patch: &mut Patch,
-        region: &[Address],
-        limits: Limits,
-        options: &RunOptions,
-    ) -> Result<(Outcome, Pattern)> {
-        match SettlingMethod::of(self.world(), self.rule()) {
-            SettlingMethod::InPlace => InPlace::new(self.rule(), options).settle_pattern(self, patch, region, limits),
-            SettlingMethod::OpenPlane(rule) => OpenPlane::new(rule, options).settle_pattern(self, region, limits),
-        }
+        let (outcome, last) = match SettlingMethod::of(self.world(), self.rule()) {
+            SettlingMethod::InPlace => InPlace::new(self.rule(), options).settle_pattern(self, region, limits)?,
+            SettlingMethod::OpenPlane(rule) => OpenPlane::new(rule, options).settle_pattern(self, region, limits)?,
+        };
+        Ok(Fate::new(last, &outcome, limits))
     }
 }

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Limit, Limits, PlaneAsh};
+use super::gliders::{GliderFlight, Judgement, RunEnd};
+use super::{FateKind, Limit, Limits, PlaneAsh};
 use crate::Pattern;
 use crate::engine::lanes::Phases;
 use crate::tiling::Index;
@@ -20,9 +21,9 @@ pub(crate) enum Outcome {
 /// What is left when a pattern has settled. Indices are those of the patch on which it was run.
 pub(crate) enum Ash {
     /// Every tile that is alive at some time in the final cycle, with its state at generation `lifetime`. Those that change
-    /// come first. If their `timelines` were recorded, each has its states through one period from there.
-    Tiles { tiles: Vec<(Index, u8)>, changing_count: usize, timelines: Option<Vec<u8>> },
-    /// The same tiles with their whole cycle, if the period divides 4. They are at
+    /// come first.
+    Tiles { tiles: Vec<(Index, u8)>, changing_count: usize },
+    /// Every tile of the final cycle with all its phases, if the period divides 4. They are at
     /// `places` in a list that many soups share.
     FourPhases { cycles: Rc<Vec<(Index, Phases)>>, places: Range<usize> },
     /// Cells and spaceships of the open square plane.
@@ -30,7 +31,7 @@ pub(crate) enum Ash {
 }
 
 impl Outcome {
-    /// That of a pattern which repeats: settled, unless it took too long or spread too far.
+    /// The outcome of a pattern which repeats: settled, unless it took too long or spread too far.
     pub fn within(limits: Limits, measures: Measures, ash: Ash) -> Outcome {
         if limits.admit(&measures) {
             Outcome::Settled(measures, ash)
@@ -61,19 +62,40 @@ pub struct Measures {
     pub reach: u64,
 }
 
-/// The end of a run to stability.
+/// What became of a pattern. All of it is from one run.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Fate {
-    /// The ash, or if the pattern is unsettled, its state when it passed a limit.
+    /// Only [`Start::identify`](crate::Start::identify) is sure to look for gliders and to judge growth.
+    pub kind: FateKind,
+    /// The ash, or if the pattern is unsettled, its state where the run ended.
     pub pattern: Pattern,
-    /// None if it is unsettled.
+    /// None unless `pattern` is an ash. On the open square plane that may hold ships that escape, but elsewhere no glider.
     pub measures: Option<Measures>,
+    /// The limits of the run.
+    pub limits: Limits,
+    /// The limit that ended the run, or None if the pattern repeated, apart from its gliders.
+    pub limit_passed: Option<Limit>,
+    /// The gliders that had got clear.
+    pub(crate) flights: Vec<GliderFlight>,
+    /// The ash that is left without those, if `pattern` still has them.
+    pub(crate) rest: Option<Pattern>,
 }
 
 impl Fate {
-    /// A fate from its parts, as they were kept from an earlier run.
-    pub fn new(pattern: Pattern, measures: Option<Measures>) -> Fate {
-        Fate { pattern, measures }
+    /// The fate of a run in which no glider was looked for, and which ended with a pattern.
+    pub(crate) fn new(pattern: Pattern, outcome: &Outcome, limits: Limits) -> Fate {
+        let (kind, limit_passed) = match outcome {
+            Outcome::Settled(_, Ash::Plane(ash)) if !ash.ships.is_empty() => (FateKind::Gliders, None),
+            Outcome::Settled(..) => (FateKind::Settled, None),
+            Outcome::Unsettled(limit) => (FateKind::Undecided, Some(*limit)),
+        };
+        Fate { kind, pattern, measures: outcome.measures(), limits, limit_passed, flights: Vec::new(), rest: None }
+    }
+
+    pub(crate) fn judged(pattern: Pattern, judgement: Judgement, limits: Limits) -> Fate {
+        let Judgement { fate: kind, gliders: flights, outcome, end, .. } = judgement;
+        let limit_passed = if let RunEnd::Passed(limit) = end { Some(limit) } else { None };
+        Fate { kind, flights, limit_passed, ..Fate::new(pattern, &outcome, limits) }
     }
 }

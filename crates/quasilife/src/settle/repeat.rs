@@ -7,7 +7,7 @@ use crate::tiling::{Address, Patch};
 
 /// How much of its past a run keeps, to compare the present with.
 #[derive(Clone, Copy)]
-pub enum RepeatSearch {
+pub(crate) enum RepeatSearch {
     /// The fingerprint of each generation up to this one. It notices the very first repeat, but only proposes it.
     FirstWithin(u64),
     /// Two whole states: the first, and that of the last generation which is a power of two (Brent's method). It is sure, and

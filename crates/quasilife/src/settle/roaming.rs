@@ -7,11 +7,11 @@ use crate::{Address, Count, Engine, Interrupt, Pattern, Result};
 
 /// A patch of fewer tiles than this is never worth making afresh.
 const SMALL_PATCH: usize = 3000;
-/// The same for a patch that makes whole chunks, and so takes longer to start.
+/// A patch that makes whole chunks takes longer to start, so it is kept up to this size.
 const SMALL_PATCH_OF_CHUNKS: usize = 50_000;
 
 /// A run with a patch of its own, which lets go of the tiles that the pattern has left behind.
-pub struct RoamingRun {
+pub(crate) struct RoamingRun {
     run: Run,
     patch: Patch,
     /// The size of the patch when it first held a pattern.
@@ -54,7 +54,7 @@ impl RoamingRun {
         self.run.changes().iter().map(|change| (self.patch.address(change.tile), change.to))
     }
 
-    /// As [`Run::until_repeat`]. The patch may be another one each time that `goes_on` is asked.
+    /// Steps as [`Run::until_repeat`] does. The patch may be another one each time that `goes_on` is asked.
     pub(crate) fn until_repeat(
         &mut self,
         interrupt: &Interrupt,

@@ -33,7 +33,7 @@ pub struct TimeSeries {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SeriesPoint {
-    /// As the pattern counts them.
+    /// Its number, as the pattern counts generations.
     pub generation: Count,
     /// The tiles that are not dead.
     pub population: f64,
@@ -63,7 +63,6 @@ impl TimeSeries {
     }
 
     /// Fails if a series of so many steps would be too long.
-    #[doc(hidden)]
     pub fn check_length(generations: u64) -> Result<()> {
         if generations > MAX_GENERATIONS {
             return Err(Error::Limit(format!("a time series may have at most {MAX_GENERATIONS} generations")));

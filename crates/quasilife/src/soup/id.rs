@@ -6,53 +6,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Setting, Soup, Surroundings, Sweep};
+use super::{Setting, Soup, Sweep};
 use crate::error::{invalid, quoted};
-use crate::{Error, Neighbourhood, Result, Rule, Tiling};
-
-impl fmt::Display for Setting {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "s1_{}_{}_{}_{}", self.tiling.word(), self.region, self.density, self.seed)?;
-        if let Some(offsets) = self.tiling.offsets().filter(|_| self.has_own_offsets()) {
-            write!(f, "_o{}", offsets.to_string().replace('/', ".").replace(',', "x"))?;
-        }
-        if self.neighbourhood != Neighbourhood::default() {
-            write!(f, "_h{}", self.neighbourhood)?;
-        }
-        if self.rule != Rule::default() {
-            write!(f, "_r{}", self.rule.word())?;
-        }
-        if self.start_states > 1 {
-            write!(f, "_k{}", self.start_states)?;
-        }
-        if !self.symmetry.is_none() {
-            write!(f, "_y{}", self.symmetry.word())?;
-        }
-        match self.surroundings {
-            Surroundings::Open => {}
-            Surroundings::Bounded => f.write_str("_b")?,
-            Surroundings::Torus => f.write_str("_t")?,
-        }
-        let usual = self.usual_limits();
-        if self.limits.max_generations() != usual.max_generations() {
-            write!(f, "_g{}", self.limits.max_generations())?;
-        }
-        if self.limits.max_reach() != usual.max_reach() {
-            write!(f, "_m{}", self.limits.max_reach())?;
-        }
-        if self.mesh_sites.is_some() {
-            f.write_str("_a")?;
-        }
-        if let Some(sites) = self.sites {
-            write!(f, "_s{sites}")?;
-        }
-        if let Some(flight) = self.flight {
-            let letter = if self.has_retired_fates { 'f' } else { 'e' };
-            write!(f, "_{letter}{}x{}", flight.distance(), flight.cap())?;
-        }
-        Ok(())
-    }
-}
+use crate::{Error, Result, Rule, Tiling};
 
 fn number(text: &str) -> Result<u64> {
     text.parse().map_err(|_| invalid!("found {} where a whole number should be", quoted(text)))
@@ -84,7 +40,6 @@ fn detach_tiling(text: &str) -> Result<(&str, Vec<Tiling>)> {
 impl Tiling {
     /// The id of a setting or a soup on this tiling, in a form that parses by itself. If the tiling came from a file, its
     /// definition follows on a second line.
-    #[doc(hidden)]
     pub fn attached_to(&self, id: &impl fmt::Display) -> String {
         self.definition().map_or_else(|| id.to_string(), |definition| format!("{id}\n{definition}"))
     }
@@ -99,24 +54,19 @@ fn parse_setting(text: &str, given: &[Tiling]) -> Result<Setting> {
         Sweep { tilings: vec![tiling_of(name, given)?], regions, densities, seed: number(seed)?, ..Sweep::default() };
     for field in fields {
         match field.split_at_checked(1).unwrap_or_default() {
-            ("o", value) => {
-                let offsets = value.replace('.', "/").replace('x', ",").parse()?;
-                sweep.tilings[0] = sweep.tilings[0].with_offsets(Some(&offsets))?;
-            }
-            ("h", value) => sweep.neighbourhood = value.parse()?,
+            ("o", value) => sweep.set("offsets", &[value.replace('.', "/").replace('x', ",")])?,
             ("r", value) => sweep.rules = vec![Rule::from_word(value)?],
-            ("k", value) => sweep.start_states = value.parse()?,
-            ("y", value) => sweep.symmetries = vec![value.parse()?],
-            ("b", "") => sweep.surroundings = Surroundings::Bounded,
-            ("t", "") => sweep.surroundings = Surroundings::Torus,
-            ("g", value) => sweep.max_generations = Some(number(value)?),
-            ("m", value) => sweep.max_reach = Some(number(value)?),
-            ("s", value) => sweep.sites = Some(number(value)?),
             ("a", "") => {}
             ("e" | "f", value) => {
                 let (distance, cap) = value.split_once('x').unwrap_or((value, ""));
                 (sweep.gliders, sweep.glider_distance, sweep.glider_cap) =
                     (true, Some(number(distance)?), Some(number(cap)?));
+            }
+            (letter, value)
+                if let Some(choice) = Sweep::CHOICES.iter().find(|own| own.letter == letter)
+                    && !letter.is_empty() =>
+            {
+                sweep.set(choice.name, &[value])?
             }
             _ => return Err(invalid!("this version knows no field {}", quoted(field))),
         }

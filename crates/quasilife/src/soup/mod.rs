@@ -20,13 +20,11 @@ pub(crate) use random::Generator;
 pub use setting::{Setting, Surroundings};
 pub(crate) use site::{SoupSite, SoupTiles};
 pub use start_states::StartStates;
-pub use sweep::Sweep;
+pub use sweep::{Choice, Sweep};
 pub use symmetry::Symmetry;
 
 use crate::error::invalid;
-use crate::settle::SettlingMethod;
-use crate::settle::gliders::FateFinder;
-use crate::{Address, Error, Fate, Limits, Pattern, Result, RunOptions, Site};
+use crate::{Address, Error, Pattern, Result, Site};
 
 /// Soups are numbered below this.
 pub(crate) const MAX_SOUPS: u64 = 1_000_000_000_000_000;
@@ -36,7 +34,7 @@ pub(crate) const MAX_SOUPS: u64 = 1_000_000_000_000_000;
 /// ```
 /// use quasilife::{RunOptions, Soup};
 /// let soup: Soup = "s1_rhomb_1000_0.35_1_n42".parse()?;
-/// let fate = soup.settle(soup.setting().limits(), &RunOptions::default())?;
+/// let fate = soup.start()?.settle(&RunOptions::default())?;
 /// assert_eq!(fate.pattern.population(), fate.measures.unwrap().ash_population);
 /// # Ok::<(), quasilife::Error>(())
 /// ```
@@ -57,7 +55,6 @@ impl Setting {
 
     /// Fails unless a whole study can have these soups: their numbers must exist, and be enough for the sites asked for.
     /// Gives a warning if they are a later part of such a study, and by themselves lie at fewer sites.
-    #[doc(hidden)]
     pub fn check_soups(&self, soups: &Range<u64>) -> Result<Option<String>> {
         let last = self.soup(soups.end.saturating_sub(1))?.number;
         let spanned = (self.block(last).number + 1).saturating_sub(self.block(soups.start).number);
@@ -90,28 +87,6 @@ impl Soup {
     /// Its generation 0.
     pub fn pattern(&self) -> Result<Pattern> {
         Ok(self.pattern_and_region()?.0)
-    }
-
-    /// Runs it as [`Pattern::settle`] does, but with all of its region counted in its reach. If its setting takes off gliders and
-    /// it settles without them, this is the fate of the rest, as in a study.
-    pub fn settle(&self, limits: Limits, options: &RunOptions) -> Result<Fate> {
-        let (pattern, region) = self.pattern_and_region()?;
-        if let Some(flight) = self.setting.flight
-            && self.setting.settling_method() == SettlingMethod::InPlace
-        {
-            let mut finder = FateFinder::new(pattern.world(), pattern.rule(), limits, flight, options);
-            let (judgement, patch) = finder.judge_pattern(&pattern, &region)?;
-            if judgement.gliders.is_empty() || judgement.outcome.measures().is_some() {
-                return finder.last_fate(&pattern, &judgement, &patch);
-            }
-        }
-        Ok(pattern.settle_in(&region, limits, options)?.1)
-    }
-
-    /// As [`Pattern::series`], but with all of its region counted in its reach. No gliders are taken off.
-    pub fn series(&self, generations: u64, options: &RunOptions) -> Result<crate::TimeSeries> {
-        let (pattern, region) = self.pattern_and_region()?;
-        pattern.series_in(&region, generations, options)
     }
 
     pub(crate) fn pattern_and_region(&self) -> Result<(Pattern, Vec<Address>)> {

@@ -9,7 +9,8 @@ use crate::settle::SettlingMethod;
 use crate::{Boundary, FlightLimits, Limits, Neighbourhood, Region, Result, Rule, Site, Tiling, World};
 
 /// What lies beyond a soup's region.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Surroundings {
     /// The rest of the endless tiling.
@@ -19,16 +20,6 @@ pub enum Surroundings {
     Bounded,
     /// The region's other side. It must be a box of the square grid.
     Torus,
-}
-
-impl fmt::Display for Surroundings {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Surroundings::Open => "open",
-            Surroundings::Bounded => "bounded",
-            Surroundings::Torus => "torus",
-        })
-    }
 }
 
 /// All that decides a soup and its outcome, apart from its number. It prints as the start of its soups' ids, and parses
@@ -52,6 +43,51 @@ pub struct Setting {
     /// Whether its fates are those of quasilife 0.2, which cut short soups that would have settled. What was stored of such a
     /// setting can be read, and its soups can be run singly, but no study can add to it.
     pub(crate) has_retired_fates: bool,
+}
+
+/// The start of its soups' [ids](super::id).
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "s1_{}_{}_{}_{}", self.tiling.word(), self.region, self.density, self.seed)?;
+        if let Some(offsets) = self.tiling.offsets().filter(|_| self.has_own_offsets()) {
+            write!(f, "_o{}", offsets.to_string().replace('/', ".").replace(',', "x"))?;
+        }
+        if self.neighbourhood != Neighbourhood::default() {
+            write!(f, "_h{}", self.neighbourhood)?;
+        }
+        if self.rule != Rule::default() {
+            write!(f, "_r{}", self.rule.word())?;
+        }
+        if self.start_states > 1 {
+            write!(f, "_k{}", self.start_states)?;
+        }
+        if !self.symmetry.is_none() {
+            write!(f, "_y{}", self.symmetry.word())?;
+        }
+        match self.surroundings {
+            Surroundings::Open => {}
+            Surroundings::Bounded => f.write_str("_b")?,
+            Surroundings::Torus => f.write_str("_t")?,
+        }
+        let usual = self.usual_limits();
+        if self.limits.max_generations() != usual.max_generations() {
+            write!(f, "_g{}", self.limits.max_generations())?;
+        }
+        if self.limits.max_reach() != usual.max_reach() {
+            write!(f, "_m{}", self.limits.max_reach())?;
+        }
+        if self.mesh_sites.is_some() {
+            f.write_str("_a")?;
+        }
+        if let Some(sites) = self.sites {
+            write!(f, "_s{sites}")?;
+        }
+        if let Some(flight) = self.flight {
+            let letter = if self.has_retired_fates { 'f' } else { 'e' };
+            write!(f, "_{letter}{}x{}", flight.distance(), flight.cap())?;
+        }
+        Ok(())
+    }
 }
 
 impl Setting {
@@ -142,7 +178,7 @@ impl Setting {
         self.flight.is_none() && self.surroundings == Surroundings::Open && self.open_world().is_endless()
     }
 
-    /// That of its world at every site.
+    /// How its soups settle, which is the same at every site.
     pub(crate) fn settling_method(&self) -> SettlingMethod {
         match self.surroundings {
             Surroundings::Open => SettlingMethod::of(&self.open_world(), &self.rule),

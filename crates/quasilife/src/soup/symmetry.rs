@@ -91,7 +91,6 @@ impl Symmetry {
     }
 
     /// The symmetries of each tiling that has any, for help texts and errors. The shortest list comes first.
-    #[doc(hidden)]
     pub fn choices() -> String {
         let mut kinds: Vec<_> = TilingKind::all().filter(|kind| !kind.symmetries().is_empty()).collect();
         kinds.sort_by_key(|kind| (kind.symmetries().len(), kind.symmetries()));

@@ -48,7 +48,8 @@ impl<'a> Sample<'a> {
 
 impl Catalogue {
     /// Takes in the oscillators, spaceships and common still lifes of some records, in any rule, with their variants and rates.
-    /// What is here already stays, with its name, and gains a soup if it had none.
+    /// What is here already stays, with its name, and gains a soup if it had none. Of each period on each tiling under each rule
+    /// it takes only the `most` commonest classes, and trivial oscillators last.
     ///
     /// Each is first confirmed by the reference engine. One that fails is left out, as are gliders that are no objects and
     /// whatever needs a tiling from a file. The result has a line that says so.
@@ -57,17 +58,11 @@ impl Catalogue {
     /// use quasilife::{Catalogue, RunOptions, Study};
     /// let (settings, options) = (["s1_kite-dart_1000_0.35_1".parse()?], RunOptions::default());
     /// let mut catalogue = Catalogue::default();
-    /// catalogue.absorb(&Study::new(&settings, 0..100).run(&options, |_| Ok(()))?.records, &options)?;
+    /// catalogue.absorb(&Study::new(&settings, 0..100).run(&options, |_| Ok(()))?.records, usize::MAX, &options)?;
     /// assert!(catalogue.find("kd-p4-14-6")[0].soup().is_some());
     /// # Ok::<(), quasilife::Error>(())
     /// ```
-    pub fn absorb(&mut self, records: &[Record], options: &RunOptions) -> Result<Vec<String>> {
-        self.absorb_commonest(records, usize::MAX, options)
-    }
-
-    /// The same, but of each period on each tiling under each rule it takes only so many classes: the commonest, and trivial
-    /// oscillators last.
-    pub fn absorb_commonest(&mut self, records: &[Record], most: usize, options: &RunOptions) -> Result<Vec<String>> {
+    pub fn absorb(&mut self, records: &[Record], most: usize, options: &RunOptions) -> Result<Vec<String>> {
         let mut notes = what_is_left_out(records);
         let built_in = || records.iter().filter(|record| !record.setting.tiling.is_from_file());
         let sample = Sample::of(built_in());
@@ -143,7 +138,7 @@ impl Catalogue {
 fn confirmed_soup(FoundForm { object, setting, seen }: &FoundForm, options: &RunOptions) -> Result<String> {
     let id = soup_id(setting, seen.example);
     let soup: Soup = id.parse()?;
-    let finds = soup.settle(setting.limits(), options)?.inventory(options)?.finds;
+    let finds = soup.start()?.settle(options)?.inventory(options)?.finds;
     if finds.iter().any(|find| find.object == **object) {
         Ok(id)
     } else {
@@ -191,7 +186,7 @@ mod tests {
                 assert_eq!(alone.class_graph(&options).unwrap().rotor_class.as_deref(), entry.rotor_class());
             }
             match entry.soup().map(|id| id.parse::<Soup>().unwrap()) {
-                Some(soup) => assert!(holds(soup.settle(soup.setting().limits(), &options), entry), "{entry:?}"),
+                Some(soup) => assert!(holds(soup.start().unwrap().settle(&options), entry), "{entry:?}"),
                 None => assert!(entry.name().is_some(), "{entry:?}"),
             }
         });
@@ -202,7 +197,7 @@ mod tests {
         let (mut record, mut catalogue) = (run("s1_kite-dart_200_0.35_1", 200), Catalogue::default());
         // A soup of no tiles holds nothing.
         record.setting = "s1_kite-dart_200_0_1".parse().unwrap();
-        let notes = catalogue.absorb(&[record], &RunOptions::default()).unwrap();
+        let notes = catalogue.absorb(&[record], usize::MAX, &RunOptions::default()).unwrap();
         assert!(notes.len() > 1 && notes.iter().all(|note| note.contains("not in the ash")), "{notes:?}");
         assert!(catalogue.entries().is_empty());
     }
@@ -211,12 +206,12 @@ mod tests {
     fn rates_are_of_plain_soups_and_the_same_soups_never_count_twice() {
         let records = ["s1_rhomb_200_0.35_1_rb36s23", "s1_rhomb_200_0.35_1_rb36s23_ymirror"].map(|word| run(word, 100));
         let (mut catalogue, options) = (Catalogue::default(), RunOptions::default());
-        assert!(catalogue.absorb(&records, &options).unwrap().is_empty());
+        assert!(catalogue.absorb(&records, usize::MAX, &options).unwrap().is_empty());
         let once = catalogue.clone();
         catalogue
-            .absorb(&[&records[..], &records, &[run("s1_rhomb_200_0.35_1_rb36s23", 10)]].concat(), &options)
+            .absorb(&[&records[..], &records, &[run("s1_rhomb_200_0.35_1_rb36s23", 10)]].concat(), usize::MAX, &options)
             .unwrap();
-        catalogue.absorb(&[run("s1_rhomb_200_0.35_1_rb36s23", 10)], &options).unwrap();
+        catalogue.absorb(&[run("s1_rhomb_200_0.35_1_rb36s23", 10)], usize::MAX, &options).unwrap();
         assert_eq!(catalogue.entries(), once.entries());
 
         let plain = || records[0].tally.forms.sorted();
@@ -232,7 +227,7 @@ mod tests {
     #[test]
     fn only_the_commonest_of_each_period_are_taken_on_request() {
         let (records, mut catalogue) = ([run("s1_hat_200_0.35_1", 300)], Catalogue::default());
-        catalogue.absorb_commonest(&records, 1, &RunOptions::default()).unwrap();
+        catalogue.absorb(&records, 1, &RunOptions::default()).unwrap();
         let summary = crate::Summary::of(&records);
         for entry in catalogue.entries() {
             let is_alike = |row: &&crate::Abundance| row.period == Some(entry.object().period());

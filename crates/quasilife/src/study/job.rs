@@ -1,19 +1,17 @@
-//! A whole study: the soups that are still to do, run in a suitable order, and supervised.
+//! A whole study: the soups that are still to do, run in a suitable order.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 use std::io::Write;
 use std::ops::Range;
-use std::sync::mpsc;
-use std::thread;
 use std::time::Duration;
 
-use super::supervisor::{RecordStorage, Supervisor, UnsavedRecords};
+use super::ledger::{Ledger, RecordStorage};
 use super::tally::Ranges;
 use super::{Batch, Record, SoupRows, run_soups};
 use crate::error::invalid;
 use crate::soup::MAX_SOUPS;
-use crate::{Error, Interrupt, Result, RunOptions, Setting};
+use crate::{Error, Result, RunOptions, Setting};
 
 /// The soups in the first turn that a setting takes, under a time limit.
 const FIRST_TURN: u64 = 4;
@@ -56,7 +54,7 @@ pub enum Ending {
     Finished,
     /// Its time limit passed.
     OutOfTime,
-    /// Its [`Interrupt`] was raised.
+    /// Its [`Interrupt`](crate::Interrupt) was raised.
     Interrupted,
 }
 
@@ -69,10 +67,10 @@ impl<'a> Study<'a> {
         Study { settings, soups, store: None, rows: None, time_limit: None }
     }
 
-    /// Runs only the soups that a store lacks, and commits them to it every few seconds.
+    /// Runs only the soups that a store lacks, if one is given, and commits them to it every few seconds.
     #[cfg(feature = "store")]
-    pub fn with_store(self, store: &'a mut super::Store) -> Study<'a> {
-        Study { store: Some(store), ..self }
+    pub fn with_store(self, store: impl Into<Option<&'a mut super::Store>>) -> Study<'a> {
+        Study { store: store.into().map(|store| store as &mut dyn RecordStorage), ..self }
     }
 
     /// Writes a row of CSV for each soup, setting by setting. Soups that are already stored are run again for their rows.
@@ -94,59 +92,47 @@ impl<'a> Study<'a> {
     pub fn run(self, options: &RunOptions, mut watch: impl FnMut(&Batch) -> Result<()>) -> Result<Findings> {
         let missing = self.missing()?;
         let work: Vec<_> = self.work(&missing).collect();
-        let Study { settings, mut store, rows, time_limit, .. } = self;
-        let mut rows = rows.map(|out| SoupRows::for_settings(settings, out)).transpose()?;
+        let Study { settings, store, rows, time_limit, .. } = self;
+        let mut rows = rows.map(|out| SoupRows::new(settings, out)).transpose()?;
         let work: Box<dyn Iterator<Item = _>> = if time_limit.is_some() && rows.is_none() {
             Box::new(evenly(settings, work))
         } else {
             Box::new(work.into_iter())
         };
 
-        let own = RunOptions { interrupt: Interrupt::default(), ..options.clone() };
-        let unsaved = UnsavedRecords::default();
-        let supervisor = Supervisor { unsaved: &unsaved, time_limit, asked: &options.interrupt, stop: &own.interrupt };
+        let options_in_time = RunOptions { interrupt: options.interrupt.or_after(time_limit), ..options.clone() };
         let mut on_gpu = 0;
-        let (ran, supervised) = thread::scope(|scope| {
-            let (running, end) = mpsc::channel();
-            let (supervisor, store) = (&supervisor, store.as_deref_mut());
-            let supervisor = scope.spawn(move || supervisor.watch(store, &end));
-            let ran = run_soups(settings, work, &own, |batch| {
-                let setting = &settings[batch.setting];
+        let (records, ran) = Ledger::keep(settings, store, |ledger| {
+            run_soups(settings, work, &options_in_time, |batch| {
                 if missing[batch.setting].contains(batch.soups.start) {
-                    unsaved
-                        .lock()
-                        .entry(batch.setting)
-                        .or_insert_with(|| Record::new(setting.clone()))
-                        .add_batch(&batch);
+                    ledger.update(batch.setting, |record| record.add_batch(&batch))?;
                 }
                 if let Some(rows) = &mut rows {
-                    rows.write(setting, &batch)?;
+                    rows.write(&settings[batch.setting], &batch)?;
                 }
                 on_gpu += batch.on_gpu;
                 watch(&batch)
-            });
-            drop(running);
-            (ran, supervisor.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-        });
-        supervised?;
-        let mut unsaved = unsaved.take();
-        if let Some(store) = &mut store {
-            store.add(&unsaved)?;
-        }
+            })
+        })?;
         let ending = match ran {
             Ok(()) => Ending::Finished,
-            Err(Error::Interrupted) if own.interrupt.is_raised() && !options.interrupt.is_raised() => Ending::OutOfTime,
+            Err(Error::Interrupted) if options_in_time.interrupt.is_raised() && !options.interrupt.is_raised() => {
+                Ending::OutOfTime
+            }
             Err(Error::Interrupted) => Ending::Interrupted,
             Err(error) => return Err(error),
         };
         if let Some(rows) = rows {
             rows.finish()?;
         }
-        let record = |(index, setting): (usize, &Setting)| match &store {
-            Some(store) => store.record(setting),
-            None => Ok(unsaved.remove(&index).unwrap_or_else(|| Record::new(setting.clone()))),
-        };
-        Ok(Findings { records: settings.iter().enumerate().map(record).collect::<Result<_>>()?, ending, on_gpu })
+        Ok(Findings { records, ending, on_gpu })
+    }
+
+    /// Leaves the running to `run`, as on a cluster. That is given the ranges of soups to run, each with the index of its setting,
+    /// and adds their records to a ledger. They are stored as they come, whatever `run` gives.
+    pub fn gather<T>(self, run: impl FnOnce(Vec<(usize, Range<u64>)>, &Ledger) -> T) -> Result<(Vec<Record>, T)> {
+        let work = self.work(&self.missing()?).collect();
+        Ledger::keep(self.settings, self.store, |ledger| run(work, ledger))
     }
 
     /// For each setting, the soups that are not yet stored. Whatever would make the study fail is refused here.
@@ -169,7 +155,7 @@ impl<'a> Study<'a> {
         self.settings.iter().map(missing).collect()
     }
 
-    /// Setting by setting. Each range is either all missing or all stored.
+    /// The ranges to run, setting by setting. Each range is either all missing or all stored.
     fn work(&self, missing: &[Ranges]) -> impl Iterator<Item = (usize, Range<u64>)> {
         let wanted = if self.rows.is_some() { self.soups.clone().into() } else { Ranges::default() };
         missing.iter().enumerate().flat_map(move |(index, missing)| {
@@ -180,7 +166,7 @@ impl<'a> Study<'a> {
     }
 }
 
-/// The same work, always from the setting that is furthest behind. Each turn that a setting takes costs a store a rewrite of
+/// Some work, cut up and put in order so that it is always from the setting that is furthest behind. Each turn that a setting takes costs a store a rewrite of
 /// its histograms, so turns lengthen, to a sixteenth of what the setting has done. The first are less than a block, so that
 /// every setting soon has some soups, however slow they are.
 fn evenly(settings: &[Setting], work: Vec<(usize, Range<u64>)>) -> impl Iterator<Item = (usize, Range<u64>)> {

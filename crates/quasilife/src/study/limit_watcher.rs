@@ -19,8 +19,7 @@ pub(super) fn are_many(some: u64, all: u64) -> bool {
     some >= LEAST_SOUPS && some * LEAST_SHARE >= all
 }
 
-/// Watches the batches of one study.
-#[doc(hidden)]
+/// Watches the batches of one study, and warns when many of its soups pass a limit.
 #[derive(Default)]
 pub struct LimitWatcher {
     /// By index of setting.
@@ -38,7 +37,7 @@ impl LimitWatcher {
         let mut warnings = Vec::new();
         for limit in [Limit::Reach, Limit::Generations, Limit::Gliders] {
             let passed = self.passed.entry((batch.setting, limit)).or_default();
-            *passed += batch.limits_passed.iter().filter(|&&own| own == limit).count() as u64;
+            *passed += batch.outcomes.iter().filter(|soup| soup.limit_passed == Some(limit)).count() as u64;
             if are_many(*passed, *soups) && self.warned.insert((setting.rule.clone(), advice(setting, limit))) {
                 let mut warning = format!("of {soups} soups of {setting} so far, {passed} {}", advice(setting, limit));
                 if setting.may_hide_gliders() && limit == Limit::Reach {

@@ -9,39 +9,37 @@ mod batch;
 mod cataloguing;
 #[cfg(feature = "threads")]
 mod job;
+#[cfg(feature = "threads")]
+mod ledger;
 mod limit_watcher;
 mod novelty;
 mod pilot;
 mod replay;
 mod rows;
-#[cfg(feature = "threads")]
-mod scan;
 mod schedule;
 mod statistics;
 #[cfg(feature = "store")]
 mod store;
-#[cfg(feature = "threads")]
-mod supervisor;
 mod tally;
 #[cfg(test)]
 mod tests;
 
-pub use batch::Batch;
+pub(crate) use back_end::SitePatch;
+pub use batch::{Batch, SoupOutcome};
 #[cfg(feature = "threads")]
 pub use job::{Ending, Findings, Study};
+#[cfg(feature = "threads")]
+pub use ledger::Ledger;
 pub use limit_watcher::LimitWatcher;
 pub use novelty::Novelty;
+pub(crate) use pilot::Pilot;
 pub use replay::ReplayProgress;
 pub(crate) use replay::{ash_tiles, mean_series};
 pub use rows::SoupRows;
-#[cfg(feature = "threads")]
-pub(crate) use scan::{MapCell, RangeMap};
-#[cfg(feature = "threads")]
-pub use scan::{RuleResult, Scan, ScanResults, ScanRules};
 pub use schedule::run_soups;
 pub use statistics::{Abundance, AshType, Comparison, Estimate, SettingSummary, Summary};
 pub(crate) use statistics::{Pool, SettingPart, groups, listed, pools, soup_id};
 #[cfg(feature = "store")]
 pub use store::Store;
-pub(crate) use tally::{GROUPS, add_counts};
+pub(crate) use tally::{GROUPS, add_counts, is_plain_name};
 pub use tally::{Measure, Record, Statistics, Tally};

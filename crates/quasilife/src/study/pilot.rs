@@ -14,7 +14,7 @@ const GLIDERS_ONE_IN: u64 = 4;
 
 /// The fates of the fast-growing soups that have been followed.
 #[derive(Clone, Copy)]
-pub(super) struct Pilot {
+pub(crate) struct Pilot {
     /// How many it is to follow.
     size: u64,
     /// How many of them may end in gliders.

@@ -14,22 +14,9 @@ pub struct SoupRows<W: Write> {
     has_fates: bool,
 }
 
-/// Keeps the kind of a failure to write, so that a closed pipe is known for one.
-fn unwrapped(error: csv::Error) -> io::Error {
-    match error.kind() {
-        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
-        _ => error.into(),
-    }
-}
-
 impl<W: Write> SoupRows<W> {
-    /// Starts with the header.
-    pub fn new(out: W) -> Result<SoupRows<W>> {
-        SoupRows::for_settings(&[], out)
-    }
-
-    /// The same, with a last column `fate` if any of some settings takes off gliders.
-    pub fn for_settings(settings: &[Setting], out: W) -> Result<SoupRows<W>> {
+    /// Starts with the header. It has a last column `fate` if any of the settings counts gliders.
+    pub fn new(settings: &[Setting], out: W) -> Result<SoupRows<W>> {
         let mut writer = csv::Writer::from_writer(out);
         let has_fates = settings.iter().any(|setting| setting.flight.is_some());
         let header = "id,tiling,density,lifetime,period,ash_population,reach,site,rule,region,number";
@@ -37,7 +24,7 @@ impl<W: Write> SoupRows<W> {
         if has_fates {
             columns.push("fate");
         }
-        writer.write_record(columns).map_err(unwrapped)?;
+        writer.write_record(columns).map_err(io::Error::from)?;
         Ok(SoupRows { writer, has_fates })
     }
 
@@ -48,16 +35,13 @@ impl<W: Write> SoupRows<W> {
         let site = format!("({} {})", batch.site.x, batch.site.y);
         let (density, rule, region) =
             (setting.density.to_string(), setting.rule.to_string(), setting.region.to_string());
-        for (place, (number, outcome)) in batch.soups.clone().zip(&batch.outcomes).enumerate() {
-            let measures = outcome.map(|soup| [soup.lifetime, soup.period, soup.ash_population, soup.reach]);
+        for (number, outcome) in batch.soups.clone().zip(&batch.outcomes) {
+            let measures = outcome.measures.map(|soup| [soup.lifetime, soup.period, soup.ash_population, soup.reach]);
             let measures = [0, 1, 2, 3].map(|column| measures.map(|measures| measures[column]));
             let row = (format!("{start}{number}"), &tiling, &density, measures, &site, &rule, &region, number);
-            let written = if self.has_fates {
-                self.writer.serialize((row, batch.fates.get(place)))
-            } else {
-                self.writer.serialize(row)
-            };
-            written.map_err(unwrapped)?;
+            let written =
+                if self.has_fates { self.writer.serialize((row, outcome.fate)) } else { self.writer.serialize(row) };
+            written.map_err(io::Error::from)?;
         }
         Ok(())
     }

@@ -14,7 +14,7 @@ use crate::{
 fn outcomes(setting: &str, soups: Range<u64>, options: &RunOptions) -> (Vec<Option<Measures>>, Tally) {
     let (mut outcomes, mut tally) = (Vec::new(), Tally::default());
     let visit = |batch: Batch| {
-        outcomes.extend(batch.outcomes);
+        outcomes.extend(batch.outcomes.iter().map(|soup| soup.measures));
         tally.add(&batch.tally);
         Ok(())
     };
@@ -82,7 +82,7 @@ fn stragglers_leave_their_lanes_with_exact_results() {
     let rare = (0..).zip(&outcomes).filter(|(_, outcome)| outcome.is_some_and(|soup| soup.period > 4));
     for (number, outcome) in rare {
         let soup: Soup = format!("s1_hat_400_0.35_1_n{number}").parse().unwrap();
-        assert_eq!(soup.settle(soup.setting().limits(), &by(Engine::Reference)).unwrap().measures, *outcome);
+        assert_eq!(soup.start().unwrap().settle(&by(Engine::Reference)).unwrap().measures, *outcome);
     }
     agreed("s1_spectre_300_0.35_1_g30_m310", 0..1024, Engine::Sparse);
 }
@@ -193,13 +193,15 @@ fn the_parts_of_a_slow_batch_add_up_to_the_whole() {
     let (mut found, mut parts) = ((Vec::new(), Tally::default()), 0);
     let mut keep = |part: Batch| {
         assert_eq!(part.soups.start, 8192 + found.0.len() as u64);
-        found.0.extend(part.outcomes);
+        found.0.extend(part.outcomes.iter().map(|soup| soup.measures));
         found.1.add(&part.tally);
         parts += 1;
         Ok(())
     };
     let order = batch::BatchOrder { setting: 0, soups: 8192..9216, is_audited_in_full: false };
-    batch::Worker::new(&options).run(&[word.parse().unwrap()], order, &|| true, &mut keep).unwrap();
+    batch::Worker::new(&options)
+        .run(&[word.parse().unwrap()], order, Some(std::time::Duration::ZERO), &mut keep)
+        .unwrap();
     assert!(parts > 5 && found == outcomes(word, 8192..9216, &options));
 }
 
@@ -441,7 +443,7 @@ fn soups_on_the_open_square_plane_settle_alike_on_every_engine_and_alone() {
         let outcomes = agreed(setting, 60..80, Engine::Reference);
         for (number, outcome) in (60..).zip(outcomes) {
             let soup = setting.parse::<Setting>().unwrap().soup(number).unwrap();
-            assert_eq!(soup.settle(soup.setting().limits(), &RunOptions::default()).unwrap().measures, outcome);
+            assert_eq!(soup.start().unwrap().settle(&RunOptions::default()).unwrap().measures, outcome);
         }
     }
 }
@@ -458,7 +460,7 @@ fn soups_without_their_gliders_agree_with_the_reference_and_replay_from_their_id
         assert!(tally.fates.counts.total() == 48 && tally.fates.counts.of(crate::FateKind::Gliders) > 0, "{setting}");
         for (number, measures) in measures.into_iter().enumerate() {
             let soup: Soup = format!("{setting}_n{number}").parse().unwrap();
-            assert_eq!(soup.settle(soup.setting().limits(), &by(Engine::Auto)).unwrap().measures, measures, "{soup}");
+            assert_eq!(soup.start().unwrap().settle(&by(Engine::Auto)).unwrap().measures, measures, "{soup}");
         }
     }
 }
@@ -512,5 +514,5 @@ fn soups_of_a_rule_that_explodes_are_cut_short_alike_in_any_part_of_a_study() {
     let fates = &later.1.fates;
     assert!(fates.cut_short > 10 && fates.cut_short == fates.counts.of(crate::FateKind::Explosive), "{fates:?}");
     let soup: Soup = format!("{setting}_n{}", fates.examples[&crate::FateKind::Explosive].number).parse().unwrap();
-    assert_eq!(soup.identify(soup.setting().limits(), &by(Engine::Auto)).unwrap().kind, crate::FateKind::Explosive);
+    assert_eq!(soup.start().unwrap().identify(&by(Engine::Auto)).unwrap().kind, crate::FateKind::Explosive);
 }

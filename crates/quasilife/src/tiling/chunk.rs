@@ -4,17 +4,16 @@ use super::Point;
 
 /// A square of the plane. It holds the tiles whose centres lie in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[doc(hidden)]
 pub struct Chunk {
     x: i64,
     y: i64,
 }
 
 impl Chunk {
-    /// In edges. A smaller chunk wastes more work on its margin, a larger one on tiles that nothing reaches.
+    /// The side of each, in edges. A smaller chunk wastes more work on its margin, a larger one on tiles that nothing reaches.
     pub const SIDE: i64 = 16;
 
-    pub fn containing(point: Point) -> Chunk {
+    pub(crate) fn containing(point: Point) -> Chunk {
         let [x, y] = point.floor().map(|coordinate| coordinate.div_euclid(Self::SIDE));
         Chunk { x, y }
     }
@@ -31,6 +30,7 @@ impl Chunk {
         [self.x * Self::SIDE, self.y * Self::SIDE]
     }
 
+    /// Its middle.
     pub fn middle(self) -> Point {
         let [x, y] = self.corner();
         Point::whole(x + Self::SIDE / 2, y + Self::SIDE / 2)

@@ -50,7 +50,6 @@ impl Embedding {
     }
 
     /// Those that are taken if none are named. None if the tiling has no ribbons.
-    #[doc(hidden)]
     pub fn usual_on(tiling: &Tiling) -> Option<Embedding> {
         tiling.geometry().ribbons().map(Embedding::usual)
     }

@@ -52,7 +52,6 @@ use own::OwnTiling;
 pub(crate) use own::interned;
 pub(crate) use patch::Patch;
 pub(crate) use periodic::Periodic;
-pub use point::MAX_COORDINATE;
 pub use point::{Point, Site};
 pub use region::Region;
 pub use registry::{Shade, TilingKind};
@@ -235,7 +234,6 @@ impl Tiling {
     }
 
     /// Which of a palette's two colours its dead tiles of a shape have.
-    #[doc(hidden)]
     pub fn shade(&self, tile: TileKind) -> Shade {
         self.kind.shade(tile)
     }
@@ -267,7 +265,6 @@ impl Tiling {
     }
 
     /// Roughly how many tiles cover a unit of area.
-    #[doc(hidden)]
     pub fn tiles_per_area(&self) -> f64 {
         self.geometry.tiles_per_area()
     }
@@ -285,25 +282,21 @@ impl Tiling {
     }
 
     /// Roughly how wide its tiles are, in edges, but at least 1.
-    #[doc(hidden)]
     pub fn tile_width(&self) -> f64 {
         self.tiles_per_area().sqrt().recip().max(1.0)
     }
 
     /// At least the distance from any tile's centre to its corners.
-    #[doc(hidden)]
     pub fn tile_radius(&self) -> f64 {
         self.geometry.tile_radius()
     }
 
     /// The least and the greatest x and y of its tiles, if it is a mesh.
-    #[doc(hidden)]
     pub fn mesh_bounds(&self) -> Option<[[f64; 2]; 2]> {
         self.geometry.mesh().map(|mesh| mesh.bounds)
     }
 
     /// Visits the tiles of a chunk, each with its centre.
-    #[doc(hidden)]
     pub fn tiles_in(&self, chunk: Chunk, mut visit: impl FnMut(Tile, Point)) {
         self.geometry.tiles_in(chunk, &mut visit);
     }

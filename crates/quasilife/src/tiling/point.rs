@@ -25,7 +25,7 @@ pub struct Point {
 }
 
 impl Point {
-    #[doc(hidden)]
+    /// The point with some whole coordinates.
     pub fn whole(x: i64, y: i64) -> Point {
         Point { x: i128::from(x) << FRACTION_BITS, y: i128::from(y) << FRACTION_BITS }
     }
@@ -37,7 +37,6 @@ impl Point {
     }
 
     /// The point with whole coordinates at or before this one.
-    #[doc(hidden)]
     pub fn floor(self) -> [i64; 2] {
         [self.x, self.y].map(|coordinate| (coordinate >> FRACTION_BITS) as i64)
     }
@@ -54,8 +53,8 @@ impl Point {
         [edges(offset.x), edges(offset.y)]
     }
 
-    /// In edges.
-    pub(crate) fn distance_to(self, other: Point) -> f64 {
+    /// How far it is from another point, in edges.
+    pub fn distance_to(self, other: Point) -> f64 {
         super::vector::length(self.relative_to(other))
     }
 
@@ -65,8 +64,15 @@ impl Point {
         self + Point { x, y }
     }
 
-    /// The mean of nearby points, rounded down.
-    #[doc(hidden)]
+    /// The middle and the size of the least rectangle that holds some points, if there are any.
+    pub fn extent(points: impl IntoIterator<Item = Point>) -> Option<(Point, [f64; 2])> {
+        let mut points = points.into_iter().peekable();
+        let origin = *points.peek()?;
+        let [low, high] = super::vector::bounds(points.map(|point| point.relative_to(origin)));
+        Some((origin.moved([0, 1].map(|axis| low[axis].midpoint(high[axis]))), super::vector::difference(high, low)))
+    }
+
+    /// The mean of one or more nearby points, rounded down.
     pub fn mean(points: &[Point]) -> Point {
         let sum = points.iter().fold(Point::default(), |sum, &point| sum + (point - points[0]));
         let [x, y] = [sum.x, sum.y].map(|sum| match points.len() {
@@ -108,15 +114,16 @@ pub struct Site {
     pub(crate) y: Decimal,
 }
 
-/// The largest coordinate of a site, in edges.
-pub const MAX_COORDINATE: i64 = 2_000_000_000_000_000;
+pub(crate) const MAX_COORDINATE: i64 = 2_000_000_000_000_000;
 
 /// The hat, the spectre and the periodic tilings have tiles at least this far out in x and y, which no run from a site can pass.
 pub(super) const FARTHEST_TILE: i64 = MAX_COORDINATE / 4 * 5;
 
 impl Site {
+    /// The largest coordinate of a site, in edges.
+    pub const MAX_COORDINATE: i64 = MAX_COORDINATE;
+
     /// The site nearest a point, which must be within the limit on coordinates.
-    #[doc(hidden)]
     pub fn near(point: Point) -> Site {
         let decimal =
             |at: i128| Decimal(at.div_euclid(UNIT) * Decimal::ONE + at.rem_euclid(UNIT) * Decimal::ONE / UNIT);

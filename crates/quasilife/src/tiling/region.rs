@@ -66,7 +66,6 @@ impl Region {
     }
 
     /// The number of tiles, or the area of the box.
-    #[doc(hidden)]
     pub fn size(self) -> u64 {
         match self.0 {
             RegionShape::Nearest(tiles) => tiles,

@@ -42,10 +42,11 @@ pub struct TilingKind {
 type Constructor = fn(Option<&Offsets>) -> Result<Arc<dyn Geometry>>;
 
 /// Which of a palette's two colours a dead tile has.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shade {
+    /// The lighter, in the light palette.
     Plain,
+    /// The other.
     Shaded,
 }
 

@@ -26,8 +26,7 @@ impl Address {
     }
 
     /// The column and row of a cell of the square grid.
-    #[doc(hidden)]
-    pub fn column_and_row(self) -> (i64, i64) {
+    pub(crate) fn column_and_row(self) -> (i64, i64) {
         (self.x, self.y)
     }
 }
@@ -55,7 +54,8 @@ impl FromStr for Address {
 }
 
 /// The shape of a tile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum TileKind {
     /// Penrose's kite.
@@ -95,24 +95,7 @@ pub enum TileKind {
 impl TileKind {
     /// The kind's name in snapshots.
     pub fn name(self) -> &'static str {
-        match self {
-            TileKind::Kite => "kite",
-            TileKind::Dart => "dart",
-            TileKind::Thick => "thick",
-            TileKind::Thin => "thin",
-            TileKind::Square => "square",
-            TileKind::Rhomb => "rhomb",
-            TileKind::Polygon => "polygon",
-            TileKind::Hat => "hat",
-            TileKind::ReflectedHat => "reflected-hat",
-            TileKind::Spectre => "spectre",
-            TileKind::OddSpectre => "odd-spectre",
-            TileKind::Triangle => "triangle",
-            TileKind::Pentagon => "pentagon",
-            TileKind::Hexagon => "hexagon",
-            TileKind::Octagon => "octagon",
-            TileKind::Dodecagon => "dodecagon",
-        }
+        self.into()
     }
 }
 

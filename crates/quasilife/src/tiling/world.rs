@@ -15,7 +15,21 @@ use crate::{Error, Interrupt, Result};
 const MAX_SIDE: u64 = 2_000_000_000;
 
 /// Which tiles are a tile's neighbours.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    strum::Display,
+    strum::EnumMessage,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Neighbourhood {
     /// Those that share at least a vertex with it.
@@ -25,26 +39,7 @@ pub enum Neighbourhood {
     Edge,
 }
 
-impl FromStr for Neighbourhood {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Neighbourhood> {
-        match text.trim().to_ascii_lowercase().as_str() {
-            "vertex" => Ok(Neighbourhood::Vertex),
-            "edge" => Ok(Neighbourhood::Edge),
-            _ => Err(invalid!("unknown neighbourhood {}; choose vertex or edge", quoted(text))),
-        }
-    }
-}
-
-impl fmt::Display for Neighbourhood {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Neighbourhood::Vertex => "vertex",
-            Neighbourhood::Edge => "edge",
-        })
-    }
-}
+crate::names::parses_by_name!(Neighbourhood, "neighbourhood");
 
 /// Where a world ends. It is written `open`, `plane:WxH`, `torus:WxH` or `region:REGION@X,Y`.
 ///
@@ -164,18 +159,22 @@ impl World {
         self.embedding
     }
 
+    /// The world that an embedding plays, which is the square grid. Any other world is its own.
+    pub fn projected(&self) -> World {
+        let square = |_| World::new(Tiling::square()).with_neighbourhood(self.neighbourhood);
+        self.embedding.map_or_else(|| self.clone(), square)
+    }
+
     pub(crate) fn embedded_in(&self) -> Option<(Embedding, &dyn Ribbons)> {
         Some((self.embedding?, self.tiling.geometry().ribbons()?))
     }
 
     /// The tile whose state a tile has: itself, or in an embedding its crossing.
-    #[doc(hidden)]
     pub fn tile_in_play(&self, tile: Address) -> Address {
         self.cell_shown_by(tile).map_or(tile, |cell| self.crossing_of_cell(cell))
     }
 
     /// In an embedding, the cell of the square grid whose state a tile has. In any other world, the tile itself.
-    #[doc(hidden)]
     pub fn cell_shown_by(&self, tile: Address) -> Option<Address> {
         match self.embedded_in() {
             Some((embedding, ribbons)) => embedding.cell(ribbons, tile),
@@ -184,7 +183,6 @@ impl World {
     }
 
     /// In an embedding, the crossing that plays a cell of the square grid. In any other world, the cell itself.
-    #[doc(hidden)]
     pub fn crossing_of_cell(&self, cell: Address) -> Address {
         match self.embedded_in() {
             Some((embedding, ribbons)) => embedding.crossing(ribbons, cell),
@@ -193,7 +191,6 @@ impl World {
     }
 
     /// For each of the two ribbons through a tile, the axis of the embedding that its family stands for: 0 for x, 1 for y.
-    #[doc(hidden)]
     pub fn ribbon_axes(&self, tile: Address) -> [Option<usize>; 2] {
         let Some((embedding, ribbons)) = self.embedded_in() else { return [None; 2] };
         ribbons.families(tile).map(|own| embedding.families().iter().position(|&family| family == own))
@@ -242,13 +239,8 @@ impl World {
         is_in_play && self.encloses(address) && self.tiling.tile(address).is_some()
     }
 
-    /// The neighbours of each of some tiles, in order of address. A tile that is not in play has none.
-    pub fn neighbours(&self, tiles: &[Address]) -> Result<Vec<Vec<Address>>> {
-        self.neighbours_unless(tiles, &Interrupt::default())
-    }
-
-    /// The same, unless an interrupt is raised. Millions of tiles take seconds.
-    pub fn neighbours_unless(&self, tiles: &[Address], interrupt: &Interrupt) -> Result<Vec<Vec<Address>>> {
+    /// The neighbours of each of some tiles, in order of address. A tile that is not in play has none. Millions of tiles take seconds.
+    pub fn neighbours(&self, tiles: &[Address], interrupt: &Interrupt) -> Result<Vec<Vec<Address>>> {
         let mut patch = Patch::new(self);
         let neighbours = |&address: &Address| {
             interrupt.check()?;
@@ -265,7 +257,6 @@ impl World {
     }
 
     /// Whether a tile of the tiling is within the boundary.
-    #[doc(hidden)]
     pub fn encloses(&self, address: Address) -> bool {
         match self.boundary {
             Boundary::Plane { width, height } | Boundary::Torus { width, height } => {

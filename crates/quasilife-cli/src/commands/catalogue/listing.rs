@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use quasilife::{Catalogue, Entry, GliderEntry, Neighbourhood, Object, Variant};
+use quasilife::{Catalogue, Entry, GliderEntry, Neighbourhood, Object, ObjectRow, Variant};
 use serde::Serialize;
 
-use crate::results::{ListedObject, ObjectRow, print_table};
+use crate::results::print_table;
 use crate::terminal::{print_json, shortened, table};
 
 /// With no more entries than this, each one's variants are printed too.
@@ -22,43 +22,23 @@ pub struct ChosenEntries<'a> {
 
 #[derive(Serialize)]
 struct CatalogueListing<'a> {
-    objects: Vec<ListedEntry<'a>>,
+    objects: Vec<ObjectRow<'a>>,
     gliders: &'a [&'a GliderEntry],
-}
-
-#[derive(Serialize)]
-struct ListedEntry<'a> {
-    #[serde(flatten)]
-    object: ListedObject<'a>,
-    rule: String,
-    neighbourhood: String,
-    rotor_class: Option<&'a str>,
-    variants: Vec<Variant>,
 }
 
 impl ChosenEntries<'_> {
     pub fn print_json(&self) -> Result<()> {
-        let objects = self.entries.iter().map(|(entry, object)| ListedEntry {
-            object: ListedObject {
-                tiling: entry.tiling(),
-                row: ObjectRow::new(object, self.catalogue, None),
-                soup: entry.soup().filter(|_| object == entry.object()),
-            },
-            rule: entry.rule().to_string(),
-            neighbourhood: entry.neighbourhood().to_string(),
-            rotor_class: entry.rotor_class(),
-            variants: entry.variants(),
-        });
+        let objects = self.entries.iter().map(|(entry, object)| self.catalogue.entry_row(entry, object));
         print_json(&CatalogueListing { objects: objects.collect(), gliders: &self.gliders })
     }
 
     pub fn print(&self) -> io::Result<()> {
         if self.entries.is_empty() && self.gliders.is_empty() {
-            print_table([])?;
+            print_table(&[])?;
         }
         for alike in self.entries.chunk_by(|(a, _), (b, _)| habitat(a) == habitat(b)) {
             writeln!(io::stdout(), "{}\n", habitat(alike[0].0))?;
-            let rows: Vec<_> = alike.iter().map(|(_, object)| ObjectRow::new(object, self.catalogue, None)).collect();
+            let rows: Vec<_> = alike.iter().map(|(_, object)| self.catalogue.row(object)).collect();
             print_table(&rows)?;
         }
         if self.entries.len() <= MOST_IN_FULL {

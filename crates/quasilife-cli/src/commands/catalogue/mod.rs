@@ -9,8 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use quasilife::{
-    Catalogue, Entry, Neighbourhood, Paths, Rule, RunOptions, Store, Tiling, WholeFile,
-    write_catalogue_page_with_gliders,
+    Catalogue, Entry, Neighbourhood, Paths, Rule, RunOptions, Store, Tiling, WholeFile, write_catalogue_page,
 };
 
 use listing::ChosenEntries;
@@ -111,7 +110,7 @@ impl Arguments {
         match file {
             Some(mut file) => {
                 if is_page {
-                    write_catalogue_page_with_gliders(&entries, &chosen.gliders, &options, &mut file)?;
+                    write_catalogue_page(&entries, &chosen.gliders, &options, &mut file)?;
                 } else {
                     catalogue.write_csv(&mut file)?;
                 }
@@ -144,7 +143,7 @@ impl Arguments {
         }
         if !records.is_empty() {
             let most = self.commonest.and_then(|most| most.try_into().ok()).unwrap_or(usize::MAX);
-            for note in catalogue.to_mut().absorb_commonest(&records, most, options)? {
+            for note in catalogue.to_mut().absorb(&records, most, options)? {
                 tell("warning", &note)?;
             }
         }

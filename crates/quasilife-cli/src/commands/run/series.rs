@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use quasilife::{Count, Paths, Pattern, RunOptions, Soup, TimeSeries, WholeFile};
+use quasilife::{Count, Paths, Pattern, RunOptions, Start, TimeSeries, WholeFile};
 
 use crate::flags::{PlotFlags, series_path};
 use crate::terminal::tell;
@@ -35,28 +35,18 @@ impl SeriesFlags {
         Ok(())
     }
 
-    /// That of a run from `start`, which may be a soup, to the generation of `end`.
-    pub fn write(
-        &self,
-        start: &Pattern,
-        soup: Option<&Soup>,
-        end: &Pattern,
-        paths: &Paths,
-        options: &RunOptions,
-    ) -> Result<()> {
-        let generations = end.generation().since(start.generation()).to_u64().unwrap_or(u64::MAX);
+    /// Writes the series of a run from `start` to the generation of `end`.
+    pub fn write(&self, start: &Start, end: &Pattern, paths: &Paths, options: &RunOptions) -> Result<()> {
+        let generations = end.generation().since(start.pattern().generation()).to_u64().unwrap_or(u64::MAX);
         if generations == 0 {
             tell("note", "the run ends where it starts, so its series has one row; --generations N gives more")?;
         }
-        let series = match soup {
-            Some(soup) => soup.series(generations, options)?,
-            None => start.series(generations, options)?,
-        };
+        let series = start.series(generations, options)?;
         if let Some(path) = &self.series {
             let mut file = WholeFile::create_for_results(path)?;
             series.write_csv(&mut file)?;
             file.commit()?;
         }
-        self.plots.write(|| series.plots(start), paths, options)
+        self.plots.write(|| series.plots(start.pattern()), paths, options)
     }
 }

@@ -1,6 +1,5 @@
 //! `quasilife soup`.
 
-mod flags;
 mod novelties;
 mod silence;
 
@@ -11,11 +10,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use quasilife::{Ending, Engine, Gpu, LimitWatcher, Paths, Record, Setting, Store, Study, WholeFile};
+use quasilife::{Ending, Engine, Gpu, LimitWatcher, Paths, Record, Setting, Store, Study, Sweep, WholeFile};
 
 use novelties::NoveltyPrinter;
 
-use crate::flags::{AnalysisFlags, CatalogueFlag, PlotFlags, SpeedFlags, count, page_path, store_path, time};
+use crate::flags::{
+    AnalysisFlags, CatalogueFlag, ChoiceFlags, ChoiceSet, PlotFlags, SpeedFlags, choice_flag, count, page_path,
+    store_path, time,
+};
 use crate::results::{ReportPage, print_study};
 use crate::terminal::{print_json, progress_bar, tell};
 
@@ -57,7 +59,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE.html", value_parser = page_path)]
     report: Option<PathBuf>,
     #[command(flatten)]
-    sweep: flags::SweepFlags,
+    sweep: ChoiceFlags<Arguments>,
     #[command(flatten)]
     analysis: AnalysisFlags,
     #[command(flatten)]
@@ -74,7 +76,15 @@ pub struct Arguments {
     gpu: Option<String>,
 }
 
-/// Says which it is, and what it cannot run.
+impl ChoiceSet for Arguments {
+    fn flags() -> impl Iterator<Item = clap::Arg> {
+        Sweep::CHOICES
+            .iter()
+            .map(|choice| choice_flag(choice).help_heading("Settings (each combination of the lists is one)"))
+    }
+}
+
+/// Says which GPU it is, and what it cannot run.
 fn open_gpu(choice: &str, settings: &[Setting]) -> Result<Gpu> {
     let gpu = Gpu::open(choice)?;
     tell("GPU", &gpu.adapter().to_string())?;
@@ -97,12 +107,7 @@ impl Arguments {
     fn check_paths(&self) -> Result<Paths> {
         let mut paths = Paths::default();
         self.catalogue.note(&mut paths);
-        self.sweep.note_rules(&mut paths);
-        if let Some(store) = &self.db {
-            paths.writes_store(store)?;
-        }
-        // The store may itself be where the tiling comes from.
-        self.sweep.note_tilings(&mut paths);
+        let mut paths = self.sweep.paths(paths, self.db.as_deref())?;
         if let Some(csv) = &self.csv
             && csv != Path::new("-")
         {
@@ -117,7 +122,7 @@ impl Arguments {
     pub fn execute(self) -> Result<()> {
         let (mut paths, catalogue) = (self.check_paths()?, self.catalogue.load()?);
         let (soups, is_endless) = (self.soups()?, self.soups.is_none() && self.time.is_some());
-        let settings = self.sweep.settings()?;
+        let settings = self.sweep.applied_to(Sweep::default())?.settings()?;
         if let Some(warning) = settings[0].check_soups(&soups)? {
             tell("warning", &warning)?;
         }
@@ -141,10 +146,7 @@ impl Arguments {
         let series_file = self.analysis.open(&mut paths)?;
         let mut store = self.db.as_ref().map(Store::open).transpose()?;
 
-        let (mut study, mut stdout) = (Study::new(&settings, soups.clone()), io::stdout());
-        if let Some(store) = &mut store {
-            study = study.with_store(store);
-        }
+        let (mut study, mut stdout) = (Study::new(&settings, soups.clone()).with_store(store.as_mut()), io::stdout());
         if is_quiet {
             study = study.with_rows(&mut stdout);
         } else if let Some(file) = &mut file {

@@ -58,7 +58,7 @@ impl Arguments {
     pub fn execute(self) -> Result<()> {
         let opening = self.file.as_deref().map(|file| load(file, &ReadOptions::default())).transpose()?;
         let opening = match (opening, &self.tiling) {
-            (Some(pattern), Some(tiling)) => Some(tiling.receive(pattern, None, &Default::default())?),
+            (Some(pattern), Some(tiling)) => Some(tiling.receive(pattern, None)?),
             (None, Some(tiling)) => Some(Pattern::new(World::new(tiling.tiling()?), Rule::default(), [])?),
             (opening, None) => opening,
         };

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::{DeviceLimits, Job, job, layout};
 use crate::rule::LifeLike;
+use crate::rule::circuit::{Circuit, Gate, SET};
 
 const SOURCES: [&str; 5] = [
     include_str!("common.wgsl"),
@@ -70,7 +71,7 @@ impl ShaderChoices {
 }
 
 /// A function from a tile and its neighbours to its next state, in all lanes at once. It adds up the neighbours in binary, and
-/// then tries each count at which the rule lets a tile live.
+/// then goes through the gates of the rule's circuit.
 fn next_state(rule: LifeLike, width: usize) -> String {
     let mut lines = vec!["fn next_state(alive: u32, around: array<u32, WIDTH>) -> u32 {".to_owned()];
     let mut define = |value: String| {
@@ -91,18 +92,13 @@ fn next_state(rule: LifeLike, width: usize) -> String {
         terms.push_back(define(format!("{a} ^ {b} ^ {c}")));
         carries.push_back(define(format!("({a} & {b}) | ({c} & ({a} | {b}))")));
     }
-    let mut cases = vec!["0u".to_owned()];
-    for count in 0..=width as u32 {
-        let who_lives = match (rule.lives(false, count), rule.lives(true, count)) {
-            (false, false) => continue,
-            (false, true) => "alive",
-            (true, false) => "~alive",
-            (true, true) => "NONE",
-        };
-        let matching = |(place, digit)| format!("{}{digit}", if count >> place & 1 == 1 { "" } else { "~" });
-        let has_count: Vec<_> = digits.iter().enumerate().map(matching).collect();
-        cases.push(format!("({who_lives} & {})", has_count.join(" & ")));
+    let circuit = Circuit::new(&rule.into(), width).expect("a Life-like rule has few gates");
+    let mut wires = vec!["0u".to_owned(); circuit.gate_wire(0)];
+    (wires[SET], wires[circuit.plane_wire(0)]) = ("NONE".into(), "alive".into());
+    digits.into_iter().enumerate().for_each(|(digit, name)| wires[circuit.digit_wire(0, digit)] = name);
+    for &Gate { choice, if_set, if_clear } in &circuit.gates {
+        wires.push(define(format!("({0} & {1}) | (~{0} & {2})", wires[choice], wires[if_set], wires[if_clear])));
     }
-    lines.push(format!("return {};\n}}", cases.join(" | ")));
+    lines.push(format!("return {};\n}}", wires[circuit.outputs[0]]));
     lines.join("\n")
 }

@@ -50,6 +50,15 @@ fn read(text: &str) -> Option<Vec<GliderEntry>> {
     csv::Reader::from_reader(text.as_bytes()).deserialize().map(completed).collect()
 }
 
+fn bare_glider_name(text: &str) -> String {
+    bare(&text.to_lowercase().replace("'s", "").replace("’s", ""))
+}
+
+/// Goucher's glider has a name but no entry, since what it does depends on where it starts.
+pub(super) fn is_goucher_glider(text: &str) -> bool {
+    bare_glider_name(text) == "goucherglider"
+}
+
 impl Catalogue {
     /// The known gliders, each with its rule. Every catalogue has the same. The spaceships of square Life are
     /// [entries](Self::entries).
@@ -64,10 +73,13 @@ impl Catalogue {
         &GLIDERS
     }
 
-    /// Those that have a given name or species. Case, spaces, hyphens and a first `the` count for nothing.
+    /// The gliders that have a given name or species. Case, spaces, hyphens, `'s` and a first `the` count for nothing.
     pub fn find_gliders(&self, text: &str) -> Vec<&'static GliderEntry> {
-        let wanted = bare(text.trim());
-        self.gliders().iter().filter(|glider| bare(&glider.name) == wanted || glider.species == wanted).collect()
+        let wanted = bare_glider_name(text);
+        self.gliders()
+            .iter()
+            .filter(|glider| bare_glider_name(&glider.name) == wanted || glider.species == wanted)
+            .collect()
     }
 }
 

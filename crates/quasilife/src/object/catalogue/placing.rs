@@ -1,17 +1,18 @@
 //! From what a user calls an object to its tiles.
 
+use super::gliders::is_goucher_glider;
 use super::{Catalogue, Entry, precedence};
 use crate::error::{invalid, quoted};
 use crate::object::specimen::{CLASS_SCHEME, FORM_SCHEME, is_identifier};
 use crate::object::word::{SPECIES_SCHEME, Word};
 use crate::pattern::apgcode;
-use crate::{Offsets, Pattern, Result, RunOptions, Site, Tiling};
+use crate::{Offsets, Pattern, Result, RunOptions, Site, Tiling, World};
 
 /// An error lists no more of the entries that a text might mean.
 const MOST_CANDIDATES: usize = 20;
 
 impl Catalogue {
-    /// The same as [`Pattern::from_object`], with this catalogue in place of the shipped one.
+    /// Does what [`Pattern::from_object`] does, with this catalogue in place of the shipped one.
     pub fn place(
         &self,
         text: &str,
@@ -20,6 +21,10 @@ impl Catalogue {
         near: Site,
         options: &RunOptions,
     ) -> Result<Pattern> {
+        if is_goucher_glider(text) {
+            let tiling = tiling.cloned().map_or_else(|| "kite-dart".parse(), Ok)?;
+            return Pattern::goucher_glider(World::new(tiling.with_offsets(offsets)?), near, 0);
+        }
         let (word, name) = self.word_and_name(text.trim(), tiling)?;
         let own = Word::parse(&word, tiling)?.world;
         let tiling = tiling.unwrap_or(own.tiling()).with_offsets(offsets)?;
@@ -47,7 +52,7 @@ impl Catalogue {
         }
     }
 
-    /// Those that a text finds and that have the best claim to it. A tiling chooses among them, if it can.
+    /// The entries that a text finds and that have the best claim to it. A tiling chooses among them, if it can.
     pub(super) fn meant_by(&self, text: &str, tiling: Option<&Tiling>) -> Vec<&Entry> {
         let mut entries = self.find(text);
         let is_on_tiling = |entry: &&Entry| tiling.is_some_and(|tiling| tiling.name() == entry.tiling);
@@ -63,8 +68,12 @@ impl Catalogue {
         entries
     }
 
+    /// Whether a text is a name, code, class, form, species or word that it knows.
+    pub fn has(&self, text: &str) -> bool {
+        is_goucher_glider(text) || !self.find(text).is_empty() || !self.find_gliders(text).is_empty()
+    }
+
     /// Whether a text has the shape of a class, a form or a species.
-    #[doc(hidden)]
     pub fn is_identifier(text: &str) -> bool {
         [CLASS_SCHEME, FORM_SCHEME, SPECIES_SCHEME].iter().any(|scheme| is_identifier(scheme, text))
     }
@@ -72,7 +81,8 @@ impl Catalogue {
 
 impl Pattern {
     /// An object alone, at the first site where it fits, searching outwards from a place. It is given by a name, code, class,
-    /// form or species from the catalogue, by an apgcode or by its [word](crate::Object::word), or a glider's. `tiling` chooses
+    /// form or species from the catalogue, by an apgcode or by its [word](crate::Object::word), or a glider's. `goucher-glider`
+    /// is [Goucher's](Self::goucher_glider), on kites and darts unless another tiling is given. `tiling` chooses
     /// among entries by their kind of tiling, and `offsets` picks one tiling of that kind in place of its own. The word of an
     /// object on a periodic tiling from a file needs that tiling.
     ///

@@ -16,7 +16,7 @@ use search::StillLifeSearch;
 
 use super::outlook::Outlooks;
 use crate::error::invalid;
-use crate::object::Trial;
+use crate::object::ObjectTrial;
 use crate::rule::LifeLike;
 use crate::tiling::{Atlas, Index};
 use crate::{Address, Boundary, Error, Object, Pattern, Result, Rule, RunOptions, Tiling, World};
@@ -62,7 +62,8 @@ pub fn strict_still_lifes(
         }
     }
 
-    let (mut trial, mut forms) = (Trial::new(&world, rule, &options.interrupt), BTreeMap::new());
+    let (mut trial, mut forms) =
+        (ObjectTrial::new(&world, rule, crate::Engine::Reference, &options.interrupt), BTreeMap::new());
     for firsts in firsts.chunks(256) {
         let searches = firsts.iter().map(|&(root, outlook)| prepare(&mut outlooks, roots, root, outlook, life_like));
         let searches: Vec<_> = searches.collect();

@@ -68,7 +68,8 @@ fn far_away_there_is_no_outlook_that_the_representatives_lack() {
 /// The forms of the still lifes among all connected sets of tiles in a region. Each is one island, and so strict.
 fn by_brute_force(world: &World, rule: &str, cells: usize) -> BTreeSet<String> {
     let (rule, interrupt) = (rule.parse::<Rule>().unwrap(), Interrupt::default());
-    let (mut trial, mut patch) = (Trial::new(world, &rule, &interrupt), crate::tiling::Patch::new(world));
+    let (mut trial, mut patch) =
+        (ObjectTrial::new(world, &rule, crate::Engine::Reference, &interrupt), crate::tiling::Patch::new(world));
     let region = Region::nearest(120).unwrap().addresses(world.tiling(), "40,9".parse().unwrap());
     let mut sets: BTreeSet<_> = region.iter().map(|&address| BTreeSet::from([patch.index(address)])).collect();
     for _ in 1..cells {

@@ -1,6 +1,5 @@
 use super::*;
-use crate::internal::{Identity, object_near};
-use crate::{Catalogue, Limits, Rule, Tiling};
+use crate::{Catalogue, Identity, Limits, Rule, Tiling};
 
 fn options() -> RunOptions {
     RunOptions::default()
@@ -75,8 +74,7 @@ fn a_glider_that_is_turned_flies_that_much_round_and_is_named() {
         let [before, after] = [0.0, degrees].map(|turn| {
             let fit = piece.nearest_fit(Point::whole(500, 500), &[turned(turn)], Scope::default(), &options()).unwrap();
             let placed = glider.emptied().unwrap().edited(fit.tiles.iter().copied()).unwrap();
-            let found =
-                object_near(fit.tiles[0].0, placed.world(), placed.rule(), &|tile| placed.state(tile), &options());
+            let found = crate::Simulation::new(&placed).unwrap().object_near(fit.tiles[0].0, &options());
             let found_name = match found.unwrap().unwrap().identity {
                 Identity::Object(ship) => Catalogue::shipped().name(&ship),
                 Identity::Glider(glider) => glider.name,

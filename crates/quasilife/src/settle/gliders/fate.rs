@@ -5,7 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 /// What becomes of a pattern.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FateKind {
@@ -25,18 +26,6 @@ impl FateKind {
     /// Every one, in the order in which they are reported.
     pub fn all() -> impl Iterator<Item = FateKind> {
         [FateKind::Settled, FateKind::Gliders, FateKind::Linear, FateKind::Explosive, FateKind::Undecided].into_iter()
-    }
-}
-
-impl fmt::Display for FateKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            FateKind::Settled => "settled",
-            FateKind::Gliders => "gliders",
-            FateKind::Linear => "linear",
-            FateKind::Explosive => "explosive",
-            FateKind::Undecided => "undecided",
-        })
     }
 }
 

@@ -195,21 +195,17 @@ impl FateFinder {
         Ok(self.flyer.future(whole, end - first_taken_at, most_tiles)? == apart)
     }
 
-    /// The judgement of a whole pattern, whose `region` counts as reached, and the patch that its ash lies on.
-    pub fn judge_pattern(&mut self, pattern: &Pattern, region: &[Address]) -> Result<(Judgement, Patch)> {
+    /// The fate of a whole pattern, whose `region` counts as reached. The fate's pattern lacks the gliders that were taken off.
+    pub fn fate_of(&mut self, pattern: &Pattern, region: &[Address]) -> Result<Fate> {
         let mut patch = Patch::new(pattern.world());
         let region: Vec<_> = region.iter().map(|&address| patch.index(address)).collect();
         let (tiles, mut reach) = (pattern.indexed(&mut patch)?, Reach::default());
         reach.extend(region.iter().copied());
         let start = if region.is_empty() { tiles.iter().map(|&(tile, _)| tile).collect() } else { region };
         let start = StartDisc::of(&mut patch, start);
-        Ok((self.find(&mut patch, &tiles, start, &reach, Cut::Never)?, patch))
-    }
-
-    /// How the last run of a pattern ended, less any gliders that were taken off.
-    pub fn last_fate(&self, pattern: &Pattern, judgement: &Judgement, patch: &Patch) -> Result<Fate> {
-        let last = pattern.successor_in(patch, &self.settler.tiles(), &judgement.generation.into())?;
-        Ok(Fate::new(last, judgement.outcome.measures()))
+        let judgement = self.find(&mut patch, &tiles, start, &reach, Cut::Never)?;
+        let last = pattern.successor_in(&patch, &self.settler.tiles(), &judgement.generation.into())?;
+        Ok(Fate::judged(last, judgement, self.limits))
     }
 }
 

@@ -112,7 +112,7 @@ impl OpenPlane {
     }
 
     /// See [`Pattern::run_to_end`].
-    pub(super) fn settle_pattern(
+    pub fn settle_pattern(
         &mut self,
         pattern: &Pattern,
         region: &[Address],

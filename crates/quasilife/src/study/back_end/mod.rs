@@ -18,7 +18,7 @@ use lanes::LanesBackEnd;
 pub(super) use lanes::circuit_for;
 pub(super) use one_by_one::Finisher;
 use one_by_one::OneByOneBackEnd;
-pub(super) use site_patch::SitePatch;
+pub(crate) use site_patch::SitePatch;
 use square_plane::SquarePlaneBackEnd;
 
 use crate::engine::lanes::Checkpoint;

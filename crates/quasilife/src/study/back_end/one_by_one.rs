@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use super::{BackEnd, SitePatch, SoupResult, soups_with_tiles};
 use crate::engine::lanes::Checkpoint;
-use crate::settle::{InPlace, Outcome, Reach, ShortRun};
+use crate::settle::{InPlace, Outcome};
 use crate::soup::{SoupSite, SoupTiles};
-use crate::tiling::{Index, Patch};
-use crate::{Engine, Limits, Measures, Result, RunOptions, Setting};
+use crate::{Measures, Result, RunOptions, Setting};
 
 /// About how many tiles the soups of a batch have between them.
 pub(super) const BATCH_TILES: u64 = 1 << 19;
@@ -43,28 +42,20 @@ impl BackEnd for OneByOneBackEnd<'_> {
 
 /// Runs single soups of one site to their ends.
 pub(in crate::study) struct Finisher {
-    /// It is tried first, unless an engine has been chosen.
-    short_run: Option<ShortRun>,
     settler: InPlace,
     soup_tiles: SoupTiles,
 }
 
 impl Finisher {
     pub fn new(site: &SoupSite, options: &RunOptions) -> Finisher {
-        let Setting { rule, tiling, .. } = &site.setting;
-        Finisher {
-            short_run: ShortRun::new(rule, tiling.geometry().max_neighbours())
-                .filter(|_| options.engine == Engine::Auto),
-            settler: InPlace::new(rule, options),
-            soup_tiles: SoupTiles::default(),
-        }
+        Finisher { settler: InPlace::new(&site.setting.rule, options), soup_tiles: SoupTiles::default() }
     }
 
     /// It may make the patch afresh.
     pub fn run_from_start(&mut self, site: &SoupSite, patch: &mut SitePatch, soup: u64) -> Result<Outcome> {
         patch.prepare(site);
         let tiles: Vec<_> = self.soup_tiles.alive(site, &patch.region, soup).collect();
-        self.settle(&mut patch.patch, &tiles, patch.reach.clone(), site.setting.limits)
+        self.settler.settle(&mut patch.patch, &tiles, patch.reach.clone(), site.setting.limits)
     }
 
     /// Gives None if the soup must be run from its start after all.
@@ -76,7 +67,7 @@ impl Finisher {
         reach.extend(start.reached);
 
         let limits = site.setting.limits;
-        Ok(match self.settle(&mut patch.patch, &start.alive, reach, limits)? {
+        Ok(match self.settler.settle(&mut patch.patch, &start.alive, reach, limits)? {
             // It was in its cycle already, so its lifetime is unknown.
             Outcome::Settled(Measures { lifetime: 0, .. }, _) if start.generation > 0 => None,
             // Counting from the checkpoint gave it more time than its limit.
@@ -86,18 +77,5 @@ impl Finisher {
             }
             unsettled => Some(unsettled),
         })
-    }
-
-    fn settle(
-        &mut self,
-        patch: &mut Patch,
-        tiles: &[(Index, u8)],
-        mut reach: Reach,
-        limits: Limits,
-    ) -> Result<Outcome> {
-        match self.short_run.as_mut().and_then(|short_run| short_run.settle(patch, tiles, &mut reach, limits)) {
-            Some(outcome) => Ok(outcome),
-            None => self.settler.settle(patch, tiles, reach, limits),
-        }
     }
 }

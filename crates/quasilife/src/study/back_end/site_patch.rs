@@ -8,7 +8,7 @@ use crate::tiling::{Index, Patch};
 const MAX_GROWTH: usize = 500_000;
 
 /// It is empty until it is [prepared](Self::prepare).
-pub(in crate::study) struct SitePatch {
+pub(crate) struct SitePatch {
     pub patch: Patch,
     /// In order of rank.
     pub region: Vec<Index>,

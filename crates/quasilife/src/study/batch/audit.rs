@@ -82,7 +82,7 @@ impl RunningBatch<'_> {
 /// Audits a batch in full.
 pub(super) fn compare(setting: &Setting, on_gpu: &Batch, on_cpu: &Batch) -> Result<()> {
     for (number, (&found, &expected)) in on_gpu.soups.clone().zip(on_gpu.outcomes.iter().zip(&on_cpu.outcomes)) {
-        compare_measures(setting, number, found, expected)?;
+        compare_measures(setting, number, found.measures, expected.measures)?;
     }
     if on_gpu.tally != on_cpu.tally {
         return Err(wrong_objects(setting, on_gpu.soups.clone()));

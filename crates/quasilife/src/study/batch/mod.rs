@@ -8,6 +8,7 @@ mod audit;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
+use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
 
@@ -36,16 +37,24 @@ pub struct Batch {
     pub soups: Range<u64>,
     /// Where they were put.
     pub site: Site,
-    /// For each soup in order, how it settled, or None.
-    pub outcomes: Vec<Option<Measures>>,
-    /// For each soup in order, its fate, if the setting takes off gliders. Otherwise it is empty.
-    pub fates: Vec<FateKind>,
+    /// How each of them came out, in order.
+    pub outcomes: Vec<SoupOutcome>,
     /// All of them together, with their objects.
     pub tally: Tally,
     /// How many of them were finished on a GPU.
     pub on_gpu: u64,
-    /// For each unsettled soup, the limit that it passed, unless its growth was judged.
-    pub(super) limits_passed: Vec<Limit>,
+}
+
+/// How one soup of a [`Batch`] came out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SoupOutcome {
+    /// None if it is unsettled.
+    pub measures: Option<Measures>,
+    /// None unless its setting counts gliders.
+    pub fate: Option<FateKind>,
+    /// The limit that it passed, unless its growth was judged.
+    pub(super) limit_passed: Option<Limit>,
 }
 
 /// A batch that is to be run.
@@ -70,7 +79,7 @@ pub(super) struct Worker<'a> {
 /// A site, with what back ends and the census have worked out there.
 struct PreparedSite {
     site: SoupSite,
-    /// That of the back end.
+    /// The back end's patch.
     main: SurveyedPatch,
     /// For the finisher, when the main one is overgrown: the back end may still need that.
     spare: SurveyedPatch,
@@ -100,7 +109,7 @@ struct RunningBatch<'a> {
     /// The soups that wait for the finisher. Those with no checkpoint are run from their starts.
     waiting: BTreeMap<u64, Option<Checkpoint>>,
     waiting_tiles: usize,
-    /// If the setting takes off gliders, that of each soup that has ended and not been reported.
+    /// If the setting takes off gliders, the judgement of each soup that has ended and not been reported.
     judgements: BTreeMap<u64, Rc<Judgement>>,
     /// How many soups a GPU has finished. Their objects cannot be told apart by soup, so such a batch has no parts.
     on_gpu: u64,
@@ -111,17 +120,17 @@ impl Worker<'_> {
         Worker { options, back_ends: BackEnds::new(options), censuses: FxHashMap::default(), last_site: None }
     }
 
-    /// Passes the soups to `report` in order: when all have ended, and before that whenever a part `is_due`.
+    /// Passes the soups to `report` in order: when all have ended, and before that in parts, if a time between those is given.
     pub fn run(
         &mut self,
         settings: &[Setting],
         order: BatchOrder,
-        is_due: &dyn Fn() -> bool,
+        report_every: Option<Duration>,
         report: &mut dyn FnMut(Batch) -> Result<()>,
     ) -> Result<()> {
-        let last = self.run_on(Processors::Any, settings, &order, is_due, report)?;
+        let last = self.run_on(Processors::Any, settings, &order, report_every, report)?;
         if order.is_audited_in_full && last.on_gpu > 0 {
-            let on_cpu = self.run_on(Processors::Cpu, settings, &order, &|| false, report)?;
+            let on_cpu = self.run_on(Processors::Cpu, settings, &order, None, report)?;
             audit::compare(&settings[order.setting], &last, &on_cpu)?;
         }
         report(last)
@@ -133,10 +142,12 @@ impl Worker<'_> {
         processors: Processors,
         settings: &[Setting],
         order: &BatchOrder,
-        is_due: &dyn Fn() -> bool,
+        report_every: Option<Duration>,
         report: &mut dyn FnMut(Batch) -> Result<()>,
     ) -> Result<Batch> {
         self.options.interrupt.check()?;
+        let next_report = || report_every.map(|time| Instant::now() + time);
+        let mut due = next_report();
         let (index, soups) = (order.setting, order.soups.clone());
         let setting = &settings[index];
         let site = setting.site(setting.block(soups.start).number);
@@ -156,8 +167,9 @@ impl Worker<'_> {
             batch.take_counted(&counted)?;
         }
         while batch.next < soups.end {
-            if batch.on_gpu == 0 && batch.unreported < batch.next && is_due() {
+            if batch.on_gpu == 0 && batch.unreported < batch.next && due.is_some_and(|due| Instant::now() >= due) {
                 report(batch.part(index))?;
+                due = next_report();
             }
             if let Some(checkpoint) = batch.waiting.remove(&batch.next) {
                 batch.finish_next(checkpoint)?;
@@ -165,10 +177,10 @@ impl Worker<'_> {
             }
             let results = back_end.run(&batch.prepared.site, &mut batch.prepared.main.patch)?;
             assert!(!results.is_empty(), "a back end gives every soup");
-            batch.census.add_up(batch.next);
+            batch.census.counter.add_up(batch.next);
             batch.take(results)?;
         }
-        back_end.end(setting, &batch.outcomes(soups));
+        back_end.end(setting, &batch.measures(soups));
 
         let last = batch.part(index);
         self.censuses.insert(key, batch.census);
@@ -262,8 +274,8 @@ impl<'a> RunningBatch<'a> {
         }
     }
 
-    /// Of soups that have ended.
-    fn outcomes(&self, soups: Range<u64>) -> Vec<Option<Measures>> {
+    /// The measures of soups that have ended.
+    fn measures(&self, soups: Range<u64>) -> Vec<Option<Measures>> {
         let ends = &self.ends[(soups.start - self.first) as usize..(soups.end - self.first) as usize];
         ends.iter().map(|end| end.and_then(Result::ok)).collect()
     }
@@ -272,27 +284,24 @@ impl<'a> RunningBatch<'a> {
     fn part(&mut self, index: usize) -> Batch {
         let (soups, SoupSite { setting, site, world, .. }) = (self.unreported..self.next, &self.prepared.site);
         self.unreported = soups.end;
-        self.census.add_up(soups.end);
-        let outcomes = self.outcomes(soups.clone());
+        self.census.counter.add_up(soups.end);
+        let measures = self.measures(soups.clone());
         let first = ExampleSoup { number: soups.start, seed: setting.seed };
-        let mut tally = Tally::new(setting.block(soups.start).number, first, &outcomes, self.census.take_counts());
-        let (mut fates, mut limits_passed) = (Vec::new(), Vec::new());
-        for number in soups.clone() {
-            let judged = self.judgements.remove(&number);
-            if let Some(judgement) = &judged {
-                fates.push(judgement.fate);
-                let soup = ExampleSoup { number, ..first };
-                tally.fates.count(judgement.fate, soup);
-                tally.fates.cut_short += u64::from(matches!(judgement.end, RunEnd::CutShort | RunEnd::GrewSteadily));
-                tally.gliders.count(world, &setting.rule, &judgement.gliders, soup);
-            }
-            if judged.is_none_or(|judgement| {
-                judgement.fate == FateKind::Undecided && matches!(judgement.end, RunEnd::Passed(_))
-            }) {
-                limits_passed.extend(self.ends[(number - self.first) as usize].and_then(Result::err));
-            }
-        }
-        Batch { setting: index, soups, site: *site, outcomes, fates, tally, on_gpu: self.on_gpu, limits_passed }
+        let mut tally = Tally::new(setting.block(soups.start).number, first, &measures, self.census.take_counts());
+        let outcome = |(number, measures)| {
+            let limit_passed = self.ends[(number - self.first) as usize].and_then(Result::err);
+            let Some(judgement) = self.judgements.remove(&number) else {
+                return SoupOutcome { measures, fate: None, limit_passed };
+            };
+            let soup = ExampleSoup { number, ..first };
+            tally.fates.count(judgement.fate, soup);
+            tally.fates.cut_short += u64::from(matches!(judgement.end, RunEnd::CutShort | RunEnd::GrewSteadily));
+            tally.gliders.count(world, &setting.rule, &judgement.gliders, soup);
+            let is_to_blame = judgement.fate == FateKind::Undecided && matches!(judgement.end, RunEnd::Passed(_));
+            SoupOutcome { measures, fate: Some(judgement.fate), limit_passed: limit_passed.filter(|_| is_to_blame) }
+        };
+        let outcomes = soups.clone().zip(measures).map(outcome).collect();
+        Batch { setting: index, soups, site: *site, outcomes, tally, on_gpu: self.on_gpu }
     }
 }
 

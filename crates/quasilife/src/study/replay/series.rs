@@ -89,7 +89,7 @@ fn unsettled_soups(record: &Record, options: &RunOptions) -> Result<BTreeSet<u64
             options,
             |batch| {
                 let ends = batch.soups.zip(batch.outcomes);
-                unsettled.extend(ends.filter(|(_, outcome)| outcome.is_none()).map(|(soup, _)| soup));
+                unsettled.extend(ends.filter(|(_, outcome)| outcome.measures.is_none()).map(|(soup, _)| soup));
                 Ok(())
             },
         )?;
@@ -164,7 +164,7 @@ mod tests {
             let series = mean_series(&[record], Some(1500), &options, &|_| ()).unwrap();
             let (mut sums, unsettled) = (vec![Activity::default(); 1501], unsettled_soups(record, &options).unwrap());
             for number in (0..30).filter(|number| !unsettled.contains(number)) {
-                let own = settings[0].soup(number).unwrap().series(1500, &options).unwrap();
+                let own = settings[0].soup(number).unwrap().start().unwrap().series(1500, &options).unwrap();
                 sums.iter_mut().zip(own.sums).for_each(|(sum, own)| *sum += own);
             }
             assert!((0..series.points().len()).map(|step| series.sums_at(step)).eq(sums), "{word}");

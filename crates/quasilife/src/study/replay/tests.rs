@@ -15,7 +15,7 @@ fn reference() -> RunOptions {
 fn settled_soups(record: &Record) -> impl Iterator<Item = (crate::Soup, Pattern)> {
     record.ranges.iter().flatten().filter_map(|number| {
         let soup = record.setting.soup(number).unwrap();
-        let fate = soup.settle(record.setting.limits, &RunOptions::default()).unwrap();
+        let fate = soup.start().unwrap().settle(&RunOptions::default()).unwrap();
         fate.measures.map(|_| (soup, fate.pattern))
     })
 }
@@ -35,7 +35,7 @@ fn a_mean_series_is_that_of_the_settled_soups_run_one_at_a_time() {
         let series = mean_series(&[&record], None, &RunOptions::default(), &|_| ()).unwrap();
         let (mut sums, mut longest) = (vec![Activity::default(); series.sums.len()], 0);
         for (soup, ash) in settled_soups(&record) {
-            let own = soup.series(sums.len() as u64 - 1, &reference()).unwrap();
+            let own = soup.start().unwrap().series(sums.len() as u64 - 1, &reference()).unwrap();
             sums.iter_mut().zip(own.sums).for_each(|(sum, own)| *sum += own);
             longest = longest.max(ash.generation().to_u64().unwrap());
         }

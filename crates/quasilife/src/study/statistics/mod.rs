@@ -1,15 +1,18 @@
 //! Tallies turned into figures, with their errors, and what may be concluded from them.
 
+mod abundance;
 mod comparison;
 mod estimate;
 mod notes;
-mod parts;
 mod pool;
+mod setting_summary;
 mod summary;
 
+pub use abundance::Abundance;
+pub(crate) use abundance::soup_id;
 pub use comparison::Comparison;
 pub use estimate::Estimate;
-pub(crate) use parts::{SettingPart, listed};
 pub(crate) use pool::{Pool, groups, pools};
-pub(crate) use summary::soup_id;
-pub use summary::{Abundance, AshType, SettingSummary, Summary};
+pub use setting_summary::{AshType, SettingSummary};
+pub(crate) use setting_summary::{SettingPart, listed};
+pub use summary::Summary;

@@ -29,17 +29,8 @@ impl Store {
     /// of one other is dropped, and the result has a line that says so. Any other overlap is refused. The parts of scans are
     /// joined too.
     ///
-    /// The inputs are never changed, and on failure neither is the output.
-    pub fn merge(inputs: &[impl AsRef<Path>], output: impl AsRef<Path>) -> Result<Vec<String>> {
-        Store::merge_unless(inputs, output, &Interrupt::default())
-    }
-
-    /// The same, unless an interrupt is raised, which counts as a failure.
-    pub fn merge_unless(
-        inputs: &[impl AsRef<Path>],
-        output: impl AsRef<Path>,
-        interrupt: &Interrupt,
-    ) -> Result<Vec<String>> {
+    /// The inputs are never changed, and on failure or an interrupt neither is the output.
+    pub fn merge(inputs: &[impl AsRef<Path>], output: impl AsRef<Path>, interrupt: &Interrupt) -> Result<Vec<String>> {
         let (output, mut offered) = (output.as_ref(), Vec::new());
         for input in inputs.iter().map(AsRef::as_ref) {
             interrupt.check()?;
@@ -108,7 +99,7 @@ impl Store {
     }
 }
 
-/// Those of one setting's tallies that no other contains. They must share no soup.
+/// Keeps each of one setting's tallies that no other contains. They must share no soup.
 fn choose<'a>(mut tallies: Vec<&'a StoredSoups<'a>>, notes: &mut Vec<String>) -> Result<Vec<&'a StoredSoups<'a>>> {
     tallies.sort_by_key(|stored| std::cmp::Reverse(stored.ranges.count()));
     let mut kept: Vec<&StoredSoups> = Vec::new();

@@ -26,7 +26,7 @@ use crate::{Error, Result, Setting, Tiling};
 
 use failure::{StoreFailure, StoreResult, busy, no_locks, not_a_store};
 
-use super::supervisor::RecordStorage;
+use super::ledger::RecordStorage;
 use super::tally::Ranges;
 
 /// SQLite's `application_id` and `user_version`.

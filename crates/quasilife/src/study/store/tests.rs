@@ -36,6 +36,10 @@ fn refusal<T: std::fmt::Debug>(result: Result<T>) -> String {
     result.unwrap_err().to_string()
 }
 
+fn merge(inputs: &[impl AsRef<std::path::Path>], output: impl AsRef<std::path::Path>) -> Result<Vec<String>> {
+    Store::merge(inputs, output, &Default::default())
+}
+
 #[test]
 fn records_that_arrive_in_any_order_or_twice_add_up_to_one_run() {
     let (folder, whole) = (Folder::new(), run(SETTING, 0..900));
@@ -109,14 +113,14 @@ fn a_merge_considers_all_its_inputs_together() {
     let folder = Folder::new();
     let [a, b, c] = [("a.db", 0, 100), ("b.db", 50, 150), ("c.db", 0, 200)]
         .map(|(name, first, end)| folder.shard(name, &[(first, end)]));
-    let refused = refusal(Store::merge(&[&a, &b], folder.path("out.db")));
+    let refused = refusal(merge(&[&a, &b], folder.path("out.db")));
     for part in ["soups 50 to 99 of", "a.db holds 0 to 99", "b.db holds 50 to 149", "--first 0 --soups 150"] {
         assert!(refused.contains(part), "{refused}");
     }
     assert!(!folder.path("out.db").exists());
     for (place, inputs) in [[&a, &b, &c, &c], [&c, &a, &a, &b], [&b, &c, &a, &b]].iter().enumerate() {
         let output = folder.path(&format!("{place}.db"));
-        assert_eq!(Store::merge(inputs, &output).unwrap().len(), 3);
+        assert_eq!(merge(inputs, &output).unwrap().len(), 3);
         assert_eq!(Store::read(output).unwrap(), [run(SETTING, 0..200)]);
     }
 }
@@ -125,11 +129,11 @@ fn a_merge_considers_all_its_inputs_together() {
 fn a_merge_into_a_store_loses_nothing_that_it_held() {
     let folder = Folder::new();
     let output = folder.shard("out.db", &[(0, 10), (100, 110)]);
-    assert!(refusal(Store::merge(&[folder.shard("a.db", &[(5, 50)])], &output)).contains("soups 5 to 9 of"));
-    assert!(refusal(Store::merge(&[&output], &output)).contains("never changed"));
-    Store::merge(&[folder.shard("b.db", &[(10, 100)])], &output).unwrap();
+    assert!(refusal(merge(&[folder.shard("a.db", &[(5, 50)])], &output)).contains("soups 5 to 9 of"));
+    assert!(refusal(merge(&[&output], &output)).contains("never changed"));
+    merge(&[folder.shard("b.db", &[(10, 100)])], &output).unwrap();
     assert_eq!(Store::read(&output).unwrap(), [run(SETTING, 0..110)]);
-    Store::merge(&[folder.shard("c.db", &[(120, 130)]), folder.shard("d.db", &[(0, 120)])], &output).unwrap();
+    merge(&[folder.shard("c.db", &[(120, 130)]), folder.shard("d.db", &[(0, 120)])], &output).unwrap();
     assert_eq!(Store::read(&output).unwrap(), [run(SETTING, 0..130)]);
 }
 
@@ -137,7 +141,7 @@ fn a_merge_into_a_store_loses_nothing_that_it_held() {
 fn an_interrupted_merge_leaves_no_file() {
     let (folder, interrupt) = (Folder::new(), crate::Interrupt::default());
     interrupt.raise();
-    let merged = Store::merge_unless(&[folder.shard("a.db", &[(0, 9)])], folder.path("b.db"), &interrupt);
+    let merged = Store::merge(&[folder.shard("a.db", &[(0, 9)])], folder.path("b.db"), &interrupt);
     assert!(matches!(merged, Err(Error::Interrupted)) && std::fs::read_dir(folder.0.path()).unwrap().count() == 1);
 }
 
@@ -190,7 +194,7 @@ fn what_is_not_a_store_of_this_version_is_refused_and_left_as_it_was() {
         (altered(folder.shard("newer", &[(0, 9)]), "PRAGMA user_version = 7"), "needs a newer quasilife"),
     ] {
         let before = std::fs::read(&path).unwrap();
-        let merged = Store::merge(&[folder.path("whole.db")], &path);
+        let merged = merge(&[folder.path("whole.db")], &path);
         for refused in [refusal(Store::read(&path)), refusal(Store::open(&path)), refusal(merged)] {
             assert!(refused.contains(cause), "{refused}");
         }
@@ -231,7 +235,7 @@ fn neither_a_commit_nor_a_merge_hides_damage() {
     assert!(refusal(store.missing(&SETTING.parse().unwrap(), 0..9)).contains("checksum"));
     store.add([&run(SETTING, 50..300)]).unwrap();
     assert!(refusal(Store::read(&path)).contains("checksum"));
-    assert!(refusal(Store::merge(&[&path], folder.path("b.db"))).contains("checksum"));
+    assert!(refusal(merge(&[&path], folder.path("b.db"))).contains("checksum"));
 }
 
 #[test]
@@ -243,7 +247,7 @@ fn a_store_of_version_1_is_read_as_it_is_and_gains_checksums_when_it_is_added_to
     edit("ALTER TABLE settings DROP COLUMN sites; ALTER TABLE settings DROP COLUMN start_states");
     let before = std::fs::read(&path).unwrap();
     assert_eq!(Store::read(&path).unwrap(), [run(SETTING, 0..50)]);
-    assert!(Store::merge(&[folder.shard("b.db", &[(40, 60)])], &path).is_err());
+    assert!(merge(&[folder.shard("b.db", &[(40, 60)])], &path).is_err());
     Store::open(&path).unwrap().add([]).unwrap();
     assert!(std::fs::read(&path).unwrap() == before);
 

@@ -7,7 +7,6 @@ mod record;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::fmt;
 
 use serde::Serialize;
 
@@ -26,17 +25,20 @@ const UNSETTLED_KEPT: usize = 1000;
 const LONGEST_KEPT: usize = 10;
 
 /// A number that every settled soup has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Measure {
     /// See [`Measures::lifetime`].
     Lifetime,
     /// See [`Measures::ash_population`].
+    #[strum(to_string = "ash population")]
     AshPopulation,
     /// See [`Measures::reach`].
     Reach,
     /// Ash population over reach.
+    #[strum(to_string = "ash density")]
     AshDensity,
 }
 
@@ -64,17 +66,6 @@ impl Measure {
 
     pub(crate) fn scale(self) -> f64 {
         if self == Measure::AshDensity { DENSITY_PARTS as f64 } else { 1.0 }
-    }
-}
-
-impl fmt::Display for Measure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Measure::Lifetime => "lifetime",
-            Measure::AshPopulation => "ash population",
-            Measure::Reach => "reach",
-            Measure::AshDensity => "ash density",
-        })
     }
 }
 

@@ -17,8 +17,10 @@ fn bricks() -> Tiling {
 }
 
 fn neighbours(tiling: &Tiling, neighbourhood: Neighbourhood, tile: &str) -> String {
-    let found =
-        World::new(tiling.clone()).with_neighbourhood(neighbourhood).neighbours(&[tile.parse().unwrap()]).unwrap();
+    let found = World::new(tiling.clone())
+        .with_neighbourhood(neighbourhood)
+        .neighbours(&[tile.parse().unwrap()], &Default::default())
+        .unwrap();
     found[0].iter().map(Address::to_string).collect::<Vec<_>>().join(" ")
 }
 
@@ -156,7 +158,8 @@ fn polygons_may_lie_periods_apart_and_the_periods_may_be_skew() {
     let centre = |address| tiling.tile(address).unwrap().centre().floor();
     let tiles = Region::in_box(40, 40).unwrap().addresses(&tiling, Site::default());
     assert_eq!(BTreeSet::from_iter(tiles.iter().copied().map(centre)).len(), 1600);
-    for (&tile, around) in tiles.iter().zip(World::new(tiling.clone()).neighbours(&tiles).unwrap()) {
+    for (&tile, around) in tiles.iter().zip(World::new(tiling.clone()).neighbours(&tiles, &Default::default()).unwrap())
+    {
         let is_beside = |&other: &Address| (0..2).all(|axis| (centre(other)[axis] - centre(tile)[axis]).abs() <= 1);
         assert!(around.len() == 8 && around.iter().all(is_beside));
     }

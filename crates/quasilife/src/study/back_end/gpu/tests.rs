@@ -18,7 +18,7 @@ fn on(gpu: &Gpu) -> RunOptions {
 fn run(setting: &str, soups: Range<u64>, options: &RunOptions) -> Result<Ran> {
     let mut ran = Ran::default();
     run_soups(&[setting.parse()?], [(0, soups)], options, |batch| {
-        ran.outcomes.extend(batch.outcomes);
+        ran.outcomes.extend(batch.outcomes.iter().map(|soup| soup.measures));
         ran.tally.add(&batch.tally);
         ran.on_gpu += batch.on_gpu;
         Ok(())

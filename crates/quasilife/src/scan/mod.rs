@@ -14,7 +14,6 @@ mod seeds;
 mod tally;
 #[cfg(test)]
 mod tests;
-mod workers;
 
 use std::time::Duration;
 
@@ -24,6 +23,7 @@ use tally::ScanTally;
 
 use crate::error::invalid;
 use crate::settle::gliders::{Cut, VERY_LARGE};
+use crate::workers::{Delivery, WorkQueue, spread};
 use crate::{Error, FlightLimits, Limits, Region, Result, Rule, RuleRange, RunOptions, Setting, Sweep};
 
 /// The most seeds for each rule, and the most tiles in one.
@@ -55,7 +55,7 @@ pub enum ScanRules {
 #[derive(Clone, Debug)]
 pub struct Scan {
     rules: ScanRules,
-    /// That of the seeds, but for its rule.
+    /// The seeds' setting. Its rule only stands for the number of states.
     setting: Setting,
     flight: FlightLimits,
     seeds: u64,
@@ -83,7 +83,7 @@ impl ScanRules {
         sweep
     }
 
-    /// One that has their number of states.
+    /// A rule with as many states as each of these.
     fn example(&self) -> Result<Rule> {
         match self {
             ScanRules::Range(range) => Ok(range.rule(0)),
@@ -129,7 +129,7 @@ impl Scan {
         self.run_from(ScanTally::default(), options, progress, |_, _| Ok(()))
     }
 
-    /// The same, but it runs only the parts that a store lacks, and adds each to it. If the store holds this scan as
+    /// Runs only the parts that a store lacks, and adds each to it. If the store holds this scan as
     /// quasilife 0.2 made it, that is given as it is.
     #[cfg(feature = "store")]
     pub fn run_with_store(
@@ -170,21 +170,33 @@ impl Scan {
         mut keep: impl FnMut(u64, &ScanTally) -> Result<()>,
     ) -> Result<ScanResults> {
         progress(total.rules_tried);
-        let done = total.parts.clone();
-        let work = |part, options: &RunOptions| match &self.rules {
-            ScanRules::Range(range) => range::scan_part(self, range, part, options),
-            ScanRules::Evolve(states) => evolution::lineage(self, *states, part, options),
+        let (done, scan, own) = (total.parts.clone(), self.clone(), options.clone());
+        let serve = move |queue: &WorkQueue<_, _>| {
+            let options = own.for_one_thread(&queue.stop);
+            queue.serve(|part, give| give((part, scan.run_part(part, &options)?)));
         };
-        let missing = (0..self.parts()).filter(|part| !done.contains(part));
-        workers::run(missing, self.time_limit, options, work, |part, mut tally| {
+        let receive = |(part, mut tally): (u64, ScanTally)| {
             tally.parts.insert(part);
             total.drop_those_it_outranks(&mut tally);
             keep(part, &tally)?;
             total.add(tally);
             progress(total.rules_tried);
             Ok(())
-        })?;
-        Ok(ScanResults::new(self, &total))
+        };
+        let missing = (0..self.parts()).filter(|part| !done.contains(part)).map(Ok);
+        let (threads, interrupt) =
+            (crate::threads::count(options.threads), options.interrupt.or_after(self.time_limit));
+        match spread(missing, threads, Delivery::AsDone, &interrupt, serve, receive) {
+            Ok(()) | Err(Error::Interrupted) => Ok(ScanResults::new(self, &total)),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn run_part(&self, part: u64, options: &RunOptions) -> Result<ScanTally> {
+        match &self.rules {
+            ScanRules::Range(range) => range::scan_part(self, range, part, options),
+            ScanRules::Evolve(states) => evolution::lineage(self, *states, part, options),
+        }
     }
 
     fn parts(&self) -> u64 {

@@ -6,7 +6,7 @@ use super::Scan;
 use super::tally::RuleTally;
 use crate::census::{ExampleSoup, FateTally, GliderCounts};
 use crate::settle::gliders::{Flyer, GliderFlight, Judgement, RunEnd, TileStates};
-use crate::study::pilot::Pilot;
+use crate::study::Pilot;
 use crate::{Engine, FateKind, FlightLimits, Result, Rule, RunOptions, World};
 
 /// A find must fly so many times the scan's distance, on the reference engine.
@@ -16,7 +16,7 @@ const ROOM_TO_SWELL: u64 = 4;
 /// A species is dropped if none of its first so many gliders does.
 const TRIALS: usize = 3;
 
-/// A rule's [pilot](crate::study::pilot) follows so many fast-growing seeds.
+/// A rule's [`Pilot`] follows so many fast-growing seeds.
 pub(super) const PILOT_SIZE: u64 = 8;
 
 /// What one seed did under one rule.

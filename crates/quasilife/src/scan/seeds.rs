@@ -8,14 +8,14 @@ use crate::census::ExampleSoup;
 use crate::rule::LifeLike;
 use crate::settle::gliders::{Cut, FateFinder, StartDisc};
 use crate::soup::{SoupSite, SoupTiles};
-use crate::study::back_end::SitePatch;
+use crate::study::SitePatch;
 use crate::tiling::Index;
 use crate::{Result, Rule, RunOptions};
 
 /// A setting's first soups lie so many to a site, at so many sites.
 const SOUPS_TO_A_SITE: u64 = 256;
 const SITES: u64 = 32;
-/// For each seed. Rules that differ only in high counts come one after another.
+/// The past runs that each seed keeps. Rules that differ only in high counts come one after another.
 const RUNS_KEPT: usize = 64;
 
 /// The soups that are a scan's seeds, site by site. The first seeds are dealt round the first sites, so that even a few lie far
@@ -86,7 +86,8 @@ impl SeedSite {
     }
 
     /// Runs a seed under a rule that has some counts, unless a recent run of the seed speaks for it. A run that looks at few of
-    /// its rule's entries speaks for every rule that agrees on those.
+    /// its rule's entries speaks for every rule that agrees on those. That makes a range whose rules differ in high counts about
+    /// eight times as quick.
     pub fn recall_or_run(&mut self, rule: &Rule, counts: LifeLike, seed: usize, cut: Cut) -> Result<SeedRun> {
         let speaks_for_it = |past: &&PastRun| past.cut == cut && past.counts.agrees_with(counts, past.consulted);
         if let Some(past) = self.seeds[seed].past_runs.iter().find(speaks_for_it) {

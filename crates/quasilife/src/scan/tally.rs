@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::MapCell;
 use crate::census::{FateTally, GliderCounts};
 use crate::error::invalid;
-use crate::study::tally::is_plain_name;
+use crate::study::is_plain_name;
 use crate::{FateCounts, FateKind, Result, Rule};
 
 /// How many of the rules without a glider are kept.

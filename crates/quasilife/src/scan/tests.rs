@@ -54,8 +54,8 @@ fn a_scan_agrees_with_the_reference_engine_and_its_examples_replay() {
     let glider = &found.rules[0].gliders[0];
     let soup: Soup = glider.example.as_ref().unwrap().parse().unwrap();
     assert_eq!(soup.setting().rule().to_string(), found.rules[0].rule);
-    let replayed = soup.identify(soup.setting().limits(), &RunOptions::default()).unwrap();
-    assert_eq!(replayed.gliders[0].pattern, glider.pattern);
+    let replayed = soup.start().unwrap().identify(&RunOptions::default()).unwrap();
+    assert_eq!(replayed.gliders()[0].pattern, glider.pattern);
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn stopped_and_merged_scans_end_as_one_unbroken_scan_does() {
     let stopped = scan.run_with_store(&mut Store::open(&first).unwrap(), &options, stop).unwrap();
     assert!(!stopped.finished && stopped.rules_tried < 4096, "{}", stopped.rules_tried);
 
-    Store::merge(&[&first], &second).unwrap();
+    Store::merge(&[&first], &second, &Default::default()).unwrap();
     let (mut store, mut counts) = (Store::open(&second).unwrap(), Vec::new());
     let resumed = scan.run_with_store(&mut store, &RunOptions::default(), |rules| counts.push(rules)).unwrap();
     assert_eq!((counts[0], resumed.rules.len()), (stopped.rules_tried, 1000));
@@ -104,7 +104,11 @@ fn evolution_finds_a_glider_on_spectres_in_a_table_that_needs_all_its_rows() {
     let glider =
         Pattern::from_object(best.gliders[0].pattern.as_ref().unwrap(), None, None, Default::default(), &options)
             .unwrap();
-    let gliders = |pattern: &Pattern| pattern.identify(limits, &options).unwrap().gliders;
+    let gliders = |pattern: &Pattern| {
+        let start =
+            crate::Start::from(pattern.clone()).with_limits(Some(limits.max_generations()), Some(limits.max_reach()));
+        start.unwrap().identify(&options).unwrap().gliders()
+    };
     let whole = gliders(&glider);
     assert_eq!(whole[0].species, best.gliders[0].species);
 

@@ -1,58 +1,26 @@
-//! Some of the live tiles, chosen to be copied, moved, turned or deleted. It lasts until the pattern changes.
+//! Choosing some of the live tiles, and copying, moving, turning or deleting them.
 
-use quasilife::internal::{Piece, group_near};
-use quasilife::{Address, Boundary, Error, Format, Pattern, Point, Result, RunOptions, World, WriteOptions};
+use quasilife::{Address, Boundary, Error, Format, Pattern, Piece, Point, Result, RunOptions, World, WriteOptions};
 
-use crate::Board;
+use crate::board::Board;
 use crate::editing::Undo;
-use crate::hand::{Purpose, Reorientation, flat_world};
-use crate::live::extent;
+use crate::hand::{Purpose, Reorientation};
 use crate::order::Spot;
 use crate::sheet::encloses;
 
 const MAX_TILES: usize = 500_000;
 
-pub(super) struct Selection {
-    /// They are in play, not dead, and in order.
-    pub tiles: Vec<Address>,
-    /// The middle and the size of a rectangle that holds them.
-    pub bounds: (Point, [f64; 2]),
-    /// The point of the flat world about which it has been turned. It is kept, so that a whole turn brings it home.
-    pivot: Option<Point>,
-    /// Whether the page has its text, which it needs at once when the user copies.
-    pub is_text_sent: bool,
-}
-
-impl Selection {
-    pub fn holds(&self, tile: Address) -> bool {
-        self.tiles.binary_search(&tile).is_ok()
-    }
-}
-
 impl Board {
-    /// A selection would not last a generation, so the run pauses.
-    pub(super) fn select(&mut self, mut tiles: Vec<Address>) {
-        self.deselect();
-        tiles.sort_unstable();
-        let tiling = self.timeline.run.world().tiling();
-        let corners = tiles.iter().filter_map(|&tile| tiling.tile(tile)).flat_map(|tile| tile.corners().to_vec());
-        if let Some(bounds) = extent(corners) {
-            self.selection = Some(Selection { tiles, bounds, pivot: None, is_text_sent: false });
-            (self.hand, self.label) = (None, None);
-            self.pause();
-        }
-    }
-
-    pub(super) fn deselect(&mut self) {
-        self.selection = None;
-        self.hand.take_if(|hand| hand.purpose == Purpose::Move);
+    fn live_tiles_within(&mut self, middle: Point, size: [f64; 2]) -> Result<Vec<(Address, Point)>> {
+        let tiles = self.timeline.run.tiles_within(middle, size, MAX_TILES);
+        tiles.ok_or_else(|| Error::Limit(format!("at most {MAX_TILES} tiles can be selected")))
     }
 
     pub(super) fn select_within(&mut self, outline: &[Spot]) -> Result<()> {
         let corners = || outline.iter().map(|corner| corner.point());
-        let Some((middle, size)) = extent(corners()) else { return Ok(()) };
+        let Some((middle, size)) = Point::extent(corners()) else { return Ok(()) };
         let polygon: Vec<_> = corners().map(|corner| corner.relative_to(middle)).collect();
-        let near = self.timeline.run.tiles_within(middle, size, MAX_TILES)?.into_iter();
+        let near = self.live_tiles_within(middle, size)?.into_iter();
         self.select(
             near.filter(|(_, centre)| encloses(&polygon, centre.relative_to(middle))).map(|(tile, _)| tile).collect(),
         );
@@ -64,7 +32,7 @@ impl Board {
 
     pub(super) fn select_all(&mut self) -> Result<()> {
         let Some((middle, size)) = self.timeline.run.extent() else { return Ok(()) };
-        let all = self.timeline.run.tiles_within(middle, size.map(|side| side + 2.0), MAX_TILES)?;
+        let all = self.live_tiles_within(middle, size.map(|side| side + 2.0))?;
         self.select(all.into_iter().map(|(tile, _)| tile).collect());
         Ok(())
     }
@@ -76,7 +44,7 @@ impl Board {
             let run = &self.timeline.run;
             tiles = match run.object_near(tile, options)? {
                 Some(object) => object.alone.tiles()?.collect(),
-                None => group_near(tile, run.world(), &|tile| run.state(tile)).unwrap_or_default(),
+                None => run.group_near(tile),
             };
         }
         self.select(tiles.into_iter().map(|(tile, _)| tile).collect());
@@ -110,7 +78,7 @@ impl Board {
 
     pub(super) fn lift_selection(&mut self, from: Option<Point>, options: &RunOptions) -> Result<()> {
         let pattern = self.selected_pattern(self.timeline.run.world().clone())?;
-        let piece = Piece::new(&pattern, &flat_world(self.timeline.run.world()), options)?;
+        let piece = Piece::new(&pattern, &self.timeline.run.world().projected(), options)?;
         self.hold(piece, pattern, Purpose::Move, from);
         Ok(())
     }

@@ -1,0 +1,122 @@
+//! Running some tiles alone, to see whether they repeat, fly or do neither.
+
+use rustc_hash::FxHashSet;
+
+use crate::settle::gliders::Flyer;
+use crate::settle::{RepeatSearch, Run};
+use crate::tiling::{Index, Patch};
+use crate::{Address, FlightLimits, Point, Result, Rule, RunOptions, World};
+
+/// A larger patch is made afresh for the next trial.
+const MAX_PATCH: usize = 1_000_000;
+/// A glider must fly so many times as far as one in a soup.
+const FLIGHT_LENGTHS: u64 = 4;
+
+/// Trials in one world and under one rule, one after another.
+pub(crate) struct Trial {
+    pub patch: Patch,
+    pub rule: Rule,
+    pub options: RunOptions,
+    /// The tiles that the last run reached, each with its state at the start.
+    pub reached: Vec<(Index, u8)>,
+    /// The tiles that were not dead, summed over the generations of all runs.
+    pub work: u64,
+    run: Run,
+    /// It is made when it is first needed.
+    flyer: Option<Flyer>,
+}
+
+/// When one run is given up.
+#[derive(Clone, Copy)]
+pub(crate) struct TrialLimits {
+    pub period: u64,
+    /// The most tiles that may ever be alive.
+    pub tiles: u64,
+    /// The most that it may add to [`Trial::work`].
+    pub work: u64,
+}
+
+impl TrialLimits {
+    pub fn period(period: u64) -> TrialLimits {
+        TrialLimits { period, tiles: u64::MAX, work: u64::MAX }
+    }
+}
+
+/// How some tiles come back to their start.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Repetition {
+    pub period: u64,
+    /// How many tiles are ever alive.
+    pub tiles: u64,
+    pub least_population: u64,
+}
+
+/// Where a glider goes.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Course {
+    /// The mean of its tiles' centres.
+    pub start: Point,
+    /// A vector along its way.
+    pub travel: [f64; 2],
+}
+
+/// What some tiles do alone, if they keep doing it.
+pub(crate) enum Habit {
+    Repeats(Repetition),
+    Flies(Course),
+}
+
+impl Trial {
+    pub fn new(world: &World, rule: &Rule, options: &RunOptions) -> Trial {
+        let (patch, run) = (Patch::new(world), Run::new(options.engine.stepper(rule), RepeatSearch::Eventual));
+        Trial { patch, rule: rule.clone(), options: options.clone(), reached: Vec::new(), work: 0, run, flyer: None }
+    }
+
+    pub fn habit(&mut self, tiles: &[(Address, u8)], limits: TrialLimits) -> Result<Option<Habit>> {
+        match self.repetition(tiles, limits)? {
+            Some(repetition) => Ok(Some(Habit::Repeats(repetition))),
+            None => Ok(self.course(tiles)?.map(Habit::Flies)),
+        }
+    }
+
+    /// None unless some tiles, none of them dead, come back to just how they start.
+    pub fn repetition(&mut self, tiles: &[(Address, u8)], limits: TrialLimits) -> Result<Option<Repetition>> {
+        self.run.unload(&self.patch);
+        if self.patch.len() > MAX_PATCH {
+            self.patch = Patch::new(self.patch.world());
+        }
+        self.reached = tiles.iter().map(|&(address, state)| (self.patch.index(address), state)).collect();
+        self.reached.sort_unstable();
+        let mut seen: FxHashSet<Index> = self.reached.iter().map(|&(tile, _)| tile).collect();
+        let (most_work, mut population) = (self.work.saturating_add(limits.work), tiles.len() as u64);
+        let mut least_population = population;
+        self.run.load(&mut self.patch, &self.reached);
+        let earlier = self.run.until_repeat(&mut self.patch, &self.options.interrupt, |run, _| {
+            if run.generation() > 0 {
+                let new = run.changes().iter().filter(|change| seen.insert(change.tile));
+                self.reached.extend(new.map(|change| (change.tile, 0)));
+                population = population.wrapping_add_signed(run.population_gain() as i64);
+                (least_population, self.work) = (least_population.min(population), self.work + population);
+            }
+            let is_within_limits = self.reached.len() as u64 <= limits.tiles && self.work <= most_work;
+            Ok(run.generation() < limits.period && is_within_limits && !run.changes().is_empty())
+        })?;
+        let (period, tiles) = (self.run.generation(), self.reached.len() as u64);
+        Ok((earlier == Some(0)).then_some(Repetition { period, tiles, least_population }))
+    }
+
+    /// None unless some tiles are a glider. Every glider would reach a boundary in the end, so they are flown without it.
+    pub fn course(&mut self, tiles: &[(Address, u8)]) -> Result<Option<Course>> {
+        let open = self.patch.world().unbounded();
+        if !open.is_endless() {
+            return Ok(None);
+        }
+        let usual = FlightLimits::for_soups(open.tiling());
+        let distance = (FLIGHT_LENGTHS * usual.distance()).min(FlightLimits::MAX_DISTANCE);
+        let limits = usual.with(Some(distance), Some(FlightLimits::for_pattern(0).cap()))?;
+        let flyer = self.flyer.get_or_insert_with(|| Flyer::new(&open, &self.rule, limits, 0, &self.options));
+        let centres: Vec<_> = tiles.iter().filter_map(|&(tile, _)| open.tiling().geometry().centre(tile)).collect();
+        Ok(flyer.fly(tiles)?.map(|flight| Course { start: Point::mean(&centres), travel: flight.travel }))
+    }
+}

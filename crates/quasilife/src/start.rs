@@ -1,0 +1,150 @@
+//! What a run begins from, and the three things that can be asked of it: its ash, its fate and its time series.
+
+use crate::census::judge_on_plane;
+use crate::settle::SettlingMethod;
+use crate::settle::gliders::FateFinder;
+use crate::settle::plane::OpenPlane;
+use crate::{Address, Fate, FateKind, FlightLimits, Limits, Pattern, Result, RunOptions, Setting, Soup, TimeSeries};
+
+/// A pattern with its soup, if it is one, and its limits. A soup has its setting's limits, and all of its region counts in its reach.
+///
+/// ```
+/// use quasilife::{FateKind, Pattern, RunOptions, Start, World};
+/// let glider = Pattern::goucher_glider(World::new("rhomb".parse()?), "0,0".parse()?, 0)?;
+/// let fate = Start::from(glider).identify(&RunOptions::default())?;
+/// assert_eq!((fate.kind, fate.gliders()[0].count), (FateKind::Gliders, 1));
+/// # Ok::<(), quasilife::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Start {
+    pattern: Pattern,
+    soup: Option<Soup>,
+    region: Vec<Address>,
+    max_generations: Option<u64>,
+    max_reach: Option<u64>,
+}
+
+impl From<Pattern> for Start {
+    fn from(pattern: Pattern) -> Start {
+        Start { pattern, soup: None, region: Vec::new(), max_generations: None, max_reach: None }
+    }
+}
+
+impl Soup {
+    /// Its generation 0, ready to be run.
+    pub fn start(&self) -> Result<Start> {
+        let (pattern, region) = self.pattern_and_region()?;
+        Ok(Start { soup: Some(self.clone()), region, ..pattern.into() })
+    }
+}
+
+impl Start {
+    /// Its tiles.
+    pub fn pattern(&self) -> &Pattern {
+        &self.pattern
+    }
+
+    /// The soup that it is, if any.
+    pub fn soup(&self) -> Option<&Soup> {
+        self.soup.as_ref()
+    }
+
+    /// This start with either or both of its usual limits replaced.
+    pub fn with_limits(self, max_generations: Option<u64>, max_reach: Option<u64>) -> Result<Start> {
+        Limits::WIDEST.with(max_generations, max_reach)?;
+        Ok(Start { max_generations, max_reach, ..self })
+    }
+
+    /// When it is given up as unsettled.
+    pub fn limits(&self) -> Limits {
+        let usual = self.setting().map_or_else(|| self.usual_limits(self.tiles()), Setting::limits);
+        usual.with(self.max_generations, self.max_reach).expect("they were checked when they were given")
+    }
+
+    /// Its time series, from its own generation to so many later. No gliders are taken off.
+    pub fn series(&self, generations: u64, options: &RunOptions) -> Result<TimeSeries> {
+        self.pattern.series_in(&self.region, generations, options)
+    }
+
+    /// Runs it until it repeats or passes a limit. If it is a soup whose setting takes off gliders, and it settles without them, this
+    /// is the fate of the rest, as in a study.
+    pub fn settle(&self, options: &RunOptions) -> Result<Fate> {
+        if let Some(flight) = self.setting().and_then(Setting::flight).filter(|_| !self.is_on_plane()) {
+            let rest = self.without_gliders(self.limits(), flight, options)?;
+            if rest.flights.is_empty() || rest.measures.is_some() {
+                return Ok(rest);
+            }
+        }
+        self.pattern.settle_in(&self.region, self.limits(), options)
+    }
+
+    /// Runs it to its limits, so that a loop which closes within them is an oscillator. If it does not settle, whatever flies 10,000
+    /// edges is a glider, and its kind of fate is that of the rest. An embedded pattern is run on the square grid.
+    pub fn identify(&self, options: &RunOptions) -> Result<Fate> {
+        if self.pattern.world().embedding().is_some() {
+            return Start { pattern: self.pattern.projected()?, ..self.clone() }.identify(options);
+        }
+        let (limits, wider_limits) = (self.limits(), self.limits_for_gliders()?);
+        let first = self.whole(limits, options)?;
+        let is_final = !self.pattern.world().is_endless() || (self.is_on_plane() && wider_limits == limits);
+        if first.limit_passed.is_none() || is_final {
+            return Ok(first);
+        }
+        let mut second = if self.is_on_plane() {
+            self.whole(wider_limits, options)?
+        } else {
+            self.without_gliders(wider_limits, FlightLimits::for_pattern(self.tiles()), options)?
+        };
+        if !self.is_on_plane() && !second.flights.is_empty() {
+            let whole = self.pattern.advance(&second.pattern.generation().since(self.pattern.generation()), options)?;
+            let rest = std::mem::replace(&mut second.pattern, whole);
+            second.rest = second.measures.take().map(|_| rest);
+        }
+        // The first run has shown that it does not settle within its own limits.
+        Ok(if second.kind == FateKind::Settled { first } else { second })
+    }
+
+    /// The limits of a scan or a study may leave a glider no time to get clear. So a soup that has those gets at least the usual ones
+    /// in which to show its gliders or its growth.
+    fn limits_for_gliders(&self) -> Result<Limits> {
+        let own = self.limits();
+        let Some(setting) = self.setting().filter(|setting| setting.limits() == own) else { return Ok(own) };
+        let usual = self.usual_limits(setting.region().size());
+        own.with(Some(own.max_generations().max(usual.max_generations())), Some(own.max_reach().max(usual.max_reach())))
+    }
+
+    /// A run from which nothing is taken off. Only on the open square plane does that show gliders or growth.
+    fn whole(&self, limits: Limits, options: &RunOptions) -> Result<Fate> {
+        let SettlingMethod::OpenPlane(rule) = SettlingMethod::of(self.pattern.world(), self.pattern.rule()) else {
+            return self.pattern.settle_in(&self.region, limits, options);
+        };
+        // An engine that was asked for and cannot run this pattern is refused.
+        options.engine.square_job(&self.pattern)?;
+        let mut settler = OpenPlane::new(rule, options);
+        let cells = settler.start_of(&self.pattern, &self.region)?;
+        let (judgement, last) = judge_on_plane(&mut settler, cells, limits, options)?;
+        Ok(Fate::judged(self.pattern.successor_on_plane(&last, judgement.generation)?, judgement, limits))
+    }
+
+    /// A run from which gliders are taken off as they get clear. The pattern of its fate lacks them.
+    fn without_gliders(&self, limits: Limits, flight: FlightLimits, options: &RunOptions) -> Result<Fate> {
+        FateFinder::new(self.pattern.world(), self.pattern.rule(), limits, flight, options)
+            .fate_of(&self.pattern, &self.region)
+    }
+
+    fn setting(&self) -> Option<&Setting> {
+        self.soup.as_ref().map(Soup::setting)
+    }
+
+    fn tiles(&self) -> u64 {
+        self.pattern.population().to_u64().unwrap_or(u64::MAX)
+    }
+
+    fn usual_limits(&self, tiles: u64) -> Limits {
+        Limits::for_start(self.pattern.world(), self.pattern.rule(), tiles)
+    }
+
+    fn is_on_plane(&self) -> bool {
+        SettlingMethod::of(self.pattern.world(), self.pattern.rule()) != SettlingMethod::InPlace
+    }
+}
