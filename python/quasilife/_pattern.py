@@ -150,8 +150,8 @@ class Pattern:
         tiling: Path = "kite-dart", *, at: Numbers = (0, 0), heading: int = 0, offsets: Numbers | None = None
     ) -> "Pattern":
         """Goucher's glider, setting off from `at` in one of four headings, 0 to 3."""
-        kind = (word(tiling), _words.offsets(offsets))
-        return _wrapped(_native.Pattern.goucher_glider(*kind, joined(at), word(heading)))
+        glider = Pattern.from_object("goucher-glider", tiling, at=at, offsets=offsets)
+        return _wrapped(glider._native.with_heading(word(heading)))
 
     @staticmethod
     def from_array(states: ArrayLike, *, rule: Path = "B3/S23", boundary: str = "open") -> "Pattern":
@@ -248,7 +248,7 @@ class Pattern:
         return _wrapped(self._native.edited(_pairs(changes)))
 
     def with_rule(self, rule: Path) -> "Pattern":
-        """The same tiles under another rule."""
+        """This pattern under another rule."""
         return _wrapped(self._native.with_rule(word(rule)))
 
     def embedded(self, tiling: str = "rhomb", *, offsets: Numbers | None = None) -> "Pattern":

@@ -95,7 +95,7 @@ class Results:
     def oscillators(self) -> list[dict[str, Any]]:
         """A row for each setting and each class of oscillator that is not trivial, with its `name` and `variants`.
 
-        Those are its rows in the census by form, the commonest first.
+        The variants are its rows in the census by form, the commonest first.
         """
         variants = defaultdict(list)
         for form in self.census("form"):
@@ -156,13 +156,7 @@ class Results:
             warnings.warn(note, stacklevel=2)
 
     def plots(
-        self,
-        *,
-        format: str = "svg",
-        size: str | None = None,
-        palette: str = "light",
-        title: bool = True,
-        names: str = "numbers",
+        self, *, format: str = "svg", size: str | None = None, palette: str = "light", title: bool = True
     ) -> dict[str, Picture]:
         """The report's plots, by name. Each shows itself in a notebook, and can be saved.
 
@@ -171,9 +165,8 @@ class Results:
             size: On paper, as in "85x60mm" or "3.5x2.5in".
             palette: light, dark or grey.
             title: Whether each is headed by its title.
-            names: How several plots of one kind are told apart: by "numbers" or by "settings".
         """
-        return drawn(self._native.plots(), format, size, palette, title, names)
+        return drawn(self._native.plots(), format, size, palette, title)
 
     def json(self) -> str:
         """What `quasilife soup --json` prints, byte for byte."""

@@ -11,15 +11,9 @@ from ._picture import Picture
 from ._words import optional
 
 
-def drawn(
-    plots: list[_native.Plot], format: str, size: str | None, palette: str, title: bool, names: str
-) -> dict[str, Picture]:
-    if names not in ("numbers", "settings"):
-        raise ValueError(f"plots are named by numbers or settings, not by {names!r}")
-    name = _native.Plot.name if names == "numbers" else _native.Plot.name_with_settings
-    return {
-        name(plot): Picture(format.lower(), plot.write(format, optional(size), palette, bool(title))) for plot in plots
-    }
+def drawn(plots: list[_native.Plot], format: str, size: str | None, palette: str, title: bool) -> dict[str, Picture]:
+    texts = {plot.name(): plot.write(format, optional(size), palette, bool(title)) for plot in plots}
+    return {name: Picture(format.lower(), text) for name, text in texts.items()}
 
 
 class TimeSeries:
@@ -49,16 +43,10 @@ class TimeSeries:
         self.unsettled = int(self.columns["unsettled"][is_first].sum()) if "unsettled" in header else 0
 
     def plots(
-        self,
-        *,
-        format: str = "svg",
-        size: str | None = None,
-        palette: str = "light",
-        title: bool = True,
-        names: str = "numbers",
+        self, *, format: str = "svg", size: str | None = None, palette: str = "light", title: bool = True
     ) -> dict[str, Picture]:
         """Activity, population and reach against time, by name. The options are those of `Results.plots`."""
-        return drawn(self._plots, format, size, palette, title, names)
+        return drawn(self._plots, format, size, palette, title)
 
     def __repr__(self) -> str:
         left_out = f"; unsettled soups left out: {self.unsettled:,}" if self.unsettled else ""

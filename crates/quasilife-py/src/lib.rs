@@ -19,25 +19,18 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::call::InternalError;
-    #[pymodule_export]
-    use crate::gpu::{Gpu, gpus};
-    #[pymodule_export]
-    use crate::grid::Grid;
-    #[pymodule_export]
-    use crate::objects::{catalogue, known_gliders, still_lifes};
-    #[pymodule_export]
-    use crate::pattern::Pattern;
-    #[pymodule_export]
-    use crate::plots::Plot;
-    #[pymodule_export]
-    use crate::results::{Results, check_paths, check_writable, estimate, merge, write_file};
-    #[pymodule_export]
-    use crate::scan::scan;
-    #[pymodule_export]
-    use crate::study::{Plan, run_range, seconds};
-    #[pymodule_export]
-    use crate::tiles::{neighbourhood_types, tilings};
+    use crate::{
+        call::InternalError,
+        gpu::{Gpu, gpus},
+        grid::Grid,
+        objects::{catalogue, known_gliders, still_lifes},
+        pattern::Pattern,
+        plots::Plot,
+        results::{Results, check_paths, check_writable, estimate, merge, write_file},
+        scan::scan,
+        study::{Plan, run_range, seconds},
+        tiles::{neighbourhood_types, tilings},
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -189,12 +189,8 @@ impl Pattern {
         })
     }
 
-    #[staticmethod]
-    fn goucher_glider(kind: &str, offsets: Option<&str>, at: &str, heading: &str) -> PyResult<Pattern> {
-        guarded(|| {
-            let (world, heading) = (World::new(tiling(kind, offsets)?), within("heading", heading, 0, 3)?);
-            Ok(quasilife::Pattern::goucher_glider(world, parse("at", at)?, heading as usize)?.into())
-        })
+    fn with_heading(&self, heading: &str) -> PyResult<Pattern> {
+        guarded(|| Ok(self.inner().with_heading(within("heading", heading, 0, 3)? as usize)?.into()))
     }
 
     fn tiling(&self) -> &'static str {

@@ -38,10 +38,6 @@ impl Plot {
         self.0.name()
     }
 
-    fn name_with_settings(&self) -> &str {
-        self.0.name_with_settings()
-    }
-
     fn write(
         &self,
         py: Python<'_>,

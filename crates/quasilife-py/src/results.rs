@@ -65,9 +65,8 @@ impl Results {
     fn save_json(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
         let records = self.records.clone();
         long_writing(py, None, move |_| {
-            let mut file = WholeFile::create_for_results(&path)?;
-            file.write_all(document(&records)?.as_bytes())?;
-            file.commit()
+            let (file, json) = (WholeFile::create_for_results(&path)?, document(&records)?);
+            file.fill(|file| file.write_all(json.as_bytes()))
         })
     }
 
@@ -75,14 +74,9 @@ impl Results {
     fn save_page(&self, py: Python<'_>, path: PathBuf, own: Option<PathBuf>, watch: Watch<'_>) -> PyResult<()> {
         let (records, store) = (self.records.clone(), self.store.clone());
         long_writing(py, watch, move |job| {
-            let mut file = WholeFile::create_for_results(&path)?;
+            let (file, catalogue) = (WholeFile::create_for_results(&path)?, catalogue_with(own, job)?);
             let title = format!("Soups: {}", store.unwrap_or(path).file_stem().unwrap_or_default().display());
-            Report::new(&records).with_catalogue(&*catalogue_with(own, job)?).write_page(
-                &title,
-                &job.options,
-                &mut file,
-            )?;
-            file.commit()
+            file.fill(|file| Report::new(&records).with_catalogue(&catalogue).write_page(&title, &job.options, file))
         })
     }
 
@@ -152,10 +146,9 @@ impl Results {
         long_writing(py, watch, move |job| {
             let most = optional_count("commonest", commonest.as_deref())?.and_then(|most| most.try_into().ok());
             let mut catalogue = catalogue_with(path.exists().then(|| path.clone()), job)?.into_owned();
-            let mut file = WholeFile::create(&path)?;
+            let file = WholeFile::create(&path)?;
             let notes = catalogue.absorb(&records, most.unwrap_or(usize::MAX), &job.options)?;
-            catalogue.without_shipped().write_csv(&mut file)?;
-            file.commit().map(|()| notes)
+            file.fill(|file| catalogue.without_shipped().write_csv(file)).map(|()| notes)
         })
     }
 }
@@ -190,11 +183,7 @@ pub fn check_writable(path: PathBuf) -> PyResult<()> {
 /// Whole, or not at all.
 #[pyfunction]
 pub fn write_file(path: PathBuf, bytes: &[u8]) -> PyResult<()> {
-    guarded(|| {
-        let mut file = WholeFile::create(path)?;
-        file.write_all(bytes)?;
-        file.commit()
-    })
+    guarded(|| WholeFile::create(path)?.fill(|file| file.write_all(bytes)))
 }
 
 #[pyfunction]

@@ -1,13 +1,12 @@
 //! Searches of rules.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use pyo3::prelude::*;
 use quasilife::{Error, Result, Scan, ScanRules, Store, WholeFile};
 
 use crate::call::{Watch, count, json, long_writing, optional, optional_count};
-use crate::study::{Choices, with_choices};
+use crate::study::{Choices, time_limit, with_choices};
 
 /// One that is None keeps its default.
 #[derive(FromPyObject)]
@@ -33,16 +32,12 @@ impl ScanChoices {
         };
         let number = |name, text: &Option<String>| optional_count(name, text.as_deref());
         let sweep = with_choices(rules.usual_seeds(), &self.sweep)?;
-        let mut scan = Scan::new(rules, &sweep, number("seeds", &self.seeds)?)?;
-        match number("lineages", &self.lineages)? {
-            Some(0) => return Err(Error::Invalid("lineages: there must be at least one".into())),
-            Some(lineages) => scan = scan.with_lineages(lineages),
-            None => {}
+        let (scan, lineages) =
+            (Scan::new(rules, &sweep, number("seeds", &self.seeds)?)?, number("lineages", &self.lineages)?);
+        if lineages == Some(0) {
+            return Err(Error::Invalid("lineages: there must be at least one".into()));
         }
-        if let Some(seconds) = self.seconds {
-            scan = scan.with_time_limit(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
-        }
-        Ok(scan)
+        Ok(scan.with_lineages(lineages).with_time_limit(time_limit(self.seconds)))
     }
 }
 
@@ -54,14 +49,11 @@ pub fn scan(py: Python<'_>, choices: ScanChoices, watch: Watch<'_>) -> PyResult<
         let page = choices.report.as_ref().map(WholeFile::create).transpose()?;
         let mut shown = 0;
         let progress = |rules: u64| job.advance(rules - std::mem::replace(&mut shown, rules));
-        let results = match choices.db.as_ref().map(Store::open).transpose()? {
-            Some(mut store) => scan.run_with_store(&mut store, &options, progress)?,
-            None => scan.run(&options, progress)?,
-        };
-        if let (Some(mut page), Some(path)) = (page, &choices.report) {
+        let mut store = choices.db.as_ref().map(Store::open).transpose()?;
+        let results = scan.run_with_store(store.as_mut(), &options, progress)?;
+        if let (Some(page), Some(path)) = (page, &choices.report) {
             let name = choices.db.as_ref().unwrap_or(path).file_stem().unwrap_or_default();
-            results.write_page(&format!("Scan: {}", name.display()), &options, &mut page)?;
-            page.commit()?;
+            page.fill(|page| results.write_page(&format!("Scan: {}", name.display()), &options, page))?;
         }
         json(&results)
     })

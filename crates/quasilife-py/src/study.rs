@@ -123,9 +123,7 @@ impl Plan {
             {
                 study = study.with_rows(out);
             }
-            if let Some(seconds) = course.seconds {
-                study = study.with_time_limit(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX));
-            }
+            study = study.with_time_limit(time_limit(course.seconds));
             if soups.end < Study::MAX_SOUPS {
                 job.advance(all.saturating_sub(study.soups_to_run()?));
             }
@@ -168,6 +166,11 @@ impl Plan {
         let (records, ran) = py.detach(|| guarded(gather))?;
         ran.map(|()| Results::new(records, db.as_deref()))
     }
+}
+
+/// A time too long to hold is no limit.
+pub fn time_limit(seconds: Option<f64>) -> Option<Duration> {
+    seconds.map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }
 
 #[pyfunction]

@@ -102,9 +102,8 @@ pub fn neighbourhood_types(
         let world = World::new(tiling).with_neighbourhood(parse("neighbourhood", &neighbourhood)?);
         let found = NeighbourhoodTypes::of(&world, Region::nearest(sample)?, site, &job.options.interrupt)?;
         if let Some(path) = picture {
-            let mut file = WholeFile::create(&path)?;
-            found.write(Format::of(&path)?, &PictureOptions::default(), &mut file)?;
-            file.commit()?;
+            let format = Format::of(&path)?;
+            WholeFile::create(&path)?.fill(|file| found.write(format, &PictureOptions::default(), file))?;
         }
         Ok(json!(found.types).to_string())
     })

@@ -118,26 +118,17 @@ pub(super) struct Figure {
 
 impl Figure {
     pub fn of_tiles(world: &World, addresses: &[Address], payload: &mut Payload) -> Figure {
-        let (mut corners, mut ends) = (Vec::new(), Vec::new());
-        for tile in addresses.iter().filter_map(|&address| world.tiling().tile(address)) {
-            corners.extend(tile.corners());
-            ends.push(corners.len() as u32);
-        }
-        Figure::new(&corners, ends, payload)
+        let tiles = addresses.iter().filter_map(|&address| world.tiling().tile(address));
+        Figure::of_lines(&Vec::from_iter(tiles.map(|tile| tile.corners().to_vec())), payload)
     }
 
     pub fn of_lines(lines: &[Vec<Point>], payload: &mut Payload) -> Figure {
-        let (mut points, mut ends) = (Vec::new(), Vec::new());
-        for line in lines {
-            points.extend(line);
-            ends.push(points.len() as u32);
-        }
-        Figure::new(&points, ends, payload)
-    }
-
-    fn new(points: &[Point], ends: Vec<u32>, payload: &mut Payload) -> Figure {
-        let origin = points.last().copied().unwrap_or_default();
-        let corners = payload.points(points.iter().map(|point| point.relative_to(origin)));
+        let origin = lines.iter().flatten().last().copied().unwrap_or_default();
+        let corners = payload.points(lines.iter().flatten().map(|point| point.relative_to(origin)));
+        let ends = lines.iter().scan(0, |end, line| {
+            *end += line.len() as u32;
+            Some(*end)
+        });
         Figure { origin: Spot::of(origin), ends: payload.words(ends), corners }
     }
 }

@@ -87,16 +87,9 @@ impl Arguments {
     fn scan(&self) -> Result<Scan> {
         let rules = self.rules.clone().map_or(ScanRules::Evolve(self.states.unwrap_or(4)), ScanRules::Range);
         let sweep = self.choices.applied_to(rules.usual_seeds())?;
-        let mut scan = Scan::new(rules, &sweep, self.seeds)?;
-        if let Some(lineages) = self.lineages {
-            ensure!(lineages > 0, "--lineages: there must be at least one");
-            scan = scan.with_lineages(lineages);
-        }
-        let is_endless = self.evolve && self.lineages.is_none();
-        if let Some(time) = self.time.or(is_endless.then_some(USUAL_TIME)) {
-            scan = scan.with_time_limit(time);
-        }
-        Ok(scan)
+        ensure!(self.lineages != Some(0), "--lineages: there must be at least one");
+        let time = self.time.or((self.evolve && self.lineages.is_none()).then_some(USUAL_TIME));
+        Ok(Scan::new(rules, &sweep, self.seeds)?.with_lineages(self.lineages).with_time_limit(time))
     }
 
     pub fn execute(self) -> Result<()> {
@@ -110,11 +103,7 @@ impl Arguments {
         let mut store = self.db.as_ref().map(Store::open).transpose()?;
 
         let progress = progress_bar(self.rules.as_ref().map(RuleRange::count), "rules")?;
-        let show = |rules| progress.set_position(rules);
-        let results = match &mut store {
-            Some(store) => scan.run_with_store(store, &options, show),
-            None => scan.run(&options, show),
-        };
+        let results = scan.run_with_store(store.as_mut(), &options, |rules| progress.set_position(rules));
         progress.finish_and_clear();
         let (results, is_interrupted) = (results?, options.interrupt.is_raised());
 

@@ -52,12 +52,11 @@ impl AnalysisFlags {
         let soups = records.iter().map(|record| record.tally().soups()).sum();
         let start_bar =
             |things| progress_bar(Some(soups), things).map(|bar| bar.with_finish(indicatif::ProgressFinish::AndClear));
-        if let Some(mut file) = series_file {
+        if let Some(file) = series_file {
             let bar = start_bar("soups' series")?;
             report = report.with_series(self.series_generations, options, &|soups| bar.inc(soups))?;
             drop(bar);
-            report.write_series(&mut file)?;
-            file.commit()?;
+            file.fill(|file| report.write_series(file))?;
             let unsettled: u64 = report.summary().settings.iter().map(|setting| setting.unsettled).sum();
             if unsettled > 0 {
                 let advice = "`run --soup ID --series` follows one";

@@ -60,7 +60,5 @@ pub(super) fn save(
     fill: impl FnOnce(&mut WholeFile) -> quasilife::Result<()>,
 ) -> Result<()> {
     paths.check(role, path)?;
-    let mut file = WholeFile::create(path)?;
-    fill(&mut file)?;
-    Ok(file.commit()?)
+    Ok(WholeFile::create(path)?.fill(fill)?)
 }

@@ -81,23 +81,19 @@ impl Destination {
     }
 
     pub fn write_types(self, types: &NeighbourhoodTypes) -> Result<()> {
-        if let Some(mut file) = self.file {
-            types.write(self.format, &self.options.picture, &mut file)?;
-            return Ok(file.commit()?);
-        }
-        let mut out = BufWriter::new(io::stdout().lock());
-        types.write(self.format, &self.options.picture, &mut out)?;
-        Ok(out.flush()?)
+        let write = |out: &mut dyn Write| types.write(self.format, &self.options.picture, out);
+        Ok(self.file.map_or_else(|| print(write), |file| file.fill(|file| write(file)))?)
     }
 
-    pub fn write(self, pattern: &Pattern, frame: Frame) -> Result<()> {
-        let mut options = self.options;
-        options.frame = frame;
-        if let Some(file) = self.file {
-            return Ok(pattern.write_file(self.format, &options, file)?);
-        }
-        let mut out = BufWriter::new(io::stdout().lock());
-        pattern.write(self.format, &options, &mut out)?;
-        Ok(out.flush()?)
+    pub fn write(mut self, pattern: &Pattern, frame: Frame) -> Result<()> {
+        self.options.frame = frame;
+        let Some(file) = self.file else { return Ok(print(|out| pattern.write(self.format, &self.options, out))?) };
+        Ok(pattern.write_file(self.format, &self.options, file)?)
     }
+}
+
+fn print(write: impl FnOnce(&mut dyn Write) -> quasilife::Result<()>) -> quasilife::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    write(&mut out)?;
+    Ok(out.flush()?)
 }

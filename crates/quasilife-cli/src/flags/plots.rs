@@ -7,14 +7,6 @@ use quasilife::{Palette, Paths, Plot, PlotFormat, PlotOptions, PlotSize, RunOpti
 
 use super::folder::{make_folder, save};
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum PlotNames {
-    /// As in lifetime-distribution-7
-    Numbers,
-    /// As in lifetime-distribution_kite-dart+rhomb_B3S23_1000-tiles_density-0.35
-    Settings,
-}
-
 #[derive(clap::Args)]
 #[command(next_help_heading = "Plots")]
 pub struct PlotFlags {
@@ -33,9 +25,6 @@ pub struct PlotFlags {
     /// Leave out the plots' titles, for figures with captions of their own
     #[arg(long, requires = "plots")]
     no_title: bool,
-    /// How the files of several plots of one kind are told apart
-    #[arg(long, value_name = "BY", default_value = "numbers", requires = "plots")]
-    plot_names: PlotNames,
 }
 
 impl PlotFlags {
@@ -58,10 +47,7 @@ impl PlotFlags {
         options.has_title = !self.no_title;
         for plot in plots() {
             ensure!(!run.interrupt.is_raised(), quasilife::Error::Interrupted);
-            let name = match self.plot_names {
-                PlotNames::Numbers => plot.name(),
-                PlotNames::Settings => plot.name_with_settings(),
-            };
+            let name = plot.name();
             for &format in &self.plot_format {
                 save(paths, "a plot", &folder.join(format!("{name}.{format}")), |file| {
                     plot.write(format, &options, file)

@@ -16,21 +16,18 @@ impl ReportPage {
         Ok(ReportPage { path: path.into(), file: WholeFile::create_for_results(path)? })
     }
 
+    /// The page is headed by the name of its store, or else by its own.
+    fn name(&self, store: Option<&Path>) -> String {
+        store.unwrap_or(&self.path).file_stem().unwrap_or_default().display().to_string()
+    }
+
     pub fn write(self, report: &Report, store: Option<&Path>, options: &RunOptions) -> Result<()> {
-        self.write_with(store, |name, html| report.write_page(&format!("Soups: {name}"), options, html))
+        let title = format!("Soups: {}", self.name(store));
+        Ok(self.file.fill(|html| report.write_page(&title, options, html))?)
     }
 
     pub fn write_scan(self, results: &ScanResults, store: Option<&Path>, options: &RunOptions) -> Result<()> {
-        self.write_with(store, |name, html| results.write_page(&format!("Scan: {name}"), options, html))
-    }
-
-    /// `write` is given the name of the page's store, or else its own, to head it with.
-    fn write_with(
-        mut self,
-        store: Option<&Path>,
-        write: impl FnOnce(&str, &mut WholeFile) -> quasilife::Result<()>,
-    ) -> Result<()> {
-        write(&store.unwrap_or(&self.path).file_stem().unwrap_or_default().to_string_lossy(), &mut self.file)?;
-        Ok(self.file.commit()?)
+        let title = format!("Scan: {}", self.name(store));
+        Ok(self.file.fill(|html| results.write_page(&title, options, html))?)
     }
 }

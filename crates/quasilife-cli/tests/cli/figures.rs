@@ -84,14 +84,12 @@ fn histograms_and_types_come_on_request_and_add_up_to_the_means() {
 }
 
 #[test]
-fn plots_can_be_named_for_their_settings_and_their_rows_hold_the_parts() {
+fn several_plots_of_a_kind_are_named_for_their_settings_and_their_rows_hold_the_parts() {
     let lab = Lab::new();
-    lab.text("soup --tiles 20,40 --density 0.3,0.4 --soups 8 --db study.db --plots numbered");
-    lab.text("report study.db --plots named --plot-names settings");
+    lab.text("soup --tiles 20,40 --density 0.3,0.4 --soups 8 --plots named");
     let name = "named/lifetime-distribution_kite-dart+rhomb_B3S23_40-tiles_density-0.3.csv";
-    assert_eq!(lab.read(name), lab.read("numbered/lifetime-distribution-3.csv"));
     assert!(lab.read(name).starts_with("series,lifetime,share_of_soups_per_generation,low,high,soups,tiling,"));
-    for row in rows(&lab, "named/lifetime-against-density_kite-dart+rhomb_B3S23.csv") {
+    for row in rows(&lab, "named/lifetime-against-density.csv") {
         assert_eq!(row["density"], row["initial_density"]);
         assert_eq!(row["series"], format!("{}, {}, {} tiles", row["tiling"], row["rule"], row["region"]));
     }

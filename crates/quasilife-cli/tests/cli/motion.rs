@@ -41,7 +41,7 @@ fn a_trace_is_reported_and_written_as_data_and_as_a_picture() {
 
     let flight = lab.text("run --object goucher-glider --tiling square --generations 100 --trace");
     assert!(flight.contains("No loop within 100 generations: a path of length 50, ending 50.0 edges"), "{flight}");
-    lab.refuses("run --object goucher-glider --trace p.bmp", "unknown format");
+    lab.refuses("run --object goucher-glider --trace p.bmp", "unknown trace format");
     lab.refuses("run --object goucher-glider --heading 4", "0 to 3");
 }
 

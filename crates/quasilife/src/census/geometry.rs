@@ -149,7 +149,7 @@ fn seen_along([along_x, along_y]: [f64; 2], [x, y]: [f64; 2]) -> [i32; 2] {
 
 impl PatchGeometry {
     pub fn new(soup_site: &SoupSite) -> PatchGeometry {
-        let most_neighbours = soup_site.world.tiling().geometry().max_neighbours();
+        let most_neighbours = soup_site.world.tiling().geometry().sizes().max_neighbours;
         PatchGeometry {
             tiles: Vec::new(),
             coronas: Vec::new(),

@@ -221,6 +221,6 @@ impl AshPlace<'_> {
     /// the dead tiles beside an island are like.
     fn birth_counts(&self) -> Option<u64> {
         let setting = &self.site.setting;
-        setting.rule.birth_counts(MAX_CORONA).filter(|_| setting.tiling.geometry().max_neighbours() <= MAX_CORONA)
+        setting.rule.birth_counts(MAX_CORONA).filter(|_| setting.tiling.geometry().sizes().max_neighbours <= MAX_CORONA)
     }
 }

@@ -43,7 +43,7 @@ impl Extent {
     /// shows all of one in which every tile is dead.
     pub fn around(pattern: &Pattern, rings: u32) -> Result<Extent> {
         let geometry = pattern.world().tiling().geometry();
-        let extent = Extent::of_pattern(pattern)?.widened(f64::from(rings) / geometry.tiles_per_area().sqrt());
+        let extent = Extent::of_pattern(pattern)?.widened(f64::from(rings) / geometry.sizes().per_area.sqrt());
         let Some(mesh) = geometry.mesh() else { return Ok(extent) };
         let [low, high] = mesh.bounds.map(|corner| Extent::centred(Point::default().moved(corner), [0.3; 2]));
         let whole = low.joined(high);

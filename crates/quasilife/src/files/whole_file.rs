@@ -64,6 +64,12 @@ impl WholeFile {
         Ok(WholeFile { path, given_path, writer: BufWriter::new(file), draft: Some(draft) })
     }
 
+    /// Has something write all of it, and commits it.
+    pub fn fill<E: Into<Error>>(mut self, write: impl FnOnce(&mut WholeFile) -> Result<(), E>) -> Result<()> {
+        write(&mut self).map_err(E::into)?;
+        self.commit()
+    }
+
     /// Puts the finished file in its place.
     pub fn commit(mut self) -> Result<()> {
         self.finish().map_err(|error| error.in_file(self.given_path))

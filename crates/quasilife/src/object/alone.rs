@@ -26,7 +26,7 @@ impl ObjectTrial {
 
     /// The members of the cycle of some tiles, if they come back to their start.
     fn members(&mut self, tiles: &[(Address, u8)], limits: TrialLimits) -> Result<Option<Vec<u32>>> {
-        if self.trial.repetition(tiles, limits)?.is_none() {
+        if self.trial.recurrence(tiles, limits)?.is_none() {
             return Ok(None);
         }
         let Trial { patch, rule, reached, options, .. } = &self.trial;

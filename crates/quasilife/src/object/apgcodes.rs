@@ -105,19 +105,13 @@ fn of_stationary(rule: LifeLike, cells: &[Cell], options: &RunOptions) -> Result
     objects.into_iter().map(object).collect()
 }
 
-/// The apgcode of a still life or an oscillator, from its cells at each phase. Only one phase is held at a time.
+/// The apgcode of a still life or an oscillator, from its cells at each phase.
 pub(super) fn stationary_apgcode(
     period: u64,
     cells: impl Fn(u64) -> Vec<Cell>,
     interrupt: &Interrupt,
 ) -> Result<String> {
-    let as_still_life = |phase| apgcode::encode(&[cells(phase)], Motion::Stationary);
-    if period == 1 {
-        return Ok(as_still_life(0));
-    }
-    let pictures = (0..period).map(as_still_life).filter_map(|code| Some(code.split_once('_')?.1.to_owned()));
-    let (_, picture) = interrupt.least(pictures.map(|picture| (picture.len(), picture)))?.unwrap_or_default();
-    Ok(format!("xp{period}_{picture}"))
+    interrupt.consume((0..period).map(cells), |phases| apgcode::encode(phases, Motion::Stationary))
 }
 
 fn of_ships(rule: LifeLike, convoy: &Ship, options: &RunOptions) -> Result<Vec<String>> {

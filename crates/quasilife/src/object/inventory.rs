@@ -62,7 +62,7 @@ impl Inventory {
             SettlingMethod::InPlace => {
                 let (mut trial, limits) = (Trial::new(ash.world(), ash.rule(), options), Limits::WIDEST);
                 let found =
-                    trial.repetition(&Vec::from_iter(ash.tiles()?), TrialLimits::period(limits.max_generations()))?;
+                    trial.recurrence(&Vec::from_iter(ash.tiles()?), TrialLimits::period(limits.max_generations()))?;
                 let (period, Trial { mut patch, mut reached, .. }) = (found.ok_or_else(no_ash)?.period, trial);
                 let large = LargeOscillator::take_all(&mut patch, ash.rule(), &mut reached, period, options)?;
                 Inventory { large, ..of_cycle(ash, patch, reached, options)? }

@@ -89,7 +89,7 @@ fn states_recorded(tiles: u64, period: u64) -> u64 {
 fn code_if_alone(tiles: &[(Index, u8)], patch: &Patch, whole_period: u64, trial: &mut Trial) -> Result<Option<Code>> {
     let live = tiles.iter().filter(|&&(_, state)| state != 0).map(|&(tile, state)| (patch.address(tile), state));
     let (prefix, tiles) = (patch.world().tiling().code_prefix(), tiles.len() as u64);
-    let found = trial.repetition(&Vec::from_iter(live), TrialLimits { tiles, ..TrialLimits::period(whole_period) })?;
+    let found = trial.recurrence(&Vec::from_iter(live), TrialLimits { tiles, ..TrialLimits::period(whole_period) })?;
     Ok(found.map(|found| Code { prefix, period: found.period, tiles, population: found.least_population }))
 }
 

@@ -26,8 +26,8 @@ pub(crate) struct Species {
 impl Species {
     pub fn of(world: &World, rule: &Rule, flight: &GliderFlight) -> Species {
         let (identifier, shape) = if has_apgcodes(world, rule) {
-            let cells = |phase: &TileStates| phase.iter().map(|(cell, _)| cell.column_and_row()).collect();
-            let code = apgcode::encode(&flight.phases.iter().map(cells).collect::<Vec<Vec<_>>>(), Motion::Moving);
+            let cells = |phase: &TileStates| Vec::from_iter(phase.iter().map(|(cell, _)| cell.column_and_row()));
+            let code = apgcode::encode(flight.phases.iter().map(cells), Motion::Moving);
             (code.clone(), Spelling::Apgcode(code))
         } else {
             let sketch = sketch_of(world, &flight.form);

@@ -21,15 +21,19 @@ pub(crate) enum Motion {
     Moving,
 }
 
-/// The name of the object that goes through `phases`, each a list of cells (x, y), in its least period.
-pub(crate) fn encode(phases: &[impl AsRef<[(i64, i64)]>], motion: Motion) -> String {
-    let prefix = match (motion, phases) {
-        (Motion::Moving, _) => format!("xq{}", phases.len()),
-        (Motion::Stationary, [still]) => format!("xs{}", still.as_ref().len()),
-        (Motion::Stationary, _) => format!("xp{}", phases.len()),
-    };
-    let pictures = phases.iter().flat_map(|phase| (0..8).map(|orientation| picture(phase.as_ref(), orientation)));
+/// The name of the object that goes through `phases`, each a list of cells (x, y), in its least period. Only one is held at a time.
+pub(crate) fn encode(phases: impl IntoIterator<Item = impl AsRef<[(i64, i64)]>>, motion: Motion) -> String {
+    let (mut period, mut population) = (0, 0);
+    let pictures = phases.into_iter().flat_map(|phase| {
+        (period, population) = (period + 1, phase.as_ref().len());
+        (0..8).map(move |orientation| picture(phase.as_ref(), orientation))
+    });
     let best = pictures.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).filter(|best| !best.is_empty());
+    let prefix = match (motion, period) {
+        (Motion::Moving, _) => format!("xq{period}"),
+        (Motion::Stationary, 1) => format!("xs{population}"),
+        (Motion::Stationary, _) => format!("xp{period}"),
+    };
     format!("{prefix}_{}", best.as_deref().unwrap_or("0"))
 }
 

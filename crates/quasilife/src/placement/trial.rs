@@ -44,7 +44,7 @@ impl TrialLimits {
 
 /// How some tiles come back to their start.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Repetition {
+pub(crate) struct Recurrence {
     pub period: u64,
     /// How many tiles are ever alive.
     pub tiles: u64,
@@ -63,7 +63,7 @@ pub struct Course {
 
 /// What some tiles do alone, if they keep doing it.
 pub(crate) enum Habit {
-    Repeats(Repetition),
+    Repeats(Recurrence),
     Flies(Course),
 }
 
@@ -74,14 +74,14 @@ impl Trial {
     }
 
     pub fn habit(&mut self, tiles: &[(Address, u8)], limits: TrialLimits) -> Result<Option<Habit>> {
-        match self.repetition(tiles, limits)? {
-            Some(repetition) => Ok(Some(Habit::Repeats(repetition))),
+        match self.recurrence(tiles, limits)? {
+            Some(recurrence) => Ok(Some(Habit::Repeats(recurrence))),
             None => Ok(self.course(tiles)?.map(Habit::Flies)),
         }
     }
 
     /// None unless some tiles, none of them dead, come back to just how they start.
-    pub fn repetition(&mut self, tiles: &[(Address, u8)], limits: TrialLimits) -> Result<Option<Repetition>> {
+    pub fn recurrence(&mut self, tiles: &[(Address, u8)], limits: TrialLimits) -> Result<Option<Recurrence>> {
         self.run.unload(&self.patch);
         if self.patch.len() > MAX_PATCH {
             self.patch = Patch::new(self.patch.world());
@@ -103,7 +103,7 @@ impl Trial {
             Ok(run.generation() < limits.period && is_within_limits && !run.changes().is_empty())
         })?;
         let (period, tiles) = (self.run.generation(), self.reached.len() as u64);
-        Ok((earlier == Some(0)).then_some(Repetition { period, tiles, least_population }))
+        Ok((earlier == Some(0)).then_some(Recurrence { period, tiles, least_population }))
     }
 
     /// None unless some tiles are a glider. Every glider would reach a boundary in the end, so they are flown without it.

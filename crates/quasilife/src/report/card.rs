@@ -9,7 +9,7 @@ use super::flight::in_flight;
 use super::html::folded;
 use crate::draw::{Extent, View};
 use crate::tiling::{Index, Patch, Shade};
-use crate::{Object, Palette, Pattern, Result, RunOptions, Tile};
+use crate::{Error, Object, Palette, Pattern, Result, RunOptions, Tile};
 
 /// The longer side of a drawing, in its own whole units.
 pub const SIDE: u32 = 300;
@@ -24,14 +24,14 @@ pub type LivePhases = Vec<bool>;
 
 pub struct Drawing {
     pub markup: Markup,
-    /// Those of its tiles that change.
+    /// The phases of each of its tiles that change.
     pub live_phases: Vec<LivePhases>,
     /// Any other style rules that it needs.
     pub style: String,
 }
 
 impl Drawing {
-    /// That of an object, which a pattern holds by itself. The view follows a spaceship.
+    /// Draws an object, which a pattern holds by itself. The view follows a spaceship.
     pub fn of_object(object: &Object, alone: &Pattern, title: &str, options: &RunOptions) -> Result<Drawing> {
         if object.is_spaceship() {
             return in_flight(alone, Some(object.period()), title, options);
@@ -82,12 +82,19 @@ impl Drawing {
         Drawing { markup: html! { p.note { (reason) } }, live_phases: Vec::new(), style: String::new() }
     }
 
-    /// It over a caption, and then some [`facts`].
+    /// A drawing, or if it has failed, the reason in its place.
+    pub fn or_missing(drawn: Result<Drawing>) -> Result<Drawing> {
+        drawn.or_else(|cause| {
+            if let Error::Interrupted = cause { Err(cause) } else { Ok(Drawing::missing(&cause.to_string())) }
+        })
+    }
+
+    /// This drawing over a caption, and then some [`facts`].
     pub fn card(&self, caption: Markup, more: &[(&str, Option<&str>)]) -> Markup {
         html! { figure { (self.markup) figcaption { (caption) (facts(more)) } } }
     }
 
-    /// The same with a word, and the commands that replay its soup and that build it alone.
+    /// A card with a word, and the commands that replay its soup and that build it alone.
     pub fn card_with_commands(
         &self,
         caption: Markup,
@@ -109,6 +116,22 @@ pub fn facts(facts: &[(&str, Option<&str>)]) -> Markup {
     }
 }
 
+/// A pattern's tiles at generation 0 and at so many more.
+pub fn tiles_through(
+    pattern: &Pattern,
+    patch: &mut Patch,
+    generations: usize,
+    options: &RunOptions,
+) -> Result<Vec<Vec<(Index, u8)>>> {
+    let (mut stepper, start) = (options.engine.stepper(pattern.rule()), pattern.indexed(patch)?);
+    stepper.load(patch, &start);
+    let later = std::iter::repeat_with(|| {
+        stepper.step(patch);
+        stepper.tiles()
+    });
+    Ok(std::iter::once(start).chain(later.take(generations)).collect())
+}
+
 /// In order of address. A neighbour that is never alive has no phases.
 fn tiles_with_live_phases(
     pattern: &Pattern,
@@ -116,15 +139,12 @@ fn tiles_with_live_phases(
     options: &RunOptions,
 ) -> Result<Vec<(Tile, Option<LivePhases>)>> {
     let mut patch = Patch::new(pattern.world());
-    let mut stepper = options.engine.stepper(pattern.rule());
-    let start = pattern.indexed(&mut patch)?;
-    stepper.load(&mut patch, &start);
     let mut live_phases: BTreeMap<Index, LivePhases> = BTreeMap::new();
-    for phase in 0..phases {
-        for (tile, _) in stepper.tiles() {
+    for (phase, tiles) in tiles_through(pattern, &mut patch, phases - 1, options)?.into_iter().enumerate() {
+        for (tile, _) in tiles {
+            patch.complete(tile);
             live_phases.entry(tile).or_insert_with(|| vec![false; phases])[phase] = true;
         }
-        stepper.step(&mut patch);
     }
     let is_small = live_phases.len() <= MOST_WITH_NEIGHBOURS;
     let neighbours = |tile: Index| if is_small { patch.neighbours(tile) } else { &[] };

@@ -82,7 +82,7 @@ pub fn write_catalogue_page(
     write_document("The quasilife catalogue", drawings.chain(flights.iter().map(|(_, drawing)| drawing)), body, out)
 }
 
-/// Those of the square grid are many and well known, so they come last.
+/// The named objects of the square grid are many and well known, so they come last.
 fn named(drawn: &[DrawnEntry]) -> Markup {
     let mut named: Vec<_> = drawn.iter().filter(|own| own.entry.name().is_some()).collect();
     named.sort_by_key(|own| (own.entry.tiling() == "square", std::cmp::Reverse(own.entry.object().period())));

@@ -6,14 +6,14 @@ use std::fmt::Write as _;
 use maud::{Markup, html};
 use rustc_hash::FxHashSet;
 
-use super::card::{Drawing, LivePhases, SECONDS_A_GENERATION, SIDE, animation_name, outline};
+use super::card::{Drawing, LivePhases, SECONDS_A_GENERATION, SIDE, animation_name, outline, tiles_through};
 use super::html::Column::{Number, Text, Word};
 use super::html::table;
 use super::numbers::{figure, whole};
 use crate::draw::{Extent, View};
 use crate::error::invalid;
 use crate::tiling::{Chunk, Index, Patch, Shade};
-use crate::{Error, Glider, Palette, Pattern, Point, Result, RunOptions, Tiling};
+use crate::{Glider, Palette, Pattern, Point, Result, RunOptions, Tiling};
 
 /// About how many generations are shown before the flight starts again.
 const GENERATIONS: u64 = 32;
@@ -39,11 +39,8 @@ impl GliderCard<'_> {
     pub fn drawing(&self, options: &RunOptions) -> Result<Drawing> {
         let Some(word) = &self.glider.pattern else { return Ok(Drawing::missing("It has no word to draw it from.")) };
         let pattern = Pattern::from_word(word, Some(self.tiling), Point::default(), &options.interrupt);
-        match pattern.and_then(|pattern| in_flight(&pattern, self.glider.period, &self.glider.species, options)) {
-            Err(Error::Interrupted) => Err(Error::Interrupted),
-            Err(cause) => Ok(Drawing::missing(&cause.to_string())),
-            drawn => drawn,
-        }
+        let Glider { period, species, .. } = self.glider;
+        Drawing::or_missing(pattern.and_then(|pattern| in_flight(&pattern, *period, species, options)))
     }
 
     pub fn markup(&self, drawing: &Drawing) -> Markup {
@@ -87,7 +84,10 @@ pub fn glider_table(title: &str, gliders: &[(&str, &Glider)]) -> Markup {
 pub fn in_flight(pattern: &Pattern, period: Option<u64>, title: &str, options: &RunOptions) -> Result<Drawing> {
     let leg = period.filter(|&period| period <= LONGEST_PERIOD).unwrap_or(LEG) as usize;
     let (tiling, mut patch) = (pattern.world().tiling(), Patch::new(pattern.world()));
-    let phases = phases(pattern, &mut patch, (GENERATIONS as usize).next_multiple_of(leg), options)?;
+    let phases = tiles_through(pattern, &mut patch, (GENERATIONS as usize).next_multiple_of(leg), options)?;
+    if phases.iter().any(Vec::is_empty) {
+        return Err(invalid!("It dies."));
+    }
     let (generations, tile_width) = (phases.len() - 1, tiling.tile_width());
 
     // The view is centred on the glider at the start of each leg, and is wide enough for it all the way.
@@ -153,26 +153,6 @@ pub fn in_flight(pattern: &Pattern, period: Option<u64>, title: &str, options: &
         }
     };
     Ok(Drawing { markup, live_phases: live.into_keys().map(|(phases_alive, _)| phases_alive).collect(), style })
-}
-
-/// The tiles at generation 0 and at so many more.
-fn phases(
-    pattern: &Pattern,
-    patch: &mut Patch,
-    generations: usize,
-    options: &RunOptions,
-) -> Result<Vec<Vec<(Index, u8)>>> {
-    let (mut stepper, start) = (options.engine.stepper(pattern.rule()), pattern.indexed(patch)?);
-    stepper.load(patch, &start);
-    let mut phases = vec![start];
-    for _ in 0..generations {
-        stepper.step(patch);
-        phases.push(stepper.tiles());
-    }
-    if phases.iter().any(Vec::is_empty) {
-        return Err(invalid!("It dies."));
-    }
-    Ok(phases)
 }
 
 /// The name and the style rules of an animation that keeps each stop in turn in the middle of a view. They hold only numbers.

@@ -64,7 +64,7 @@ impl Column<'_> {
         title
     }
 
-    /// That of its cells, in the style sheet.
+    /// Its cells' class, in the style sheet.
     fn class(&self) -> Option<&'static str> {
         match self {
             Column::Text(_) => None,

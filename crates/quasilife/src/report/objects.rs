@@ -13,7 +13,7 @@ use super::{Report, SettingGroup};
 use crate::census::{ExampleSoup, Occurrences};
 use crate::error::invalid;
 use crate::study::{add_counts, listed, soup_id};
-use crate::{Catalogue, Error, Object, Pattern, Point, Result, RunOptions, Setting, Tiling};
+use crate::{Catalogue, Object, Pattern, Point, Result, RunOptions, Setting, Tiling};
 
 /// The gallery has so many of the commonest codes, and so many of each period.
 const COMMONEST: usize = 12;
@@ -71,11 +71,9 @@ impl ObjectGroup<'_> {
         if has_long_word || self.object.is_undescribed() || self.object.changes > MOST_CHANGES_DRAWN {
             return Ok(Drawing::missing("Too large to draw."));
         }
-        match self.alone(options).and_then(|pattern| Drawing::of_object(self.object, &pattern, &self.code(), options)) {
-            Err(Error::Interrupted) => Err(Error::Interrupted),
-            Err(cause) => Ok(Drawing::missing(&cause.to_string())),
-            drawn => drawn,
-        }
+        let drawn =
+            self.alone(options).and_then(|alone| Drawing::of_object(self.object, &alone, &self.code(), options));
+        Drawing::or_missing(drawn)
     }
 }
 

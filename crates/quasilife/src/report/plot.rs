@@ -18,7 +18,6 @@ pub(super) const MOST_SERIES: usize = 6;
 #[derive(Clone, Debug)]
 pub struct Plot {
     pub(super) name: String,
-    pub(super) name_with_settings: String,
     pub(super) title: &'static str,
     /// What its series share.
     pub(super) subtitle: String,
@@ -54,14 +53,10 @@ pub(super) struct DataPoint {
 }
 
 impl Plot {
-    /// A name for its files, such as `lifetime-distribution-7`, which no other plot of its report has.
+    /// A name for its files, which no other plot of its report has, such as `lifetime-distribution`. One of several of a kind says
+    /// what it is of, as in `lifetime-distribution_kite-dart+rhomb_B3S23_1000-tiles_density-0.35`.
     pub fn name(&self) -> &str {
         &self.name
-    }
-
-    /// Another such name, which says what it is of, as in `lifetime-distribution_kite-dart+rhomb_B3S23_1000-tiles_density-0.35`.
-    pub fn name_with_settings(&self) -> &str {
-        &self.name_with_settings
     }
 
     /// Writes a row for each point. In a report's plot, the last columns are the parts of that point's setting.

@@ -98,11 +98,11 @@ impl Report<'_> {
             for (setting_groups, number) in series_by_plot.iter().zip(1..) {
                 let mut plot = self.plot(kind, name, title, setting_groups);
                 if series_by_plot.len() > 1 {
-                    plot.name += &format!("-{number}");
+                    plot.name = file_name(name, &common_parts(setting_groups));
                 }
                 // A long name is cut short, and some file systems ignore case.
-                if !names.insert(plot.name_with_settings.to_lowercase()) {
-                    plot.name_with_settings += &format!("_{number}");
+                if !names.insert(plot.name.to_lowercase()) {
+                    plot.name += &format!("_{number}");
                 }
                 plots.push((setting_groups[0].places[0], plot));
             }
@@ -189,7 +189,6 @@ impl Report<'_> {
         let cells = |&place: &usize| (place, self.summary.settings[place].cells());
         Plot {
             name: name.into(),
-            name_with_settings: file_name(name, &common_parts(setting_groups)),
             title,
             subtitle: listed(&[self.left_out(setting_groups), shared]),
             axes,
@@ -306,7 +305,7 @@ fn common_parts(setting_groups: &[SettingGroup]) -> Vec<String> {
 }
 
 /// A name followed by some parts of a setting, in characters that suit any file system.
-pub(super) fn file_name(name: &str, parts: &[String]) -> String {
+fn file_name(name: &str, parts: &[String]) -> String {
     let mut words = vec![name.to_owned()];
     for part in parts.iter().filter(|part| !part.is_empty()) {
         let hyphenated = part.replace("/S", "S").replace("/C", "C").replace([' ', '/', ','], "-");

@@ -60,7 +60,7 @@ fn users_text_stays_text() {
     let rules = ["B3/S23", "B36/S23"].map(|name| name.parse::<Rule>().unwrap()).into();
     let records = run(&Sweep { rules, ..sweep(&[30], "0.3,0.5") }, 20);
     let mut report = Report::new(&records);
-    report.summary.settings.iter_mut().for_each(|setting| setting.rule.insert_str(0, HOSTILE));
+    report.summary.settings.iter_mut().for_each(|setting| setting.prefix_rule(HOSTILE));
     let page = text(|out| report.write_page(HOSTILE, &RunOptions::default(), out));
     assert!(page.contains("<h1>=&lt;i a=") && !page.contains("<i ") && !page.contains('\u{1}'));
     for plot in report.plots() {

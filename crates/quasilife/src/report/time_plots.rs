@@ -21,7 +21,7 @@ pub(super) enum Quantity {
 impl Quantity {
     pub const ALL: [Quantity; 3] = [Quantity::Changes, Quantity::Population, Quantity::Reach];
 
-    /// Those of its plot.
+    /// The name and the title of its plot.
     pub fn name_and_title(self) -> (&'static str, &'static str) {
         match self {
             Quantity::Changes => ("activity-against-time", "Activity against time"),
@@ -69,7 +69,6 @@ impl TimeSeries {
             let across = if self.first_generation == 0 { "generation" } else { "generations run" };
             Plot {
                 name: name.into(),
-                name_with_settings: super::plots::file_name(name, &[tiling.name().into(), rule.to_string()]),
                 title,
                 subtitle: pattern.name().map_or(description.clone(), |name| format!("{name}; {description}")),
                 axes: [(across, Scale::FromZero), quantity.axis()],

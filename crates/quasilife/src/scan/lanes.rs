@@ -43,7 +43,7 @@ impl SiteLanes<'_> {
             Cut::PopulationOver(most) => (most, YOUTH, YOUTH),
             Cut::Never => return Ok(runs),
         };
-        let fits = setting.tiling.geometry().max_neighbours() <= MAX_WIDTH && max_generations > young + 1;
+        let fits = setting.tiling.geometry().sizes().max_neighbours <= MAX_WIDTH && max_generations > young + 1;
         if !fits || self.options.engine != Engine::Auto || trials.len() < FEWEST_LANES {
             return Ok(runs);
         }

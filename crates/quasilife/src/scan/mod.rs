@@ -113,14 +113,14 @@ impl Scan {
         Ok(Scan { rules, setting, flight, seeds, time_limit: None, max_lineages: None })
     }
 
-    /// It stops after this time, and gives the parts that are done.
-    pub fn with_time_limit(self, time: Duration) -> Scan {
-        Scan { time_limit: Some(time), ..self }
+    /// It stops after this time, if one is given, and gives the parts that are done.
+    pub fn with_time_limit(self, time: impl Into<Option<Duration>>) -> Scan {
+        Scan { time_limit: time.into(), ..self }
     }
 
     /// If it evolves tables, it ends after so many lineages. Without this or a time limit, only an interrupt ends it.
-    pub fn with_lineages(self, lineages: u64) -> Scan {
-        Scan { max_lineages: Some(lineages), ..self }
+    pub fn with_lineages(self, lineages: impl Into<Option<u64>>) -> Scan {
+        Scan { max_lineages: lineages.into(), ..self }
     }
 
     /// Runs it. `progress` is told how many rules have been tried, whenever that grows. After an interrupt it gives the parts
@@ -129,15 +129,16 @@ impl Scan {
         self.run_from(ScanTally::default(), options, progress, |_, _| Ok(()))
     }
 
-    /// Runs only the parts that a store lacks, and adds each to it. If the store holds this scan as
+    /// Runs only the parts that a store lacks, if one is given, and adds each to it. If the store holds this scan as
     /// quasilife 0.2 made it, that is given as it is.
     #[cfg(feature = "store")]
-    pub fn run_with_store(
+    pub fn run_with_store<'a>(
         &self,
-        store: &mut crate::Store,
+        store: impl Into<Option<&'a mut crate::Store>>,
         options: &RunOptions,
         progress: impl FnMut(u64),
     ) -> Result<ScanResults> {
+        let Some(store) = store.into() else { return self.run(options, progress) };
         let retired = Scan { setting: Setting { has_retired_fates: true, ..self.setting.clone() }, ..self.clone() };
         let (held, held_retired) = (self.held_in(store)?, retired.held_in(store)?);
         if held.parts.is_empty() && !held_retired.parts.is_empty() {

@@ -38,6 +38,9 @@ const FARTHEST: f64 = 1000.0;
 /// In edges, how much further a search goes where a boundary or other tiles may be in the way.
 const DETOUR: f64 = 50.0;
 
+/// The ways round that an anchor occurs, and where each takes the unit vectors along x and y.
+type AxesByOrientation = BTreeMap<Orientation, [[f64; 2]; 2]>;
+
 /// Some live tiles that are to be put down in a world.
 pub struct Piece {
     /// Its tiles, with their centres and states. The anchor is first, and the others go outwards from it.
@@ -48,8 +51,7 @@ pub struct Piece {
     habits: Option<Habits>,
     /// If it must settle as it did before: how it did, and the tiles that it reached, with their centres.
     future: Option<(Future, Vec<(Tile, Point)>)>,
-    /// The ways round that the anchor occurs, and where each takes the unit vectors along x and y.
-    axes: BTreeMap<Orientation, [[f64; 2]; 2]>,
+    axes: AxesByOrientation,
     world: World,
     finder: TileFinder,
     /// By the tile under the anchor: the courses of the gliders, or None if a group loses its habit there.
@@ -118,30 +120,19 @@ impl Piece {
         let anchor =
             tiles.iter().map(|&(_, centre, _)| centre).min_by_key(|centre| centre.distance_to(middle).to_bits());
         tiles.sort_by_cached_key(|(_, centre, _)| centre.distance_to(anchor.unwrap_or(middle)).to_bits());
-        Ok(Piece {
-            axes: axes_of(&tiles[0].0, world)?,
-            tiles,
-            middle,
-            habits: None,
-            future: None,
-            world: world.clone(),
-            finder: TileFinder::new(world.tiling()),
-            trials: FxHashMap::default(),
-        })
+        let axes = axes_of(&tiles[0].0, world)?;
+        Ok(Piece::of_tiles(tiles, middle, axes, world))
+    }
+
+    fn of_tiles(tiles: Vec<(Tile, Point, u8)>, middle: Point, axes: AxesByOrientation, world: &World) -> Piece {
+        let (world, finder) = (world.clone(), TileFinder::new(world.tiling()));
+        Piece { tiles, middle, habits: None, future: None, axes, world, finder, trials: FxHashMap::default() }
     }
 
     /// A piece with about so many of this one's tiles, spread evenly, and the same middle. None if it has no more than that.
     pub fn thinned(&self, most: usize) -> Option<Piece> {
-        (self.tiles.len() > most).then(|| Piece {
-            tiles: self.tiles.iter().step_by(self.tiles.len().div_ceil(most)).cloned().collect(),
-            middle: self.middle,
-            habits: None,
-            future: None,
-            axes: self.axes.clone(),
-            world: self.world.clone(),
-            finder: TileFinder::new(self.world.tiling()),
-            trials: FxHashMap::default(),
-        })
+        let tiles = (self.tiles.len() > most).then(|| self.tiles.iter().step_by(self.tiles.len().div_ceil(most)))?;
+        Some(Piece::of_tiles(tiles.cloned().collect(), self.middle, self.axes.clone(), &self.world))
     }
 
     /// Whether each of its groups, run alone, is a still life, an oscillator or a glider.
@@ -319,7 +310,7 @@ impl Scope<'_> {
 }
 
 /// The ways round in which a world has tiles of the kind, shape and size of one. A hat's mirror image is of another kind.
-fn axes_of(anchor: &Tile, world: &World) -> Result<BTreeMap<Orientation, [[f64; 2]; 2]>> {
+fn axes_of(anchor: &Tile, world: &World) -> Result<AxesByOrientation> {
     let (tiling, mut axes) = (world.tiling(), BTreeMap::new());
     axes.insert(Orientation::default(), Similarity::identity(anchor.centre()).axes);
     let sample = Region::nearest(SAMPLE_TILES)?.addresses(tiling, tiling.middle());

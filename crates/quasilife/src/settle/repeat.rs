@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::engine::{Change, Stepper};
-use crate::tiling::{Address, Patch};
+use crate::tiling::{Address, Index, Patch};
 
 /// How much of its past a run keeps, to compare the present with.
 #[derive(Clone, Copy)]
@@ -70,19 +70,20 @@ impl RepeatFinder {
 
     fn compare_with_kept(&mut self, generation: u64, patch: &Patch, stepper: &dyn Stepper) -> Option<u64> {
         let fingerprint = self.fingerprint;
-        let is_same = |kept: &&KeptState| kept.fingerprint == fingerprint && kept.tiles == by_address(patch, stepper);
+        let is_same =
+            |kept: &&KeptState| kept.fingerprint == fingerprint && kept.tiles == addressed(patch, &stepper.tiles());
         let earlier = self.kept.iter().find(is_same).map(|kept| kept.generation);
         if generation == 0 || generation.is_power_of_two() {
             self.kept.truncate(1);
-            self.kept.push(KeptState { generation, fingerprint, tiles: by_address(patch, stepper) });
+            self.kept.push(KeptState { generation, fingerprint, tiles: addressed(patch, &stepper.tiles()) });
         }
         earlier
     }
 }
 
-/// The tiles that are not dead, in order of address.
-pub(super) fn by_address(patch: &Patch, stepper: &dyn Stepper) -> Vec<(Address, u8)> {
-    let mut tiles: Vec<_> = stepper.tiles().into_iter().map(|(tile, state)| (patch.address(tile), state)).collect();
+/// Some tiles of a patch, in order of address.
+pub(super) fn addressed(patch: &Patch, tiles: &[(Index, u8)]) -> Vec<(Address, u8)> {
+    let mut tiles: Vec<_> = tiles.iter().map(|&(tile, state)| (patch.address(tile), state)).collect();
     tiles.sort_unstable();
     tiles
 }

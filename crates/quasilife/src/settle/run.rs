@@ -1,6 +1,6 @@
 //! Stepping one pattern, tile by tile, until it repeats.
 
-use super::repeat::{RepeatFinder, RepeatSearch, by_address};
+use super::repeat::{RepeatFinder, RepeatSearch, addressed};
 use crate::engine::{Change, Stepper};
 use crate::rule::LifeLike;
 use crate::tiling::{Index, Patch};
@@ -54,7 +54,7 @@ impl Run {
         self.stepper.tiles()
     }
 
-    /// The same, for a pattern that travels: it takes no longer for the tiles that have been left behind.
+    /// The tiles that are not dead, for a pattern that travels. It takes no longer for the tiles that have been left behind.
     pub fn travelling_tiles(&mut self) -> Vec<(Index, u8)> {
         self.stepper.forget_dead();
         self.stepper.tiles()
@@ -108,7 +108,7 @@ impl Run {
 
     /// Replaces the patch with one that holds only the pattern as it is now. The run goes on where it was.
     pub(super) fn renew_patch(&mut self, patch: &mut Patch) {
-        let tiles = by_address(patch, &*self.stepper);
+        let tiles = addressed(patch, &self.tiles());
         *patch = patch_for(patch.world(), tiles.len());
         let tiles: Vec<_> = tiles.into_iter().map(|(address, state)| (patch.index(address), state)).collect();
         self.stepper.load(patch, &tiles);

@@ -78,9 +78,9 @@ impl<'a> Study<'a> {
         Study { rows: Some(rows), ..self }
     }
 
-    /// Stops after a time. The settings advance together, unless there are rows to write.
-    pub fn with_time_limit(self, limit: Duration) -> Study<'a> {
-        Study { time_limit: Some(limit), ..self }
+    /// Stops after a time, if one is given. The settings advance together, unless there are rows to write.
+    pub fn with_time_limit(self, limit: impl Into<Option<Duration>>) -> Study<'a> {
+        Study { time_limit: limit.into(), ..self }
     }
 
     /// How many soups it has to run, over all settings.

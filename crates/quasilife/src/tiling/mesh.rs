@@ -14,7 +14,9 @@ use super::description::ROUNDING_ADVICE;
 use super::point::MAX_COORDINATE;
 use super::rim;
 use super::welding::weld;
-use super::{Address, Chunk, Geometry, Listing, MAX_NEIGHBOURS, Neighbourhood, Point, Tile, TileKind, TilingKind};
+use super::{
+    Address, Chunk, Geometry, Listing, MAX_NEIGHBOURS, Neighbourhood, Point, Tile, TileKind, TileSizes, TilingKind,
+};
 use crate::error::{invalid, quoted};
 use crate::{Error, Result};
 
@@ -287,16 +289,8 @@ impl Geometry for Mesh {
         Some(self)
     }
 
-    fn max_neighbours(&self) -> usize {
-        self.max_neighbours
-    }
-
-    fn tile_radius(&self) -> f64 {
-        self.tile_radius
-    }
-
-    fn tiles_per_area(&self) -> f64 {
-        self.tiles_per_area
+    fn sizes(&self) -> TileSizes {
+        TileSizes { max_neighbours: self.max_neighbours, radius: self.tile_radius, per_area: self.tiles_per_area }
     }
 
     fn tile(&self, address: Address) -> Option<Tile> {

@@ -25,6 +25,7 @@ mod point;
 mod region;
 mod registry;
 mod repetition;
+mod rhombs;
 mod rim;
 mod rows;
 mod spectre;
@@ -74,6 +75,16 @@ pub(crate) enum Listing {
     Always,
 }
 
+/// How large a tiling's tiles are.
+#[derive(Clone, Copy)]
+pub(crate) struct TileSizes {
+    pub max_neighbours: usize,
+    /// At least the distance from any tile's centre to its corners.
+    pub radius: f64,
+    /// Roughly how many tiles cover a unit of area. It affects only speed and the sizes of pictures.
+    pub per_area: f64,
+}
+
 /// Where a tiling's tiles are. They meet edge to edge.
 pub(crate) trait Geometry: Send + Sync {
     fn offsets(&self) -> Option<&Offsets> {
@@ -105,17 +116,11 @@ pub(crate) trait Geometry: Send + Sync {
         Point::default()
     }
 
-    fn max_neighbours(&self) -> usize;
-
-    /// At least the distance from any tile's centre to its corners.
-    fn tile_radius(&self) -> f64;
-
-    /// Roughly how many tiles cover a unit of area. It affects only speed and the sizes of pictures.
-    fn tiles_per_area(&self) -> f64;
+    fn sizes(&self) -> TileSizes;
 
     fn tile(&self, address: Address) -> Option<Tile>;
 
-    /// That of the tile at an address.
+    /// The centre of the tile at an address.
     fn centre(&self, address: Address) -> Option<Point> {
         self.tile(address).map(|tile| tile.centre())
     }
@@ -128,7 +133,7 @@ pub(crate) trait Geometry: Send + Sync {
     /// Visits, once each, at least the tiles whose centres lie in a chunk.
     fn tiles_near(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile));
 
-    /// Visits just those, each with its centre.
+    /// Visits just the tiles whose centres lie in a chunk, each with its centre.
     fn tiles_in(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile, Point)) {
         self.tiles_near(chunk, &mut |tile| {
             let centre = tile.centre();
@@ -138,7 +143,7 @@ pub(crate) trait Geometry: Send + Sync {
         });
     }
 
-    /// The same, with only their addresses.
+    /// Visits the address and the centre of each tile whose centre lies in a chunk.
     fn centres_in(&self, chunk: Chunk, visit: &mut dyn FnMut(Address, Point)) {
         self.tiles_in(chunk, &mut |tile, centre| visit(tile.address(), centre));
     }
@@ -266,7 +271,7 @@ impl Tiling {
 
     /// Roughly how many tiles cover a unit of area.
     pub fn tiles_per_area(&self) -> f64 {
-        self.geometry.tiles_per_area()
+        self.geometry.sizes().per_area
     }
 
     /// How far from any point, or on a mesh from its middle, a patch of a width is sure to occur if it occurs at all. On any
@@ -288,7 +293,7 @@ impl Tiling {
 
     /// At least the distance from any tile's centre to its corners.
     pub fn tile_radius(&self) -> f64 {
-        self.geometry.tile_radius()
+        self.geometry.sizes().radius
     }
 
     /// The least and the greatest x and y of its tiles, if it is a mesh.

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 use super::point::{FARTHEST_TILE, UNIT};
 use super::substitution::{Placed, Substitution, Supertile, SupertileContent};
-use super::{Address, Chunk, Geometry, Listing, Neighbourhood, Point, Tile};
+use super::{Address, Chunk, Geometry, Listing, Neighbourhood, Point, Tile, TileSizes};
 
 /// Four zones of this scale hold all tiles.
 const TOP_SCALE: u32 = 24;
@@ -172,16 +172,8 @@ fn address_of(tile: Placed) -> Address {
 }
 
 impl Geometry for &'static Nest {
-    fn max_neighbours(&self) -> usize {
-        7
-    }
-
-    fn tile_radius(&self) -> f64 {
-        self.tile_radius
-    }
-
-    fn tiles_per_area(&self) -> f64 {
-        1.0 / self.tile_area
+    fn sizes(&self) -> TileSizes {
+        TileSizes { max_neighbours: 7, radius: self.tile_radius, per_area: 1.0 / self.tile_area }
     }
 
     fn tile(&self, address: Address) -> Option<Tile> {

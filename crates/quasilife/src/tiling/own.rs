@@ -35,7 +35,7 @@ impl Tiling {
     /// use quasilife::{Tiling, World};
     /// let text = r#"{"name": "bricks", "periods": [[2, 0], [1, 1]], "polygons": [[[0, 0], [2, 0], [2, 1], [0, 1]]]}"#;
     /// let wall = World::new(Tiling::from_description(text)?);
-    /// assert_eq!(wall.neighbours(&["5,-3".parse()?])?[0].len(), 6);
+    /// assert_eq!(wall.neighbours(&["5,-3".parse()?], &Default::default())?[0].len(), 6);
     /// # Ok::<(), quasilife::Error>(())
     /// ```
     pub fn from_description(json: &str) -> Result<Tiling> {

@@ -55,7 +55,7 @@ impl Patch {
     fn with_source(world: &World, source: NeighbourSource) -> Patch {
         Patch {
             world: world.clone(),
-            table: NeighbourTable::new(world.tiling().geometry().max_neighbours()),
+            table: NeighbourTable::new(world.tiling().geometry().sizes().max_neighbours),
             complete: Vec::new(),
             source,
             checked_size: Cell::new(0),

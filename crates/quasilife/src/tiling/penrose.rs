@@ -6,7 +6,8 @@
 
 use super::multigrid::{self, Crossing, Multigrid, Surd};
 use super::point::UNIT;
-use super::{Address, Atlas, Chunk, Geometry, Listing, Neighbourhood, Offsets, Point, Ribbons, Tile, TileKind};
+use super::rhombs::Rhombs;
+use super::{Address, Atlas, Chunk, Geometry, Offsets, Point, Tile, TileKind, TileSizes};
 use crate::Result;
 use crate::error::invalid;
 
@@ -42,59 +43,10 @@ fn is_thick(crossing: &Crossing<5>) -> bool {
     (crossing.families[0] + 1) % 5 == crossing.families[1]
 }
 
-pub(super) struct Rhombs(Multigrid<5>);
-
-impl Rhombs {
-    pub fn new(offsets: Option<&Offsets>) -> Result<Rhombs> {
-        pentagrid(offsets).map(Rhombs)
-    }
-
-    fn rhomb(&self, crossing: &Crossing<5>) -> Tile {
-        let kind = if is_thick(crossing) { TileKind::Thick } else { TileKind::Thin };
-        Tile::new(crossing.address(0), kind, self.0.rhomb(crossing))
-    }
-}
-
-impl Geometry for Rhombs {
-    fn offsets(&self) -> Option<&Offsets> {
-        Some(&self.0.offsets)
-    }
-
-    fn ribbons(&self) -> Option<&dyn Ribbons> {
-        Some(&self.0)
-    }
-
-    fn max_neighbours(&self) -> usize {
-        11
-    }
-
-    fn tile_radius(&self) -> f64 {
-        0.96
-    }
-
-    fn tiles_per_area(&self) -> f64 {
-        1.231
-    }
-
-    fn atlas(&self) -> Option<Atlas> {
-        Some(ATLAS)
-    }
-
-    fn tile(&self, address: Address) -> Option<Tile> {
-        self.0.crossing_at(address).filter(|_| multigrid::piece(address) == 0).map(|crossing| self.rhomb(&crossing))
-    }
-
-    fn tiles_near(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile)) {
-        self.0.crossings_near(chunk, 0.0, |crossing| visit(self.rhomb(&crossing)));
-    }
-
-    fn listing(&self) -> Listing {
-        Listing::ForFewTiles
-    }
-
-    fn list_neighbours(&self, address: Address, neighbourhood: Neighbourhood, visit: &mut dyn FnMut(Address)) {
-        self.0.list_neighbours(address, neighbourhood, visit);
-    }
+pub(super) fn rhombs(offsets: Option<&Offsets>) -> Result<Rhombs<5>> {
+    let kind_of = |crossing: &_| if is_thick(crossing) { TileKind::Thick } else { TileKind::Thin };
+    let sizes = TileSizes { max_neighbours: 11, radius: 0.96, per_area: 1.231 };
+    Ok(Rhombs { grid: pentagrid(offsets)?, kind_of, sizes, atlas: ATLAS })
 }
 
 pub(super) struct KitesAndDarts {
@@ -144,16 +96,8 @@ impl Geometry for KitesAndDarts {
         Some(&self.grid.offsets)
     }
 
-    fn max_neighbours(&self) -> usize {
-        10
-    }
-
-    fn tile_radius(&self) -> f64 {
-        0.66
-    }
-
-    fn tiles_per_area(&self) -> f64 {
-        1.992
+    fn sizes(&self) -> TileSizes {
+        TileSizes { max_neighbours: 10, radius: 0.66, per_area: 1.992 }
     }
 
     fn atlas(&self) -> Option<Atlas> {

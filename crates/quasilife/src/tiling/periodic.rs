@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::point::FARTHEST_TILE;
 use super::repetition::{Corner, Repetition};
 use super::vector::{PlaneVector, cross, difference, dot, dual, length, scaled, sum};
-use super::{Address, Chunk, Geometry, Listing, Neighbourhood, Point, Tile, TileKind};
+use super::{Address, Chunk, Geometry, Listing, Neighbourhood, Point, Tile, TileKind, TileSizes};
 use crate::{Error, Result};
 
 /// Lengths are doubled or halved until the mean area of a tile is in this range, which chunks and names are made for.
@@ -147,16 +147,8 @@ impl Geometry for Periodic {
         Point::default().moved(if turns == 4 { self.four_fold_centre } else { [0.0; 2] })
     }
 
-    fn max_neighbours(&self) -> usize {
-        self.max_neighbours
-    }
-
-    fn tile_radius(&self) -> f64 {
-        self.tile_radius
-    }
-
-    fn tiles_per_area(&self) -> f64 {
-        self.tiles_per_area
+    fn sizes(&self) -> TileSizes {
+        TileSizes { max_neighbours: self.max_neighbours, radius: self.tile_radius, per_area: self.tiles_per_area }
     }
 
     fn tile(&self, address: Address) -> Option<Tile> {

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::ammann_beenker::AmmannBeenker;
 use super::hat::HATS;
-use super::penrose::{KitesAndDarts, Rhombs};
+use super::penrose::{self, KitesAndDarts};
 use super::spectre::SPECTRES;
 use super::square::Square;
 use super::{Shade, TileKind, TilingKind, archimedean};
@@ -61,7 +60,7 @@ pub(super) static ROWS: &[TilingKind] = &[
         is_catalogued: true,
         plot_colour: 0xd55e00,
         plot_mark: 1,
-        geometry: |offsets| Ok(Arc::new(Rhombs::new(offsets)?)),
+        geometry: |offsets| Ok(Arc::new(penrose::rhombs(offsets)?)),
     },
     TilingKind {
         name: "ammann-beenker",
@@ -82,7 +81,7 @@ pub(super) static ROWS: &[TilingKind] = &[
         is_catalogued: true,
         plot_colour: 0xcc79a7,
         plot_mark: 3,
-        geometry: |offsets| Ok(Arc::new(AmmannBeenker::new(offsets)?)),
+        geometry: |offsets| Ok(Arc::new(super::ammann_beenker::rhombs(offsets)?)),
     },
     TilingKind {
         name: "hat",

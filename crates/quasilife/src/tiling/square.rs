@@ -1,6 +1,6 @@
 //! The square grid. Cell (x, y) reaches from that point to (x + 1, y + 1).
 
-use super::{Address, Chunk, Geometry, Listing, Neighbourhood, Point, Tile, TileKind};
+use super::{Address, Chunk, Geometry, Listing, Neighbourhood, Point, Tile, TileKind, TileSizes};
 
 pub(super) struct Square;
 
@@ -14,16 +14,8 @@ impl Geometry for Square {
         Some(vec![Address::cell(0, 0)])
     }
 
-    fn max_neighbours(&self) -> usize {
-        8
-    }
-
-    fn tile_radius(&self) -> f64 {
-        0.71
-    }
-
-    fn tiles_per_area(&self) -> f64 {
-        1.0
+    fn sizes(&self) -> TileSizes {
+        TileSizes { max_neighbours: 8, radius: 0.71, per_area: 1.0 }
     }
 
     fn tile(&self, address: Address) -> Option<Tile> {

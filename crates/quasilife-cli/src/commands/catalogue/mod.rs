@@ -108,13 +108,9 @@ impl Arguments {
             chosen.entries.iter().map(|(entry, object)| (*entry, object)).unzip();
         self.graphs.write(&objects, |place| objects[place].pattern(), &paths, &options)?;
         match file {
-            Some(mut file) => {
-                if is_page {
-                    write_catalogue_page(&entries, &chosen.gliders, &options, &mut file)?;
-                } else {
-                    catalogue.write_csv(&mut file)?;
-                }
-                file.commit()?;
+            Some(file) => {
+                let page = |file: &mut WholeFile| write_catalogue_page(&entries, &chosen.gliders, &options, file);
+                file.fill(|file| if is_page { page(file) } else { catalogue.write_csv(file) })?;
                 let count = entries.len() + if is_page { chosen.gliders.len() } else { 0 };
                 writeln!(io::stderr(), "Wrote {count} objects.")?;
             }

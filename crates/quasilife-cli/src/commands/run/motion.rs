@@ -82,9 +82,8 @@ impl GliderFlags {
 impl TraceFiles {
     pub fn follow(self, pattern: &Pattern, generations: u64, options: &WriteOptions) -> Result<Journey> {
         let trace = pattern.trace(generations, &options.run)?;
-        for (format, mut file) in self.0 {
-            trace.write(format, options, &mut file)?;
-            file.commit()?;
+        for (format, file) in self.0 {
+            file.fill(|file| trace.write(format, options, file))?;
         }
         Ok(trace.journey())
     }

@@ -43,9 +43,7 @@ impl SeriesFlags {
         }
         let series = start.series(generations, options)?;
         if let Some(path) = &self.series {
-            let mut file = WholeFile::create_for_results(path)?;
-            series.write_csv(&mut file)?;
-            file.commit()?;
+            WholeFile::create_for_results(path)?.fill(|file| series.write_csv(file))?;
         }
         self.plots.write(|| series.plots(start.pattern()), paths, options)
     }

@@ -152,9 +152,7 @@ impl Arguments {
         } else if let Some(file) = &mut file {
             study = study.with_rows(file);
         }
-        if let Some(time) = self.time {
-            study = study.with_time_limit(time);
-        }
+        study = study.with_time_limit(self.time);
         let to_run = study.soups_to_run()?;
         let progress = progress_bar(if is_endless { None } else { Some(to_run) }, "soups")?;
         let mut novelties = NoveltyPrinter::new(&catalogue, io::stderr().is_terminal());
@@ -187,10 +185,7 @@ impl Arguments {
         if options.interrupt.is_raised() {
             options.interrupt = Default::default();
         }
-        let paged = match page {
-            Some(page) => page.write(&report, self.db.as_deref(), &options),
-            None => Ok(()),
-        };
+        let paged = page.map_or(Ok(()), |page| page.write(&report, self.db.as_deref(), &options));
         let plotted = self.plots.write(|| report.plots(), &paths, &options);
         let mut print = || -> Result<()> {
             let is_beyond =

@@ -57,7 +57,7 @@ impl<const WORDS: usize> Layout<WORDS> {
     pub fn new(patch: &mut Patch, region: &[Index], least_for_birth: u8) -> Layout<WORDS> {
         let threshold = least_for_birth.min(MAX_WIDTH as u8 + 1);
         let (tiles, statuses) = (vec![Index(0)], vec![SlotStatus::default()]);
-        let has_pairs = patch.world().tiling().geometry().max_neighbours() > NO_GAIN_IN_PAIRS;
+        let has_pairs = patch.world().tiling().geometry().sizes().max_neighbours > NO_GAIN_IN_PAIRS;
         let mut layout = Layout { tiles, statuses, threshold, has_pairs, ..Layout::default() };
         layout.region = region.iter().map(|&tile| layout.slot(tile)).collect();
         layout.region.iter().for_each(|&slot| layout.statuses[slot as usize].is_in_region = true);

@@ -11,7 +11,7 @@ use crate::rule::LifeLike;
 use crate::{Interrupt, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Choice {
+enum Decision {
     Undecided,
     Alive,
     Dead,
@@ -19,7 +19,7 @@ enum Choice {
 
 #[derive(Clone, Copy)]
 struct SearchTile {
-    state: Choice,
+    state: Decision,
     live_neighbours: u8,
     /// The last step at which the tile was counted as a remedy.
     claimed: u64,
@@ -48,7 +48,7 @@ enum Prospect {
 impl StillLifeSearch {
     /// Tile 0 is alive. The tiles that are not `free` are dead, and the others have all their neighbours listed.
     pub fn new(rule: LifeLike, neighbours: Vec<TileNumbers>, free: &[bool]) -> StillLifeSearch {
-        let state = |&free| if free { Choice::Undecided } else { Choice::Dead };
+        let state = |&free| if free { Decision::Undecided } else { Decision::Dead };
         let records =
             free.iter().map(|free| SearchTile { state: state(free), live_neighbours: 0, claimed: 0 }).collect();
         StillLifeSearch { rule, neighbours, records, live: Vec::new(), trail: Vec::new(), step: 0, found: Vec::new() }
@@ -82,33 +82,33 @@ impl StillLifeSearch {
             self.undecide(before);
             self.live.pop();
             self.neighbours[tile].iter().for_each(|&other| self.records[other].live_neighbours -= 1);
-            self.records[tile].state = Choice::Dead;
+            self.records[tile].state = Decision::Dead;
         }
         self.undecide(start);
         Ok(())
     }
 
     fn undecide(&mut self, kept: usize) {
-        self.trail.drain(kept..).for_each(|tile| self.records[tile].state = Choice::Undecided);
+        self.trail.drain(kept..).for_each(|tile| self.records[tile].state = Decision::Undecided);
     }
 
     /// It also makes dead whatever would now be overcrowded, or would overcrowd a live tile.
     fn bring_alive(&mut self, tile: usize) {
         self.live.push(tile);
-        self.records[tile].state = Choice::Alive;
+        self.records[tile].state = Decision::Alive;
         self.neighbours[tile].iter().for_each(|&other| self.records[other].live_neighbours += 1);
         for &near in self.neighbours[tile].iter().chain([&tile]) {
             let SearchTile { state, live_neighbours, .. } = self.records[near];
             // Bit n says whether the tile would survive with n more live neighbours.
             let survival = self.rule.survival >> live_neighbours;
             let doomed = match state {
-                Choice::Alive if survival == 1 => &self.neighbours[near][..],
-                Choice::Undecided if survival == 0 => &[near],
+                Decision::Alive if survival == 1 => &self.neighbours[near][..],
+                Decision::Undecided if survival == 0 => &[near],
                 _ => continue,
             };
             for &other in doomed {
-                if self.records[other].state == Choice::Undecided {
-                    self.records[other].state = Choice::Dead;
+                if self.records[other].state == Decision::Undecided {
+                    self.records[other].state = Decision::Dead;
                     self.trail.push(other);
                 }
             }
@@ -119,15 +119,15 @@ impl StillLifeSearch {
     fn want(&self, tile: usize) -> u32 {
         let SearchTile { state, live_neighbours, .. } = self.records[tile];
         match state {
-            Choice::Alive => (self.rule.survival >> live_neighbours).trailing_zeros(),
-            Choice::Dead => (self.rule.birth >> live_neighbours).trailing_ones(),
-            Choice::Undecided => (self.rule.birth >> live_neighbours) as u32 & 1,
+            Decision::Alive => (self.rule.survival >> live_neighbours).trailing_zeros(),
+            Decision::Dead => (self.rule.birth >> live_neighbours).trailing_ones(),
+            Decision::Undecided => (self.rule.birth >> live_neighbours) as u32 & 1,
         }
     }
 
     fn remedies(&self, tile: usize) -> impl Iterator<Item = usize> {
         let near = self.neighbours[tile].iter().copied().chain([tile]);
-        near.filter(|&tile| self.records[tile].state == Choice::Undecided)
+        near.filter(|&tile| self.records[tile].state == Decision::Undecided)
     }
 
     /// The wants of tiles that have no remedy in common add up, and together must be within the budget.

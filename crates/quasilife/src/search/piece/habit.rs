@@ -52,7 +52,7 @@ impl Habits {
         for (members, habit) in &self.groups {
             let group: Vec<_> = members.iter().map(|&member| images[member]).collect();
             match habit {
-                Habit::Repeats(before) if trial.repetition(&group, LIMITS)? == Some(*before) => {}
+                Habit::Repeats(before) if trial.recurrence(&group, LIMITS)? == Some(*before) => {}
                 Habit::Repeats(_) => return Ok(None),
                 Habit::Flies(before) => match trial.course(&group)? {
                     Some(course) if are_parallel(course.travel, laying.turn(before.travel)) => courses.push(course),

@@ -20,14 +20,8 @@ pub(crate) use flight_limits::YOUTH;
 pub(crate) use groups::groups;
 pub(crate) use growth::{Cut, FAST_IF_LARGE_BY, Growth, VERY_LARGE};
 
+use super::repeat::addressed;
 use crate::Address;
-use crate::tiling::{Index, Patch};
 
 /// Tiles that are not dead, with their states, in order of address.
 pub(crate) type TileStates = Vec<(Address, u8)>;
-
-fn addressed(patch: &Patch, tiles: &[(Index, u8)]) -> TileStates {
-    let mut tiles: Vec<_> = tiles.iter().map(|&(tile, state)| (patch.address(tile), state)).collect();
-    tiles.sort_unstable();
-    tiles
-}

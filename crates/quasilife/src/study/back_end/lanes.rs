@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{BackEnd, SitePatch, SoupResult, soups_with_tiles};
 use crate::engine::lanes::{CommonPeriods, LaneExit, LaneSetup, Lanes, MAX_SLOTS, MAX_WIDTH, NARROW_LANES, Phases};
 use crate::rule::circuit::Circuit;
-use crate::settle::{Ash, Limit, Outcome};
+use crate::settle::{Ash, Limit, Outcome, SettlingMethod};
 use crate::soup::SoupSite;
 use crate::tiling::Index;
 use crate::{Engine, Limits, Measures, Result, RunOptions, Setting};
@@ -22,7 +22,7 @@ const MIN_SOUPS: u64 = 4;
 
 pub(super) struct LanesBackEnd<'a> {
     options: &'a RunOptions,
-    /// For each setting, those of its last batch.
+    /// For each setting, the periods that were common in its last batch.
     common: FxHashMap<String, CommonPeriods>,
     lanes: Option<Lanes>,
     /// The soups of a batch that is not worth starting.
@@ -36,7 +36,7 @@ impl LanesBackEnd<'_> {
 }
 
 fn is_able(setting: &Setting, options: &RunOptions) -> bool {
-    let fits = setting.region.size() <= MAX_TILES && setting.tiling.geometry().max_neighbours() <= MAX_WIDTH;
+    let fits = setting.region.size() <= MAX_TILES && setting.tiling.geometry().sizes().max_neighbours <= MAX_WIDTH;
     fits && options.engine == Engine::Auto
 }
 
@@ -46,13 +46,15 @@ pub(in crate::study) fn circuit_for(site: &SoupSite, options: &RunOptions) -> Op
     if !is_able(&site.setting, options) || site.region.is_empty() {
         return None;
     }
-    let circuit = Circuit::new(&site.setting.rule, site.setting.tiling.geometry().max_neighbours())?;
+    let circuit = Circuit::new(&site.setting.rule, site.setting.tiling.geometry().sizes().max_neighbours)?;
     (circuit.planes * site.region.len() < MAX_SLOTS).then_some(circuit)
 }
 
 impl BackEnd for LanesBackEnd<'_> {
     fn batch_size(&self, setting: &Setting) -> Option<u64> {
-        is_able(setting, self.options).then(|| soups_with_tiles(BATCH_TILES, setting).max(NARROW_LANES as u64))
+        let repeats_in_place = setting.flight.is_none() && setting.settling_method() == SettlingMethod::InPlace;
+        (repeats_in_place && is_able(setting, self.options))
+            .then(|| soups_with_tiles(BATCH_TILES, setting).max(NARROW_LANES as u64))
     }
 
     fn start(&mut self, site: &SoupSite, patch: &mut SitePatch, soups: Range<u64>) -> Result<()> {

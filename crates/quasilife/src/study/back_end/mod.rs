@@ -6,12 +6,10 @@ mod gpu;
 mod lanes;
 mod one_by_one;
 mod site_patch;
-mod square_plane;
 
 use std::ops::Range;
 use std::rc::Rc;
 
-use gliders::GliderBackEnd;
 pub(super) use gliders::PILOT_SIZE;
 use gpu::GpuBackEnd;
 use lanes::LanesBackEnd;
@@ -19,7 +17,6 @@ pub(super) use lanes::circuit_for;
 pub(super) use one_by_one::Finisher;
 use one_by_one::OneByOneBackEnd;
 pub(crate) use site_patch::SitePatch;
-use square_plane::SquarePlaneBackEnd;
 
 use crate::engine::lanes::Checkpoint;
 use crate::object::Cycle;
@@ -92,15 +89,13 @@ pub(super) enum Processors {
     Cpu,
 }
 
-/// Every back end, the most favoured first. That is the only one that uses a GPU.
+/// Every back end, the most favoured first. The first is the only one that uses a GPU.
 pub(super) struct BackEnds<'a>(Vec<Box<dyn BackEnd + 'a>>);
 
 impl<'a> BackEnds<'a> {
     pub fn new(options: &'a RunOptions) -> BackEnds<'a> {
         BackEnds(vec![
             Box::new(GpuBackEnd::new(options)),
-            Box::new(GliderBackEnd::new(options)),
-            Box::new(SquarePlaneBackEnd::new(options)),
             Box::new(LanesBackEnd::new(options)),
             Box::new(OneByOneBackEnd::new(options)),
         ])
@@ -116,7 +111,7 @@ impl<'a> BackEnds<'a> {
         &mut **able.expect("the last back end runs anything")
     }
 
-    /// That of the one that would be chosen.
+    /// The size of a batch for the back end that would be chosen.
     pub fn batch_size(&self, setting: &Setting) -> u64 {
         self.0.iter().find_map(|back_end| back_end.batch_size(setting)).expect("the last back end runs anything")
     }

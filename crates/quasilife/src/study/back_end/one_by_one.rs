@@ -1,20 +1,32 @@
-//! Soups one at a time, by an engine for single patterns. It runs any that settle in place, and finishes for other back ends.
+//! Soups one at a time, by the engines for single patterns. It runs any setting, and finishes soups for other back ends.
 
 use std::ops::Range;
 
+use super::gliders::GliderRunner;
 use super::{BackEnd, SitePatch, SoupResult, soups_with_tiles};
 use crate::engine::lanes::Checkpoint;
-use crate::settle::{InPlace, Outcome};
+use crate::engine::square::Plane;
+use crate::settle::plane::OpenPlane;
+use crate::settle::{InPlace, Outcome, SettlingMethod};
 use crate::soup::{SoupSite, SoupTiles};
 use crate::{Measures, Result, RunOptions, Setting};
 
 /// About how many tiles the soups of a batch have between them.
-pub(super) const BATCH_TILES: u64 = 1 << 19;
+const BATCH_TILES: u64 = 1 << 19;
+/// However small they start, soups that may explode take a while.
+const MAX_BATCH_WITH_GLIDERS: u64 = 4096;
 
 pub(super) struct OneByOneBackEnd<'a> {
     options: &'a RunOptions,
     /// With the soups that are left.
-    batch: Option<(Finisher, Range<u64>)>,
+    batch: Option<(SoupRunner<'a>, Range<u64>)>,
+}
+
+enum SoupRunner<'a> {
+    InPlace(Finisher),
+    /// With the plane that each soup is put on.
+    OpenPlane(OpenPlane, Box<Plane>, SoupTiles),
+    Gliders(GliderRunner<'a>),
 }
 
 impl OneByOneBackEnd<'_> {
@@ -25,18 +37,40 @@ impl OneByOneBackEnd<'_> {
 
 impl BackEnd for OneByOneBackEnd<'_> {
     fn batch_size(&self, setting: &Setting) -> Option<u64> {
-        Some(soups_with_tiles(BATCH_TILES, setting))
+        Some(soups_with_tiles(BATCH_TILES, setting).min(setting.flight.map_or(u64::MAX, |_| MAX_BATCH_WITH_GLIDERS)))
     }
 
-    fn start(&mut self, site: &SoupSite, _: &mut SitePatch, soups: Range<u64>) -> Result<()> {
-        self.batch = Some((Finisher::new(site, self.options), soups));
+    fn start(&mut self, site: &SoupSite, patch: &mut SitePatch, soups: Range<u64>) -> Result<()> {
+        let runner = match site.setting.settling_method() {
+            _ if site.setting.flight.is_some() => SoupRunner::Gliders(GliderRunner::new(site, patch, self.options)?),
+            SettlingMethod::InPlace => SoupRunner::InPlace(Finisher::new(site, self.options)),
+            SettlingMethod::OpenPlane(rule) => {
+                let settler = match self.batch.take() {
+                    // It remembers spaceships, so it is kept for as long as the rule stays the same.
+                    Some((SoupRunner::OpenPlane(settler, ..), _)) if settler.rule == rule => settler,
+                    _ => OpenPlane::new(rule, self.options),
+                };
+                let empty = Box::new(settler.empty_plane(&site.region)?);
+                SoupRunner::OpenPlane(settler, empty, SoupTiles::default())
+            }
+        };
+        self.batch = Some((runner, soups));
         Ok(())
     }
 
     fn run(&mut self, site: &SoupSite, patch: &mut SitePatch) -> Result<Vec<(u64, SoupResult)>> {
-        let Some((finisher, soups)) = &mut self.batch else { return Ok(Vec::new()) };
+        let Some((runner, soups)) = &mut self.batch else { return Ok(Vec::new()) };
         let Some(soup) = soups.next() else { return Ok(Vec::new()) };
-        Ok(vec![(soup, SoupResult::Finished(finisher.run_from_start(site, patch, soup)?))])
+        let result = match runner {
+            SoupRunner::InPlace(finisher) => SoupResult::Finished(finisher.run_from_start(site, patch, soup)?),
+            SoupRunner::Gliders(runner) => SoupResult::Judged(runner.run(site, patch, soup)?),
+            SoupRunner::OpenPlane(settler, empty, soup_tiles) => {
+                let mut plane = Plane::clone(empty);
+                plane.flip(soup_tiles.alive(site, &site.region, soup).map(|(cell, _)| cell.column_and_row()))?;
+                SoupResult::Finished(settler.settle(plane, site.setting.limits)?)
+            }
+        };
+        Ok(vec![(soup, result)])
     }
 }
 

@@ -298,3 +298,14 @@ impl SettingSummary {
 pub(crate) fn listed<'a>(parts: impl IntoIterator<Item = &'a String>) -> String {
     parts.into_iter().filter(|part| !part.is_empty()).cloned().collect::<Vec<_>>().join(", ")
 }
+
+#[cfg(test)]
+mod tests {
+    impl super::SettingSummary {
+        /// Puts a text before its rule, wherever that is shown.
+        pub(crate) fn prefix_rule(&mut self, text: &str) {
+            let super::PartText { cell, words } = &mut self.texts[super::SettingPart::Rule as usize];
+            [cell, words, &mut self.rule].into_iter().for_each(|own| own.insert_str(0, text));
+        }
+    }
+}

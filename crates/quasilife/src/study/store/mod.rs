@@ -102,7 +102,7 @@ impl Store {
         self.database.read(|store| tables::record(store, setting))
     }
 
-    /// Those of some soups that it does not hold, in order.
+    /// The ranges of some soups that it does not hold, in order.
     pub fn missing(&self, setting: &Setting, soups: Range<u64>) -> Result<Vec<Range<u64>>> {
         let held = self.database.read(|store| tables::checked_ranges(store, setting))?;
         Ok(Ranges::from(soups).without(&held).iter().collect())
@@ -145,21 +145,14 @@ fn upgrade(store: &Connection) -> StoreResult<()> {
         store.pragma_update(None, "user_version", 2)?;
         tables::seal_all(store)?;
     }
-    if version(store)? == 2 {
-        tables::add_columns(store, include_str!("upgrade-to-3.sql"))?;
-        store.pragma_update(None, "user_version", 3)?;
-    }
-    if version(store)? == 3 {
-        store.execute_batch(include_str!("upgrade-to-4.sql"))?;
-        store.pragma_update(None, "user_version", 4)?;
-    }
-    if version(store)? == 4 {
-        store.execute_batch(include_str!("upgrade-to-5.sql"))?;
-        store.pragma_update(None, "user_version", 5)?;
-    }
-    if version(store)? == 5 {
-        tables::add_columns(store, include_str!("upgrade-to-6.sql"))?;
-        store.pragma_update(None, "user_version", 6)?;
+    for version in version(store)?..VERSION {
+        match version {
+            2 => tables::add_columns(store, include_str!("upgrade-to-3.sql"))?,
+            3 => store.execute_batch(include_str!("upgrade-to-4.sql"))?,
+            4 => store.execute_batch(include_str!("upgrade-to-5.sql"))?,
+            _ => tables::add_columns(store, include_str!("upgrade-to-6.sql"))?,
+        }
+        store.pragma_update(None, "user_version", version + 1)?;
     }
     Ok(())
 }

@@ -3,7 +3,6 @@
 mod judge;
 mod short_cut;
 
-use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -13,28 +12,20 @@ use judge::SoupJudge;
 pub(in crate::study) use short_cut::PILOT_SIZE;
 use short_cut::ShortCut;
 
-use super::one_by_one::BATCH_TILES;
-use super::{BackEnd, SitePatch, SoupResult, soups_with_tiles};
+use super::SitePatch;
 use crate::error::invalid;
 use crate::settle::gliders::{Cut, Judgement, RunEnd};
 use crate::soup::SoupSite;
 use crate::tiling::Index;
-use crate::{Result, RunOptions, Setting};
+use crate::{Result, RunOptions};
 
-/// However small they start, soups that may explode take a while.
-const MAX_BATCH: u64 = 4096;
 /// In a region of no more tiles, the same soup often comes twice in a batch.
 const MAX_REPEATING_TILES: usize = 16;
 
-pub(super) struct GliderBackEnd<'a> {
+/// Runs the soups of one batch.
+pub(super) struct GliderRunner<'a> {
     options: &'a RunOptions,
-    batch: Option<GliderBatch<'a>>,
-}
-
-struct GliderBatch<'a> {
     judge: SoupJudge<'a>,
-    /// The soups that are left.
-    soups: Range<u64>,
     /// None until a soup has grown fast.
     short_cut: Option<Option<Arc<ShortCut>>>,
     known: FxHashMap<PlacedSoup, Rc<Judgement>>,
@@ -43,18 +34,8 @@ struct GliderBatch<'a> {
 /// The edition of a patch, and a soup's live tiles on it.
 type PlacedSoup = (u64, Vec<(Index, u8)>);
 
-impl GliderBackEnd<'_> {
-    pub fn new(options: &RunOptions) -> GliderBackEnd<'_> {
-        GliderBackEnd { options, batch: None }
-    }
-}
-
-impl BackEnd for GliderBackEnd<'_> {
-    fn batch_size(&self, setting: &Setting) -> Option<u64> {
-        setting.flight.map(|_| soups_with_tiles(BATCH_TILES, setting).min(MAX_BATCH))
-    }
-
-    fn start(&mut self, site: &SoupSite, patch: &mut SitePatch, soups: Range<u64>) -> Result<()> {
+impl<'a> GliderRunner<'a> {
+    pub fn new(site: &SoupSite, patch: &mut SitePatch, options: &'a RunOptions) -> Result<GliderRunner<'a>> {
         if site.setting.has_retired_fates {
             return Err(invalid!(
                 "the soups of {} were judged by quasilife 0.2, whose method is gone, so they cannot be run again as a \
@@ -62,47 +43,29 @@ impl BackEnd for GliderBackEnd<'_> {
                 site.setting
             ));
         }
-        let judge = SoupJudge::new(site, patch, self.options)?;
-        self.batch = Some(GliderBatch { judge, soups, short_cut: None, known: FxHashMap::default() });
-        Ok(())
+        let judge = SoupJudge::new(site, patch, options)?;
+        Ok(GliderRunner { options, judge, short_cut: None, known: FxHashMap::default() })
     }
 
-    fn run(&mut self, site: &SoupSite, patch: &mut SitePatch) -> Result<Vec<(u64, SoupResult)>> {
-        let Some(batch) = &mut self.batch else { return Ok(Vec::new()) };
-        let Some(soup) = batch.soups.next() else { return Ok(Vec::new()) };
-        let tiles = batch.judge.place(site, patch, soup);
-        let mut judgement = batch.first_judgement(site, patch, &tiles)?;
-        if judgement.end == RunEnd::CutShort {
-            if batch.short_cut.is_none() {
-                batch.short_cut = Some(ShortCut::of(&site.setting, self.options)?);
-            }
-            judgement =
-                Rc::new(match batch.short_cut.iter().flatten().find_map(|own| own.judgement(soup, &judgement)) {
-                    Some(judgement) => judgement,
-                    None => batch.judge.judge(site, patch, &tiles, Cut::Never)?,
-                });
-        }
-        Ok(vec![(soup, SoupResult::Judged(judgement))])
-    }
-}
-
-impl GliderBatch<'_> {
-    /// Gives the soup with some tiles up as soon as it grows fast, unless it is known that there is no short cut.
-    fn first_judgement(
-        &mut self,
-        site: &SoupSite,
-        patch: &mut SitePatch,
-        tiles: &[(Index, u8)],
-    ) -> Result<Rc<Judgement>> {
-        let key = (patch.edition(), tiles.to_vec());
-        if let Some(judgement) = self.known.get(&key) {
-            return Ok(judgement.clone());
-        }
+    pub fn run(&mut self, site: &SoupSite, patch: &mut SitePatch, soup: u64) -> Result<Rc<Judgement>> {
+        let tiles = self.judge.place(site, patch, soup);
+        // It is given up as soon as it grows fast, unless it is known that there is no short cut.
         let cut = if matches!(self.short_cut, Some(None)) { Cut::Never } else { Cut::FastGrowthOver(self.judge.large) };
-        let judgement = Rc::new(self.judge.judge(site, patch, tiles, cut)?);
+        let key = (patch.edition(), tiles.clone());
+        let first = match self.known.get(&key) {
+            Some(known) => known.clone(),
+            None => Rc::new(self.judge.judge(site, patch, &tiles, cut)?),
+        };
         if site.region.len() <= MAX_REPEATING_TILES {
-            self.known.insert(key, judgement.clone());
+            self.known.insert(key, first.clone());
         }
-        Ok(judgement)
+        if first.end != RunEnd::CutShort {
+            return Ok(first);
+        }
+        if self.short_cut.is_none() {
+            self.short_cut = Some(ShortCut::of(&site.setting, self.options)?);
+        }
+        let by_short_cut = self.short_cut.iter().flatten().find_map(|own| own.judgement(soup, &first));
+        by_short_cut.map_or_else(|| self.judge.judge(site, patch, &tiles, Cut::Never), Ok).map(Rc::new)
     }
 }

@@ -44,7 +44,7 @@ impl Gpu {
             "the GPU does not take off gliders".into()
         } else if setting.settling_method() != SettlingMethod::InPlace {
             "the GPU does not follow spaceships across the open square plane".into()
-        } else if setting.tiling.geometry().max_neighbours() > MAX_WIDTH {
+        } else if setting.tiling.geometry().sizes().max_neighbours > MAX_WIDTH {
             format!("the GPU takes no tile with over {MAX_WIDTH} neighbours")
         } else if disc::capacity(setting, self.limits).is_none() {
             format!("this GPU has room for soups of about {} tiles", disc::largest_region(setting, self.limits))
