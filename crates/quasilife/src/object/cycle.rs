@@ -13,16 +13,9 @@ pub(super) const MAX_STATES: usize = 1 << 30;
 pub(crate) struct Cycle {
     members: Vec<Member>,
     states: Vec<u8>,
-    /// Working memory, by tile. All are `Elsewhere` between traces.
-    marks: Vec<TraceMark>,
-}
-
-#[derive(Clone, Copy)]
-enum TraceMark {
-    Elsewhere,
-    /// It is in the cycle, and starts in this state.
-    Waiting(u8),
-    InIsland(u32),
+    /// Working memory, by tile: whether it is still to be traced, and its state. All are false and 0 between traces.
+    is_waiting: Vec<bool>,
+    present: Vec<u8>,
 }
 
 struct Member {
@@ -50,11 +43,13 @@ impl Cycle {
         interrupt: &Interrupt,
     ) -> Result<()> {
         self.clear();
-        self.marks.resize(self.marks.len().max(patch.len()), TraceMark::Elsewhere);
-        tiles.iter().for_each(|&(tile, state)| self.marks[tile] = TraceMark::Waiting(state));
+        self.is_waiting.resize(self.is_waiting.len().max(patch.len()), false);
+        self.present.resize(self.is_waiting.len(), 0);
+        tiles.iter().for_each(|&(tile, state)| (self.is_waiting[tile], self.present[tile]) = (true, state));
         let traced = self.trace_islands(patch, rule, &tiles[..count], interrupt);
-        for &(tile, _) in tiles {
-            if let TraceMark::Waiting(state) = std::mem::replace(&mut self.marks[tile], TraceMark::Elsewhere) {
+        for &(tile, state) in tiles {
+            self.present[tile] = 0;
+            if std::mem::take(&mut self.is_waiting[tile]) {
                 self.push(tile, &[state]);
             }
         }
@@ -72,23 +67,20 @@ impl Cycle {
         let (mut island, mut phases, mut timeline) =
             (Vec::with_capacity(32), Vec::with_capacity(512), Vec::with_capacity(32));
         for &(first, _) in tiles {
-            let TraceMark::Waiting(state) = self.marks[first] else { continue };
-            self.marks[first] = TraceMark::InIsland(0);
+            if !std::mem::take(&mut self.is_waiting[first]) {
+                continue;
+            }
             island.clear();
             island.push(first);
-            phases.clear();
-            phases.push(state);
             let mut place = 0;
             while let Some(&tile) = island.get(place) {
-                for &neighbour in patch.neighbours(tile) {
-                    if let TraceMark::Waiting(state) = self.marks[neighbour] {
-                        self.marks[neighbour] = TraceMark::InIsland(island.len() as u32);
-                        island.push(neighbour);
-                        phases.push(state);
-                    }
-                }
+                island.extend(
+                    patch.neighbours(tile).iter().filter(|&&other| std::mem::take(&mut self.is_waiting[other])),
+                );
                 place += 1;
             }
+            phases.clear();
+            phases.extend(island.iter().map(|&tile| self.present[tile]));
 
             let size = island.len();
             while phases.len() == size || phases[..size] != phases[phases.len() - size..] {
@@ -96,13 +88,12 @@ impl Cycle {
                     return Err(Error::Limit(format!("the final cycle has more than {MAX_STATES} states of tiles")));
                 }
                 interrupt.check()?;
-                let now = phases.len() - size;
+                island
+                    .iter()
+                    .zip(&phases[phases.len() - size..])
+                    .for_each(|(&tile, &state)| self.present[tile] = state);
                 for &tile in &island {
-                    let state_of = |tile: Index| match self.marks[tile] {
-                        TraceMark::InIsland(place) => phases[now + place as usize],
-                        _ => 0,
-                    };
-                    phases.push(rule.next_state(patch, tile, state_of));
+                    phases.push(rule.next_state(patch, tile, |tile| self.present[tile]));
                 }
             }
             for (place, &tile) in island.iter().enumerate() {

@@ -204,9 +204,12 @@ impl Rule {
     /// The next state of a tile that is complete in its patch, from the present state of any tile.
     #[inline]
     pub(crate) fn next_state(&self, patch: &Patch, tile: Index, state_of: impl Fn(Index) -> u8) -> u8 {
-        let neighbours = patch.neighbours(tile);
-        let tally = neighbours.iter().map(|&neighbour| self.weight(state_of(neighbour))).sum();
-        self.by_tally(state_of(tile), tally, neighbours.len())
+        let states = patch.neighbours(tile).iter().map(|&neighbour| state_of(neighbour));
+        let tally = match &self.0 {
+            RuleKind::Table(table) => states.map(|state| table.weight(state)).sum(),
+            _ => states.map(|state| u64::from(state == 1)).sum(),
+        };
+        self.by_tally(state_of(tile), tally, patch.neighbours(tile).len())
     }
 
     /// Bit n says whether n neighbours in state 1 and no other live ones bring a tile alive. None if that depends on the tile.

@@ -149,7 +149,7 @@ impl Patch {
         self.table.row(tile)
     }
 
-    /// The same, and then the tile itself until the list is as long as any tile's. A loop over it always ends alike, which
+    /// Its neighbours, and then the tile itself until the list is as long as any tile's. A loop over it always ends alike, which
     /// the processor can predict.
     #[inline]
     pub fn padded_neighbours(&self, tile: Index) -> &[Index] {
