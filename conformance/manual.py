@@ -49,7 +49,7 @@ def run(command: str, folder: Path) -> str:
 
 
 def cut_short(command: str) -> str:
-    """The same command, with less work to do."""
+    """A command of the manual, changed so that it has less work to do."""
     if re.search(r"quasilife view|--gpu", command):
         return f"{command} --help"
     command = re.sub(r" --soups \S+| --seeds \S+", "", command)

@@ -17,7 +17,7 @@ class Graph:
     Attributes:
         class_id: The identifier of its class.
         rotor_class: That of the part which changes, or None for a still life.
-        period: That of the whole.
+        period: The period of the whole object.
         vertices: For each tile, its `states` over its own period, and its `place`.
         edges: Pairs of indices into `vertices`.
     """

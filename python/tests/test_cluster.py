@@ -17,15 +17,16 @@ from quasilife import _cluster, _native, _progress
 
 STUDY = {"tiles": 200, "density": [0.2, 0.35], "soups": 3000}
 DOOMED_CLIENT = f"""
-import itertools, os, signal, sys
+import itertools, os, signal, sys, time
 import distributed, quasilife
 from quasilife import _cluster
 
 receive, arrivals = _cluster.Spread._receive, itertools.count(1)
 def receive_or_die(*arguments):
     count = next(arrivals)
-    # The last few records before the end are never committed.
-    _cluster.COMMIT_SECONDS = 0 if count < 6 else 1e9
+    # The first records are committed, and the last few before the end never are.
+    while count == 6 and not any(row["soups"] for row in quasilife.open_store("study.db").summary):
+        time.sleep(0.05)
     if count == 10:
         os.kill(os.getpid(), signal.SIGKILL)
     return receive(*arguments)
@@ -133,18 +134,11 @@ def test_what_has_arrived_is_committed_while_the_rest_is_awaited(client, monkeyp
     assert ql.soups("rhomb", tiles=20, soups=192, client=client, db="study.db").finished
 
 
-def test_no_future_is_kept_when_the_store_cannot_be_closed(client, monkeypatch):
-    ledger = _native.Ledger
+def test_no_future_is_kept_when_a_study_fails(client, monkeypatch):
+    def fail():
+        raise OSError("the disk is full")
 
-    class Unclosable:
-        def __init__(self, *arguments):
-            self.missing = ledger(*arguments).missing
-
-        def close(self):
-            raise OSError("the disk is full")
-
-    monkeypatch.setattr(_native, "Ledger", Unclosable)
-    before_arrival(monkeypatch, 1, lambda: signal.raise_signal(signal.SIGINT))
+    before_arrival(monkeypatch, 1, fail)
     with pytest.raises(OSError, match="disk is full") as caught:
         ql.soups(**STUDY, client=client)
     # The traceback keeps the futures alive, so only their release can have dropped them.

@@ -13,8 +13,8 @@ def test_soups_carry_their_fates_and_gliders():
     (glider,) = results.gliders()
     assert (glider["name"], round(glider["speed"], 1)) == ("Imai glider", 0.9)
     assert list(results.rows["fate"]).count("gliders") == results.summary[0]["fate_gliders"] > 0
-    found = ql.Pattern.from_object(glider["pattern"], at=(1e6, 0)).fate(max_reach=5000)
-    assert (found["fate"], found["gliders"][0]["species"], found["objects"]) == ("gliders", glider["species"], [])
+    found = ql.Pattern.from_object(glider["pattern"], at=(1e6, 0)).identify(max_reach=5000)
+    assert (found.fate, found.gliders[0]["species"], found) == ("gliders", glider["species"], [])
 
 
 def test_a_scan_gives_what_the_command_prints():

@@ -101,7 +101,7 @@ export class WorldControls {
     try {
       [this.#tableRule, textarea("table-text").value] = JSON.parse(sessionStorage.getItem(TABLE_KEY) ?? '["", ""]');
     } catch {
-      // The same.
+      // Without storage, a reload has only the rule.
     }
   }
 

@@ -148,7 +148,7 @@ fn an_odd_spectre_is_turned_by_an_odd_multiple_of_thirty_degrees() {
 /// along whichever of its two edges makes the list less, and into the tile. So congruent patches are equal.
 type Patch = Vec<Vec<[i32; 2]>>;
 
-/// Those round the polygons that begin within a distance of the origin.
+/// The patches round the polygons that begin within a distance of the origin.
 fn patches_of_two_rings(polygons: &[Polygon], distance: f64) -> BTreeSet<Patch> {
     let mut at_corner: HashMap<_, Vec<usize>> = HashMap::new();
     for (number, polygon) in polygons.iter().enumerate() {

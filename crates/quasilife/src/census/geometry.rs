@@ -14,7 +14,7 @@ use crate::{Boundary, Point, Tile, Tiling, World};
 
 /// The most neighbours in a *corona*, which is a tile with its neighbours.
 pub(super) const MAX_CORONA: usize = 12;
-/// The same, on tilings such as the hat's, where shorter lists do.
+/// The most neighbours in a corona on tilings such as the hat's, where shorter lists do.
 pub(super) const NARROW_CORONA: usize = 7;
 /// Views are in so many steps to an edge. Distinct corners, centres and directions are much further apart than one.
 const STEPS: f64 = 1024.0;

@@ -26,9 +26,9 @@ pub struct Glider {
     pub count: u64,
     /// In edges a generation, over all their flights.
     pub speed: f64,
-    /// That of the first, in degrees from the x axis towards the y axis, which points down.
+    /// The heading of the first of them, in degrees from the x axis towards the y axis, which points down.
     pub heading: f64,
-    /// That of each, if they are from one pattern.
+    /// The heading of each of them, if they are from one pattern.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub headings: Vec<f64>,
     /// The fewest tiles that any had in flight.

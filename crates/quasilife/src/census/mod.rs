@@ -128,8 +128,11 @@ impl Census {
                 found.extend(large.into_iter().map(|large| self.labels.label_of(large.into_object())));
                 self.cycle.trace(place.patch, rule, &tiles, place.interrupt)?;
             }
-            Ash::Tiles { tiles, changing_count } => {
-                self.cycle.trace_changing(place.patch, rule, tiles, *changing_count, place.interrupt)?;
+            Ash::Tiles { tiles, changing_count, timelines } => {
+                match timelines {
+                    Some(timelines) => self.cycle.set_timelines(tiles, *changing_count, timelines),
+                    None => self.cycle.trace_changing(place.patch, rule, tiles, *changing_count, place.interrupt)?,
+                }
                 // Any other engine is for checking, so its ash is separated in full.
                 if place.birth_counts().is_some() && rule.states() == 2 && options.engine == Engine::Auto {
                     self.take_out_lone_islands(place);

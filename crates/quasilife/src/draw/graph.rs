@@ -71,7 +71,7 @@ fn disc([x, y]: [f64; 2], radius: f64) -> String {
     format!("M{x:.1},{top:.1}a1,1 0 0 1 0,{across:.1}a1,1 0 0 1 0,-{across:.1}z")
 }
 
-/// The same, between two shares of a turn.
+/// The path of the part of a disc between two shares of a turn.
 fn sector([x, y]: [f64; 2], radius: f64, shares: [f64; 2]) -> String {
     let [from, to] = shares.map(|share| {
         let (sin, cos) = (TAU * share).sin_cos();

@@ -100,7 +100,7 @@ impl Picture {
         Ok(picture)
     }
 
-    /// The same, without the dead tiles.
+    /// A picture of a pattern without its dead tiles, to lay over another.
     pub(super) fn overlay(pattern: &Pattern, extent: Extent, options: &PictureOptions) -> Result<Picture> {
         let (tiling, [width, height]) = (pattern.world().tiling(), extent.size());
         let tiles = (width + 2.0) * (height + 2.0) * tiling.tiles_per_area();

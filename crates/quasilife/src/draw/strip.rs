@@ -24,7 +24,7 @@ struct Strip {
     columns: usize,
     /// The sides of a panel, as shares of its longer one.
     shape: [f64; 2],
-    /// That of each panel.
+    /// How each panel is drawn.
     look: PictureOptions,
 }
 

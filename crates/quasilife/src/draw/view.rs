@@ -132,7 +132,7 @@ impl View {
         self.place_offset(self.extent.offset(point))
     }
 
-    /// The same, for so many edges from the origin of the extent.
+    /// Where a point lies in the picture, if it is so many edges from the origin of the extent.
     pub fn place_offset(self, offset: [f64; 2]) -> [f64; 2] {
         [0, 1].map(|axis| (offset[axis] - self.extent.low[axis]) * self.scale)
     }

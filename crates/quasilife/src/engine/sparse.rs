@@ -32,30 +32,20 @@ impl Sparse {
         Sparse { rule: rule.clone(), records, used, queue, queued: 0, changes, consulted }
     }
 
-    fn fit(&mut self, patch: &Patch) {
-        if self.records.len() < patch.len() {
-            self.records.resize(patch.len(), SparseTile::default());
-        }
-    }
-
     /// Carries out `self.changes`.
     fn apply(&mut self, patch: &mut Patch) {
-        self.fit(patch);
-        for at in 0..self.changes.len() {
-            let Change { tile, from, to } = self.changes[at];
-            if !self.records[tile].used {
-                self.records[tile].used = true;
-                self.used.push(tile);
-                patch.complete(tile);
-                self.fit(patch);
-            }
-            let neighbours = patch.neighbours(tile);
-            if self.queue.len() <= self.queued + neighbours.len() {
-                self.queue.resize(2 * (self.queued + neighbours.len() + 1), Index(0));
-            }
-            self.records[tile].state = to;
-            let (records, queue, mut queued) = (&mut self.records[..], &mut self.queue[..], self.queued);
-            // Whether a tile is queued already cannot be predicted, so it is written either way, with no branch.
+        self.changes.iter().for_each(|change| patch.complete(change.tile));
+        self.records.resize(self.records.len().max(patch.len()), SparseTile::default());
+        // Whether a tile is in a list already cannot be predicted, so it is written either way, with no branch.
+        let (mut used, mut queued) = (self.used.len(), self.queued);
+        self.used.resize(used + self.changes.len(), Index(0));
+        self.queue.resize(self.queue.len().max(patch.len() + 1), Index(0));
+        let (records, queue) = (&mut self.records[..], &mut self.queue[..]);
+        for &Change { tile, from, to } in &self.changes {
+            let record = &mut records[tile.0 as usize];
+            self.used[used] = tile;
+            used += usize::from(!record.used);
+            (record.used, record.state) = (true, to);
             let mut touch = |tile: Index, added: u64| {
                 let record = &mut records[tile.0 as usize];
                 record.tally = record.tally.wrapping_add(added);
@@ -67,10 +57,11 @@ impl Sparse {
             let added = self.rule.weight(to).wrapping_sub(self.rule.weight(from));
             // As a tile ages, for one, its neighbours see no change.
             if added != 0 {
-                neighbours.iter().for_each(|&neighbour| touch(neighbour, added));
+                patch.neighbours(tile).iter().for_each(|&neighbour| touch(neighbour, added));
             }
-            self.queued = queued;
         }
+        self.used.truncate(used);
+        self.queued = queued;
     }
 
     /// Empties the queue into `self.changes`.

@@ -9,7 +9,7 @@ use crate::{Address, Boundary, Count, Embedding, Error, Neighbourhood, Offsets, 
 #[derive(Default)]
 pub(super) struct Header {
     tiling: Option<String>,
-    /// That of a tiling from a file.
+    /// The definition of the tiling, if it came from a file.
     definition: Option<String>,
     offsets: Option<Offsets>,
     neighbourhood: Option<Neighbourhood>,

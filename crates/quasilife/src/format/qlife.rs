@@ -36,7 +36,7 @@ pub(super) fn write(pattern: &Pattern, out: &mut dyn Write) -> Result<()> {
 /// A line that is neither blank nor a comment.
 struct QlifeLine<'a> {
     number: usize,
-    /// That of its first word.
+    /// The column of its first word.
     column: usize,
     text: &'a str,
 }

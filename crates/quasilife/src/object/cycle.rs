@@ -135,6 +135,16 @@ impl Cycle {
         }
     }
 
+    /// Replaces this cycle with one of these tiles, of which only the first `count` change. `timelines` has their states through
+    /// one period of the whole, tile after tile.
+    pub fn set_timelines(&mut self, tiles: &[(Index, u8)], count: usize, timelines: &[u8]) {
+        self.clear();
+        let (changing, still) = tiles.split_at(count);
+        let period = (timelines.len() / count.max(1)).max(1);
+        changing.iter().zip(timelines.chunks(period)).for_each(|(&(tile, _), states)| self.push(tile, states));
+        still.iter().for_each(|&(tile, state)| self.push(tile, &[state]));
+    }
+
     /// Keeps only the members whose tiles are wanted, and numbers them afresh.
     pub fn retain(&mut self, is_wanted: impl Fn(Index) -> bool) {
         self.members.retain(|member| is_wanted(member.tile));

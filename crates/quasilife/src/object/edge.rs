@@ -7,7 +7,7 @@ use crate::{Address, Boundary, Rule, World};
 
 /// Tells which tiles of a world lie at its edge.
 pub(crate) struct EdgeDetector {
-    /// The same tiling with no boundary.
+    /// A patch of the world's tiling with no boundary.
     open: Patch,
     /// Whether the rule counts dead neighbours. Then a tile also feels the boundary through the dead tiles beside it.
     counts_dead: bool,

@@ -27,7 +27,7 @@ pub struct ClassGraph {
     pub class: String,
     /// The class of the part that changes, taken by itself. A still life has none.
     pub rotor_class: Option<String>,
-    /// That of the whole.
+    /// The period of the whole object.
     pub period: u64,
     /// One for each tile.
     pub vertices: Vec<GraphVertex>,

@@ -64,7 +64,7 @@ impl Pose {
         self.axes.map(|axis| nearest(dot(difference(point, self.origin), axis) * steps + (HALF - 0.5)))
     }
 
-    /// That of a tile, measured from the same point as this pose.
+    /// The outline of a tile, measured from the same point as this pose.
     pub fn outline(&self, tile: &Tile, near: Point) -> Outline {
         let rounded = |corner: &Point| self.rounded(corner.relative_to(near), OUTLINE_STEPS);
         let mut corners: Outline = tile.corners().iter().map(rounded).collect();

@@ -84,7 +84,7 @@ fn refined_by_lists(graph: &Graph) -> PerVertex {
     colours
 }
 
-/// The same for a small graph, and far sooner. Each set of vertices or of colours is the bits of a word.
+/// Refines the colours of a small graph, far sooner than the general way. Each set of vertices or of colours is the bits of a word.
 fn refined_by_words(graph: &Graph) -> PerVertex {
     let (mut neighbours, mut wearers, mut waiting) = ([0u64; SMALL], [0u64; SMALL], 0u64);
     for (vertex, own) in graph.colours.iter().enumerate() {

@@ -103,6 +103,10 @@ impl Separator {
         for &tile in &self.contested {
             let members = patch.neighbours(tile).iter().filter_map(|&neighbour| self.marks[neighbour].member());
             let mut beside: SmallVec<[_; 12]> = members.map(|member| (self.groups[member as usize], member)).collect();
+            // To join anything, it needs enough members of one group to be born, and one of another.
+            if beside.len() <= rule.fewest_for_birth() {
+                continue;
+            }
             beside.sort_unstable();
             let brings_alive = |own: &[(u32, u32)]| {
                 let in_group = |other: Index| {
@@ -110,7 +114,8 @@ impl Separator {
                 };
                 let state = |other: Index, phase| in_group(other).map_or(0, |member| cycle.state(member, phase));
                 let period = cycle.period(own.iter().map(|&(_, member)| member));
-                (0..period).any(|phase| rule.next_state(patch, tile, |other| state(other, phase)) != 0)
+                own.len() >= rule.fewest_for_birth()
+                    && (0..period).any(|phase| rule.next_state(patch, tile, |other| state(other, phase)) != 0)
             };
             // A tile that is beside just one group is dead in company, and so alone too.
             if beside[0].0 != beside[beside.len() - 1].0 && beside.chunk_by(|a, b| a.0 == b.0).any(brings_alive) {

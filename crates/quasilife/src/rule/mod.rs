@@ -218,6 +218,14 @@ impl Rule {
         (!self.counts_dead()).then(|| (0..=most as u64).map(bit).sum())
     }
 
+    /// No dead tile with fewer neighbours than this that are not dead comes alive.
+    pub(crate) fn fewest_for_birth(&self) -> usize {
+        match &self.0 {
+            RuleKind::LifeLike(rule) | RuleKind::Generations(rule, _) => rule.birth.trailing_zeros() as usize,
+            RuleKind::Table(_) => 1,
+        }
+    }
+
     /// What a neighbour in `state` adds to a tile's tally.
     #[inline]
     pub(crate) fn weight(&self, state: u8) -> u64 {

@@ -20,15 +20,15 @@ pub struct ScanResults {
     pub neighbourhood: String,
     /// Its range of rules, or None if it evolves tables.
     pub range: Option<String>,
-    /// Those of every rule.
+    /// The number of states of every rule.
     pub states: usize,
     /// For each rule.
     pub seeds: u64,
     /// The tiles that may be alive in a seed.
     pub region: String,
-    /// The chance that each of those is.
+    /// The chance that each tile of the region is alive.
     pub density: f64,
-    /// That of the random choices.
+    /// The seed of the random choices.
     pub seed: u64,
     /// The most that a seed's lifetime + period may be.
     pub max_generations: u64,

@@ -21,7 +21,7 @@ pub(super) struct RuleTally {
     #[serde(flatten)]
     pub fates: FateTally,
     pub longest_period: u64,
-    /// Those that are confirmed.
+    /// The gliders that are confirmed.
     pub gliders: GliderCounts,
     /// How many more species made only the short flight.
     pub unconfirmed: u64,

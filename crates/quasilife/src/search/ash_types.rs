@@ -9,9 +9,9 @@ use crate::{NeighbourhoodTypes, Record, Result, RunOptions};
 /// The tiles of each type in one of the groups whose spread gives a standard error.
 #[derive(Clone)]
 struct TypeCounts {
-    /// Those that its settled soups covered at their start.
+    /// The tiles that its settled soups covered at their start.
     covered: Vec<u64>,
-    /// Those that are alive in their ashes.
+    /// The tiles that are alive in the ashes of its settled soups.
     in_ash: Vec<u64>,
 }
 

@@ -139,7 +139,7 @@ impl<'a> ChainSearch<'a> {
                 *other = self.image(*other, 0);
             }
         }
-        // Those that are farthest round come last, and are tried first.
+        // The tiles that are farthest round come last, and are tried first.
         let angle = |tile| (self.atlas.polar(self.centre(tile)).1 * 1e9 + 0.3) as i64;
         folded.sort_by_cached_key(|&tile| (angle(tile), self.patch.address(tile)));
         self.folded.insert(tile, folded.clone());

@@ -16,7 +16,7 @@ const MAX_TYPES: usize = 10_000;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct NeighbourhoodType {
-    /// That of the tile in the middle.
+    /// The kind of the tile in the middle.
     #[serde(serialize_with = "by_name")]
     pub kind: TileKind,
     /// How many neighbours it has.
@@ -64,7 +64,7 @@ impl NeighbourhoodTypes {
     /// A sample of so many tiles gives the shares on a Penrose tiling to within a tenth of a percent.
     pub const USUAL_SAMPLE: u64 = 250_000;
 
-    /// Those of the tiles in a region round a site. Of a periodic tiling, one period is counted in place of that. Of a mesh, the
+    /// The types of the tiles in a region round a site. Of a periodic tiling, one period is counted instead. Of a mesh, the
     /// tiles on its rim are left out, unless there are no others. The world's boundary and embedding are ignored.
     pub fn of(world: &World, sample: Region, site: Site, interrupt: &Interrupt) -> Result<NeighbourhoodTypes> {
         let tiling = world.tiling();

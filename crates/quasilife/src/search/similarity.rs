@@ -17,7 +17,7 @@ impl Similarity {
         Similarity { from: near, to: near, axes: [[1.0, 0.0], [0.0, 1.0]] }
     }
 
-    /// Those that take the first edge of one tile to an edge of another. The mirror images come last.
+    /// The similarities that take the first edge of one tile to an edge of another. The mirror images come last.
     pub fn all_between(tile: &Tile, image: &Tile) -> impl Iterator<Item = Similarity> {
         let from = tile.corners()[0];
         let [x, y] = tile.corners()[1].relative_to(from);

@@ -1,13 +1,9 @@
 //! Settling by repeating in place: the way on every world but the open square plane.
 
 use super::{Ash, Limits, Measures, Outcome, RepeatSearch, Run};
-use crate::engine::Change;
 use crate::rule::LifeLike;
 use crate::tiling::{Index, Patch};
 use crate::{Address, Error, Interrupt, Pattern, Result, Rule, RunOptions};
-
-/// A run keeps up to so many of its changes. If they include its final cycle, it need not go round that again.
-const CHANGES_KEPT: usize = 100_000;
 
 /// The tiles that count towards a pattern's reach.
 #[derive(Clone, Default)]
@@ -46,16 +42,12 @@ impl Reach {
 pub(crate) struct InPlace {
     run: Run,
     interrupt: Interrupt,
-    /// The changes of the present run, until they are too many.
-    changes: Vec<Change>,
-    /// For each generation, where the changes that lead to it end.
-    ends: Vec<usize>,
 }
 
 impl InPlace {
     pub fn new(rule: &Rule, options: &RunOptions) -> InPlace {
         let run = Run::new(options.engine.stepper(rule), RepeatSearch::FirstWithin(u64::MAX));
-        InPlace { run, interrupt: options.interrupt.clone(), changes: Vec::new(), ends: Vec::new() }
+        InPlace { run, interrupt: options.interrupt.clone() }
     }
 
     /// Runs some tiles until they repeat or pass a limit. `reach` holds those that count as reached already.
@@ -79,14 +71,8 @@ impl InPlace {
         mut goes_on: impl FnMut(&mut Run, &mut Patch) -> Result<bool>,
     ) -> Result<Outcome> {
         self.run.load(patch, tiles);
-        self.changes.clear();
-        self.ends.clear();
         let repeated = self.run.until_repeat(patch, &self.interrupt, |run, patch| {
             reach.extend(run.changes().iter().map(|change| change.tile));
-            if self.changes.len() < CHANGES_KEPT {
-                self.changes.extend_from_slice(run.changes());
-                self.ends.push(self.changes.len());
-            }
             let is_within = reach.count <= limits.max_reach() && run.generation() < limits.max_generations();
             Ok(is_within && goes_on(run, patch)?)
         })?;
@@ -95,7 +81,7 @@ impl InPlace {
         let period = self.run.generation() - lifetime;
         let present = self.run.tiles();
         // Fingerprints only propose a period, and one turn of the cycle confirms it.
-        let Some(ash) = self.ash(patch, &present, lifetime)? else {
+        let Some(ash) = self.go_round(patch, &present, period)? else {
             let later = lifetime + period;
             return Err(Error::Unsupported(format!(
                 "generations {lifetime} and {later} differ but share a 64-bit hash"
@@ -123,23 +109,18 @@ impl InPlace {
         self.run.tiles()
     }
 
-    /// The ash, if the present tiles are as they were at an earlier generation.
-    fn ash(&mut self, patch: &mut Patch, present: &[(Index, u8)], earlier: u64) -> Result<Option<Ash>> {
+    /// Runs on for a period from the present tiles. Gives the ash, if they are then as they were.
+    fn go_round(&mut self, patch: &mut Patch, present: &[(Index, u8)], period: u64) -> Result<Option<Ash>> {
         let mut tiles = Vec::with_capacity(2 * present.len());
         // For each tile that has changed, its last state.
         let mut latest: Vec<Option<u8>> = Vec::new();
-        let mut note = |patch: &Patch, changes: &[Change]| {
+        for _ in 0..period {
+            self.run.step_unwatched(patch, &self.interrupt)?;
             latest.resize(patch.len(), None);
-            let new = changes.iter().filter(|change| latest[change.tile].replace(change.to).is_none());
-            tiles.extend(new.map(|change| (change.tile, change.from)));
-        };
-        if self.ends.len() as u64 == self.run.generation() {
-            note(patch, &self.changes[self.ends[earlier as usize]..]);
-            note(patch, self.run.changes());
-        } else {
-            for _ in earlier..self.run.generation() {
-                self.run.step_unwatched(patch, &self.interrupt)?;
-                note(patch, self.run.changes());
+            for change in self.run.changes() {
+                if latest[change.tile].replace(change.to).is_none() {
+                    tiles.push((change.tile, change.from));
+                }
             }
         }
         if tiles.iter().any(|&(tile, first)| latest[tile] != Some(first)) {
@@ -147,7 +128,7 @@ impl InPlace {
         }
         let changing_count = tiles.len();
         tiles.extend(present.iter().filter(|&&(tile, _)| latest[tile].is_none()));
-        Ok(Some(Ash::Tiles { tiles, changing_count }))
+        Ok(Some(Ash::Tiles { tiles, changing_count, timelines: None }))
     }
 
     /// Settles a whole pattern, whose `region` counts as reached. Also gives its ash, or its tiles when it was given up.

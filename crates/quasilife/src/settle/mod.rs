@@ -2,7 +2,8 @@
 //!
 //! There is one loop that steps a pattern until it repeats, [`Run::until_repeat`]. Settling, advancing, tracing, trying an
 //! object at a site and finding an animation's period differ only in what they watch as it goes. (Ash is known to
-//! repeat, and `object` lists the phases of its islands without an engine.)
+//! repeat, and `object` lists the phases of its islands without an engine. A study first tries a [quicker way](short_run) on the
+//! soups that its lanes leave unfinished.)
 //!
 //! There are two ways to settle, and both give an [`Outcome`]. On the open square plane, spaceships fly off and the whole
 //! never repeats, so their escape is [proved](plane). Everywhere else a pattern settles when it repeats [in place](in_place).
@@ -20,6 +21,7 @@ mod repeat;
 mod roaming;
 mod run;
 mod series;
+mod short_run;
 mod trace;
 
 pub use gliders::{FateCounts, FateKind, FlightLimits};
@@ -33,6 +35,7 @@ pub(crate) use roaming::RoamingRun;
 pub(crate) use run::Run;
 pub(crate) use series::add_activity;
 pub use series::{SeriesPoint, TimeSeries};
+pub(crate) use short_run::ShortRun;
 pub(crate) use trace::Waypoint;
 pub use trace::{Journey, Trace};
 

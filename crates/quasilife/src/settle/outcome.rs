@@ -21,8 +21,8 @@ pub(crate) enum Outcome {
 /// What is left when a pattern has settled. Indices are those of the patch on which it was run.
 pub(crate) enum Ash {
     /// Every tile that is alive at some time in the final cycle, with its state at generation `lifetime`. Those that change
-    /// come first.
-    Tiles { tiles: Vec<(Index, u8)>, changing_count: usize },
+    /// come first. If their `timelines` were recorded, each has its states through one period from there.
+    Tiles { tiles: Vec<(Index, u8)>, changing_count: usize, timelines: Option<Vec<u8>> },
     /// Every tile of the final cycle with all its phases, if the period divides 4. They are at
     /// `places` in a list that many soups share.
     FourPhases { cycles: Rc<Vec<(Index, Phases)>>, places: Range<usize> },

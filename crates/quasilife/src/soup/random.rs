@@ -27,7 +27,7 @@ const SPREAD: u64 = 1_000_000_000_000;
 
 /// There are 32 blocks of each of these sizes, and then blocks of `LAST_SIZE` for ever.
 const USUAL_SIZES: &[u64] = &[256, 1024, 4096];
-/// The same for a setting that asks for more sites. It has a block of each size for each of them.
+/// The sizes of the first blocks of a setting that asks for more sites. It has a block of each size for each of them.
 const SPREAD_SIZES: &[u64] = &[1, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192];
 const LAST_SIZE: u64 = 16_384;
 const LEAST_OF_EACH_SIZE: u64 = 32;

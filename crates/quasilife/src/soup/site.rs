@@ -72,7 +72,7 @@ pub(crate) struct SoupTiles {
 }
 
 impl SoupTiles {
-    /// Those of a site's tiles that are alive in a soup, with their states. `region` has something for each of them, in order
+    /// The tiles of a site that are alive in a soup, with their states. `region` has something for each of them, in order
     /// of rank.
     pub fn alive<T: Copy>(&mut self, site: &SoupSite, region: &[T], soup: u64) -> impl Iterator<Item = (T, u8)> {
         let (group, bit) = (soup / GROUP, soup % GROUP);

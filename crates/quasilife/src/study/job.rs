@@ -16,7 +16,7 @@ use crate::{Error, Result, RunOptions, Setting};
 /// The soups in the first turn that a setting takes, under a time limit.
 const FIRST_TURN: u64 = 4;
 
-/// The same soups of each of some settings, to be run.
+/// Work to be done: one range of soups, in each of some settings.
 ///
 /// ```
 /// use quasilife::{Ending, RunOptions, Study, Summary, Sweep};

@@ -10,7 +10,7 @@ use super::periodic::Periodic;
 use super::vector::{PlaneVector, difference, scaled, sum};
 
 const ROOT_3: f64 = 1.732_050_807_568_877_2;
-/// That of a triangle.
+/// The height of a triangle.
 const HEIGHT: f64 = ROOT_3 / 2.0;
 const ORIGIN: PlaneVector = [0.0; 2];
 

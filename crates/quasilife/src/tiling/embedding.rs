@@ -49,7 +49,7 @@ impl Embedding {
         Embedding([0, if ribbons.family_count() == 4 { 2 } else { 1 }])
     }
 
-    /// Those that are taken if none are named. None if the tiling has no ribbons.
+    /// The families of ribbons that are taken if none are named. None if the tiling has no ribbons.
     pub fn usual_on(tiling: &Tiling) -> Option<Embedding> {
         tiling.geometry().ribbons().map(Embedding::usual)
     }

@@ -120,7 +120,7 @@ fn sharing(polygons: &Lists, joint: impl Fn(usize, usize) -> u64) -> Result<List
     Ok(neighbours)
 }
 
-/// The same for both directions.
+/// A key for the edge between two vertices, whichever way it is gone along.
 pub(super) fn edge_key(from: u64, to: u64) -> u64 {
     from.min(to) << 32 | from.max(to)
 }

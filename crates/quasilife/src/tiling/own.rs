@@ -22,7 +22,7 @@ const WORD_DIGITS: usize = 12;
 /// What a tiling from a file has besides its geometry.
 pub(super) struct OwnTiling {
     pub name: &'static str,
-    /// That of a periodic one, in JSON and without its name.
+    /// The description of a periodic tiling, in JSON and without its name.
     description: Option<String>,
     /// A large mesh takes seconds to hash, and only its soups need that.
     digest: OnceLock<[u8; 32]>,
@@ -93,7 +93,7 @@ impl Tiling {
         }
     }
 
-    /// The same from a word, whose digest shows whether the definition is whole.
+    /// A tiling from its definition and its word, whose digest shows whether the definition is whole.
     pub(crate) fn from_word_and_definition(word: &str, definition: &str) -> Result<Tiling> {
         let tiling = Tiling::from_definition(Tiling::name_in_word(word).unwrap_or(word), definition).ok();
         tiling

@@ -23,7 +23,7 @@ pub(crate) struct Patch {
     source: NeighbourSource,
     /// The size at which memory was last asked for.
     checked_size: Cell<usize>,
-    /// Those that have been asked for.
+    /// The centres of the tiles, as far as they have been asked for.
     centres: Vec<Option<Point>>,
 }
 

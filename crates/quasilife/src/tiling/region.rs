@@ -60,7 +60,7 @@ impl Region {
         }
     }
 
-    /// The same, if it is a box on the square grid, where it holds just so many cells wherever it is.
+    /// Its width and height, if it is a box on the square grid, where it holds just so many cells wherever it is.
     pub(crate) fn sides_in_cells(self, tiling: &Tiling) -> Option<(u64, u64)> {
         self.sides().filter(|_| tiling.is_square())
     }
@@ -78,7 +78,7 @@ impl Region {
         self.addresses_unless(tiling, site, &Interrupt::default()).expect("nothing else holds this interrupt")
     }
 
-    /// The same, unless an interrupt is raised. Millions of tiles take seconds.
+    /// Its tiles at a site, unless an interrupt is raised. Millions of tiles take seconds.
     pub fn addresses_unless(self, tiling: &Tiling, site: Site, interrupt: &Interrupt) -> Result<Vec<Address>> {
         let mut found = match self.0 {
             RegionShape::Nearest(tiles) => nearest(tiling, site.point(), tiles as usize, interrupt)?,

@@ -52,7 +52,7 @@ pub enum Shade {
 
 impl TilingKind {
     pub(crate) const HEXAGONAL: &str = "hexagonal";
-    /// That of every periodic tiling from a file.
+    /// How the codes of objects begin on every periodic tiling from a file.
     pub(crate) const OWN_CODE_PREFIX: &str = "u";
 
     /// Every kind that can be asked for by name.

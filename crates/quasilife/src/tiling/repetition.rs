@@ -137,7 +137,7 @@ impl Repetition<'_> {
         Ok(copies)
     }
 
-    /// Those of each polygon, where it was given.
+    /// The corners of each polygon, where it was given.
     fn corners(&self, copies: &[PolygonCopy]) -> Result<Vec<Vec<Corner>>> {
         let placed = |copy: &PolygonCopy| -> Vec<_> {
             self.polygons[copy.polygon].iter().map(|&corner| self.moved(corner, copy.shift)).collect()

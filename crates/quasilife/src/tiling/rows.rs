@@ -275,7 +275,7 @@ pub(super) static ROWS: &[TilingKind] = &[
     },
 ];
 
-/// That of every mesh. It is in no list, since a name is not enough to make one.
+/// The kind of every mesh. It is in no list, since a name is not enough to make one.
 pub(super) static MESH: TilingKind = TilingKind {
     name: super::Mesh::NAME,
     aliases: &[],
@@ -290,7 +290,7 @@ pub(super) static MESH: TilingKind = TilingKind {
     geometry: |_| Err(invalid!("a mesh comes from a file")),
 };
 
-/// That of every periodic tiling from a file.
+/// The kind of every periodic tiling from a file.
 pub(super) static OWN_PERIODIC: TilingKind = TilingKind {
     name: "periodic",
     aliases: &[],

@@ -43,7 +43,7 @@ pub(super) fn bounds(points: impl Iterator<Item = PlaneVector>) -> [PlaneVector;
     })
 }
 
-/// That of a polygon, which is negative if it winds against the tiles of every tiling.
+/// The area of a polygon, which is negative if it winds against the tiles of every tiling.
 pub(super) fn area(corners: &[PlaneVector]) -> f64 {
     let triangle = |edge: &[PlaneVector]| cross(difference(edge[0], corners[0]), difference(edge[1], corners[0])) / 2.0;
     corners.windows(2).map(triangle).sum()

@@ -32,10 +32,10 @@ const MAX_SIDE: u64 = 2_000_000_000;
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Neighbourhood {
-    /// Those that share at least a vertex with it.
+    /// The tiles that share at least a vertex with it.
     #[default]
     Vertex,
-    /// Those that share an edge with it.
+    /// The tiles that share an edge with it.
     Edge,
 }
 

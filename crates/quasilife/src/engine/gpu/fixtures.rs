@@ -44,7 +44,7 @@ pub(crate) fn losable() -> Option<(Gpu, impl Fn())> {
     open(|_| {}, identity).map(|(gpu, device)| (gpu, move || device.device.destroy()))
 }
 
-/// The same GPU, with its answers changed.
+/// A GPU whose answers are changed by `fault`.
 pub(crate) fn faulty(gpu: Gpu, fault: fn(&Job, &mut JobOutput)) -> Gpu {
     struct Faulty(Arc<dyn JobRunner>, fn(&Job, &mut JobOutput));
     impl JobRunner for Faulty {

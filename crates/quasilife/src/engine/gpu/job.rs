@@ -57,7 +57,7 @@ impl DeviceLimits {
 
 /// A tile of a disc. Tiles are numbered by their places in it.
 pub(crate) struct DiscTile<'a> {
-    /// Those that are in the disc.
+    /// Its neighbours that are in the disc.
     pub neighbours: &'a [u16],
     /// Whether it has others too. A soup is given up when such a tile comes alive.
     pub is_on_rim: bool,
@@ -75,7 +75,7 @@ pub(crate) struct DiscTile<'a> {
 pub(crate) struct DiscTable {
     pub(super) table: Vec<u32>,
     pub(super) real_tiles: usize,
-    /// The same, made up to whole chunks with tiles that stay dead.
+    /// The number of tiles, made up to whole chunks with tiles that stay dead.
     pub(super) tiles: usize,
     /// The most tiles that its kernels allow for. It is also the number of a tile that is always dead.
     pub(super) capacity: usize,
@@ -128,7 +128,7 @@ pub(crate) struct Job {
     /// The setting's word. Jobs of one setting cost much the same.
     pub setting: String,
     pub rule: LifeLike,
-    /// That of the random generator.
+    /// The key of the random generator.
     pub key: [u64; 2],
     /// The density, in 64 binary places, unless it is 1.
     pub threshold: Option<u64>,
@@ -137,7 +137,7 @@ pub(crate) struct Job {
     pub max_generations: u64,
     pub max_reach: u64,
     pub disc: Arc<DiscTable>,
-    /// Those of one depth must have their soups in order.
+    /// Words of one depth must have their soups in order.
     pub words: Vec<SoupWord>,
 }
 
@@ -170,7 +170,7 @@ pub(crate) struct ListedObject {
 pub(crate) struct JobOutput {
     /// For each soup, word by word.
     pub exits: Vec<DeviceExit>,
-    /// Those of the settled soups. One form may come several times.
+    /// The objects of the settled soups. One form may come several times.
     pub objects: Vec<ListedObject>,
     /// For each tile of each object, its number and then its states, 32 generations to a number.
     pub(super) members: Vec<u32>,

@@ -82,7 +82,7 @@ pub(crate) trait JobRunner: Send + Sync + RefUnwindSafe {
 }
 
 impl Gpu {
-    /// Those of this machine, the most promising first. This loads its drivers.
+    /// The adapters of this machine, the most promising first. This loads its drivers.
     pub fn adapters() -> Result<Vec<GpuAdapter>> {
         #[cfg(feature = "gpu")]
         return Ok(adapters::all().into_iter().map(|(described, _)| described).collect());

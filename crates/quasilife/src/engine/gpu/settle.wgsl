@@ -49,10 +49,10 @@ struct OwnTiles {
     all: u32,
     rim: u32,
     reached: u32,
-    // Those that have changed in this lap of the ring, and in the last. No other can change without being stepped.
+    // The tiles that have changed in this lap of the ring, and in the last. No other can change without being stepped.
     flipped: u32,
     flipped_last_lap: u32,
-    // Those that have differed from the ring since the snapshot.
+    // The tiles that have differed from the ring since the snapshot.
     stirred: u32,
 }
 

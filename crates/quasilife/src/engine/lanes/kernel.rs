@@ -27,7 +27,7 @@ const BLOCK: usize = 16;
 /// A rule, with the memory that it is worked out in.
 pub(super) struct Kernel<const WORDS: usize> {
     pub circuit: Circuit,
-    /// Those of a Life-like rule.
+    /// The clauses of the rule, if it is Life-like.
     clauses: Aligned<Clause<Vector<WORDS>>>,
     /// What each wire of the circuit holds, for each tile of a block.
     wires: Aligned<[Vector<WORDS>; BLOCK]>,

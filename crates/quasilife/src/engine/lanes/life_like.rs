@@ -58,7 +58,7 @@ impl<Bits: Copy + BitAnd<Output = Bits> + BitXor<Output = Bits> + Not<Output = B
         self.by_low_digits(alive, sum) & !(sum[4] ^ self.digits[3])
     }
 
-    /// The same for the first two clauses together, by a shorter way.
+    /// The lanes in which either of the first two clauses holds. It is shorter than asking each.
     #[inline(always)]
     pub fn lives_by_either([first, second]: &[Self; 2], alive: Bits, sum: [Bits; DIGITS]) -> Bits {
         let [ones, twos, fours, eights, sixteens] = sum;

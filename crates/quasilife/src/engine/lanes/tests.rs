@@ -11,7 +11,7 @@ use crate::rule::any_rule;
 use crate::tiling::{Lists, Mesh};
 use crate::{Region, Site, Tiling, World};
 
-/// The same 64, over and over: enough to fill wide vectors.
+/// A number of soups that is the same 64, over and over: enough to fill wide vectors.
 const SOUPS: u64 = 512;
 
 /// Wheels of triangles, in which each is a neighbour of all the others: from two of them to the most that lanes take.

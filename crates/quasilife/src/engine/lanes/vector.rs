@@ -8,7 +8,7 @@ use crate::bits::bits;
 
 /// The words in a vector of 256 lanes, which suits every processor.
 pub(super) const NARROW: usize = 4;
-/// The same for 512 lanes, which need AVX-512.
+/// The words in a vector of 512 lanes, which needs AVX-512.
 pub(super) const WIDE: usize = 8;
 
 /// A list that starts where a line of the cache does, so that no wide vector lies across two.
@@ -54,7 +54,7 @@ impl<const WORDS: usize> Vector<WORDS> {
         (0..WORDS).flat_map(move |word| bits(self.0[word]).map(move |bit| 64 * word + bit))
     }
 
-    /// Those of the set lanes that pass a test.
+    /// The lanes that are set and pass a test.
     pub fn filter(self, mut wanted: impl FnMut(usize) -> bool) -> Vector<WORDS> {
         let mut kept = Vector::NONE;
         self.lanes().filter(|&lane| wanted(lane)).for_each(|lane| kept.insert(lane));

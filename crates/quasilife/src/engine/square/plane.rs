@@ -270,7 +270,7 @@ impl Plane {
         self.list(self.panes.iter().zip(&self.places).filter(|(_, place)| place.population > 0))
     }
 
-    /// Those of them that are in panes not known to be asleep. Every cell of a spaceship is.
+    /// The live cells in panes not known to be asleep. Every cell of a spaceship is.
     pub fn restless_cells(&self) -> Vec<(i64, i64)> {
         let is_restless = |place: &Place| place.population > 0 && (place.is_awake || self.stride == 0);
         self.list(self.panes.iter().zip(&self.places).filter(|(_, place)| is_restless(place)))
@@ -281,7 +281,7 @@ impl Plane {
         self.trail_cells_where(|_, _| true)
     }
 
-    /// Those of them in the panes that are chosen by their first and last cells.
+    /// The cells of the trail in the panes that are chosen by their first and last cells.
     pub fn trail_cells_where(&self, is_chosen: impl Fn((i64, i64), (i64, i64)) -> bool) -> Vec<(i64, i64)> {
         self.list(self.trail.iter().zip(&self.places).filter(|&(pane, &Place { position: (i, j), .. })| {
             !pane.is_empty() && is_chosen((i * SIDE, j * SIDE), (i * SIDE + SIDE - 1, j * SIDE + SIDE - 1))

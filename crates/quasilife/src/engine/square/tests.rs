@@ -5,7 +5,7 @@ use crate::{Address, Boundary, Count, Engine, Error, Interrupt, Pattern, RunOpti
 
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
-/// Those of the cells that are within the boundary.
+/// A pattern of some cells, without any that are outside the boundary.
 fn pattern(boundary: &str, rule: &str, cells: impl IntoIterator<Item = (i64, i64)>) -> Pattern {
     let world = World::new(Tiling::square()).with_boundary(boundary.parse::<Boundary>().unwrap()).unwrap();
     let cells: Vec<_> =

@@ -69,7 +69,7 @@ impl Cells {
         open.map_or(Ok(()), visit)
     }
 
-    /// The same cells, `right` and `down` from where they are.
+    /// These cells, moved `right` and `down`.
     pub fn moved(self, right: i128, down: i128) -> Result<Cells> {
         if (right, down) == (0, 0) {
             return Ok(self);

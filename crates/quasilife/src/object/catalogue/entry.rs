@@ -42,7 +42,7 @@ pub struct Variant {
     /// How many were counted in one sample of plain soups, which are open and have no symmetry. It is 0 for a form that only
     /// other soups have left.
     pub count: u64,
-    /// The same, for each million objects of those soups. None if no such soups were counted.
+    /// How many were counted for each million objects of plain soups. None if no such soups were counted.
     pub per_million: Option<f64>,
 }
 
@@ -67,7 +67,7 @@ impl Entry {
         })
     }
 
-    /// The same with its rotor, which takes building the object.
+    /// An entry that has its rotor, which takes building the object.
     pub(crate) fn built(object: Object, soup: Option<String>, options: &RunOptions) -> Result<Entry> {
         let mut entry = Entry { soup, ..Entry::new(object)? };
         if entry.has_rotor() {

@@ -15,7 +15,7 @@ pub(crate) enum Shift {
 }
 
 impl Tree {
-    /// The same cells, one row away, in a tree that shares all it can.
+    /// These cells, moved by one row, in a tree that shares all it can.
     pub(crate) fn shifted(&self, shift: Shift) -> Result<Tree> {
         let mut shifter = Shifter { tree: self, shift, interner: Interner::default(), known: FxHashMap::default() };
         // Each half gains an empty node above and below, since the pattern may move out of its square.

@@ -52,7 +52,7 @@ pub(super) fn boundary_of_squares(world: &World) -> Option<Boundary> {
 
 impl Pattern {
     /// What to tell the user if this pattern, which [`placed`](Self::placed) made from an `original`, does not run as that does.
-    /// That is so if no place was found for all the tiles that the original reaches, or if it does not settle.
+    /// There is a warning if no place was found for all the tiles that the original reaches, or if it does not settle.
     pub fn warning_after_move(&self, original: &Pattern, options: &RunOptions) -> Result<Option<String>> {
         if boundary_of_squares(self.world()) == Some(Boundary::Open) {
             return Ok(None);

@@ -36,7 +36,7 @@ pub(crate) struct PlaneAsh {
     pub rule: LifeLike,
     /// The live cells of all that repeats in place, sorted.
     pub cells: Vec<Cell>,
-    /// Those that are alive in any of its phases, sorted.
+    /// The cells that are alive in any phase of what repeats in place, sorted.
     pub envelope: Vec<Cell>,
     /// What escapes. Ships that fly side by side may be taken as one.
     pub ships: Vec<Rc<Ship>>,

@@ -7,9 +7,10 @@ use super::{BackEnd, SitePatch, SoupResult, soups_with_tiles};
 use crate::engine::lanes::Checkpoint;
 use crate::engine::square::Plane;
 use crate::settle::plane::OpenPlane;
-use crate::settle::{InPlace, Outcome, SettlingMethod};
+use crate::settle::{InPlace, Outcome, Reach, SettlingMethod, ShortRun};
 use crate::soup::{SoupSite, SoupTiles};
-use crate::{Measures, Result, RunOptions, Setting};
+use crate::tiling::{Index, Patch};
+use crate::{Engine, Limits, Measures, Result, RunOptions, Setting};
 
 /// About how many tiles the soups of a batch have between them.
 const BATCH_TILES: u64 = 1 << 19;
@@ -76,20 +77,25 @@ impl BackEnd for OneByOneBackEnd<'_> {
 
 /// Runs single soups of one site to their ends.
 pub(in crate::study) struct Finisher {
+    /// It is tried first, unless an engine has been chosen.
+    short_run: Option<ShortRun>,
     settler: InPlace,
     soup_tiles: SoupTiles,
 }
 
 impl Finisher {
     pub fn new(site: &SoupSite, options: &RunOptions) -> Finisher {
-        Finisher { settler: InPlace::new(&site.setting.rule, options), soup_tiles: SoupTiles::default() }
+        let Setting { rule, tiling, .. } = &site.setting;
+        let short_run =
+            ShortRun::new(rule, tiling.geometry().sizes().max_neighbours).filter(|_| options.engine == Engine::Auto);
+        Finisher { short_run, settler: InPlace::new(rule, options), soup_tiles: SoupTiles::default() }
     }
 
     /// It may make the patch afresh.
     pub fn run_from_start(&mut self, site: &SoupSite, patch: &mut SitePatch, soup: u64) -> Result<Outcome> {
         patch.prepare(site);
         let tiles: Vec<_> = self.soup_tiles.alive(site, &patch.region, soup).collect();
-        self.settler.settle(&mut patch.patch, &tiles, patch.reach.clone(), site.setting.limits)
+        self.settle(&mut patch.patch, &tiles, patch.reach.clone(), site.setting.limits)
     }
 
     /// Gives None if the soup must be run from its start after all.
@@ -101,7 +107,7 @@ impl Finisher {
         reach.extend(start.reached);
 
         let limits = site.setting.limits;
-        Ok(match self.settler.settle(&mut patch.patch, &start.alive, reach, limits)? {
+        Ok(match self.settle(&mut patch.patch, &start.alive, reach, limits)? {
             // It was in its cycle already, so its lifetime is unknown.
             Outcome::Settled(Measures { lifetime: 0, .. }, _) if start.generation > 0 => None,
             // Counting from the checkpoint gave it more time than its limit.
@@ -111,5 +117,16 @@ impl Finisher {
             }
             unsettled => Some(unsettled),
         })
+    }
+
+    fn settle(
+        &mut self,
+        patch: &mut Patch,
+        tiles: &[(Index, u8)],
+        mut reach: Reach,
+        limits: Limits,
+    ) -> Result<Outcome> {
+        let short = self.short_run.as_mut().and_then(|short_run| short_run.settle(patch, tiles, &mut reach, limits));
+        short.map_or_else(|| self.settler.settle(patch, tiles, reach, limits), Ok)
     }
 }

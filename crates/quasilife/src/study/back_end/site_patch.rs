@@ -12,7 +12,7 @@ pub(crate) struct SitePatch {
     pub patch: Patch,
     /// In order of rank.
     pub region: Vec<Index>,
-    /// The same tiles, which every soup counts as reached.
+    /// The tiles of the region, which every soup counts as reached.
     pub reach: Reach,
     /// How many times it has been made. An index means nothing in a later edition.
     edition: u64,

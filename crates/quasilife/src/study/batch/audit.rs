@@ -26,7 +26,7 @@ pub(in crate::study) fn has_audited_soup(soups: Range<u64>) -> bool {
     soups.contains(&next)
 }
 
-/// Those whose numbers are multiples of `SAMPLE_EVERY`, or if there is none, the one in the middle.
+/// The soups whose numbers are multiples of `SAMPLE_EVERY`, or if there is none, the one in the middle.
 fn sample(soups: &[CountedSoup]) -> Vec<&CountedSoup> {
     let mut sample: Vec<_> = soups.iter().filter(|soup| soup.number.is_multiple_of(SAMPLE_EVERY)).collect();
     if sample.is_empty() {

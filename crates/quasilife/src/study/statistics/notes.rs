@@ -80,7 +80,7 @@ fn uncounted_gliders(pools: &[Pool]) -> Option<String> {
     pools.iter().any(has_many).then(|| format!("Many soups are unsettled. {GLIDER_ADVICE}."))
 }
 
-/// The same as `unsettled` says, for settings that take off gliders.
+/// The note on soups that did not settle, for settings that take off gliders.
 fn unsettled_with_gliders(pools: &[Pool]) -> Option<String> {
     pools.iter().any(|pool| pool.setting.flight.is_some() && pool.tally.unsettled > 0).then(|| {
         "Linear, explosive and undecided soups count as unsettled, and are left out of every figure but the fates and the \

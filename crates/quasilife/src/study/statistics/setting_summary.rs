@@ -119,7 +119,7 @@ pub struct AshType {
     pub covered_share: Option<f64>,
     /// How many of the live tiles in the ashes are of this type.
     pub ash_count: u64,
-    /// That count as a share of all the ashes' live tiles. None if there is no ash.
+    /// The share of all the ashes' live tiles that are of this type. None if there is no ash.
     pub ash_share: Option<f64>,
     /// `ash_share` over `covered_share`, unless that is 0. It is over 1 for a type that the ash prefers.
     pub preference: Option<f64>,

@@ -23,7 +23,7 @@ fn parsed<T: DeserializeOwned>(row: &Row, column: &str) -> StoreResult<T> {
         .map_err(|cause| invalid!("the store is damaged: its column {column} has {cause}").into())
 }
 
-/// Those that came from files, in order of their words.
+/// The store's tilings that came from files, in order of their words.
 pub fn own_tilings(store: &Connection) -> StoreResult<Vec<Tiling>> {
     if !store.table_exists(None, "tilings")? {
         return Ok(Vec::new());

@@ -104,7 +104,7 @@ impl Distribution {
         Some(self.statistics(scale, site_choice).se? * students_t(self.degrees_of_freedom(site_choice), 0.05)?)
     }
 
-    /// Those of the standard error.
+    /// The degrees of freedom of the standard error.
     pub fn degrees_of_freedom(&self, site_choice: SiteChoice) -> f64 {
         if site_choice == SiteChoice::Fixed && self.has_few_groups() {
             self.count() as f64 - 1.0

@@ -37,7 +37,7 @@ impl<const N: usize> Candidate<N> {
     /// its pair is, among the lines of each family.
     #[inline]
     fn is_inside(&self, start: &[f32; N], widening: f32) -> bool {
-        // That cannot be predicted, so every strip is tried, with no branch.
+        // The answer cannot be predicted, so every strip is tried, with no branch.
         (0..N).fold(true, |inside, j| inside & ((start[j] + self.from_middle[j]).abs() < self.room[j] + widening))
     }
 }
@@ -94,7 +94,7 @@ impl<const N: usize> Multigrid<N> {
         })
     }
 
-    /// Those of any rhomb of one pair. With five families there are 56.
+    /// The possible neighbours of any rhomb of one pair. With five families there are 56.
     fn candidates_round(&self, own: &Pair<N>) -> Vec<Candidate<N>> {
         let half_width = |family| (own.last_line(family) + 1) as f64 / 2.0;
         let mut candidates = Vec::new();

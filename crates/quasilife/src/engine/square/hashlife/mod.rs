@@ -174,7 +174,7 @@ impl HashLife<'_> {
         (0..4).all(|q| (0..4).all(|corner| corner == 3 - q || self.children(children[q])[corner] == Id::EMPTY))
     }
 
-    /// The same pattern, in a root of twice the side.
+    /// A root of twice the side, with this one in its middle.
     fn padded(&mut self, root: Root) -> Root {
         let children = self.children(root.id);
         let children = std::array::from_fn(|q| self.store.join(in_corner(children[q], 3 - q)));

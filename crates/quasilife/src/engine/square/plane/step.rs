@@ -44,7 +44,7 @@ struct Irregular {
 /// The panes that are to wake.
 #[derive(Default)]
 struct Alarms {
-    /// Those that exist, some more than once, and then room for more.
+    /// The panes that exist, some more than once, and then room for more.
     existing: Vec<u32>,
     count: usize,
     /// A pane, and the directions from it in which one must be made.
