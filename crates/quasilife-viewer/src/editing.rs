@@ -30,14 +30,12 @@ fn soup(world: &World, viewport: Viewport, density: f64, seed: u64) -> Result<Ve
     let tiles = std::f64::consts::PI * radius * radius * world.tiling().tiles_per_area();
     let region = Region::nearest(tiles.clamp(30.0, MAX_SOUP_TILES) as u64)?;
     let addresses = region.addresses(world.tiling(), Spot::of(viewport.centre).site());
-    let state = |rank: u64| {
-        // SplitMix64.
-        let mut bits = seed.wrapping_add(rank.wrapping_mul(0x9e37_79b9_7f4a_7c15));
-        bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        u8::from(((bits ^ bits >> 31) as f64) < density * u64::MAX as f64)
-    };
-    Ok(addresses.into_iter().filter(|&tile| world.contains(tile)).zip((1..).map(state)).collect())
+    let mut random = fastrand::Rng::with_seed(seed);
+    Ok(addresses
+        .into_iter()
+        .filter(|&tile| world.contains(tile))
+        .map(|tile| (tile, u8::from(random.f64() < density)))
+        .collect())
 }
 
 impl Board {

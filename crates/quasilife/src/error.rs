@@ -107,6 +107,12 @@ macro_rules! invalid {
 }
 pub(crate) use invalid;
 
+/// A number, unless it is outside its range. `what` begins the message.
+pub(crate) fn in_range(what: &str, value: u64, [least, most]: [u64; 2]) -> Result<u64> {
+    let refusal = || Error::Limit(format!("{what} must be from {least} to {most}, not {value}"));
+    Some(value).filter(|value| (least..=most).contains(value)).ok_or_else(refusal)
+}
+
 /// A user's text as a message shows it: in quotes, on one line and of modest length.
 pub(crate) fn quoted(text: &str) -> String {
     match text.char_indices().nth(60) {

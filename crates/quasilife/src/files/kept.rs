@@ -16,7 +16,7 @@ pub(super) const JOURNAL_SUFFIX: &str = "-journal";
 pub(super) const LOCK_SUFFIX: &str = "-lock";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum KeptFile {
+pub(crate) enum KeptFile {
     /// Any SQLite database counts as one.
     Store,
     /// A store's journal or lock, which need not exist yet.

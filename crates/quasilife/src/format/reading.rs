@@ -55,10 +55,8 @@ impl ReadOptions {
             pattern = pattern.with_neighbourhood(neighbourhood);
         }
         if let Some(boundary) = self.boundary {
-            let world = pattern.world().clone().with_boundary(boundary)?;
-            let bounded = Pattern::new(world, pattern.rule().clone(), pattern.tiles()?)?;
-            pattern =
-                bounded.with_generation(pattern.generation().clone()).with_notes(pattern.name(), pattern.comments());
+            let bounded = pattern.remade_in(pattern.world().clone().with_boundary(boundary)?, pattern.tiles()?)?;
+            pattern = bounded;
         }
         match &self.rule {
             Some(rule) => pattern.with_rule(rule.clone()),

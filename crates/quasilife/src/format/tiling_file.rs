@@ -7,6 +7,8 @@ use serde::de::IgnoredAny;
 
 use super::reading::{source_of, unpacked};
 use super::vtu;
+#[cfg(feature = "store")]
+use crate::files::KeptFile;
 use crate::foreign::foreign_kind;
 use crate::{Error, ReadOptions, Result, Tiling};
 
@@ -50,7 +52,7 @@ impl Tiling {
         let path = std::path::Path::new(text);
         let load = || {
             #[cfg(feature = "store")]
-            if crate::Store::is_at(path) {
+            if KeptFile::by_content(path)? == Some(KeptFile::Store) {
                 return crate::Store::own_tilings(path);
             }
             Ok(vec![Tiling::read(std::fs::File::open(path)?)?])

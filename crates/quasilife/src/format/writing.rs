@@ -57,9 +57,7 @@ impl Pattern {
             | Format::Apgcode => Ok(out.write_all(square::write(format, &self.projected()?)?.as_bytes())?),
         }
     }
-}
 
-impl Pattern {
     /// A file that holds all of this pattern, however large, and its format.
     pub fn to_bytes(&self) -> Result<(Format, Vec<u8>)> {
         /// A larger pattern of the square grid is written as a tree.

@@ -35,19 +35,14 @@ impl Pattern {
         if !tiles.iter().all(|&(crossing, _)| world.contains(crossing)) {
             return Err(invalid!("a cell more than 1e14 from the origin cannot be embedded"));
         }
-        self.transplanted(world, tiles)
+        self.remade_in(world, tiles)
     }
 
     /// An embedded pattern back on the square grid. Any other pattern stays as it is.
     pub fn projected(&self) -> Result<Pattern> {
         let Some((embedding, ribbons)) = self.world.embedded_in() else { return Ok(self.clone()) };
         let cells = self.tiles()?.filter_map(|(crossing, state)| Some((embedding.cell(ribbons, crossing)?, state)));
-        self.transplanted(self.world.projected(), cells)
-    }
-
-    fn transplanted(&self, world: World, tiles: impl IntoIterator<Item = (Address, u8)>) -> Result<Pattern> {
-        let body = super::Body::new(&world, &self.rule, tiles)?;
-        Ok(Pattern { world, ..self.successor(body, &crate::Count::default()) })
+        self.remade_in(self.world.projected(), cells)
     }
 
     /// Every tile that does not look dead: its [`tiles`](Self::tiles) and, if it is embedded, those that show them.

@@ -155,8 +155,7 @@ impl Pattern {
     /// This pattern with some tiles put in other states. In an embedded pattern, a tile stands for its crossing.
     pub fn edited(&self, changes: impl IntoIterator<Item = (Address, u8)>) -> Result<Pattern> {
         let changes = changes.into_iter().map(|(address, state)| (self.world.tile_in_play(address), state));
-        let edited = Pattern::new(self.world.clone(), self.rule.clone(), self.tiles()?.chain(changes))?;
-        Ok(self.successor(edited.body, &Count::default()))
+        self.remade_in(self.world.clone(), self.tiles()?.chain(changes))
     }
 
     /// This pattern together with another of the same world and rule, each where it lies. It has this one's generation, the
@@ -242,6 +241,12 @@ impl Pattern {
             comment.replace("\r\n", "\n").split(['\n', '\r']).map(|line| line.trim_end().to_owned()).collect()
         };
         Pattern { name, comments: comments.into_iter().flat_map(|comment| lines(comment.as_ref())).collect(), ..self }
+    }
+
+    /// This pattern's rule, generation and notes, with other tiles in another world.
+    pub(crate) fn remade_in(&self, world: World, tiles: impl IntoIterator<Item = (Address, u8)>) -> Result<Pattern> {
+        let Pattern { world, body, .. } = Pattern::new(world, self.rule.clone(), tiles)?;
+        Ok(Pattern { world, ..self.successor(body, &Count::default()) })
     }
 
     pub(crate) fn body(&self) -> &Body {

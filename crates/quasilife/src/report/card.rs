@@ -7,9 +7,9 @@ use maud::{Markup, PreEscaped, html};
 
 use super::flight::in_flight;
 use super::html::folded;
-use crate::draw::{Extent, View};
+use crate::draw::{Colour, Extent, View};
 use crate::tiling::{Index, Patch, Shade};
-use crate::{Error, Object, Palette, Pattern, Result, RunOptions, Tile};
+use crate::{Error, Object, Palette, Pattern, Result, RunOptions, Tile, Tiling};
 
 /// The longer side of a drawing, in its own whole units.
 pub const SIDE: u32 = 300;
@@ -43,38 +43,44 @@ impl Drawing {
     pub fn new(pattern: &Pattern, phases: u64, title: &str, options: &RunOptions) -> Result<Drawing> {
         let tiles = tiles_with_live_phases(pattern, phases as usize, options)?;
         let view = View::new(Extent::of_tiles(tiles.iter().map(|(tile, _)| tile.clone())).widened(0.1), Some(SIDE));
-        let colours = Palette::Light.colours();
-        // Every tile is drawn dead, and the live ones again over it. Tiles that look alike share one path.
-        let mut dead = BTreeMap::<_, String>::new();
-        let mut live = BTreeMap::<LivePhases, String>::new();
-        for (tile, phases_alive) in tiles {
-            let outline = outline(&tile, view);
-            dead.entry(colours.fill(pattern.world().tiling().shade(tile.kind()), 0, 2)).or_default().push_str(&outline);
-            if let Some(phases_alive) = phases_alive {
-                live.entry(phases_alive).or_default().push_str(&outline);
-            }
+        let [steady, changing] = [1, 2].map(|state| Palette::Light.colours().fill(Shade::Plain, state, 4));
+        let live = tiles.iter().filter_map(|(tile, phases_alive)| {
+            let phases_alive = phases_alive.clone()?;
+            Some((tile, if phases_alive.contains(&false) { changing } else { steady }, phases_alive))
+        });
+        let all = tiles.iter().map(|(tile, _)| tile);
+        Ok(Drawing::of_tiles(pattern.world().tiling(), view, all, live, None, title))
+    }
+
+    /// Every tile is drawn dead, and the live ones again over it. `camera` is the name and the style rules of an animation of the whole.
+    pub fn of_tiles<'a>(
+        tiling: &Tiling,
+        view: View,
+        all: impl Iterator<Item = &'a Tile>,
+        live: impl Iterator<Item = (&'a Tile, Colour, LivePhases)>,
+        camera: Option<(String, String)>,
+        title: &str,
+    ) -> Drawing {
+        let (colours, [width, height], (name, style)) = (Palette::Light.colours(), view.pixels(), camera.unzip());
+        let dead = all.map(|tile| (tile, colours.fill(tiling.shade(tile.kind()), 0, 2), Vec::new()));
+        // Tiles that look alike share one path. The dead have no phases, and so come first.
+        let mut paths = BTreeMap::<_, String>::new();
+        for (tile, colour, phases_alive) in dead.chain(live) {
+            paths.entry((phases_alive, colour)).or_default().push_str(&outline(tile, view));
         }
-        let [width, height] = view.pixels();
-        let [steady, changing] = [1, 2].map(|state| colours.fill(Shade::Plain, state, 4));
+        let changes = |phases_alive: &LivePhases| phases_alive.contains(&false);
         let markup = html! {
-            svg viewBox={ "0 0 " (width) " " (height) } role="img" aria-label=(title) stroke=(colours.edge) {
-                @for (colour, outlines) in &dead {
-                    path fill=(colour) d=(outlines) {}
-                }
-                @for (phases_alive, outlines) in &live {
-                    @if phases_alive.contains(&false) {
-                        path class=(animation_name(phases_alive)) fill=(changing) d=(outlines) {}
-                    } @else {
-                        path fill=(steady) d=(outlines) {}
+            svg viewBox={ "0 0 " (width) " " (height) } preserveAspectRatio=[name.as_ref().map(|_| "xMidYMid slice")] role="img"
+                aria-label=(title) stroke=(colours.edge) {
+                g class=[name] {
+                    @for ((phases_alive, colour), outlines) in &paths {
+                        path class=[changes(phases_alive).then(|| animation_name(phases_alive))] fill=(colour) d=(outlines) {}
                     }
                 }
             }
         };
-        Ok(Drawing {
-            markup,
-            live_phases: live.into_keys().filter(|phases_alive| phases_alive.contains(&false)).collect(),
-            style: String::new(),
-        })
+        let live_phases = paths.into_keys().map(|(phases_alive, _)| phases_alive).filter(changes).collect();
+        Drawing { markup, live_phases, style: style.unwrap_or_default() }
     }
 
     /// What stands in place of a drawing that could not be made.
@@ -158,7 +164,7 @@ fn tiles_with_live_phases(
 }
 
 /// As a part of an SVG path.
-pub fn outline(tile: &Tile, view: View) -> String {
+fn outline(tile: &Tile, view: View) -> String {
     let (mut path, mut last) = (String::new(), None);
     for [x, y] in tile.corners().iter().map(|&corner| view.place(corner).map(|at| at.round() as i64)) {
         // Steps are shorter to write than places.
@@ -171,7 +177,7 @@ pub fn outline(tile: &Tile, view: View) -> String {
 }
 
 /// As in `t0110`.
-pub fn animation_name(phases_alive: &LivePhases) -> String {
+fn animation_name(phases_alive: &LivePhases) -> String {
     std::iter::once('t').chain(phases_alive.iter().map(|&is_alive| if is_alive { '1' } else { '0' })).collect()
 }
 

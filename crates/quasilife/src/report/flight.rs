@@ -6,7 +6,7 @@ use std::fmt::Write as _;
 use maud::{Markup, html};
 use rustc_hash::FxHashSet;
 
-use super::card::{Drawing, LivePhases, SECONDS_A_GENERATION, SIDE, animation_name, outline, tiles_through};
+use super::card::{Drawing, LivePhases, SECONDS_A_GENERATION, SIDE, tiles_through};
 use super::html::Column::{Number, Text, Word};
 use super::html::table;
 use super::numbers::{figure, whole};
@@ -106,8 +106,6 @@ pub fn in_flight(pattern: &Pattern, period: Option<u64>, title: &str, options: &
     let half_size = [1.3, 1.0].map(|stretch| stretch * (radius + MARGIN * tile_width));
     let view = View::new(Extent::centred(stops[0], half_size), Some(SIDE));
 
-    let colours = Palette::Light.colours();
-    let mut dead = BTreeMap::<_, String>::new();
     let reach = half_size.map(|half| half + tiling.tile_radius() + tile_width);
     let path: Vec<_> = (0..generations).map(view_at).chain(stops.last().copied()).collect();
     let is_seen = |centre: Point| {
@@ -122,9 +120,6 @@ pub fn in_flight(pattern: &Pattern, period: Option<u64>, title: &str, options: &
             }
         });
     }
-    for tile in seen.values() {
-        dead.entry(colours.fill(tiling.shade(tile.kind()), 0, 2)).or_default().push_str(&outline(tile, view));
-    }
 
     let mut timelines = BTreeMap::<_, LivePhases>::new();
     for (generation, phase) in phases[..generations].iter().enumerate() {
@@ -133,26 +128,9 @@ pub fn in_flight(pattern: &Pattern, period: Option<u64>, title: &str, options: &
                 true;
         }
     }
-    let mut live = BTreeMap::<_, String>::new();
-    for ((address, state), phases_alive) in timelines {
-        live.entry((phases_alive, state)).or_default().extend(seen.get(&address).map(|tile| outline(tile, view)));
-    }
-
-    let (name, style) = camera(view, &stops, generations);
-    let [width, height] = view.pixels();
-    let markup = html! {
-        svg viewBox={ "0 0 " (width) " " (height) } preserveAspectRatio="xMidYMid slice" role="img" aria-label=(title)
-            stroke=(colours.edge) {
-            g class=(name) {
-                @for (colour, outlines) in &dead { path fill=(colour) d=(outlines) {} }
-                @for ((phases_alive, state), outlines) in &live {
-                    @let colour = colours.fill(Shade::Plain, *state, pattern.rule().states());
-                    path class=(animation_name(phases_alive)) fill=(colour) d=(outlines) {}
-                }
-            }
-        }
-    };
-    Ok(Drawing { markup, live_phases: live.into_keys().map(|(phases_alive, _)| phases_alive).collect(), style })
+    let colour = |state| Palette::Light.colours().fill(Shade::Plain, state, pattern.rule().states());
+    let live = timelines.into_iter().filter_map(|((at, state), phases)| Some((seen.get(&at)?, colour(state), phases)));
+    Ok(Drawing::of_tiles(tiling, view, seen.values(), live, Some(camera(view, &stops, generations)), title))
 }
 
 /// The name and the style rules of an animation that keeps each stop in turn in the middle of a view. They hold only numbers.

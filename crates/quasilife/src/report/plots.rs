@@ -64,7 +64,9 @@ impl PlotKind {
             PlotKind::Distribution => "Up to the 99th percentile.",
             PlotKind::Tail => "The share of settled soups that live at least so long.",
             PlotKind::Periods => "The period of the whole ash, which is a multiple of its oscillators' periods.",
-            PlotKind::AgainstTime(Quantity::Changes) => "The mean number of tiles that change in a generation.",
+            PlotKind::AgainstTime(Quantity { axis: ("changes", _), .. }) => {
+                "The mean number of tiles that change in a generation."
+            }
             PlotKind::AgainstTime(_) => "Means, in which soups that have settled go on counting.",
         }
     }
@@ -86,10 +88,8 @@ impl Report<'_> {
     }
 
     fn time_kinds(&self) -> impl Iterator<Item = NamedKind> {
-        Quantity::ALL.into_iter().filter(|_| !self.series.is_empty()).map(|quantity| {
-            let (name, title) = quantity.name_and_title();
-            (PlotKind::AgainstTime(quantity), name, title)
-        })
+        let quantities = Quantity::ALL.into_iter().filter(|_| !self.series.is_empty());
+        quantities.map(|quantity| (PlotKind::AgainstTime(quantity), quantity.name, quantity.title))
     }
 
     fn groups_of(&self, kinds: impl Iterator<Item = NamedKind>) -> Vec<PlotGroup> {
@@ -174,7 +174,7 @@ impl Report<'_> {
                 let is_spread = are_disparate(firsts().map(|place| self.series[place].rows as f64));
                 let scale = if is_spread { Scale::Logarithmic } else { Scale::FromZero };
                 let points = firsts().map(|place| quantity.points(&self.series[place], place));
-                ([("generation", scale), quantity.axis()], points.collect())
+                ([("generation", scale), quantity.axis], points.collect())
             }
         };
         let (shared, labels) = contrast(&setting_groups.iter().map(|group| &group.parts[..]).collect::<Vec<_>>());

@@ -12,46 +12,28 @@ const THINNING: usize = 200;
 
 /// One column of a time series.
 #[derive(Clone, Copy)]
-pub(super) enum Quantity {
-    Changes,
-    Population,
-    Reach,
+pub(super) struct Quantity {
+    /// The name of its plot's files.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub axis: (&'static str, Scale),
+    of: fn(Activity) -> u64,
 }
 
 impl Quantity {
-    pub const ALL: [Quantity; 3] = [Quantity::Changes, Quantity::Population, Quantity::Reach];
-
-    /// The name and the title of its plot.
-    pub fn name_and_title(self) -> (&'static str, &'static str) {
-        match self {
-            Quantity::Changes => ("activity-against-time", "Activity against time"),
-            Quantity::Population => ("population-against-time", "Population against time"),
-            Quantity::Reach => ("reach-against-time", "Reach against time"),
-        }
-    }
-
-    pub fn axis(self) -> (&'static str, Scale) {
-        match self {
-            Quantity::Changes => ("changes", Scale::Logarithmic),
-            Quantity::Population => ("population", Scale::FromZero),
-            Quantity::Reach => ("reach", Scale::FromZero),
-        }
-    }
-
-    fn of(self, activity: Activity) -> u64 {
-        match self {
-            Quantity::Changes => activity.changes,
-            Quantity::Population => activity.population,
-            Quantity::Reach => activity.reach,
-        }
-    }
+    #[rustfmt::skip]
+    pub const ALL: [Quantity; 3] = [
+        Quantity { name: "activity-against-time", title: "Activity against time", axis: ("changes", Scale::Logarithmic), of: |sums| sums.changes },
+        Quantity { name: "population-against-time", title: "Population against time", axis: ("population", Scale::FromZero), of: |sums| sums.population },
+        Quantity { name: "reach-against-time", title: "Reach against time", axis: ("reach", Scale::FromZero), of: |sums| sums.reach },
+    ];
 
     /// Generations are counted from the start of the series. The later ones of a long series are thinned out.
     pub fn points(self, series: &TimeSeries, setting: usize) -> Vec<DataPoint> {
         let Some(last) = series.rows.checked_sub(1) else { return Vec::new() };
         let next = |&step: &usize| (step < last).then(|| last.min(step + (step / THINNING).max(1)));
         let point = |step: usize| {
-            let y = self.of(series.sums_at(step)) as f64 / series.patterns as f64;
+            let y = (self.of)(series.sums_at(step)) as f64 / series.patterns as f64;
             DataPoint { x: step as f64, y, margin: None, soups: series.patterns, setting }
         };
         std::iter::successors(Some(0), next).map(point).collect()
@@ -64,14 +46,14 @@ impl TimeSeries {
         let (tiling, rule) = (pattern.world().tiling(), pattern.rule());
         let description = format!("{}, {rule}", tiling.name());
         let plot = |quantity: Quantity| {
-            let ((name, title), points) = (quantity.name_and_title(), quantity.points(self, 0));
+            let (Quantity { name, title, axis, .. }, points) = (quantity, quantity.points(self, 0));
             let (colour, mark) = super::plots::usual_style(tiling);
             let across = if self.first_generation == 0 { "generation" } else { "generations run" };
             Plot {
                 name: name.into(),
                 title,
                 subtitle: pattern.name().map_or(description.clone(), |name| format!("{name}; {description}")),
-                axes: [(across, Scale::FromZero), quantity.axis()],
+                axes: [(across, Scale::FromZero), axis],
                 series: vec![Series { label: String::new(), description: description.clone(), colour, mark, points }],
                 settings: BTreeMap::new(),
             }

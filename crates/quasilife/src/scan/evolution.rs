@@ -6,6 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::assessment::{Assessment, Confirmer};
+use super::block::RuleBlock;
 use super::genome::{Dice, Genome};
 use super::seeds::{SeedSite, soups_by_site};
 use super::tally::RuleTally;
@@ -131,8 +132,10 @@ impl<'a> Lineage<'a> {
     /// Runs every seed under a rule. Also gives a glider of each confirmed species.
     fn assess(&mut self, rule: &Rule) -> Result<(RuleTally, Vec<TileStates>)> {
         let mut assessment = Assessment::new(self.scan);
+        let block = RuleBlock { scan: self.scan, rule: &|_| rule.clone(), counts: &[], options: self.options };
         for soups in soups_by_site(self.scan) {
-            SeedSite::new(self.scan, &soups, self.options)?.assess(self.scan, rule, &mut assessment)?;
+            block
+                .assess(&mut SeedSite::new(self.scan, &soups, self.options)?, std::slice::from_mut(&mut assessment))?;
         }
         assessment.confirmed(rule, &mut self.confirmer)
     }

@@ -1,14 +1,13 @@
 //! Running many rules' seeds at once, in [lanes](crate::engine::lanes::own_rules), on a disc from which no glider is taken off.
 
-use super::Scan;
 use super::assessment::SeedRun;
+use super::block::{RuleBlock, SeedTrial};
 use super::seeds::SeedSite;
 use crate::engine::lanes::own_rules::{Disc, SeedExit, SeedLimits, run_seeds};
 use crate::engine::lanes::{MAX_WIDTH, NARROW_LANES};
-use crate::rule::LifeLike;
 use crate::settle::gliders::{Cut, FAST_IF_LARGE_BY, Growth, YOUTH};
 use crate::tiling::Patch;
-use crate::{Engine, FateKind, Result, RunOptions};
+use crate::{Engine, FateKind, Result};
 
 /// The disc has about so many tiles for each that a seed may have alive.
 const TILES_FOR_EACH_ALIVE: u64 = 14;
@@ -18,23 +17,9 @@ const MAX_LANE_GENERATIONS: u64 = 10_000;
 /// Fewer seeds than this are quicker one by one.
 const FEWEST_LANES: usize = 4;
 
-/// A rule of a part and a seed of a site, by their places.
-#[derive(Clone, Copy)]
-pub(super) struct SeedTrial {
-    pub rule: usize,
-    pub seed: usize,
-}
-
-pub(super) struct SiteLanes<'a> {
-    pub scan: &'a Scan,
-    /// The counts of each rule of the part.
-    pub counts: &'a [LifeLike],
-    pub options: &'a RunOptions,
-}
-
-impl SiteLanes<'_> {
+impl RuleBlock<'_> {
     /// For each trial, the run that [`SeedSite::run`] would give, if the lanes can tell.
-    pub fn decide(&self, site: &mut SeedSite, trials: &[SeedTrial], cut: Cut) -> Result<Vec<Option<SeedRun>>> {
+    pub fn decide_in_lanes(&self, site: &mut SeedSite, trials: &[SeedTrial], cut: Cut) -> Result<Vec<Option<SeedRun>>> {
         let (setting, mut runs) = (&self.scan.setting, vec![None; trials.len()]);
         let max_generations = setting.limits.max_generations();
         // A seed that passes this population within `young` generations is cut short. It is followed for `old` ones at most.
@@ -44,7 +29,7 @@ impl SiteLanes<'_> {
             Cut::Never => return Ok(runs),
         };
         let fits = setting.tiling.geometry().sizes().max_neighbours <= MAX_WIDTH && max_generations > young + 1;
-        if !fits || self.options.engine != Engine::Auto || trials.len() < FEWEST_LANES {
+        if !fits || self.counts.is_empty() || self.options.engine != Engine::Auto || trials.len() < FEWEST_LANES {
             return Ok(runs);
         }
         let (middle, radius) = (site.start.middle, site.start.clear_radius(self.scan.flight, old));
@@ -62,7 +47,7 @@ impl SiteLanes<'_> {
             generations: young,
             fewest_lanes: FEWEST_LANES,
         };
-        let lanes = DiscLanes { lanes: self, site, disc: &disc, trials, cut, young };
+        let lanes = DiscLanes { block: self, site, disc: &disc, trials, cut, young };
         let lasting = lanes.run(&Vec::from_iter(0..trials.len()), limits, &mut runs)?;
         if old == max_generations && max_generations <= MAX_LANE_GENERATIONS {
             // A seed that settles within the limit is in its cycle by the limit, and has been round it by twice that.
@@ -75,7 +60,7 @@ impl SiteLanes<'_> {
 
 /// Some trials on one disc.
 struct DiscLanes<'a> {
-    lanes: &'a SiteLanes<'a>,
+    block: &'a RuleBlock<'a>,
     site: &'a SeedSite,
     disc: &'a Disc,
     trials: &'a [SeedTrial],
@@ -86,7 +71,7 @@ struct DiscLanes<'a> {
 impl DiscLanes<'_> {
     /// Fills in the runs at some places, where it can. Gives the places whose seeds are still young and running at the end.
     fn run(&self, places: &[usize], limits: SeedLimits, runs: &mut [Option<SeedRun>]) -> Result<Vec<usize>> {
-        let (SiteLanes { counts, options, .. }, mut running) = (self.lanes, Vec::new());
+        let (RuleBlock { counts, options, .. }, mut running) = (self.block, Vec::new());
         for places in places.chunks(NARROW_LANES) {
             options.interrupt.check()?;
             let trials = places.iter().map(|&place| self.trials[place]);

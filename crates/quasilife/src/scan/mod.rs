@@ -4,6 +4,7 @@
 //! depends on the scan and its number alone. Their [tallies](tally) add up in any order, in memory or in a store.
 
 mod assessment;
+mod block;
 mod evolution;
 mod genome;
 mod lanes;

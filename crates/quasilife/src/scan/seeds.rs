@@ -3,8 +3,7 @@
 use std::collections::VecDeque;
 
 use super::Scan;
-use super::assessment::{Assessment, SeedRun};
-use crate::census::ExampleSoup;
+use super::assessment::SeedRun;
 use crate::rule::LifeLike;
 use crate::settle::gliders::{Cut, FateFinder, StartDisc};
 use crate::soup::{SoupSite, SoupTiles};
@@ -98,23 +97,5 @@ impl SeedSite {
         past_runs.truncate(RUNS_KEPT - 1);
         past_runs.push_front(PastRun { counts, consulted: self.finder.take_consulted(), cut, run: run.clone() });
         Ok(run)
-    }
-
-    /// Adds all its seeds to a rule's assessment. One that grows fast is followed, unless the rule's pilot allows a short cut.
-    pub fn assess(&mut self, scan: &Scan, rule: &Rule, assessment: &mut Assessment) -> Result<()> {
-        for seed in 0..self.seeds.len() {
-            let mut run = self.run(rule, seed, scan.fast_growth())?;
-            match assessment.pilot.short_cut() {
-                _ if !run.is_cut_short => {}
-                Some(fate) => run.fate = fate,
-                None => {
-                    run.follow_with(self.run(rule, seed, scan.full_growth())?);
-                    assessment.pilot.note(run.fate);
-                }
-            }
-            let soup = ExampleSoup { number: self.seeds[seed].soup, seed: scan.setting.seed };
-            assessment.count(&self.site.world, || rule.clone(), soup, &run);
-        }
-        Ok(())
     }
 }

@@ -59,8 +59,7 @@ impl Pattern {
         };
         let world = World::new(tiling.clone()).with_neighbourhood(pattern.world().neighbourhood());
         let states = sample.iter().map(|tile| pattern.state(tile.address()));
-        let moved = Pattern::new(world, pattern.rule().clone(), images.into_iter().zip(states))?;
-        Ok(moved.with_generation(pattern.generation().clone()).with_notes(pattern.name(), pattern.comments()))
+        pattern.remade_in(world, images.into_iter().zip(states))
     }
 }
 

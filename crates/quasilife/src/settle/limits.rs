@@ -1,8 +1,9 @@
 //! When a pattern is given up as unsettled.
 
 use super::{Measures, SettlingMethod};
+use crate::error::in_range;
 use crate::rule::LifeLike;
-use crate::{Error, Result, Rule, World};
+use crate::{Result, Rule, World};
 
 /// When a pattern is given up as unsettled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,17 +51,11 @@ impl Limits {
 
     /// These limits with either or both replaced.
     pub fn with(self, max_generations: Option<u64>, max_reach: Option<u64>) -> Result<Limits> {
-        let checked = |value, most, name| {
-            if !(1..=most).contains(&value) {
-                return Err(Error::Limit(format!("the limit on {name} must be from 1 to {most}, not {value}")));
-            }
-            Ok(value)
-        };
         let max_generations = max_generations.unwrap_or(self.max_generations);
         let max_reach = max_reach.unwrap_or(self.max_reach);
         Ok(Limits {
-            max_generations: checked(max_generations, Self::MOST_GENERATIONS, "generations")?,
-            max_reach: checked(max_reach, Self::MOST_REACH, "reach")?,
+            max_generations: in_range("the limit on generations", max_generations, [1, Self::MOST_GENERATIONS])?,
+            max_reach: in_range("the limit on reach", max_reach, [1, Self::MOST_REACH])?,
         })
     }
 

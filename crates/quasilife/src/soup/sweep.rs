@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use super::mesh_sites::MeshSites;
 use super::{Density, Setting, StartStates, Surroundings, Symmetry};
 use crate::decimal::Decimal;
-use crate::error::invalid;
+use crate::error::{in_range, invalid};
 use crate::{Count, Error, FlightLimits, Limits, Neighbourhood, Region, Result, Rule, Tiling, World};
 
 /// The most settings in a sweep.
@@ -159,9 +159,7 @@ impl Sweep {
             1..=MAX_SETTINGS => {}
             count => return Err(Error::Limit(format!("{count} settings are too many; the limit is {MAX_SETTINGS}"))),
         }
-        if let Some(sites) = self.sites.filter(|sites| !(1..=MAX_SITES).contains(sites)) {
-            return Err(Error::Limit(format!("the number of sites must be from 1 to {MAX_SITES}, not {sites}")));
-        }
+        self.sites.map(|sites| in_range("the number of sites", sites, [1, MAX_SITES])).transpose()?;
         let mut settings = Vec::new();
         for tiling in distinct(&self.tilings) {
             distinct(&self.symmetries).try_for_each(|symmetry| symmetry.check(tiling))?;

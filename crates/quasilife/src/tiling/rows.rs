@@ -10,13 +10,32 @@ use super::{Shade, TileKind, TilingKind, archimedean};
 use crate::error::invalid;
 
 const PENROSE_SYMMETRIES: &[&str] = &["mirror", "five-fold", "five-fold-mirror"];
-const SIX_FOLD_SYMMETRIES: &[&str] =
-    &["mirror", "two-fold", "two-fold-mirror", "three-fold", "three-fold-mirror", "six-fold", "six-fold-mirror"];
 /// No mirror passes through a four-fold centre.
 const PINWHEEL_SYMMETRIES: &[&str] = &["mirror", "two-fold", "two-fold-mirror", "four-fold"];
 
-/// A periodic tiling shows all its sites within a period.
-const PERIODIC_SEARCH: f64 = 0.0;
+/// What a periodic tiling has, unless its row says otherwise.
+const PERIODIC: TilingKind = TilingKind {
+    name: "periodic",
+    aliases: &[],
+    title: "A file's periodic tiling",
+    code_prefix: TilingKind::OWN_CODE_PREFIX,
+    tiles: &[],
+    symmetries: &[
+        "mirror",
+        "two-fold",
+        "two-fold-mirror",
+        "three-fold",
+        "three-fold-mirror",
+        "six-fold",
+        "six-fold-mirror",
+    ],
+    // It shows all its sites within a period.
+    site_search: 0.0,
+    is_catalogued: false,
+    plot_colour: 0xb07d62,
+    plot_mark: 4,
+    geometry: |_| Err(invalid!("a periodic tiling of your own comes from a file")),
+};
 
 /// The square grid comes first. A mesh is taken for a piece of the first row that has its shapes, so new rows go last.
 pub(super) static ROWS: &[TilingKind] = &[
@@ -115,25 +134,20 @@ pub(super) static ROWS: &[TilingKind] = &[
         title: "Hexagons",
         code_prefix: "hex",
         tiles: &[(TileKind::Hexagon, Shade::Plain)],
-        symmetries: SIX_FOLD_SYMMETRIES,
-        site_search: PERIODIC_SEARCH,
-        is_catalogued: false,
         plot_colour: 0x8856d0,
         plot_mark: 3,
         geometry: |_| Ok(archimedean::HEXAGONAL.clone()),
+        ..PERIODIC
     },
     TilingKind {
         name: "triangular",
-        aliases: &[],
         title: "Triangles",
         code_prefix: "tri",
         tiles: &[(TileKind::Triangle, Shade::Plain)],
-        symmetries: SIX_FOLD_SYMMETRIES,
-        site_search: PERIODIC_SEARCH,
-        is_catalogued: false,
         plot_colour: 0x8c6d31,
         plot_mark: 4,
         geometry: |_| Ok(archimedean::TRIANGULAR.clone()),
+        ..PERIODIC
     },
     TilingKind {
         name: "kagome",
@@ -141,25 +155,21 @@ pub(super) static ROWS: &[TilingKind] = &[
         title: "Kagome (3.6.3.6)",
         code_prefix: "kag",
         tiles: &[(TileKind::Hexagon, Shade::Plain), (TileKind::Triangle, Shade::Shaded)],
-        symmetries: SIX_FOLD_SYMMETRIES,
-        site_search: PERIODIC_SEARCH,
-        is_catalogued: false,
         plot_colour: 0xc2185b,
         plot_mark: 5,
         geometry: |_| Ok(archimedean::KAGOME.clone()),
+        ..PERIODIC
     },
     TilingKind {
         name: "snub-square",
-        aliases: &[],
         title: "Snub square (3.3.4.3.4)",
         code_prefix: "ss",
         tiles: &[(TileKind::Square, Shade::Plain), (TileKind::Triangle, Shade::Shaded)],
         symmetries: PINWHEEL_SYMMETRIES,
-        site_search: PERIODIC_SEARCH,
-        is_catalogued: false,
         plot_colour: 0x7a9a01,
         plot_mark: 0,
         geometry: |_| Ok(archimedean::SNUB_SQUARE.clone()),
+        ..PERIODIC
     },
     TilingKind {
         name: "snub-hexagonal",
@@ -168,50 +178,42 @@ pub(super) static ROWS: &[TilingKind] = &[
         code_prefix: "sh",
         tiles: &[(TileKind::Triangle, Shade::Plain), (TileKind::Hexagon, Shade::Shaded)],
         symmetries: &["two-fold", "three-fold", "six-fold"],
-        site_search: PERIODIC_SEARCH,
-        is_catalogued: false,
         plot_colour: 0x00a0b0,
         plot_mark: 1,
         geometry: |_| Ok(archimedean::SNUB_HEXAGONAL.clone()),
+        ..PERIODIC
     },
     TilingKind {
         name: "elongated-triangular",
-        aliases: &[],
         title: "Elongated triangular (3.3.3.4.4)",
         code_prefix: "et",
         tiles: &[(TileKind::Square, Shade::Plain), (TileKind::Triangle, Shade::Shaded)],
         symmetries: &["mirror", "two-fold", "two-fold-mirror"],
-        site_search: PERIODIC_SEARCH,
-        is_catalogued: false,
         plot_colour: 0xf0705a,
         plot_mark: 2,
         geometry: |_| Ok(archimedean::ELONGATED_TRIANGULAR.clone()),
+        ..PERIODIC
     },
     TilingKind {
         name: "truncated-square",
-        aliases: &[],
         title: "Truncated square (4.8.8)",
         code_prefix: "ts",
         tiles: &[(TileKind::Octagon, Shade::Plain), (TileKind::Square, Shade::Shaded)],
         symmetries: &["mirror", "two-fold", "two-fold-mirror", "four-fold", "four-fold-mirror"],
-        site_search: PERIODIC_SEARCH,
-        is_catalogued: false,
         plot_colour: 0x5c6bc0,
         plot_mark: 3,
         geometry: |_| Ok(archimedean::TRUNCATED_SQUARE.clone()),
+        ..PERIODIC
     },
     TilingKind {
         name: "truncated-hexagonal",
-        aliases: &[],
         title: "Truncated hexagonal (3.12.12)",
         code_prefix: "th",
         tiles: &[(TileKind::Dodecagon, Shade::Plain), (TileKind::Triangle, Shade::Shaded)],
-        symmetries: SIX_FOLD_SYMMETRIES,
-        site_search: PERIODIC_SEARCH,
-        is_catalogued: false,
         plot_colour: 0xb5a300,
         plot_mark: 4,
         geometry: |_| Ok(archimedean::TRUNCATED_HEXAGONAL.clone()),
+        ..PERIODIC
     },
     TilingKind {
         name: "rhombitrihexagonal",
@@ -223,12 +225,10 @@ pub(super) static ROWS: &[TilingKind] = &[
             (TileKind::Square, Shade::Shaded),
             (TileKind::Triangle, Shade::Plain),
         ],
-        symmetries: SIX_FOLD_SYMMETRIES,
-        site_search: PERIODIC_SEARCH,
-        is_catalogued: false,
         plot_colour: 0xa0522d,
         plot_mark: 5,
         geometry: |_| Ok(archimedean::RHOMBITRIHEXAGONAL.clone()),
+        ..PERIODIC
     },
     TilingKind {
         name: "truncated-trihexagonal",
@@ -240,38 +240,31 @@ pub(super) static ROWS: &[TilingKind] = &[
             (TileKind::Hexagon, Shade::Plain),
             (TileKind::Square, Shade::Shaded),
         ],
-        symmetries: SIX_FOLD_SYMMETRIES,
-        site_search: PERIODIC_SEARCH,
-        is_catalogued: false,
         plot_colour: 0x4db380,
         plot_mark: 0,
         geometry: |_| Ok(archimedean::TRUNCATED_TRIHEXAGONAL.clone()),
+        ..PERIODIC
     },
     TilingKind {
         name: "cairo",
-        aliases: &[],
         title: "Cairo pentagons",
         code_prefix: "cai",
         tiles: &[(TileKind::Pentagon, Shade::Plain)],
         symmetries: PINWHEEL_SYMMETRIES,
-        site_search: PERIODIC_SEARCH,
-        is_catalogued: false,
         plot_colour: 0xd94fd9,
         plot_mark: 1,
         geometry: |_| Ok(archimedean::CAIRO.clone()),
+        ..PERIODIC
     },
     TilingKind {
         name: "rhombille",
-        aliases: &[],
         title: "Rhombille",
         code_prefix: "rho",
         tiles: &[(TileKind::Rhomb, Shade::Plain)],
-        symmetries: SIX_FOLD_SYMMETRIES,
-        site_search: PERIODIC_SEARCH,
-        is_catalogued: false,
         plot_colour: 0x6b8ea3,
         plot_mark: 2,
         geometry: |_| Ok(archimedean::RHOMBILLE.clone()),
+        ..PERIODIC
     },
 ];
 
@@ -291,16 +284,4 @@ pub(super) static MESH: TilingKind = TilingKind {
 };
 
 /// The kind of every periodic tiling from a file.
-pub(super) static OWN_PERIODIC: TilingKind = TilingKind {
-    name: "periodic",
-    aliases: &[],
-    title: "A file's periodic tiling",
-    code_prefix: TilingKind::OWN_CODE_PREFIX,
-    tiles: &[],
-    symmetries: &[],
-    site_search: PERIODIC_SEARCH,
-    is_catalogued: false,
-    plot_colour: 0xb07d62,
-    plot_mark: 4,
-    geometry: |_| Err(invalid!("a periodic tiling of your own comes from a file")),
-};
+pub(super) static OWN_PERIODIC: TilingKind = TilingKind { symmetries: &[], ..PERIODIC };

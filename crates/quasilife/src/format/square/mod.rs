@@ -86,8 +86,7 @@ pub(super) fn as_hexagons(pattern: &Pattern) -> Result<Pattern> {
         ));
     }
     let world = World::new(TilingKind::HEXAGONAL.parse()?).with_boundary(own.boundary())?;
-    let hexagons = Pattern::new(world, pattern.rule().clone(), pattern.tiles()?)?;
-    Ok(hexagons.with_generation(pattern.generation().clone()).with_notes(pattern.name(), pattern.comments()))
+    pattern.remade_in(world, pattern.tiles()?)
 }
 
 type Reader = fn(Source, SquareHeader) -> Result<FileContents>;

@@ -1,6 +1,7 @@
 //! What some tiles must do to count as a glider.
 
-use crate::{Error, Limits, Result, Tiling};
+use crate::error::in_range;
+use crate::{Limits, Result, Tiling};
 
 /// Up to this generation a glider must be further out to be taken off.
 pub(crate) const YOUTH: u64 = 256;
@@ -29,8 +30,6 @@ enum Purpose {
 impl FlightLimits {
     pub(crate) const MAX_DISTANCE: u64 = 1_000_000;
     pub(crate) const MAX_CAP: u64 = 1_000_000;
-    const DISTANCES: [u64; 2] = [32, Self::MAX_DISTANCE];
-    const CAPS: [u64; 2] = [8, Self::MAX_CAP];
     /// A soup's glider may be as slow as this, however few generations the soup has.
     const GENERATIONS_FOR_AN_EDGE: u64 = 32;
     const MAX_CLEARANCE: u64 = 512;
@@ -52,15 +51,9 @@ impl FlightLimits {
 
     /// These limits with either or both replaced.
     pub fn with(self, distance: Option<u64>, cap: Option<u64>) -> Result<FlightLimits> {
-        let checked = |value, [least, most]: [u64; 2], name| {
-            if !(least..=most).contains(&value) {
-                return Err(Error::Limit(format!("a glider's {name} must be from {least} to {most}, not {value}")));
-            }
-            Ok(value)
-        };
         Ok(FlightLimits {
-            distance: checked(distance.unwrap_or(self.distance), Self::DISTANCES, "distance")?,
-            cap: checked(cap.unwrap_or(self.cap), Self::CAPS, "cap")?,
+            distance: in_range("a glider's distance", distance.unwrap_or(self.distance), [32, Self::MAX_DISTANCE])?,
+            cap: in_range("a glider's cap", cap.unwrap_or(self.cap), [8, Self::MAX_CAP])?,
             ..self
         })
     }

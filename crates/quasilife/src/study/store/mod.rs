@@ -13,7 +13,6 @@ mod tests;
 
 use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
-use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -82,14 +81,6 @@ impl Store {
         Database::inspect(path.as_ref(), |store| {
             tables::settings(store)?.iter().map(|setting| tables::record(store, setting)).collect()
         })
-    }
-
-    /// Whether a path leads to a file that is a database, and so may be a store.
-    pub(crate) fn is_at(path: &Path) -> bool {
-        let mut start = [0; 16];
-        path.is_file()
-            && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-            && infer::archive::is_sqlite(&start)
     }
 
     /// The tilings from files that a store carries.

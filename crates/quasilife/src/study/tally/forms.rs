@@ -1,6 +1,5 @@
 //! The objects of some soups, by form.
 
-use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -31,9 +30,11 @@ impl Forms {
     pub fn add(&mut self, other: &Forms) {
         // A small map that is filled in a larger one's order would be crowded at one end.
         self.0.reserve(other.0.len());
-        for (&form, more) in &other.0 {
-            self.0.entry(form).and_modify(|total| add_object(total, more)).or_insert_with(|| more.clone());
-        }
+        other.0.iter().for_each(|(&form, more)| self.add_form(form, more));
+    }
+
+    fn add_form(&mut self, form: FormKey, more: &FormTotal) {
+        self.0.entry(form).and_modify(|total| add_object(total, more)).or_insert_with(|| more.clone());
     }
 }
 
@@ -41,14 +42,9 @@ impl Forms {
 impl FromIterator<(FormKey, FormTotal)> for Forms {
     fn from_iter<T: IntoIterator<Item = (FormKey, FormTotal)>>(objects: T) -> Forms {
         let objects = objects.into_iter();
-        let mut forms = FxHashMap::with_capacity_and_hasher(objects.size_hint().0, Default::default());
-        for (form, object) in objects {
-            match forms.entry(form) {
-                Entry::Occupied(mut total) => add_object(total.get_mut(), &object),
-                Entry::Vacant(place) => drop(place.insert(object)),
-            }
-        }
-        Forms(forms)
+        let mut forms = Forms(FxHashMap::with_capacity_and_hasher(objects.size_hint().0, Default::default()));
+        objects.for_each(|(form, total)| forms.add_form(form, &total));
+        forms
     }
 }
 
