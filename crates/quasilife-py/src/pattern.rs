@@ -113,11 +113,8 @@ impl Pattern {
         let start = self.0.clone();
         long(py, watch, move |job| {
             let max_generations = optional_count("max_generations", max_generations.as_deref())?;
-            run(
-                Start::clone(&start)
-                    .with_limits(max_generations, optional_count("max_reach", max_reach.as_deref())?)?,
-                job,
-            )
+            let max_reach = optional_count("max_reach", max_reach.as_deref())?;
+            run(Start::clone(&start).with_limits(max_generations, max_reach)?, job)
         })
     }
 
@@ -335,12 +332,8 @@ impl Pattern {
     ) -> PyResult<String> {
         self.within(py, limits, watch, |start, job| {
             let (catalogue, fate) = (catalogue_with(own, job)?, start.identify(&job.options)?);
-            json(&(
-                catalogue.inventory_rows(&fate.inventory(&job.options)?),
-                fate.kind,
-                fate.gliders(),
-                fate.limit_passed,
-            ))
+            let inventory = fate.inventory(&job.options)?;
+            json(&(catalogue.inventory_rows(&inventory), fate.kind, fate.gliders(), fate.limit_passed))
         })
     }
 
@@ -399,12 +392,8 @@ impl Pattern {
     ) -> PyResult<Vec<u8>> {
         self.work(py, watch, move |pattern, job| {
             let (format, mut bytes) = (parse("format", &format)?, Vec::new());
-            pattern.write(
-                format,
-                &look.options(format, choice.frame(pattern.world().tiling(), job)?, job)?,
-                &mut bytes,
-            )?;
-            Ok(bytes)
+            let options = look.options(format, choice.frame(pattern.world().tiling(), job)?, job)?;
+            pattern.write(format, &options, &mut bytes).map(|()| bytes)
         })
     }
 

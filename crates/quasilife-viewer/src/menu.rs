@@ -75,10 +75,6 @@ pub fn thumbnail(number: usize, palette: Palette) -> Result<Vec<u8>> {
     let (mut options, mut svg) = (WriteOptions::default(), Vec::new());
     options.picture.size = Some(THUMBNAIL_SIZE);
     options.picture.palette = palette;
-    Pattern::from_object(entry.word, None, None, Site::default(), &RunOptions::default())?.write(
-        Format::Svg,
-        &options,
-        &mut svg,
-    )?;
-    Ok(svg)
+    let object = Pattern::from_object(entry.word, None, None, Site::default(), &RunOptions::default())?;
+    object.write(Format::Svg, &options, &mut svg).map(|()| svg)
 }

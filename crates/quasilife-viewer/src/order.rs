@@ -37,10 +37,7 @@ pub(super) enum Order {
     Begin,
     /// Takes up where a lost connection left off. The body is the backup of the start, and if there is a `later` age, a line
     /// with the backup of that.
-    Resume {
-        age: u64,
-        later: Option<u64>,
-    },
+    Resume { age: u64, later: Option<u64> },
     /// Opens a link, and runs it to an age. The body is the link's text of the pattern.
     Link {
         kind: LinkKind,
@@ -52,109 +49,82 @@ pub(super) enum Order {
     /// The last frame has been drawn.
     Seen,
     /// `size` is in pixels, and `scale` in pixels to an edge.
-    Look {
-        centre: Spot,
-        size: [f64; 2],
-        scale: f64,
-    },
+    Look { centre: Spot, size: [f64; 2], scale: f64 },
+    /// Looks at the whole pattern.
     Fit,
-    Follow {
-        camera: bool,
-        trail: bool,
-    },
-    Hover {
-        at: Option<Spot>,
-    },
-    Identify {
-        at: Option<Spot>,
-    },
+    /// Whether the view follows the pattern, and whether its trail is drawn.
+    Follow { camera: bool, trail: bool },
+    /// The pointer is at a point, or off the board.
+    Hover { at: Option<Spot> },
+    /// Labels the object at a point.
+    Identify { at: Option<Spot> },
 
+    /// Runs the pattern.
     Play,
+    /// Stops the run where it is.
     Pause,
     /// Pauses, and gives up the exports too.
     Stop,
+    /// Goes on by one generation.
     Step,
+    /// Goes back by one generation.
     Back,
+    /// Goes back to the last edit.
     Reset,
     /// In generations a second. None is flat out.
-    Speed {
-        rate: Option<f64>,
-    },
+    Speed { rate: Option<f64> },
 
     /// Starts a stroke. One that starts on a tile in its own state erases.
-    Press {
-        at: Spot,
-        state: u8,
-        radius: f64,
-    },
-    Drag {
-        to: Spot,
-    },
+    Press { at: Spot, state: u8, radius: f64 },
+    /// Carries a stroke on.
+    Drag { to: Spot },
+    /// Ends a stroke.
     Lift,
+    /// Takes back the last edit.
     Undo,
+    /// Makes an edit again that was taken back.
     Redo,
+    /// Kills every tile.
     Clear,
-    Soup {
-        density: f64,
-        seed: u64,
-    },
-    Tiling {
-        name: String,
-        embedded: bool,
-        seed: u64,
-    },
-    Neighbourhood {
-        name: String,
-    },
-    Rule {
-        text: String,
-    },
+    /// Drops random tiles in the middle of the view.
+    Soup { density: f64, seed: u64 },
+    /// Goes to another tiling. `seed` is for the soup that takes the place of a pattern.
+    Tiling { name: String, embedded: bool, seed: u64 },
+    /// Changes which tiles are neighbours.
+    Neighbourhood { name: String },
+    /// Changes the rule to the one with a name.
+    Rule { text: String },
     /// The body is the text of a rule table.
     Table,
-    Scene {
-        id: String,
-        seed: u64,
-    },
+    /// Shows a ready-made pattern.
+    Scene { id: String, seed: u64 },
 
     /// Selects the live tiles within a polygon.
-    Select {
-        outline: Vec<Spot>,
-    },
-    SelectObject {
-        at: Spot,
-    },
+    Select { outline: Vec<Spot> },
+    /// Selects the object at a point.
+    SelectObject { at: Spot },
+    /// Selects every live tile.
     SelectAll,
     /// Kills the selected tiles.
     Delete,
     /// Takes the selection in hand, by a point or else by its middle.
-    Move {
-        from: Option<Spot>,
-    },
+    Move { from: Option<Spot> },
     /// Turns what is in hand, or else the selection.
-    Turn {
-        sense: Sense,
-    },
+    Turn { sense: Sense },
+    /// Flips what is in hand, or else the selection.
     Flip,
     /// Puts down what is in hand, at a point or else where its ghost is.
-    Place {
-        at: Option<Spot>,
-    },
+    Place { at: Option<Spot> },
     /// Lets go of what is in hand, or else of the selection and the label.
     Cancel,
 
     /// Takes an object in hand by its word or name. It stays in hand when it is put down.
-    Take {
-        object: String,
-        at: Spot,
-    },
+    Take { object: String, at: Spot },
     /// Takes a pattern in hand, or starts a new board with it. The body is its text.
-    Paste {
-        at: Spot,
-    },
+    Paste { at: Spot },
     /// The body is the file. Its name is only shown.
-    Open {
-        name: String,
-    },
+    Open { name: String },
+    /// Writes a file of the pattern, or a picture.
     Export {
         format: String,
         palette: String,

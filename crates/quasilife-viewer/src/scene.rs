@@ -44,11 +44,8 @@ fn glider(tiling: &str, site: &str) -> Result<Pattern> {
 
 fn collision() -> Result<Pattern> {
     let (glider, options) = (object("Imai glider")?, RunOptions::default());
-    glider.joined(&glider.advance(&39.into(), &options)?.placed(
-        None,
-        Orientation::default().turned(180.0),
-        &options,
-    )?)
+    let later = glider.advance(&39.into(), &options)?;
+    glider.joined(&later.placed(None, Orientation::default().turned(180.0), &options)?)
 }
 
 pub(super) const SCENES: &[Scene] = &[

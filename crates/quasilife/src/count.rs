@@ -1,6 +1,5 @@
 //! Whole numbers that can pass 2^64.
 
-use std::fmt;
 use std::ops::Add;
 use std::str::FromStr;
 
@@ -19,7 +18,8 @@ use crate::{Error, Result};
 /// assert_eq!("2^70".parse::<Count>()?.to_string(), "1180591620717411303424");
 /// # Ok::<(), quasilife::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display, derive_more::From)]
+#[from(u64)]
 pub struct Count(pub(crate) BigUint);
 
 /// The most binary digits in a count that is read from text.
@@ -42,12 +42,6 @@ impl Count {
     }
 }
 
-impl From<u64> for Count {
-    fn from(value: u64) -> Count {
-        Count(value.into())
-    }
-}
-
 impl PartialEq<u64> for Count {
     fn eq(&self, other: &u64) -> bool {
         self.to_u64() == Some(*other)
@@ -59,12 +53,6 @@ impl Add for &Count {
 
     fn add(self, other: &Count) -> Count {
         Count(&self.0 + &other.0)
-    }
-}
-
-impl fmt::Display for Count {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }
 

@@ -173,8 +173,8 @@ fn only_rules_and_engines_know_what_a_rule_looks_at() {
 }
 
 #[test]
-fn nothing_is_hidden_from_the_api_but_a_benchmarks_device() {
-    assert_eq!(files_with(&["doc(hidden)"]), ["engine/gpu/recording.rs"]);
+fn nothing_is_hidden_from_the_api() {
+    assert_eq!(files_with(&["doc(hidden)"]), [""; 0]);
 }
 
 #[test]

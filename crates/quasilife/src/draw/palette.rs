@@ -1,11 +1,10 @@
 //! The colours of pictures.
 
-use std::fmt;
-
 use crate::tiling::Shade;
 
 /// Red, green and blue.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, derive_more::Display)]
+#[display("#{:02x}{:02x}{:02x}", _0[0], _0[1], _0[2])]
 pub(crate) struct Colour(pub [u8; 3]);
 
 impl Colour {
@@ -16,12 +15,6 @@ impl Colour {
 
     pub fn towards(self, other: Colour, share: f64) -> Colour {
         Colour([0, 1, 2].map(|i| (f64::from(self.0[i]) * (1.0 - share) + f64::from(other.0[i]) * share).round() as u8))
-    }
-}
-
-impl fmt::Display for Colour {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "#{:02x}{:02x}{:02x}", self.0[0], self.0[1], self.0[2])
     }
 }
 

@@ -1,14 +1,12 @@
 //! What is counted in each generation of a time series.
 
-use std::ops::AddAssign;
-
 use crate::{Result, memory};
 
 /// What a lack of memory is said of.
 const ROWS: &str = "generations of time series";
 
 /// The counts of one generation, for one pattern or summed over many.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, derive_more::AddAssign)]
 pub(crate) struct Activity {
     /// The tiles that are not dead.
     pub population: u64,
@@ -30,13 +28,5 @@ impl Activity {
     /// Fails if there is no memory for so many.
     pub fn check_room(rows: u64) -> Result<()> {
         memory::check_room_for(rows.try_into().unwrap_or(usize::MAX), ROWS, size_of::<Activity>())
-    }
-}
-
-impl AddAssign for Activity {
-    fn add_assign(&mut self, other: Activity) {
-        self.population += other.population;
-        self.changes += other.changes;
-        self.reach += other.reach;
     }
 }

@@ -1,6 +1,5 @@
 //! Which of the processor's vector instructions the engines use.
 
-use std::fmt;
 use std::str::FromStr;
 
 use fearless_simd::Level;
@@ -11,7 +10,8 @@ use crate::error::{invalid, quoted};
 use crate::{Error, Result};
 
 /// A set of vector instructions that this processor has. The default is its best. Results never depend on it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, derive_more::Display)]
+#[display("{name}")]
 pub struct VectorLevel {
     name: &'static str,
     pub(crate) level: Level,
@@ -52,12 +52,6 @@ impl VectorLevel {
 impl Default for VectorLevel {
     fn default() -> VectorLevel {
         VectorLevel::available().pop().expect("the baseline is always available")
-    }
-}
-
-impl fmt::Display for VectorLevel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name)
     }
 }
 

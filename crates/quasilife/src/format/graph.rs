@@ -25,7 +25,7 @@ crate::names::parses_by_name!(GraphFormat, "graph format");
 impl GraphFormat {
     /// Every one.
     pub fn all() -> impl Iterator<Item = GraphFormat> {
-        [GraphFormat::Dot, GraphFormat::GraphMl, GraphFormat::Svg].into_iter()
+        <GraphFormat as strum::VariantArray>::VARIANTS.iter().copied()
     }
 }
 

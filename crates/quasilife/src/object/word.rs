@@ -109,7 +109,8 @@ impl Sketch {
 }
 
 /// The parts of a code such as `kd-p4-14-6`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{prefix}-p{period}-{tiles}-{population}")]
 pub(super) struct Code {
     pub prefix: &'static str,
     pub period: u64,
@@ -129,12 +130,6 @@ impl Code {
         let numbers = numbers.split('-').map(|number| number.parse().ok().filter(|&number| number > 0));
         let [period, tiles, population] = numbers.collect::<Option<Vec<_>>>()?.try_into().ok()?;
         Some(Code { prefix: tiling.code_prefix(), period, tiles, population })
-    }
-}
-
-impl fmt::Display for Code {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}-p{}-{}-{}", self.prefix, self.period, self.tiles, self.population)
     }
 }
 

@@ -31,7 +31,8 @@ const FARTHEST_CELL: u64 = (1 << 63) - (1 << 48);
 /// assert_eq!(next.state(Address::cell(0, 1)), 1);
 /// # Ok::<(), quasilife::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Pattern({}, {rule}, generation {generation}, population {})", world.tiling(), self.population())]
 pub struct Pattern {
     world: World,
     rule: Rule,
@@ -303,12 +304,5 @@ impl Pattern {
     /// This pattern some generations later, when it has the given tiles of a patch.
     pub(crate) fn successor_in(&self, patch: &Patch, tiles: &[(Index, u8)], generations: &Count) -> Result<Pattern> {
         self.successor_with(tiles.iter().map(|&(tile, state)| (patch.address(tile), state)), generations)
-    }
-}
-
-impl std::fmt::Debug for Pattern {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (tiling, rule) = (self.world.tiling(), &self.rule);
-        write!(f, "Pattern({tiling}, {rule}, generation {}, population {})", self.generation, self.population())
     }
 }

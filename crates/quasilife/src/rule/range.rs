@@ -1,6 +1,5 @@
 //! Every rule between two.
 
-use std::fmt;
 use std::str::FromStr;
 
 use super::{LifeLike, Rule, RuleKind};
@@ -19,7 +18,8 @@ const MAX_CHOICES: usize = 25;
 /// assert_eq!(rules, ["B3/S23", "B3/S238", "B36/S23", "B36/S238"]);
 /// # Ok::<(), quasilife::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{}..{}", self.rule(0), self.rule(self.count() - 1))]
 pub struct RuleRange {
     least: LifeLike,
     states: usize,
@@ -117,12 +117,6 @@ impl FromStr for RuleRange {
             }
             _ => Err(invalid!("{} is not a range; give two rules, as in B3/S23..B36/S238", quoted(text))),
         }
-    }
-}
-
-impl fmt::Display for RuleRange {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}..{}", self.rule(0), self.rule(self.count() - 1))
     }
 }
 

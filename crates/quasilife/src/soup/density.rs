@@ -1,6 +1,5 @@
 //! The chance that a tile of a soup is alive.
 
-use std::fmt;
 use std::str::FromStr;
 
 use crate::decimal::Decimal;
@@ -11,7 +10,7 @@ use crate::{Error, Result};
 const MAX_STEPS: i128 = 10_000;
 
 /// An exact decimal from 0 to 1, with at most nine places.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
 pub struct Density(pub(crate) Decimal);
 
 impl Density {
@@ -67,11 +66,5 @@ impl FromStr for Density {
             value if (0..=Decimal::ONE).contains(&value.0) => Ok(Density(value)),
             _ => Err(invalid!("a density is from 0 to 1, not {}", quoted(text))),
         }
-    }
-}
-
-impl fmt::Display for Density {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }

@@ -109,12 +109,6 @@ impl Setting {
     }
 }
 
-impl fmt::Display for Soup {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.setting().soup_id(self.number()))
-    }
-}
-
 impl FromStr for Soup {
     type Err = Error;
 

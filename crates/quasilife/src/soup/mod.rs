@@ -38,7 +38,8 @@ pub(crate) const MAX_SOUPS: u64 = 1_000_000_000_000_000;
 /// assert_eq!(fate.pattern.population(), fate.measures.unwrap().ash_population);
 /// # Ok::<(), quasilife::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{}", setting.soup_id(*number))]
 pub struct Soup {
     setting: Setting,
     number: u64,

@@ -1,7 +1,6 @@
 //! Symmetric soups: every tile copies the lowest-ranked of its images.
 
 use std::f64::consts::TAU;
-use std::fmt;
 use std::str::FromStr;
 
 use rustc_hash::FxHashMap;
@@ -14,7 +13,8 @@ use crate::{Address, Error, Region, Result, Site, Tiling, TilingKind};
 ///
 /// Each kind of tiling [lists](crate::TilingKind::symmetries) its own, such as `mirror` and `five-fold`. The square grid takes
 /// apgsearch's names, such as `C2_4` and `D8_1`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Display)]
+#[display("{}", self.group().name)]
 pub struct Symmetry(usize);
 
 struct SymmetryGroup {
@@ -204,12 +204,6 @@ impl FromStr for Symmetry {
         let is_named = |it: &Symmetry| it.group().name.eq_ignore_ascii_case(name) || it.word() == name;
         let found = (0..GROUPS.len()).map(Symmetry).find(is_named);
         found.ok_or_else(|| invalid!("unknown symmetry {}. {}", quoted(text), Symmetry::choices()))
-    }
-}
-
-impl fmt::Display for Symmetry {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.group().name)
     }
 }
 

@@ -5,7 +5,6 @@
 //! families have the square grid's graph. A crossing finds its neighbours by walking: from tile to tile across edges,
 //! until the next tile that has edges of both families. No line number is counted up or down on the way.
 
-use std::fmt;
 use std::str::FromStr;
 
 use super::{Address, Neighbourhood, Tiling};
@@ -40,7 +39,8 @@ pub(crate) trait Ribbons {
 }
 
 /// The two families of ribbons whose crossings are the cells of a square grid: that of x, then that of y, as in `0,1`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{},{}", _0[0], _0[1])]
 pub struct Embedding([usize; 2]);
 
 impl Embedding {
@@ -120,11 +120,5 @@ impl FromStr for Embedding {
             Some([Some(r), Some(s)]) if r != s => Ok(Embedding([r, s])),
             _ => Err(invalid!("{} is not two different families of lines, such as 0,1", quoted(text))),
         }
-    }
-}
-
-impl fmt::Display for Embedding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{},{}", self.0[0], self.0[1])
     }
 }

@@ -39,7 +39,6 @@ pub(crate) mod vector;
 mod welding;
 mod world;
 
-use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -171,7 +170,9 @@ pub(crate) trait Geometry: Send + Sync {
 /// assert_eq!(tiling.tile(far_away[0]).unwrap().corners().len(), 4);
 /// # Ok::<(), quasilife::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, derive_more::Display, derive_more::Debug)]
+#[debug("Tiling({:?}, {:?})", self.name(), self.offsets())]
+#[display("{}", self.name())]
 pub struct Tiling {
     kind: &'static TilingKind,
     geometry: Arc<dyn Geometry>,
@@ -325,15 +326,3 @@ impl PartialEq for Tiling {
 }
 
 impl Eq for Tiling {}
-
-impl fmt::Display for Tiling {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
-    }
-}
-
-impl fmt::Debug for Tiling {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Tiling").field(&self.name()).field(&self.offsets()).finish()
-    }
-}

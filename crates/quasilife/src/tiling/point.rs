@@ -5,7 +5,6 @@
 //! between two nearby corners is as precise 10^15 edges out as at the origin. Arithmetic wraps, which keeps differences
 //! right even where the square grid's coordinates do not fit. x grows rightwards and y downwards.
 
-use std::fmt;
 use std::ops::{Add, Mul, Sub};
 use std::str::FromStr;
 
@@ -108,7 +107,8 @@ impl Mul<i64> for Point {
 }
 
 /// A place in a tiling, written `X,Y` in exact decimals. The default is the origin.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{x},{y}")]
 pub struct Site {
     pub(crate) x: Decimal,
     pub(crate) y: Decimal,
@@ -150,11 +150,5 @@ impl FromStr for Site {
             return Err(Error::Limit(format!("{} is too far out; coordinates stop at 2e15", quoted(text))));
         }
         Ok(site)
-    }
-}
-
-impl fmt::Display for Site {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{},{}", self.x, self.y)
     }
 }

@@ -1,11 +1,12 @@
 //! GPUs for tests.
 
+use std::collections::hash_map::{Entry, HashMap};
 use std::convert::identity;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use super::device::OpenDevice;
 use super::queue::JobQueue;
-use super::{Gpu, Job, JobOutput, JobRunner, adapters};
+use super::{Gpu, Job, JobOutput, JobRunner, SoupWord, adapters};
 use crate::{Interrupt, Result};
 
 /// A machine may have no adapter, and then these tests are skipped. Continuous integration must have one.
@@ -55,4 +56,21 @@ pub(crate) fn faulty(gpu: Gpu, fault: fn(&Job, &mut JobOutput)) -> Gpu {
         }
     }
     Gpu { runner: Arc::new(Faulty(gpu.runner, fault)), ..gpu }
+}
+
+/// One that keeps its answers, and gives them at once when the same soups are run again on one thread.
+pub(crate) fn recording() -> Option<Gpu> {
+    /// The answers go by setting, size of disc, first word and number of words.
+    struct Recording(Arc<dyn JobRunner>, Mutex<HashMap<(String, usize, SoupWord, usize), JobOutput>>);
+    impl JobRunner for Recording {
+        fn run(&self, job: &Job, interrupt: &Interrupt) -> Result<JobOutput> {
+            let key = (job.setting.clone(), job.disc.tiles, job.words[0].clone(), job.words.len());
+            match self.1.lock().unwrap().entry(key) {
+                Entry::Occupied(answer) => Ok(answer.get().clone()),
+                Entry::Vacant(place) => Ok(place.insert(self.0.run(job, interrupt)?).clone()),
+            }
+        }
+    }
+    let (gpu, _) = open(|_| {}, JobQueue::ignoring_clock)?;
+    Some(Gpu { runner: Arc::new(Recording(gpu.runner, Mutex::default())), ..gpu })
 }

@@ -28,8 +28,6 @@ mod layout;
 #[cfg(feature = "gpu")]
 mod queue;
 #[cfg(feature = "gpu")]
-mod recording;
-#[cfg(feature = "gpu")]
 mod shader;
 
 use std::fmt;
@@ -53,7 +51,8 @@ use crate::{Error, Interrupt, Result};
 /// let findings = Study::new(&Sweep::default().settings()?, 0..100_000_000).run(&options, |_| Ok(()))?;
 /// # Ok::<(), quasilife::Error>(())
 /// ```
-#[derive(Clone)]
+#[derive(Clone, derive_more::Debug)]
+#[debug("Gpu({adapter:?})")]
 pub struct Gpu {
     adapter: GpuAdapter,
     pub(crate) limits: DeviceLimits,
@@ -61,7 +60,8 @@ pub struct Gpu {
 }
 
 /// A GPU that this machine has, or a program that emulates one.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, derive_more::Display)]
+#[display("{name}, through {interface}{}", if *emulated { ", emulated" } else { "" })]
 #[non_exhaustive]
 pub struct GpuAdapter {
     /// Its place in [`Gpu::adapters`], from 0.
@@ -109,18 +109,6 @@ impl Gpu {
     /// Which it is.
     pub fn adapter(&self) -> &GpuAdapter {
         &self.adapter
-    }
-}
-
-impl fmt::Debug for Gpu {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Gpu").field(&self.adapter).finish()
-    }
-}
-
-impl fmt::Display for GpuAdapter {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, through {}{}", self.name, self.interface, if self.emulated { ", emulated" } else { "" })
     }
 }
 

@@ -158,6 +158,7 @@ impl JobQueue {
     }
 
     /// For an emulator that should answer as a fast device does. Each piece has a list of objects of its own.
+    #[cfg(test)]
     pub fn ignoring_clock(mut self) -> JobQueue {
         self.follows_clock = false;
         self

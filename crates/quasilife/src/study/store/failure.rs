@@ -12,6 +12,8 @@ const LOCK_FAILURES: [i32; 4] =
 
 pub type StoreResult<T> = Result<T, StoreFailure>;
 
+#[derive(derive_more::From)]
+#[from(Error, io::Error)]
 pub struct StoreFailure(pub Error);
 
 pub fn busy() -> Error {
@@ -26,18 +28,6 @@ pub fn no_locks() -> Error {
 
 pub fn not_a_store() -> Error {
     invalid!("this is not a quasilife store")
-}
-
-impl From<Error> for StoreFailure {
-    fn from(error: Error) -> StoreFailure {
-        StoreFailure(error)
-    }
-}
-
-impl From<io::Error> for StoreFailure {
-    fn from(error: io::Error) -> StoreFailure {
-        StoreFailure(error.into())
-    }
 }
 
 impl From<rusqlite::Error> for StoreFailure {

@@ -221,3 +221,33 @@ fn a_failed_allocation_is_an_error_and_the_store_carries_on() {
     assert!(error.starts_with("the GPU failed") && error.contains("uffer size") && !error.contains('\n'), "{error}");
     assert_eq!(stored, 0);
 }
+
+/// The soups of some sites are run once, and the device's answers are kept. They are then run again and again on those answers,
+/// with all the rest of a study: making each site, checking the device, finishing the soups that come back, and tallying.
+#[test]
+#[ignore = "it takes many minutes, and prints the host's share of a soup's time"]
+fn replayed_answers_give_the_same_soups() {
+    // The CPU runs all of the site before these again, to check the device. A study has one such site in 8 million soups.
+    let (checked, replayed, passes) = (188_416..204_800, 204_800..335_872, 62);
+    let options = RunOptions { threads: 1, ..on(&fixtures::recording().expect("there is an adapter")) };
+    for tiling in ["kite-dart", "rhomb", "hat"] {
+        let settings = [format!("s1_{tiling}_1000_0.35_1").parse().unwrap()];
+        let run = |passes| {
+            let work = [checked.clone()].into_iter().chain(std::iter::repeat_n(replayed.clone(), passes));
+            let (mut tally, mut on_gpu) = (Tally::default(), 0);
+            let add = |batch: crate::Batch| {
+                tally.add(&batch.tally);
+                on_gpu += batch.on_gpu;
+                Ok(())
+            };
+            run_soups(&settings, work.map(|soups| (0, soups)), &options, add).unwrap();
+            (tally, on_gpu)
+        };
+        let (recorded, on_gpu) = run(1);
+        assert_eq!(run(1), (recorded.clone(), on_gpu));
+        let start = cpu_time::ProcessTime::now();
+        let soups = run(passes).0.soups() as f64;
+        let (microseconds, returned) = (start.elapsed().as_secs_f64() * 1e6 / soups, recorded.soups() - on_gpu);
+        println!("{tiling}: {microseconds:.2} µs a soup; {returned} of {} soups came back", recorded.soups());
+    }
+}
