@@ -177,7 +177,7 @@ mod tests {
         assert_eq!(still(""), "xs0_0");
         assert_eq!(encode(&[cells("OOO"), cells("O O O")], Motion::Stationary), "xp2_7");
         let glider = [".O. ..O OOO", "O.O .OO .O.", "..O O.O .OO", "O.. .OO OO."];
-        assert_eq!(encode(&glider.map(cells), Motion::Moving), "xq4_153");
+        assert_eq!(encode(glider.map(cells), Motion::Moving), "xq4_153");
     }
 
     #[test]
@@ -210,7 +210,7 @@ mod tests {
         #[test]
         fn a_name_survives_decoding_and_turning(set in prop::collection::btree_set((-60..60i64, -9..9i64), 0..30)) {
             let original: Vec<_> = set.into_iter().collect();
-            let code = encode(&[&original], Motion::Stationary);
+            let code = encode([&original], Motion::Stationary);
             let turned: Vec<_> = decode(&code).unwrap().into_iter().map(|(x, y)| (7 - y, x)).collect();
             prop_assert_eq!(turned.len(), original.len());
             prop_assert_eq!(encode(&[turned], Motion::Stationary), code);

@@ -24,7 +24,7 @@ pub(super) struct OneByOneBackEnd<'a> {
 }
 
 enum SoupRunner<'a> {
-    InPlace(Finisher),
+    InPlace(Box<Finisher>),
     /// With the plane that each soup is put on.
     OpenPlane(OpenPlane, Box<Plane>, SoupTiles),
     Gliders(GliderRunner<'a>),
@@ -44,7 +44,7 @@ impl BackEnd for OneByOneBackEnd<'_> {
     fn start(&mut self, site: &SoupSite, patch: &mut SitePatch, soups: Range<u64>) -> Result<()> {
         let runner = match site.setting.settling_method() {
             _ if site.setting.flight.is_some() => SoupRunner::Gliders(GliderRunner::new(site, patch, self.options)?),
-            SettlingMethod::InPlace => SoupRunner::InPlace(Finisher::new(site, self.options)),
+            SettlingMethod::InPlace => SoupRunner::InPlace(Box::new(Finisher::new(site, self.options))),
             SettlingMethod::OpenPlane(rule) => {
                 let settler = match self.batch.take() {
                     // It remembers spaceships, so it is kept for as long as the rule stays the same.
