@@ -33,6 +33,9 @@ class Objects(list[dict[str, Any]]):
         super().__init__(ordered(rows))
         self.fate, self.gliders, self.limit_passed = fate, gliders, limit_passed
 
+    def __repr__(self) -> str:
+        return super().__repr__() if self.limit_passed is None else f"<Objects: {self.fate}, at {self.limit_passed}>"
+
 
 def catalogue(tiling: str | None = None, *, catalogue: Path | None = None) -> list[dict[str, Any]]:
     """The known objects, on one tiling or on all. `Pattern.from_object` builds one from its `pattern`.

@@ -472,3 +472,9 @@ class Fate:
 
 def _restored_pattern(packed: bytes, rule: str) -> Pattern:
     return Pattern.parse(packed).with_rule(rule)
+
+
+def _restored_fate(pattern: Pattern, measures: str) -> Fate:
+    """Opens a pickle that quasilife 0.2 made."""
+    figures = loads(measures)
+    return Fate(pattern, figures and (figures["period"], figures["reach"]))

@@ -35,9 +35,9 @@ def neighbourhood_types(
     """The ways in which a tile and its neighbours lie, as `quasilife tiling --types` lists them.
 
     Each has its `kind`, `neighbours`, `share`, `count` and `example`. On a tiling that is not periodic they are counted
-    among so many `tiles` round `at`. `picture` is a .svg or .png file to draw them in.
+    among the `tiles` tiles nearest the place `at`. `picture` is a .svg or .png file to draw them in.
 
-    >>> [(own["kind"], own["neighbours"], own["share"]) for own in neighbourhood_types("truncated-square")]
+    >>> [(row["kind"], row["neighbours"], row["share"]) for row in neighbourhood_types("truncated-square")]
     [('square', 4, 0.5), ('octagon', 8, 0.5)]
     """
     kind, site = (word(tiling), _words.offsets(offsets)), None if at is None else joined(at)
@@ -51,17 +51,17 @@ class Tiles:
     """Some tiles of a pattern. Each array has a row for each tile."""
 
     addresses: NDArray[np.str_]
-    """Their permanent names, which `Pattern.edited` takes."""
+    """The tiles' permanent names, which `Pattern.edited` takes."""
     kinds: NDArray[np.str_]
-    """Their shapes, such as kite or thin, as `tilings()` lists them. A file may also have a polygon."""
+    """The tiles' shapes, such as kite or thin, as `tilings()` lists them. One from a file may be just `polygon`."""
     states: NDArray[np.uint8]
-    """0 is dead."""
+    """The tiles' states, of which 0 is dead."""
     corners: NDArray[np.float64]
     """x and y of each corner, in order round the tile and measured from `origin`. NaN fills a short row."""
     neighbours: NDArray[np.int64]
-    """The rows of those of its neighbours that are among these tiles. -1 fills a short row."""
+    """Each tile's neighbours among these tiles, as indices into these arrays. -1 fills a short row."""
     origin: tuple[int, int]
-    """(0, 0) unless the tiles are more than half a million edges out, where floats alone would lose precision."""
+    """The point that `corners` are measured from: (0, 0), except past half a million edges, to keep precision."""
 
     @property
     def centres(self) -> NDArray[np.float64]:

@@ -16,6 +16,7 @@ RULES = {
     "goucher-glider": "goucher",
     "Goucher's glider": "goucher",
     "the Goucher’s Glider": "goucher",
+    "gouchers-glider": "goucher",
     "Imai glider": "B2/S/C4",
     "Imai's glider": "B2/S/C4",
     "The Bat": "B3/S23",

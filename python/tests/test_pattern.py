@@ -142,6 +142,8 @@ def test_a_square_pattern_too_large_to_list_pickles_and_compares():
     vast = ql.Pattern.parse(f"[M2]\n#G 7\n#N Blocks\n**$**$\n{doublings}")
     again = pickle.loads(pickle.dumps(vast))
     assert (again.population, again.generation, again.name) == (4**38, 7, "Blocks")
+    far = ql.Pattern.parse("bo$2bo$3o!").step(2**70)
+    assert pickle.loads(pickle.dumps(far)) == far
     tabled = vast.with_rule("t2.1to1")
     assert pickle.loads(pickle.dumps(tabled)) == tabled != vast
     assert again == vast != ql.Pattern.parse(f"[M2]\n.**$.**$\n{doublings}")
@@ -169,3 +171,24 @@ def test_a_pattern_moves_from_a_mesh_to_the_endless_tiling():
     assert on_mesh.moved_to("kite-dart", offsets="2/5").offsets == "2/5"
     with pytest.raises(ValueError, match="not a piece of the spectre tiling"):
         on_mesh.moved_to("spectre")
+
+
+def test_a_fate_that_version_0_2_pickled_opens():
+    call = b"cquasilife._pattern\n_restored_fate\n(" + pickle.dumps(ql.Pattern.parse("3o!"), 0)[:-1]
+    settled = pickle.loads(call + b'V{"lifetime":0,"period":2,"ash_population":3,"reach":5}\ntR.')
+    assert (settled.period, settled.reach, settled.ash_population) == (2, 5, 3)
+    assert not pickle.loads(call + b"Vnull\ntR.").settled
+
+
+def test_an_unsettled_pattern_does_not_look_like_one_that_died():
+    assert (
+        repr(ql.Pattern.parse("b2o$2o$bo!").identify(max_generations=5)) == "<Objects: undecided, at max_generations>"
+    )
+    assert repr(ql.Pattern.parse("o!").identify()) == "[]"
+
+
+def test_gouchers_glider_sets_off_from_the_corner_of_a_mesh(tmp_path):
+    path = tmp_path / "pair.json"
+    path.write_text('{"polygons": [[[0, 0], [1, 0], [1, 1], [0, 1]], [[1, 0], [2, 0], [2, 1], [1, 1]]]}')
+    for at in [(0.5, 0.5), (1.5, 0.5)]:
+        assert ql.Pattern.from_object("goucher-glider", path, at=at).population == 2

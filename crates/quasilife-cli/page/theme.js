@@ -1,4 +1,4 @@
-// Light or dark: as the system has it, until the user chooses.
+// The page's theme, light or dark. It starts as the system's, and changes when that does or the user presses the button.
 
 import { button } from "./dom.js";
 
@@ -6,13 +6,13 @@ export const theme = () => document.documentElement.dataset.theme ?? "light";
 
 /** @param {() => void} changed */
 export function watchTheme(changed) {
-  const dark = matchMedia("(prefers-color-scheme: dark)");
+  const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
   /** @param {boolean} isDark */
   const choose = (isDark) => {
     document.documentElement.dataset.theme = isDark ? "dark" : "light";
     changed();
   };
-  dark.onchange = () => choose(dark.matches);
+  systemIsDark.onchange = () => choose(systemIsDark.matches);
   button("theme").onclick = () => choose(theme() === "light");
-  choose(dark.matches);
+  choose(systemIsDark.matches);
 }

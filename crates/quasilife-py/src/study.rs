@@ -137,13 +137,8 @@ impl Plan {
                 Ok(())
             })?;
             file.filter(|_| findings.ending != Ending::Interrupted).map(WholeFile::commit).transpose()?;
-            Ok((
-                Results::new(findings.records, course.db.as_deref()),
-                findings.ending == Ending::Finished,
-                rows,
-                warnings,
-                findings.on_gpu,
-            ))
+            let results = Results::new(findings.records, course.db.as_deref());
+            Ok((results, findings.ending == Ending::Finished, rows, warnings, findings.on_gpu))
         })
     }
 

@@ -71,11 +71,7 @@ impl Error {
     pub(crate) fn in_json(what: &str, error: &serde_json::Error) -> Error {
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        Error::Parse {
-            line: error.line(),
-            column: error.column().max(1),
-            message: printable(&format!("{what}: {cause}")),
-        }
+        Error::Invalid(printable(&format!("{what}: {cause}"))).at(error.line(), error.column().max(1))
     }
 
     /// This error, said of a file.

@@ -99,7 +99,12 @@ pub(crate) fn spread<J: Send + 'static, T: Send + 'static>(
     // The channel is disconnected when the last thread has ended.
     let (patience, start) =
         (if matches!(ran, Err(Error::Interrupted)) { GRACE } else { Duration::MAX }, Instant::now());
-    while arrivals.recv_timeout(patience.saturating_sub(start.elapsed())).is_ok() {}
+    while let Ok((_, news)) = arrivals.recv_timeout(patience.saturating_sub(start.elapsed())) {
+        // What was finished before an interrupt is kept, unless it would leave a gap.
+        if let (JobNews::Result(result), Delivery::AsDone, Err(Error::Interrupted)) = (news, delivery, &ran) {
+            receive(result)?;
+        }
+    }
     ran
 }
 
@@ -145,6 +150,27 @@ mod tests {
         };
         run(3, Delivery::AsDone, &released, receive).unwrap();
         assert_eq!(results, [1, 101, 2, 102, 0, 100]);
+    }
+
+    #[test]
+    fn a_result_that_was_done_before_an_interrupt_is_kept_unless_order_matters() {
+        for (delivery, expected) in [(Delivery::AsDone, &[1, 2][..]), (Delivery::InOrder, &[1])] {
+            let (interrupt, sent, mut results) = (Interrupt::default(), Interrupt::default(), Vec::new());
+            let both_sent = sent.clone();
+            let serve =
+                move |queue: &WorkQueue<(), u64>| queue.serve(|(), give| give(1).and(give(2)).map(|()| sent.raise()));
+            let receive = |result| {
+                while !both_sent.is_raised() {
+                    thread::yield_now();
+                }
+                interrupt.raise();
+                results.push(result);
+                Ok(())
+            };
+            let ended = spread([Ok(())].into_iter(), 1, delivery, &interrupt, serve, receive);
+            assert!(matches!(ended, Err(Error::Interrupted)));
+            assert_eq!(results, expected);
+        }
     }
 
     #[test]

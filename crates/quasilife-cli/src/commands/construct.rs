@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use quasilife::{Construction, Count, Frame, Pattern, Rule, Tiling, World};
 use serde::Serialize;
 
@@ -43,13 +43,12 @@ impl Arguments {
     pub fn execute(self) -> Result<()> {
         let Arguments { construction, tiling, .. } = self;
         let options = self.speed.start()?;
-        let destination = self.output.open(&options)?;
+        let destination = self.output.open(&options, self.json)?;
         let empty = Pattern::new(World::new(tiling.clone()), Rule::default(), [])?;
         if let Some(destination) = &destination {
             destination.check(&empty)?;
         }
         let is_quiet = destination.as_ref().is_some_and(Destination::is_standard_output);
-        ensure!(!(is_quiet && self.json), "--json and the pattern cannot both go to standard output; give -o a file");
 
         let pattern = construction.build(&tiling, self.tiles, &options)?;
         let advice = if destination.is_none() { "; -o FILE keeps it" } else { "" };

@@ -55,26 +55,16 @@ impl Arguments {
         self.folder.check(start.pattern())?;
         let fate = start.identify(&options)?;
         let (&Fate { kind, limit_passed, .. }, inventory, gliders) = (&fate, fate.inventory(&options)?, fate.gliders());
-        self.folder.write(
-            inventory.finds.iter().map(|find| (&find.object, &find.pattern)),
-            &catalogue,
-            &paths,
-            &options,
-        )?;
+        let forms = inventory.finds.iter().map(|find| (&find.object, &find.pattern));
+        self.folder.write(forms, &catalogue, &paths, &options)?;
         let objects: Vec<_> = inventory.finds.iter().map(|find| &find.object).collect();
         self.graphs.write(&objects, |place| Ok(inventory.finds[place].pattern.clone()), &paths, &options)?;
 
         let (summary, rows) = (RunSummary::of_fate(&fate), catalogue.inventory_rows(&inventory));
         if self.json {
             let (objects, remains) = if fate.measures.is_some() { (rows, Vec::new()) } else { (Vec::new(), rows) };
-            return print_json(&IdentifyResult {
-                summary,
-                objects,
-                fate: kind,
-                limit_passed,
-                gliders: &gliders,
-                remains,
-            });
+            let result = IdentifyResult { summary, objects, fate: kind, limit_passed, gliders: &gliders, remains };
+            return print_json(&result);
         }
         let out = &mut io::stdout();
         if fate.measures.is_some() {

@@ -61,7 +61,7 @@ pub struct Arguments {
 impl ChoiceSet for Arguments {
     fn flags() -> impl Iterator<Item = clap::Arg> {
         Sweep::CHOICES.iter().filter_map(|choice| {
-            let flag = choice_flag(choice).help_heading("Seeds");
+            let flag = choice_flag(choice).help_heading("Seeds").value_delimiter(None).action(clap::ArgAction::Set);
             Some(match choice.name {
                 "tiling" => flag.value_name("T").default_value("rhomb").help(tilings_help()),
                 "tiles" => flag
@@ -72,7 +72,7 @@ impl ChoiceSet for Arguments {
                 }
                 "start_states" => flag
                     .help("Start live tiles in the states 1 to N, with equal chances [default: 1; with --evolve, all]"),
-                "seed" => flag.help("Another number gives other seeds, sites and tables [default: 1]"),
+                "seed" => flag.help("Another number, or random, gives other seeds, sites and tables [default: 1]"),
                 "max_generations" => {
                     flag.help("Give a seed up as undecided when lifetime + period would pass this [default: 1000]")
                 }
@@ -115,7 +115,11 @@ impl Arguments {
         let printed = if self.json { print_json(&results) } else { print_scan(&mut io::stdout(), &results) };
         paged?;
         if !results.finished && !results.retired && (self.rules.is_some() || is_interrupted) {
-            let advice = if store.is_some() { " The same command carries on from there." } else { "" };
+            let advice = if store.is_some() {
+                format!(" The {} carries on from there.", self.choices.same_command())
+            } else {
+                String::new()
+            };
             writeln!(io::stderr(), "Stopped after {}.{advice}", rules(results.rules_tried))?;
         }
         if is_interrupted {
@@ -143,12 +147,8 @@ fn print_scan(out: &mut dyn Write, results: &ScanResults) -> Result<()> {
     writeln!(out, "  Fates of the seeds{whose}: {}\n", results.fates)?;
     let row = |rule: &RuleResult| {
         let numbers = FateKind::all().map(|fate| rule.fates.of(fate)).chain([rule.longest_period]);
-        [rule.gliders.len() as u64]
-            .into_iter()
-            .chain(numbers)
-            .map(|number| number.to_string())
-            .chain([rule.rule.clone()])
-            .collect()
+        let numbers = [rule.gliders.len() as u64].into_iter().chain(numbers);
+        numbers.map(|number| number.to_string()).chain([rule.rule.clone()]).collect()
     };
     let fates: Vec<_> = FateKind::all().map(|fate| fate.to_string()).collect();
     let header = format!("species,{},longest period,rule", fates.join(","));

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use quasilife::{
     Frame, Neighbourhood, NeighbourhoodTypes, Offsets, Paths, Pattern, Region, Rule, RunOptions, Site, Tiling, World,
 };
@@ -67,7 +67,7 @@ impl Arguments {
         self.output.path().map(|output| paths.writes("the output", output)).transpose()?;
         let options = RunOptions::default();
         signals::catch(options.interrupt.clone())?;
-        let destination = self.output.open(&options)?;
+        let destination = self.output.open(&options, self.json)?;
         let world = World::new(tiling.clone()).with_neighbourhood(self.neighbourhood);
         if self.types {
             let found = NeighbourhoodTypes::of(&world, region, site, &options.interrupt)?;
@@ -80,7 +80,6 @@ impl Arguments {
 
     fn show_types(&self, tiling: &Tiling, found: &NeighbourhoodTypes, destination: Option<Destination>) -> Result<()> {
         let is_quiet = destination.as_ref().is_some_and(Destination::is_standard_output);
-        ensure!(!(is_quiet && self.json), "--json and the picture cannot both go to standard output; give -o a file");
         destination.map(|destination| destination.write_types(found)).transpose()?;
         let neighbourhood = self.neighbourhood.to_string();
         if self.json {

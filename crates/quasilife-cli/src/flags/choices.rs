@@ -40,6 +40,11 @@ impl<Set> ChoiceFlags<Set> {
         self.0.iter().filter(move |(own, _)| *own == name).flat_map(|(_, values)| values)
     }
 
+    /// What to call the command that would carry on where this one stops.
+    pub fn same_command(&self) -> &'static str {
+        if self.values("seed").any(|seed| seed == "random") { "same command with that seed" } else { "same command" }
+    }
+
     /// Notes the files of its rules and tilings as inputs, and any store as an output.
     pub fn paths(&self, mut paths: Paths, store: Option<&std::path::Path>) -> Result<Paths> {
         self.values("rule").for_each(|rule| paths.reads_rule(rule));

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use quasilife::{Format, Frame, NeighbourhoodTypes, Palette, Pattern, RunOptions, WholeFile, WriteOptions};
 
 #[derive(clap::Args)]
@@ -38,8 +38,8 @@ impl OutputFlags {
         self.output.as_deref().filter(|&path| path != Path::new("-"))
     }
 
-    /// `run` can interrupt the writing.
-    pub fn open(&self, run: &RunOptions) -> Result<Option<Destination>> {
+    /// `run` can interrupt the writing. It fails if standard output would have to take both this and JSON.
+    pub fn open(&self, run: &RunOptions, prints_json: bool) -> Result<Option<Destination>> {
         let path = self.path();
         let format = match (self.format, path) {
             (Some(format), _) => format,
@@ -47,6 +47,7 @@ impl OutputFlags {
             (None, None) if self.output.is_some() => bail!("-o - needs --format, as there is no extension to go by"),
             (None, None) => return Ok(None),
         };
+        ensure!(path.is_some() || !prints_json, "--json and -o cannot both go to standard output; give -o a file");
         let file = path.map(WholeFile::create_for_results).transpose()?;
         Ok(Some(Destination { format, file, options: self.options(run) }))
     }

@@ -3,7 +3,7 @@
 /// A part of a stroke, in a cell 6 wide and 10 high whose y grows downwards.
 enum Part {
     To(f64, f64),
-    /// Of an ellipse: its centre, its radii, and the degrees at which the pen starts and stops.
+    /// An arc of an ellipse: its centre, its radii, and the degrees at which the pen starts and stops.
     Arc([f64; 2], [f64; 2], [f64; 2]),
 }
 
@@ -30,7 +30,7 @@ const PERCENT: &[&[Part]] = &[
     &[Arc([6.3, 8.1], [1.4, 1.9], [0.0, 360.0])],
 ];
 
-/// Any other character is a blank.
+/// The strokes of a digit, a point or a percent sign. Any other character is a blank.
 fn strokes_of(character: u8) -> &'static [&'static [Part]] {
     match character {
         b'0'..=b'9' => std::slice::from_ref(&DIGITS[usize::from(character - b'0')]),
@@ -40,18 +40,19 @@ fn strokes_of(character: u8) -> &'static [&'static [Part]] {
     }
 }
 
-/// From one digit to the next, in heights.
+/// The distance from one digit to the next, as a share of a digit's height.
 pub(super) const PITCH: f64 = 0.85;
-/// The width of the pen, in heights.
+/// The width of the pen, as a share of a digit's height.
 pub(super) const PEN: f64 = 0.12;
 
-/// The strokes of some numbers, the middle of whose top is at `top`.
+/// The strokes of a line of digits, each as a list of points. `top` is the middle of the line's top edge.
 pub(super) fn strokes(digits: &str, top: [f64; 2], height: f64) -> impl Iterator<Item = Vec<[f64; 2]>> {
     const SEGMENTS: u32 = 24;
     let characters = digits.bytes().enumerate();
     let strokes =
         characters.flat_map(|(place, character)| strokes_of(character).iter().map(move |&parts| (place, parts)));
     strokes.map(move |(place, parts)| {
+        // A digit's cell is 0.6 of its height wide, so its left side is 0.3 from its middle.
         let left = top[0] + height * (PITCH * (place as f64 - (digits.len() - 1) as f64 / 2.0) - 0.3);
         let mut points = Vec::new();
         for part in parts {

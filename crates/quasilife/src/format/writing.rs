@@ -6,7 +6,7 @@ use crate::draw::{Extent, Panels, Picture, write_gif};
 use crate::format::{Format, TraceFormat, qlife, snapshot, square, trace, vtu};
 use crate::{Error, Frame, Interrupt, NeighbourhoodTypes, Pattern, PictureOptions, Result, Trace, WriteOptions};
 
-/// A destination that refuses more once a job is interrupted.
+/// A writer that fails once its job is interrupted.
 struct Interruptible<'a> {
     out: &'a mut dyn Write,
     interrupt: &'a Interrupt,
@@ -27,12 +27,13 @@ impl Pattern {
     /// Writes this pattern in a format.
     pub fn write(&self, format: Format, options: &WriteOptions, out: &mut dyn Write) -> Result<()> {
         let interrupt = &options.run.interrupt;
-        let written = self.write_unwatched(format, options, &mut Interruptible { out, interrupt });
+        let written = self.write_in_format(format, options, &mut Interruptible { out, interrupt });
+        // An interrupted write fails as an I/O error, which this replaces with the interrupt's own.
         interrupt.check()?;
         written
     }
 
-    fn write_unwatched(&self, format: Format, options: &WriteOptions, out: &mut dyn Write) -> Result<()> {
+    fn write_in_format(&self, format: Format, options: &WriteOptions, out: &mut dyn Write) -> Result<()> {
         format.check(self)?;
         let picture = || match &options.frame {
             _ if options.film.panels != Panels::One => Picture::strip(self, options),
@@ -58,11 +59,12 @@ impl Pattern {
         }
     }
 
-    /// A file that holds all of this pattern, however large, and its format.
+    /// A format that can hold all of this pattern, however large, and the bytes of a file in that format.
     pub fn to_bytes(&self) -> Result<(Format, Vec<u8>)> {
-        /// A larger pattern of the square grid is written as a tree.
+        /// A larger pattern of the square grid is written in Macrocell, which holds a tree. So is one past the end of coordinates.
         const MAX_LISTED_CELLS: u64 = 100_000;
-        let is_large_tree = self.tree().is_some() && self.population() > MAX_LISTED_CELLS.into();
+        let is_large_tree =
+            self.tree().is_some_and(|tree| tree.bounds().is_err() || *tree.population() > MAX_LISTED_CELLS.into());
         let format =
             if is_large_tree && Format::Macrocell.check(self).is_ok() { Format::Macrocell } else { Format::Qlife };
         let mut bytes = Vec::new();
@@ -72,7 +74,7 @@ impl Pattern {
 }
 
 impl NeighbourhoodTypes {
-    /// Draws each type as a live tile among its neighbours, over their number and its share. The format is SVG or PNG.
+    /// Draws each type in SVG or PNG: a live tile among its neighbours, above their count and the type's share.
     pub fn write(&self, format: Format, options: &PictureOptions, out: &mut dyn Write) -> Result<()> {
         match format {
             Format::Svg => Picture::of_types(self, options)?.write_svg(out),
@@ -83,7 +85,7 @@ impl NeighbourhoodTypes {
 }
 
 impl Trace {
-    /// Writes this trace in a format. For data the pattern is run again, so that a long path is never held in memory.
+    /// Writes this trace in a format. For CSV and JSON the pattern is run again, so that a long path is never held in memory.
     pub fn write(&self, format: TraceFormat, options: &WriteOptions, out: &mut dyn Write) -> Result<()> {
         match format {
             TraceFormat::Csv => trace::write_csv(self, &options.run, out),

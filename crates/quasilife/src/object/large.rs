@@ -65,18 +65,8 @@ impl LargeOscillator {
     pub(crate) fn into_object(self) -> Object {
         let LargeOscillator { code, period } = self;
         let form = identifier(FORM_SCHEME, code.as_bytes());
-        let class = String::new();
-        Object {
-            code,
-            period,
-            motion: Motion::Stationary,
-            class,
-            form,
-            word: None,
-            trivial: false,
-            changes: 0,
-            rotor: 0,
-        }
+        let (motion, class) = (Motion::Stationary, String::new());
+        Object { code, period, motion, class, form, word: None, trivial: false, changes: 0, rotor: 0 }
     }
 }
 

@@ -41,7 +41,7 @@ impl Pattern {
         let head = tiling.tile(head).expect("it is in the world");
         let corners = head.corners().len();
         if corners != 4 {
-            return Err(invalid!("Goucher's glider needs tiles of four corners, and that at its site has {corners}"));
+            return Err(invalid!("Goucher's glider needs tiles of four corners, and the tile there has {corners}"));
         }
         let (from, to) =
             head.edges().nth(heading).ok_or_else(|| invalid!("a heading is from 0 to 3, not {heading}"))?;

@@ -30,7 +30,7 @@ const LONGEST_CODE: usize = 40;
 pub struct ObjectGroup<'a> {
     pub object: &'a Object,
     setting: &'a Setting,
-    /// The count is of them all, and the example is of the commonest.
+    /// The count of all the group's objects, and an example soup of the commonest.
     pub seen: Occurrences,
 }
 
@@ -48,7 +48,7 @@ impl ObjectGroup<'_> {
         if code.len() > LONGEST_CODE + 1 { format!("{code:.LONGEST_CODE$}…") } else { code.into() }
     }
 
-    /// The tiling that its word needs to be given, if any.
+    /// The tiling that must be given with the object's word: a periodic one from a file, which the word does not hold.
     fn tiling_for_word(&self) -> Option<&Tiling> {
         Some(&self.setting.tiling).filter(|tiling| tiling.is_from_file() && tiling.geometry().mesh().is_none())
     }
@@ -81,7 +81,7 @@ pub fn drawn_objects(groups: Vec<ObjectGroup>, options: &RunOptions) -> Result<V
     crate::threads::map(options.threads, groups, |group| group.drawing(options))
 }
 
-/// Commonest first.
+/// Joins the groups whose objects have the same name, and adds up their counts. The commonest comes first.
 fn joined<'a>(groups: &[ObjectGroup<'a>], name: fn(&Object) -> &str) -> Vec<ObjectGroup<'a>> {
     let mut groups = groups.to_vec();
     groups.sort_by_key(|group| (name(group.object), Reverse(group.seen.count)));
@@ -96,6 +96,7 @@ fn joined<'a>(groups: &[ObjectGroup<'a>], name: fn(&Object) -> &str) -> Vec<Obje
     groups
 }
 
+/// The census of some settings that differ only in density and size, as the page shows it.
 pub struct CensusSection<'a> {
     pub name: String,
     pub catalogue: &'a Catalogue,
@@ -168,17 +169,17 @@ impl<'a> CensusSection<'a> {
         table("The periods", &[&columns[..], &[Word("commonest")]].concat(), rows)
     }
 
-    /// The codes to draw, by period. If there is no room for all, each period has its first before any has its second.
+    /// At most `room` codes to draw, by period. Room goes to the commonest codes, then to each period's first code, and so on.
     pub fn gallery(&self, room: usize) -> Vec<ObjectGroup<'a>> {
-        let (mut seen, mut chosen) = (BTreeMap::new(), Vec::new());
+        let (mut codes_of_period, mut chosen) = (BTreeMap::new(), Vec::new());
         for (place, &group) in self.codes.iter().enumerate() {
-            let earlier = seen.entry((group.object.period(), group.object.is_trivial())).or_insert(0);
+            let earlier = codes_of_period.entry((group.object.period(), group.object.is_trivial())).or_insert(0);
             if place < COMMONEST || (*earlier < OF_EACH_PERIOD && !group.object.is_trivial()) {
                 chosen.push((if place < COMMONEST { 0 } else { *earlier }, group));
             }
             *earlier += 1;
         }
-        chosen.sort_by_key(|&(turn, _)| turn);
+        chosen.sort_by_key(|&(round, _)| round);
         chosen.truncate(room);
         chosen.sort_by_key(|(_, group)| (group.object.period(), Reverse(group.seen.count)));
         chosen.into_iter().map(|(_, group)| group).collect()
@@ -200,7 +201,7 @@ impl<'a> CensusSection<'a> {
         drawing.card_with_commands(caption, group.word(), Some(replay), alone)
     }
 
-    /// A sentence that says how much it holds.
+    /// A sentence that counts the settled soups, and their objects, codes, classes and forms.
     pub fn totals(&self) -> String {
         let objects = counted(self.codes.iter().map(|code| code.seen.count).sum(), "object");
         let [codes, classes, forms] = [(&self.codes, "code"), (&self.classes, "class"), (&self.forms, "form")]
@@ -218,8 +219,8 @@ impl<'a> CensusSection<'a> {
         }
     }
 
-    /// `names` are the titles of the first so many of code and class. A form is in its word.
-    fn table(&self, what: &str, groups: &[ObjectGroup], names: &[&str]) -> Markup {
+    /// `names` are the columns that name an object: code, or code and class. A form needs none, since the word holds it.
+    fn table(&self, title: &str, groups: &[ObjectGroup], names: &[&str]) -> Markup {
         if groups.is_empty() {
             return Markup::default();
         }
@@ -233,6 +234,6 @@ impl<'a> CensusSection<'a> {
             row.extend([group.word().unwrap_or_default().into(), group.soup(), self.remarks(group)]);
             row
         });
-        folded(&format!("{what} ({})", whole(groups.len() as u64)), open_table(&columns, rows))
+        folded(&format!("{title} ({})", whole(groups.len() as u64)), open_table(&columns, rows))
     }
 }

@@ -13,7 +13,7 @@ const MAX_GENERATIONS: u64 = 10_000_000;
 ///
 /// ```
 /// let blinker: quasilife::Pattern = "3o!".parse()?;
-/// let series = blinker.series(2, &Default::default())?;
+/// let series = quasilife::Start::from(blinker).series(2, &Default::default())?;
 /// assert_eq!(series.points().map(|point| point.reach).collect::<Vec<_>>(), [3.0, 5.0, 5.0]);
 /// # Ok::<(), quasilife::Error>(())
 /// ```
@@ -72,12 +72,7 @@ impl TimeSeries {
 }
 
 impl Pattern {
-    /// Its time series, from its own generation to so many later. It is run tile by tile, on any tiling.
-    pub fn series(&self, generations: u64, options: &RunOptions) -> Result<TimeSeries> {
-        self.series_in(&[], generations, options)
-    }
-
-    /// Its time series, with the tiles of a soup's region counted in its reach.
+    /// Its time series, run tile by tile, with the tiles of a soup's region counted in its reach.
     pub(crate) fn series_in(&self, region: &[Address], generations: u64, options: &RunOptions) -> Result<TimeSeries> {
         TimeSeries::check_length(generations)?;
         let mut patch = patch_for(self.world(), self.tiles()?.count());

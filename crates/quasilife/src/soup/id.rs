@@ -64,8 +64,11 @@ fn parse_setting(text: &str, given: &[Tiling]) -> Result<Setting> {
             }
             (letter, value)
                 if let Some(choice) = Sweep::CHOICES.iter().find(|own| own.letter == letter)
-                    && !letter.is_empty() =>
+                    && !letter.is_empty()
+                    && choice.value.is_empty() == value.is_empty() =>
             {
+                // An id has one spelling, so its numbers are in plain digits.
+                (choice.value == "N").then(|| number(value)).transpose()?;
                 sweep.set(choice.name, &[value])?
             }
             _ => return Err(invalid!("this version knows no field {}", quoted(field))),
@@ -136,5 +139,17 @@ impl Soup {
             }
             _ => Ok(soup),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_field_has_one_spelling() {
+        let refusal = |field| format!("s1_rhomb_100_0.35_1_{field}").parse::<Setting>().unwrap_err().to_string();
+        assert!(refusal("g1e3").contains("where a whole number should be"));
+        assert!(refusal("b1").contains("this version knows no field"));
     }
 }

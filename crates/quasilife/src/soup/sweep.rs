@@ -84,7 +84,7 @@ pub struct Choice {
     pub value: &'static str,
     /// What it does.
     pub help: &'static str,
-    /// The letter that stands for it in an id, if the rest of that field is its value.
+    /// The letter that stands for it in an id, if the rest of that field is its value. Ids also use a, e, f, n, o and r.
     pub(super) letter: &'static str,
 }
 

@@ -1,4 +1,4 @@
-//! Symmetric soups: every tile copies the lowest-ranked of its images.
+//! Symmetric soups: every tile copies whichever of its images has the lowest *rank*, or place in the soup's region.
 
 use std::f64::consts::TAU;
 use std::str::FromStr;
@@ -19,11 +19,11 @@ pub struct Symmetry(usize);
 
 struct SymmetryGroup {
     name: &'static str,
-    /// The order of its rotation.
+    /// The order of the group's rotation: 5 for five-fold, and 1 for none.
     turns: u8,
     /// A mirror's angle with the x axis, in eighths of a turn.
     mirror: Option<u8>,
-    /// On the square grid, its centre in half cells. None if it is for other tilings.
+    /// On the square grid, the centre of symmetry in half cells. None if the group is for other tilings.
     centre: Option<[i128; 2]>,
 }
 
@@ -142,12 +142,12 @@ impl Symmetry {
         Ok(self.sources(tiling, site, &region).iter().take(TRIED).all(Option::is_some))
     }
 
-    /// Whether there is only one site that has it.
+    /// Whether all soups with this symmetry lie at one site.
     pub(crate) fn fixes_site(self) -> bool {
         self.group().centre.is_some() || self.group().turns > 1
     }
 
-    /// The site that stands for a random one. A mirror has a line of them, and a rotation only one.
+    /// Moves a random site to where this symmetry holds: onto a mirror's line, or to the centre of a rotation.
     pub(crate) fn site(self, tiling: &Tiling, random: Site) -> Site {
         let centre = Site::near(tiling.geometry().symmetry_centre(self.group().turns));
         match self.group() {
@@ -161,19 +161,20 @@ impl Symmetry {
         }
     }
 
-    /// For each tile of a region, the least rank among its images; None if one of them is outside the region.
+    /// For each tile of a region, the rank of the image that it copies; None if any image is outside the region.
     pub(crate) fn sources(self, tiling: &Tiling, site: Site, region: &[Address]) -> Vec<Option<u32>> {
         let SymmetryGroup { turns, mirror, .. } = *self.group();
         let tiles = region.iter().filter_map(|&address| tiling.tile(address));
         let centres: Vec<_> = tiles.map(|tile| tile.centre().relative_to(site.point())).collect();
         // Centres are a fifth of an edge apart or more, so one within a thousandth of an image is that image.
-        let cell = |[x, y]: [f64; 2]| ((x * 16.0).floor() as i32, (y * 16.0).floor() as i32);
+        // Centres are looked up in buckets a sixteenth of an edge wide, and one near a border is put on both sides of it.
+        let bucket = |[x, y]: [f64; 2]| ((x * 16.0).floor() as i32, (y * 16.0).floor() as i32);
         let mut ranks = FxHashMap::default();
         for (rank, [x, y]) in (0..).zip(&centres) {
-            ranks.extend(
-                [[-1e-3, -1e-3], [-1e-3, 1e-3], [1e-3, -1e-3], [1e-3, 1e-3]].map(|[u, v]| (cell([x + u, y + v]), rank)),
-            );
+            let nudges = [[-1e-3, -1e-3], [-1e-3, 1e-3], [1e-3, -1e-3], [1e-3, 1e-3]];
+            ranks.extend(nudges.map(|[u, v]| (bucket([x + u, y + v]), rank)));
         }
+        // A motion multiplies y by 1 or -1, and then turns. A reflection is that flip and a turn by twice its mirror's angle.
         let mut motions = Vec::new();
         for angle in (0..turns).map(|turn| TAU * f64::from(turn) / f64::from(turns)) {
             motions.push((angle.sin_cos(), 1.0));
@@ -182,14 +183,14 @@ impl Symmetry {
         let source = |&[x, y]: &[f64; 2]| {
             motions.iter().try_fold(u32::MAX, |least, &((sin, cos), flip)| {
                 let image = [cos * x - sin * flip * y, sin * x + cos * flip * y];
-                let rank: u32 = *ranks.get(&cell(image))?;
+                let rank: u32 = *ranks.get(&bucket(image))?;
                 (0..2).all(|axis| (centres[rank as usize][axis] - image[axis]).abs() < 1e-3).then_some(least.min(rank))
             })
         };
         centres.iter().map(source).collect()
     }
 
-    /// Its name in a soup id.
+    /// The symmetry's name in a soup id, which can hold no `_` or `+`.
     pub(crate) fn word(self) -> String {
         self.group().name.replace('_', ".").replace('+', "p")
     }

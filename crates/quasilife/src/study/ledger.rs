@@ -32,6 +32,9 @@ pub struct Ledger<'a> {
 
 impl Ledger<'_> {
     /// Takes in some soups of the setting that has an index. It fails once a commit has.
+    ///
+    /// # Panics
+    /// If the study has no setting of that index.
     pub fn add(&self, setting: usize, record: &Record) -> Result<()> {
         self.update(setting, |own| own.add(record))?
     }

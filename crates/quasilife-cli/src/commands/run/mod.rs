@@ -112,22 +112,19 @@ impl Arguments {
         let mut options = self.speed.start()?;
         options.engine = self.engine;
         options.memory = self.memory;
-        let destination = self.output.open(&options)?;
+        let destination = self.output.open(&options, self.json)?;
         if let Some(destination) = &destination {
             destination.check(start.pattern())?;
         }
         let is_quiet = destination.as_ref().is_some_and(Destination::is_standard_output);
-        ensure!(!(is_quiet && self.json), "--json and the pattern cannot both go to standard output; give -o a file");
         let format = destination.as_ref().map(Destination::format);
         let mut drawing = self.output.options(&options);
         drawing.film = self.film.options();
         let is_still = matches!(format, Some(Format::Svg | Format::Png));
         ensure!(drawing.film.panels == Panels::One || is_still, "--phases needs -o with a .svg or .png file");
 
-        let most = self
-            .generations
-            .as_ref()
-            .map_or_else(|| start.limits().max_generations(), |most| most.to_u64().unwrap_or(u64::MAX));
+        let asked = self.generations.as_ref();
+        let most = asked.map_or_else(|| start.limits().max_generations(), |most| most.to_u64().unwrap_or(u64::MAX));
         let trace = self.gliders.tracer()?.map(|tracer| tracer.follow(start.pattern(), most, &drawing)).transpose()?;
         drawing.film.generations = self.generations.clone();
         let (mut summary, end) = if self.until_stable {
@@ -141,11 +138,7 @@ impl Arguments {
             drawing.film.run_through(start.pattern(), &fate);
             (RunSummary::of_fate(&fate), Some(fate.pattern))
         } else {
-            let end = self
-                .generations
-                .as_ref()
-                .map(|generations| start.pattern().advance(generations, &options))
-                .transpose()?;
+            let end = asked.map(|generations| start.pattern().advance(generations, &options)).transpose()?;
             (RunSummary::new(end.as_ref().unwrap_or(start.pattern())), end)
         };
         let end = end.as_ref().unwrap_or(start.pattern());

@@ -206,20 +206,16 @@ impl Arguments {
                 tell("note", "`report` can still make the series or the types from the store")?;
             }
             if findings.ending != Ending::Finished {
-                let advice = if store.is_some() { " They are stored, and the same command carries on." } else { "" };
-                writeln!(io::stderr(), "Stopped after {done} soups.{advice}")?;
+                let advice = format!(" They are stored, and the {} carries on.", self.sweep.same_command());
+                writeln!(io::stderr(), "Stopped after {done} soups.{}", if store.is_some() { &advice } else { "" })?;
                 let empty = findings.records.iter().find(|record| record.ranges().is_empty());
                 if let Some(record) = empty.filter(|_| !is_interrupted) {
                     writeln!(io::stderr(), "No soup of {} ended in that time. {}", record.setting(), silence::ADVICE)?;
                 }
             }
             if self.gpu.is_some() {
-                writeln!(
-                    io::stderr(),
-                    "{} soups on the device, {} on the CPU",
-                    findings.on_gpu,
-                    done - findings.on_gpu
-                )?;
+                let (on_gpu, on_cpu) = (findings.on_gpu, done - findings.on_gpu);
+                writeln!(io::stderr(), "{on_gpu} soups on the device, {on_cpu} on the CPU")?;
             }
             Ok(())
         };

@@ -6,7 +6,7 @@ use super::GpuAdapter;
 use crate::error::quoted;
 use crate::{Error, Result};
 
-/// The most promising first.
+/// Every adapter with its description: discrete GPUs first, and emulators last.
 pub(super) fn all() -> Vec<(GpuAdapter, wgpu::Adapter)> {
     let flags = wgpu::InstanceFlags::empty();
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
@@ -20,7 +20,7 @@ pub(super) fn all() -> Vec<(GpuAdapter, wgpu::Adapter)> {
         DeviceType::VirtualGpu | DeviceType::Other => 2,
         DeviceType::Cpu => 3,
     });
-    let described = |(number, adapter): (usize, wgpu::Adapter)| {
+    let describe = |(number, adapter): (usize, wgpu::Adapter)| {
         let info = adapter.get_info();
         let described = GpuAdapter {
             number,
@@ -31,10 +31,10 @@ pub(super) fn all() -> Vec<(GpuAdapter, wgpu::Adapter)> {
         };
         (described, adapter)
     };
-    adapters.into_iter().enumerate().map(described).collect()
+    adapters.into_iter().enumerate().map(describe).collect()
 }
 
-/// See [`Gpu::open`](super::Gpu::open).
+/// The adapter that a choice names. [`Gpu::open`](super::Gpu::open) lists the choices.
 pub(super) fn chosen(choice: &str) -> Result<(GpuAdapter, wgpu::Adapter)> {
     let mut adapters = all();
     let described: Vec<_> = adapters.iter().map(|(described, _)| described.clone()).collect();
@@ -56,7 +56,7 @@ fn choose<'a>(adapters: &'a [GpuAdapter], choice: &str) -> Result<&'a GpuAdapter
         return Ok(first);
     }
     let numbered = wanted.parse().ok().and_then(|number: usize| adapters.get(number));
-    // A number such as 4090 may be part of a name, but a single digit is in too many by chance.
+    // A number such as 4090 may be part of a name, but a single character is in too many names by chance.
     let named = adapters.iter().find(|adapter| wanted.len() > 1 && adapter.name.to_lowercase().contains(&wanted));
     numbered.or(named).ok_or_else(|| {
         let listed: Vec<_> =

@@ -1,19 +1,20 @@
-//! From the lanes that are set in each slot to the slots in which each lane is set, as soups that leave need them.
+//! Lists the tiles of a soup that leaves its lane. The engine keeps a vector for each tile's slot, with a bit for each lane,
+//! so the bits are transposed to give the slots of each lane.
 
 use super::vector::{Aligned, Vector, aligned};
 
 /// The bits in a word. Slots are taken so many at a time, as one *block*.
 const SIDE: usize = u64::BITS as usize;
-/// A lane seldom has more slots in one block.
+/// How many slots `slots_of` writes at a time. A lane seldom has more in one block.
 const AT_ONCE: usize = 8;
 
 /// The vectors of some slots, with each word's bits standing for slots and not for lanes.
 pub(super) struct Transpose<const WORDS: usize> {
-    /// The slots that have a lane set. Padding after them fills the last block.
+    /// The slots in which any lane is set. Padding after them fills the last block.
     slots: Vec<u32>,
-    /// A row for each bit of a word, with a vector for each block. Its word w is for the lane of that bit in word w.
+    /// 64 rows, with a vector for each block. In row r, word w says which slots of the block have lane 64w + r set.
     rows: Aligned<[u64; WORDS]>,
-    /// Working memory.
+    /// The slots that `slots_of` last found, with room for it to write past their end.
     found: Vec<u32>,
 }
 
@@ -24,7 +25,7 @@ impl<const WORDS: usize> Default for Transpose<WORDS> {
 }
 
 impl<const WORDS: usize> Transpose<WORDS> {
-    /// Replaces what it held.
+    /// Transposes the vectors of these slots, in place of any earlier ones.
     #[inline(always)]
     pub fn set(&mut self, slots: &[u32], vector: impl Fn(usize) -> Vector<WORDS>) {
         self.slots.resize(slots.len(), 0);
@@ -49,7 +50,7 @@ impl<const WORDS: usize> Transpose<WORDS> {
         }
     }
 
-    /// The slots that have one lane set, in the order in which they were given.
+    /// The slots in which this lane is set, in the order in which they were given.
     #[inline(always)]
     pub fn slots_of(&mut self, lane: usize) -> &[u32] {
         let (blocks, found, mut end) = (self.slots.as_chunks::<SIDE>().0, &mut self.found[..], 0);

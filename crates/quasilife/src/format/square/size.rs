@@ -3,7 +3,8 @@
 /// The most numbers that such lines hold: two sides, a count of generations and a count of cells.
 pub(super) const MAX_NUMBERS: usize = 4;
 
-/// The numbers in a line such as `5,3`, `5 x 3` or `12`. None if it holds anything else, or only the cells 0 and 1, or starts with 0.
+/// The numbers in a line such as `5,3`, `5 x 3` or `12`. None if the line holds anything else, or too many numbers.
+/// None too if it may be a row of cells: it starts with 0, or has no number above 1.
 pub(super) fn numbers(line: &str) -> Option<Vec<usize>> {
     let is_separator = |character: char| character.is_whitespace() || ",;x×".contains(character);
     let number = |word: &str| word.parse::<u16>().ok().filter(|_| word == "0" || !word.starts_with(['0', '+']));

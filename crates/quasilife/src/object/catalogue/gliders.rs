@@ -51,7 +51,7 @@ fn read(text: &str) -> Option<Vec<GliderEntry>> {
 }
 
 fn bare_glider_name(text: &str) -> String {
-    bare(&text.to_lowercase().replace("'s", "").replace("’s", ""))
+    bare(&text.to_lowercase().replace("'s", "").replace("’s", "")).replace("sglider", "glider")
 }
 
 /// Goucher's glider has a name but no entry, since what it does depends on where it starts.

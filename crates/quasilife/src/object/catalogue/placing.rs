@@ -23,7 +23,10 @@ impl Catalogue {
     ) -> Result<Pattern> {
         if is_goucher_glider(text) {
             let tiling = tiling.cloned().map_or_else(|| "kite-dart".parse(), Ok)?;
-            return Pattern::goucher_glider(World::new(tiling.with_offsets(offsets)?), near, 0);
+            let world = World::new(tiling.with_offsets(offsets)?);
+            // At the rim of a mesh, some headings have no tile for the tail.
+            let glider = |heading| Pattern::goucher_glider(world.clone(), near, heading);
+            return (0..4).map(glider).find(Result::is_ok).unwrap_or_else(|| glider(0));
         }
         let (word, name) = self.word_and_name(text.trim(), tiling)?;
         let own = Word::parse(&word, tiling)?.world;
@@ -40,7 +43,7 @@ impl Catalogue {
                 "{} is not in the catalogue, and an identifier alone holds no tiles; give the object's whole word",
                 quoted(text)
             )),
-            [] => Err(invalid!("the catalogue has no {}; `quasilife catalogue` lists it", quoted(text))),
+            [] => Err(invalid!("the catalogue has no {}; `quasilife catalogue` lists what it has", quoted(text))),
             [entry] => Ok((word_of(entry), entry.name())),
             ref entries => {
                 let own_name = |entry: &Entry| entry.name.clone().filter(|name| self.find(name).len() == 1);

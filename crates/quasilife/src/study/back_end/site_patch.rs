@@ -21,13 +21,8 @@ pub(crate) struct SitePatch {
 
 impl SitePatch {
     pub fn new(site: &SoupSite) -> SitePatch {
-        SitePatch {
-            patch: Patch::new(&site.world),
-            region: Vec::new(),
-            reach: Reach::default(),
-            edition: 0,
-            fresh_size: 0,
-        }
+        let (region, reach, edition, fresh_size) = Default::default();
+        SitePatch { patch: Patch::new(&site.world), region, reach, edition, fresh_size }
     }
 
     /// Makes sure that it holds the region and is not overgrown. No index may be in use.

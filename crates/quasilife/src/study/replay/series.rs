@@ -83,16 +83,12 @@ pub(crate) fn mean_series(
 fn unsettled_soups(record: &Record, options: &RunOptions) -> Result<BTreeSet<u64>> {
     let mut unsettled: BTreeSet<_> = record.tally.unsettled_examples.iter().map(|soup| soup.number).collect();
     if record.tally.unsettled > unsettled.len() as u64 {
-        run_soups(
-            std::slice::from_ref(&record.setting),
-            record.ranges.iter().map(|soups| (0, soups)),
-            options,
-            |batch| {
-                let ends = batch.soups.zip(batch.outcomes);
-                unsettled.extend(ends.filter(|(_, outcome)| outcome.measures.is_none()).map(|(soup, _)| soup));
-                Ok(())
-            },
-        )?;
+        let work = record.ranges.iter().map(|soups| (0, soups));
+        run_soups(std::slice::from_ref(&record.setting), work, options, |batch| {
+            let ends = batch.soups.zip(batch.outcomes);
+            unsettled.extend(ends.filter(|(_, outcome)| outcome.measures.is_none()).map(|(soup, _)| soup));
+            Ok(())
+        })?;
     }
     Ok(unsettled)
 }

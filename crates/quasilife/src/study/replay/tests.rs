@@ -66,7 +66,8 @@ fn soups_whose_gliders_scatter_and_many_unsettled_ones_give_the_same_series_in_e
 
 #[test]
 fn the_r_pentomino_ends_with_its_published_population() {
-    let series = "b2o$2o$bo!".parse::<Pattern>().unwrap().series(1103, &RunOptions::default()).unwrap();
+    let series =
+        crate::Start::from("b2o$2o$bo!".parse::<Pattern>().unwrap()).series(1103, &RunOptions::default()).unwrap();
     assert_eq!(
         series.sums[..2],
         [[5, 0, 5], [6, 3, 7]].map(|[population, changes, reach]| Activity { population, changes, reach })

@@ -49,7 +49,17 @@ pub fn settings(store: &Connection) -> StoreResult<Vec<Setting>> {
         let Setting { neighbourhood, region, symmetry, surroundings, density, seed, sites, limits, .. } = *setting;
         let tiling = (setting.tiling.word(), setting.tiling.offsets().map(ToString::to_string));
         let (sites, flight) = ((setting.mesh_sites.is_some(), sites), (setting.flight, setting.has_retired_fates));
-        let rest = (region, symmetry, limits.max_generations(), limits.max_reach(), sites, flight, density, seed);
+        let rest = (
+            region,
+            symmetry,
+            limits.max_generations(),
+            limits.max_reach(),
+            sites,
+            flight,
+            density,
+            seed,
+            setting.to_string(),
+        );
         (surroundings, tiling, neighbourhood.to_string(), setting.rule.word(), setting.start_states, rest)
     });
     Ok(settings)
