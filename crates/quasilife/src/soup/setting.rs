@@ -45,7 +45,7 @@ pub struct Setting {
     pub(crate) has_retired_fates: bool,
 }
 
-/// The start of its soups' [ids](super::id).
+/// The start of its soups' ids.
 impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "s1_{}_{}_{}_{}", self.tiling.word(), self.region, self.density, self.seed)?;

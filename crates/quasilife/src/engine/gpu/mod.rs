@@ -30,7 +30,6 @@ mod queue;
 #[cfg(feature = "gpu")]
 mod shader;
 
-use std::fmt;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
@@ -119,6 +118,6 @@ fn not_built() -> Error {
 
 /// A failure of the device, which casts no doubt on its earlier answers.
 #[cfg(feature = "gpu")]
-fn gpu_failure(cause: impl fmt::Display) -> Error {
+fn gpu_failure(cause: impl std::fmt::Display) -> Error {
     Error::Gpu(format!("{cause}. A store keeps the soups before this, and the study can go on with or without the GPU"))
 }

@@ -1,6 +1,6 @@
 //! Telling the fates of a pattern apart, on any tiling and under any rule.
 //!
-//! The pattern is run as usual. Now and then its outermost [groups] of tiles are each run alone, and those that [fly](flight)
+//! The pattern is run as usual. Now and then its outermost [groups](mod@groups) of tiles are each run alone, and those that [fly](flight)
 //! are [taken off](take_off). The rest settles, or its [growth] is judged. Everything here depends on the pattern and the limits alone.
 
 mod fate;

@@ -111,7 +111,7 @@ impl OpenPlane {
         Ok(start)
     }
 
-    /// See [`Pattern::run_to_end`].
+    /// Settles a whole pattern, whose `region` counts as reached. Also gives its ash, or its cells when it was given up.
     pub fn settle_pattern(
         &mut self,
         pattern: &Pattern,
