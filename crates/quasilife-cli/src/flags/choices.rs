@@ -40,9 +40,13 @@ impl<Set> ChoiceFlags<Set> {
         self.0.iter().filter(move |(own, _)| *own == name).flat_map(|(_, values)| values)
     }
 
+    fn has_random_seed(&self) -> bool {
+        self.values("seed").any(|seed| seed == "random")
+    }
+
     /// What to call the command that would carry on where this one stops.
     pub fn same_command(&self) -> &'static str {
-        if self.values("seed").any(|seed| seed == "random") { "same command with that seed" } else { "same command" }
+        if self.has_random_seed() { "same command with that seed" } else { "same command" }
     }
 
     /// Notes the files of its rules and tilings as inputs, and any store as an output.
@@ -59,7 +63,7 @@ impl<Set> ChoiceFlags<Set> {
         for (name, values) in &self.0 {
             sweep.choose(name, values).with_context(|| format!("--{}", name.replace('_', "-")))?;
         }
-        if self.values("seed").any(|seed| seed == "random") {
+        if self.has_random_seed() {
             writeln!(io::stderr(), "The seed is {}.", sweep.seed)?;
         }
         Ok(sweep)

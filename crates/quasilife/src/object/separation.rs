@@ -99,12 +99,12 @@ impl Separator {
 
     /// One round of joining. Says whether there was any.
     fn join_groups(&mut self, patch: &Patch, rule: &Rule, cycle: &Cycle) -> bool {
-        let mut joins = Vec::new();
+        let (fewest, mut joins) = (rule.fewest_for_birth(), Vec::new());
         for &tile in &self.contested {
             let members = patch.neighbours(tile).iter().filter_map(|&neighbour| self.marks[neighbour].member());
             let mut beside: SmallVec<[_; 12]> = members.map(|member| (self.groups[member as usize], member)).collect();
             // To join anything, it needs enough members of one group to be born, and one of another.
-            if beside.len() <= rule.fewest_for_birth() {
+            if beside.len() <= fewest {
                 continue;
             }
             beside.sort_unstable();
@@ -114,11 +114,12 @@ impl Separator {
                 };
                 let state = |other: Index, phase| in_group(other).map_or(0, |member| cycle.state(member, phase));
                 let period = cycle.period(own.iter().map(|&(_, member)| member));
-                own.len() >= rule.fewest_for_birth()
-                    && (0..period).any(|phase| rule.next_state(patch, tile, |other| state(other, phase)) != 0)
+                (0..period).any(|phase| rule.next_state(patch, tile, |other| state(other, phase)) != 0)
             };
+            let by_group = beside.chunk_by(|a, b| a.0 == b.0);
             // A tile that is beside just one group is dead in company, and so alone too.
-            if beside[0].0 != beside[beside.len() - 1].0 && beside.chunk_by(|a, b| a.0 == b.0).any(brings_alive) {
+            if beside[0].0 != beside[beside.len() - 1].0 && by_group.filter(|own| own.len() >= fewest).any(brings_alive)
+            {
                 joins.extend(beside.iter().map(|&(group, _)| (beside[0].0, group)));
             }
         }

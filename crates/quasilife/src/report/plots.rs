@@ -64,10 +64,7 @@ impl PlotKind {
             PlotKind::Distribution => "Up to the 99th percentile.",
             PlotKind::Tail => "The share of settled soups that live at least so long.",
             PlotKind::Periods => "The period of the whole ash, which is a multiple of its oscillators' periods.",
-            PlotKind::AgainstTime(Quantity { axis: ("changes", _), .. }) => {
-                "The mean number of tiles that change in a generation."
-            }
-            PlotKind::AgainstTime(_) => "Means, in which soups that have settled go on counting.",
+            PlotKind::AgainstTime(quantity) => quantity.caption,
         }
     }
 }

@@ -17,15 +17,20 @@ pub(super) struct Quantity {
     pub name: &'static str,
     pub title: &'static str,
     pub axis: (&'static str, Scale),
+    /// What a report says of its plot.
+    pub caption: &'static str,
     of: fn(Activity) -> u64,
 }
+
+const MEANS: &str = "Means, in which soups that have settled go on counting.";
+const MEAN_CHANGES: &str = "The mean number of tiles that change in a generation.";
 
 impl Quantity {
     #[rustfmt::skip]
     pub const ALL: [Quantity; 3] = [
-        Quantity { name: "activity-against-time", title: "Activity against time", axis: ("changes", Scale::Logarithmic), of: |sums| sums.changes },
-        Quantity { name: "population-against-time", title: "Population against time", axis: ("population", Scale::FromZero), of: |sums| sums.population },
-        Quantity { name: "reach-against-time", title: "Reach against time", axis: ("reach", Scale::FromZero), of: |sums| sums.reach },
+        Quantity { name: "activity-against-time", title: "Activity against time", axis: ("changes", Scale::Logarithmic), caption: MEAN_CHANGES, of: |sums| sums.changes },
+        Quantity { name: "population-against-time", title: "Population against time", axis: ("population", Scale::FromZero), caption: MEANS, of: |sums| sums.population },
+        Quantity { name: "reach-against-time", title: "Reach against time", axis: ("reach", Scale::FromZero), caption: MEANS, of: |sums| sums.reach },
     ];
 
     /// Generations are counted from the start of the series. The later ones of a long series are thinned out.
