@@ -350,10 +350,15 @@ class Pattern:
         with Progress("Running a period") as progress:
             return Graph(*self._native.graph(progress))
 
-    def trace(self, generations: Count = 100_000) -> dict[str, Any]:
-        """Follows a glider until it repeats: `looped`, `length`, `period`, `generations`, `distance` and `furthest`."""
+    def trace(self, generations: Count | None = None) -> dict[str, Any]:
+        """Follows a glider until it repeats: `looped`, `length`, `period`, `generations`, `distance` and `furthest`.
+
+        Args:
+            generations: The most that it is followed for. By default that is 100,000, and a pattern that keeps
+                growing is given up sooner, with `limit_passed` to say so.
+        """
         with Progress("Tracing") as progress:
-            return dict(loads(self._native.trace(word(generations), progress)))
+            return dict(loads(self._native.trace(None if generations is None else word(generations), progress)))
 
     def draw(
         self,

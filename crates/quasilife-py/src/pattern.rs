@@ -370,9 +370,10 @@ impl Pattern {
     }
 
     /// The journey, as JSON.
-    fn trace(&self, py: Python<'_>, generations: String, watch: Watch<'_>) -> PyResult<String> {
+    fn trace(&self, py: Python<'_>, generations: Option<String>, watch: Watch<'_>) -> PyResult<String> {
         self.work(py, watch, move |pattern, job| {
-            json(&pattern.trace(count("generations", &generations)?, &job.options)?.journey())
+            let generations = optional_count("generations", generations.as_deref())?;
+            json(&Start::from(pattern.clone()).trace(generations, &job.options)?.journey())
         })
     }
 

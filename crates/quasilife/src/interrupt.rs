@@ -24,6 +24,14 @@ impl Interrupt {
         self.flag.load(Ordering::Relaxed) || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
+    /// What some work has given, or None if it was interrupted only by this one's time limit.
+    pub(crate) fn in_time<T>(&self, given: Result<T>) -> Result<Option<T>> {
+        match given {
+            Err(Error::Interrupted) if self.is_raised() && !self.flag.load(Ordering::Relaxed) => Ok(None),
+            given => given.map(Some),
+        }
+    }
+
     /// A clone that also counts as raised once any time limit has passed. It reads the clock, so it is not for inner loops.
     pub(crate) fn or_after(&self, time_limit: Option<Duration>) -> Interrupt {
         Interrupt { flag: self.flag.clone(), deadline: time_limit.and_then(|limit| Instant::now().checked_add(limit)) }

@@ -1,10 +1,17 @@
-//! What a run begins from, and the three things that can be asked of it: its ash, its fate and its time series.
+//! What a run begins from, and what can be asked of it: its ash, its fate, its path and its time series.
 
 use crate::census::judge_on_plane;
 use crate::settle::SettlingMethod;
 use crate::settle::gliders::FateFinder;
 use crate::settle::plane::OpenPlane;
-use crate::{Address, Fate, FateKind, FlightLimits, Limits, Pattern, Result, RunOptions, Setting, Soup, TimeSeries};
+use crate::{
+    Address, Fate, FateKind, FlightLimits, Limits, Pattern, Result, RunOptions, Setting, Soup, TimeSeries, Trace,
+};
+
+/// The usual limits on work, each of which takes about a second: how often a pane of the square grid may be stepped, and how many
+/// changes of tiles may be traced.
+const USUAL_PANE_STEPS: u64 = 50_000_000;
+const USUAL_CHANGES_TRACED: u64 = 20_000_000;
 
 /// A pattern with its soup, if it is one, and its limits. A soup has its setting's limits, and all of its region counts in its reach.
 ///
@@ -66,6 +73,14 @@ impl Start {
         self.pattern.series_in(&self.region, generations, options)
     }
 
+    /// Follows it until it repeats, or for at most so many generations. With None that is its limit on generations, and if it has
+    /// the usual limits, it may be given up sooner for its [work](crate::Limit::Work).
+    pub fn trace(&self, generations: Option<u64>, options: &RunOptions) -> Result<Trace> {
+        let most_changes =
+            if generations.is_none() && self.has_usual_limits() { USUAL_CHANGES_TRACED } else { u64::MAX };
+        self.pattern.trace_within(generations.unwrap_or(self.limits().max_generations()), most_changes, options)
+    }
+
     /// Runs it until it repeats or passes a limit. If it is a soup whose setting takes off gliders, and it settles without them, this
     /// is the fate of the rest, as in a study.
     pub fn settle(&self, options: &RunOptions) -> Result<Fate> {
@@ -122,7 +137,8 @@ impl Start {
         options.engine.square_job(&self.pattern)?;
         let mut settler = OpenPlane::new(rule, options);
         let cells = settler.start_of(&self.pattern, &self.region)?;
-        let (judgement, last) = judge_on_plane(&mut settler, cells, limits, options)?;
+        let most_work = if self.has_usual_limits() { USUAL_PANE_STEPS } else { u64::MAX };
+        let (judgement, last) = judge_on_plane(&mut settler, cells, limits, most_work, options)?;
         Ok(Fate::judged(self.pattern.successor_on_plane(&last, judgement.generation)?, judgement, limits))
     }
 
@@ -130,6 +146,11 @@ impl Start {
     fn without_gliders(&self, limits: Limits, flight: FlightLimits, options: &RunOptions) -> Result<Fate> {
         FateFinder::new(self.pattern.world(), self.pattern.rule(), limits, flight, options)
             .fate_of(&self.pattern, &self.region)
+    }
+
+    /// Whether neither a setting nor the user has chosen its limits.
+    fn has_usual_limits(&self) -> bool {
+        self.soup.is_none() && self.max_generations.is_none() && self.max_reach.is_none()
     }
 
     fn setting(&self) -> Option<&Setting> {

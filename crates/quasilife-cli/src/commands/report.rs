@@ -62,7 +62,7 @@ impl Arguments {
         self.plots.prepare(&paths)?;
         let (options, series_file) = (self.speed.start()?, self.analysis.open(&mut paths)?);
         let page = self.output.as_deref().map(ReportPage::create).transpose()?;
-        let report = self.analysis.full_report(&records, &catalogue, series_file, &options)?;
+        let report = self.analysis.full_report(&records, &catalogue, series_file, None, &options)?;
         self.plots.write(|| report.plots(), &paths, &options)?;
         if let Some(page) = page {
             page.write(&report, Some(&self.store), &options)?;

@@ -1,12 +1,18 @@
 //! What `soup` and `report` can add to a study's figures.
 
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use indicatif::ProgressBar;
 use quasilife::{Catalogue, Paths, Record, Report, RunOptions, TimeSeries, WholeFile};
 
 use super::{count, series_path};
 use crate::terminal::{progress_bar, tell};
+
+/// Running soups again seldom takes more than so many times as long as their study did: for their series, and for their types.
+const SERIES_COST: u32 = 4;
+const TYPES_COST: u32 = 2;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Further figures")]
@@ -34,28 +40,48 @@ impl AnalysisFlags {
         Ok(Some(WholeFile::create_for_results(path)?))
     }
 
+    /// The part of a time that the study itself may take.
+    pub fn time_for_study(&self, time: Duration) -> Duration {
+        time / (1 + SERIES_COST * u32::from(self.series.is_some()) + self.types_cost())
+    }
+
+    fn types_cost(&self) -> u32 {
+        TYPES_COST * u32::from(self.types)
+    }
+
     /// A report with those of the figures that take no more work.
     pub fn quick_report<'a>(&self, records: &'a [Record], catalogue: &'a Catalogue) -> Report<'a> {
         let report = Report::new(records).with_catalogue(catalogue);
         if self.histograms { report.with_histograms() } else { report }
     }
 
-    /// A report with all the figures. Any series are written to the file that was [opened](Self::open).
+    /// A report with all the figures. Any series are written to the file that was [opened](Self::open). Soups are run
+    /// again only until the deadline, if there is one.
     pub fn full_report<'a>(
         &self,
         records: &'a [Record],
         catalogue: &'a Catalogue,
         series_file: Option<WholeFile>,
+        deadline: Option<Instant>,
         options: &RunOptions,
     ) -> Result<Report<'a>> {
         let mut report = self.quick_report(records, catalogue);
         let soups = records.iter().map(|record| record.tally().soups()).sum();
         let start_bar =
             |things| progress_bar(Some(soups), things).map(|bar| bar.with_finish(indicatif::ProgressFinish::AndClear));
+        let time_left = || deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        let end_bar = |bar: ProgressBar, figures: &str| {
+            let done = bar.position();
+            drop(bar);
+            let note = format!("--time let the {figures} cover only {done} of the {soups} soups");
+            if deadline.is_some() && done < soups { tell("note", &note) } else { Ok(()) }
+        };
         if let Some(file) = series_file {
+            report =
+                report.with_time_limit(time_left().map(|time| time / (SERIES_COST + self.types_cost()) * SERIES_COST));
             let bar = start_bar("soups' series")?;
             report = report.with_series(self.series_generations, options, &|soups| bar.inc(soups))?;
-            drop(bar);
+            end_bar(bar, "series")?;
             file.fill(|file| report.write_series(file))?;
             let unsettled: u64 = report.summary().settings.iter().map(|setting| setting.unsettled).sum();
             if unsettled > 0 {
@@ -65,7 +91,8 @@ impl AnalysisFlags {
         }
         if self.types {
             let bar = start_bar("soups' ashes")?;
-            report = report.with_ash_types(options, &|soups| bar.inc(soups))?;
+            report = report.with_time_limit(time_left()).with_ash_types(options, &|soups| bar.inc(soups))?;
+            end_bar(bar, "types")?;
         }
         Ok(report)
     }

@@ -5,6 +5,9 @@ use std::io::{self, Write};
 use quasilife::{Count, Fate, Journey, Neighbourhood, Pattern};
 use serde::Serialize;
 
+/// How [`quasilife::Limit::Work`] is named.
+pub const WORK_LIMIT: &str = "the usual limit on work";
+
 #[derive(Serialize)]
 pub struct RunSummary {
     tiling: &'static str,
@@ -87,6 +90,10 @@ fn print_journey(journey: &Journey, out: &mut dyn Write) -> io::Result<()> {
             writeln!(out, "A loop of length {length} and period {period}, at most {furthest:.1} edges from its start")
         }
         Some(period) => writeln!(out, "At a standstill with period {period}, after {moved}"),
+        None if journey.limit_passed.is_some() => writeln!(
+            out,
+            "No loop within {generations} generations: {moved}\nStopped there by {WORK_LIMIT}; with --generations it is followed further"
+        ),
         None => writeln!(out, "No loop within {generations} generations: {moved}"),
     }
 }

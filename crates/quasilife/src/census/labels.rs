@@ -90,10 +90,8 @@ impl Labels {
         for &(view, member) in &self.views {
             let timeline = cycle.timeline(member);
             self.key.extend(view.map(i32::cast_unsigned));
-            self.key.push(timeline.len() as u32);
-            let four_states_in_one =
-                |states: &[u8]| states.iter().fold(0, |packed, &state| packed << u8::BITS | u32::from(state));
-            self.key.extend(timeline.chunks(4).map(four_states_in_one));
+            self.key.push(timeline.stored.len() as u32);
+            self.key.extend_from_slice(timeline.stored);
         }
         if let Some(&label) = self.by_key.get(&self.key[..]) {
             return label;

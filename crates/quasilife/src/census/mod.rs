@@ -131,7 +131,7 @@ impl Census {
             Ash::Tiles { tiles, changing_count, timelines } => {
                 match timelines {
                     Some(timelines) => self.cycle.set_timelines(tiles, *changing_count, timelines),
-                    None => self.cycle.trace_changing(place.patch, rule, tiles, *changing_count, place.interrupt)?,
+                    None => self.cycle.trace(place.patch, rule, tiles, place.interrupt)?,
                 }
                 // Any other engine is for checking, so its ash is separated in full.
                 if place.birth_counts().is_some() && rule.states() == 2 && options.engine == Engine::Auto {
@@ -189,10 +189,12 @@ impl Census {
 
     /// Counts the islands of `self.cycle` that are objects by themselves, and takes them out of it. It has two states and any period.
     fn take_out_lone_islands(&mut self, place: &mut AshPlace) {
-        let phases = |member: u32| match *self.cycle.timeline(member) {
-            [a] => Phases::new([a; 4]),
-            [a, b] => Phases::new([a, b, a, b]),
-            [a, b, c, d] => Phases::new([a, b, c, d]),
+        let phases = |member: u32| match self.cycle.timeline(member) {
+            timeline if timeline.period == 1 => Phases::new([timeline.first_state(); 4]),
+            timeline if 4 % timeline.period == 0 => {
+                let mut states = timeline.states().cycle();
+                Phases::new([0; 4].map(|dead| states.next().unwrap_or(dead)))
+            }
             _ => Phases::new(OTHER_PERIOD),
         };
         let tiles: Vec<_> =

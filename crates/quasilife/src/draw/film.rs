@@ -68,7 +68,6 @@ pub(super) struct Film<'a> {
     steps: Vec<Count>,
     /// For each frame. All have one size.
     pub extents: Vec<Extent>,
-    pub camera: Camera,
 }
 
 /// The period of a pattern that soon comes back to its present state.
@@ -164,7 +163,7 @@ impl<'a> Film<'a> {
         camera: Camera,
         run: &'a RunOptions,
     ) -> Result<Film<'a>> {
-        let mut film = Film { start, run, steps, extents: Vec::new(), camera: Camera::Fixed };
+        let mut film = Film { start, run, steps, extents: Vec::new() };
         let tiling = start.world().tiling();
         let rings = match frame {
             Frame::Margin(rings) => *rings,
@@ -188,10 +187,10 @@ impl<'a> Film<'a> {
         let following = following(&own);
         if let Frame::Rectangle { size, .. } = frame {
             let extents = following.iter().map(|extent| Extent::sized(extent.middle(), *size)).collect();
-            return Ok(Film { extents, camera, ..film });
+            return Ok(Film { extents, ..film });
         }
         if camera == Camera::Following && whole.longer_side() > 1.5 * following[0].longer_side() {
-            return Ok(Film { extents: following, camera, ..film });
+            return Ok(Film { extents: following, ..film });
         }
         film.extents = vec![whole; own.len()];
         Ok(film)

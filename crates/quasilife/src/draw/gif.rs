@@ -1,16 +1,17 @@
 //! An animation as a GIF that loops for ever.
 //!
 //! All frames share one table of colours, which has ramps for the smoothed edges. A frame holds only the pixels that
-//! changed. Under a fixed camera the dead tiles are drawn once.
+//! changed.
 
 use std::io::Write;
 
 use rustc_hash::FxHashMap;
 use tiny_skia::Pixmap;
 
+use super::backdrop::Backdrop;
 use super::film::Film;
 use super::palette::{Colour, Colours};
-use super::{Camera, Extent, Picture, PictureOptions};
+use super::{Extent, Picture, PictureOptions};
 use crate::tiling::Shade;
 use crate::{Error, Pattern, Result, WriteOptions};
 
@@ -61,9 +62,17 @@ impl ColourTable {
             changed = Some([left.min(first), top, right.max(last), y]);
         }
         let [left, top, right, bottom] = changed.unwrap_or_default();
-        let pixels = (top..=bottom).flat_map(|y| y * width + left..=y * width + right);
-        let buffer: Vec<_> =
-            pixels.map(|at| if before[at] == after[at] { UNCHANGED } else { self.place(after[at]) }).collect();
+        let mut buffer = Vec::with_capacity((right - left + 1) * (bottom - top + 1));
+        // Most pixels are like the one before.
+        let mut last = (after[0], self.place(after[0]));
+        for row in (top..=bottom).map(|y| y * width + left..y * width + right + 1) {
+            buffer.extend(before[row.clone()].iter().zip(&after[row]).map(|(&old, &new)| {
+                if new != last.0 {
+                    last = (new, self.place(new));
+                }
+                if old == new { UNCHANGED } else { last.1 }
+            }));
+        }
         let [left, top, width, height] = [left, top, right - left + 1, bottom - top + 1].map(|number| number as u16);
         let (dispose, transparent) = (gif::DisposalMethod::Keep, Some(UNCHANGED));
         gif::Frame { left, top, width, height, dispose, transparent, buffer: buffer.into(), ..gif::Frame::default() }
@@ -80,36 +89,31 @@ fn failure(error: gif::EncodingError) -> Error {
 pub(crate) fn write_gif(pattern: &Pattern, options: &WriteOptions, out: &mut dyn Write) -> Result<()> {
     let film = Film::animation(pattern, &options.frame, &options.film, &options.run)?;
     let frames = film.extents.len() as u32;
-    let usual = (film.extents[0].longer_side() * 40.0).clamp(480.0, USUAL_SIDE);
+    let usual = (film.extents[0].longer_side() / pattern.world().tiling().tile_width() * 40.0).clamp(480.0, USUAL_SIDE);
     let side = options.picture.size.map_or(usual, f64::from).min((MAX_PIXELS / f64::from(frames)).sqrt());
     let look = PictureOptions { size: Some(side as u32), ..options.picture.clone() };
     // Browsers slow down any frame of under two hundredths of a second.
     let delay = (options.film.milliseconds.unwrap_or((4000 / frames).clamp(60, 400)) / 10).clamp(2, 60_000) as u16;
 
     let interrupt = &options.run.interrupt;
-    let backdrop = Picture::within(&pattern.emptied()?, film.extents[0], &look)?.rasterise(interrupt)?;
+    let mut backdrop = Backdrop::new(pattern, film.extents[0], &look, interrupt)?;
     let mut table = ColourTable::new(&look.palette.colours(), pattern.rule().states());
     let mut bytes: Vec<_> = table.colours.iter().flat_map(|colour| colour.0).collect();
     bytes.resize(3 * 256, 0);
-    let mut encoder =
-        gif::Encoder::new(out, backdrop.width() as u16, backdrop.height() as u16, &bytes).map_err(failure)?;
+    let mut encoder = gif::Encoder::new(out, backdrop.pixmap.width() as u16, backdrop.pixmap.height() as u16, &bytes)
+        .map_err(failure)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failure)?;
     // No pixel of a picture is transparent, so all of the first frame differs from this.
-    let mut shown = backdrop.clone();
+    let mut shown = backdrop.pixmap.clone();
     shown.fill(tiny_skia::Color::TRANSPARENT);
     let mut trail = options.trail.clone();
     film.play(|number, pattern| {
         if number > 0 && !trail.is_empty() && pattern.population() != 0 {
             trail.push(Extent::of_pattern(pattern)?.middle());
         }
-        let next = match film.camera {
-            Camera::Following => {
-                Picture::within(pattern, film.extents[number], &look)?.with_trail(&trail).rasterise(interrupt)?
-            }
-            Camera::Fixed => Picture::overlay(pattern, film.extents[number], &look)?
-                .with_trail(&trail)
-                .drawn_on(backdrop.clone(), interrupt)?,
-        };
+        backdrop.move_to(film.extents[number], interrupt)?;
+        let live = Picture::overlay(pattern, backdrop.extent, &look)?.with_trail(&trail);
+        let next = live.drawn_on(backdrop.pixmap.clone(), interrupt)?;
         let frame = gif::Frame { delay, ..table.difference(&shown, &next) };
         shown = next;
         encoder.write_frame(&frame).map_err(failure)

@@ -1,6 +1,7 @@
 //! Pictures. A pattern becomes a [`Picture`], a list of polygons by colour, which is then written as SVG or PNG, set
 //! beside others in a strip, or made a frame of a GIF.
 
+mod backdrop;
 mod digits;
 mod film;
 mod gif;

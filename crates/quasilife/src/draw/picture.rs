@@ -83,15 +83,34 @@ impl Picture {
 
     /// What there is of a pattern in a rectangle.
     pub fn within(pattern: &Pattern, extent: Extent, options: &PictureOptions) -> Result<Picture> {
+        Picture::within_but_for(pattern, extent, None, options)
+    }
+
+    /// It leaves out the dead tiles that show only in a rectangle that has been `drawn` already.
+    pub(super) fn within_but_for(
+        pattern: &Pattern,
+        extent: Extent,
+        drawn: Option<Extent>,
+        options: &PictureOptions,
+    ) -> Result<Picture> {
         let mut picture = Picture::overlay(pattern, extent, options)?;
         if picture.edge_width > 0.0 {
             let world = pattern.world();
             let half_size = extent.size().map(|size| size / 2.0 + world.tiling().tile_radius());
+            let stroke = (picture.edge_width + 2.0) / picture.view.scale;
+            let is_drawn = |tile: &Tile| {
+                let own = Extent::of_tiles([tile.clone()]).widened(stroke);
+                drawn.is_some_and(|drawn| drawn.covers(own.overlap(extent)))
+            };
             for chunk in Chunk::covering(extent.middle(), half_size) {
                 world.tiling().tiles_in(chunk, |tile, centre| {
                     let offset = centre.relative_to(extent.middle());
                     let is_seen = (0..2).all(|axis| offset[axis].abs() <= half_size[axis]);
-                    if is_seen && world.encloses(tile.address()) && pattern.state(tile.address()) == 0 {
+                    if is_seen
+                        && !is_drawn(&tile)
+                        && world.encloses(tile.address())
+                        && pattern.state(tile.address()) == 0
+                    {
                         picture.add_tile(pattern, &tile);
                     }
                 });

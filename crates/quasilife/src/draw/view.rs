@@ -47,7 +47,7 @@ impl Extent {
         let Some(mesh) = geometry.mesh() else { return Ok(extent) };
         let [low, high] = mesh.bounds.map(|corner| Extent::centred(Point::default().moved(corner), [0.3; 2]));
         let whole = low.joined(high);
-        Ok(if pattern.population() == 0 { whole } else { extent.combined(whole, f64::max, f64::min) })
+        Ok(if pattern.population() == 0 { whole } else { extent.overlap(whole) })
     }
 
     pub fn centred(origin: Point, half_size: [f64; 2]) -> Extent {
@@ -72,6 +72,20 @@ impl Extent {
     /// The least that holds both.
     pub fn joined(self, other: Extent) -> Extent {
         self.combined(other, f64::min, f64::max)
+    }
+
+    /// What the two have in common.
+    pub fn overlap(self, other: Extent) -> Extent {
+        self.combined(other, f64::max, f64::min)
+    }
+
+    pub fn covers(self, other: Extent) -> bool {
+        let both = self.joined(other);
+        (both.low, both.high) == (self.low, self.high)
+    }
+
+    pub fn moved(self, by: [f64; 2]) -> Extent {
+        Extent { origin: self.origin.moved(by), ..self }
     }
 
     fn combined(self, other: Extent, low: fn(f64, f64) -> f64, high: fn(f64, f64) -> f64) -> Extent {

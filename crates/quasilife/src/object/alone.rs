@@ -29,7 +29,7 @@ impl ObjectTrial {
         if self.trial.recurrence(tiles, limits)?.is_none() {
             return Ok(None);
         }
-        let Trial { patch, rule, reached, options, .. } = &self.trial;
+        let Trial { patch, rule, reached, options, .. } = &mut self.trial;
         self.cycle.trace(patch, rule, reached, &options.interrupt)?;
         Ok(Some((0..self.cycle.len() as u32).collect()))
     }
@@ -48,7 +48,7 @@ impl ObjectTrial {
     pub(super) fn graph(&mut self, tiles: &[(Address, u8)], period: u64) -> Result<Option<ClassGraph>> {
         let limits = TrialLimits { period, tiles: MAX_VERTICES, work: 10 * MAX_TRIAL_WORK };
         let Some(members) = self.members(tiles, limits)? else { return Ok(None) };
-        let rotor: Vec<_> = members.iter().copied().filter(|&member| self.cycle.timeline(member).len() > 1).collect();
+        let rotor: Vec<_> = members.iter().copied().filter(|&member| self.cycle.timeline(member).period > 1).collect();
         let rotor_class = (!rotor.is_empty()).then(|| self.specimen_of(&rotor)?.class()).transpose()?;
         self.specimen_of(&members)?.class_graph(rotor_class).map(Some)
     }
@@ -76,7 +76,7 @@ impl ObjectTrial {
         }
         let (Trial { patch, rule, .. }, cycle) = (&mut self.trial, &self.cycle);
         let objects = self.separator.objects(patch, rule, cycle);
-        let tile = |&member: &u32| (patch.address(cycle.tile(member)), cycle.state(member, 0));
+        let tile = |&member: &u32| (patch.address(cycle.tile(member)), cycle.timeline(member).first_state());
         Ok(objects.map(|members| Vec::from_iter(members.iter().map(tile))).find(|object| object.contains(&tiles[0])))
     }
 }

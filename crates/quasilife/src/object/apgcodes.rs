@@ -3,17 +3,17 @@
 //! Clusters that are out of contact are separate objects, and a few hundred shapes make up nearly all ash. So each shape
 //! is separated and named once, and then remembered.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Cycle, Separator};
+use super::timeline::PhaseWalk;
+use super::{Cycle, Separator, Timeline};
 use crate::pattern::apgcode::{self, Motion};
 use crate::rule::LifeLike;
-use crate::settle::plane::cells::{Cell, Clusters, add, joined_by_contact, shape, sorted};
+use crate::settle::plane::cells::{Cell, Clusters, add, for_each_within, joined_by_contact, shape, sorted};
 use crate::settle::plane::{OpenPlane, PlaneAsh, REMEMBERED_CELLS, REMEMBERED_SHAPES, Ship};
-use crate::tiling::Patch;
+use crate::tiling::{Index, Patch};
 use crate::union_find::UnionFind;
 use crate::{Address, Interrupt, Result, Rule, RunOptions, Tiling, World};
 
@@ -59,7 +59,7 @@ impl Apgcodes {
 }
 
 /// The stationary cells, divided into parts that are never in contact.
-fn clusters(ash: &PlaneAsh) -> Clusters {
+pub(super) fn clusters(ash: &PlaneAsh) -> Clusters {
     let mut groups = joined_by_contact(&ash.envelope);
     let mut labels = Vec::with_capacity(ash.cells.len());
     // Both lists are sorted, and the envelope holds every cell.
@@ -73,60 +73,88 @@ fn clusters(ash: &PlaneAsh) -> Clusters {
     Clusters::by_label(&ash.cells, &labels)
 }
 
-/// Separates cells that repeat in place, as on any other tiling.
-fn of_stationary(rule: LifeLike, cells: &[Cell], options: &RunOptions) -> Result<Vec<String>> {
-    let mut plane = OpenPlane::new(rule, options).plane(cells)?;
-    let start = plane.clone();
-    plane.start_trail();
-    loop {
-        plane.advance(1, &options.interrupt)?;
-        if plane.has_same_cells(&start) {
-            break;
-        }
-    }
-    let mut patch = Patch::new(&World::new(Tiling::square()));
-    let member = |cell: Cell| {
-        let tile = patch.index(Address::cell(cell.0, cell.1));
-        patch.complete(tile);
-        (tile, u8::from(cells.binary_search(&cell).is_ok()))
-    };
-    let tiles: Vec<_> = plane.trail_cells().into_iter().map(member).collect();
-    let (rule, mut cycle) = (Rule::from(rule), Cycle::default());
-    cycle.trace(&patch, &rule, &tiles, &options.interrupt)?;
-    let mut separator = Separator::default();
-    let objects: Vec<_> = separator.objects(&mut patch, &rule, &cycle).collect();
-    let object = |members: &[u32]| {
-        let phase = |phase| -> Vec<Cell> {
-            let alive = members.iter().filter(|&&member| cycle.state(member, phase) == 1);
-            alive.map(|&member| patch.address(cycle.tile(member))).map(|cell| (cell.x, cell.y)).collect()
-        };
-        stationary_apgcode(cycle.period(members.iter().copied()), phase, &options.interrupt)
-    };
-    objects.into_iter().map(object).collect()
+/// Cells that repeat in place, as they would be on any other tiling.
+pub(super) struct StationaryCluster {
+    pub patch: Patch,
+    /// Those that are ever alive, with their states now.
+    pub tiles: Vec<(Index, u8)>,
+    pub period: u64,
+    pub least_population: u64,
 }
 
-/// The apgcode of a still life or an oscillator, from its cells at each phase.
+impl StationaryCluster {
+    pub fn new(rule: LifeLike, cells: &[Cell], options: &RunOptions) -> Result<StationaryCluster> {
+        let mut plane = OpenPlane::new(rule, options).plane(cells)?;
+        let (start, mut period, mut least_population) = (plane.clone(), 0, u64::MAX);
+        plane.start_trail();
+        while period == 0 || !plane.has_same_cells(&start) {
+            plane.advance(1, &options.interrupt)?;
+            (period, least_population) = (period + 1, least_population.min(plane.population()));
+        }
+        let mut patch = Patch::new(&World::new(Tiling::square()));
+        let member = |cell: Cell| {
+            let tile = patch.index(Address::cell(cell.0, cell.1));
+            patch.complete(tile);
+            (tile, u8::from(cells.binary_search(&cell).is_ok()))
+        };
+        let tiles = plane.trail_cells().into_iter().map(member).collect();
+        Ok(StationaryCluster { patch, tiles, period, least_population })
+    }
+
+    /// What `describe` makes of the members of each of its objects.
+    pub fn objects<T>(
+        mut self,
+        rule: &Rule,
+        interrupt: &Interrupt,
+        describe: impl Fn(&Patch, &Cycle, &[u32]) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let (mut cycle, mut separator) = (Cycle::default(), Separator::default());
+        cycle.trace(&mut self.patch, rule, &self.tiles, interrupt)?;
+        let objects = separator.objects(&mut self.patch, rule, &cycle);
+        objects.map(|members| describe(&self.patch, &cycle, members)).collect()
+    }
+}
+
+fn of_stationary(rule: LifeLike, cells: &[Cell], options: &RunOptions) -> Result<Vec<String>> {
+    StationaryCluster::new(rule, cells, options)?.objects(&rule.into(), &options.interrupt, |patch, cycle, members| {
+        let cell_and_timeline = |&member| (patch.address(cycle.tile(member)).column_and_row(), cycle.timeline(member));
+        let (cells, timelines): (Vec<_>, Vec<_>) = members.iter().map(cell_and_timeline).unzip();
+        stationary_apgcode(&cells, &timelines, cycle.period(members.iter().copied()), &options.interrupt)
+    })
+}
+
+/// The apgcode of a still life or an oscillator, from its cells and the timeline of each.
 pub(super) fn stationary_apgcode(
+    cells: &[Cell],
+    timelines: &[Timeline],
     period: u64,
-    cells: impl Fn(u64) -> Vec<Cell>,
     interrupt: &Interrupt,
 ) -> Result<String> {
-    interrupt.consume((0..period).map(cells), |phases| apgcode::encode(phases, Motion::Stationary))
+    // Each phase then needs no sorting by column.
+    let mut order = Vec::from_iter(cells.iter().copied().zip(timelines.iter().copied()));
+    order.sort_unstable_by_key(|&(cell, _)| cell);
+    let (cells, timelines): (Vec<_>, Vec<_>) = order.into_iter().unzip();
+    let alive = |walk: &PhaseWalk| Vec::from_iter(walk.live_tiles().map(|(place, _)| cells[place]));
+    interrupt
+        .consume(PhaseWalk::through(&timelines, period, alive), |phases| apgcode::encode(phases, Motion::Stationary))
 }
 
-fn of_ships(rule: LifeLike, convoy: &Ship, options: &RunOptions) -> Result<Vec<String>> {
+pub(super) fn of_ships(rule: LifeLike, convoy: &Ship, options: &RunOptions) -> Result<Vec<String>> {
     Ok(ships_in(rule, convoy, options)?.iter().map(|ship| apgcode::encode(&ship.phases, Motion::Moving)).collect())
 }
 
 /// Separates ships that fly side by side.
-pub(crate) fn ships_in(rule: LifeLike, convoy: &Ship, options: &RunOptions) -> Result<Vec<Ship>> {
-    let Ship { phases, step, .. } = convoy;
-    let mut ships = Vec::new();
-    for cells in convoy_parts(rule, phases, *step).iter() {
-        let ship = OpenPlane::new(rule, options).ship(&shape(cells).collect::<Vec<_>>(), phases.len() as u64)?;
-        ships.push(ship.unwrap_or_else(|| convoy.clone()));
+pub(crate) fn ships_in<'a>(rule: LifeLike, convoy: &'a Ship, options: &RunOptions) -> Result<&'a [Ship]> {
+    if let Some(ships) = convoy.parts.get() {
+        return Ok(ships);
     }
-    Ok(ships)
+    let (Ship { phases, step, .. }, mut ships) = (convoy, Vec::new());
+    for cells in convoy_parts(rule, phases, *step).iter() {
+        let is_whole = cells.len() == phases[0].len();
+        let alone = || OpenPlane::new(rule, options).ship(&Vec::from_iter(shape(cells)), phases.len() as u64);
+        ships.push(if is_whole { None } else { alone()? }.unwrap_or_else(|| convoy.clone()));
+    }
+    Ok(convoy.parts.get_or_init(|| ships))
 }
 
 /// The first phase of each part of a spaceship that flies alone as it does in company.
@@ -136,27 +164,30 @@ pub(crate) fn ships_in(rule: LifeLike, convoy: &Ship, options: &RunOptions) -> R
 fn convoy_parts(rule: LifeLike, phases: &[Vec<Cell>], step: Cell) -> Clusters {
     let mut groups = UnionFind::new(phases.iter().map(Vec::len).sum());
     let arrival = sorted(phases[0].iter().map(|&cell| add(cell, step)).collect());
-    // The live cells round each cell that stays dead. Cells are numbered through the phases in order.
+    // Cells are numbered through the phases in order.
+    let starts = phases.iter().scan(0, |start, cells| Some(std::mem::replace(start, *start + cells.len())));
+    let numbered = Vec::from_iter(phases.iter().zip(starts));
+    let next = |phase: usize| numbered.get(phase + 1).copied().unwrap_or((&arrival, 0));
+    for (phase, &(cells, first)) in numbered.iter().enumerate() {
+        for (others, first_other) in [(cells, first), next(phase)] {
+            for_each_within(1, others, cells, |other, own| groups.join(first_other + other, first + own));
+        }
+    }
+    // The live cells round each cell that stays dead, if it may lie between groups.
     let mut contested = Vec::new();
-    let mut first = 0;
-    for (phase, cells) in phases.iter().enumerate() {
-        let (next, next_first) = phases.get(phase + 1).map_or((&arrival, 0), |next| (next, first + cells.len()));
-        let mut surroundings: BTreeMap<Cell, Vec<usize>> = BTreeMap::new();
-        for (&cell, number) in cells.iter().zip(first..) {
-            for right in -1..=1 {
-                for down in -1..=1 {
-                    surroundings.entry(add(cell, (right, down))).or_default().push(number);
-                }
+    for (phase, &(cells, first)) in numbered.iter().enumerate() {
+        let mut between = Vec::new();
+        for_each_within(2, cells, cells, |a, b| {
+            if a < b && groups.find(first + a) != groups.find(first + b) {
+                between.extend((0..9).map(|place| add(cells[a], (place % 3 - 1, place / 3 - 1))));
             }
-        }
-        for (cell, around) in surroundings {
-            let number = |cells: &[Cell], first| cells.binary_search(&cell).ok().map(|index| first + index);
-            match number(next, next_first).or(number(cells, first)) {
-                Some(number) => around.iter().for_each(|&other| groups.join(number, other)),
-                None => contested.push(around),
-            }
-        }
-        first += cells.len();
+        });
+        let mut between = sorted(between);
+        between.dedup();
+        between.retain(|cell| [cells, next(phase).0].iter().all(|alive| alive.binary_search(cell).is_err()));
+        let start = contested.len();
+        contested.resize(start + between.len(), Vec::new());
+        for_each_within(1, &between, cells, |dead, live| contested[start + dead].push(first + live));
     }
     loop {
         let mut joins = Vec::new();

@@ -9,6 +9,7 @@ use super::Cycle;
 use super::apgcodes::stationary_apgcode;
 use super::sites::{Placement, place_object};
 use super::specimen::{FORM_SCHEME, Specimen, identifier};
+use super::timeline::PhaseWalk;
 use super::word::{Code, Sketch, Spelling, Word};
 use crate::pattern::apgcode::Motion;
 use crate::placement::TOLERANCE;
@@ -58,18 +59,12 @@ impl Object {
     pub(crate) fn with_form(world: &World, rule: &Rule, specimen: &Specimen, form: String) -> Result<Object> {
         let Specimen { period, ref timelines, interrupt, .. } = *specimen;
         let (code, shape) = if has_apgcodes(world, rule) {
-            let cells =
-                |phase| specimen.phase(phase).map(|(place, _)| specimen.address(place).column_and_row()).collect();
-            let code = stationary_apgcode(period, cells, interrupt)?;
+            let cells = Vec::from_iter((0..specimen.len()).map(|place| specimen.address(place).column_and_row()));
+            let code = stationary_apgcode(&cells, timelines, period, interrupt)?;
             (code.clone(), Spelling::Apgcode(code))
         } else {
             let (code, sketch) = code_and_sketch(world.tiling(), specimen)?;
             (code.to_string(), Spelling::Sketched { code, form: form.clone(), sketch })
-        };
-        let changes = |timeline: &&[u8]| {
-            let steps = timeline.iter().zip(timeline.iter().cycle().skip(1));
-            interrupt.check()?;
-            Ok(steps.filter(|(now, next)| now != next).count() as u64 * (period / timeline.len() as u64))
         };
         Ok(Object {
             code,
@@ -79,9 +74,9 @@ impl Object {
             form,
             word: has_words(world.tiling())
                 .then(|| Word { world: world.clone(), rule: rule.clone(), shape }.to_string()),
-            trivial: timelines.iter().all(|timeline| timeline.len() as u64 != period),
-            changes: timelines.iter().map(changes).sum::<Result<_>>()?,
-            rotor: timelines.iter().filter(|timeline| timeline.len() > 1).count() as u64,
+            trivial: timelines.iter().all(|timeline| timeline.period != period),
+            changes: timelines.iter().map(|timeline| timeline.changes() * (period / timeline.period)).sum(),
+            rotor: timelines.iter().filter(|timeline| timeline.period > 1).count() as u64,
         })
     }
 
@@ -186,13 +181,14 @@ pub(super) fn has_words(tiling: &Tiling) -> bool {
 }
 
 fn code_and_sketch(tiling: &Tiling, specimen: &Specimen) -> Result<(Code, Sketch)> {
-    let population_at = |phase| specimen.interrupt.check().map(|()| specimen.phase(phase).count() as u64);
-    let populations: Vec<_> = (0..specimen.period).map(population_at).collect::<Result<_>>()?;
-    let population = populations.iter().copied().min().unwrap_or_default();
-    let least_phases = (0..).zip(&populations).filter(|&(_, &own)| own == population);
-    let sketches = least_phases
-        .map(|(phase, _)| Sketch::new(&specimen.figure, &SmallVec::<[_; 32]>::from_iter(specimen.phase(phase))));
-    let sketch = specimen.interrupt.least(sketches)?.unwrap_or_default();
+    let Specimen { period, ref timelines, ref figure, interrupt, .. } = *specimen;
+    let populations = PhaseWalk::through(timelines, period, PhaseWalk::population);
+    let population = interrupt.least(populations)?.unwrap_or_default();
+    let sketches = PhaseWalk::through(timelines, period, |walk| {
+        (walk.population() == population)
+            .then(|| Sketch::new(figure, &SmallVec::<[_; 32]>::from_iter(walk.live_tiles())))
+    });
+    let sketch = interrupt.consume(sketches, |sketches| sketches.flatten().min())?.unwrap_or_default();
     let (prefix, tiles) = (tiling.code_prefix(), specimen.len() as u64);
-    Ok((Code { prefix, period: specimen.period, tiles, population }, sketch))
+    Ok((Code { prefix, period, tiles, population }, sketch))
 }

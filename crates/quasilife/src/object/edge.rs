@@ -57,7 +57,7 @@ impl EdgeDetector {
         for (cell, &member) in cells().zip(members) {
             let tile = self.open.index(Address::cell(unroll(cell.x - left, width), unroll(cell.y - top, height)));
             self.open.complete(tile);
-            unrolled.push(tile, cycle.timeline(member));
+            unrolled.push_timeline(tile, cycle.timeline(member));
         }
         Some(describe(&self.open, &unrolled, &Vec::from_iter(0..members.len() as u32)))
     }

@@ -4,9 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::{Apgcodes, Cycle, EdgeDetector, LargeOscillator, Object, Separator, Specimen};
+use super::apgcodes::{StationaryCluster, clusters, of_ships};
+use super::word::Code;
+use super::{Cycle, EdgeDetector, LargeOscillator, Object, Separator, Specimen};
 use crate::error::invalid;
 use crate::placement::{Trial, TrialLimits};
+use crate::settle::plane::cells::shape;
 use crate::settle::plane::{OpenPlane, PlaneAsh};
 use crate::settle::{Ash, Outcome, SettlingMethod};
 use crate::tiling::{Index, Patch};
@@ -48,6 +51,9 @@ impl Fate {
     /// # Ok::<(), quasilife::Error>(())
     /// ```
     pub fn inventory(&self, options: &RunOptions) -> Result<Inventory> {
+        if let Some(ash) = &self.plane_ash {
+            return Ok(of_plane(&self.pattern, ash, options)?.sorted());
+        }
         let ash = self.rest.as_ref().or(self.measures.map(|_| &self.pattern));
         ash.map_or(Ok(Inventory::default()), |ash| Inventory::of_ash(ash, options))
     }
@@ -57,7 +63,7 @@ impl Inventory {
     /// The objects of a pattern that has settled. An embedded pattern has the square grid's.
     pub fn of_ash(ash: &Pattern, options: &RunOptions) -> Result<Inventory> {
         let (ash, no_ash) = (&ash.projected()?, || invalid!("the pattern has not settled"));
-        let mut inventory = match SettlingMethod::of(ash.world(), ash.rule()) {
+        let inventory = match SettlingMethod::of(ash.world(), ash.rule()) {
             _ if ash.population() == 0 => Inventory::default(),
             SettlingMethod::InPlace => {
                 let (mut trial, limits) = (Trial::new(ash.world(), ash.rule(), options), Limits::WIDEST);
@@ -74,25 +80,55 @@ impl Inventory {
                 }
             }
         };
-        inventory.finds.sort_by_cached_key(|Find { object, count, .. }| {
+        Ok(inventory.sorted())
+    }
+
+    fn sorted(mut self) -> Inventory {
+        self.finds.sort_by_cached_key(|Find { object, count, .. }| {
             (Reverse(*count), object.period, object.code.clone(), object.class.clone(), object.form.clone())
         });
-        Ok(inventory)
+        self
     }
 }
 
 fn of_plane(pattern: &Pattern, ash: &PlaneAsh, options: &RunOptions) -> Result<Inventory> {
-    let mut counts = BTreeMap::new();
-    Apgcodes::default().visit(ash, options, |code| {
-        *counts.entry(code.to_owned()).or_default() += 1;
-        Ok(())
-    })?;
-    let find = |(code, count): (String, u64)| {
-        let object = Object::from_apgcode(pattern.world(), pattern.rule(), &code, &options.interrupt)?;
+    let (world, rule, interrupt) = (pattern.world(), pattern.rule(), &options.interrupt);
+    // Each shape is described once.
+    let (mut ships, mut shapes) = (BTreeMap::new(), BTreeMap::new());
+    ash.ships.iter().for_each(|ship| ships.entry(&ship.phases[0]).or_insert((ship, 0)).1 += 1);
+    clusters(ash).iter().for_each(|cluster| *shapes.entry(Vec::from_iter(shape(cluster))).or_insert(0) += 1);
+
+    let (mut objects, mut large) = (BTreeMap::<String, (Object, u64)>::new(), Vec::new());
+    for (convoy, count) in ships.into_values() {
+        for code in of_ships(ash.rule, convoy, options)? {
+            match objects.entry(code) {
+                Entry::Occupied(mut known) => known.get_mut().1 += count,
+                Entry::Vacant(place) => {
+                    let object = Object::from_apgcode(world, rule, place.key(), interrupt)?;
+                    place.insert((object, count));
+                }
+            }
+        }
+    }
+    for (cells, count) in shapes {
+        let cluster = StationaryCluster::new(ash.rule, &cells, options)?;
+        let StationaryCluster { ref tiles, period, least_population: population, .. } = cluster;
+        if !LargeOscillator::are_ruled_out(tiles.len(), period) {
+            let code = Code { prefix: world.tiling().code_prefix(), period, tiles: tiles.len() as u64, population };
+            large.extend((0..count).map(|_| LargeOscillator::with_code(&code)));
+            continue;
+        }
+        let describe =
+            |patch: &Patch, cycle: &Cycle, members: &[u32]| Object::new(patch, rule, cycle, members, interrupt);
+        for object in cluster.objects(rule, interrupt, describe)? {
+            objects.entry(object.code.clone()).or_insert((object, 0)).1 += count;
+        }
+    }
+    let find = |(object, count): (Object, u64)| {
         let word = object.word().unwrap_or_default();
-        Ok(Find { pattern: Pattern::from_word(word, None, Point::default(), &options.interrupt)?, object, count })
+        Ok(Find { pattern: Pattern::from_word(word, None, Point::default(), interrupt)?, object, count })
     };
-    Ok(Inventory { finds: counts.into_iter().map(find).collect::<Result<_>>()?, ..Inventory::default() })
+    Ok(Inventory { finds: objects.into_values().map(find).collect::<Result<_>>()?, large, at_edge: 0 })
 }
 
 /// `tiles` are all those of the final cycle.
@@ -106,7 +142,7 @@ fn of_cycle(
     tiles.sort_unstable_by_key(|&(tile, _)| patch.address(tile));
     let (mut cycle, mut separator, mut edges) =
         (Cycle::default(), Separator::default(), EdgeDetector::new(world, rule));
-    cycle.trace(&patch, rule, &tiles, interrupt)?;
+    cycle.trace(&mut patch, rule, &tiles, interrupt)?;
 
     let (mut finds, mut at_edge) = (BTreeMap::new(), 0);
     for members in separator.objects(&mut patch, rule, &cycle) {
@@ -127,7 +163,9 @@ fn of_cycle(
         };
         match finds.entry(object.form.clone()) {
             Entry::Vacant(place) => {
-                let tiles = members.iter().map(|&member| (patch.address(cycle.tile(member)), cycle.state(member, 0)));
+                let tiles = members
+                    .iter()
+                    .map(|&member| (patch.address(cycle.tile(member)), cycle.timeline(member).first_state()));
                 place.insert(Find { object, count: 1, pattern: Pattern::new(world.clone(), rule.clone(), tiles)? });
             }
             Entry::Occupied(mut find) => find.get_mut().count += 1,

@@ -1,7 +1,6 @@
-//! Oscillators that are too large to be recorded in full, and so have only a code and a period.
+//! Oscillators that are too large to be described in full, and so have only a code and a period.
 
 use super::Object;
-use super::cycle::MAX_STATES;
 use super::specimen::{FORM_SCHEME, identifier};
 use super::word::Code;
 use crate::pattern::apgcode::Motion;
@@ -9,6 +8,9 @@ use crate::placement::{Trial, TrialLimits};
 use crate::settle::gliders::groups;
 use crate::tiling::{Index, Patch};
 use crate::{Result, Rule, RunOptions};
+
+/// The most that period times tiles may be, for all the objects of one ash that are described in full.
+const MAX_STATES: u64 = 1 << 30;
 
 /// An oscillator whose period times its tiles is over 2^30, as for the longest of Goucher's loops.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +23,7 @@ pub struct LargeOscillator {
 }
 
 impl LargeOscillator {
-    /// Takes out of the tiles of a final cycle its largest parts that run alone, until the rest can be recorded in full.
+    /// Takes out of the tiles of a final cycle its largest parts that run alone, until the rest can be described in full.
     pub(crate) fn take_all(
         patch: &mut Patch,
         rule: &Rule,
@@ -47,8 +49,8 @@ impl LargeOscillator {
         let (mut large, mut states) = (Vec::new(), 0);
         for (code, part) in parts {
             states += size(&code);
-            if states > MAX_STATES as u64 {
-                large.push(LargeOscillator { code: code.to_string(), period: code.period });
+            if states > MAX_STATES {
+                large.push(LargeOscillator::with_code(&code));
             } else {
                 tiles.extend(part);
             }
@@ -56,9 +58,13 @@ impl LargeOscillator {
         Ok(large)
     }
 
+    pub(super) fn with_code(code: &Code) -> LargeOscillator {
+        LargeOscillator { code: code.to_string(), period: code.period }
+    }
+
     /// Whether a cycle of so many tiles and such a period is too small to hold any.
     pub(crate) fn are_ruled_out(tiles: usize, whole_period: u64) -> bool {
-        states_recorded(tiles as u64, whole_period) <= MAX_STATES as u64
+        states_recorded(tiles as u64, whole_period) <= MAX_STATES
     }
 
     /// What stands for it in a tally. Those of one code count as one form, which is never shown.

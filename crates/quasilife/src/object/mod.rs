@@ -19,6 +19,7 @@ mod separation;
 mod sites;
 mod species;
 mod specimen;
+mod timeline;
 mod word;
 
 pub(crate) use alone::ObjectTrial;
@@ -36,3 +37,4 @@ pub(crate) use pose::{Outline, Pose};
 pub(crate) use separation::Separator;
 pub(crate) use species::Species;
 pub(crate) use specimen::Specimen;
+pub(crate) use timeline::Timeline;

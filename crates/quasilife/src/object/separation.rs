@@ -7,6 +7,7 @@
 use smallvec::SmallVec;
 
 use super::Cycle;
+use super::timeline::PhaseWalk;
 use crate::Rule;
 use crate::tiling::{Index, Patch};
 use crate::union_find::UnionFind;
@@ -109,12 +110,13 @@ impl Separator {
             }
             beside.sort_unstable();
             let brings_alive = |own: &[(u32, u32)]| {
-                let in_group = |other: Index| {
-                    self.marks[other].member().filter(|&member| self.groups[member as usize] == own[0].0)
+                let timelines = SmallVec::<[_; 12]>::from_iter(own.iter().map(|&(_, member)| cycle.timeline(member)));
+                let place = |other| own.iter().position(|&(_, member)| cycle.tile(member) == other);
+                let next = |walk: &PhaseWalk| {
+                    rule.next_state(patch, tile, |other| place(other).map_or(0, |place| walk.state(place)))
                 };
-                let state = |other: Index, phase| in_group(other).map_or(0, |member| cycle.state(member, phase));
                 let period = cycle.period(own.iter().map(|&(_, member)| member));
-                (0..period).any(|phase| rule.next_state(patch, tile, |other| state(other, phase)) != 0)
+                PhaseWalk::through(&timelines, period, next).any(|state| state != 0)
             };
             let by_group = beside.chunk_by(|a, b| a.0 == b.0);
             // A tile that is beside just one group is dead in company, and so alone too.

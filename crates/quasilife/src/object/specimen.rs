@@ -10,7 +10,7 @@ use super::colouring::Colouring;
 use super::figure::{Figure, mean};
 use super::labelling::{Graph, Vertices, inverse};
 use super::pose::{OUTLINE_STEPS, Pose, from_order, in_order, sort_corners};
-use super::{ClassGraph, Cycle, GraphVertex};
+use super::{ClassGraph, Cycle, GraphVertex, Timeline};
 use crate::tiling::vector::{PlaneVector, difference, length};
 use crate::tiling::{Index, Patch};
 use crate::{Address, Interrupt, Result};
@@ -23,7 +23,7 @@ const DIGEST_LENGTH: usize = 12;
 /// The tiles that are ever alive in an object, each with its states over its own period.
 pub(crate) struct Specimen<'a> {
     pub figure: Figure,
-    pub timelines: Vec<&'a [u8]>,
+    pub timelines: Vec<Timeline<'a>>,
     pub period: u64,
     /// Describing the largest takes many seconds.
     pub interrupt: &'a Interrupt,
@@ -50,7 +50,7 @@ impl<'a> Specimen<'a> {
     ) -> Result<Specimen<'a>> {
         let timelines: Vec<_> = members.iter().map(|&member| cycle.timeline(member)).collect();
         let period = cycle.period(members.iter().copied());
-        let colouring = Colouring::new(timelines.iter().copied(), interrupt)?;
+        let colouring = Colouring::new(&timelines, interrupt)?;
         let tiles = members.iter().map(|&member| cycle.tile(member)).collect();
         let leading_phases = colouring.leading_phases(period, interrupt)?;
         Ok(Specimen { figure, timelines, period, interrupt, patch, tiles, colouring, leading_phases })
@@ -63,12 +63,6 @@ impl<'a> Specimen<'a> {
 
     pub fn address(&self, place: usize) -> Address {
         self.patch.address(self.tiles[place])
-    }
-
-    /// The places of the tiles that are not dead at a phase, with their states.
-    pub fn phase(&self, phase: u64) -> impl Iterator<Item = (usize, u8)> {
-        let states = self.timelines.iter().map(move |timeline| timeline[(phase % timeline.len() as u64) as usize]);
-        states.enumerate().filter(|&(_, state)| state != 0)
     }
 
     /// The distances of all corners from the middle, sorted.
@@ -121,8 +115,8 @@ impl<'a> Specimen<'a> {
         let (order, middle) = (self.graph_at(phase, &neighbours).canonical_order(), mean(centres.iter().copied()));
         let (numbers, mut vertices, mut edges) = (inverse(&order), Vec::new(), Vec::new());
         for (number, tile) in order.into_iter().map(|tile| tile as usize).enumerate() {
-            let mut states = self.timelines[tile].to_vec();
-            states.rotate_left(phase as usize % self.timelines[tile].len());
+            let mut states = Vec::from_iter(self.timelines[tile].states());
+            states.rotate_left((phase % self.timelines[tile].period) as usize);
             vertices.push(GraphVertex { states, place: difference(centres[tile], middle) });
             let others = neighbours[tile].iter().map(|&other| numbers[other as usize] as usize);
             edges.extend(others.filter(|&other| other > number).map(|other| [number, other]));
@@ -168,8 +162,8 @@ impl<'a> Specimen<'a> {
         let (mut hasher, mut bytes) = (Sha256::new_with_prefix(scheme), Vec::with_capacity(4 * numbers.len() + 64));
         bytes.extend((self.colouring.necklaces.len() as u32).to_le_bytes());
         for necklace in &self.colouring.necklaces {
-            bytes.extend((necklace.len() as u32).to_le_bytes());
-            bytes.extend(necklace);
+            bytes.extend((necklace.length as u32).to_le_bytes());
+            necklace.spells().for_each(|(state, length)| bytes.resize(bytes.len() + length as usize, state));
             if bytes.len() > PIECE {
                 self.interrupt.check()?;
                 hasher.update(&bytes);

@@ -23,18 +23,54 @@ pub(crate) enum Motion {
 
 /// The name of the object that goes through `phases`, each a list of cells (x, y), in its least period. Only one is held at a time.
 pub(crate) fn encode(phases: impl IntoIterator<Item = impl AsRef<[(i64, i64)]>>, motion: Motion) -> String {
-    let (mut period, mut population) = (0, 0);
-    let pictures = phases.into_iter().flat_map(|phase| {
-        (period, population) = (period + 1, phase.as_ref().len());
-        (0..8).map(move |orientation| picture(phase.as_ref(), orientation))
-    });
-    let best = pictures.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).filter(|best| !best.is_empty());
+    let (mut period, mut population, mut best) = (0, 0, None::<String>);
+    for phase in phases {
+        let cells = phase.as_ref();
+        (period, population) = (period + 1, cells.len());
+        // Few pictures are short enough to be worth writing out.
+        let lengths = picture_lengths(cells);
+        let shortest = lengths.into_iter().chain(best.as_ref().map(String::len)).min();
+        let orientations = (0..8).zip(lengths).filter(|&(_, length)| Some(length) == shortest);
+        let pictures = orientations.map(|(orientation, _)| picture(cells, orientation));
+        best = pictures.chain(best).min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+    }
+    let best = best.filter(|best| !best.is_empty());
     let prefix = match (motion, period) {
         (Motion::Moving, _) => format!("xq{period}"),
         (Motion::Stationary, 1) => format!("xs{population}"),
         (Motion::Stationary, _) => format!("xp{period}"),
     };
     format!("{prefix}_{}", best.as_deref().unwrap_or("0"))
+}
+
+/// The length of the [`picture`] of some cells in each orientation.
+fn picture_lengths(cells: &[(i64, i64)]) -> [usize; 8] {
+    let zeros = |count: i64| (count / 39 * 2 + i64::from(count % 39 > 0) + i64::from(count % 39 > 3)) as usize;
+    let (mut lengths, mut strips) = ([0; 8], Vec::new());
+    let Some(&(first_x, first_y)) = cells.first() else { return lengths };
+    let mut turned = Vec::from_iter(cells.iter().map(|&(x, y)| (x - first_x, y - first_y)));
+    for transposed in 0..2 {
+        turned.sort_unstable_by_key(|&(x, _)| x);
+        let (left, right) = (turned[0].0, turned[turned.len() - 1].0);
+        let (top, bottom) = turned.iter().fold((0, 0), |(top, bottom), &(_, y)| (y.min(top), y.max(bottom)));
+        for (upside_down, first_row) in [(0, top), (4, bottom)] {
+            // The first and the last column of each.
+            strips.clear();
+            strips.resize((bottom - top) as usize / 5 + 1, None::<[i64; 2]>);
+            let mut length = strips.len() - 1;
+            for &(x, y) in &turned {
+                let [_, last] = strips[y.abs_diff(first_row) as usize / 5].get_or_insert([x, x - 1]);
+                length += usize::from(x > *last) + zeros((x - *last - 1).max(0));
+                *last = x;
+            }
+            lengths[transposed + upside_down] =
+                length + strips.iter().flatten().map(|[first, _]| zeros(first - left)).sum::<usize>();
+            lengths[transposed + 2 + upside_down] =
+                length + strips.iter().flatten().map(|[_, last]| zeros(right - last)).sum::<usize>();
+        }
+        turned.iter_mut().for_each(|(x, y)| std::mem::swap(x, y));
+    }
+    lengths
 }
 
 fn picture(cells: &[(i64, i64)], orientation: u8) -> String {
@@ -210,6 +246,8 @@ mod tests {
         #[test]
         fn a_name_survives_decoding_and_turning(set in prop::collection::btree_set((-60..60i64, -9..9i64), 0..30)) {
             let original: Vec<_> = set.into_iter().collect();
+            let lengths = std::array::from_fn(|orientation| picture(&original, orientation as u8).len());
+            prop_assert_eq!(picture_lengths(&original), lengths);
             let code = encode([&original], Motion::Stationary);
             let turned: Vec<_> = decode(&code).unwrap().into_iter().map(|(x, y)| (7 - y, x)).collect();
             prop_assert_eq!(turned.len(), original.len());

@@ -9,12 +9,28 @@ use crate::{Address, Point, Tiling};
 
 /// How far a tile's centre may be from where it is sought, in edges. A word's sketch gives centres to a fifth of an edge.
 pub(crate) const TOLERANCE: f64 = 0.75 / 5.0;
+/// Most tiles are ruled out by their places in so many parts of an edge.
+const ROUGH_PARTS: i32 = 64;
+const ROUGH_TOLERANCE: i32 = (TOLERANCE * ROUGH_PARTS as f64) as i32 + 1;
 
 /// Finds tiles by their centres.
 pub(crate) struct TileFinder {
     tiling: Tiling,
-    /// Each chunk's tiles, from left to right.
-    chunks: FxHashMap<Chunk, Vec<(Point, Address)>>,
+    /// The tolerance in both x and y.
+    tolerance: Point,
+    chunks: FxHashMap<Chunk, ChunkTiles>,
+}
+
+/// The tiles of a chunk, by the unit square that holds the centre.
+struct ChunkTiles {
+    tiles: Vec<(Point, Address)>,
+    /// Where those of each square start, and then where the last end.
+    starts: Vec<u32>,
+}
+
+/// The place of a unit square in its usual chunk, row by row.
+fn square_number([x, y]: [i64; 2]) -> usize {
+    (y.rem_euclid(Chunk::SIDE) * Chunk::SIDE + x.rem_euclid(Chunk::SIDE)) as usize
 }
 
 impl TileFinder {
@@ -22,32 +38,43 @@ impl TileFinder {
     const MAX_CHUNKS: usize = 2048;
 
     pub fn new(tiling: &Tiling) -> TileFinder {
-        TileFinder { tiling: tiling.clone(), chunks: FxHashMap::default() }
+        TileFinder {
+            tiling: tiling.clone(),
+            tolerance: Point::default().moved([TOLERANCE; 2]),
+            chunks: FxHashMap::default(),
+        }
     }
 
-    fn tiles(&mut self, chunk: Chunk) -> &[(Point, Address)] {
+    fn tiles(&mut self, chunk: Chunk) -> &ChunkTiles {
         if self.chunks.len() > Self::MAX_CHUNKS {
             self.chunks.clear();
         }
         self.chunks.entry(chunk).or_insert_with(|| {
             let mut tiles = Vec::new();
             self.tiling.geometry().centres_in(chunk, &mut |tile, centre| tiles.push((centre, tile)));
-            tiles.sort_unstable_by_key(|&(centre, _)| centre.x);
-            tiles
+            tiles.sort_by_cached_key(|&(centre, _)| square_number(centre.floor()));
+            let mut starts = Vec::new();
+            for (place, &(centre, _)) in (0..).zip(&tiles) {
+                starts.resize(square_number(centre.floor()) + 1, place);
+            }
+            starts.resize(Chunk::SIDE.pow(2) as usize + 1, tiles.len() as u32);
+            ChunkTiles { tiles, starts }
         })
     }
 
     /// The tile whose centre is nearest a point, if that is near enough.
     pub fn tile_at(&mut self, mark: Point) -> Option<Address> {
-        let [left, right] = [-TOLERANCE, TOLERANCE].map(|by| mark.moved([by, 0.0]).x);
-        let rows = mark.moved([0.0, -TOLERANCE]).y..mark.moved([0.0, TOLERANCE]).y;
+        let [first, last] = [mark - self.tolerance, mark + self.tolerance].map(Point::floor);
         let (mut nearest, mut least) = (None, TOLERANCE);
-        for chunk in Chunk::covering(mark, [TOLERANCE; 2]) {
-            let tiles = self.tiles(chunk);
-            let column = tiles[tiles.partition_point(|(centre, _)| centre.x < left)..].iter();
-            for &(centre, address) in column.take_while(|(centre, _)| centre.x < right) {
-                if rows.contains(&centre.y) && centre.distance_to(mark) < least {
-                    (nearest, least) = (Some(address), centre.distance_to(mark));
+        for y in first[1]..last[1] + 1 {
+            for x in first[0]..last[0] + 1 {
+                let (ChunkTiles { tiles, starts }, square) =
+                    (self.tiles(Chunk::containing(Point::whole(x, y))), square_number([x, y]));
+                for &(centre, address) in &tiles[starts[square] as usize..starts[square + 1] as usize] {
+                    let [right, down] = (centre - mark).in_parts(ROUGH_PARTS);
+                    if right.abs().max(down.abs()) <= ROUGH_TOLERANCE && centre.distance_to(mark) < least {
+                        (nearest, least) = (Some(address), centre.distance_to(mark));
+                    }
                 }
             }
         }
@@ -60,7 +87,7 @@ impl TileFinder {
         let mut ring = Vec::new();
         for chunk in Chunk::covering(middle, [distances.end; 2]) {
             if reach.contains(&chunk.middle().distance_to(middle)) {
-                let tiles = self.tiles(chunk).iter().map(|&tile| (tile.0.distance_to(middle), tile));
+                let tiles = self.tiles(chunk).tiles.iter().map(|&tile| (tile.0.distance_to(middle), tile));
                 ring.extend(tiles.filter(|(distance, _)| distances.contains(distance)));
             }
         }

@@ -83,8 +83,8 @@ impl Trial {
     /// None unless some tiles, none of them dead, come back to just how they start.
     pub fn recurrence(&mut self, tiles: &[(Address, u8)], limits: TrialLimits) -> Result<Option<Recurrence>> {
         self.run.unload(&self.patch);
-        if self.patch.len() > MAX_PATCH {
-            self.patch = Patch::new(self.patch.world());
+        if !(1..=MAX_PATCH).contains(&self.patch.len()) {
+            self.patch = Patch::for_pattern(self.patch.world(), tiles.len());
         }
         self.reached = tiles.iter().map(|&(address, state)| (self.patch.index(address), state)).collect();
         self.reached.sort_unstable();

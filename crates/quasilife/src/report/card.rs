@@ -144,7 +144,7 @@ fn tiles_with_live_phases(
     phases: usize,
     options: &RunOptions,
 ) -> Result<Vec<(Tile, Option<LivePhases>)>> {
-    let mut patch = Patch::new(pattern.world());
+    let mut patch = Patch::for_gliders(pattern.world());
     let mut live_phases: BTreeMap<Index, LivePhases> = BTreeMap::new();
     for (phase, tiles) in tiles_through(pattern, &mut patch, phases - 1, options)?.into_iter().enumerate() {
         for (tile, _) in tiles {

@@ -83,7 +83,7 @@ pub fn glider_table(title: &str, gliders: &[(&str, &Glider)]) -> Markup {
 /// On a periodic tiling it shows whole periods, so that the flight seems to go on for ever.
 pub fn in_flight(pattern: &Pattern, period: Option<u64>, title: &str, options: &RunOptions) -> Result<Drawing> {
     let leg = period.filter(|&period| period <= LONGEST_PERIOD).unwrap_or(LEG) as usize;
-    let (tiling, mut patch) = (pattern.world().tiling(), Patch::new(pattern.world()));
+    let (tiling, mut patch) = (pattern.world().tiling(), Patch::for_gliders(pattern.world()));
     let phases = tiles_through(pattern, &mut patch, (GENERATIONS as usize).next_multiple_of(leg), options)?;
     if phases.iter().any(Vec::is_empty) {
         return Err(invalid!("It dies."));

@@ -25,6 +25,7 @@ mod tests;
 mod time_plots;
 
 use std::io::Write;
+use std::time::{Duration, Instant};
 
 pub use catalogue::write_catalogue_page;
 pub use plot::Plot;
@@ -32,8 +33,8 @@ pub use plot_options::{PlotFormat, PlotOptions, PlotSize};
 
 use crate::study::{Pool, SettingPart, groups, listed, mean_series, pools};
 use crate::{
-    Catalogue, Interrupt, Measure, NeighbourhoodTypes, Record, Region, ReplayProgress, Result, RunOptions, Setting,
-    Summary, TimeSeries,
+    Catalogue, Interrupt, Measure, NeighbourhoodTypes, Record, ReplayProgress, Result, RunOptions, Setting, Summary,
+    TimeSeries,
 };
 
 /// The results of a study, ready to be drawn. Settings that differ only in their seeds are pooled.
@@ -57,6 +58,8 @@ pub struct Report<'a> {
     /// The interrupt that the series were made under. It stops their writing too, which can take far longer.
     interrupt: Interrupt,
     catalogue: &'a Catalogue,
+    /// When soups must have stopped being run again.
+    deadline: Option<Instant>,
 }
 
 impl<'a> Report<'a> {
@@ -70,12 +73,26 @@ impl<'a> Report<'a> {
             series: Vec::new(),
             interrupt: Interrupt::default(),
             catalogue: Catalogue::shipped(),
+            deadline: None,
         }
     }
 
     /// With another catalogue than the shipped one to name its objects, and to say which are new.
     pub fn with_catalogue(self, catalogue: &'a Catalogue) -> Report<'a> {
         Report { catalogue, ..self }
+    }
+
+    /// From now on, its series and its types are made of only so many soups as can be run again within a time, if one is given.
+    /// The settings share that time.
+    pub fn with_time_limit(self, limit: Option<Duration>) -> Report<'a> {
+        Report { deadline: limit.and_then(|limit| Instant::now().checked_add(limit)), ..self }
+    }
+
+    /// The options for the next of so many settings that are still to be run again.
+    fn in_time(&self, options: &RunOptions, settings_left: usize) -> RunOptions {
+        let share =
+            self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()) / settings_left as u32);
+        RunOptions { interrupt: options.interrupt.or_after(share), ..options.clone() }
     }
 
     /// With the [histograms](crate::SettingSummary::histograms) in its summary.
@@ -91,14 +108,17 @@ impl<'a> Report<'a> {
     pub fn with_series(self, last: Option<u64>, options: &RunOptions, progress: ReplayProgress) -> Result<Report<'a>> {
         let groups: Vec<_> = self.pools.iter().map(|pool| self.records_of(pool)).collect();
         TimeSeries::check_room(&groups, last)?;
-        let series = groups.iter().map(|records| mean_series(records, last, options, progress));
+        let series = groups
+            .iter()
+            .enumerate()
+            .map(|(done, records)| mean_series(records, last, &self.in_time(options, groups.len() - done), progress));
         Ok(Report { series: series.collect::<Result<_>>()?, interrupt: options.interrupt.clone(), ..self })
     }
 
     /// With the [neighbourhood types of the ash](crate::SettingSummary::ash_types) in its summary and on its page. Every soup is
     /// run again, so a setting whose fates quasilife 0.2 stored gets none.
     pub fn with_ash_types(mut self, options: &RunOptions, progress: ReplayProgress) -> Result<Report<'a>> {
-        let sample = Region::nearest(NeighbourhoodTypes::USUAL_SAMPLE)?;
+        let mut settings_left = self.pools.len();
         let world_key = |pool: &Pool| {
             (
                 pool.setting.tiling.word(),
@@ -108,9 +128,20 @@ impl<'a> Report<'a> {
         };
         for places in groups(self.pools.iter().map(world_key)) {
             let world = self.pools[places[0]].setting.open_world();
-            let types = NeighbourhoodTypes::of(&world, sample, world.tiling().middle(), &options.interrupt)?;
+            let records = places.iter().flat_map(|&place| self.records_of(&self.pools[place]));
+            let types = NeighbourhoodTypes::of(
+                &world,
+                NeighbourhoodTypes::sample_for(records)?,
+                world.tiling().middle(),
+                &options.interrupt,
+            )?;
             for place in places.into_iter().filter(|&place| !self.pools[place].setting.has_retired_fates) {
-                let in_ash = types.in_ash(&self.records_of(&self.pools[place]), options, progress)?;
+                let in_ash = types.in_ash(
+                    &self.records_of(&self.pools[place]),
+                    &self.in_time(options, settings_left),
+                    progress,
+                )?;
+                settings_left -= 1;
                 self.summary.settings[place].ash_types = Some(in_ash);
             }
         }

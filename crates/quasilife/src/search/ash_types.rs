@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::neighbourhood_types::TypeSorter;
 use crate::study::{AshType, GROUPS, ReplayProgress, ash_tiles};
-use crate::{NeighbourhoodTypes, Record, Result, RunOptions};
+use crate::{NeighbourhoodTypes, Record, Region, Result, RunOptions};
 
 /// The tiles of each type in one of the groups whose spread gives a standard error.
 #[derive(Clone)]
@@ -15,7 +15,21 @@ struct TypeCounts {
     in_ash: Vec<u64>,
 }
 
+/// So many tiles round the origin hold every type of a built-in tiling.
+const LEAST_SAMPLE: u64 = 20_000;
+/// A type takes about as long to tell as so many tiles of a soup take to run.
+const TYPE_COST: u64 = 100;
+
 impl NeighbourhoodTypes {
+    /// The tiles in which the types are counted for some records of one tiling. There are more for more soups.
+    pub(crate) fn sample_for<'a>(records: impl Iterator<Item = &'a Record>) -> Result<Region> {
+        let wanted = |Record { setting, tally, .. }: &Record| match setting.tiling.geometry().mesh() {
+            Some(_) => Self::USUAL_SAMPLE,
+            None => tally.soups().saturating_mul(setting.region.size()) / TYPE_COST,
+        };
+        Region::nearest(records.map(wanted).fold(0, u64::saturating_add).clamp(LEAST_SAMPLE, Self::USUAL_SAMPLE))
+    }
+
     /// Each type, with its share of the live tiles in the ashes of some records. They must be of its tiling and neighbourhood.
     /// A tile of none of these types, as on the rim of a mesh, is not counted.
     pub(crate) fn in_ash(
@@ -104,4 +118,24 @@ fn error(number: usize, (covered_share, ash_share): (f64, f64), covered: &Shares
     let spread: f64 = pulls.map(|(ash, covered)| (ash - preference * covered).powi(2)).sum();
     let of_counting = in_ash.count(number).max(1) as f64 * (1.0 - ash_share) / in_ash.all.powi(2);
     (spread * groups / (groups - 1.0)).max(of_counting).sqrt() / covered_share
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Neighbourhood, Site, Tiling, World};
+
+    #[test]
+    fn the_least_sample_has_every_type_that_a_larger_one_has() {
+        for (name, neighbourhood) in
+            Tiling::names().flat_map(|name| [(name, Neighbourhood::Vertex), (name, Neighbourhood::Edge)])
+        {
+            let world = World::new(name.parse().unwrap()).with_neighbourhood(neighbourhood);
+            let types = |tiles| {
+                NeighbourhoodTypes::of(&world, Region::nearest(tiles).unwrap(), Site::default(), &Default::default())
+            };
+            let [least, larger] = [LEAST_SAMPLE, 4 * LEAST_SAMPLE].map(|tiles| types(tiles).unwrap().types.len());
+            assert_eq!(least, larger, "{name} {neighbourhood}");
+        }
+    }
 }

@@ -55,10 +55,10 @@ impl InPlace {
         &mut self,
         patch: &mut Patch,
         tiles: &[(Index, u8)],
-        mut reach: Reach,
+        reach: &mut Reach,
         limits: Limits,
     ) -> Result<Outcome> {
-        self.settle_while(patch, tiles, &mut reach, limits, |_, _| Ok(true))
+        self.settle_while(patch, tiles, reach, limits, |_, _| Ok(true))
     }
 
     /// Settles some tiles as long as `goes_on` agrees. That is shown each generation, and they are left unsettled if that says no.
@@ -141,7 +141,7 @@ impl InPlace {
         let (patch, mut reach) = (&mut Patch::new(pattern.world()), Reach::default());
         reach.extend(region.iter().map(|&address| patch.index(address)));
         let tiles = pattern.indexed(patch)?;
-        let outcome = self.settle(patch, &tiles, reach, limits)?;
+        let outcome = self.settle(patch, &tiles, &mut reach, limits)?;
         let generations = outcome.measures().map_or(self.run.generation(), |measures| measures.lifetime);
         Ok((outcome, pattern.successor_in(patch, &self.run.tiles(), &generations.into())?))
     }

@@ -25,6 +25,9 @@ pub enum Limit {
     /// The most gliders that are taken off one pattern: 256, and one for each tile at its start.
     #[serde(rename = "max_gliders")]
     Gliders,
+    /// The work that is spent on a pattern that keeps growing, when it is identified or traced with no limit given.
+    #[serde(rename = "max_work")]
+    Work,
 }
 
 impl Limits {

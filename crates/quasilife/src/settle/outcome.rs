@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +28,7 @@ pub(crate) enum Ash {
     /// `places` in a list that many soups share.
     FourPhases { cycles: Rc<Vec<(Index, Phases)>>, places: Range<usize> },
     /// Cells and spaceships of the open square plane.
-    Plane(Box<PlaneAsh>),
+    Plane(Arc<PlaneAsh>),
 }
 
 impl Outcome {
@@ -80,6 +81,8 @@ pub struct Fate {
     pub(crate) flights: Vec<GliderFlight>,
     /// The ash that is left without those, if `pattern` still has them.
     pub(crate) rest: Option<Pattern>,
+    /// On the open square plane, what `pattern` was proved to be made of.
+    pub(crate) plane_ash: Option<Arc<PlaneAsh>>,
 }
 
 impl Fate {
@@ -90,7 +93,17 @@ impl Fate {
             Outcome::Settled(..) => (FateKind::Settled, None),
             Outcome::Unsettled(limit) => (FateKind::Undecided, Some(*limit)),
         };
-        Fate { kind, pattern, measures: outcome.measures(), limits, limit_passed, flights: Vec::new(), rest: None }
+        let plane_ash = if let Outcome::Settled(_, Ash::Plane(ash)) = outcome { Some(ash.clone()) } else { None };
+        Fate {
+            kind,
+            pattern,
+            measures: outcome.measures(),
+            limits,
+            limit_passed,
+            flights: Vec::new(),
+            rest: None,
+            plane_ash,
+        }
     }
 
     pub(crate) fn judged(pattern: Pattern, judgement: Judgement, limits: Limits) -> Fate {

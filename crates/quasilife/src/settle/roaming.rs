@@ -1,6 +1,5 @@
 //! A run that may go any distance, in memory that follows the size of the pattern.
 
-use super::run::patch_for;
 use super::{RepeatSearch, Run};
 use crate::tiling::Patch;
 use crate::{Address, Count, Engine, Interrupt, Pattern, Result};
@@ -22,7 +21,7 @@ impl RoamingRun {
     /// At generation 0, whatever the pattern's own.
     pub fn new(pattern: &Pattern, engine: Engine, search: RepeatSearch) -> Result<RoamingRun> {
         let live_tiles = pattern.population().to_u64().and_then(|count| count.try_into().ok());
-        let mut patch = patch_for(pattern.world(), live_tiles.unwrap_or(usize::MAX));
+        let mut patch = Patch::for_pattern(pattern.world(), live_tiles.unwrap_or(usize::MAX));
         let tiles = pattern.indexed(&mut patch)?;
         let mut run = Run::new(engine.stepper(pattern.rule()), search);
         run.load(&mut patch, &tiles);

@@ -4,15 +4,7 @@ use super::repeat::{RepeatFinder, RepeatSearch, addressed};
 use crate::engine::{Change, Stepper};
 use crate::rule::LifeLike;
 use crate::tiling::{Index, Patch};
-use crate::{Interrupt, Result, Rule, World};
-
-/// A pattern of no more live tiles than this may be some gliders, which touch little of the area that they cross.
-const FEW_TILES: usize = 1000;
-
-/// The kind of patch that suits a pattern of so many live tiles. One with none may be about to get any number.
-pub(super) fn patch_for(world: &World, live_tiles: usize) -> Patch {
-    if (1..=FEW_TILES).contains(&live_tiles) { Patch::for_gliders(world) } else { Patch::new(world) }
-}
+use crate::{Interrupt, Result, Rule};
 
 /// An engine, with the count of its generations and a watch for repeats. It is given the same patch from one `load` to the
 /// next.
@@ -109,7 +101,7 @@ impl Run {
     /// Replaces the patch with one that holds only the pattern as it is now. The run goes on where it was.
     pub(super) fn renew_patch(&mut self, patch: &mut Patch) {
         let tiles = addressed(patch, &self.tiles());
-        *patch = patch_for(patch.world(), tiles.len());
+        *patch = Patch::for_pattern(patch.world(), tiles.len());
         let tiles: Vec<_> = tiles.into_iter().map(|(address, state)| (patch.index(address), state)).collect();
         self.stepper.load(patch, &tiles);
     }

@@ -1,7 +1,6 @@
 //! How a pattern's population, changes and reach go from one generation to the next.
 
 use super::Reach;
-use super::run::patch_for;
 use crate::engine::{Activity, Stepper};
 use crate::tiling::{Index, Patch};
 use crate::{Address, Count, Error, Interrupt, Pattern, Result, RunOptions};
@@ -75,7 +74,7 @@ impl Pattern {
     /// Its time series, run tile by tile, with the tiles of a soup's region counted in its reach.
     pub(crate) fn series_in(&self, region: &[Address], generations: u64, options: &RunOptions) -> Result<TimeSeries> {
         TimeSeries::check_length(generations)?;
-        let mut patch = patch_for(self.world(), self.tiles()?.count());
+        let mut patch = Patch::for_pattern(self.world(), self.tiles()?.count());
         let mut reach = Reach::default();
         reach.extend(region.iter().map(|&address| patch.index(address)));
         let (tiles, mut stepper) = (self.indexed(&mut patch)?, options.engine.stepper(self.rule()));

@@ -212,14 +212,15 @@ mod tests {
     }
 
     /// The measures, and the timeline of each tile of the cycle.
-    fn in_full(outcome: Outcome, patch: &Patch, rule: &Rule) -> Option<(Measures, BTreeMap<Index, Vec<u8>>)> {
+    fn in_full(outcome: Outcome, patch: &mut Patch, rule: &Rule) -> Option<(Measures, BTreeMap<Index, Vec<u8>>)> {
         let Outcome::Settled(measures, Ash::Tiles { tiles, changing_count, timelines }) = outcome else { return None };
         let mut cycle = Cycle::default();
         match timelines {
             Some(timelines) => cycle.set_timelines(&tiles, changing_count, &timelines),
             None => cycle.trace(patch, rule, &tiles, &Default::default()).unwrap(),
         }
-        let members = (0..cycle.len() as u32).map(|member| (cycle.tile(member), cycle.timeline(member).to_vec()));
+        let members =
+            (0..cycle.len() as u32).map(|member| (cycle.tile(member), Vec::from_iter(cycle.timeline(member).states())));
         Some((measures, members.collect()))
     }
 
@@ -251,10 +252,10 @@ mod tests {
             for start in starts {
                 let tiles: Vec<_> = near.iter().zip(start).filter(|(_, is_alive)| *is_alive).map(|(&at, _)| (at, 1)).collect();
                 let limits = limits(generations, 3000);
-                let expected = reference.settle(&mut patch, &tiles, Reach::default(), limits).unwrap();
-                let expected = in_full(expected, &patch, &rule);
+                let expected = reference.settle(&mut patch, &tiles, &mut Reach::default(), limits).unwrap();
+                let expected = in_full(expected, &mut patch, &rule);
                 match short_run.settle(&mut patch, &tiles, &mut Reach::default(), limits) {
-                    Some(found) => prop_assert_eq!(in_full(found, &patch, &rule), expected),
+                    Some(found) => prop_assert_eq!(in_full(found, &mut patch, &rule), expected),
                     None => {
                         let most_changes = |Measures { lifetime, period, reach, .. }| (lifetime + period + 1) * reach;
                         prop_assert!(expected.is_none_or(|(measures, _)| most_changes(measures) > 3000));

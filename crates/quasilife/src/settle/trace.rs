@@ -9,7 +9,7 @@ mod tests;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::{RepeatSearch, RoamingRun, Run};
+use super::{Limit, RepeatSearch, RoamingRun, Run};
 use crate::tiling::Patch;
 use crate::{Address, Pattern, Point, Result, RunOptions};
 
@@ -34,6 +34,9 @@ pub struct Journey {
     pub distance: f64,
     /// The furthest that it got from its first place, in edges.
     pub furthest: f64,
+    /// [`Limit::Work`], if that ended it before its time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limit_passed: Option<Limit>,
 }
 
 /// A pattern's path, which can be [written](Self::write) as a picture or as data.
@@ -69,8 +72,8 @@ impl StateOneTiles {
             let address = patch.address(change.tile);
             if let Some(centre) = self.centres.remove(&address) {
                 self.sum = [0, 1].map(|axis| self.sum[axis] - centre[axis]);
-            } else if let Some(tile) = patch.world().tiling().tile(address) {
-                let offset = tile.centre() - *self.anchor.get_or_insert(tile.centre());
+            } else if let Some(own) = patch.world().tiling().geometry().centre(address) {
+                let offset = own - *self.anchor.get_or_insert(own);
                 let centre = [offset.x >> COARSENING, offset.y >> COARSENING];
                 self.sum = [0, 1].map(|axis| self.sum[axis] + centre[axis]);
                 self.centres.insert(address, centre);
@@ -140,6 +143,7 @@ impl Moves {
             generations,
             distance: rounded(self.distance),
             furthest: rounded(self.furthest),
+            limit_passed: None,
         }
     }
 }
@@ -147,11 +151,16 @@ impl Moves {
 impl Pattern {
     /// Follows this pattern until it repeats, or for at most so many generations.
     pub fn trace(&self, generations: u64, options: &RunOptions) -> Result<Trace> {
+        self.trace_within(generations, u64::MAX, options)
+    }
+
+    /// It ends too once so many tiles have changed.
+    pub(crate) fn trace_within(&self, generations: u64, most_changes: u64, options: &RunOptions) -> Result<Trace> {
         let mut outline = Vec::new();
         let (mut stride, mut visited) = (1u64, 0u64);
         // The latest place, if the outline lacks it.
         let mut skipped = None;
-        let (journey, origin) = self.follow(generations, options, |waypoint| {
+        let (journey, origin) = self.follow(generations, most_changes, options, |waypoint| {
             if outline.len() == MAX_OUTLINE {
                 outline = outline.iter().copied().step_by(2).collect();
                 stride *= 2;
@@ -173,6 +182,7 @@ impl Pattern {
     fn follow(
         &self,
         generations: u64,
+        most_changes: u64,
         options: &RunOptions,
         mut visit: impl FnMut(Waypoint) -> Result<()>,
     ) -> Result<(Journey, Point)> {
@@ -182,15 +192,19 @@ impl Pattern {
             Some(waypoint) => visit(waypoint),
             None => Ok(()),
         };
+        let mut changes = 0;
         let repeated = roaming.until_repeat(&options.interrupt, |run, patch| {
             look(run, patch)?;
-            Ok(run.generation() < generations)
+            changes += run.changes().len() as u64;
+            Ok(run.generation() < generations && changes <= most_changes)
         })?;
         if repeated.is_some() {
             // The move that closes the loop.
             look(roaming.run(), roaming.patch())?;
         }
-        Ok((moves.journey(roaming.run().generation(), repeated), moves.first_place.unwrap_or_default()))
+        let last = roaming.run().generation();
+        let limit_passed = (repeated.is_none() && last < generations).then_some(Limit::Work);
+        Ok((Journey { limit_passed, ..moves.journey(last, repeated) }, moves.first_place.unwrap_or_default()))
     }
 }
 
@@ -217,6 +231,6 @@ impl Trace {
 
     /// Runs the pattern again, to visit every waypoint.
     pub(crate) fn replay(&self, options: &RunOptions, visit: impl FnMut(Waypoint) -> Result<()>) -> Result<()> {
-        self.start.follow(self.journey.generations, options, visit).map(drop)
+        self.start.follow(self.journey.generations, u64::MAX, options, visit).map(drop)
     }
 }

@@ -114,11 +114,9 @@ impl<'a> Study<'a> {
                 watch(&batch)
             })
         })?;
-        let ending = match ran {
-            Ok(()) => Ending::Finished,
-            Err(Error::Interrupted) if options_in_time.interrupt.is_raised() && !options.interrupt.is_raised() => {
-                Ending::OutOfTime
-            }
+        let ending = match options_in_time.interrupt.in_time(ran) {
+            Ok(Some(())) => Ending::Finished,
+            Ok(None) => Ending::OutOfTime,
             Err(Error::Interrupted) => Ending::Interrupted,
             Err(error) => return Err(error),
         };

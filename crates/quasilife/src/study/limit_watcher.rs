@@ -61,7 +61,7 @@ fn advice(setting: &Setting, limit: Limit) -> String {
              follow them further, or confine them with --bounded",
             setting.limits.max_reach()
         ),
-        Limit::Gliders => "gave off more gliders than are followed, and count as unsettled".into(),
+        Limit::Gliders | Limit::Work => "gave off more gliders than are followed, and count as unsettled".into(),
         Limit::Generations => format!(
             "did not repeat within {} generations, and count as unsettled. Lower --max-generations to give them up sooner, \
              or raise it to follow them further",

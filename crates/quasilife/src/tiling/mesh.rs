@@ -299,7 +299,8 @@ impl Geometry for Mesh {
     }
 
     fn tiles_near(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile)) {
-        self.chunks.get(&chunk).into_iter().flatten().for_each(|&polygon| visit(self.polygon(polygon as usize)));
+        let polygons = chunk.usual_ones().filter_map(|usual| self.chunks.get(&usual)).flatten();
+        polygons.for_each(|&polygon| visit(self.polygon(polygon as usize)));
     }
 
     fn listing(&self) -> Listing {

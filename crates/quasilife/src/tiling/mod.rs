@@ -10,6 +10,7 @@ mod chunk;
 mod cyclotomic;
 mod description;
 mod embedding;
+mod fence;
 mod fitting;
 mod hat;
 mod joints;
@@ -46,6 +47,7 @@ pub(crate) use atlas::Atlas;
 pub use chunk::Chunk;
 pub use embedding::Embedding;
 pub(crate) use embedding::{Ribbons, Side};
+pub(crate) use fence::Fence;
 pub(crate) use mesh::{Lists, Mesh};
 pub use offsets::Offsets;
 use own::OwnTiling;
@@ -136,7 +138,7 @@ pub(crate) trait Geometry: Send + Sync {
     fn tiles_in(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile, Point)) {
         self.tiles_near(chunk, &mut |tile| {
             let centre = tile.centre();
-            if Chunk::containing(centre) == chunk {
+            if chunk.holds(centre) {
                 visit(tile, centre);
             }
         });
@@ -273,6 +275,11 @@ impl Tiling {
     /// Roughly how many tiles cover a unit of area.
     pub fn tiles_per_area(&self) -> f64 {
         self.geometry.sizes().per_area
+    }
+
+    /// In edges, the radius of a disc that holds about so many tiles.
+    pub(crate) fn radius_holding(&self, tiles: usize) -> f64 {
+        (tiles as f64 / self.tiles_per_area() / std::f64::consts::PI).sqrt()
     }
 
     /// How far from any point, or on a mesh from its middle, a patch of a width is sure to occur if it occurs at all. On any

@@ -5,21 +5,32 @@
 //! families: the rhomb's corners are Σ K_j e_j plus 0, e_r, e_r + e_s and e_s.
 //!
 //! Each e_j is α e_r + β e_s, with α and β of the form (a + b√n) / 2 for whole a and b. The offsets are rational, so each
-//! ceiling is that of (A + B√n) / 2D for whole A, B and D, and is decided exactly. Floats only choose which crossings
-//! to look at, with room to spare.
+//! ceiling is that of (A + B√n) / 2D for whole A, B and D, and is decided exactly. Floats stand in only where they
+//! have room to spare.
 
 mod neighbours;
 
+use std::array::from_fn;
 use std::sync::OnceLock;
 
 use neighbours::Candidate;
 
 use super::point::{MAX_COORDINATE, UNIT};
-use super::vector::{cross, dot, dual};
+use super::vector::{cross, dot, dual, scaled, sum};
 use super::{Address, Chunk, Offsets, Point, Ribbons, Side};
 
 /// The largest line number in an address. Every site lies well within it.
 const MAX_LINE: i64 = MAX_COORDINATE * 3 / 4;
+
+/// A crossing that floats put this near to a third line is placed exactly. They are out by 0.00001 at the most.
+const DOUBT: f64 = 0.0001;
+
+/// The whole number nearest to a small one. Baseline x86-64 has no instruction for it.
+#[inline]
+fn nearest(number: f64) -> f64 {
+    const NO_FRACTION: f64 = (3u64 << 51) as f64;
+    number + NO_FRACTION - NO_FRACTION
+}
 
 /// The square root of a small whole number that is not a square.
 #[derive(Clone, Copy)]
@@ -99,8 +110,6 @@ struct Pair<const N: usize> {
     exact: [[[i64; 2]; 2]; N],
     /// Every family's α, and every family's β.
     rough: [[f64; N]; 2],
-    /// The vectors whose products with (e_r, e_s) are (1, 0) and (0, 1).
-    dual: [[f64; 2]; 2],
     /// The crossings that may be neighbours of one of its rhombs.
     candidates: OnceLock<Vec<Candidate<N>>>,
 }
@@ -134,26 +143,25 @@ impl<const N: usize> Multigrid<N> {
                 let dual = dual([directions[r], directions[s]]);
                 let exact = directions.map(|direction| dual.map(|dual| recognise(dot(direction, dual))));
                 let rough = dual.map(|dual| directions.map(|direction| dot(direction, dual)));
-                Pair { families: [r, s], exact, rough, dual, candidates: OnceLock::new() }
+                Pair { families: [r, s], exact, rough, candidates: OnceLock::new() }
             })
         };
         let pairs = (0..N * N).filter_map(|both| pair(both / N, both % N)).collect();
-        let rough_offsets = std::array::from_fn(|j| offsets.numerators[j] as f64 / offsets.denominator as f64);
+        let rough_offsets = from_fn(|j| offsets.numerators[j] as f64 / offsets.denominator as f64);
         Multigrid { basis, offsets, rough_offsets, root, directions, pairs }
     }
 
     /// The crossing that an address names, whatever its piece.
     pub fn crossing_at(&self, address: Address) -> Option<Crossing<N>> {
         let (pair, lines) = (self.pair_at(address)?, [address.x, address.y]);
-        are_within_limit(lines).then(|| self.crossing(pair, lines))
+        are_within_limit(lines).then(|| self.crossing(pair, self.indices_at(pair, lines)))
     }
 
     fn pair_at(&self, address: Address) -> Option<&Pair<N>> {
         self.pairs.iter().find(|pair| pair.families == families(address))
     }
 
-    fn crossing(&self, pair: &Pair<N>, lines: [i64; 2]) -> Crossing<N> {
-        let indices = self.indices_at(pair, lines);
+    fn crossing(&self, pair: &Pair<N>, indices: [i64; N]) -> Crossing<N> {
         let corner = (0..N).fold(Point::default(), |sum, j| sum + self.basis[j] * indices[j]);
         Crossing { families: pair.families, indices, corner }
     }
@@ -187,32 +195,47 @@ impl<const N: usize> Multigrid<N> {
 
     /// Visits at least the crossings whose rhombs have their centres within `margin` of a chunk.
     pub fn crossings_near(&self, chunk: Chunk, margin: f64, mut visit: impl FnMut(Crossing<N>)) {
-        // A rhomb's centre is about SCALE x + Σ (γ_j + 1/2) e_j. Find each family's line number at the x of the chunk's
-        // middle, as a whole part and a small float.
-        let offsets = &self.rough_offsets;
-        let shift = [0, 1].map(|axis| (0..N).map(|j| (offsets[j] + 0.5) * self.directions[j][axis]).sum());
-        let [x, y] = chunk.middle().floor().map(i128::from);
-        let middle: [(i64, f64); N] = std::array::from_fn(|j| {
-            let along = (x * self.basis[j].x + y * self.basis[j].y) / N as i128 * 2;
-            let rest = along.rem_euclid(UNIT) as f64 / UNIT as f64;
-            (along.div_euclid(UNIT) as i64, rest + offsets[j] - dot(shift, self.directions[j]) / Self::SCALE)
-        });
-        let half = (Chunk::SIDE as f64 / 2.0 + margin + Self::WOBBLE + 0.01) / Self::SCALE;
-        let lines = |j: usize| {
-            let (whole, rest) = middle[j];
+        let (wholes, rests) = self.lines_at(chunk.middle());
+        let most_apart = chunk.side() as f64 / 2.0 + margin + 0.01;
+        let half = (most_apart + Self::WOBBLE) / Self::SCALE;
+        // From the middle of the chunk to the corner that has the whole parts for its K.
+        let base = self.crossing(&self.pairs[0], wholes).corner.relative_to(chunk.middle());
+        let lines: [_; N] = from_fn(|j| {
             let spread = half * (self.directions[j][0].abs() + self.directions[j][1].abs());
-            ((rest - spread).ceil() as i64..=(rest + spread).floor() as i64).map(move |k| (whole + k, k as f64 - rest))
-        };
-        for pair in &self.pairs {
-            let [r, s] = pair.families;
-            for (line_s, v) in lines(s) {
-                for (line_r, u) in lines(r) {
-                    if (0..2).all(|axis| (u * pair.dual[0][axis] + v * pair.dual[1][axis]).abs() <= half) {
-                        visit(self.crossing(pair, [line_r, line_s]));
+            nearest(rests[j] - spread + 0.5) as i64..nearest(rests[j] + spread + 0.5) as i64
+        });
+        for pair @ &Pair { families: [r, s], rough: [alpha, beta], .. } in &self.pairs {
+            let centre_of_base = sum(base, scaled(sum(self.directions[r], self.directions[s]), 0.5));
+            for line_s in lines[s].clone() {
+                for line_r in lines[r].clone() {
+                    let (u, v) = (line_r as f64 - rests[r], line_s as f64 - rests[s]);
+                    let mut places: [_; N] = from_fn(|j| rests[j] + alpha[j] * u + beta[j] * v);
+                    (places[r], places[s]) = (line_r as f64 - 0.5, line_s as f64 - 0.5);
+                    let mut steps = places.map(|place| nearest(place + 0.5));
+                    if (0..N).fold(false, |any, j| any | ((steps[j] - places[j] - 0.5).abs() > 0.5 - DOUBT)) {
+                        let exact = self.indices_at(pair, [wholes[r] + line_r, wholes[s] + line_s]);
+                        steps = from_fn(|j| (exact[j] - wholes[j]) as f64);
+                    }
+                    let centre =
+                        (0..N).fold(centre_of_base, |so_far, j| sum(so_far, scaled(self.directions[j], steps[j])));
+                    if (centre[0].abs() <= most_apart) & (centre[1].abs() <= most_apart) {
+                        visit(self.crossing(pair, from_fn(|j| wholes[j] + steps[j] as i64)));
                     }
                 }
             }
         }
+    }
+
+    /// Each family's line number at the x whose rhombs lie round a whole point, as a whole part and a small float.
+    fn lines_at(&self, point: Point) -> ([i64; N], [f64; N]) {
+        // A rhomb's centre is about SCALE x + Σ (γ_j + 1/2) e_j.
+        let offsets = &self.rough_offsets;
+        let shift = [0, 1].map(|axis| (0..N).map(|j| (offsets[j] + 0.5) * self.directions[j][axis]).sum());
+        let [x, y] = point.floor().map(i128::from);
+        let along = self.basis.map(|vector| (x * vector.x + y * vector.y) / N as i128 * 2);
+        let fraction = |j: usize| Point { x: along[j].rem_euclid(UNIT), y: 0 }.relative_to(Point::default())[0];
+        let rests = from_fn(|j| fraction(j) + offsets[j] - dot(shift, self.directions[j]) / Self::SCALE);
+        (along.map(|along| along.div_euclid(UNIT) as i64), rests)
     }
 
     /// The side of one family's vector to which another's points.

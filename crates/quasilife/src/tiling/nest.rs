@@ -107,6 +107,12 @@ impl Nest {
         })
     }
 
+    fn placed_in(&'static self, chunk: Chunk, mut visit: impl FnMut(Placed)) {
+        for usual in chunk.usual_ones() {
+            self.chunk_round(usual.corner()).iter().copied().filter(|tile| chunk.holds(tile.at)).for_each(&mut visit);
+        }
+    }
+
     fn list(&'static self, zone: Zone, lists: &mut ZoneLists) -> Rc<[Placed]> {
         if let Some(list) = lists.get(&(self, zone)) {
             return list.clone();
@@ -189,11 +195,11 @@ impl Geometry for &'static Nest {
     }
 
     fn tiles_in(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile, Point)) {
-        self.chunk_round(chunk.corner()).iter().for_each(|&tile| visit(self.placed_tile(tile), tile.at));
+        self.placed_in(chunk, |tile| visit(self.placed_tile(tile), tile.at));
     }
 
     fn centres_in(&self, chunk: Chunk, visit: &mut dyn FnMut(Address, Point)) {
-        self.chunk_round(chunk.corner()).iter().for_each(|&tile| visit(address_of(tile), tile.at));
+        self.placed_in(chunk, |tile| visit(address_of(tile), tile.at));
     }
 
     fn listing(&self) -> Listing {

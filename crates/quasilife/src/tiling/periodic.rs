@@ -162,7 +162,7 @@ impl Geometry for Periodic {
         let [near_x, near_y] = self.dual.map(|dual| dot(dual, chunk.middle().relative_to(Point::default())) as i64);
         let middle = chunk.middle().relative_to(self.shift(near_x, near_y));
         let [first, second] = self.periods.map(|period| period.relative_to(Point::default()));
-        let half_side = Chunk::SIDE as f64 / 2.0 + 0.01;
+        let half_side = chunk.side() as f64 / 2.0 + 0.01;
         for (tile, part) in self.tiles.iter().zip(0..) {
             let offset = difference(middle, tile.centre);
             let [columns, rows] = self.dual.map(|dual| {

@@ -35,6 +35,12 @@ impl Point {
         u64::from(x) << u32::BITS | u64::from(y)
     }
 
+    /// The coordinates of a short vector, rounded down to so many parts of an edge, which is a power of two.
+    #[inline]
+    pub(crate) fn in_parts(self, parts: i32) -> [i32; 2] {
+        [self.x, self.y].map(|coordinate| (coordinate >> (FRACTION_BITS - parts.ilog2())) as i32)
+    }
+
     /// The point with whole coordinates at or before this one.
     pub fn floor(self) -> [i64; 2] {
         [self.x, self.y].map(|coordinate| (coordinate >> FRACTION_BITS) as i64)

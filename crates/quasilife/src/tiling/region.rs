@@ -105,14 +105,14 @@ fn distance_key(offset: Point) -> u64 {
 
 /// At least the `count` nearest tiles, or all of a tiling that has fewer.
 fn nearest(tiling: &Tiling, site: Point, count: usize, interrupt: &Interrupt) -> Result<Vec<(u64, Address)>> {
-    let mut radius = (count as f64 / tiling.tiles_per_area() / std::f64::consts::PI).sqrt() + 1.0;
+    let mut radius = tiling.radius_holding(count) + 0.5 * tiling.tile_width();
     loop {
         let limit = distance_key(Point::default().moved([radius, 0.0]));
         let found = keyed(tiling, site, [radius + 0.01; 2], interrupt, |offset| distance_key(offset) <= limit)?;
         if found.len() >= count || radius > MAX_SIDE as f64 / 4.0 {
             return Ok(found);
         }
-        radius *= 1.5;
+        radius *= 1.25;
     }
 }
 
@@ -124,7 +124,9 @@ fn keyed(
     wanted: impl Fn(Point) -> bool,
 ) -> Result<Vec<(u64, Address)>> {
     let mut found = Vec::new();
-    for chunk in Chunk::covering(site, half_size) {
+    let own = Chunk::round(site, half_size[0].max(half_size[1]));
+    let first = if own.side() < Chunk::SIDE { own } else { Chunk::containing(site) };
+    for chunk in first.copies_covering(site, half_size) {
         interrupt.check()?;
         tiling.geometry().centres_in(chunk, &mut |tile, centre| {
             if wanted(centre - site) {

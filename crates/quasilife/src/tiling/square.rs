@@ -29,8 +29,8 @@ impl Geometry for Square {
 
     fn tiles_near(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile)) {
         let [left, top] = chunk.corner();
-        for y in top..top + Chunk::SIDE {
-            (left..left + Chunk::SIDE).for_each(|x| visit(cell(x, y)));
+        for y in top..top + chunk.side() {
+            (left..left + chunk.side()).for_each(|x| visit(cell(x, y)));
         }
     }
 

@@ -124,8 +124,8 @@ impl Arguments {
         ensure!(drawing.film.panels == Panels::One || is_still, "--phases needs -o with a .svg or .png file");
 
         let asked = self.generations.as_ref();
-        let most = asked.map_or_else(|| start.limits().max_generations(), |most| most.to_u64().unwrap_or(u64::MAX));
-        let trace = self.gliders.tracer()?.map(|tracer| tracer.follow(start.pattern(), most, &drawing)).transpose()?;
+        let most = asked.map(|most| most.to_u64().unwrap_or(u64::MAX));
+        let trace = self.gliders.tracer()?.map(|tracer| tracer.follow(&start, most, &drawing)).transpose()?;
         drawing.film.generations = self.generations.clone();
         let (mut summary, end) = if self.until_stable {
             let fate = start.settle(&options)?;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use quasilife::{
-    Camera, Count, Embedding, FilmOptions, Journey, Offsets, Panels, Pattern, Tiling, TraceFormat, WholeFile,
+    Camera, Count, Embedding, FilmOptions, Journey, Offsets, Panels, Pattern, Start, Tiling, TraceFormat, WholeFile,
     WriteOptions,
 };
 
@@ -80,8 +80,8 @@ impl GliderFlags {
 }
 
 impl TraceFiles {
-    pub fn follow(self, pattern: &Pattern, generations: u64, options: &WriteOptions) -> Result<Journey> {
-        let trace = pattern.trace(generations, &options.run)?;
+    pub fn follow(self, start: &Start, generations: Option<u64>, options: &WriteOptions) -> Result<Journey> {
+        let trace = start.trace(generations, &options.run)?;
         for (format, file) in self.0 {
             file.fill(|file| trace.write(format, options, file))?;
         }

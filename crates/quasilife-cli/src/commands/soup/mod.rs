@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use quasilife::{Ending, Engine, Gpu, LimitWatcher, Paths, Record, Setting, Store, Study, Sweep, WholeFile};
@@ -43,7 +43,7 @@ pub struct Arguments {
     /// The number of the first soup
     #[arg(long, value_name = "N", default_value = "0", value_parser = count)]
     first: u64,
-    /// Stop after a time such as 90s, 45m, 8h or 2d, and show what there is
+    /// Stop after a time such as 90s, 45m, 8h or 2d, and show what there is. That covers --series and --types
     #[arg(long, value_name = "TIME", value_parser = time, allow_hyphen_values = true)]
     time: Option<Duration>,
     /// Keep the results in a store, and run only the soups that it lacks
@@ -120,6 +120,7 @@ impl Arguments {
     }
 
     pub fn execute(self) -> Result<()> {
+        let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
         let (mut paths, catalogue) = (self.check_paths()?, self.catalogue.load()?);
         let (soups, is_endless) = (self.soups()?, self.soups.is_none() && self.time.is_some());
         let settings = self.sweep.applied_to(Sweep::default())?.settings()?;
@@ -152,7 +153,7 @@ impl Arguments {
         } else if let Some(file) = &mut file {
             study = study.with_rows(file);
         }
-        study = study.with_time_limit(self.time);
+        study = study.with_time_limit(self.time.map(|time| self.analysis.time_for_study(time)));
         let to_run = study.soups_to_run()?;
         let progress = progress_bar(if is_endless { None } else { Some(to_run) }, "soups")?;
         let mut novelties = NoveltyPrinter::new(&catalogue, io::stderr().is_terminal());
@@ -177,10 +178,11 @@ impl Arguments {
         let listed = file.filter(|_| !is_interrupted).map_or(Ok(()), WholeFile::commit);
 
         // If running the soups again fails or is interrupted, the study's own results are still shown.
-        let (report, analysed) = match self.analysis.full_report(&findings.records, &catalogue, series_file, &options) {
-            Ok(report) => (report, Ok(())),
-            Err(error) => (self.analysis.quick_report(&findings.records, &catalogue), Err(error)),
-        };
+        let (report, analysed) =
+            match self.analysis.full_report(&findings.records, &catalogue, series_file, deadline, &options) {
+                Ok(report) => (report, Ok(())),
+                Err(error) => (self.analysis.quick_report(&findings.records, &catalogue), Err(error)),
+            };
         // The page comes before the tables, whose pipe may close. It too shows what there is after a Ctrl-C.
         if options.interrupt.is_raised() {
             options.interrupt = Default::default();

@@ -179,6 +179,7 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
             self.keep_early_states();
         }
         let occupied = self.running;
+        self.release_strays(patch);
         self.release_all_that_are_done();
         if self.running != occupied {
             self.sweep();

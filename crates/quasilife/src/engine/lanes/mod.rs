@@ -40,7 +40,7 @@ pub(crate) use series::{LaneSoups, SeriesLanes};
 use vector::NARROW;
 
 use crate::rule::circuit::Circuit;
-use crate::tiling::{Index, Patch};
+use crate::tiling::{Fence, Index, Patch};
 use crate::{Interrupt, Result, VectorLevel};
 
 /// The fewest soups that fill the lanes.
@@ -55,6 +55,8 @@ pub(crate) struct LaneSetup {
     pub soups: Range<u64>,
     pub max_generations: u64,
     pub max_reach: u64,
+    /// A soup that comes alive beyond it is too wide, whatever its reach.
+    pub fence: Option<Fence>,
     pub level: VectorLevel,
     pub common: CommonPeriods,
 }
@@ -140,7 +142,7 @@ pub(crate) struct LaneExits {
 pub(crate) enum LaneExit {
     /// It has a period that divides 4. It may be past a limit all the same. `cycle` is a part of [`LaneExits::cycles`].
     Settled { lifetime: u64, reach: u64, cycle: Range<usize> },
-    /// It has reached more tiles than it may.
+    /// It has reached more tiles than it may, or crossed the fence.
     TooWide,
     /// It has not repeated in the generations that it may take.
     TooLong,

@@ -60,7 +60,7 @@ proptest! {
         // Each soup that leaves with a state: its number, a generation, and its tiles then.
         let mut claims = std::collections::BTreeSet::new();
         for level in VectorLevel::available() {
-            let setup = LaneSetup { soups: 0..SOUPS, max_generations: 50, max_reach: 1000, level, common: CommonPeriods::ALL };
+            let setup = LaneSetup { soups: 0..SOUPS, max_generations: 50, max_reach: 1000, level, fence: None, common: CommonPeriods::ALL };
             let mut lanes = Lanes::new(&mut patch, &region, Circuit::new(&rule, MAX_WIDTH).unwrap(),  setup);
             let exits = lanes.run(&mut patch, &fill, &Interrupt::default()).unwrap();
             prop_assert_eq!(exits.soups.len() as u64, SOUPS);
@@ -101,7 +101,7 @@ fn soups_that_explode_in_different_directions_are_given_up_early() {
         }
     };
     let (level, common) = (VectorLevel::default(), CommonPeriods::ALL);
-    let setup = LaneSetup { soups: 0..256, max_generations: 100_000, max_reach: 110_000, level, common };
+    let setup = LaneSetup { soups: 0..256, max_generations: 100_000, max_reach: 110_000, level, fence: None, common };
     let mut lanes = Lanes::new(&mut patch, &region, Circuit::new(&"B2/S/C4".parse().unwrap(), 11).unwrap(), setup);
     let mut left = 0;
     while left < 256 {

@@ -23,6 +23,8 @@ use crate::pattern::tree::{Block, Builder, Rectangle, Tree};
 use crate::rule::LifeLike;
 use crate::{Error, Interrupt, Result};
 
+/// The most generations in one step.
+pub(crate) const STRIDE: u64 = MARGIN as u64;
 /// A pane's cells, its next cells, its place, and its share of the index, with room for the vectors to grow.
 const BYTES_PER_PANE: u64 = 512;
 /// The pane that is always empty, which stands for all that have not been made.
@@ -70,6 +72,8 @@ pub(crate) struct Plane {
     /// The generations in the last step, or 0 before the first. Sleep says nothing about a step of another length.
     stride: u64,
     population: u64,
+    /// How many times a pane has been stepped.
+    work: u64,
     /// How many panes there may be before the empty ones are let go.
     tidy_at: usize,
 }
@@ -126,6 +130,7 @@ impl Plane {
             awake: Vec::new(),
             stride: 0,
             population: 0,
+            work: 0,
             tidy_at: FEW_PANES.min(max_panes / 2),
         }
     }
@@ -234,6 +239,11 @@ impl Plane {
         self.panes.len() as u64 * BYTES_PER_PANE
     }
 
+    /// How many times a pane has been stepped.
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
     pub fn pane_count(&self) -> u64 {
         self.panes.len() as u64
     }
@@ -250,7 +260,7 @@ impl Plane {
 
     /// Whether the pattern is known to repeat every four generations.
     pub fn is_asleep(&self) -> bool {
-        (MARGIN as u64).is_multiple_of(self.stride) && self.awake.is_empty()
+        STRIDE.is_multiple_of(self.stride) && self.awake.is_empty()
     }
 
     pub fn has_same_cells(&self, other: &Plane) -> bool {

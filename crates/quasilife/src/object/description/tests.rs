@@ -20,15 +20,15 @@ fn finds(pattern: &Pattern) -> Vec<Found> {
     let mut patch = Patch::new(world);
     let tiles = pattern.indexed(&mut patch).unwrap();
     let limits = Limits::for_tiles(0).with(Some(400), Some(3000)).unwrap();
-    let outcome = InPlace::new(rule, &RunOptions::default()).settle(&mut patch, &tiles, Reach::default(), limits);
+    let outcome = InPlace::new(rule, &RunOptions::default()).settle(&mut patch, &tiles, &mut Reach::default(), limits);
     let Outcome::Settled(_, Ash::Tiles { tiles, .. }) = outcome.unwrap() else { return Vec::new() };
     let mut cycle = Cycle::default();
-    cycle.trace(&patch, rule, &tiles, &Interrupt::default()).unwrap();
+    cycle.trace(&mut patch, rule, &tiles, &Interrupt::default()).unwrap();
     let find = |members: &[u32], patch: &Patch| {
         let object = Object::new(patch, rule, &cycle, members, &Interrupt::default()).unwrap();
         let address = |&member: &u32| patch.address(cycle.tile(member));
-        let states = members.iter().map(|member| (address(member), cycle.state(*member, 0)));
-        let timeline = |&member: &u32| (0..object.period).map(|phase| cycle.state(member, phase)).collect();
+        let states = members.iter().map(|member| (address(member), cycle.timeline(*member).first_state()));
+        let timeline = |&member: &u32| cycle.timeline(member).states().cycle().take(object.period as usize).collect();
         Found {
             pattern: Pattern::new(world.clone(), rule.clone(), states).unwrap(),
             tiles: members.iter().map(|member| world.tiling().tile(address(member)).unwrap()).collect(),
@@ -266,17 +266,17 @@ fn each_stage_of_describing_an_oscillator_heeds_an_interrupt() {
     let (rule, mut patch, mut cycle) = (blinker.rule(), Patch::new(blinker.world()), Cycle::default());
     let start = blinker.indexed(&mut patch).unwrap();
     let outcome =
-        InPlace::new(rule, &RunOptions::default()).settle(&mut patch, &start, Reach::default(), Limits::WIDEST);
+        InPlace::new(rule, &RunOptions::default()).settle(&mut patch, &start, &mut Reach::default(), Limits::WIDEST);
     let Outcome::Settled(_, Ash::Tiles { tiles, .. }) = outcome.unwrap() else { panic!("a blinker settles") };
     let members = [0, 1, 2, 3, 4];
-    let mut stages = vec![cycle.trace(&patch, rule, &tiles, &raised)];
-    cycle.trace(&patch, rule, &tiles, &interrupt).unwrap();
+    let mut stages = vec![cycle.trace(&mut patch, rule, &tiles, &raised)];
+    cycle.trace(&mut patch, rule, &tiles, &interrupt).unwrap();
     stages.push(Specimen::new(&patch, &cycle, &members, &raised).map(drop));
     let specimen = Specimen::new(&patch, &cycle, &members, &interrupt).unwrap();
     interrupt.raise();
     stages.extend([specimen.form(), specimen.class()].map(|identifier| identifier.map(drop)));
     stages.push(code_and_sketch(blinker.world().tiling(), &specimen).map(drop));
-    stages.push(stationary_apgcode(2, |_| vec![(0, 0)], &raised).map(drop));
+    stages.push(stationary_apgcode(&[(0, 0)], &[cycle.timeline(0)], 2, &raised).map(drop));
     stages.push(Object::from_apgcode(blinker.world(), rule, "xp2_7", &raised).map(drop));
     assert!(stages.iter().all(|stage| matches!(stage, Err(Error::Interrupted))), "{stages:?}");
 }

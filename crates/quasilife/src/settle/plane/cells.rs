@@ -75,20 +75,38 @@ pub(crate) fn shape(cells: &[Cell]) -> impl Iterator<Item = Cell> {
     cells.iter().map(|&cell| subtract(cell, cells[0]))
 }
 
+/// Visits the places of each pair of a cell of `these` and one of `those` that are at most so far apart, in x and in y.
+#[inline]
+pub(crate) fn for_each_within(distance: i64, these: &[Cell], those: &[Cell], mut visit: impl FnMut(usize, usize)) {
+    for right in -distance..=distance {
+        for_each_in_column(right, distance, these, those, &mut visit);
+    }
+}
+
+/// Visits those of the pairs in which the second is so many columns to the right of the first.
+#[inline]
+fn for_each_in_column(right: i64, distance: i64, these: &[Cell], those: &[Cell], mut visit: impl FnMut(usize, usize)) {
+    // The first of `those` that is not too far up.
+    let mut first = 0;
+    for (place, &(x, y)) in these.iter().enumerate() {
+        while those.get(first).is_some_and(|&other| other < (x + right, y - distance)) {
+            first += 1;
+        }
+        for other in (first..those.len()).take_while(|&other| those[other] <= (x + right, y + distance)) {
+            visit(place, other);
+        }
+    }
+}
+
 /// The places of some cells in their list, each in one set with those at most `CONTACT` away.
 pub(crate) fn joined_by_contact(cells: &[Cell]) -> UnionFind {
     let mut groups = UnionFind::new(cells.len());
-    // For this column and each that is in contact to its left, the first cell that is not too far up.
-    let mut cursors = [0; CONTACT as usize + 1];
-    for (index, &(x, y)) in cells.iter().enumerate() {
-        for (cursor, column) in cursors.iter_mut().zip(x - CONTACT..) {
-            while cells[*cursor] < (column, y - CONTACT) {
-                *cursor += 1;
+    for right in -CONTACT..=0 {
+        for_each_in_column(right, CONTACT, cells, cells, |own, other| {
+            if other < own {
+                groups.join(own, other);
             }
-            for other in (*cursor..index).take_while(|&other| cells[other] <= (column, y + CONTACT)) {
-                groups.join(index, other);
-            }
-        }
+        });
     }
     groups
 }
@@ -126,10 +144,17 @@ impl Clusters {
             return Clusters::by_label(cells, &(0..cells.len()).map(|index| groups.find(index)).collect::<Vec<_>>());
         }
         let coarse = |&(x, y): &Cell| (x.div_euclid(scale), y.div_euclid(scale));
-        let mut squares = sorted(cells.iter().map(coarse).collect());
+        let mut squares = Vec::from_iter(cells.iter().map(coarse));
         squares.dedup();
-        let mut groups = joined_by_contact(&squares);
-        let label = |cell| groups.find(squares.partition_point(|&square| square < coarse(cell)));
+        squares = sorted(squares);
+        squares.dedup();
+        let (mut groups, mut place) = (joined_by_contact(&squares), 0);
+        let label = |cell| {
+            if squares[place] != coarse(cell) {
+                place = squares.partition_point(|&square| square < coarse(cell));
+            }
+            groups.find(place)
+        };
         Clusters::by_label(cells, &cells.iter().map(label).collect::<Vec<_>>())
     }
 

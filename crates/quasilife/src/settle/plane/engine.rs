@@ -36,6 +36,14 @@ pub(super) trait PlaneEngine: Clone {
         open_plane.plane(&self.cells()).map(Cow::Owned)
     }
 
+    /// The live cells as a plane whose trail has every cell that has been alive, but perhaps for those of ships that have escaped.
+    fn plane_with_trail(&self, open_plane: &OpenPlane) -> Result<Plane>;
+
+    /// How many times it has stepped a pane, if it has panes.
+    fn work(&self) -> u64 {
+        0
+    }
+
     /// How many cells are in the region or have been alive, up to and including now.
     fn reach(&self) -> u64;
 
@@ -86,6 +94,13 @@ impl PlaneEngine for SteppedPlane {
     fn cells(&self) -> Vec<Cell> {
         let (_, patch) = &*self.engine.borrow();
         self.tiles.iter().map(|&(tile, _)| patch.address(tile)).map(|cell| (cell.x, cell.y)).collect()
+    }
+
+    fn plane_with_trail(&self, open_plane: &OpenPlane) -> Result<Plane> {
+        let reached = Vec::from_iter(self.reach.tiles().map(|tile| self.engine.borrow().1.address(tile)));
+        let mut plane = open_plane.empty_plane(&reached)?;
+        plane.flip(self.cells())?;
+        Ok(plane)
     }
 
     fn reach(&self) -> u64 {

@@ -119,7 +119,7 @@ impl PlaneEngine for PlaneWithEscapes {
         }
         self.next_look = self.generation + LOOK_INTERVAL.max(self.plane.pane_count() / 8);
         for pane in self.plane.leading_panes(GLIDER_CELLS) {
-            let division = open_plane.divide_ships(&sorted(pane.cells.clone()), 1, COMMON_PERIOD)?;
+            let division = open_plane.divide_ships(&sorted(pane.cells.clone()), COMMON_PERIOD)?;
             let is_ahead = |flight: &Flight| {
                 let mut cells = (0..flight.period()).flat_map(|phase| flight.cells(phase));
                 flight.ship.step == pane.heading
@@ -153,6 +153,14 @@ impl PlaneEngine for PlaneWithEscapes {
         let mut sum = self.plane.without_trail();
         sum.flip(self.glider_cells())?;
         Ok(Cow::Owned(sum))
+    }
+
+    fn plane_with_trail(&self, _: &OpenPlane) -> Result<Plane> {
+        self.clone().into_plane()
+    }
+
+    fn work(&self) -> u64 {
+        self.plane.work()
     }
 
     fn reach(&self) -> u64 {

@@ -15,9 +15,9 @@ use num_integer::Integer;
 use super::cells::{Cell, CellBounds, sorted, subtract};
 use super::ship::Flight;
 use super::{OpenPlane, PlaneAsh};
-use crate::Result;
-use crate::engine::square::Plane;
+use crate::engine::square::{Plane, STRIDE};
 use crate::rule::LifeLike;
+use crate::{Interrupt, Result};
 
 /// The longest period of a spaceship, or of several that fly side by side.
 pub(super) const MAX_SHIP_PERIOD: u64 = 1024;
@@ -34,35 +34,61 @@ pub(super) struct StationaryPart {
     phases: Vec<(u64, OnceCell<Box<Plane>>)>,
 }
 
+/// The only period, up to a limit, after which a plane may be like its start. It must be run that far to see whether it is.
+///
+/// The engine takes a stride of generations in little more time than one, and lets what repeats in a stride sleep. So only the first
+/// few generations are taken singly, and the end of each stride is compared with them all. `is_hopeless` is shown those too, with
+/// their generations.
+pub(super) fn cycle_length(
+    mut plane: Plane,
+    max_period: u64,
+    interrupt: &Interrupt,
+    is_like: impl Fn(&Plane, &Plane) -> bool,
+    mut is_hopeless: impl FnMut(&Plane, u64) -> Result<bool>,
+) -> Result<Option<u64>> {
+    let mut first = Vec::with_capacity(STRIDE as usize);
+    for generation in 1..=STRIDE.min(max_period) {
+        first.push(plane.without_trail());
+        plane.advance(1, interrupt)?;
+        if is_like(&first[0], &plane) {
+            return Ok(Some(generation));
+        }
+    }
+    for generation in (2..=max_period.div_ceil(STRIDE)).map(|strides| strides * STRIDE) {
+        plane.advance(STRIDE, interrupt)?;
+        if let Some(earlier) = first.iter().rposition(|earlier| is_like(earlier, &plane)) {
+            return Ok(Some(generation - earlier as u64).filter(|&period| period <= max_period));
+        }
+        if plane.is_asleep() || is_hopeless(&plane, generation)? {
+            break;
+        }
+    }
+    Ok(None)
+}
+
 impl StationaryPart {
-    /// The ash that `start` is, if it recurs within `max_period` and never covers more than `max_envelope` cells.
-    fn new(
-        start: Plane,
-        max_period: u64,
-        max_envelope: u64,
-        open_plane: &mut OpenPlane,
-    ) -> Result<Option<StationaryPart>> {
-        let mut plane = start.clone();
+    /// The ash that `start` is, if it recurs within `max_period`. If it keeps a trail, it must also stay on that.
+    fn new(start: Plane, mut max_period: u64, open_plane: &mut OpenPlane) -> Result<Option<StationaryPart>> {
+        let (mut plane, interrupt) = (start.without_trail(), open_plane.interrupt.clone());
+        if max_period > COMMON_PERIOD {
+            let trail_size = start.trail_size();
+            // A long search ends early when the cells spread, or at a ship that has been let go.
+            let is_hopeless = |plane: &Plane, age: u64| {
+                let mut ships = || open_plane.divide_ships(&sorted(plane.cells()), COMMON_PERIOD);
+                Ok(age.is_power_of_two()
+                    && (plane.trail_size() > trail_size || age >= 128 && !ships()?.outbound().flights.is_empty()))
+            };
+            let period = cycle_length(start.clone(), max_period, &interrupt, Plane::has_same_cells, is_hopeless)?;
+            max_period = period.unwrap_or(0);
+        }
+        plane.tidy();
         plane.start_trail();
         let mut phases = Vec::new();
-        for age in 1..=max_period {
+        while (phases.len() as u64) < max_period && (phases.is_empty() || !plane.is_asleep()) {
             phases.push((plane.population(), OnceCell::new()));
-            plane.advance(1, &open_plane.interrupt)?;
+            plane.advance(1, &interrupt)?;
             if plane.has_same_cells(&start) {
                 return Ok(Some(StationaryPart { start: plane, phases }));
-            }
-            if plane.is_asleep() {
-                break;
-            }
-            // A long search ends early at an explosion, or at a ship that has been let go.
-            if age >= 16 && age.is_power_of_two() && plane.trail_size() > max_envelope {
-                break;
-            }
-            if age >= 128 && age.is_power_of_two() {
-                let division = open_plane.divide_ships(&sorted(plane.cells()), 1, COMMON_PERIOD)?;
-                if !division.outbound().flights.is_empty() {
-                    break;
-                }
             }
         }
         Ok(None)
@@ -98,20 +124,16 @@ pub(super) struct ProvenFuture {
 }
 
 impl ProvenFuture {
-    /// The future in which some ships of a state escape and the rest repeats, if that is what happens.
+    /// The future in which some ships of a state escape and the rest repeats, if that is what happens. If the state has a trail,
+    /// the rest must stay on it.
     pub(super) fn prove(
-        state: &Plane,
+        mut state: Plane,
         flights: Vec<Flight>,
         max_period: u64,
-        reach: u64,
         open_plane: &mut OpenPlane,
     ) -> Result<Option<ProvenFuture>> {
-        let mut rest = state.without_trail();
-        rest.flip(flights.iter().flat_map(|flight| flight.cells(0)))?;
-        if !flights.is_empty() {
-            rest.tidy();
-        }
-        let Some(stationary) = StationaryPart::new(rest, max_period, reach, open_plane)? else { return Ok(None) };
+        state.flip(flights.iter().flat_map(|flight| flight.cells(0)))?;
+        let Some(stationary) = StationaryPart::new(state, max_period, open_plane)? else { return Ok(None) };
         let future = ProvenFuture { stationary, flights };
         if !future.convoys_hold(open_plane)? {
             return Ok(None);

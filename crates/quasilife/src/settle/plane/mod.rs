@@ -11,15 +11,15 @@ mod ship;
 #[cfg(test)]
 mod tests;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use cells::{Cell, sorted};
 use engine::{PlaneEngine, SteppedPlane};
 use escapes::PlaneWithEscapes;
-pub(crate) use settling::SAMPLE;
+pub(crate) use settling::{RunSample, SAMPLE};
 pub(crate) use ship::{REMEMBERED_CELLS, REMEMBERED_SHAPES, Ship};
 
-use super::{Limits, Outcome};
+use super::{Limit, Limits, Outcome};
 use crate::engine::square::{Axis, Plane, SquareJob};
 use crate::rule::LifeLike;
 use crate::{Address, Engine, Interrupt, Pattern, Result, RunOptions, VectorLevel};
@@ -32,6 +32,8 @@ impl Pattern {
 }
 
 /// What is left on the open square plane, at some time after it has settled.
+#[derive(derive_more::Debug)]
+#[debug("PlaneAsh")]
 pub(crate) struct PlaneAsh {
     pub rule: LifeLike,
     /// The live cells of all that repeats in place, sorted.
@@ -39,7 +41,7 @@ pub(crate) struct PlaneAsh {
     /// The cells that are alive in any phase of what repeats in place, sorted.
     pub envelope: Vec<Cell>,
     /// What escapes. Ships that fly side by side may be taken as one.
-    pub ships: Vec<Rc<Ship>>,
+    pub ships: Vec<Arc<Ship>>,
 }
 
 /// Settles patterns of one rule, and remembers which of the shapes that it has met are spaceships.
@@ -81,23 +83,23 @@ impl OpenPlane {
 
     /// Runs the cells that have been put on an [empty plane](Self::empty_plane), until they settle or pass a limit.
     pub fn settle(&mut self, start: Plane, limits: Limits) -> Result<Outcome> {
-        Ok(self.settle_while(start, limits, |_, _| true)?.0)
+        Ok(self.settle_while(start, limits, |_| None)?.0)
     }
 
-    /// Settles them, unless `goes_on` gives them up. It is shown the population at each [sample](SAMPLE), and can ask whether the
-    /// limit on reach has been passed. Also gives the generation at which they settled or were given up, and the cells then.
+    /// Settles them, unless `limit_passed` gives them up at some sample. Also gives the generation at which they settled or were given
+    /// up, and the cells then.
     pub fn settle_while(
         &mut self,
         start: Plane,
         limits: Limits,
-        goes_on: impl FnMut(u64, &dyn Fn() -> bool) -> bool,
+        limit_passed: impl FnMut(RunSample) -> Option<Limit>,
     ) -> Result<(Outcome, u64, Plane)> {
         if !self.engine.is_tile_by_tile() {
-            let (outcome, last) = self.settle_by(PlaneWithEscapes::new(start), limits, goes_on)?;
+            let (outcome, last) = self.settle_by(PlaneWithEscapes::new(start), limits, limit_passed)?;
             return Ok((outcome, last.generation, last.run.into_plane()?));
         }
         let stepped = SteppedPlane::new(&start, self.engine.stepper(&self.rule.into()))?;
-        let (outcome, last) = self.settle_by(stepped, limits, goes_on)?;
+        let (outcome, last) = self.settle_by(stepped, limits, limit_passed)?;
         Ok((outcome, last.generation, last.run.plane(self)?.into_owned()))
     }
 
@@ -118,7 +120,7 @@ impl OpenPlane {
         region: &[Address],
         limits: Limits,
     ) -> Result<(Outcome, Pattern)> {
-        let (outcome, generation, last) = self.settle_while(self.start_of(pattern, region)?, limits, |_, _| true)?;
+        let (outcome, generation, last) = self.settle_while(self.start_of(pattern, region)?, limits, |_| None)?;
         Ok((outcome, pattern.successor_on_plane(&last, generation)?))
     }
 

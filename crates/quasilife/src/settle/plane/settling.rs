@@ -8,7 +8,7 @@
 use std::borrow::Cow;
 
 use super::OpenPlane;
-use super::cells::sorted;
+use super::cells::{Clusters, sorted};
 use super::engine::PlaneEngine;
 use super::future::{COMMON_PERIOD, MAX_SHIP_PERIOD, ProvenFuture};
 use crate::settle::{Ash, Outcome};
@@ -29,6 +29,15 @@ const SCALES: [i64; 4] = [1, 4, 16, 64];
 const CHECKPOINTS: usize = 6;
 /// The fewest generations between them.
 const CHECKPOINT_GAP: u64 = 8 * SAMPLE;
+
+/// What is known of a run at a [sample](SAMPLE).
+pub(crate) struct RunSample<'a> {
+    pub population: u64,
+    /// How many times the bit-parallel engine has stepped a pane.
+    pub work: u64,
+    /// It is slow to tell.
+    pub has_passed_reach: &'a dyn Fn() -> bool,
+}
 
 /// A run and the generation that it has come to.
 #[derive(Clone)]
@@ -84,12 +93,12 @@ impl PopulationSamples {
 
 impl OpenPlane {
     /// Runs to stability, or to a limit. Gives too the run at generation `lifetime`, or if it is unsettled, at a generation when
-    /// it had passed a limit. See [`settle_while`](Self::settle_while) for `goes_on`.
+    /// it had passed a limit. See [`settle_while`](Self::settle_while) for `limit_passed`.
     pub(super) fn settle_by<E: PlaneEngine>(
         &mut self,
         run: E,
         limits: Limits,
-        mut goes_on: impl FnMut(u64, &dyn Fn() -> bool) -> bool,
+        mut limit_passed: impl FnMut(RunSample) -> Option<Limit>,
     ) -> Result<(Outcome, TimedRun<E>)> {
         let mut now = TimedRun { generation: 0, run };
         let mut checkpoints = vec![now.clone()];
@@ -102,13 +111,15 @@ impl OpenPlane {
             let population = now.run.population();
             let has_passed_reach =
                 || now.generation <= limits.max_generations() && now.run.has_reached_over(limits.max_reach());
-            if !goes_on(population, &has_passed_reach) {
-                return Ok((Outcome::Unsettled(Limit::Reach), now));
+            if let Some(limit) =
+                limit_passed(RunSample { population, work: now.run.work(), has_passed_reach: &has_passed_reach })
+            {
+                return Ok((Outcome::Unsettled(limit), now));
             }
             if let Some(period) = samples.sample(population) {
-                let state = now.run.plane(self)?;
-                let division = self.divide_ships(&sorted(now.run.restless_cells()), 1, period)?;
-                if let Some(future) = ProvenFuture::prove(&state, division.flights, period, u64::MAX, self)? {
+                let state = now.run.plane(self)?.without_trail();
+                let division = self.divide_ships(&sorted(now.run.restless_cells()), period)?;
+                if let Some(future) = ProvenFuture::prove(state, division.flights, period, self)? {
                     break Some(future);
                 }
             }
@@ -153,7 +164,7 @@ impl OpenPlane {
                 reach: last.reach(),
             };
             if limits.admit(&measures) {
-                return Ok((Outcome::Settled(measures, Ash::Plane(Box::new(future.into_ash(self.rule)))), ash));
+                return Ok((Outcome::Settled(measures, Ash::Plane(future.into_ash(self.rule).into())), ash));
             }
             limit = limit.min(ash.generation + period);
         }
@@ -169,15 +180,21 @@ impl OpenPlane {
         max_period: u64,
         max_ship_period: u64,
     ) -> Result<Option<ProvenFuture>> {
-        let (state, cells, reach) = (run.plane(self)?, sorted(run.cells()), run.reach());
-        let mut tried = Vec::new();
+        // Ash that has been through its period has already been everywhere that it will go.
+        let (state, cells) = (run.plane_with_trail(self)?, sorted(run.cells()));
+        let (mut tried, mut clusters_before) = (Vec::new(), None);
         for scale in SCALES {
-            let division = self.divide_ships(&cells, scale, max_ship_period)?;
+            let clusters = Clusters::new(&cells, scale);
+            // Each scale joins some of the clusters of the one before.
+            if clusters_before.replace(clusters.iter().count()) == Some(clusters.iter().count()) {
+                continue;
+            }
+            let division = self.ships_among(&clusters, max_ship_period)?;
             for division in [division.clone().outbound(), division] {
                 let sizes = (division.flights.len(), division.rest.len());
                 if !tried.contains(&sizes) {
                     tried.push(sizes);
-                    if let Some(future) = ProvenFuture::prove(&state, division.flights, max_period, reach, self)? {
+                    if let Some(future) = ProvenFuture::prove(state.clone(), division.flights, max_period, self)? {
                         return Ok(Some(future));
                     }
                 }

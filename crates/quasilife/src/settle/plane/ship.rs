@@ -1,12 +1,12 @@
 //! Spaceships: recognising one by running it alone, and where it is at any time.
 
-use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
 use super::OpenPlane;
 use super::cells::{Cell, CellBounds, Clusters, add, shape, sorted, subtract};
-use super::future::COMMON_PERIOD;
+use super::future::{COMMON_PERIOD, cycle_length};
 use crate::Result;
 use crate::engine::square::Plane;
 
@@ -24,6 +24,8 @@ pub(crate) struct Ship {
     pub phases: Vec<Vec<Cell>>,
     /// How far it goes in a period.
     pub step: Cell,
+    /// The ships that it is made of, once they have been told apart.
+    pub parts: OnceLock<Vec<Ship>>,
     /// The bounds of all the phases.
     hull: CellBounds,
 }
@@ -31,7 +33,7 @@ pub(crate) struct Ship {
 /// A ship in its place. Times count from a moment at which it is in phase 0, and may be negative.
 #[derive(Clone)]
 pub(super) struct Flight {
-    pub ship: Rc<Ship>,
+    pub ship: Arc<Ship>,
     origin: Cell,
 }
 
@@ -87,20 +89,25 @@ impl ShipDivision {
 }
 
 /// What is known of shapes, by the longest period that was tried.
-pub(super) type KnownShips = FxHashMap<u64, FxHashMap<Vec<Cell>, Option<Rc<Ship>>>>;
+pub(super) type KnownShips = FxHashMap<u64, FxHashMap<Vec<Cell>, Option<Arc<Ship>>>>;
 
 impl OpenPlane {
-    /// Finds the spaceships among [clusters](Clusters::new) of the given scale.
-    pub(super) fn divide_ships(&mut self, cells: &[Cell], scale: i64, max_period: u64) -> Result<ShipDivision> {
-        let mut division = ShipDivision { flights: Vec::new(), rest: Vec::with_capacity(cells.len()) };
+    /// Finds the spaceships among the [clusters](Clusters::new) of some cells.
+    pub(super) fn divide_ships(&mut self, cells: &[Cell], max_period: u64) -> Result<ShipDivision> {
+        self.ships_among(&Clusters::new(cells, 1), max_period)
+    }
+
+    /// Finds the clusters that are spaceships.
+    pub(super) fn ships_among(&mut self, clusters: &Clusters, max_period: u64) -> Result<ShipDivision> {
+        let mut division = ShipDivision { flights: Vec::new(), rest: Vec::new() };
         let mut key = Vec::new();
-        for cluster in Clusters::new(cells, scale).iter() {
+        for cluster in clusters.iter() {
             key.clear();
             key.extend(shape(cluster));
             let ship = match self.ships.get(&max_period).and_then(|known| known.get(&key)) {
                 Some(ship) => ship.clone(),
                 None => {
-                    let ship = self.ship(&key, max_period)?.map(Rc::new);
+                    let ship = self.ship(&key, max_period)?.map(Arc::new);
                     let known = self.ships.entry(max_period).or_default();
                     if known.len() == REMEMBERED_SHAPES {
                         known.clear();
@@ -120,8 +127,8 @@ impl OpenPlane {
     }
 
     /// The common spaceships of an unsettled state that are well outside the box round all else, and not heading for it.
-    pub fn ships_well_clear(&mut self, state: &Plane) -> Result<Vec<Rc<Ship>>> {
-        let ShipDivision { mut flights, rest } = self.divide_ships(&sorted(state.cells()), 1, COMMON_PERIOD)?;
+    pub fn ships_well_clear(&mut self, state: &Plane) -> Result<Vec<Arc<Ship>>> {
+        let ShipDivision { mut flights, rest } = self.divide_ships(&sorted(state.cells()), COMMON_PERIOD)?;
         if let Some(bounds) = CellBounds::of(rest) {
             let wider = bounds.moved((-WELL_CLEAR, -WELL_CLEAR)).union(bounds.moved((WELL_CLEAR, WELL_CLEAR)));
             flights.retain(|flight| flight.is_clear_of(wider));
@@ -131,27 +138,22 @@ impl OpenPlane {
 
     /// The spaceship that a shape is, if it is one.
     pub fn ship(&self, start: &[Cell], max_period: u64) -> Result<Option<Ship>> {
-        let mut plane = self.plane(start)?;
         // Only an explosion grows like this, and following it would be costly.
         let too_many = 4 * start.len() as u64 + 256;
-        for period in 1..=max_period {
-            plane.advance(1, &self.interrupt)?;
-            if plane.is_asleep() || plane.population() > too_many {
-                break;
-            }
-            if plane.population() != start.len() as u64 {
-                continue;
-            }
-            let cells = sorted(plane.cells());
-            if shape(&cells).eq(start.iter().copied()) {
-                let step = subtract(cells[0], start[0]);
-                if step == (0, 0) {
-                    break;
-                }
-                let phases = self.phases(start, period)?;
-                return Ok(CellBounds::of(phases.iter().flatten().copied()).map(|hull| Ship { phases, step, hull }));
-            }
+        let is_like = |a: &Plane, b: &Plane| {
+            a.population() == b.population()
+                && (a.has_same_cells(b) || shape(&sorted(a.cells())).eq(shape(&sorted(b.cells()))))
+        };
+        let mut plane = self.plane(start)?;
+        let is_hopeless = |plane: &Plane, _| Ok(plane.population() > too_many);
+        let period = cycle_length(plane.clone(), max_period, &self.interrupt, is_like, is_hopeless)?;
+        let Some(period) = period else { return Ok(None) };
+        plane.advance(period, &self.interrupt)?;
+        let end = sorted(plane.cells());
+        if end == start || !shape(&end).eq(start.iter().copied()) {
+            return Ok(None);
         }
-        Ok(None)
+        let (phases, step, parts) = (self.phases(start, period)?, subtract(end[0], start[0]), OnceLock::new());
+        Ok(CellBounds::of(phases.iter().flatten().copied()).map(|hull| Ship { phases, step, parts, hull }))
     }
 }

@@ -10,7 +10,7 @@ use crate::engine::lanes::{CommonPeriods, LaneExit, LaneSetup, Lanes, MAX_SLOTS,
 use crate::rule::circuit::Circuit;
 use crate::settle::{Ash, Limit, Outcome, SettlingMethod};
 use crate::soup::SoupSite;
-use crate::tiling::Index;
+use crate::tiling::{Fence, Index};
 use crate::{Engine, Limits, Measures, Result, RunOptions, Setting};
 
 /// About how many tiles the soups of a batch have between them.
@@ -19,12 +19,15 @@ const BATCH_TILES: u64 = 1 << 26;
 const MAX_TILES: u64 = 1_100_000;
 /// Fewer soups than this are quicker one by one.
 const MIN_SOUPS: u64 = 4;
+/// Making the lanes for a small region takes as long as running soups with so many tiles between them one by one.
+const MIN_TILES: u64 = 1200;
 
 pub(super) struct LanesBackEnd<'a> {
     options: &'a RunOptions,
     /// For each setting, the periods that were common in its last batch.
     common: FxHashMap<String, CommonPeriods>,
-    lanes: Option<Lanes>,
+    /// With the limits of their soups.
+    lanes: Option<(Lanes, Limits)>,
     /// The soups of a batch that is not worth starting.
     declined: Range<u64>,
 }
@@ -32,6 +35,41 @@ pub(super) struct LanesBackEnd<'a> {
 impl LanesBackEnd<'_> {
     pub fn new(options: &RunOptions) -> LanesBackEnd<'_> {
         LanesBackEnd { options, common: FxHashMap::default(), lanes: None, declined: 0..0 }
+    }
+
+    /// The most soups that it should be given at once, if they are run until they repeat in place.
+    pub fn batch_size_in_place(&self, setting: &Setting) -> Option<u64> {
+        (setting.settling_method() == SettlingMethod::InPlace && is_able(setting, self.options))
+            .then(|| soups_with_tiles(BATCH_TILES, setting).max(NARROW_LANES as u64))
+    }
+
+    /// Takes on a batch, with other limits than its setting's. Says whether it will run in lanes.
+    pub fn start_within(
+        &mut self,
+        site: &SoupSite,
+        patch: &mut SitePatch,
+        soups: Range<u64>,
+        limits: Limits,
+        fence: Option<Fence>,
+    ) -> bool {
+        let (count, setting) = (soups.end - soups.start, &site.setting);
+        self.lanes = None;
+        let is_worthwhile = count >= MIN_SOUPS && count * site.region.len() as u64 >= MIN_TILES;
+        let Some(circuit) = is_worthwhile.then(|| circuit_for(site, self.options)).flatten() else {
+            self.declined = soups;
+            return false;
+        };
+        let setup = LaneSetup {
+            soups,
+            max_generations: limits.max_generations(),
+            max_reach: limits.max_reach(),
+            fence,
+            level: self.options.vector_level,
+            common: self.common.get(&setting.to_string()).copied().unwrap_or(CommonPeriods::ALL),
+        };
+        patch.prepare(site);
+        self.lanes = Some((Lanes::new(&mut patch.patch, &patch.region, circuit, setup), limits));
+        true
     }
 }
 
@@ -52,32 +90,16 @@ pub(in crate::study) fn circuit_for(site: &SoupSite, options: &RunOptions) -> Op
 
 impl BackEnd for LanesBackEnd<'_> {
     fn batch_size(&self, setting: &Setting) -> Option<u64> {
-        let repeats_in_place = setting.flight.is_none() && setting.settling_method() == SettlingMethod::InPlace;
-        (repeats_in_place && is_able(setting, self.options))
-            .then(|| soups_with_tiles(BATCH_TILES, setting).max(NARROW_LANES as u64))
+        self.batch_size_in_place(setting).filter(|_| setting.flight.is_none())
     }
 
     fn start(&mut self, site: &SoupSite, patch: &mut SitePatch, soups: Range<u64>) -> Result<()> {
-        let setting = &site.setting;
-        self.lanes = None;
-        let Some(circuit) = circuit_for(site, self.options).filter(|_| soups.end - soups.start >= MIN_SOUPS) else {
-            self.declined = soups;
-            return Ok(());
-        };
-        let setup = LaneSetup {
-            soups,
-            max_generations: setting.limits.max_generations(),
-            max_reach: setting.limits.max_reach(),
-            level: self.options.vector_level,
-            common: self.common.get(&setting.to_string()).copied().unwrap_or(CommonPeriods::ALL),
-        };
-        patch.prepare(site);
-        self.lanes = Some(Lanes::new(&mut patch.patch, &patch.region, circuit, setup));
+        self.start_within(site, patch, soups, site.setting.limits, None);
         Ok(())
     }
 
     fn run(&mut self, site: &SoupSite, patch: &mut SitePatch) -> Result<Vec<(u64, SoupResult)>> {
-        let Some(lanes) = &mut self.lanes else {
+        let Some((lanes, limits)) = &mut self.lanes else {
             return Ok(self.declined.by_ref().map(|soup| (soup, SoupResult::Restart)).collect());
         };
         let exits = lanes.run(
@@ -87,11 +109,13 @@ impl BackEnd for LanesBackEnd<'_> {
         )?;
 
         let cycles = Rc::new(exits.cycles);
-        Ok(exits.soups.into_iter().map(|(soup, exit)| (soup, result(exit, &cycles, site.setting.limits))).collect())
+        Ok(exits.soups.into_iter().map(|(soup, exit)| (soup, result(exit, &cycles, *limits))).collect())
     }
 
     fn end(&mut self, setting: &Setting, measures: &[Option<Measures>]) {
-        self.lanes = None;
+        if self.lanes.take().is_none() {
+            return;
+        }
         let soups: Vec<_> =
             measures.iter().map(|soup| soup.map_or((1, u64::MAX), |soup| (soup.period, soup.lifetime))).collect();
         self.common.insert(setting.to_string(), CommonPeriods::among(&soups));

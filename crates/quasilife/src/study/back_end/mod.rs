@@ -10,6 +10,7 @@ mod site_patch;
 use std::ops::Range;
 use std::rc::Rc;
 
+use gliders::GlidersBackEnd;
 pub(super) use gliders::PILOT_SIZE;
 use gpu::GpuBackEnd;
 use lanes::LanesBackEnd;
@@ -49,8 +50,9 @@ pub(super) trait BackEnd {
 
 /// What a back end makes of one soup.
 pub(super) enum SoupResult {
+    /// Under a setting that takes off gliders, it has settled with none taken off.
     Finished(Outcome),
-    /// It has finished too, under a setting that takes off gliders.
+    /// It has finished in any way, under a setting that takes off gliders.
     Judged(Rc<Judgement>),
     /// The [`Finisher`] must run it on from here.
     Checkpoint(Checkpoint),
@@ -97,6 +99,7 @@ impl<'a> BackEnds<'a> {
         BackEnds(vec![
             Box::new(GpuBackEnd::new(options)),
             Box::new(LanesBackEnd::new(options)),
+            Box::new(GlidersBackEnd::new(options)),
             Box::new(OneByOneBackEnd::new(options)),
         ])
     }

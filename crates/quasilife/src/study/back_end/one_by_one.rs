@@ -1,33 +1,29 @@
-//! Soups one at a time, by the engines for single patterns. It runs any setting, and finishes soups for other back ends.
+//! Soups one at a time, by the engines for single patterns. It runs any setting that takes off no gliders, and finishes soups for other back ends.
 
 use std::ops::Range;
 
-use super::gliders::GliderRunner;
 use super::{BackEnd, SitePatch, SoupResult, soups_with_tiles};
 use crate::engine::lanes::Checkpoint;
 use crate::engine::square::Plane;
 use crate::settle::plane::OpenPlane;
 use crate::settle::{InPlace, Outcome, Reach, SettlingMethod, ShortRun};
 use crate::soup::{SoupSite, SoupTiles};
-use crate::tiling::{Index, Patch};
-use crate::{Engine, Limits, Measures, Result, RunOptions, Setting};
+use crate::tiling::{Fence, Index, Patch};
+use crate::{Engine, Limit, Limits, Measures, Result, RunOptions, Setting};
 
 /// About how many tiles the soups of a batch have between them.
 const BATCH_TILES: u64 = 1 << 19;
-/// However small they start, soups that may explode take a while.
-const MAX_BATCH_WITH_GLIDERS: u64 = 4096;
 
 pub(super) struct OneByOneBackEnd<'a> {
     options: &'a RunOptions,
     /// With the soups that are left.
-    batch: Option<(SoupRunner<'a>, Range<u64>)>,
+    batch: Option<(SoupRunner, Range<u64>)>,
 }
 
-enum SoupRunner<'a> {
+enum SoupRunner {
     InPlace(Box<Finisher>),
     /// With the plane that each soup is put on.
     OpenPlane(OpenPlane, Box<Plane>, SoupTiles),
-    Gliders(GliderRunner<'a>),
 }
 
 impl OneByOneBackEnd<'_> {
@@ -38,12 +34,11 @@ impl OneByOneBackEnd<'_> {
 
 impl BackEnd for OneByOneBackEnd<'_> {
     fn batch_size(&self, setting: &Setting) -> Option<u64> {
-        Some(soups_with_tiles(BATCH_TILES, setting).min(setting.flight.map_or(u64::MAX, |_| MAX_BATCH_WITH_GLIDERS)))
+        Some(soups_with_tiles(BATCH_TILES, setting))
     }
 
-    fn start(&mut self, site: &SoupSite, patch: &mut SitePatch, soups: Range<u64>) -> Result<()> {
+    fn start(&mut self, site: &SoupSite, _: &mut SitePatch, soups: Range<u64>) -> Result<()> {
         let runner = match site.setting.settling_method() {
-            _ if site.setting.flight.is_some() => SoupRunner::Gliders(GliderRunner::new(site, patch, self.options)?),
             SettlingMethod::InPlace => SoupRunner::InPlace(Box::new(Finisher::new(site, self.options))),
             SettlingMethod::OpenPlane(rule) => {
                 let settler = match self.batch.take() {
@@ -64,7 +59,6 @@ impl BackEnd for OneByOneBackEnd<'_> {
         let Some(soup) = soups.next() else { return Ok(Vec::new()) };
         let result = match runner {
             SoupRunner::InPlace(finisher) => SoupResult::Finished(finisher.run_from_start(site, patch, soup)?),
-            SoupRunner::Gliders(runner) => SoupResult::Judged(runner.run(site, patch, soup)?),
             SoupRunner::OpenPlane(settler, empty, soup_tiles) => {
                 let mut plane = Plane::clone(empty);
                 plane.flip(soup_tiles.alive(site, &site.region, soup).map(|(cell, _)| cell.column_and_row()))?;
@@ -81,52 +75,63 @@ pub(in crate::study) struct Finisher {
     short_run: Option<ShortRun>,
     settler: InPlace,
     soup_tiles: SoupTiles,
+    limits: Limits,
+    /// A soup that comes alive beyond it counts as having passed the limit on reach.
+    fence: Option<Fence>,
 }
 
 impl Finisher {
     pub fn new(site: &SoupSite, options: &RunOptions) -> Finisher {
-        let Setting { rule, tiling, .. } = &site.setting;
+        let Setting { rule, tiling, limits, .. } = &site.setting;
         let short_run =
             ShortRun::new(rule, tiling.geometry().sizes().max_neighbours).filter(|_| options.engine == Engine::Auto);
-        Finisher { short_run, settler: InPlace::new(rule, options), soup_tiles: SoupTiles::default() }
+        Finisher {
+            short_run,
+            settler: InPlace::new(rule, options),
+            soup_tiles: SoupTiles::default(),
+            limits: *limits,
+            fence: None,
+        }
+    }
+
+    /// With other limits than its setting's, and a fence. It must then be given only one edition of one patch.
+    pub(super) fn within(self, limits: Limits, fence: Fence) -> Finisher {
+        Finisher { limits, fence: Some(fence), ..self }
     }
 
     /// It may make the patch afresh.
     pub fn run_from_start(&mut self, site: &SoupSite, patch: &mut SitePatch, soup: u64) -> Result<Outcome> {
         patch.prepare(site);
         let tiles: Vec<_> = self.soup_tiles.alive(site, &patch.region, soup).collect();
-        self.settle(&mut patch.patch, &tiles, patch.reach.clone(), site.setting.limits)
+        self.settle(&mut patch.patch, &tiles, patch.reach.clone())
     }
 
     /// Gives None if the soup must be run from its start after all.
-    pub fn run_from(&mut self, site: &SoupSite, patch: &mut SitePatch, start: Checkpoint) -> Result<Option<Outcome>> {
+    pub fn run_from(&mut self, patch: &mut SitePatch, start: Checkpoint) -> Result<Option<Outcome>> {
         if patch.is_overgrown() {
             return Ok(None);
         }
         let mut reach = patch.reach.clone();
         reach.extend(start.reached);
 
-        let limits = site.setting.limits;
-        Ok(match self.settle(&mut patch.patch, &start.alive, reach, limits)? {
+        Ok(match self.settle(&mut patch.patch, &start.alive, reach)? {
             // It was in its cycle already, so its lifetime is unknown.
             Outcome::Settled(Measures { lifetime: 0, .. }, _) if start.generation > 0 => None,
             // Counting from the checkpoint gave it more time than its limit.
             Outcome::Settled(measures, ash) => {
                 let lifetime = start.generation + measures.lifetime;
-                Some(Outcome::within(limits, Measures { lifetime, ..measures }, ash))
+                Some(Outcome::within(self.limits, Measures { lifetime, ..measures }, ash))
             }
             unsettled => Some(unsettled),
         })
     }
 
-    fn settle(
-        &mut self,
-        patch: &mut Patch,
-        tiles: &[(Index, u8)],
-        mut reach: Reach,
-        limits: Limits,
-    ) -> Result<Outcome> {
+    fn settle(&mut self, patch: &mut Patch, tiles: &[(Index, u8)], mut reach: Reach) -> Result<Outcome> {
+        let limits = self.limits;
         let short = self.short_run.as_mut().and_then(|short_run| short_run.settle(patch, tiles, &mut reach, limits));
-        short.map_or_else(|| self.settler.settle(patch, tiles, reach, limits), Ok)
+        let outcome = short.map_or_else(|| self.settler.settle(patch, tiles, &mut reach, limits), Ok)?;
+        let has_strayed =
+            self.fence.as_mut().is_some_and(|fence| reach.tiles().any(|tile| fence.excludes(patch, tile)));
+        Ok(if has_strayed { Outcome::Unsettled(Limit::Reach) } else { outcome })
     }
 }

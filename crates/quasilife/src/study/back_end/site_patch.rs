@@ -6,6 +6,8 @@ use crate::tiling::{Index, Patch};
 
 /// A patch that soups have grown by more tiles than this is made afresh when that can be done.
 const MAX_GROWTH: usize = 500_000;
+/// A few soups need about so many times the tiles of their region.
+const USUAL_SPREAD: usize = 3;
 
 /// It is empty until it is [prepared](Self::prepare).
 pub(crate) struct SitePatch {
@@ -22,7 +24,13 @@ pub(crate) struct SitePatch {
 impl SitePatch {
     pub fn new(site: &SoupSite) -> SitePatch {
         let (region, reach, edition, fresh_size) = Default::default();
-        SitePatch { patch: Patch::new(&site.world), region, reach, edition, fresh_size }
+        SitePatch {
+            patch: Patch::round(&site.world, site.site.point(), USUAL_SPREAD * site.region.len()),
+            region,
+            reach,
+            edition,
+            fresh_size,
+        }
     }
 
     /// Makes sure that it holds the region and is not overgrown. No index may be in use.

@@ -109,7 +109,8 @@ struct RunningBatch<'a> {
     /// The soups that wait for the finisher. Those with no checkpoint are run from their starts.
     waiting: BTreeMap<u64, Option<Checkpoint>>,
     waiting_tiles: usize,
-    /// If the setting takes off gliders, the judgement of each soup that has ended and not been reported.
+    /// The judgements of the soups that have ended and not been reported. Under a setting that takes off gliders, a soup that has
+    /// none has simply settled.
     judgements: BTreeMap<u64, Rc<Judgement>>,
     /// How many soups a GPU has finished. Their objects cannot be told apart by soup, so such a batch has no parts.
     on_gpu: u64,
@@ -241,7 +242,7 @@ impl<'a> RunningBatch<'a> {
         let PreparedSite { site, main, spare } = &mut self.prepared;
         if let Some(start) = checkpoint {
             self.waiting_tiles -= start.tiles();
-            if let Some(outcome) = self.finisher.run_from(site, &mut main.patch, start)? {
+            if let Some(outcome) = self.finisher.run_from(&mut main.patch, start)? {
                 return self.end([(self.next, &outcome)], PatchChoice::Main);
             }
         }
@@ -290,10 +291,11 @@ impl<'a> RunningBatch<'a> {
         let mut tally = Tally::new(setting.block(soups.start).number, first, &measures, self.census.take_counts());
         let outcome = |(number, measures)| {
             let limit_passed = self.ends[(number - self.first) as usize].and_then(Result::err);
-            let Some(judgement) = self.judgements.remove(&number) else {
-                return SoupOutcome { measures, fate: None, limit_passed };
-            };
             let soup = ExampleSoup { number, ..first };
+            let Some(judgement) = self.judgements.remove(&number) else {
+                let fate = setting.flight.map(|_| FateKind::Settled).inspect(|&fate| tally.fates.count(fate, soup));
+                return SoupOutcome { measures, fate, limit_passed };
+            };
             tally.fates.count(judgement.fate, soup);
             tally.fates.cut_short += u64::from(matches!(judgement.end, RunEnd::CutShort | RunEnd::GrewSteadily));
             tally.gliders.count(world, &setting.rule, &judgement.gliders, soup);

@@ -23,7 +23,8 @@ const PIECE_TILES: u64 = 1 << 23;
 pub type ReplayProgress<'a> = &'a (dyn Fn(u64) + Sync);
 
 impl Record {
-    /// Does some work on all its soups, in pieces that each lie at one site, in any order.
+    /// Does some work on all its soups, in pieces that each lie at one site, in any order. It is no failure if the interrupt's time
+    /// limit leaves some undone.
     pub(crate) fn replay(
         &self,
         options: &RunOptions,
@@ -43,6 +44,6 @@ impl Record {
             options.interrupt.check()?;
             work(&SoupSite::new(setting, setting.site(block))?, soups)
         });
-        done.map(drop)
+        options.interrupt.in_time(done).map(drop)
     }
 }

@@ -58,24 +58,26 @@ pub(crate) fn mean_series(
     progress: ReplayProgress,
 ) -> Result<TimeSeries> {
     let SeriesPlan { last, last_run, period } = SeriesPlan::new(records, last)?;
-    let patterns = records.iter().map(|record| record.tally.settled()).sum();
-    let (sums, rows) = if patterns == 0 { (Vec::new(), 0) } else { (Activity::zeros(last_run)?, last as usize + 1) };
-    let sums = Mutex::new(sums);
+    let has_any = records.iter().any(|record| record.tally.settled() > 0);
+    let totals = Mutex::new((0, if has_any { Activity::zeros(last_run)? } else { Vec::new() }));
     for record in records.iter().filter(|record| record.tally.settled() > 0) {
-        let unsettled = unsettled_soups(record, options)?;
+        let Some(unsettled) = options.interrupt.in_time(unsettled_soups(record, options))? else { break };
         record.replay(options, |site, soups| {
             let mut runner = SeriesRunner::new(site, last_run, options);
             for group in lane_ranges(soups) {
                 let settled: Vec<_> = group.clone().filter(|soup| !unsettled.contains(soup)).collect();
+                options.interrupt.check()?;
                 let more = runner.sums(&settled)?;
-                let mut sums = sums.lock().unwrap_or_else(PoisonError::into_inner);
+                let (patterns, sums) = &mut *totals.lock().unwrap_or_else(PoisonError::into_inner);
+                *patterns += settled.len() as u64;
                 sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
                 progress(group.end - group.start);
             }
             Ok(())
         })?;
     }
-    let sums = sums.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let (patterns, sums) = totals.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let (sums, rows) = if patterns == 0 { (Vec::new(), 0) } else { (sums, last as usize + 1) };
     Ok(TimeSeries { first_generation: 0.into(), patterns, sums, rows, period: period as usize })
 }
 

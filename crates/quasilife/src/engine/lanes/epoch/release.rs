@@ -4,6 +4,7 @@ use super::{CLOSING_INTERVAL, EPOCH, Lane, LaneState, REVIEW_INTERVAL, ever_set}
 use crate::engine::lanes::planes::Planes;
 use crate::engine::lanes::vector::{Counts, Vector};
 use crate::engine::lanes::{Checkpoint, LaneExit, Phases, Stragglers};
+use crate::tiling::Patch;
 
 /// The age at which a soup gets its first anchor.
 const FIRST_ANCHOR: u64 = 1000;
@@ -51,6 +52,19 @@ impl<const RING: usize, const WORDS: usize> LaneState<RING, WORDS> {
         if self.is_scattered(&reaches) {
             self.give_up();
         }
+    }
+
+    /// Lets go of the lanes that have crossed the fence.
+    #[inline(always)]
+    pub(super) fn release_strays(&mut self, patch: &mut Patch) {
+        let Some(fence) = &mut self.setup.fence else { return };
+        let mut strays = Vector::NONE;
+        for &slot in self.layout.outside() {
+            if fence.excludes(patch, self.layout.tiles[slot as usize]) {
+                strays |= self.reached[slot as usize];
+            }
+        }
+        self.release(strays, || LaneExit::TooWide);
     }
 
     /// Whether the soups are exploding in such different directions that none has reached half of the tiles stepped for them.

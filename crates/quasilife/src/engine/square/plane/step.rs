@@ -9,7 +9,7 @@ use std::cell::Cell;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u32x16};
 
-use super::{Place, Plane};
+use super::{Place, Plane, STRIDE};
 use crate::engine::square::axis::Spans;
 use crate::engine::square::gates::{AnyRule, ConwayGates, Gates};
 use crate::engine::square::pane::{ALL_DIRECTIONS, DIRECTION_BITS, MARGIN, Pane, SIDE, Window};
@@ -100,7 +100,7 @@ impl Plane {
     ) -> Result<()> {
         while generations > 0 {
             interrupt.check()?;
-            let stride = generations.min(MARGIN as u64);
+            let stride = generations.min(STRIDE);
             if stride != self.stride {
                 self.stride = stride;
                 for (index, (pane, place)) in (0..).zip(self.panes.iter().zip(&self.places)) {
@@ -118,6 +118,7 @@ impl Plane {
             if self.panes.len() > self.tidy_at && self.trail.is_empty() {
                 self.tidy();
             }
+            self.work += self.awake.len() as u64;
             self.step(simd, gates, scratch);
             self.store(simd, scratch);
             self.wake(&mut scratch.alarms)?;

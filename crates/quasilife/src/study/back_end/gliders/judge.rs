@@ -7,8 +7,8 @@ use crate::settle::gliders::{Cut, FateFinder, Judgement, StartDisc};
 use crate::settle::plane::OpenPlane;
 use crate::soup::{SoupSite, SoupTiles};
 use crate::study::back_end::SitePatch;
-use crate::tiling::Index;
-use crate::{FlightLimits, Result, RunOptions, Setting};
+use crate::tiling::{Fence, Index};
+use crate::{FlightLimits, Limits, Result, RunOptions, Setting};
 
 /// On a periodic tiling, a soup that has grown steadily to so many times the large population is a puffer. To step its debris up to
 /// the limits could take a minute. On any other tiling its front may yet meet tiles that stop it, so it is followed.
@@ -55,6 +55,15 @@ impl<'a> SoupJudge<'a> {
         Ok(SoupJudge { options, method, large, soup_tiles: SoupTiles::default() })
     }
 
+    /// A soup that settles within these limits and this fence is judged to have settled, with the measures that it has when no
+    /// gliders are sought. There are none on the open square plane.
+    pub fn plain_bounds(&self, Setting { limits, flight, .. }: &Setting) -> Result<Option<(Limits, Fence)>> {
+        let (JudgingMethod::TakingOff(_, start), Some(flight)) = (&self.method, *flight) else { return Ok(None) };
+        // No population is greater than the reach, and the clearance is least at the greatest age.
+        let limits = limits.with(None, Some(limits.max_reach().min(self.large)))?;
+        Ok(Some((limits, Fence::new(start.middle, start.clear_radius(flight, u64::MAX)))))
+    }
+
     /// A soup's live tiles on the patch, which may be made afresh.
     pub fn place(&mut self, site: &SoupSite, patch: &mut SitePatch, soup: u64) -> Vec<(Index, u8)> {
         patch.prepare(site);
@@ -74,7 +83,7 @@ impl<'a> SoupJudge<'a> {
             JudgingMethod::OpenPlane(settler, empty) => {
                 let mut plane = Plane::clone(empty);
                 plane.flip(tiles.iter().map(|&(tile, _)| patch.patch.address(tile).column_and_row()))?;
-                Ok(judge_on_plane(settler, plane, site.setting.limits, self.options)?.0)
+                Ok(judge_on_plane(settler, plane, site.setting.limits, u64::MAX, self.options)?.0)
             }
         }
     }

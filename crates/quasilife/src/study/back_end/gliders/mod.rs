@@ -1,71 +1,114 @@
-//! Soups whose gliders are counted and whose fates are judged, one at a time.
+//! Soups whose gliders are counted and whose fates are judged.
+//!
+//! Nothing is taken off a soup that stays near its start, and one that stays small is never cut short. So if such a soup settles,
+//! it does so just as it would with no flag, and the lanes can run it. Only the others are judged, one at a time.
 
 mod judge;
+mod runner;
 mod short_cut;
 
-use std::rc::Rc;
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
-use judge::SoupJudge;
+use runner::GliderRunner;
 pub(in crate::study) use short_cut::PILOT_SIZE;
-use short_cut::ShortCut;
 
-use super::SitePatch;
-use crate::error::invalid;
-use crate::settle::gliders::{Cut, Judgement, RunEnd};
+use super::{BackEnd, Finisher, LanesBackEnd, SitePatch, SoupResult, soups_with_tiles};
+use crate::settle::Outcome;
 use crate::soup::SoupSite;
-use crate::tiling::Index;
-use crate::{Result, RunOptions};
+use crate::{Measures, Result, RunOptions, Setting};
 
-/// In a region of no more tiles, the same soup often comes twice in a batch.
-const MAX_REPEATING_TILES: usize = 16;
+/// About how many tiles the soups of a batch have between them, if they cannot run in lanes.
+const BATCH_TILES: u64 = 1 << 19;
+/// However small they start, soups that may explode take a while.
+const MAX_BATCH: u64 = 4096;
 
-/// Runs the soups of one batch.
-pub(super) struct GliderRunner<'a> {
+pub(super) struct GlidersBackEnd<'a> {
     options: &'a RunOptions,
-    judge: SoupJudge<'a>,
-    /// None until a soup has grown fast.
-    short_cut: Option<Option<Arc<ShortCut>>>,
-    known: FxHashMap<PlacedSoup, Rc<Judgement>>,
+    lanes: LanesBackEnd<'a>,
+    batch: Option<GliderBatch<'a>>,
 }
 
-/// The edition of a patch, and a soup's live tiles on it.
-type PlacedSoup = (u64, Vec<(Index, u8)>);
+struct GliderBatch<'a> {
+    runner: GliderRunner<'a>,
+    /// How many soups the lanes have still to give.
+    in_lanes: usize,
+    /// For those that the lanes leave unfinished.
+    finisher: Option<Finisher>,
+    /// They wait for the lanes to end, since judging may make the patch afresh.
+    to_judge: BTreeSet<u64>,
+}
 
-impl<'a> GliderRunner<'a> {
-    pub fn new(site: &SoupSite, patch: &mut SitePatch, options: &'a RunOptions) -> Result<GliderRunner<'a>> {
-        if site.setting.has_retired_fates {
-            return Err(invalid!(
-                "the soups of {} were judged by quasilife 0.2, whose method is gone, so they cannot be run again as a \
-                 study; start a new one",
-                site.setting
-            ));
-        }
-        let judge = SoupJudge::new(site, patch, options)?;
-        Ok(GliderRunner { options, judge, short_cut: None, known: FxHashMap::default() })
+impl GlidersBackEnd<'_> {
+    pub fn new(options: &RunOptions) -> GlidersBackEnd<'_> {
+        GlidersBackEnd { options, lanes: LanesBackEnd::new(options), batch: None }
+    }
+}
+
+impl BackEnd for GlidersBackEnd<'_> {
+    fn batch_size(&self, setting: &Setting) -> Option<u64> {
+        let one_by_one = || soups_with_tiles(BATCH_TILES, setting).min(MAX_BATCH);
+        setting.flight.map(|_| self.lanes.batch_size_in_place(setting).unwrap_or_else(one_by_one))
     }
 
-    pub fn run(&mut self, site: &SoupSite, patch: &mut SitePatch, soup: u64) -> Result<Rc<Judgement>> {
-        let tiles = self.judge.place(site, patch, soup);
-        // It is given up as soon as it grows fast, unless it is known that there is no short cut.
-        let cut = if matches!(self.short_cut, Some(None)) { Cut::Never } else { Cut::FastGrowthOver(self.judge.large) };
-        let key = (patch.edition(), tiles.clone());
-        let first = match self.known.get(&key) {
-            Some(known) => known.clone(),
-            None => Rc::new(self.judge.judge(site, patch, &tiles, cut)?),
+    fn start(&mut self, site: &SoupSite, patch: &mut SitePatch, soups: Range<u64>) -> Result<()> {
+        let runner = GliderRunner::new(site, patch, self.options)?;
+        let mut batch = GliderBatch { runner, in_lanes: 0, finisher: None, to_judge: BTreeSet::new() };
+        match batch.runner.judge.plain_bounds(&site.setting)? {
+            Some((limits, fence))
+                if self.lanes.start_within(site, patch, soups.clone(), limits, Some(fence.clone())) =>
+            {
+                batch.in_lanes = soups.count();
+                batch.finisher = Some(Finisher::new(site, self.options).within(limits, fence));
+            }
+            _ => batch.to_judge.extend(soups),
+        }
+        self.batch = Some(batch);
+        Ok(())
+    }
+
+    fn run(&mut self, site: &SoupSite, patch: &mut SitePatch) -> Result<Vec<(u64, SoupResult)>> {
+        let (Some(batch), mut results) = (&mut self.batch, Vec::new()) else { return Ok(Vec::new()) };
+        while batch.in_lanes > 0 && results.is_empty() {
+            for (soup, result) in self.lanes.run(site, patch)? {
+                batch.in_lanes -= 1;
+                match batch.finished(site, patch, soup, result)? {
+                    Some(outcome @ Outcome::Settled(..)) => results.push((soup, SoupResult::Finished(outcome))),
+                    _ => drop(batch.to_judge.insert(soup)),
+                }
+            }
+        }
+        if results.is_empty()
+            && let Some(soup) = batch.to_judge.pop_first()
+        {
+            results.push((soup, SoupResult::Judged(batch.runner.run(site, patch, soup)?)));
+        }
+        Ok(results)
+    }
+
+    fn end(&mut self, setting: &Setting, measures: &[Option<Measures>]) {
+        self.lanes.end(setting, measures);
+    }
+}
+
+impl GliderBatch<'_> {
+    /// The outcome of a soup that has left the lanes, if it can be had on the patch that they are using.
+    fn finished(
+        &mut self,
+        site: &SoupSite,
+        patch: &mut SitePatch,
+        soup: u64,
+        result: SoupResult,
+    ) -> Result<Option<Outcome>> {
+        let finisher = self.finisher.as_mut().expect("a batch in lanes has one");
+        let outcome = match result {
+            SoupResult::Finished(outcome) => Some(outcome),
+            SoupResult::Checkpoint(start) => finisher.run_from(patch, start)?,
+            SoupResult::Restart | SoupResult::Judged(_) => None,
         };
-        if site.region.len() <= MAX_REPEATING_TILES {
-            self.known.insert(key, first.clone());
+        if outcome.is_some() || patch.is_overgrown() {
+            return Ok(outcome);
         }
-        if first.end != RunEnd::CutShort {
-            return Ok(first);
-        }
-        if self.short_cut.is_none() {
-            self.short_cut = Some(ShortCut::of(&site.setting, self.options)?);
-        }
-        let by_short_cut = self.short_cut.iter().flatten().find_map(|own| own.judgement(soup, &first));
-        by_short_cut.map_or_else(|| self.judge.judge(site, patch, &tiles, Cut::Never), Ok).map(Rc::new)
+        finisher.run_from_start(site, patch, soup).map(Some)
     }
 }
