@@ -12,7 +12,7 @@ use crate::terminal::{progress_bar, tell};
 
 /// Running soups again seldom takes more than so many times as long as their study did: for their series, and for their types.
 const SERIES_COST: u32 = 4;
-const TYPES_COST: u32 = 2;
+const TYPES_COST: u32 = 4;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Further figures")]

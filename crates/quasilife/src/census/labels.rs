@@ -4,13 +4,13 @@
 //! outermost tile. A key is the whole object, not a hash of it.
 
 use std::num::NonZero;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::geometry::{TileView, outermost};
-use super::{AshPlace, FormKey, MAX_KEY_NUMBERS, ShapeNumbers, TileGeometry};
+use super::{AshPlace, FormKey, MAX_FORMS, MAX_KEY_NUMBERS, ShapeNumbers, TileGeometry};
 use crate::object::{Cycle, Specimen};
 use crate::tiling::Patch;
 use crate::{Object, Result, Rule, World};
@@ -33,11 +33,15 @@ impl Label {
     }
 }
 
+/// Objects that one census has described, for the others of its kind. Tallies that hold the very same object add up sooner too.
+pub(super) type SharedForms = Mutex<FxHashMap<FormKey, Arc<Object>>>;
+
 /// The forms that have been met, and the ways to their labels.
 #[derive(Default)]
 pub(super) struct Labels {
     pub forms: Vec<(FormKey, Arc<Object>)>,
     pub shapes: ShapeNumbers,
+    pub shared: Arc<SharedForms>,
     // From the quickest way to the slowest.
     by_key: FxHashMap<Box<[u32]>, Label>,
     by_apgcode: FxHashMap<String, Label>,
@@ -66,7 +70,7 @@ impl Labels {
         if let Some(&label) = self.by_apgcode.get(apgcode) {
             return Ok(label);
         }
-        let label = self.label_of(Object::from_apgcode(&site.world, &site.setting.rule, apgcode, interrupt)?);
+        let label = self.label_of(Object::from_apgcode(&site.world, &site.setting.rule, apgcode, interrupt)?.into());
         self.by_apgcode.insert(apgcode.to_owned(), label);
         Ok(label)
     }
@@ -122,10 +126,23 @@ impl Labels {
             return self.describe_on_own_tiling(world, rule, specimen);
         }
         let form = specimen.form()?;
-        Ok(match self.by_form.get(&FormKey::of(&form)) {
-            Some(&label) => label,
-            None => self.label_of(Object::with_form(world, rule, specimen, form)?),
-        })
+        let key = FormKey::of(&form);
+        if let Some(&label) = self.by_form.get(&key) {
+            return Ok(label);
+        }
+        let shared = || self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = shared().get(&key).cloned();
+        let object = match known {
+            Some(object) => object,
+            None => {
+                let (object, mut shared) = (Object::with_form(world, rule, specimen, form)?, shared());
+                if shared.len() > MAX_FORMS {
+                    shared.clear();
+                }
+                shared.entry(key).or_insert(object.into()).clone()
+            }
+        };
+        Ok(self.label_of(object))
     }
 
     /// A file's coordinates are rough, so two objects of one form may differ a little in the rest of their descriptions. Each
@@ -143,20 +160,20 @@ impl Labels {
             None => None,
         };
         specimen.interrupt.check()?;
-        let label = self.new_label(object.unwrap_or_else(|| rough.clone()));
+        let label = self.new_label(object.unwrap_or_else(|| rough.clone()).into());
         self.by_description.insert(rough, label);
         Ok(label)
     }
 
-    pub fn label_of(&mut self, object: Object) -> Label {
+    pub fn label_of(&mut self, object: Arc<Object>) -> Label {
         let form = FormKey::of(object.form());
         let label = self.by_form.get(&form).copied().unwrap_or_else(|| self.new_label(object));
         self.by_form.insert(form, label);
         label
     }
 
-    fn new_label(&mut self, object: Object) -> Label {
-        self.forms.push((FormKey::of(object.form()), Arc::new(object)));
+    fn new_label(&mut self, object: Arc<Object>) -> Label {
+        self.forms.push((FormKey::of(object.form()), object));
         Label::of_form(self.forms.len() - 1)
     }
 }

@@ -114,7 +114,8 @@ impl Census {
         }
         if self.labels.forms.len() > MAX_FORMS && self.counter.found.is_empty() {
             // The geometry of patches holds the numbers of the shapes.
-            self.labels.shapes = std::mem::take(self).labels.shapes;
+            let Labels { shapes, shared, .. } = std::mem::take(self).labels;
+            (self.labels.shapes, self.labels.shared) = (shapes, shared);
         }
         counts
     }
@@ -125,7 +126,7 @@ impl Census {
             Ash::Tiles { tiles, .. } if !LargeOscillator::are_ruled_out(tiles.len(), period) => {
                 let mut tiles = tiles.clone();
                 let large = LargeOscillator::take_all(place.patch, rule, &mut tiles, period, options)?;
-                found.extend(large.into_iter().map(|large| self.labels.label_of(large.into_object())));
+                found.extend(large.into_iter().map(|large| self.labels.label_of(large.into_object().into())));
                 self.cycle.trace(place.patch, rule, &tiles, place.interrupt)?;
             }
             Ash::Tiles { tiles, changing_count, timelines } => {

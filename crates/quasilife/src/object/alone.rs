@@ -30,6 +30,8 @@ impl ObjectTrial {
             return Ok(None);
         }
         let Trial { patch, rule, reached, options, .. } = &mut self.trial;
+        // Indices depend on the order in which the patch has grown.
+        reached.sort_unstable_by_key(|&(tile, _)| patch.address(tile));
         self.cycle.trace(patch, rule, reached, &options.interrupt)?;
         Ok(Some((0..self.cycle.len() as u32).collect()))
     }

@@ -11,7 +11,9 @@ use super::timeline::PhaseWalk;
 use super::{Cycle, Separator, Timeline};
 use crate::pattern::apgcode::{self, Motion};
 use crate::rule::LifeLike;
-use crate::settle::plane::cells::{Cell, Clusters, add, for_each_within, joined_by_contact, shape, sorted};
+use crate::settle::plane::cells::{
+    Cell, Clusters, add, for_each_pair_within, for_each_within, joined_by_contact, shape, sorted, without,
+};
 use crate::settle::plane::{OpenPlane, PlaneAsh, REMEMBERED_CELLS, REMEMBERED_SHAPES, Ship};
 use crate::tiling::{Index, Patch};
 use crate::union_find::UnionFind;
@@ -169,22 +171,22 @@ fn convoy_parts(rule: LifeLike, phases: &[Vec<Cell>], step: Cell) -> Clusters {
     let numbered = Vec::from_iter(phases.iter().zip(starts));
     let next = |phase: usize| numbered.get(phase + 1).copied().unwrap_or((&arrival, 0));
     for (phase, &(cells, first)) in numbered.iter().enumerate() {
-        for (others, first_other) in [(cells, first), next(phase)] {
-            for_each_within(1, others, cells, |other, own| groups.join(first_other + other, first + own));
-        }
+        let (later, first_later) = next(phase);
+        for_each_pair_within(1, cells, |a, b| groups.join(first + a, first + b));
+        for_each_within(1, later, cells, |other, own| groups.join(first_later + other, first + own));
     }
     // The live cells round each cell that stays dead, if it may lie between groups.
     let mut contested = Vec::new();
     for (phase, &(cells, first)) in numbered.iter().enumerate() {
         let mut between = Vec::new();
-        for_each_within(2, cells, cells, |a, b| {
-            if a < b && groups.find(first + a) != groups.find(first + b) {
+        for_each_pair_within(2, cells, |a, b| {
+            if groups.find(first + a) != groups.find(first + b) {
                 between.extend((0..9).map(|place| add(cells[a], (place % 3 - 1, place / 3 - 1))));
             }
         });
         let mut between = sorted(between);
         between.dedup();
-        between.retain(|cell| [cells, next(phase).0].iter().all(|alive| alive.binary_search(cell).is_err()));
+        let between = Vec::from_iter(without(&Vec::from_iter(without(&between, cells)), next(phase).0));
         let start = contested.len();
         contested.resize(start + between.len(), Vec::new());
         for_each_within(1, &between, cells, |dead, live| contested[start + dead].push(first + live));

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::Cycle;
 use super::apgcodes::stationary_apgcode;
-use super::sites::{Placement, place_object};
+use super::sites::{ObjectPlacer, Placement};
 use super::specimen::{FORM_SCHEME, Specimen, identifier};
 use super::timeline::PhaseWalk;
 use super::word::{Code, Sketch, Spelling, Word};
@@ -97,7 +97,7 @@ impl Object {
                 && other.profile().iter().zip(&profile).all(|(a, b)| (a - b).abs() < 0.02);
             is_alike.then(|| Object::from_specimen(&world, rule, &other)).transpose()
         };
-        match place_object((&world, rule), (&code, &sketch), Point::default(), specimen.interrupt, describe)? {
+        match ObjectPlacer::new(&world, rule, specimen.interrupt).place(&code, &sketch, Point::default(), describe)? {
             Placement::Found(exact) => Ok(exact),
             _ => Ok(rough),
         }

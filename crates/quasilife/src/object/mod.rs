@@ -35,6 +35,7 @@ pub(crate) use labelling::components;
 pub use large::LargeOscillator;
 pub(crate) use pose::{Outline, Pose};
 pub(crate) use separation::Separator;
+pub(crate) use sites::ObjectPlacer;
 pub(crate) use species::Species;
 pub(crate) use specimen::Specimen;
 pub(crate) use timeline::Timeline;

@@ -2,20 +2,33 @@
 
 use std::str::FromStr;
 
-use super::sites::place_object;
+use rustc_hash::FxHashSet;
+
+use super::sites::ObjectPlacer;
 use super::species::place_glider;
 use super::specimen::{CLASS_SCHEME, FORM_SCHEME, identifier};
 use super::word::{Spelling, Word};
 use super::{Object, ObjectTrial, Specimen};
 use crate::error::{invalid, quoted};
 use crate::pattern::apgcode::{self, Motion};
-use crate::settle::plane::cells::{shape, sorted};
+use crate::settle::plane::cells::{shape, sorted, without};
 use crate::{Address, Engine, Error, Interrupt, Pattern, Point, Result, RunOptions, Tiling, World};
 
 impl Pattern {
     /// The object that a [word](Object::word) or an apgcode spells, alone, at the site nearest a point where it fits.
     /// `tiling` picks the offsets or the file, and must be of the word's kind.
     pub(crate) fn from_word(
+        word: &str,
+        tiling: Option<&Tiling>,
+        near: Point,
+        interrupt: &Interrupt,
+    ) -> Result<Pattern> {
+        Pattern::from_word_by(&mut None, word, tiling, near, interrupt)
+    }
+
+    /// It uses a placer that an earlier word has left, if that suits, and leaves one for the next.
+    pub(crate) fn from_word_by(
+        placer: &mut Option<ObjectPlacer>,
         word: &str,
         tiling: Option<&Tiling>,
         near: Point,
@@ -36,7 +49,9 @@ impl Pattern {
             }
             Spelling::Sketched { code, form, sketch } => {
                 let has_form = |specimen: Specimen, tiles| Ok((specimen.form()? == form).then_some(tiles));
-                place_object((&world, &rule), (&code, &sketch), near, interrupt, has_form)?.for_word(word)?
+                placer.take_if(|placer| !placer.is_for(&world, &rule));
+                let placer = placer.get_or_insert_with(|| ObjectPlacer::new(&world, &rule, interrupt));
+                placer.place(&code, &sketch, near, has_form)?.for_word(word)?
             }
             Spelling::Glider(sketch) => place_glider(&world, &rule, &sketch, near, interrupt)?.for_word(word)?,
         };
@@ -73,7 +88,7 @@ impl Object {
         };
         let object = match motion {
             Motion::Moving => spaceship(&pattern, period, interrupt)?,
-            Motion::Stationary => ObjectTrial::new(world, rule, Engine::Reference, interrupt)
+            Motion::Stationary => ObjectTrial::new(world, rule, Engine::Sparse, interrupt)
                 .object(&pattern.tiles()?.collect::<Vec<_>>(), period)?,
         };
         let object = object.filter(|object| object.period == period);
@@ -87,19 +102,17 @@ fn spaceship(pattern: &Pattern, period: u64, interrupt: &Interrupt) -> Result<Op
     let cells = |pattern: &Pattern| -> Result<Vec<_>> {
         Ok(sorted(pattern.tiles()?.map(|(cell, _)| (cell.x, cell.y)).collect()))
     };
-    let (mut phases, mut changed, mut pattern) = (vec![cells(pattern)?], Vec::new(), pattern.clone());
+    let (mut phases, mut pattern) = (vec![cells(pattern)?], pattern.clone());
+    let (mut changed, mut changes) = (FxHashSet::default(), 0);
     let options = RunOptions { interrupt: interrupt.clone(), ..RunOptions::default() };
     for period in 1..=period {
         pattern = pattern.advance(&1.into(), &options)?;
         let (now, next) = (&phases[phases.len() - 1], cells(&pattern)?);
         for (these, those) in [(now, &next), (&next, now)] {
-            changed.extend(these.iter().filter(|cell| those.binary_search(cell).is_err()).copied());
+            changed.extend(without(these, those).inspect(|_| changes += 1));
         }
         if shape(&next).eq(shape(&phases[0])) {
             let code = apgcode::encode(&phases, Motion::Moving);
-            let changes = changed.len() as u64;
-            changed.sort_unstable();
-            changed.dedup();
             let (world, rule) = (pattern.world().clone(), pattern.rule().clone());
             return Ok((next != phases[0]).then(|| Object {
                 period,

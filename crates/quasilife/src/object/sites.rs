@@ -32,41 +32,64 @@ pub(super) fn tiles_under(
     Pose::all_on(&anchor, corner).filter_map(in_pose).collect()
 }
 
-/// The first object with a code, outwards from a point, that a sketch falls on and `accept` takes. `accept` is also given the
-/// tiles under the sketch.
-pub(super) fn place_object<T>(
-    (world, rule): (&World, &Rule),
-    (code, sketch): (&Code, &Sketch),
-    near: Point,
-    interrupt: &Interrupt,
-    mut accept: impl FnMut(Specimen, Vec<(Address, u8)>) -> Result<Option<T>>,
-) -> Result<Placement<T>> {
-    let (tiling, tile_width, marks) = (world.tiling(), world.tiling().tile_width(), sketch.marks_outwards());
-    // Both are distances from the tile that the sketch is posed on: the most that any trial has reached, and the most that the
-    // object can, if its code is true.
-    let mut spread = sketch.spread();
-    let claimed = spread + code.tiles.saturating_sub(code.population) as f64 * tile_width;
-    let width = |spread: f64| (claimed + 8.0 * tile_width).min(2.0 * (spread + 4.0 * tile_width));
-    let radius = |spread: f64| tiling.recurs_within(width(spread)).ceil();
-    let (mut finder, mut outwards) = (TileFinder::new(tiling), Outwards::from([near]));
-    let mut alone = ObjectTrial::new(world, rule, Engine::Reference, interrupt);
-    while let Some(anchor) = outwards.next(&mut finder, radius(spread), interrupt)? {
-        for tiles in tiles_under(&marks, anchor.address, tiling, &mut finder) {
-            let before = alone.trial.work;
-            if let Some(specimen) = alone.specimen(&tiles, code)?
-                && let Some(answer) = accept(specimen, tiles)?
-            {
-                return Ok(Placement::Found(answer));
-            }
-            let Trial { work, reached, patch, .. } = &mut alone.trial;
-            if *work > MAX_WORK.min(before + MAX_TRIAL_WORK) {
-                return Ok(Placement::OutOfWork);
-            }
-            spread =
-                reached.iter().map(|&(tile, _)| patch.centre(tile).distance_to(anchor.centre)).fold(spread, f64::max);
+/// Finds sites in one world and under one rule. It keeps the tiles that it has made, so a second search is quicker.
+pub(crate) struct ObjectPlacer {
+    finder: TileFinder,
+    alone: ObjectTrial,
+}
+
+impl ObjectPlacer {
+    pub(super) fn new(world: &World, rule: &Rule, interrupt: &Interrupt) -> ObjectPlacer {
+        ObjectPlacer {
+            finder: TileFinder::new(world.tiling()),
+            alone: ObjectTrial::new(world, rule, Engine::Sparse, interrupt),
         }
     }
-    Ok(Placement::NowhereWithin(radius(spread)))
+
+    pub(super) fn is_for(&self, world: &World, rule: &Rule) -> bool {
+        self.alone.trial.patch.world() == world && self.alone.trial.rule == *rule
+    }
+
+    /// The first object with a code, outwards from a point, that a sketch falls on and `accept` takes. `accept` is also given the
+    /// tiles under the sketch.
+    pub(super) fn place<T>(
+        &mut self,
+        code: &Code,
+        sketch: &Sketch,
+        near: Point,
+        mut accept: impl FnMut(Specimen, Vec<(Address, u8)>) -> Result<Option<T>>,
+    ) -> Result<Placement<T>> {
+        let ObjectPlacer { finder, alone } = self;
+        let (tiling, interrupt) = (&alone.trial.patch.world().tiling().clone(), &alone.trial.options.interrupt.clone());
+        let (tile_width, marks) = (tiling.tile_width(), sketch.marks_outwards());
+        // Both are distances from the tile that the sketch is posed on: the most that any trial has reached, and the most that the
+        // object can, if its code is true.
+        let mut spread = sketch.spread();
+        let claimed = spread + code.tiles.saturating_sub(code.population) as f64 * tile_width;
+        let width = |spread: f64| (claimed + 8.0 * tile_width).min(2.0 * (spread + 4.0 * tile_width));
+        let radius = |spread: f64| tiling.recurs_within(width(spread)).ceil();
+        let mut outwards = Outwards::from([near]);
+        alone.trial.work = 0;
+        while let Some(anchor) = outwards.next(finder, radius(spread), interrupt)? {
+            for tiles in tiles_under(&marks, anchor.address, tiling, finder) {
+                let before = alone.trial.work;
+                if let Some(specimen) = alone.specimen(&tiles, code)?
+                    && let Some(answer) = accept(specimen, tiles)?
+                {
+                    return Ok(Placement::Found(answer));
+                }
+                let Trial { work, reached, patch, .. } = &mut alone.trial;
+                if *work > MAX_WORK.min(before + MAX_TRIAL_WORK) {
+                    return Ok(Placement::OutOfWork);
+                }
+                spread = reached
+                    .iter()
+                    .map(|&(tile, _)| patch.centre(tile).distance_to(anchor.centre))
+                    .fold(spread, f64::max);
+            }
+        }
+        Ok(Placement::NowhereWithin(radius(spread)))
+    }
 }
 
 /// How a search for a site ends.

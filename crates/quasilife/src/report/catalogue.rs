@@ -10,6 +10,7 @@ use super::flight::in_flight;
 use super::html::{folded, write_document};
 use super::numbers::{counted, figure};
 use super::terms::{self, explained, where_to_paste};
+use crate::object::ObjectPlacer;
 use crate::study::groups;
 use crate::{Entry, GliderEntry, Neighbourhood, Object, Pattern, Point, Result, RunOptions, Variant};
 
@@ -20,6 +21,8 @@ const MOST_IN_FULL: usize = 200;
 /// The others have their graphs drawn only up to so many vertices, and their variants only listed.
 const MOST_VERTICES: usize = 50;
 const MOST_VARIANTS_DRAWN: usize = 24;
+/// So many entries in a row are given to one thread, whose searches for their sites go over the same tiles.
+const PLACED_TOGETHER: usize = 128;
 
 /// An entry with its pictures.
 struct DrawnEntry<'a> {
@@ -42,8 +45,11 @@ pub fn write_catalogue_page(
         let pattern = Pattern::from_word(&glider.pattern, None, Point::default(), &options.interrupt)?;
         Ok((glider, in_flight(&pattern, glider.period, &glider.name, options)?))
     })?;
-    let drawn =
-        crate::threads::map(options.threads, entries.to_vec(), |entry| DrawnEntry::new(entry, entries.len(), options))?;
+    let drawn = crate::threads::map(options.threads, entries.chunks(PLACED_TOGETHER).collect(), |some| {
+        let mut placer = None;
+        some.iter().map(|entry| DrawnEntry::new(entry, entries.len(), &mut placer, options)).collect::<Result<Vec<_>>>()
+    })?;
+    let drawn = Vec::from_iter(drawn.into_iter().flatten());
     let is_short = entries.len() + gliders.len() <= MOST_OPEN;
     let body = html! {
         p {
@@ -172,17 +178,21 @@ fn glider_card(glider: &GliderEntry, drawing: &Drawing) -> Markup {
 }
 
 impl DrawnEntry<'_> {
-    fn new<'a>(entry: &'a Entry, entries_on_page: usize, options: &RunOptions) -> Result<DrawnEntry<'a>> {
-        let (object, alone) = (entry.object(), entry.alone(options)?);
+    fn new<'a>(
+        entry: &'a Entry,
+        entries_on_page: usize,
+        placer: &mut Option<ObjectPlacer>,
+        options: &RunOptions,
+    ) -> Result<DrawnEntry<'a>> {
+        let mut placed = |word: &str| Pattern::from_word_by(placer, word, None, Point::default(), &options.interrupt);
+        let (object, alone) = (entry.object(), placed(entry.word())?);
         let is_in_full = entry.name().is_some() || entries_on_page <= MOST_IN_FULL;
         let graph = (!object.is_spaceship()).then(|| alone.class_graph(options)).transpose()?;
         let graph = graph.filter(|graph| is_in_full || graph.vertices.len() <= MOST_VERTICES).map(|graph| graph.svg());
         let mut variants = entry.variants();
         variants.truncate(if is_in_full && variants.len() > 1 { MOST_VARIANTS_DRAWN } else { 0 });
-        let drawn_variant = |variant: &Variant| {
-            let pattern = Pattern::from_word(&variant.pattern, None, Point::default(), &options.interrupt)?;
-            Drawing::of_object(object, &pattern, &variant.form, options)
-        };
+        let drawn_variant =
+            |variant: &Variant| Drawing::of_object(object, &placed(&variant.pattern)?, &variant.form, options);
         let variants = variants.iter().map(drawn_variant).collect::<Result<_>>()?;
         Ok(DrawnEntry { entry, drawing: Drawing::of_object(object, &alone, &title(entry), options)?, graph, variants })
     }

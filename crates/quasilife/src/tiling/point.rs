@@ -65,7 +65,15 @@ impl Point {
 
     /// This point, moved by a number of edges in x and y.
     pub fn moved(self, by: [f64; 2]) -> Point {
-        let [x, y] = by.map(|distance| (distance * UNIT as f64) as i128);
+        // By halves where they fit, since converting to 128 bits at once is a slow library call.
+        let [x, y] = by.map(|distance| {
+            let coarse = distance * (UNIT >> 63) as f64;
+            if coarse.abs() >= i64::MAX as f64 {
+                return (distance * UNIT as f64) as i128;
+            }
+            let fine = (coarse - coarse as i64 as f64) * (1u64 << 63) as f64;
+            (i128::from(coarse as i64) << 63) + i128::from(fine as i64)
+        });
         self + Point { x, y }
     }
 

@@ -1,5 +1,5 @@
-// What the kernels share. shader.rs puts the capitalised constants before this, and repeats each line that has a dollar sign
-// and an N once for each neighbour. The structures are those of layout.rs, where their fields are explained.
+// What the kernels share. shader.rs puts the capitalised constants before this, and says what dollar signs mean.
+// The structures are those of layout.rs, where their fields are explained.
 
 struct Job {
     key_0: u32,
@@ -40,12 +40,13 @@ struct Soup {
     population: u32,
     reach: u32,
     members: u32,
+    suspects: u32,
     objects: u32,
 }
 
 @group(0) @binding(0) var<storage, read> jobs: array<Job>;
 @group(0) @binding(1) var<storage, read> words: array<Word>;
-@group(0) @binding(2) var<storage, read> tables: array<u32>;
+@group(0) @binding(2) var<storage, read> tables: array<vec4<u32>>;
 @group(0) @binding(3) var<storage, read_write> scratch: array<u32>;
 @group(0) @binding(4) var<storage, read_write> slots: array<atomic<u32>>;
 @group(0) @binding(5) var<storage, read_write> soups: array<Soup>;
@@ -54,28 +55,63 @@ struct Soup {
 const NONE = 0xffffffffu;
 const LOW_HALF = 0xffffu;
 
-// An entry of a disc's table.
-fn column(job: Job, number: u32, tile: u32) -> u32 {
+// A tile's row of a disc's table has three parts: its place and direction, its neighbours, and its role and shape. The table has
+// a column for each four numbers of a row.
+fn column(job: Job, number: u32, tile: u32) -> vec4<u32> {
     return tables[job.disc + number * job.tiles + tile];
 }
 
-// If a tile has too few, this gives CAPACITY, which stands for a tile that is always dead.
-fn neighbour(job: Job, tile: u32, number: u32) -> u32 {
-    return (column(job, NEIGHBOUR_COLUMNS + number / 2u, tile) >> (number % 2u * 16u)) & LOW_HALF;
+fn place_of(job: Job, tile: u32) -> vec2<f32> {
+    return bitcast<vec2<f32>>(column(job, 0u, tile).xy);
 }
 
-// The members of a soup's ash are the tiles that are alive at some time in its cycle. In `scratch` an ash has a row of
-// MAX_MEMBERS entries, and then a row for each window of their timelines: a window has a bit for each of 32 generations.
+fn direction_of(job: Job, tile: u32) -> vec2<f32> {
+    return bitcast<vec2<f32>>(column(job, 0u, tile).zw);
+}
+
+fn role_of(job: Job, tile: u32) -> u32 {
+    return column(job, COLUMNS - 1u, tile).z;
+}
+
+fn shape_of(job: Job, tile: u32) -> u32 {
+    return column(job, COLUMNS - 1u, tile).w;
+}
+
+// Each neighbour takes half a number. If a tile has too few, this gives CAPACITY, which stands for a tile that is always dead.
+fn neighbour_in(eight: vec4<u32>, number: u32) -> u32 {
+    let pair = eight[number % 8u / 2u];
+    return select(pair & LOW_HALF, pair >> 16u, number % 2u == 1u) / NEIGHBOUR_SCALE;
+}
+
+fn neighbour(job: Job, tile: u32, number: u32) -> u32 {
+    return neighbour_in(column(job, 1u + number / 8u, tile), number);
+}
+
+// All of a tile's neighbours, for fewer loads.
+fn neighbours_of(job: Job, tile: u32) -> array<u32, WIDTH> {
+    let eight_$E = column(job, 1u + $Eu, tile);
+    var all: array<u32, WIDTH>;
+    all[$N] = neighbour_in(eight_$D, $Nu);
+    return all;
+}
+
+// The members of a soup's ash are the tiles that are alive at some time in its cycle. Its suspects are the other tiles that
+// have enough members beside them to join two groups. In `scratch` an ash has a row of MAX_MEMBERS entries, a row of suspects, and
+// then a row for each window of the members' timelines: a window has a bit for each of 32 generations.
 fn windows(depth: u32) -> u32 {
     return (depth + 31u) / 32u;
 }
 
 fn ash_of(word: u32, lane: u32) -> u32 {
-    return words[word].ashes + lane * MAX_MEMBERS * (1u + windows(words[word].depth));
+    return words[word].ashes + lane * MAX_MEMBERS * (2u + windows(words[word].depth));
+}
+
+fn suspect_place(ash: u32, suspect: u32) -> u32 {
+    return ash + MAX_MEMBERS + suspect;
 }
 
 fn timeline_place(ash: u32, member: u32, window: u32) -> u32 {
-    return ash + (1u + window) * MAX_MEMBERS + member;
+    return ash + (2u + window) * MAX_MEMBERS + member;
 }
 
 // An entry starts as a tile. Separating puts each object's entries together, and adds the member's number and these flags.
@@ -87,16 +123,12 @@ fn member_of(entry: u32) -> u32 {
     return (entry & ~(STARTS_OBJECT | ENDS_OBJECT)) >> MEMBER_SHIFT;
 }
 
-fn pair_of_floats(job: Job, first_column: u32, tile: u32) -> vec2<f32> {
-    return bitcast<vec2<f32>>(vec2(column(job, first_column, tile), column(job, first_column + 1u, tile)));
-}
-
 // A tile's place and direction as another sees them, in whole steps, as in census/geometry.rs.
 fn view(job: Job, viewer: u32, tile: u32) -> vec4<i32> {
-    let along = pair_of_floats(job, DIRECTION_COLUMNS, viewer);
+    let along = direction_of(job, viewer);
     let across = vec2(-along.y, along.x);
-    let offset = pair_of_floats(job, PLACE_COLUMNS, tile) - pair_of_floats(job, PLACE_COLUMNS, viewer);
-    let direction = pair_of_floats(job, DIRECTION_COLUMNS, tile);
+    let offset = place_of(job, tile) - place_of(job, viewer);
+    let direction = direction_of(job, tile);
     let seen = vec4(dot(offset, along), dot(offset, across), dot(direction, along), dot(direction, across));
     return vec4<i32>(round(seen * 1024.0));
 }

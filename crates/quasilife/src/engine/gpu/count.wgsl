@@ -42,7 +42,7 @@ fn hash_of(job: Job, object: Object) -> u32 {
         entry = scratch[object.first_entry + place];
         let seen = vec4<u32>(view(job, object.viewer, entry & LOW_HALF));
         hash = stirred_in(stirred_in(hash, seen.x + (seen.z << 20u)), seen.y + (seen.w << 20u));
-        hash = stirred_in(stirred_in(hash, column(job, SHAPE_COLUMN, entry & LOW_HALF)), timeline_of(object, entry, 0u));
+        hash = stirred_in(stirred_in(hash, shape_of(job, entry & LOW_HALF)), timeline_of(object, entry, 0u));
     }
     return hash;
 }
@@ -54,7 +54,7 @@ fn are_alike(job: Job, a: Object, b: Object) -> bool {
         entries = vec2(scratch[a.first_entry + place], scratch[b.first_entry + place]);
         let tiles = entries & vec2(LOW_HALF);
         is_alike = ((entries.x ^ entries.y) & ENDS_OBJECT) == 0u
-            && column(job, SHAPE_COLUMN, tiles.x) == column(job, SHAPE_COLUMN, tiles.y)
+            && shape_of(job, tiles.x) == shape_of(job, tiles.y)
             && all(view(job, a.viewer, tiles.x) == view(job, b.viewer, tiles.y));
         for (var window = 0u; window < windows(a.depth); window++) {
             is_alike &= timeline_of(a, entries.x, window) == timeline_of(b, entries.y, window);

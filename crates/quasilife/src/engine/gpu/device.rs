@@ -13,8 +13,8 @@ use crate::{Error, Result};
 
 /// The threads that run a word, if the device allows so many.
 const THREADS: u32 = 512;
-/// No buffer is larger, whatever the device allows.
-const MAX_BUFFER_BYTES: u64 = 1 << 30;
+/// No buffer is larger, whatever the device allows. Only `scratch` comes near it, and all of them together stay under 1 GiB.
+const MAX_BUFFER_BYTES: u64 = 640 << 20;
 /// How often the device is asked whether it has finished. Waiting in the driver may keep a core busy.
 const POLL_EVERY: Duration = Duration::from_micros(200);
 /// A dispatch that takes longer is given up.
@@ -37,18 +37,16 @@ pub(super) struct OpenDevice {
     queue: wgpu::Queue,
     pub limits: DeviceLimits,
     bindings: wgpu::BindGroupLayout,
+    info: wgpu::AdapterInfo,
+    /// Dispatches run one after another, so they all use the same. Buffers only grow, until one is refused.
+    bound: Mutex<[Option<wgpu::Buffer>; BINDINGS]>,
     compiled: Mutex<HashMap<ShaderChoices, Kernels>>,
     /// The first thing that went wrong. Nothing is trusted after it.
     failure: Arc<OnceLock<String>>,
 }
 
-/// What one thread keeps from dispatch to dispatch. Buffers only grow.
-#[derive(Default)]
-pub(super) struct Buffers {
-    bound: [Option<wgpu::Buffer>; BINDINGS],
-    /// The host can read only this.
-    results: Option<wgpu::Buffer>,
-}
+/// The buffer from which one thread reads its results. The host can read no other.
+pub(super) type ResultsBuffer = Option<wgpu::Buffer>;
 
 /// What a dispatch has written for the host.
 pub(super) struct DispatchResults {
@@ -68,7 +66,11 @@ impl OpenDevice {
             threads: threads as usize / CHUNK * CHUNK,
             buffer_length: buffer_bytes as usize / size_of::<u32>(),
         };
-        let wanted = wgpu::DeviceDescriptor { required_limits: allowed, ..Default::default() };
+        let wanted = wgpu::DeviceDescriptor {
+            required_limits: allowed,
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted))
             .map_err(|cause| Error::Gpu(format!("{} cannot be opened: {cause}", adapter.get_info().name)))?;
 
@@ -76,7 +78,7 @@ impl OpenDevice {
         let on_error = failure.clone();
         device.on_uncaptured_error(Arc::new(move |error| {
             on_error.get_or_init(|| match error {
-                wgpu::Error::OutOfMemory { .. } => "the GPU has too little free memory; fewer threads need less".into(),
+                wgpu::Error::OutOfMemory { .. } => "the GPU has too little free memory".into(),
                 _ => format!("the GPU failed: {}", error.to_string().split_whitespace().collect::<Vec<_>>().join(" ")),
             });
         }));
@@ -93,15 +95,25 @@ impl OpenDevice {
         });
         let bindings =
             device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
-        Ok(OpenDevice { device, queue, limits, bindings, compiled: Mutex::default(), failure })
+        Ok(OpenDevice {
+            device,
+            queue,
+            limits,
+            bindings,
+            info: adapter.get_info(),
+            bound: Mutex::default(),
+            compiled: Mutex::default(),
+            failure,
+        })
     }
 
+    /// None if the device has refused the memory.
     pub fn dispatch(
         &self,
         choices: ShaderChoices,
         layout: &BufferLayout,
-        buffers: &mut Buffers,
-    ) -> Result<DispatchResults> {
+        results: &mut ResultsBuffer,
+    ) -> Result<Option<DispatchResults>> {
         let kernels = self.kernels(choices);
         let inputs: [&[u8]; SCRATCH] = [
             bytemuck::cast_slice(&layout.jobs),
@@ -117,11 +129,16 @@ impl OpenDevice {
         let bytes = bytes.map(|bytes| bytes as u64);
 
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-        let bound: [_; BINDINGS] =
-            std::array::from_fn(|binding| self.grown(&mut buffers.bound[binding], bytes[binding], usage));
+        let mut kept = self.bound.lock().unwrap_or_else(PoisonError::into_inner);
+        let bound: Option<Vec<_>> =
+            kept.iter_mut().zip(bytes).map(|(kept, bytes)| self.grown(kept, bytes, usage)).collect();
         let result_bytes = bytes[SOUPS] + bytes[LISTS];
-        let results = self.grown(&mut buffers.results, result_bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+        let results = self.grown(results, result_bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
         self.check()?;
+        let (Some(bound), Some(results)) = (bound, results) else {
+            *kept = Default::default();
+            return Ok(None);
+        };
 
         for (buffer, input) in bound.iter().zip(inputs) {
             self.queue.write_buffer(buffer, 0, input);
@@ -135,6 +152,7 @@ impl OpenDevice {
         encoder.copy_buffer_to_buffer(&bound[LISTS], 0, &results, bytes[SOUPS], bytes[LISTS]);
         let start = Instant::now();
         self.queue.submit([encoder.finish()]);
+        drop(kept);
 
         let view = self.wait_to_read(&results, result_bytes)?;
         let time = start.elapsed();
@@ -142,7 +160,7 @@ impl OpenDevice {
         let (soups, lists) = (bytemuck::cast_slice(soups).to_vec(), bytemuck::cast_slice(lists).to_vec());
         drop(view);
         results.unmap();
-        Ok(DispatchResults { soups, lists, time })
+        Ok(Some(DispatchResults { soups, lists, time }))
     }
 
     /// A lost device makes other things fail too, so its loss is given as the cause.
@@ -155,8 +173,7 @@ impl OpenDevice {
 
     fn kernels(&self, choices: ShaderChoices) -> Kernels {
         let compile = || {
-            let source = wgpu::ShaderSource::Wgsl(choices.source().into());
-            let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+            let module = self.module(choices);
             let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 bind_group_layouts: &[Some(&self.bindings)],
                 ..Default::default()
@@ -167,9 +184,9 @@ impl OpenDevice {
                     layout: Some(&layout),
                     module: &module,
                     entry_point: Some(kernel),
-                    // The kernels clear what they need.
+                    // The kernels clear what they need, but without this Apple's compiler has taken their memory for undefined.
                     compilation_options: wgpu::PipelineCompilationOptions {
-                        zero_initialize_workgroup_memory: false,
+                        zero_initialize_workgroup_memory: self.info.backend == wgpu::Backend::Metal,
                         ..Default::default()
                     },
                     cache: None,
@@ -179,12 +196,39 @@ impl OpenDevice {
         self.compiled.lock().unwrap_or_else(PoisonError::into_inner).entry(choices).or_insert_with(compile).clone()
     }
 
-    /// A buffer of at least some size: the one that is kept, or a new one in its place.
-    fn grown(&self, kept: &mut Option<wgpu::Buffer>, bytes: u64, usage: BufferUsages) -> wgpu::Buffer {
-        kept.take_if(|buffer| buffer.size() < bytes).inspect(wgpu::Buffer::destroy);
-        let size = bytes.next_power_of_two().min((self.limits.buffer_length * size_of::<u32>()) as u64).max(bytes);
-        let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
-        kept.get_or_insert_with(|| self.device.create_buffer(&descriptor)).clone()
+    /// Checks on indices and guards on loops would take a fifth of the kernels' time.
+    #[allow(unsafe_code)]
+    fn module(&self, choices: ShaderChoices) -> wgpu::ShaderModule {
+        let descriptor =
+            wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(choices.source().into()) };
+        if self.info.device_type == wgpu::DeviceType::Cpu {
+            return self.device.create_shader_module(descriptor);
+        }
+        // SAFETY: no text of a user's is in the source. Every index is a tile of a `DiscTable`, a place that `BufferLayout` has
+        // reserved, or a count that has been compared with its room. Every loop ends: a word at `MAX_GENERATIONS`, and a search of
+        // `lookup` at one of its empty half. An emulator may leave loops early, so it keeps the checks.
+        unsafe { self.device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked()) }
+    }
+
+    /// A buffer of at least some size: the one that is kept, or a new one in its place. None if the device refuses.
+    fn grown(&self, kept: &mut Option<wgpu::Buffer>, bytes: u64, usage: BufferUsages) -> Option<wgpu::Buffer> {
+        if kept.as_ref().is_none_or(|buffer| buffer.size() < bytes) {
+            // The old one may be in use for a while yet, so the last step is a long one.
+            let most = (self.limits.buffer_length * size_of::<u32>()) as u64;
+            let roomy = if bytes > most / 4 { most.max(bytes) } else { bytes.next_power_of_two() };
+            *kept = None;
+            *kept = self.new_buffer(roomy, usage).or_else(|| self.new_buffer(bytes, usage));
+        }
+        kept.clone()
+    }
+
+    fn new_buffer(&self, size: u64, usage: BufferUsages) -> Option<wgpu::Buffer> {
+        let scopes = [wgpu::ErrorFilter::OutOfMemory, wgpu::ErrorFilter::Validation]
+            .map(|kind| self.device.push_error_scope(kind));
+        let buffer =
+            self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false });
+        let errors = scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop()));
+        (errors.count() == 0).then_some(buffer)
     }
 
     fn run_kernels(

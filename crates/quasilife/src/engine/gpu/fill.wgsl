@@ -57,7 +57,7 @@ fn alive_in_group(job: Job, rank: u32, group: vec2<u32>) -> vec2<u32> {
 fn fill(@builtin(global_invocation_id) id: vec3<u32>) {
     let job = jobs[id.z];
     if id.x < job.region && id.y < job.group_count {
-        let alive = alive_in_group(job, id.x, vec2(tables[job.groups + 2u * id.y], tables[job.groups + 2u * id.y + 1u]));
+        let alive = alive_in_group(job, id.x, tables[job.groups + id.y].xy);
         scratch[job.starts + 2u * id.y * job.region + id.x] = alive.x;
         scratch[job.starts + (2u * id.y + 1u) * job.region + id.x] = alive.y;
     }

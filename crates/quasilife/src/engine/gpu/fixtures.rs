@@ -6,11 +6,19 @@ use std::sync::{Arc, LazyLock, Mutex};
 
 use super::device::OpenDevice;
 use super::queue::JobQueue;
-use super::{Gpu, Job, JobOutput, JobRunner, SoupWord, adapters};
+use super::{DeviceLimits, Gpu, Job, JobOutput, JobRunner, SoupWord, adapters};
 use crate::{Interrupt, Result};
 
 /// A machine may have no adapter, and then these tests are skipped. Continuous integration must have one.
 fn open(limited: impl FnOnce(&mut wgpu::Limits), adjusted: fn(JobQueue) -> JobQueue) -> Option<(Gpu, Arc<OpenDevice>)> {
+    open_with(limited, |_| {}, adjusted)
+}
+
+fn open_with(
+    limited: impl FnOnce(&mut wgpu::Limits),
+    claimed: fn(&mut DeviceLimits),
+    adjusted: fn(JobQueue) -> JobQueue,
+) -> Option<(Gpu, Arc<OpenDevice>)> {
     let (described, adapter) = match adapters::chosen("software") {
         Ok(chosen) => chosen,
         Err(error) if std::env::var_os("CI").is_some() => panic!("{error}"),
@@ -18,7 +26,9 @@ fn open(limited: impl FnOnce(&mut wgpu::Limits), adjusted: fn(JobQueue) -> JobQu
     };
     let mut allowed = adapter.limits();
     limited(&mut allowed);
-    let device = Arc::new(OpenDevice::new(&adapter, allowed).unwrap());
+    let mut device = OpenDevice::new(&adapter, allowed).unwrap();
+    claimed(&mut device.limits);
+    let device = Arc::new(device);
     let runner = Arc::new(adjusted(JobQueue::new(&device).unwrap()));
     Some((Gpu { adapter: described, limits: device.limits, runner }, device))
 }
@@ -38,6 +48,12 @@ pub(crate) fn small(buffer_bytes: u64) -> Option<Gpu> {
         (limits.max_buffer_size, limits.max_storage_buffer_binding_size) = (buffer_bytes, buffer_bytes);
     };
     open(limited, JobQueue::ignoring_clock).map(|(gpu, _)| gpu)
+}
+
+/// One that claims to have far more memory, but refuses any buffer of over so many bytes.
+pub(crate) fn short_of_memory(buffer_bytes: u64) -> Option<Gpu> {
+    let claimed = |limits: &mut DeviceLimits| limits.buffer_length = 1 << 26;
+    open_with(|limits| limits.max_buffer_size = buffer_bytes, claimed, JobQueue::ignoring_clock).map(|(gpu, _)| gpu)
 }
 
 /// With a function that makes it go.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::engine::lanes::MAX_WIDTH;
 use crate::rule::LifeLike;
 
 /// The soups in a word.
@@ -14,17 +15,31 @@ pub(crate) const FIRST_DEPTH: u32 = 4;
 /// The greatest depth. A word needs about four bytes for each tile and each generation of it.
 pub(crate) const MAX_DEPTH: u32 = 256;
 
-/// The columns of a disc's table. Each neighbour then takes half a column.
-pub(super) const ROLE_COLUMN: usize = 0;
-pub(super) const SHAPE_COLUMN: usize = 1;
-pub(super) const PLACE_COLUMNS: usize = 2;
-pub(super) const DIRECTION_COLUMNS: usize = 4;
-pub(super) const NEIGHBOUR_COLUMNS: usize = 6;
+/// A tile that changes wakes the chunks of its first few neighbours, which are put first for that. So many nearly always do.
+pub(super) const FEW_WAKING: usize = 4;
+/// A neighbour is held as its number times this. That is its address in workgroup memory, which saves the kernel a shift.
+pub(super) const NEIGHBOUR_SCALE: u16 = 4;
+
+/// Four numbers of a disc's table, which are loaded together.
+pub(super) type Quad = [u32; 4];
+
+/// How many quads a tile has: one for its place and direction, and the rest for its neighbours, its role and its shape.
+pub(super) fn columns(width: usize) -> usize {
+    1 + (width.div_ceil(2) + 2).div_ceil(4)
+}
 
 /// A tile's role has these flags, above the rank of its source.
 pub(super) const HAS_SOURCE: u32 = 1 << 16;
 pub(super) const IN_REGION: u32 = 1 << 17;
 pub(super) const ON_RIM: u32 = 1 << 18;
+
+/// How much room the soups of a job have, both in their disc and for their ash. A device runs several times as many words at once in
+/// the small one, so soups start there, and the few that outgrow it are run again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Room {
+    Small,
+    Full,
+}
 
 /// What a device allows.
 #[derive(Clone, Copy, Debug)]
@@ -45,17 +60,23 @@ impl DeviceLimits {
     /// The most tiles in a disc. Each has four bytes of workgroup memory, as does each chunk, and a bit in a thread's mask.
     pub fn max_tiles(self) -> usize {
         let chunks = (self.workgroup_bytes - Self::BOOKKEEPING_BYTES) / (4 * CHUNK + 4);
-        (chunks * CHUNK).min(self.threads * u32::BITS as usize)
+        let numbered = usize::from(u16::MAX / NEIGHBOUR_SCALE) / CHUNK;
+        (chunks.min(numbered) * CHUNK).min(self.threads * u32::BITS as usize)
     }
 
     /// The most tiles that may be alive at some time in the last cycle of a soup of so many. It is a power of two.
-    pub(super) fn max_members(self, region: usize) -> usize {
+    pub(super) fn max_members(self, region: usize, room: Room) -> usize {
         let fitting = 1 << (self.workgroup_bytes / Self::MEMBER_BYTES - 1).ilog2();
-        (region / 2).next_power_of_two().max(256).min(fitting)
+        let wanted = match room {
+            Room::Small => (region / 8).max(64),
+            Room::Full => (region / 2).max(256),
+        };
+        wanted.next_power_of_two().min(fitting)
     }
 }
 
 /// A tile of a disc. Tiles are numbered by their places in it.
+#[derive(Default)]
 pub(crate) struct DiscTile<'a> {
     /// Its neighbours that are in the disc.
     pub neighbours: &'a [u16],
@@ -71,9 +92,9 @@ pub(crate) struct DiscTile<'a> {
     pub shape: u32,
 }
 
-/// The tiles on which the soups of a site are run, as a table with a column for each fact.
+/// The tiles on which the soups of a site are run, as a table with a column for each [quad](columns).
 pub(crate) struct DiscTable {
-    pub(super) table: Vec<u32>,
+    pub(super) table: Vec<Quad>,
     pub(super) real_tiles: usize,
     /// The number of tiles, made up to whole chunks with tiles that stay dead.
     pub(super) tiles: usize,
@@ -81,29 +102,49 @@ pub(crate) struct DiscTable {
     pub(super) capacity: usize,
     /// The most neighbours that a tile has.
     pub(super) width: usize,
+    /// Every tile has a neighbour in each chunk that it touches among its first so many.
+    pub(super) waking: usize,
 }
 
 impl DiscTable {
-    /// Of dead tiles with no neighbours. `capacity` is a multiple of [`CHUNK`].
+    /// Each of its real tiles must then be [set](Self::set). `capacity` is a multiple of [`CHUNK`].
     pub fn new(real_tiles: usize, width: usize, capacity: usize) -> DiscTable {
         let (tiles, width) = (real_tiles.next_multiple_of(CHUNK), width.max(1));
-        let mut table = vec![0; NEIGHBOUR_COLUMNS * tiles];
-        table.resize((NEIGHBOUR_COLUMNS + width.div_ceil(2)) * tiles, from_halves([capacity as u16; 2]));
-        DiscTable { table, real_tiles, tiles, capacity, width }
+        let waking = FEW_WAKING.min(width);
+        let mut disc =
+            DiscTable { table: vec![[0; 4]; columns(width) * tiles], real_tiles, tiles, capacity, width, waking };
+        (real_tiles..tiles).for_each(|number| disc.set(number, &DiscTile::default()));
+        disc
     }
 
     pub fn set(&mut self, number: usize, tile: &DiscTile) {
+        let mut neighbours = [self.capacity as u16; MAX_WIDTH];
+        neighbours[..tile.neighbours.len()].copy_from_slice(tile.neighbours);
+        let (chunk, mut waking) = (|tile: u16| usize::from(tile) / CHUNK, 0);
+        for place in 0..tile.neighbours.len() {
+            let own = chunk(neighbours[place]);
+            if own != number / CHUNK && neighbours[..waking].iter().all(|&earlier| chunk(earlier) != own) {
+                neighbours.swap(waking, place);
+                waking += 1;
+            }
+        }
+        if waking > self.waking {
+            self.waking = self.width;
+        }
+
         let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
         let source = tile.source.map_or(0, |rank| HAS_SOURCE | u32::from(rank));
-        let mut set = |column: usize, value: u32| self.table[column * self.tiles + number] = value;
-        set(ROLE_COLUMN, source | flag(tile.is_in_region, IN_REGION) | flag(tile.is_on_rim, ON_RIM));
-        set(SHAPE_COLUMN, tile.shape);
-        for axis in 0..2 {
-            set(PLACE_COLUMNS + axis, tile.place[axis].to_bits());
-            set(DIRECTION_COLUMNS + axis, tile.direction[axis].to_bits());
+        let role = source | flag(tile.is_in_region, IN_REGION) | flag(tile.is_on_rim, ON_RIM);
+        let mut row = [[0; 4]; 2 + MAX_WIDTH.div_ceil(8)];
+        let numbers = row[..columns(self.width)].as_flattened_mut();
+        let (geometry, rest) = numbers.split_at_mut(4);
+        geometry.copy_from_slice([tile.place, tile.direction].map(|vector| vector.map(f32::to_bits)).as_flattened());
+        for (number, pair) in rest.iter_mut().zip(neighbours.as_chunks().0) {
+            *number = from_halves(pair.map(|neighbour| neighbour * NEIGHBOUR_SCALE));
         }
-        for (column, pair) in (NEIGHBOUR_COLUMNS..).zip(tile.neighbours.chunks(2)) {
-            set(column, from_halves([pair[0], pair.get(1).copied().unwrap_or(self.capacity as u16)]));
+        *rest.last_chunk_mut().expect("they have room") = [role, tile.shape];
+        for (column, quad) in row.into_iter().enumerate().take(columns(self.width)) {
+            self.table[column * self.tiles + number] = quad;
         }
     }
 }
@@ -136,6 +177,7 @@ pub(crate) struct Job {
     pub region: usize,
     pub max_generations: u64,
     pub max_reach: u64,
+    pub room: Room,
     pub disc: Arc<DiscTable>,
     /// Words of one depth must have their soups in order.
     pub words: Vec<SoupWord>,
@@ -152,7 +194,9 @@ pub(crate) enum DeviceExit {
     TooLong,
     /// It will settle at this depth.
     Repeats(u32),
-    /// It touched the rim, ran too long or left too much ash.
+    /// It touched the rim, or left too much ash.
+    Outgrown,
+    /// It ran too long.
     Unfinished,
 }
 

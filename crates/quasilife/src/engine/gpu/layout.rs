@@ -1,4 +1,5 @@
-//! Where the jobs of one dispatch lie in the device's buffers. Places and lengths are in 32-bit numbers.
+//! Where the jobs of one dispatch lie in the device's buffers. Places and lengths are in 32-bit numbers, or in `tables` in
+//! quads of those.
 //!
 //! | Buffer | Holds | Written by |
 //! |---|---|---|
@@ -11,7 +12,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::job::{ListedObject, member_length};
+use super::job::{ListedObject, Quad, member_length};
 use super::{DeviceExit, Job, JobOutput, SoupWord, WORD_LANES};
 use crate::{Error, Result};
 
@@ -21,6 +22,7 @@ pub(super) const SETTLED: u32 = 2;
 pub(super) const TOO_WIDE: u32 = 3;
 pub(super) const TOO_LONG: u32 = 4;
 pub(super) const REPEATS: u32 = 5;
+pub(super) const OUTGROWN: u32 = 6;
 
 /// count.wgsl says what is in a slot, and at the head of a listed object.
 pub(super) const SLOT_SIZE: usize = 3;
@@ -80,6 +82,7 @@ pub(super) struct SoupRow {
     population: u32,
     reach: u32,
     members: u32,
+    suspects: u32,
     objects: u32,
 }
 
@@ -91,13 +94,15 @@ pub(super) enum JobAnswer {
     },
     /// It must be run again, with a list of at least this length.
     NeedsRoom(usize),
+    /// It must be run again in smaller pieces, since the device has refused the memory.
+    Refused,
 }
 
 #[derive(Default)]
 pub(super) struct BufferLayout {
     pub jobs: Vec<JobHeader>,
     pub words: Vec<WordHeader>,
-    pub tables: Vec<u32>,
+    pub tables: Vec<Quad>,
     pub scratch_length: usize,
     pub slots_length: usize,
     pub lists_length: usize,
@@ -114,7 +119,7 @@ fn ring_length(job: &Job, word: &SoupWord) -> usize {
 }
 
 fn ashes_length(word: &SoupWord, max_members: usize) -> usize {
-    word.soups.len() * max_members * member_length(word.depth)
+    word.soups.len() * max_members * (1 + member_length(word.depth))
 }
 
 fn halves(number: u64) -> [u32; 2] {
@@ -153,7 +158,7 @@ impl BufferLayout {
             list_room: list_room as u32,
         });
         self.tables.extend(&job.disc.table);
-        self.tables.extend(groups.iter().flat_map(|&group| halves(group)));
+        self.tables.extend(groups.iter().map(|&group| bytemuck::cast::<_, Quad>([group, 0].map(halves))));
 
         for word in &job.words {
             let (mut soups, mut group) = ([0; WORD_LANES], 0);
@@ -200,6 +205,7 @@ impl BufferLayout {
 fn exit_of(&SoupRow { exit, lifetime, period, population, reach, objects, .. }: &SoupRow) -> Option<DeviceExit> {
     match exit {
         UNFINISHED => Some(DeviceExit::Unfinished),
+        OUTGROWN => Some(DeviceExit::Outgrown),
         SETTLED => Some(DeviceExit::Settled { lifetime, period, ash_population: population, reach, objects }),
         TOO_WIDE => Some(DeviceExit::TooWide),
         TOO_LONG => Some(DeviceExit::TooLong),

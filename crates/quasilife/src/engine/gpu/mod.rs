@@ -36,7 +36,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 pub(crate) use job::{
-    CHUNK, DeviceExit, DeviceLimits, DiscTable, DiscTile, FIRST_DEPTH, Job, JobOutput, MAX_DEPTH, SoupWord, WORD_LANES,
+    CHUNK, DeviceExit, DeviceLimits, DiscTable, DiscTile, FIRST_DEPTH, Job, JobOutput, MAX_DEPTH, Room, SoupWord,
+    WORD_LANES,
 };
 
 use crate::{Error, Interrupt, Result};

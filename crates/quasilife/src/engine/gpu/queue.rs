@@ -10,7 +10,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use super::device::{Buffers, OpenDevice};
+use super::device::OpenDevice;
 use super::layout::{self, BufferLayout, JobAnswer};
 use super::shader::ShaderChoices;
 use super::{DeviceLimits, Job, JobOutput, JobRunner, SoupWord, gpu_failure};
@@ -25,6 +25,8 @@ const LONG: Duration = Duration::from_millis(300);
 const MIN_WORDS: usize = 4;
 const MAX_WORDS: usize = 16_384;
 const MAX_PIECES: usize = 64;
+/// The most numbers in the tables of one dispatch, and in its lists.
+const MAX_SIDE_LENGTH: usize = 1 << 23;
 /// The room for a list of objects. With more, its table could need more workgroups than a device allows.
 const MIN_LIST_ROOM: usize = 4096;
 const MAX_LIST_ROOM: usize = 1 << 22;
@@ -34,12 +36,16 @@ const MAX_LIST_ROOM: usize = 1 << 22;
 struct DispatchPace {
     /// The most in a dispatch.
     words: usize,
-    /// For each piece.
-    list_room: usize,
+    /// For a piece, by the number of binary digits in its number of words.
+    list_rooms: [usize; MAX_WORDS.ilog2() as usize + 1],
 }
 
 impl DispatchPace {
-    const FIRST: DispatchPace = DispatchPace { words: MIN_WORDS, list_room: MIN_LIST_ROOM };
+    const FIRST: DispatchPace = DispatchPace { words: MIN_WORDS, list_rooms: [MIN_LIST_ROOM; _] };
+
+    fn list_room(&mut self, words: usize) -> &mut usize {
+        &mut self.list_rooms[words.ilog2() as usize]
+    }
 
     /// Takes in that so many words took some time.
     fn follow_clock(&mut self, words: usize, time: Duration) {
@@ -56,6 +62,7 @@ struct JobPiece {
     job: Job,
     choices: ShaderChoices,
     scratch_length: usize,
+    list_room: usize,
     reply: mpsc::Sender<Result<JobAnswer, String>>,
 }
 
@@ -64,6 +71,8 @@ struct Waiting {
     pieces: VecDeque<JobPiece>,
     /// By setting.
     paces: HashMap<String, DispatchPace>,
+    /// The most numbers in a buffer. It falls when the device refuses memory.
+    buffer_length: usize,
     is_closed: bool,
 }
 
@@ -72,26 +81,31 @@ impl Waiting {
         self.paces.entry(job.setting.clone()).or_insert(DispatchPace::FIRST)
     }
 
-    /// The oldest piece, and as many others of its kind as fit a dispatch with it.
-    fn take_pieces(&mut self, limits: DeviceLimits) -> Option<(Vec<JobPiece>, DispatchPace)> {
-        let first = self.pieces.pop_front()?;
-        let pace = *self.pace(&first.job);
-        let (mut words, mut scratch_length) = (first.job.words.len(), first.scratch_length);
-        let mut taken = vec![first];
+    /// The most room for one list. A results buffer holds a list and more.
+    fn most_list_room(&self) -> usize {
+        MAX_LIST_ROOM.min(self.buffer_length / 2)
+    }
+
+    /// The oldest piece, and as many others of its kind as fit a dispatch with it. The deepest come first, since they take longest.
+    fn take_pieces(&mut self) -> Option<Vec<JobPiece>> {
+        let needs = |piece: &JobPiece| {
+            [1, piece.job.words.len(), piece.scratch_length, piece.list_room, piece.job.disc.table.as_flattened().len()]
+        };
+        let (first, side_length) = (self.pieces.pop_front()?, MAX_SIDE_LENGTH.min(self.buffer_length / 2));
+        let most = [MAX_PIECES, self.pace(&first.job).words, self.buffer_length, side_length, side_length];
+        let (mut needed, mut taken) = (needs(&first), vec![first]);
         for piece in std::mem::take(&mut self.pieces) {
             let is_alike = piece.job.setting == taken[0].job.setting && piece.choices == taken[0].choices;
-            let fits = words + piece.job.words.len() <= pace.words
-                && scratch_length + piece.scratch_length <= limits.buffer_length
-                && taken.len() < MAX_PIECES.min(limits.buffer_length / (2 * pace.list_room));
-            if is_alike && fits {
-                words += piece.job.words.len();
-                scratch_length += piece.scratch_length;
+            let together: [_; 5] = std::array::from_fn(|kind| needed[kind] + needs(&piece)[kind]);
+            if is_alike && together.iter().zip(&most).all(|(needed, most)| needed <= most) {
+                needed = together;
                 taken.push(piece);
             } else {
                 self.pieces.push_back(piece);
             }
         }
-        Some((taken, pace))
+        taken.sort_by_key(|piece| std::cmp::Reverse(piece.job.words[0].depth));
+        Some(taken)
     }
 }
 
@@ -108,24 +122,31 @@ impl SharedQueue {
 
     /// Runs dispatches until the queue is closed.
     fn serve(&self, device: &OpenDevice) {
-        let mut buffers = Buffers::default();
+        let mut buffer = None;
         loop {
             let is_idle = |waiting: &mut Waiting| waiting.pieces.is_empty() && !waiting.is_closed;
             let mut waiting = self.has_news.wait_while(self.lock(), is_idle).unwrap_or_else(PoisonError::into_inner);
-            let Some((pieces, pace)) = waiting.take_pieces(device.limits) else { return };
+            let Some(pieces) = waiting.take_pieces() else { return };
             drop(waiting);
 
             let mut layout = BufferLayout::default();
-            pieces.iter().for_each(|piece| layout.add(&piece.job, piece.choices.max_members, pace.list_room));
+            pieces.iter().for_each(|piece| layout.add(&piece.job, piece.choices.max_members, piece.list_room));
             // If wgpu's panic ended this thread, the other pieces would wait for ever.
-            let results = catch_unwind(AssertUnwindSafe(|| device.dispatch(pieces[0].choices, &layout, &mut buffers)))
+            let results = catch_unwind(AssertUnwindSafe(|| device.dispatch(pieces[0].choices, &layout, &mut buffer)))
                 .unwrap_or_else(|_| Err(gpu_failure("the GPU could not be driven")));
-            if let Ok(results) = &results {
-                self.lock().pace(&pieces[0].job).follow_clock(layout.words.len(), results.time);
+            match &results {
+                Ok(Some(results)) => self.lock().pace(&pieces[0].job).follow_clock(layout.words.len(), results.time),
+                Ok(None) => {
+                    let mut waiting = self.lock();
+                    waiting.buffer_length =
+                        waiting.buffer_length.min(layout.scratch_length.max(2 * layout.lists_length) / 2);
+                }
+                Err(_) => {}
             }
             for (place, piece) in pieces.iter().enumerate() {
                 let answer = match &results {
-                    Ok(results) => layout
+                    Ok(None) => Ok(JobAnswer::Refused),
+                    Ok(Some(results)) => layout
                         .answer(place, &piece.job, &results.soups, &results.lists)
                         .map_err(|error| error.to_string()),
                     Err(error) => Err(error.to_string()),
@@ -150,6 +171,7 @@ impl JobQueue {
     pub fn new(device: &Arc<OpenDevice>) -> Result<JobQueue> {
         let (shared, dispatchers) = (Arc::default(), AssertUnwindSafe(Vec::new()));
         let mut queue = JobQueue { shared, limits: device.limits, follows_clock: true, dispatchers };
+        queue.shared.lock().buffer_length = device.limits.buffer_length;
         for _ in 0..DISPATCHERS {
             let (shared, device) = (queue.shared.clone(), device.clone());
             queue.dispatchers.push(thread::Builder::new().spawn(move || shared.serve(&device))?);
@@ -167,18 +189,25 @@ impl JobQueue {
     /// Runs as many of some words as fit a dispatch, from the first.
     fn run_piece(&self, job: &Job, words: &[SoupWord]) -> Result<(usize, JobAnswer)> {
         let choices = ShaderChoices::of(job, self.limits);
-        let most = if self.follows_clock { self.shared.lock().pace(job).words } else { MAX_WORDS };
+        let mut waiting = self.shared.lock();
+        let (mut pace, buffer_length, most_room) =
+            (*waiting.pace(job), waiting.buffer_length, waiting.most_list_room());
+        drop(waiting);
+        let most = if self.follows_clock { pace.words } else { MAX_WORDS };
         let (mut count, mut scratch_length) = (0, 0);
         for word in words.iter().take(most) {
             let more = layout::scratch_for(job, word, choices.max_members);
-            if count > 0 && scratch_length + more > self.limits.buffer_length {
+            if scratch_length + more > buffer_length {
                 break;
             }
             (count, scratch_length) = (count + 1, scratch_length + more);
         }
-        let (reply, answer) = mpsc::channel();
+        if count == 0 {
+            return Err(gpu_failure("the GPU has too little free memory"));
+        }
+        let ((reply, answer), list_room) = (mpsc::channel(), most_room.min(*pace.list_room(count)));
         let job = Job { words: words[..count].into(), setting: job.setting.clone(), disc: job.disc.clone(), ..*job };
-        self.shared.lock().pieces.push_back(JobPiece { job, choices, scratch_length, reply });
+        self.shared.lock().pieces.push_back(JobPiece { job, choices, scratch_length, list_room, reply });
         self.shared.has_news.notify_one();
         let answer = answer.recv().map_err(|_| gpu_failure("the thread that drives the GPU has stopped"))?;
         Ok((count, answer.map_err(crate::Error::Gpu)?))
@@ -188,11 +217,13 @@ impl JobQueue {
 impl JobRunner for JobQueue {
     fn run(&self, job: &Job, interrupt: &Interrupt) -> Result<JobOutput> {
         let (mut whole, mut words) = (JobOutput::default(), &job.words[..]);
-        let (mut most_words, most_room) = (words.len(), MAX_LIST_ROOM.min(self.limits.buffer_length / 2));
+        let mut most_words = words.len();
         while !words.is_empty() {
             interrupt.check()?;
             let (count, answer) = self.run_piece(job, &words[..most_words.min(words.len())])?;
+            let most_room = self.shared.lock().most_list_room();
             let wanted_room = match answer {
+                JobAnswer::Refused => continue,
                 JobAnswer::NeedsRoom(length) if length <= most_room => 2 * length,
                 JobAnswer::NeedsRoom(_) if count > 1 => {
                     most_words = count / 2;
@@ -206,8 +237,8 @@ impl JobRunner for JobQueue {
                 }
             };
             let mut waiting = self.shared.lock();
-            let pace = waiting.pace(job);
-            pace.list_room = pace.list_room.max(wanted_room.min(most_room));
+            let room = waiting.pace(job).list_room(count);
+            *room = wanted_room.min(most_room).max(*room);
         }
         Ok(whole)
     }

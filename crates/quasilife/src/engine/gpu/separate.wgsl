@@ -3,7 +3,8 @@
 
 const LOOKUP_SIZE = 2u * MAX_MEMBERS;
 
-var<workgroup> member_count: u32;
+// Apple's compiler has dropped loads of plain scalars across a barrier.
+var<workgroup> member_count: atomic<u32>;
 // A hash table from tiles to members. Its entries are like those of an ash, or NONE.
 var<workgroup> lookup: array<atomic<u32>, LOOKUP_SIZE>;
 // The rest are by member. `parents` is a forest of the joins so far, and `groups` has its roots as they were before this round.
@@ -67,7 +68,8 @@ fn is_in_group(member: u32, group: u32) -> bool {
 
 // Joins all the groups beside a dead tile, if one of them would bring it alive by itself.
 fn join_if_brought_alive(job: Job, ash: u32, depth: u32, tile: u32, group: u32) {
-    let member_$N = member_at(neighbour(job, tile, $Nu));
+    let neighbours = neighbours_of(job, tile);
+    let member_$N = member_at(neighbours[$N]);
     var is_contested = false;
     is_contested |= member_$N != NONE && groups[member_$N] != group;
     if !is_contested {
@@ -82,17 +84,12 @@ fn join_if_brought_alive(job: Job, ash: u32, depth: u32, tile: u32, group: u32) 
     }
     if births != 0u {
         atomicStore(&has_joined, 1u);
-        for (var number = 0u; number < WIDTH; number++) {
-            let other = member_at(neighbour(job, tile, number));
-            if other != NONE {
-                join(group, other);
-            }
-        }
+        if member_$N != NONE { join(group, member_$N); }
     }
 }
 
-// Leaves each member's object in `groups`. Each thread takes some pairs of a member and a neighbour.
-fn find_groups(job: Job, ash: u32, depth: u32, members: u32, thread: u32) {
+// Leaves each member's object in `groups`. Each thread takes some pairs of a tile and a neighbour.
+fn find_groups(job: Job, ash: u32, depth: u32, members: u32, suspects: u32, thread: u32) {
     for (var pair = thread; pair < members * WIDTH; pair += SMALL_WORKGROUP) {
         let other = member_at(neighbour(job, member_tiles[pair / WIDTH], pair % WIDTH));
         if other < pair / WIDTH {
@@ -106,10 +103,11 @@ fn find_groups(job: Job, ash: u32, depth: u32, members: u32, thread: u32) {
         }
         atomicStore(&has_joined, 0u);
         workgroupBarrier();
-        for (var pair = thread; pair < members * WIDTH; pair += SMALL_WORKGROUP) {
-            let tile = neighbour(job, member_tiles[pair / WIDTH], pair % WIDTH);
-            if tile != CAPACITY && member_at(tile) == NONE {
-                join_if_brought_alive(job, ash, depth, tile, groups[pair / WIDTH]);
+        for (var pair = thread; pair < suspects * WIDTH; pair += SMALL_WORKGROUP) {
+            let tile = scratch[suspect_place(ash, pair / WIDTH)];
+            let member = member_at(neighbour(job, tile, pair % WIDTH));
+            if member != NONE {
+                join_if_brought_alive(job, ash, depth, tile, groups[member]);
             }
         }
         if workgroupUniformLoad(&has_joined) == 0u {
@@ -124,12 +122,12 @@ fn place_group(job: Job, root: u32) {
     var sum = vec2(0.0);
     for (var member = atomicLoad(&list_heads[root]); member != NONE; member = list_links[member]) {
         size++;
-        sum += pair_of_floats(job, PLACE_COLUMNS, member_tiles[member]);
+        sum += place_of(job, member_tiles[member]);
     }
     var viewer = root;
     var furthest = 0.0;
     for (var member = atomicLoad(&list_heads[root]); member != NONE; member = list_links[member]) {
-        let from_middle = distance(pair_of_floats(job, PLACE_COLUMNS, member_tiles[member]), sum / f32(size));
+        let from_middle = distance(place_of(job, member_tiles[member]), sum / f32(size));
         viewer = select(viewer, member, from_middle > furthest);
         furthest = max(furthest, from_middle);
     }
@@ -167,7 +165,7 @@ fn separate(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_inde
     if thread == 0u {
         exit = soups[soup].exit;
         soups[soup].exit = UNFINISHED;
-        member_count = select(0u, soups[soup].members, exit == SETTLED);
+        atomicStore(&member_count, select(0u, soups[soup].members, exit == SETTLED));
         atomicStore(&entries_placed, 0u);
         atomicStore(&object_count, 0u);
         atomicStore(&is_separation_void, 0u);
@@ -183,7 +181,7 @@ fn separate(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_inde
         add_to_lookup(member_tiles[member], member);
     }
     workgroupBarrier();
-    find_groups(job, ash, depth, members, thread);
+    find_groups(job, ash, depth, members, select(0u, soups[soup].suspects, members != 0u), thread);
 
     for (var member = thread; member < members; member += SMALL_WORKGROUP) {
         list_links[member] = atomicExchange(&list_heads[groups[member]], member);
@@ -199,6 +197,8 @@ fn separate(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_inde
         sort_keys[member] = sort_key(job, member);
     }
     workgroupBarrier();
+    // The entries that other threads have read are now overwritten.
+    storageBarrier();
     for (var member = thread; member < members; member += SMALL_WORKGROUP) {
         write_entry(ash, member);
     }

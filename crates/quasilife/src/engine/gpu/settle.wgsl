@@ -22,8 +22,9 @@ var<workgroup> due: array<atomic<u32>, 2u * TEAMS>;
 var<workgroup> differing: atomic<u32>;
 var<workgroup> at_rim: atomic<u32>;
 var<workgroup> unlike_snapshot: atomic<u32>;
-var<workgroup> still_running: u32;
-var<workgroup> settled: u32;
+// One thread writes these two, but Apple's compiler has dropped loads of plain scalars across a barrier.
+var<workgroup> still_running: atomic<u32>;
+var<workgroup> settled: atomic<u32>;
 // Settled lanes that do not repeat after half the depth, and after a quarter.
 var<workgroup> outlast_half: atomic<u32>;
 var<workgroup> outlast_quarter: atomic<u32>;
@@ -34,6 +35,7 @@ var<workgroup> long_periods: array<u32, 32>;
 var<workgroup> reaches: array<atomic<u32>, 32>;
 var<workgroup> populations: array<atomic<u32>, 32>;
 var<workgroup> member_counts: array<atomic<u32>, 32>;
+var<workgroup> suspect_counts: array<atomic<u32>, 32>;
 
 // Where a word's rows are in `scratch`.
 struct Rows {
@@ -48,12 +50,15 @@ struct Rows {
 struct OwnTiles {
     all: u32,
     rim: u32,
+    region: u32,
     reached: u32,
     // The tiles that have changed in this lap of the ring, and in the last. No other can change without being stepped.
     flipped: u32,
     flipped_last_lap: u32,
     // The tiles that have differed from the ring since the snapshot.
     stirred: u32,
+    // The tiles that have ever been due. No other has had a live neighbour.
+    woken: u32,
 }
 
 var<private> own: OwnTiles;
@@ -84,11 +89,12 @@ fn clear_workgroup_memory(thread: u32, lanes: u32) {
         atomicStore(&reaches[thread], 0u);
         atomicStore(&populations[thread], 0u);
         atomicStore(&member_counts[thread], 0u);
+        atomicStore(&suspect_counts[thread], 0u);
     }
     if thread == 0u {
         state[CAPACITY] = 0u;
-        still_running = lanes;
-        settled = 0u;
+        atomicStore(&still_running, lanes);
+        atomicStore(&settled, 0u);
         atomicStore(&differing, 0u);
         atomicStore(&at_rim, 0u);
         atomicStore(&unlike_snapshot, 0u);
@@ -98,21 +104,33 @@ fn clear_workgroup_memory(thread: u32, lanes: u32) {
     }
 }
 
+// The lanes in which the tile of some rank starts alive.
+fn start_of(job: Job, word: u32, rank: u32) -> u32 {
+    let first = words[word].soups[0];
+    // The soups are in order, so these are just the 32 of one row.
+    if first % 32u == 0u && words[word].soups[31] == first + 31u {
+        return scratch[job.starts + first / 32u * job.region + rank];
+    }
+    var alive = 0u;
+    for (var lane = 0u; lane < words[word].lanes; lane++) {
+        let soup = words[word].soups[lane];
+        alive |= ((scratch[job.starts + soup / 32u * job.region + rank] >> (soup % 32u)) & 1u) << lane;
+    }
+    return alive;
+}
+
 // Puts generation 0 in place, with an empty past.
 fn load_start(job: Job, word: u32, rows: Rows, thread: u32) {
     for (var tile = thread; tile < job.tiles; tile += THREADS) {
         let bit = 1u << (tile / THREADS);
-        let role = column(job, ROLE_COLUMN, tile);
+        let role = role_of(job, tile);
         var alive = 0u;
         if (role & HAS_SOURCE) != 0u {
-            for (var lane = 0u; lane < words[word].lanes; lane++) {
-                let soup = words[word].soups[lane];
-                alive |= ((scratch[job.starts + soup / 32u * job.region + (role & LOW_HALF)] >> (soup % 32u)) & 1u) << lane;
-            }
+            alive = start_of(job, word, role & LOW_HALF);
         }
         own.all |= bit;
         own.rim |= select(0u, bit, (role & ON_RIM) != 0u);
-        own.reached |= select(0u, bit, (role & IN_REGION) != 0u);
+        own.region |= select(0u, bit, (role & IN_REGION) != 0u);
         state[tile] = alive;
         scratch[rows.ring + tile] = alive;
         scratch[rows.snapshot + tile] = alive;
@@ -121,6 +139,7 @@ fn load_start(job: Job, word: u32, rows: Rows, thread: u32) {
             scratch[rows.ring + row * job.tiles + tile] = 0u;
         }
     }
+    own.reached = own.region;
 }
 
 // Writes the next state of some tiles into a row of the ring. Lanes that have stopped unsettled may fill with nonsense.
@@ -129,11 +148,14 @@ fn step_tiles(job: Job, rows: Rows, row: u32, tiles: u32, running: u32, thread: 
     for (var left = tiles; left != 0u; left &= left - 1u) {
         let tile = first_tile(left, thread);
         let bit = lowest_bit(left);
-        let neighbour_$N = neighbour(job, tile, $Nu);
+        let neighbours = neighbours_of(job, tile);
         let earlier = scratch[row + tile];
-        let reached = scratch[rows.reached + tile];
+        var reached = NONE;
+        if (own.region & bit) == 0u {
+            reached = scratch[rows.reached + tile];
+        }
         var around: array<u32, WIDTH>;
-        around[$N] = state[neighbour_$N];
+        around[$N] = state[neighbours[$N]];
         let present = state[tile];
         let next = next_state(present, around);
         own.flipped |= select(0u, bit, next != present);
@@ -143,7 +165,7 @@ fn step_tiles(job: Job, rows: Rows, row: u32, tiles: u32, running: u32, thread: 
             own.stirred |= bit;
             scratch[row + tile] = next;
             atomicStore(&awake[tile / 32u], 1u);
-            atomicStore(&awake[neighbour_$N / 32u], 1u);
+            atomicStore(&awake[neighbours[$W] / 32u], 1u);
         }
         if (next & running & ~reached) != 0u {
             own.reached |= bit;
@@ -200,7 +222,7 @@ fn plan_next_generation(job: Job, generation: u32, thread: u32) {
 
 // For one thread. `since_snapshot` is 0 unless this generation has been compared with it.
 fn stop_lanes(generation: u32, depth: u32, since_snapshot: u32) {
-    var running = still_running & ~atomicLoad(&at_rim);
+    var running = atomicLoad(&still_running) & ~atomicLoad(&at_rim);
     let differs = atomicExchange(&differing, 0u);
     let unlike = atomicExchange(&unlike_snapshot, 0u);
     let newly_settled = select(0u, running & ~differs, generation >= depth);
@@ -210,8 +232,8 @@ fn stop_lanes(generation: u32, depth: u32, since_snapshot: u32) {
         lifetimes[lane] = generation - depth;
         long_periods[lane] = select(0u, since_snapshot, has_lane(repeating, lane));
     }
-    settled |= newly_settled;
-    still_running = select(running & ~(newly_settled | repeating), 0u, generation >= MAX_GENERATIONS);
+    atomicStore(&settled, atomicLoad(&settled) | newly_settled);
+    atomicStore(&still_running, select(running & ~(newly_settled | repeating), 0u, generation >= MAX_GENERATIONS));
 }
 
 // Each thread starts at another lane, so that they do not all wait for one counter.
@@ -255,7 +277,12 @@ fn add_member(job: Job, word: u32, rows: Rows, tile: u32, lane: u32) {
     }
 }
 
+// It leaves in `state` the settled lanes in which each tile is a member.
 fn list_ashes(job: Job, word: u32, rows: Rows, thread: u32) {
+    let settled_lanes = atomicLoad(&settled);
+    for (var left = own.all & ~own.reached; left != 0u; left &= left - 1u) {
+        state[first_tile(left, thread)] = 0u;
+    }
     var unlike_half = 0u;
     var unlike_quarter = 0u;
     for (var left = own.reached; left != 0u; left &= left - 1u) {
@@ -268,12 +295,29 @@ fn list_ashes(job: Job, word: u32, rows: Rows, thread: u32) {
             unlike_half |= (at.x ^ at.z) | (at.y ^ at.w);
             unlike_quarter |= at.x ^ at.y;
         }
-        for (var lanes = ever_alive & settled; lanes != 0u; lanes &= lanes - 1u) {
+        state[tile] = ever_alive & settled_lanes;
+        for (var lanes = ever_alive & settled_lanes; lanes != 0u; lanes &= lanes - 1u) {
             add_member(job, word, rows, tile, firstTrailingBit(lanes));
         }
     }
     atomicOr(&outlast_half, unlike_half);
     atomicOr(&outlast_quarter, unlike_quarter);
+}
+
+fn list_suspects(job: Job, word: u32, thread: u32) {
+    for (var left = own.woken; left != 0u; left &= left - 1u) {
+        let tile = first_tile(left, thread);
+        let neighbours = neighbours_of(job, tile);
+        var around: array<u32, WIDTH>;
+        around[$N] = state[neighbours[$N]];
+        for (var lanes = is_suspect(state[tile], around); lanes != 0u; lanes &= lanes - 1u) {
+            let lane = firstTrailingBit(lanes);
+            let suspect = atomicAdd(&suspect_counts[lane], 1u);
+            if suspect < MAX_MEMBERS {
+                scratch[suspect_place(ash_of(word, lane), suspect)] = tile;
+            }
+        }
+    }
 }
 
 // The depth is the least multiple of 4 that a settled lane's period divides, which leaves three periods that it can have.
@@ -285,7 +329,7 @@ fn period_of(lane: u32, depth: u32) -> u32 {
 }
 
 fn ending_of(job: Job, lane: u32, depth: u32) -> Soup {
-    var soup = Soup(UNFINISHED, 0u, 0u, 0u, atomicLoad(&reaches[lane]), 0u, 0u);
+    var soup = Soup(UNFINISHED, 0u, 0u, 0u, atomicLoad(&reaches[lane]), 0u, 0u, 0u);
     if atomicLoad(&is_void) != 0u {
         return soup;
     }
@@ -294,15 +338,18 @@ fn ending_of(job: Job, lane: u32, depth: u32) -> Soup {
     } else if long_periods[lane] != 0u {
         soup.exit = REPEATS;
         soup.period = long_periods[lane];
-    } else if has_lane(settled, lane) {
+    } else if has_lane(atomicLoad(&at_rim), lane) {
+        soup.exit = OUTGROWN;
+    } else if has_lane(atomicLoad(&settled), lane) {
         soup.lifetime = lifetimes[lane];
         soup.period = period_of(lane, depth);
         soup.population = atomicLoad(&populations[lane]);
         soup.members = atomicLoad(&member_counts[lane]);
+        soup.suspects = atomicLoad(&suspect_counts[lane]);
         if soup.lifetime + soup.period > job.max_generations {
             soup.exit = TOO_LONG;
-        } else if soup.members <= MAX_MEMBERS {
-            soup.exit = SETTLED;
+        } else {
+            soup.exit = select(OUTGROWN, SETTLED, max(soup.members, soup.suspects) <= MAX_MEMBERS);
         }
     }
     return soup;
@@ -332,7 +379,9 @@ fn settle(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index)
         row = select(row + 1u, 0u, row + 1u == depth);
         // The empty past does not lead to generation 0, so nothing can be skipped beside that in the ring.
         let is_beside_start = generation == 1u || generation == depth;
-        let tiles = select(atomicLoad(&due[generation % 2u * TEAMS + thread / 32u]), own.all, is_beside_start);
+        let due_tiles = atomicLoad(&due[generation % 2u * TEAMS + thread / 32u]);
+        let tiles = select(due_tiles, own.all, is_beside_start);
+        own.woken |= due_tiles;
         step_tiles(job, rows, ring + row * job.tiles, tiles, running, thread);
         let since_snapshot = select(0u, generation - snapshot_generation, row == 0u);
         if row == 0u {
@@ -355,6 +404,8 @@ fn settle(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index)
 
     add_up_reaches(rows, thread);
     list_ashes(job, word, rows, thread);
+    workgroupBarrier();
+    list_suspects(job, word, thread);
     if !loops_still_work(depth) {
         atomicStore(&is_void, 1u);
     }

@@ -1,8 +1,12 @@
 //! The kernels' source, for one rule and one size of disc.
+//!
+//! Compilers unroll loops as they please, and an array that is indexed in a loop may leave the registers. So a line that has `$N`
+//! is repeated for each neighbour, in which `$D` is the eight that it is among. One with `$E` is repeated for each eight, and one
+//! with `$W` for each of the [waking](super::job::FEW_WAKING) neighbours.
 
 use std::collections::VecDeque;
 
-use super::{DeviceLimits, Job, job, layout};
+use super::{DeviceLimits, DiscTable, Job, job, layout};
 use crate::rule::LifeLike;
 use crate::rule::circuit::{Circuit, Gate, SET};
 
@@ -15,7 +19,7 @@ const SOURCES: [&str; 5] = [
 ];
 
 /// The threads in a workgroup of every kernel but `settle`.
-pub(super) const SMALL_WORKGROUP: usize = 64;
+pub(super) const SMALL_WORKGROUP: usize = 128;
 /// A soup that is still running after so many is left to the host. This bounds the time of the smallest dispatch.
 const MAX_GENERATIONS: usize = 4096;
 
@@ -24,6 +28,7 @@ const MAX_GENERATIONS: usize = 4096;
 pub(super) struct ShaderChoices {
     rule: LifeLike,
     width: usize,
+    waking: usize,
     capacity: usize,
     threads: usize,
     pub max_members: usize,
@@ -31,9 +36,16 @@ pub(super) struct ShaderChoices {
 
 impl ShaderChoices {
     pub fn of(job: &Job, limits: DeviceLimits) -> ShaderChoices {
-        let (width, capacity) = (job.disc.width, job.disc.capacity);
+        let DiscTable { width, waking, capacity, .. } = *job.disc;
         let threads = limits.threads.min(capacity);
-        ShaderChoices { rule: job.rule, width, capacity, threads, max_members: limits.max_members(job.region) }
+        ShaderChoices {
+            rule: job.rule,
+            width,
+            waking,
+            capacity,
+            threads,
+            max_members: limits.max_members(job.region, job.room),
+        }
     }
 
     pub fn source(self) -> String {
@@ -44,15 +56,13 @@ impl ShaderChoices {
             ("MAX_MEMBERS", self.max_members),
             ("SMALL_WORKGROUP", SMALL_WORKGROUP),
             ("MAX_GENERATIONS", MAX_GENERATIONS),
-            ("ROLE_COLUMN", job::ROLE_COLUMN),
-            ("SHAPE_COLUMN", job::SHAPE_COLUMN),
-            ("PLACE_COLUMNS", job::PLACE_COLUMNS),
-            ("DIRECTION_COLUMNS", job::DIRECTION_COLUMNS),
-            ("NEIGHBOUR_COLUMNS", job::NEIGHBOUR_COLUMNS),
+            ("COLUMNS", job::columns(self.width)),
+            ("NEIGHBOUR_SCALE", job::NEIGHBOUR_SCALE.into()),
             ("HAS_SOURCE", job::HAS_SOURCE as usize),
             ("IN_REGION", job::IN_REGION as usize),
             ("ON_RIM", job::ON_RIM as usize),
             ("UNFINISHED", layout::UNFINISHED as usize),
+            ("OUTGROWN", layout::OUTGROWN as usize),
             ("SETTLED", layout::SETTLED as usize),
             ("TOO_WIDE", layout::TOO_WIDE as usize),
             ("TOO_LONG", layout::TOO_LONG as usize),
@@ -61,19 +71,27 @@ impl ShaderChoices {
             ("OBJECT_HEAD", layout::OBJECT_HEAD),
         ];
         let mut lines: Vec<_> = constants.iter().map(|(name, value)| format!("const {name} = {value}u;")).collect();
-        lines.push(next_state(self.rule, self.width));
+        // To join two groups, a dead tile needs enough members of one to be born, and a member of the other.
+        let suspects = LifeLike { birth: u64::MAX.unbounded_shl(self.rule.birth.trailing_zeros() + 1), survival: 0 };
+        lines.extend([
+            function_of("next_state", self.rule, self.width),
+            function_of("is_suspect", suspects, self.width),
+        ]);
+        let repeats = [("$N", self.width), ("$E", self.width.div_ceil(8)), ("$W", self.waking)];
         for line in SOURCES.iter().flat_map(|source| source.lines()) {
-            let copies = if line.contains("$N") { self.width } else { 1 };
-            lines.extend((0..copies).map(|neighbour| line.replace("$N", &neighbour.to_string())));
+            let (sign, copies) = repeats.into_iter().find(|(sign, _)| line.contains(sign)).unwrap_or(("$N", 1));
+            lines.extend(
+                (0..copies).map(|copy| line.replace(sign, &copy.to_string()).replace("$D", &(copy / 8).to_string())),
+            );
         }
         lines.join("\n")
     }
 }
 
-/// A function from a tile and its neighbours to its next state, in all lanes at once. It adds up the neighbours in binary, and
+/// A function from a tile and its neighbours to its next state under a rule, in all lanes at once. It adds up the neighbours in binary, and
 /// then goes through the gates of the rule's circuit.
-fn next_state(rule: LifeLike, width: usize) -> String {
-    let mut lines = vec!["fn next_state(alive: u32, around: array<u32, WIDTH>) -> u32 {".to_owned()];
+fn function_of(name: &str, rule: LifeLike, width: usize) -> String {
+    let mut lines = vec![format!("fn {name}(alive: u32, around: array<u32, WIDTH>) -> u32 {{")];
     let mut define = |value: String| {
         let name = format!("value_{}", lines.len());
         lines.push(format!("let {name} = {value};"));

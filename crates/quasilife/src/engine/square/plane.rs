@@ -147,6 +147,25 @@ impl Plane {
         Plane { panes, places, trail, index, awake, ..*self }
     }
 
+    /// A copy that keeps no trail, and has none of the empty panes that a trail leaves.
+    pub fn live_part(&self) -> Plane {
+        if self.panes.len() <= FEW_PANES {
+            return self.without_trail();
+        }
+        let mut copy = Plane::new(
+            self.rule,
+            self.spans.map(|spans| spans.axis),
+            self.level,
+            self.max_panes as u64 * BYTES_PER_PANE,
+        );
+        copy.population = self.population;
+        for (pane, place) in self.panes.iter().zip(&self.places).filter(|(_, place)| place.population > 0) {
+            let index = copy.add_pane(place.position).expect("it has room for all of them") as usize;
+            (copy.panes[index], copy.places[index].population) = (*pane, place.population);
+        }
+        copy
+    }
+
     /// Brings to life those of a tree's cells that are on the grid.
     pub fn add_tree(&mut self, tree: &Tree, interrupt: &Interrupt) -> Result<()> {
         for block in tree.blocks_in(self.extent()) {
@@ -368,7 +387,7 @@ impl Plane {
 
     /// Lets go of the panes that are empty and asleep. There must be no trail.
     #[inline(never)]
-    pub fn tidy(&mut self) {
+    fn tidy(&mut self) {
         let mut moved_to = vec![ABSENT; self.panes.len()];
         let mut kept = 1;
         for (index, moved_to) in moved_to.iter_mut().enumerate().skip(1) {

@@ -98,16 +98,31 @@ fn for_each_in_column(right: i64, distance: i64, these: &[Cell], those: &[Cell],
     }
 }
 
+/// Visits the places of each pair of some cells that are at most so far apart, once.
+#[inline]
+pub(crate) fn for_each_pair_within(distance: i64, cells: &[Cell], mut visit: impl FnMut(usize, usize)) {
+    for (place, &(x, y)) in cells.iter().enumerate() {
+        (place + 1..cells.len())
+            .take_while(|&other| cells[other] <= (x, y + distance))
+            .for_each(|other| visit(place, other));
+    }
+    for right in 1..=distance {
+        for_each_in_column(right, distance, cells, cells, &mut visit);
+    }
+}
+
+/// Those of some cells that are not among some others.
+pub(crate) fn without(cells: &[Cell], mut others: &[Cell]) -> impl Iterator<Item = Cell> {
+    cells.iter().copied().filter(move |cell| {
+        others = &others[others.iter().take_while(|&other| other < cell).count()..];
+        others.first() != Some(cell)
+    })
+}
+
 /// The places of some cells in their list, each in one set with those at most `CONTACT` away.
 pub(crate) fn joined_by_contact(cells: &[Cell]) -> UnionFind {
     let mut groups = UnionFind::new(cells.len());
-    for right in -CONTACT..=0 {
-        for_each_in_column(right, CONTACT, cells, cells, |own, other| {
-            if other < own {
-                groups.join(own, other);
-            }
-        });
-    }
+    for_each_pair_within(CONTACT, cells, |a, b| groups.join(a, b));
     groups
 }
 

@@ -46,13 +46,13 @@ pub(super) fn cycle_length(
     is_like: impl Fn(&Plane, &Plane) -> bool,
     mut is_hopeless: impl FnMut(&Plane, u64) -> Result<bool>,
 ) -> Result<Option<u64>> {
-    let mut first = Vec::with_capacity(STRIDE as usize);
+    let mut first = vec![plane.live_part()];
     for generation in 1..=STRIDE.min(max_period) {
-        first.push(plane.without_trail());
         plane.advance(1, interrupt)?;
         if is_like(&first[0], &plane) {
             return Ok(Some(generation));
         }
+        first.extend((generation < STRIDE).then(|| plane.live_part()));
     }
     for generation in (2..=max_period.div_ceil(STRIDE)).map(|strides| strides * STRIDE) {
         plane.advance(STRIDE, interrupt)?;
@@ -69,7 +69,7 @@ pub(super) fn cycle_length(
 impl StationaryPart {
     /// The ash that `start` is, if it recurs within `max_period`. If it keeps a trail, it must also stay on that.
     fn new(start: Plane, mut max_period: u64, open_plane: &mut OpenPlane) -> Result<Option<StationaryPart>> {
-        let (mut plane, interrupt) = (start.without_trail(), open_plane.interrupt.clone());
+        let (mut plane, interrupt) = (start.live_part(), open_plane.interrupt.clone());
         if max_period > COMMON_PERIOD {
             let trail_size = start.trail_size();
             // A long search ends early when the cells spread, or at a ship that has been let go.
@@ -78,10 +78,10 @@ impl StationaryPart {
                 Ok(age.is_power_of_two()
                     && (plane.trail_size() > trail_size || age >= 128 && !ships()?.outbound().flights.is_empty()))
             };
-            let period = cycle_length(start.clone(), max_period, &interrupt, Plane::has_same_cells, is_hopeless)?;
+            let period = cycle_length(start, max_period, &interrupt, Plane::has_same_cells, is_hopeless)?;
             max_period = period.unwrap_or(0);
         }
-        plane.tidy();
+        let start = plane.clone();
         plane.start_trail();
         let mut phases = Vec::new();
         while (phases.len() as u64) < max_period && (phases.is_empty() || !plane.is_asleep()) {

@@ -153,17 +153,17 @@ impl Worker<'_> {
         let setting = &settings[index];
         let site = setting.site(setting.block(soups.start).number);
         // If the batch fails, its site and its census are dropped, with whatever was half done in them.
-        let prepared =
+        let mut prepared =
             match self.last_site.take().filter(|last| last.site.setting == *setting && last.site.site == site) {
                 Some(last) => last,
                 None => PreparedSite::new(SoupSite::new(setting, site)?),
             };
+        let back_end = self.back_ends.choose(setting, processors);
+        back_end.start(&prepared.site, &mut prepared.main.patch, soups.clone())?;
+
         let key = CensusKey::of(setting);
         let census = self.censuses.remove(&key).unwrap_or_else(|| cache::take(&key));
         let mut batch = RunningBatch::new(prepared, census, soups.clone(), self.options);
-
-        let back_end = self.back_ends.choose(setting, processors);
-        back_end.start(&batch.prepared.site, &mut batch.prepared.main.patch, soups.clone())?;
         if let Some(counted) = back_end.take_counted() {
             batch.take_counted(&counted)?;
         }
@@ -184,8 +184,14 @@ impl Worker<'_> {
         back_end.end(setting, &batch.measures(soups));
 
         let last = batch.part(index);
-        self.censuses.insert(key, batch.census);
-        self.last_site = Some(batch.prepared);
+        if last.on_gpu > 0 {
+            // A thread spends most of its time waiting for the device, so a few censuses do for all, and each learns sooner. The
+            // site's geometry is of this one alone.
+            cache::put([(key, batch.census)]);
+        } else {
+            self.censuses.insert(key, batch.census);
+            self.last_site = Some(batch.prepared);
+        }
         Ok(last)
     }
 }

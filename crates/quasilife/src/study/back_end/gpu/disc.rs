@@ -1,14 +1,18 @@
 //! Choosing and numbering the tiles on which a GPU runs the soups of a site.
 
+use std::sync::Arc;
+
 use crate::census::{PatchGeometry, ShapeNumbers, TileGeometry};
-use crate::engine::gpu::{CHUNK, DeviceLimits, DiscTable, DiscTile};
+use crate::engine::gpu::{CHUNK, DeviceLimits, DiscTable, DiscTile, Room};
 use crate::soup::SoupSite;
 use crate::study::back_end::SitePatch;
 use crate::tiling::{Index, Patch};
 use crate::{Setting, Surroundings};
 
 /// A disc is wider than its region by a margin, which is a difference between the square roots of their numbers of tiles.
-/// Of rhomb soups of 1,000 tiles, under 1% cross the least margin, and about 0.02% the full one.
+/// Of rhomb soups of 1,000 tiles, about 2% cross the small margin, under 1% the least that a device must have room for, and 0.02%
+/// the full one. With the small one, three of their words fit the 64 KiB that NVIDIA's driver gives each processor.
+const SMALL_MARGIN: f64 = 36.0;
 const LEAST_MARGIN: f64 = 40.0;
 const FULL_MARGIN: f64 = 56.0;
 
@@ -16,17 +20,21 @@ const FULL_MARGIN: f64 = 56.0;
 const OUTSIDE: u16 = u16::MAX;
 
 pub(super) struct SiteDisc {
-    pub disc: DiscTable,
+    pub disc: Arc<DiscTable>,
     /// Its tiles in the site's patch.
     pub tiles: Vec<Index>,
 }
 
 /// The most tiles in a setting's discs, or None if its soups are too large for the device.
-pub(super) fn capacity(setting: &Setting, limits: DeviceLimits) -> Option<usize> {
+pub(super) fn capacity(setting: &Setting, limits: DeviceLimits, room: Room) -> Option<usize> {
     // A box holds a few more tiles at some sites than at others.
     let in_box = |(width, height)| ((width + 2) * (height + 2)) as f64 * setting.tiling.tiles_per_area();
     let region = setting.tiles().map(|tiles| tiles as f64).or(setting.region.sides().map(in_box))?;
-    let margin = if setting.surroundings == Surroundings::Open { FULL_MARGIN } else { 0.0 };
+    let margin = match (setting.surroundings, room) {
+        (Surroundings::Open, Room::Small) => SMALL_MARGIN,
+        (Surroundings::Open, Room::Full) => FULL_MARGIN,
+        _ => 0.0,
+    };
     let wanted = ((region.sqrt() + margin).powi(2).round() as usize).next_multiple_of(CHUNK);
     (region <= largest_region(setting, limits) as f64).then_some(wanted.min(limits.max_tiles()))
 }
@@ -37,24 +45,25 @@ pub(super) fn largest_region(setting: &Setting, limits: DeviceLimits) -> usize {
 }
 
 impl SiteDisc {
-    /// None if the region is empty, or does not fit well inside a disc.
+    /// None if the region is empty, or does not fit well inside a disc. The patch must have been prepared.
     pub fn new(
         site: &SoupSite,
         patch: &mut SitePatch,
-        shapes: &mut ShapeNumbers,
+        (geometry, shapes): (&mut PatchGeometry, &mut ShapeNumbers),
         limits: DeviceLimits,
+        room: Room,
     ) -> Option<SiteDisc> {
         let capacity =
-            capacity(&site.setting, limits).filter(|&capacity| (1..=capacity).contains(&site.region.len()))?;
-        patch.prepare(site);
+            capacity(&site.setting, limits, room).filter(|&capacity| (1..=capacity).contains(&site.region.len()))?;
         let SitePatch { patch, region, .. } = patch;
-        let mut geometry = PatchGeometry::new(site);
         let tiles = nearest_by_steps(patch, region, capacity);
         let surveyed: Vec<TileGeometry> = tiles.iter().map(|&tile| geometry.tile(shapes, patch, tile)).collect();
 
         // Places in `tiles`, which starts with the region in order of rank.
         let mut order: Vec<_> = surveyed.iter().map(|tile| tile.place.map(|at| at as f32)).zip(0..).collect();
         gather_into_chunks(&mut order);
+        // Teams take chunks in turn, so each then has its share of the busy middle.
+        order.as_chunks_mut::<CHUNK>().0.sort_by_cached_key(|chunk| chunk.iter().map(|&(_, rank)| rank).sum::<usize>());
         let mut numbers = vec![OUTSIDE; patch.len()];
         for (number, &(_, rank)) in (0..).zip(&order) {
             numbers[tiles[rank]] = number;
@@ -82,7 +91,7 @@ impl SiteDisc {
             };
             disc.set(number, &tile);
         }
-        Some(SiteDisc { disc, tiles: order.iter().map(|&(_, rank)| tiles[rank]).collect() })
+        Some(SiteDisc { disc: disc.into(), tiles: order.iter().map(|&(_, rank)| tiles[rank]).collect() })
     }
 }
 

@@ -6,13 +6,14 @@ mod tests;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use disc::SiteDisc;
 
 use super::{BackEnd, CountedObject, CountedSoup, CountedSoups, LanesBackEnd, SitePatch, SoupResult};
-use crate::census::ShapeNumbers;
-use crate::engine::gpu::{DeviceExit, FIRST_DEPTH, Job, JobOutput, MAX_DEPTH, SoupWord, WORD_LANES};
+use crate::census::{PatchGeometry, ShapeNumbers};
+use crate::engine::gpu::{DeviceExit, FIRST_DEPTH, Job, JobOutput, MAX_DEPTH, Room, SoupWord, WORD_LANES};
 use crate::engine::lanes::MAX_WIDTH;
 use crate::error::quoted;
 use crate::settle::{Limit, SettlingMethod};
@@ -23,10 +24,16 @@ use crate::{Engine, Gpu, Measures, Result, RunOptions, Setting};
 /// The CPU finishes soups one by one, which is about so many times slower than its lanes. If the device leaves it more than
 /// one soup in so many, the lanes run the whole batch instead.
 const LANES_GAIN: usize = 32;
+/// If more than one soup in so many outgrows the small room, a setting's later batches start in the full one.
+const OUTGROWN_ONE_IN: usize = 4;
+/// So few may do that by chance.
+const MIN_OUTGROWN: usize = 16;
 
 pub(super) struct GpuBackEnd<'a> {
     options: &'a RunOptions,
     shapes: ShapeNumbers,
+    /// The settings whose soups start in the full room.
+    roomy: FxHashSet<String>,
     counted: Option<CountedSoups>,
     /// The soups that the device has not finished.
     returned: Vec<u64>,
@@ -46,7 +53,7 @@ impl Gpu {
             "the GPU does not follow spaceships across the open square plane".into()
         } else if setting.tiling.geometry().sizes().max_neighbours > MAX_WIDTH {
             format!("the GPU takes no tile with over {MAX_WIDTH} neighbours")
-        } else if disc::capacity(setting, self.limits).is_none() {
+        } else if disc::capacity(setting, self.limits, Room::Full).is_none() {
             format!("this GPU has room for soups of about {} tiles", disc::largest_region(setting, self.limits))
         } else {
             return None;
@@ -58,16 +65,26 @@ impl Gpu {
 impl GpuBackEnd<'_> {
     pub fn new(options: &RunOptions) -> GpuBackEnd<'_> {
         let (shapes, lanes) = (ShapeNumbers::default(), LanesBackEnd::new(options));
-        GpuBackEnd { options, shapes, counted: None, returned: Vec::new(), lanes, is_in_lanes: false }
+        GpuBackEnd {
+            options,
+            shapes,
+            roomy: FxHashSet::default(),
+            counted: None,
+            returned: Vec::new(),
+            lanes,
+            is_in_lanes: false,
+        }
     }
 
     /// Fills `counted` and `returned`, unless the batch is better run in lanes.
     fn run_on_device(&mut self, site: &SoupSite, patch: &mut SitePatch, soups: Range<u64>) -> Result<()> {
         let setting = &site.setting;
         let (Some(gpu), Some(rule)) = (&self.options.gpu, setting.rule.equivalent_life_like()) else { return Ok(()) };
-        let Some(SiteDisc { disc, tiles }) = SiteDisc::new(site, patch, &mut self.shapes, gpu.limits) else {
-            return Ok(());
-        };
+        patch.prepare(site);
+        let mut geometry = PatchGeometry::new(site);
+        let mut disc_with = |room| SiteDisc::new(site, patch, (&mut geometry, &mut self.shapes), gpu.limits, room);
+        let room = if self.roomy.contains(&setting.to_string()) { Room::Full } else { Room::Small };
+        let Some(SiteDisc { disc, mut tiles }) = disc_with(room) else { return Ok(()) };
         let mut job = Job {
             setting: setting.to_string(),
             rule,
@@ -76,7 +93,8 @@ impl GpuBackEnd<'_> {
             region: site.region.len(),
             max_generations: setting.limits.max_generations(),
             max_reach: setting.limits.max_reach(),
-            disc: Arc::new(disc),
+            room,
+            disc,
             words: words(BTreeMap::from([(FIRST_DEPTH, soups.clone().collect())])),
         };
         let most_returned = ((soups.end - soups.start) as usize).div_ceil(LANES_GAIN);
@@ -84,7 +102,7 @@ impl GpuBackEnd<'_> {
         counted.soups.reserve(soups.clone().count());
         while !job.words.is_empty() {
             let output = gpu.runner.run(&job, &self.options.interrupt)?;
-            let mut deeper = BTreeMap::<u32, Vec<u64>>::new();
+            let (mut again, mut outgrown) = (BTreeMap::<u32, Vec<u64>>::new(), 0);
             let asked = job.words.iter().flat_map(|word| word.soups.iter().map(|&soup| (soup, word.depth)));
             for ((number, asked_depth), exit) in asked.zip(output.exits.iter().copied()) {
                 let mut count = |end, objects| counted.soups.push(CountedSoup { number, end, objects });
@@ -97,16 +115,28 @@ impl GpuBackEnd<'_> {
                     DeviceExit::TooWide => count(Err(Limit::Reach), 0),
                     DeviceExit::TooLong => count(Err(Limit::Generations), 0),
                     DeviceExit::Repeats(depth) if (asked_depth + 1..=MAX_DEPTH).contains(&depth) => {
-                        deeper.entry(depth).or_default().push(number);
+                        again.entry(depth).or_default().push(number);
                     }
-                    DeviceExit::Repeats(_) | DeviceExit::Unfinished => returned.push(number),
+                    DeviceExit::Outgrown if job.room == Room::Small => {
+                        again.entry(asked_depth).or_default().push(number);
+                        outgrown += 1;
+                    }
+                    DeviceExit::Repeats(_) | DeviceExit::Outgrown | DeviceExit::Unfinished => returned.push(number),
                 }
             }
             if returned.len() > most_returned {
                 return Ok(());
             }
             add_objects(&mut counted, &output, &tiles);
-            job.words = words(deeper);
+            if outgrown > 0 {
+                let Some(full) = disc_with(Room::Full) else { return Ok(()) };
+                (job.room, job.disc, tiles) = (Room::Full, full.disc, full.tiles);
+            }
+            if outgrown > MIN_OUTGROWN.max(soups.clone().count() / OUTGROWN_ONE_IN) {
+                self.roomy.insert(job.setting.clone());
+            }
+            again.values_mut().for_each(|soups| soups.sort_unstable());
+            job.words = words(again);
         }
         (self.counted, self.returned) = (Some(counted), returned);
         Ok(())

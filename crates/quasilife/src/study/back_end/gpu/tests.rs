@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::engine::gpu::{DeviceExit, Job, JobOutput, fixtures};
 use crate::{Engine, Gpu, Measures, Result, RunOptions, Setting, Store, Study, Tally, Tiling, run_soups};
@@ -215,11 +216,32 @@ fn a_lost_device_is_an_error_and_the_store_carries_on() {
 }
 
 #[test]
-fn a_failed_allocation_is_an_error_and_the_store_carries_on() {
-    let Some(gpu) = fixtures::small(100_000) else { return };
+fn a_device_that_refuses_memory_is_asked_for_less() {
+    let Some(gpu) = fixtures::short_of_memory(400_000) else { return };
+    assert_eq!(agreed(&gpu, SETTING, 212_000..213_000, Engine::Auto).on_gpu, 1000);
+}
+
+#[test]
+fn too_little_memory_for_one_word_is_an_error_and_the_store_carries_on() {
+    let Some(gpu) = fixtures::short_of_memory(30_000) else { return };
     let (error, stored) = stopped(&gpu, || {});
-    assert!(error.starts_with("the GPU failed") && error.contains("uffer size") && !error.contains('\n'), "{error}");
+    assert!(error.starts_with("the GPU has too little free memory"), "{error}");
     assert_eq!(stored, 0);
+}
+
+#[test]
+fn soups_that_outgrow_the_small_room_are_finished_in_the_full_one() {
+    let Some(gpu) = fixtures::shared() else { return };
+    static OUTGROWN: AtomicUsize = AtomicUsize::new(0);
+    let counting = fixtures::faulty(gpu, |_, output| {
+        OUTGROWN
+            .fetch_add(output.exits.iter().filter(|&&exit| exit == DeviceExit::Outgrown).count(), Ordering::Relaxed);
+    });
+    // Some of the first reach the rim, and all of the second leave a large ash.
+    for (setting, soups) in [("s1_rhomb_1000_0.35_1", 300), ("s1_rhomb_400_0.35_1_rb3s012345_b", 40)] {
+        assert_eq!(agreed(&counting, setting, 300_000..300_000 + soups, Engine::Auto).on_gpu, soups);
+        assert!(OUTGROWN.swap(0, Ordering::Relaxed) > 0, "{setting}");
+    }
 }
 
 /// The soups of some sites are run once, and the device's answers are kept. They are then run again and again on those answers,
