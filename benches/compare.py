@@ -91,7 +91,7 @@ SOUP_JOBS = {
 ONE_BY_ONE_SHARE = 100
 
 
-def execute(*words: object) -> Usage:
+def execute(*words: object, may_fail: bool = False) -> Usage:
     command = [str(word) for word in words]
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         start = time.perf_counter()
@@ -101,7 +101,7 @@ def execute(*words: object) -> Usage:
         process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
         errors.seek(0)
-        if process.returncode != 0:
+        if process.returncode != 0 and not may_fail:
             sys.exit(f"{' '.join(command)} failed: {errors.read().strip()}")
         mebibytes = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
         return Usage(used.ru_utime + used.ru_stime, wall_seconds, mebibytes, output.read())
@@ -200,7 +200,7 @@ class Bench:
 
     def on_gpu(self, tiling: str) -> tuple[Score, Score]:
         """By the clock on the wall, with all cores, against one core. That includes compiling the kernels."""
-        job = SOUP_JOBS[f"{tiling}-1000"]
+        job = SOUP_JOBS.get(f"{tiling}-1000") or penrose(tiling, 1000, 1)
         usage = execute(self.binary, "soup", *job.flags.split(), f"--gpu={self.gpu}", "--time", GPU_TIME, "--json")
         soups = json.loads(usage.output)["settings"][0]["soups"]
         return Score(usage.wall_seconds, usage.mebibytes, soups), self.study(job)
@@ -263,7 +263,7 @@ ROWS = [
     Row("torus", "bgolly", 60, lambda bench: bench.large_soup(4096, "B3/S23:T4096,4096", 1000, 719_716)),
     Row("plane", "bgolly", 2.7, lambda bench: bench.large_soup(1024, "B3/S23", 10_000, 35_726)),
     Row("hashlife", "bgolly", 2, Bench.hashlife),
-    Row("hat-soups", "kite-dart", 1, Bench.hat_soups),
+    Row("hat-soups", "kite-dart", None, Bench.hat_soups),
     *(
         Row(f"{tiling}-{place}", "rhombs", 1 / 5, partial(Bench.million_tiles, tiling=tiling, at=at))
         for tiling in ["hat", "spectre"]
@@ -272,7 +272,7 @@ ROWS = [
     Row("glider-soups", "no flag", 300, Bench.glider_soups),
     Row("scan", "one by one", 5, Bench.scan),
     Row("two-threads", "1 thread", 1.85, Bench.two_threads),
-    *(Row(f"gpu-{name}", "1 thread", 100, partial(Bench.on_gpu, tiling=name)) for name in ["kite-dart", "rhomb"]),
+    *(Row(f"gpu-{name}", "1 thread", 100, partial(Bench.on_gpu, tiling=name)) for name in ["kite-dart", "rhomb", "hat"]),
     Row("store", "no store", 0.95, Bench.store),
     Row("huge-soup", "1e6 tiles", 1 / 15, Bench.huge_soup),
 ]
@@ -301,12 +301,15 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
+def release_build() -> Path:
+    root = Path(__file__).resolve().parent.parent
+    subprocess.run(["cargo", "build", "--release", "-p", "quasilife-cli"], cwd=root, check=True)
+    return root / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / "quasilife"
+
+
 def main() -> None:
     arguments = parse_arguments()
-    root = Path(__file__).resolve().parent.parent
-    if not arguments.binary:
-        subprocess.run(["cargo", "build", "--release", "-p", "quasilife-cli"], cwd=root, check=True)
-        arguments.binary = root / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / "quasilife"
+    arguments.binary = arguments.binary or release_build()
     missing = {
         "yardstick": not arguments.yardstick,
         "bgolly": not (shutil.which("bgolly") and arguments.patterns.is_dir()),

@@ -18,7 +18,7 @@ const PARTS: i32 = 1024;
 const GROUP: usize = 9;
 
 /// A point, from the corner of a chunk.
-type Place = [i32; 2];
+type ChunkPlace = [i32; 2];
 
 /// The tiles that have come to the joints in one chunk.
 #[derive(Default)]
@@ -32,7 +32,7 @@ struct Meetings {
 impl Meetings {
     /// Adds a tile to a joint, and gives those that were there, the latest first.
     #[inline]
-    fn arrive(&mut self, [x, y]: Place, tile: Index) -> impl Iterator<Item = Index> {
+    fn arrive(&mut self, [x, y]: ChunkPlace, tile: Index) -> impl Iterator<Item = Index> {
         let before = self.latest.insert((x << u16::BITS | y) as u32, self.arrivals.len() as u32);
         self.arrivals.push((tile, before));
         let arrival = |place: Option<u32>| place.map(|place| self.arrivals[place as usize]);
@@ -190,7 +190,7 @@ fn member_of_group(middle: Chunk, member: usize) -> Chunk {
 }
 
 /// Numbers the unit squares of a chunk quarter by quarter, each of those in the same way, and so on.
-fn z_order(place: Place) -> u32 {
+fn z_order(place: ChunkPlace) -> u32 {
     let [x, y] = place.map(|at| (at / PARTS) as u32);
     (0..Chunk::SIDE.ilog2()).map(|bit| (x >> bit & 1 | (y >> bit & 1) << 1) << (2 * bit)).sum()
 }
