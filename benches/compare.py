@@ -91,11 +91,15 @@ SOUP_JOBS = {
 ONE_BY_ONE_SHARE = 100
 
 
-def execute(*words: object, may_fail: bool = False) -> Usage:
+def execute(*words: object, may_fail: bool = False, typed: Path | None = None) -> Usage:
     command = [str(word) for word in words]
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+    with (
+        tempfile.TemporaryFile("w+") as output,
+        tempfile.TemporaryFile("w+") as errors,
+        open(typed or os.devnull) as answers,
+    ):
         start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output, stderr=errors)
+        process = subprocess.Popen(command, stdin=answers, stdout=output, stderr=errors)
         _, status, used = os.wait4(process.pid, 0)
         wall_seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
@@ -272,7 +276,10 @@ ROWS = [
     Row("glider-soups", "no flag", 300, Bench.glider_soups),
     Row("scan", "one by one", 5, Bench.scan),
     Row("two-threads", "1 thread", 1.85, Bench.two_threads),
-    *(Row(f"gpu-{name}", "1 thread", 100, partial(Bench.on_gpu, tiling=name)) for name in ["kite-dart", "rhomb", "hat"]),
+    *(
+        Row(f"gpu-{name}", "1 thread", 100, partial(Bench.on_gpu, tiling=name))
+        for name in ["kite-dart", "rhomb", "hat"]
+    ),
     Row("store", "no store", 0.95, Bench.store),
     Row("huge-soup", "1e6 tiles", 1 / 15, Bench.huge_soup),
 ]

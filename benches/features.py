@@ -19,6 +19,7 @@ from pathlib import Path
 from compare import execute, release_build, write_soup
 
 LEAST_SECONDS = 0.05
+TYPED = Path("answers.txt")
 LINE = "{:<22} {:>9} {:>8} {:>8} {:>6} {:>8} {:>6} {:>5}  {}"
 TIMED_CALL = "import time, quasilife as ql; t = time.process_time(); {}; print(time.process_time() - t)"
 THREADED = {"soup", "scan", "run", "identify", "catalogue", "enumerate", "construct", "report"}
@@ -91,7 +92,7 @@ ROWS = [
     study("soup --csv", "--csv rows.csv", "rows=True"),
     study("soup --db", "--db new.db", "db='new.db'"),
     study("soup --report", "--report page.html", "report='page.html'"),
-    study("soup --plots", "--plots plots --plot-format svg,png,pdf", " -> .plots('pdf')"),
+    study("soup --plots", "--plots plots --plot-format svg,png,pdf", " -> .plots(format='pdf')"),
     study("soup --histograms", "--json --histograms", " -> .histograms()"),
     study("soup --series", "--series series.csv", " -> .series(threads=1)"),
     study("soup --types", "--types", " -> .ash_types(threads=1)"),
@@ -108,17 +109,22 @@ ROWS = [
     on_tiling("soup, Ammann-Beenker", "ammann-beenker", "rhomb"),
     on_tiling("soup, kagome", "kagome --bounded", "rhomb --bounded"),
     on_tiling("soup --torus", "square --box 32x32 --torus", "square --box 32x32", (300, 20_000)),
+    on_tiling("soup --series, square", "square --box 16x16 --series series.csv", "square --box 16x16", (100, 2000)),
     on_tiling("soup --types, hats", "hat --types", "hat", (100, 200_000)),
     on_tiling("soup --report, hats", "hat --report page.html", "hat"),
     *(on_tiling(f"--gliders, {name}", f"{name} --gliders", name, goal=1.3) for name in ["kite-dart", "rhomb", "hat"]),
     on_tiling("--gliders, square", "square --box 16x16 --gliders", "square --box 16x16", (1000, 20_000), 1.3),
     Row("soup --sites", (20_000,), f"soup {SMALL} --sites 1000", None, f"soup {SMALL}", 6),
-    stored("report", "report N.db", "ql.open_store('N.db').summary()"),
+    stored("report", "report N.db", "ql.open_store('N.db').summary"),
     stored("report --json", "report N.db --json", "ql.open_store('N.db').census('form')"),
     stored("report --new", "report N.db --new", "ql.open_store('N.db').novelties()"),
     stored("report -o", "report N.db -o page.html", "ql.open_store('N.db').save('page.html')"),
     stored("merge", "merge N.db -o new.db", "ql.merge(['N.db'], 'new.db')"),
-    stored("catalogue --from", "catalogue --from N.db --own -o new.csv", "ql.open_store('N.db').add_to_catalogue('new.csv')"),
+    stored(
+        "catalogue --from",
+        "catalogue --from N.db --own -o new.csv",
+        "ql.open_store('N.db').add_to_catalogue('new.csv')",
+    ),
     Row("catalogue", (0,), "catalogue", "ql.catalogue()", "catalogue bat"),
     Row("catalogue -o", (0,), "catalogue -o page.html", None, "catalogue --json"),
     Row("scan", (256, 4096), f"scan --rules {RANGE} --seeds N", f"ql.scan(rules='{RANGE}', seeds=N, threads=1)", SEEDS),
@@ -135,22 +141,58 @@ ROWS = [
     pattern("run -o .gif", "run --generations 50 -o new.gif", "save('new.gif', generations=50)", "-o new.png"),
     pattern("run --phases", "run --phases 8 -o new.png", "save('new.png', phases=8)", "-o new.png"),
     square("square --until-stable", "run --until-stable", "settle()", "--generations 10000"),
+    Row(
+        "torus --until-stable",
+        (64, 512),
+        "run N.torus.rle --until-stable",
+        "ql.load('N.torus.rle').settle()",
+        "run N.torus.rle --generations 20000",
+    ),
     square("square identify", "identify", "identify()", "--until-stable"),
     square("square --series", "run --generations 1000 --series series.csv", "series(1000)", "--generations 10000"),
     square("square -o .mc", "run -o new.mc", "save('new.mc')", "-o new.rle"),
     square("square -o .png", "run -o new.png", "save('new.png')", "--generations 10000"),
-    square("square -o .gif", "run --generations 50 -o new.gif", "save('new.gif', generations=50)", "-o new.png"),
+    square(
+        "square -o .gif", "run --generations 50 -o new.gif", "save('new.gif', generations=50)", "--phases 50 -o new.png"
+    ),
     square("square --turn", "run --turn 90 --move-to 500,500", "placed((500, 500), turn=90)", "--generations 10000"),
-    square("square --embed", "run --embed rhomb --generations 100", "embedded().step(100)", "--engine sparse --generations 100", (64, 512)),
+    square(
+        "square --embed",
+        "run --embed rhomb --generations 100",
+        "embedded().step(100)",
+        "--engine sparse --generations 100",
+        (64, 512),
+    ),
     Row("glider --trace", (10_000, 500_000), f"{GLIDER} --trace path.svg", None, GLIDER),
     Row("glider --follow", (50, 400), f"{HAT_GLIDER} --follow", None, HAT_GLIDER, 3),
     Row("gun --trace", (0,), "run gun.rle --trace", "ql.load('gun.rle').trace()", "identify gun.rle"),
-    Row("identify, a loop", (0,), "identify loop.qlife", "ql.load('loop.qlife').identify()", "run loop.qlife --until-stable"),
+    Row(
+        "identify, a loop",
+        (0,),
+        "identify loop.qlife",
+        "ql.load('loop.qlife').identify()",
+        "run loop.qlife --until-stable",
+    ),
     tiles("tiling -o .svg", "-o new.svg", None),
     tiles("tiling -o .png", "-o new.png", None),
     tiles("tiling -o .json", "-o new.json", "ql.Pattern('rhomb').tiles(nearest=N)"),
     tiles("tiling --types", "--types", "ql.neighbourhood_types('hat', tiles=N)", "hat"),
-    Row("enumerate", (5, 8), "enumerate --tiling rhomb --cells N -o objects", "ql.still_lifes('rhomb', N, threads=1)", "enumerate --tiling rhomb --cells N"),
+    Row(
+        "enumerate",
+        (5, 8),
+        "enumerate --tiling rhomb --cells N -o objects",
+        "ql.still_lifes('rhomb', N, threads=1)",
+        "enumerate --tiling rhomb --cells N",
+    ),
+    Row("gpus", (0,), "gpus", "ql.gpus()", "--version"),
+    Row("completions", (0,), "completions bash", None, "--version"),
+    Row(
+        "classroom",
+        (20, 500),
+        "classroom",
+        "ql.n_gens(ql.build_grid(('.OO' * (N // 3) + chr(10)) * N), 20)",
+        "run N.rle --generations 20 --engine sparse",
+    ),
     Row("construct", (100, 10_000), "construct chain --tiles N", None, "soup --tiling kite-dart --tiles N00 --soups 1"),
 ]
 
@@ -168,7 +210,7 @@ def least(repeats: int, *words: object, is_printed: bool = False) -> tuple[float
     for _ in range(repeats):
         for output in Path().glob("new.*"):
             output.unlink()
-        usage = execute(*words)
+        usage = execute(*words, typed=TYPED if words[1] == "classroom" else None)
         costs.append((float(usage.output.split()[-1]) if is_printed else usage.seconds, usage.mebibytes))
     return min(costs)
 
@@ -177,8 +219,13 @@ def print_row(row: Row, size: int, binary: Path, repeats: int) -> None:
     def sized(text: str) -> str:
         return text.replace("N", str(size))
 
-    if "N.rle" in row.command:
+    if "N.rle" in row.command + row.plain:
         write_soup(Path(sized("N.rle")), size, "B3/S23")
+    if "N.torus.rle" in row.command:
+        write_soup(Path(sized("N.torus.rle")), size, sized("B3/S23:TN,N"))
+    if row.command == "classroom":
+        cells = [number for y in range(size) for x in range(0, size, 3) for number in (y, (x + y * y) % size)]
+        TYPED.write_text("".join(f"{answer}\n" for answer in [size, size, *cells, "q", 20]))
     if row.setup:
         seconds(binary, sized(row.setup), 1)
     (own, mebibytes), (plain, _) = (seconds(binary, sized(text), repeats) for text in (row.command, row.plain))

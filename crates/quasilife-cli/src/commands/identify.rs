@@ -51,7 +51,7 @@ impl Arguments {
         self.source.file.iter().for_each(|file| note_pattern(&mut paths, file));
         self.source.note_companions(&mut paths);
         let catalogue = self.source.catalogue.load()?;
-        let (start, options) = (self.source.start(&catalogue, None)?, self.speed.start()?);
+        let (start, options) = (self.source.start(None)?, self.speed.start()?);
         self.folder.check(start.pattern())?;
         let fate = start.identify(&options)?;
         let (&Fate { kind, limit_passed, .. }, inventory, gliders) = (&fate, fate.inventory(&options)?, fate.gliders());

@@ -3,6 +3,8 @@
 //! Each tile has a *frame*: the origin is its centre, and x runs the way of its first edge. What is seen from a tile's frame is
 //! the same wherever the tile lies and however it is turned, so keys that are made of such views recur far more often.
 
+use std::num::NonZero;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -98,7 +100,9 @@ impl ShapeNumbers {
 
 /// What the census knows of the tiles of one patch.
 pub(crate) struct PatchGeometry {
-    tiles: Vec<Option<TileGeometry>>,
+    /// The tiles that have been asked about, and by tile, its place among those, from 1.
+    tiles: Vec<TileGeometry>,
+    places: Vec<Option<NonZero<u32>>>,
     /// For each tile, its neighbours, each once, in the order of their views from it. The tile itself pads them to `corona_width`.
     coronas: Vec<Index>,
     pub(super) corona_width: usize,
@@ -152,6 +156,7 @@ impl PatchGeometry {
         let most_neighbours = soup_site.world.tiling().geometry().sizes().max_neighbours;
         PatchGeometry {
             tiles: Vec::new(),
+            places: Vec::new(),
             coronas: Vec::new(),
             corona_width: if most_neighbours <= NARROW_CORONA { NARROW_CORONA } else { MAX_CORONA },
             corona_shapes: Vec::new(),
@@ -162,8 +167,10 @@ impl PatchGeometry {
 
     #[inline]
     pub fn tile(&mut self, shapes: &mut ShapeNumbers, patch: &Patch, tile: Index) -> TileGeometry {
-        let known = self.tiles.get(tile.0 as usize).copied().flatten();
-        known.unwrap_or_else(|| self.add_tile(shapes, patch, tile))
+        match self.places.get(tile.0 as usize) {
+            Some(Some(place)) => self.tiles[place.get() as usize - 1],
+            _ => self.add_tile(shapes, patch, tile),
+        }
     }
 
     #[cold]
@@ -172,10 +179,13 @@ impl PatchGeometry {
         let geometry = tiling.tile(patch.address(tile)).expect("a patch holds real tiles");
         let TurnedShape { centre, direction, shape } = shapes.of_tile(tiling, &geometry);
         let touches_boundary = self.edges.touches(patch, tile);
-        self.tiles.resize(patch.len(), None);
+        self.places.resize(patch.len(), None);
         let corner = geometry.corners()[0].relative_to(self.origin);
         let place = [corner[0] + centre[0], corner[1] + centre[1]];
-        *self.tiles[tile].insert(TileGeometry { place, direction, shape, touches_boundary })
+        let geometry = TileGeometry { place, direction, shape, touches_boundary };
+        self.tiles.push(geometry);
+        self.places[tile] = NonZero::new(self.tiles.len() as u32);
+        geometry
     }
 
     /// For tiles that are complete.

@@ -42,6 +42,8 @@ const MAX_KEY_NUMBERS: usize = 16_000_000;
 const MAX_FORMS: usize = 500_000;
 /// The islands of several soups are looked up together, once they have so many tiles.
 const TILES_AT_ONCE: usize = 1000;
+/// On a larger patch few soups are finished one by one, and what the keys of their islands need would seldom be used twice.
+const MAX_PATCH_FOR_LONE_SOUPS: usize = 500_000;
 
 /// Where an ash lies.
 pub(crate) struct AshPlace<'a> {
@@ -135,7 +137,11 @@ impl Census {
                     None => self.cycle.trace(place.patch, rule, tiles, place.interrupt)?,
                 }
                 // Any other engine is for checking, so its ash is separated in full.
-                if place.birth_counts().is_some() && rule.states() == 2 && options.engine == Engine::Auto {
+                if place.birth_counts().is_some()
+                    && rule.states() == 2
+                    && options.engine == Engine::Auto
+                    && place.patch.len() <= MAX_PATCH_FOR_LONE_SOUPS
+                {
                     self.take_out_lone_islands(place);
                 }
             }

@@ -70,7 +70,8 @@ mod tests {
                 backdrop.move_to(at(place), &interrupt).unwrap();
                 assert!(backdrop.extent.middle().distance_to(at(place).middle()) < 0.07);
                 let fresh = Backdrop::new(&empty, backdrop.extent, &look, &interrupt).unwrap().pixmap;
-                let differences = fresh.data().iter().zip(backdrop.pixmap.data()).map(|(a, b)| usize::from(a.abs_diff(*b)));
+                let differences =
+                    fresh.data().iter().zip(backdrop.pixmap.data()).map(|(a, b)| usize::from(a.abs_diff(*b)));
                 // The smoothing of a line depends a little on where it is cut off. One pixel's shift would add over ten times this.
                 assert!(differences.sum::<usize>() < fresh.data().len() / 2, "{tiling} {place:?}");
             }

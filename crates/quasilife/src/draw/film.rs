@@ -5,7 +5,7 @@ use num_integer::Integer;
 
 use super::view::Extent;
 use crate::error::invalid;
-use crate::settle::{RepeatSearch, RoamingRun};
+use crate::settle::{Advancing, RepeatSearch, RoamingRun};
 use crate::{Count, Error, Fate, Frame, Pattern, Result, RunOptions};
 
 /// How long a pattern that is no oscillator is animated, unless the length is given.
@@ -68,6 +68,7 @@ pub(super) struct Film<'a> {
     steps: Vec<Count>,
     /// For each frame. All have one size.
     pub extents: Vec<Extent>,
+    pub camera: Camera,
 }
 
 /// The period of a pattern that soon comes back to its present state.
@@ -163,7 +164,7 @@ impl<'a> Film<'a> {
         camera: Camera,
         run: &'a RunOptions,
     ) -> Result<Film<'a>> {
-        let mut film = Film { start, run, steps, extents: Vec::new() };
+        let mut film = Film { start, run, steps, extents: Vec::new(), camera: Camera::Fixed };
         let tiling = start.world().tiling();
         let rings = match frame {
             Frame::Margin(rings) => *rings,
@@ -187,10 +188,10 @@ impl<'a> Film<'a> {
         let following = following(&own);
         if let Frame::Rectangle { size, .. } = frame {
             let extents = following.iter().map(|extent| Extent::sized(extent.middle(), *size)).collect();
-            return Ok(Film { extents, ..film });
+            return Ok(Film { extents, camera, ..film });
         }
         if camera == Camera::Following && whole.longer_side() > 1.5 * following[0].longer_side() {
-            return Ok(Film { extents: following, ..film });
+            return Ok(Film { extents: following, camera, ..film });
         }
         film.extents = vec![whole; own.len()];
         Ok(film)
@@ -198,12 +199,11 @@ impl<'a> Film<'a> {
 
     /// Runs the pattern, and visits each frame with its number. Frames are not kept, since they may be large.
     pub fn play(&self, mut visit: impl FnMut(usize, &Pattern) -> Result<()>) -> Result<()> {
-        let mut pattern = self.start.clone();
-        visit(0, &pattern)?;
+        let mut advancing = Advancing::new(self.start, self.run)?;
+        visit(0, self.start)?;
         for (step, number) in self.steps.iter().zip(1..) {
             self.run.interrupt.check()?;
-            pattern = pattern.advance(step, self.run)?;
-            visit(number, &pattern)?;
+            visit(number, &advancing.by(step)?)?;
         }
         Ok(())
     }

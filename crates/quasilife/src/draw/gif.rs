@@ -11,7 +11,7 @@ use tiny_skia::Pixmap;
 use super::backdrop::Backdrop;
 use super::film::Film;
 use super::palette::{Colour, Colours};
-use super::{Extent, Picture, PictureOptions};
+use super::{Camera, Extent, Picture, PictureOptions};
 use crate::tiling::Shade;
 use crate::{Error, Pattern, Result, WriteOptions};
 
@@ -51,7 +51,7 @@ impl ColourTable {
     }
 
     /// The least rectangle that turns one picture into the next.
-    fn difference(&mut self, before: &Pixmap, after: &Pixmap) -> gif::Frame<'static> {
+    fn difference(&mut self, before: &Pixmap, after: &Pixmap, camera: Camera) -> gif::Frame<'static> {
         let width = after.width() as usize;
         let [before, after] = [before, after].map(|pixmap| pixmap.data().as_chunks::<4>().0);
         let mut changed: Option<[usize; 4]> = None;
@@ -62,6 +62,8 @@ impl ColourTable {
             changed = Some([left.min(first), top, right.max(last), y]);
         }
         let [left, top, right, bottom] = changed.unwrap_or_default();
+        // Over moving tiles, the pixels that happen to stay the same would only break up the runs that compress well.
+        let is_still = camera == Camera::Fixed;
         let mut buffer = Vec::with_capacity((right - left + 1) * (bottom - top + 1));
         // Most pixels are like the one before.
         let mut last = (after[0], self.place(after[0]));
@@ -70,7 +72,7 @@ impl ColourTable {
                 if new != last.0 {
                     last = (new, self.place(new));
                 }
-                if old == new { UNCHANGED } else { last.1 }
+                if old == new && is_still { UNCHANGED } else { last.1 }
             }));
         }
         let [left, top, width, height] = [left, top, right - left + 1, bottom - top + 1].map(|number| number as u16);
@@ -88,8 +90,10 @@ fn failure(error: gif::EncodingError) -> Error {
 
 pub(crate) fn write_gif(pattern: &Pattern, options: &WriteOptions, out: &mut dyn Write) -> Result<()> {
     let film = Film::animation(pattern, &options.frame, &options.film, &options.run)?;
-    let frames = film.extents.len() as u32;
-    let usual = (film.extents[0].longer_side() / pattern.world().tiling().tile_width() * 40.0).clamp(480.0, USUAL_SIDE);
+    let (frames, camera) = (film.extents.len() as u32, film.camera);
+    // When the camera moves, every frame holds all of its pixels.
+    let least = if camera == Camera::Fixed { 480.0 } else { 360.0 };
+    let usual = (film.extents[0].longer_side() / pattern.world().tiling().tile_width() * 40.0).clamp(least, USUAL_SIDE);
     let side = options.picture.size.map_or(usual, f64::from).min((MAX_PIXELS / f64::from(frames)).sqrt());
     let look = PictureOptions { size: Some(side as u32), ..options.picture.clone() };
     // Browsers slow down any frame of under two hundredths of a second.
@@ -114,7 +118,7 @@ pub(crate) fn write_gif(pattern: &Pattern, options: &WriteOptions, out: &mut dyn
         backdrop.move_to(film.extents[number], interrupt)?;
         let live = Picture::overlay(pattern, backdrop.extent, &look)?.with_trail(&trail);
         let next = live.drawn_on(backdrop.pixmap.clone(), interrupt)?;
-        let frame = gif::Frame { delay, ..table.difference(&shown, &next) };
+        let frame = gif::Frame { delay, ..table.difference(&shown, &next, camera) };
         shown = next;
         encoder.write_frame(&frame).map_err(failure)
     })?;

@@ -29,7 +29,16 @@ pub(super) fn tiles_under(
         let mark = |at| corner.moved(pose.point(at, SKETCH_STEPS));
         marks.iter().map(|&(at, state)| Some((finder.tile_at(mark(at))?, state))).collect()
     };
-    Pose::all_on(&anchor, corner).filter_map(in_pose).collect()
+    // A sketch is posed on one of its own tiles, and that is far quicker to check than any other mark.
+    let centre = anchor.centre().relative_to(corner);
+    let is_marked = |pose: &Pose| {
+        let [x, y] = pose.rounded(centre, SKETCH_STEPS);
+        let mut near = marks.iter().take_while(|([across, down], _)| {
+            across.unsigned_abs().saturating_add(down.unsigned_abs()) <= x.unsigned_abs() + y.unsigned_abs() + 2
+        });
+        near.any(|([across, down], _)| (across - x).abs() <= 1 && (down - y).abs() <= 1)
+    };
+    Pose::all_on(&anchor, corner).filter(is_marked).filter_map(in_pose).collect()
 }
 
 /// Finds sites in one world and under one rule. It keeps the tiles that it has made, so a second search is quicker.

@@ -22,7 +22,9 @@ use super::Orientation;
 use super::similarity::Similarity;
 use crate::error::invalid;
 use crate::placement::{Outwards, TileFinder};
-use crate::{Address, Boundary, Course, Error, Pattern, Point, Region, Result, RunOptions, Site, Soup, Tile, World};
+use crate::{
+    Address, Boundary, Course, Error, Pattern, Point, Region, Result, RunOptions, Site, Soup, Tile, Tiling, World,
+};
 
 const MAX_TILES: u64 = 2_000_000;
 /// How far a piece may reach from its middle, in edges. Tiles are laid with floats, which are precise enough that far.
@@ -44,7 +46,9 @@ type AxesByOrientation = BTreeMap<Orientation, [[f64; 2]; 2]>;
 /// Some live tiles that are to be put down in a world.
 pub struct Piece {
     /// Its tiles, with their centres and states. The anchor is first, and the others go outwards from it.
-    tiles: Vec<(Tile, Point, u8)>,
+    tiles: Vec<(Address, Point, u8)>,
+    /// Where they came from.
+    source: Tiling,
     /// The mean of their centres.
     middle: Point,
     /// None if it need only fit in shape.
@@ -86,7 +90,7 @@ impl Piece {
     pub fn new(pattern: &Pattern, world: &World, options: &RunOptions) -> Result<Piece> {
         let mut piece = Piece::of_shapes(pattern, world)?;
         if piece.tiles.len() <= MAX_RUN_TILES {
-            let tiles: Vec<_> = piece.tiles.iter().map(|(tile, _, state)| (tile.address(), *state)).collect();
+            let tiles: Vec<_> = piece.tiles.iter().map(|&(tile, _, state)| (tile, state)).collect();
             piece.habits = Some(Habits::of(&tiles, pattern.world(), pattern.rule(), options)?);
         }
         Ok(piece)
@@ -107,8 +111,8 @@ impl Piece {
         if tiles.iter().any(|(tile, _)| tile.x.unsigned_abs().max(tile.y.unsigned_abs()) > MAX_ADDRESS) {
             return Err(Error::Limit("the pattern is too far from the origin to be moved".into()));
         }
-        let tiles = tiles.into_iter().filter_map(|(address, state)| Some((source.tile(address)?, state)));
-        let mut tiles: Vec<_> = tiles.map(|(tile, state)| (tile.clone(), tile.centre(), state)).collect();
+        let with_centre = |(address, state)| Some((address, source.geometry().centre(address)?, state));
+        let mut tiles: Vec<_> = tiles.into_iter().filter_map(with_centre).collect();
         if tiles.is_empty() {
             return Err(invalid!("the pattern has no live tiles"));
         }
@@ -120,19 +124,35 @@ impl Piece {
         let anchor =
             tiles.iter().map(|&(_, centre, _)| centre).min_by_key(|centre| centre.distance_to(middle).to_bits());
         tiles.sort_by_cached_key(|(_, centre, _)| centre.distance_to(anchor.unwrap_or(middle)).to_bits());
-        let axes = axes_of(&tiles[0].0, world)?;
-        Ok(Piece::of_tiles(tiles, middle, axes, world))
+        let axes = axes_of(&source.tile(tiles[0].0).expect("it has a centre"), world)?;
+        Ok(Piece::of_tiles(tiles, source, middle, axes, world))
     }
 
-    fn of_tiles(tiles: Vec<(Tile, Point, u8)>, middle: Point, axes: AxesByOrientation, world: &World) -> Piece {
+    fn of_tiles(
+        tiles: Vec<(Address, Point, u8)>,
+        source: &Tiling,
+        middle: Point,
+        axes: AxesByOrientation,
+        world: &World,
+    ) -> Piece {
         let (world, finder) = (world.clone(), TileFinder::new(world.tiling()));
-        Piece { tiles, middle, habits: None, future: None, axes, world, finder, trials: FxHashMap::default() }
+        Piece {
+            tiles,
+            source: source.clone(),
+            middle,
+            habits: None,
+            future: None,
+            axes,
+            world,
+            finder,
+            trials: FxHashMap::default(),
+        }
     }
 
     /// A piece with about so many of this one's tiles, spread evenly, and the same middle. None if it has no more than that.
     pub fn thinned(&self, most: usize) -> Option<Piece> {
         let tiles = (self.tiles.len() > most).then(|| self.tiles.iter().step_by(self.tiles.len().div_ceil(most)))?;
-        Some(Piece::of_tiles(tiles.cloned().collect(), self.middle, self.axes.clone(), &self.world))
+        Some(Piece::of_tiles(tiles.copied().collect(), &self.source, self.middle, self.axes.clone(), &self.world))
     }
 
     /// Whether each of its groups, run alone, is a still life, an oscillator or a glider.
@@ -292,13 +312,19 @@ impl Piece {
     fn tiles_under(&mut self, laying: &Similarity, scope: Scope) -> Option<Vec<(Address, u8)>> {
         let is_free =
             |&tile: &Address| self.world.encloses(tile) && !scope.is_taken.is_some_and(|is_taken| is_taken(tile));
-        let under = |&(_, centre, state): &(Tile, Point, u8)| {
+        let under = |&(_, centre, state): &(Address, Point, u8)| {
             Some((self.finder.tile_at(laying.apply(centre)).filter(is_free)?, state))
         };
         let images: Vec<_> = self.tiles.iter().map(under).collect::<Option<_>>()?;
-        let has_shape =
-            |tile: &Tile, image| self.world.tiling().tile(image).is_some_and(|image| laying.takes(tile, &image));
-        self.tiles.iter().zip(&images).all(|((tile, ..), &(image, _))| has_shape(tile, image)).then_some(images)
+        let has_shape = |(&(tile, ..), &(image, _)): (&(Address, Point, u8), &(Address, u8))| {
+            self.source
+                .tile(tile)
+                .zip(self.world.tiling().tile(image))
+                .is_some_and(|(tile, image)| laying.takes(&tile, &image))
+        };
+        // If one cell of the square grid lies on another, all do.
+        let unsure = if self.source.is_square() && self.world.tiling().is_square() { 1 } else { images.len() };
+        self.tiles.iter().zip(&images).take(unsure).all(has_shape).then_some(images)
     }
 }
 

@@ -1,33 +1,65 @@
-//! Running a pattern for a given number of generations.
+//! Running a pattern for given numbers of generations.
 
 use super::{RepeatSearch, RoamingRun};
 use crate::pattern::Body;
-use crate::{Count, Pattern, Result, RunOptions};
+use crate::{Count, Engine, Pattern, Result, RunOptions};
 
 impl Pattern {
     /// This pattern, a number of generations later.
     pub fn advance(&self, generations: &Count, options: &RunOptions) -> Result<Pattern> {
-        let square_job = options.engine.square_job(self)?;
+        Advancing::new(self, options)?.by(generations)
+    }
+}
+
+/// A pattern that is advanced again and again. If it goes tile by tile, its engine is kept from each time to the next.
+pub(crate) struct Advancing<'a> {
+    present: Pattern,
+    options: &'a RunOptions,
+    roaming: Option<RoamingRun>,
+}
+
+impl<'a> Advancing<'a> {
+    pub fn new(start: &Pattern, options: &'a RunOptions) -> Result<Advancing<'a>> {
+        options.engine.square_job(start)?;
+        Ok(Advancing { present: start.clone(), options, roaming: None })
+    }
+
+    /// Goes on by some generations, and gives the pattern then.
+    pub fn by(&mut self, generations: &Count) -> Result<Pattern> {
+        let Advancing { present, options, .. } = self;
         if *generations == 0 {
-            return Ok(self.clone());
+            return Ok(present.clone());
         }
-        match square_job {
-            Some(job) => Ok(self.successor(Body::Tree(job.advance(generations, options)?), generations)),
-            None => self.advance_tile_by_tile(generations, options),
-        }
+        self.present = if let Some(job) = options.engine.square_job(present)? {
+            present.successor(Body::Tree(job.advance(generations, options)?), generations)
+        } else if let Some(embedding) = present.world().embedding().filter(|_| options.engine == Engine::Auto) {
+            // Crossings are neighbours just as cells are, and cells are quicker.
+            present
+                .projected()?
+                .advance(generations, options)?
+                .embedded(present.world().tiling().clone(), Some(embedding))?
+        } else {
+            self.tile_by_tile(generations)?
+        };
+        Ok(self.present.clone())
     }
 
     /// Once the pattern repeats, whole periods are skipped.
-    fn advance_tile_by_tile(&self, generations: &Count, options: &RunOptions) -> Result<Pattern> {
-        let mut roaming = RoamingRun::new(self, options.engine, RepeatSearch::Eventual)?;
-        let last = generations.to_u64().unwrap_or(u64::MAX);
-        if let Some(earlier) = roaming.until_repeat(&options.interrupt, |run, _| Ok(run.generation() < last))? {
+    fn tile_by_tile(&mut self, generations: &Count) -> Result<Pattern> {
+        let (engine, interrupt) = (self.options.engine, &self.options.interrupt);
+        let roaming = match &mut self.roaming {
+            Some(roaming) => roaming,
+            none => none.insert(RoamingRun::new(&self.present, engine, RepeatSearch::Eventual)?),
+        };
+        let first = roaming.run().generation();
+        let last = first.saturating_add(generations.to_u64().unwrap_or(u64::MAX));
+        if let Some(earlier) = roaming.until_repeat(interrupt, |run, _| Ok(run.generation() < last))? {
             let now = roaming.run().generation();
-            let left = generations.since(&now.into()).0 % (now - earlier);
+            let left = generations.since(&(now - first).into()).0 % (now - earlier);
             for _ in 0..u64::try_from(left).expect("less than a period is left") {
-                roaming.step(&options.interrupt)?;
+                roaming.step(interrupt)?;
             }
         }
-        roaming.as_successor_of(self, generations)
+        roaming.as_successor_of(&self.present, generations)
     }
 }

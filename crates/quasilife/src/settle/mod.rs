@@ -6,12 +6,13 @@
 //! soups that its lanes leave unfinished.)
 //!
 //! There are two ways to settle, and both give an [`Outcome`]. On the open square plane, spaceships fly off and the whole
-//! never repeats, so their escape is [proved](plane). Everywhere else a pattern settles when it repeats [in place](in_place).
-//! [`SettlingMethod::of`] is the only place that chooses.
+//! never repeats, so their escape is [proved](plane). Everywhere else a pattern settles when it repeats [in place](in_place), which
+//! a [bounded] square grid finds out sooner. [`SettlingMethod::of`] is the only place that chooses.
 //!
 //! What is left unsettled can be told apart further, by taking off its [gliders] and watching how the rest grows.
 
 mod advance;
+mod bounded;
 pub(crate) mod gliders;
 mod in_place;
 mod limits;
@@ -24,6 +25,7 @@ mod series;
 mod short_run;
 mod trace;
 
+pub(crate) use advance::Advancing;
 pub use gliders::{FateCounts, FateKind, FlightLimits};
 pub(crate) use in_place::{InPlace, Reach};
 pub use limits::{Limit, Limits};
@@ -33,8 +35,8 @@ use plane::{OpenPlane, PlaneAsh};
 pub(crate) use repeat::RepeatSearch;
 pub(crate) use roaming::RoamingRun;
 pub(crate) use run::Run;
-pub(crate) use series::add_activity;
 pub use series::{SeriesPoint, TimeSeries};
+pub(crate) use series::{add_activity, add_plane_activity};
 pub(crate) use short_run::ShortRun;
 pub(crate) use trace::Waypoint;
 pub use trace::{Journey, Trace};
@@ -71,6 +73,11 @@ impl Pattern {
     pub(crate) fn settle_in(&self, region: &[Address], limits: Limits, options: &RunOptions) -> Result<Fate> {
         // An engine that was asked for and cannot run this pattern is refused.
         options.engine.square_job(self)?;
+        if region.is_empty()
+            && let Some((end, last)) = bounded::settle(self, limits, options)?
+        {
+            return Ok(Fate::ended(last, end, limits));
+        }
         let (outcome, last) = match SettlingMethod::of(self.world(), self.rule()) {
             SettlingMethod::InPlace => InPlace::new(self.rule(), options).settle_pattern(self, region, limits)?,
             SettlingMethod::OpenPlane(rule) => OpenPlane::new(rule, options).settle_pattern(self, region, limits)?,

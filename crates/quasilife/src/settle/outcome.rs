@@ -88,21 +88,28 @@ pub struct Fate {
 impl Fate {
     /// The fate of a run in which no glider was looked for, and which ended with a pattern.
     pub(crate) fn new(pattern: Pattern, outcome: &Outcome, limits: Limits) -> Fate {
-        let (kind, limit_passed) = match outcome {
-            Outcome::Settled(_, Ash::Plane(ash)) if !ash.ships.is_empty() => (FateKind::Gliders, None),
-            Outcome::Settled(..) => (FateKind::Settled, None),
-            Outcome::Unsettled(limit) => (FateKind::Undecided, Some(*limit)),
-        };
-        let plane_ash = if let Outcome::Settled(_, Ash::Plane(ash)) = outcome { Some(ash.clone()) } else { None };
+        match outcome {
+            Outcome::Settled(measures, Ash::Plane(ash)) => {
+                let kind = if ash.ships.is_empty() { FateKind::Settled } else { FateKind::Gliders };
+                Fate { kind, plane_ash: Some(ash.clone()), ..Fate::ended(pattern, Ok(*measures), limits) }
+            }
+            Outcome::Settled(measures, _) => Fate::ended(pattern, Ok(*measures), limits),
+            Outcome::Unsettled(limit) => Fate::ended(pattern, Err(*limit), limits),
+        }
+    }
+
+    /// The fate of a pattern that has repeated in place, or passed a limit.
+    pub(super) fn ended(pattern: Pattern, end: Result<Measures, Limit>, limits: Limits) -> Fate {
+        let kind = if end.is_ok() { FateKind::Settled } else { FateKind::Undecided };
         Fate {
             kind,
             pattern,
-            measures: outcome.measures(),
+            measures: end.ok(),
             limits,
-            limit_passed,
+            limit_passed: end.err(),
             flights: Vec::new(),
             rest: None,
-            plane_ash,
+            plane_ash: None,
         }
     }
 

@@ -1,9 +1,10 @@
 //! How a pattern's population, changes and reach go from one generation to the next.
 
-use super::Reach;
+use super::{OpenPlane, Reach, SettlingMethod};
+use crate::engine::square::{CountingPlane, Plane};
 use crate::engine::{Activity, Stepper};
 use crate::tiling::{Index, Patch};
-use crate::{Address, Count, Error, Interrupt, Pattern, Result, RunOptions};
+use crate::{Address, Count, Error, Interrupt, Pattern, Result, Rule, RunOptions, World};
 
 /// The most steps in a series.
 const MAX_GENERATIONS: u64 = 10_000_000;
@@ -71,17 +72,35 @@ impl TimeSeries {
 }
 
 impl Pattern {
-    /// Its time series, run tile by tile, with the tiles of a soup's region counted in its reach.
+    /// Its time series, with the tiles of a soup's region counted in its reach.
     pub(crate) fn series_in(&self, region: &[Address], generations: u64, options: &RunOptions) -> Result<TimeSeries> {
         TimeSeries::check_length(generations)?;
-        let mut patch = Patch::for_pattern(self.world(), self.tiles()?.count());
-        let mut reach = Reach::default();
-        reach.extend(region.iter().map(|&address| patch.index(address)));
-        let (tiles, mut stepper) = (self.indexed(&mut patch)?, options.engine.stepper(self.rule()));
         let mut sums = Activity::zeros(generations)?;
-        add_activity(&mut *stepper, &mut patch, &tiles, reach, &mut sums, &options.interrupt)?;
+        if let Some(open_plane) = OpenPlane::for_series(self.world(), self.rule(), options) {
+            add_plane_activity(open_plane.start_of(self, region)?, &mut sums, &options.interrupt)?;
+        } else {
+            let (mut patch, mut reach) = (Patch::for_pattern(self.world(), self.tiles()?.count()), Reach::default());
+            reach.extend(region.iter().map(|&address| patch.index(address)));
+            let (tiles, mut stepper) = (self.indexed(&mut patch)?, options.engine.stepper(self.rule()));
+            add_activity(&mut *stepper, &mut patch, &tiles, reach, &mut sums, &options.interrupt)?;
+        }
         Ok(TimeSeries { first_generation: self.generation().clone(), patterns: 1, rows: sums.len(), sums, period: 1 })
     }
+}
+
+impl OpenPlane {
+    /// None unless the series of a world and a rule are to be made by the bit-parallel engine.
+    pub fn for_series(world: &World, rule: &Rule, options: &RunOptions) -> Option<OpenPlane> {
+        let SettlingMethod::OpenPlane(rule) = SettlingMethod::of(world, rule) else { return None };
+        (!options.engine.is_tile_by_tile()).then(|| OpenPlane::new(rule, options))
+    }
+}
+
+/// Adds the activity of a plane that keeps a trail, in each generation, to its sum.
+pub(crate) fn add_plane_activity(start: Plane, sums: &mut [Activity], interrupt: &Interrupt) -> Result<()> {
+    let mut plane = CountingPlane::new(start);
+    sums[0] += plane.activity;
+    sums[1..].iter_mut().try_for_each(|sum| plane.step(interrupt).map(|()| *sum += plane.activity))
 }
 
 /// Adds the activity of some tiles in each generation to its sum. `reach` holds the tiles that count as reached already.

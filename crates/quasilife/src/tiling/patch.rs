@@ -14,11 +14,11 @@ use crate::{Error, Result};
 const MAX_TILES: usize = 30_000_000;
 /// About what each costs, an engine's share included.
 const TILE_BYTES: usize = 150;
-/// Up to so many tiles are made sooner one by one, if the tiling can list their neighbours. So many live ones may be some gliders,
-/// which touch little of the area that they cross.
+/// A pattern of no more tiles than this needs little of a usual chunk. It may also be some gliders, which touch little of the area that
+/// they cross.
 const FEW_TILES: usize = 1000;
 /// A glider's chunks are about as wide as its path.
-const GLIDER_CHUNK_RADIUS: f64 = 3.0;
+const GLIDER_CHUNK_RADIUS: f64 = 1.5;
 
 /// A patch only grows, and a tile keeps its index. Indices depend on the order of growth, so no result may.
 pub(crate) struct Patch {
@@ -44,25 +44,13 @@ impl Patch {
         Patch::with_chunks_like(world, Chunk::containing(Point::default()))
     }
 
-    /// A patch that is likely to need about so many tiles round a point. It can grow as far as any other.
-    pub fn round(world: &World, middle: Point, tiles: usize) -> Patch {
-        let radius = world.tiling().radius_holding(tiles).max(world.tiling().tile_radius());
-        if tiles <= FEW_TILES && world.tiling().geometry().listing() != Listing::Never {
-            Patch::for_gliders(world)
-        } else if radius < Chunk::SIDE as f64 / 2.0 {
-            Patch::with_chunks_like(world, Chunk::round(middle, radius))
-        } else {
-            Patch::new(world)
-        }
-    }
-
-    /// The kind of patch that suits a pattern of so many live tiles. One with none may be about to get any number.
-    pub fn for_pattern(world: &World, live_tiles: usize) -> Patch {
-        if (1..=FEW_TILES).contains(&live_tiles) { Patch::for_gliders(world) } else { Patch::new(world) }
+    /// The kind of patch that suits a pattern of so many tiles. One with none may be about to get any number.
+    pub fn for_pattern(world: &World, tiles: usize) -> Patch {
+        if (1..=FEW_TILES).contains(&tiles) { Patch::for_gliders(world) } else { Patch::new(world) }
     }
 
     /// A patch for a small pattern that travels. If the tiling can list neighbours, it makes only the tiles that are asked
-    /// for and those beside them. Filling a wide area takes up to twice as long as with [`new`](Self::new).
+    /// for and those beside them, and otherwise small chunks. Filling a wide area takes up to twice as long as with [`new`](Self::new).
     pub fn for_gliders(world: &World) -> Patch {
         match world.tiling().geometry().listing() {
             Listing::Never => Patch::with_chunks_like(world, Chunk::round(Point::default(), GLIDER_CHUNK_RADIUS)),

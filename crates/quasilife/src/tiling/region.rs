@@ -92,7 +92,7 @@ impl Region {
         };
         found.sort_unstable();
         let count = self.tiles().map_or(usize::MAX, |tiles| tiles as usize);
-        Ok(found.into_iter().take(count).map(|(_, tile)| tile).collect())
+        Ok(found.iter().take(count).map(|&(_, tile)| tile).collect())
     }
 }
 

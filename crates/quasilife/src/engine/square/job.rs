@@ -44,6 +44,11 @@ impl SquareJob<'_> {
         self.axes == [Axis::Open; 2]
     }
 
+    /// Whether it is bounded on all sides, and no ring of it is so short that its cells would be held, and counted, several times.
+    pub fn suits_trail(&self) -> bool {
+        self.axes.iter().all(|axis| matches!(axis, Axis::Walled(_) | Axis::Wrapped(4..)))
+    }
+
     /// The cells, some generations later.
     pub fn advance(&self, generations: &Count, options: &RunOptions) -> Result<Tree> {
         match options.engine {

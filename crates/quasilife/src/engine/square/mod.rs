@@ -15,4 +15,4 @@ mod tests;
 
 pub(crate) use axis::Axis;
 pub(crate) use job::{SquareJob, grid_of};
-pub(crate) use plane::{Plane, STRIDE, progress};
+pub(crate) use plane::{CountingPlane, Plane, STRIDE, progress};

@@ -5,6 +5,7 @@
 //! Empty space, still lifes and oscillators of period 2 and 4 therefore cost nothing. Memory follows the live cells,
 //! whatever the size of the grid.
 
+mod activity;
 mod diagonals;
 mod step;
 
@@ -14,6 +15,7 @@ use std::mem::take;
 use fearless_simd::dispatch;
 use rustc_hash::FxHashMap;
 
+pub(crate) use activity::CountingPlane;
 pub(crate) use diagonals::progress;
 
 use super::axis::{Axis, Spans};
@@ -224,7 +226,7 @@ impl Plane {
         Ok(())
     }
 
-    /// From now on, remembers every cell of an open plane that is ever alive.
+    /// From now on, remembers every cell that is ever alive.
     pub fn start_trail(&mut self) {
         self.trail.clone_from(&self.panes);
         self.stride = 0;

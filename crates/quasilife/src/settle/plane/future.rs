@@ -39,7 +39,7 @@ pub(super) struct StationaryPart {
 /// The engine takes a stride of generations in little more time than one, and lets what repeats in a stride sleep. So only the first
 /// few generations are taken singly, and the end of each stride is compared with them all. `is_hopeless` is shown those too, with
 /// their generations.
-pub(super) fn cycle_length(
+pub(in crate::settle) fn cycle_length(
     mut plane: Plane,
     max_period: u64,
     interrupt: &Interrupt,

@@ -16,6 +16,7 @@ use std::sync::Arc;
 use cells::{Cell, sorted};
 use engine::{PlaneEngine, SteppedPlane};
 use escapes::PlaneWithEscapes;
+pub(super) use future::cycle_length;
 pub(crate) use settling::{RunSample, SAMPLE};
 pub(crate) use ship::{REMEMBERED_CELLS, REMEMBERED_SHAPES, Ship};
 

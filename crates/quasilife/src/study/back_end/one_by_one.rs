@@ -9,10 +9,12 @@ use crate::settle::plane::OpenPlane;
 use crate::settle::{InPlace, Outcome, Reach, SettlingMethod, ShortRun};
 use crate::soup::{SoupSite, SoupTiles};
 use crate::tiling::{Fence, Index, Patch};
-use crate::{Engine, Limit, Limits, Measures, Result, RunOptions, Setting};
+use crate::{Engine, Limit, Limits, Measures, Result, Rule, RunOptions, Setting};
 
 /// About how many tiles the soups of a batch have between them.
 const BATCH_TILES: u64 = 1 << 19;
+/// On a larger patch the engine gives its memory back after each soup, for the census to use.
+const MAX_PATCH_FOR_KEPT_SETTLER: usize = 500_000;
 
 pub(super) struct OneByOneBackEnd<'a> {
     options: &'a RunOptions,
@@ -73,7 +75,10 @@ impl BackEnd for OneByOneBackEnd<'_> {
 pub(in crate::study) struct Finisher {
     /// It is tried first, unless an engine has been chosen.
     short_run: Option<ShortRun>,
-    settler: InPlace,
+    /// It is made when it is needed.
+    settler: Option<InPlace>,
+    rule: Rule,
+    options: RunOptions,
     soup_tiles: SoupTiles,
     limits: Limits,
     /// A soup that comes alive beyond it counts as having passed the limit on reach.
@@ -87,7 +92,9 @@ impl Finisher {
             ShortRun::new(rule, tiling.geometry().sizes().max_neighbours).filter(|_| options.engine == Engine::Auto);
         Finisher {
             short_run,
-            settler: InPlace::new(rule, options),
+            settler: None,
+            rule: rule.clone(),
+            options: options.clone(),
             soup_tiles: SoupTiles::default(),
             limits: *limits,
             fence: None,
@@ -129,7 +136,14 @@ impl Finisher {
     fn settle(&mut self, patch: &mut Patch, tiles: &[(Index, u8)], mut reach: Reach) -> Result<Outcome> {
         let limits = self.limits;
         let short = self.short_run.as_mut().and_then(|short_run| short_run.settle(patch, tiles, &mut reach, limits));
-        let outcome = short.map_or_else(|| self.settler.settle(patch, tiles, &mut reach, limits), Ok)?;
+        let outcome = match short {
+            Some(outcome) => outcome,
+            None => self
+                .settler
+                .get_or_insert_with(|| InPlace::new(&self.rule, &self.options))
+                .settle(patch, tiles, &mut reach, limits)?,
+        };
+        self.settler.take_if(|_| patch.len() > MAX_PATCH_FOR_KEPT_SETTLER);
         let has_strayed =
             self.fence.as_mut().is_some_and(|fence| reach.tiles().any(|tile| fence.excludes(patch, tile)));
         Ok(if has_strayed { Outcome::Unsettled(Limit::Reach) } else { outcome })

@@ -6,8 +6,8 @@ use crate::tiling::{Index, Patch};
 
 /// A patch that soups have grown by more tiles than this is made afresh when that can be done.
 const MAX_GROWTH: usize = 500_000;
-/// A few soups need about so many times the tiles of their region.
-const USUAL_SPREAD: usize = 3;
+/// The soups of a site need about so many times the tiles of their region.
+const USUAL_SPREAD: usize = 5;
 
 /// It is empty until it is [prepared](Self::prepare).
 pub(crate) struct SitePatch {
@@ -25,7 +25,7 @@ impl SitePatch {
     pub fn new(site: &SoupSite) -> SitePatch {
         let (region, reach, edition, fresh_size) = Default::default();
         SitePatch {
-            patch: Patch::round(&site.world, site.site.point(), USUAL_SPREAD * site.region.len()),
+            patch: Patch::for_pattern(&site.world, USUAL_SPREAD * site.region.len()),
             region,
             reach,
             edition,

@@ -7,7 +7,8 @@ use std::sync::{Mutex, PoisonError};
 use super::ReplayProgress;
 use crate::engine::Activity;
 use crate::engine::lanes::{LaneSoups, NARROW_LANES, SeriesLanes};
-use crate::settle::{SettlingMethod, add_activity};
+use crate::settle::plane::OpenPlane;
+use crate::settle::{SettlingMethod, add_activity, add_plane_activity};
 use crate::soup::{SoupSite, SoupTiles};
 use crate::study::back_end::{SitePatch, circuit_for};
 use crate::study::{Record, run_soups};
@@ -124,6 +125,16 @@ impl<'a> SeriesRunner<'a> {
     /// The soups are all of one [group](lane_ranges).
     fn sums(&mut self, soups: &[u64]) -> Result<Vec<Activity>> {
         let SeriesRunner { site, generations, options, ref mut patch, .. } = *self;
+        let (mut sums, mut soup_tiles) = (Activity::zeros(generations)?, SoupTiles::default());
+        if let Some(open_plane) = OpenPlane::for_series(&site.world, &site.setting.rule, options) {
+            let empty = open_plane.empty_plane(&site.region)?;
+            for &soup in soups {
+                let mut plane = empty.clone();
+                plane.flip(soup_tiles.alive(site, &site.region, soup).map(|(cell, _)| cell.column_and_row()))?;
+                add_plane_activity(plane, &mut sums, &options.interrupt)?;
+            }
+            return Ok(sums);
+        }
         if let Some(lanes) = self.lanes.as_mut().filter(|_| soups.len() >= Self::MIN_SOUPS) {
             patch.prepare(site);
             let fill = |group, code: &dyn Fn(u8) -> u32, planes: &mut [Vec<u64>]| site.fill(group, code, planes);
@@ -132,7 +143,6 @@ impl<'a> SeriesRunner<'a> {
                 None => self.lanes = None,
             }
         }
-        let (mut sums, mut soup_tiles) = (Activity::zeros(generations)?, SoupTiles::default());
         for &soup in soups {
             patch.prepare(site);
             let tiles: Vec<_> = soup_tiles.alive(site, &patch.region, soup).collect();
@@ -162,7 +172,8 @@ mod tests {
             let series = mean_series(&[record], Some(1500), &options, &|_| ()).unwrap();
             let (mut sums, unsettled) = (vec![Activity::default(); 1501], unsettled_soups(record, &options).unwrap());
             for number in (0..30).filter(|number| !unsettled.contains(number)) {
-                let own = settings[0].soup(number).unwrap().start().unwrap().series(1500, &options).unwrap();
+                let tile_by_tile = RunOptions { engine: crate::Engine::Sparse, ..RunOptions::default() };
+                let own = settings[0].soup(number).unwrap().start().unwrap().series(1500, &tile_by_tile).unwrap();
                 sums.iter_mut().zip(own.sums).for_each(|(sum, own)| *sum += own);
             }
             assert!((0..series.points().len()).map(|step| series.sums_at(step)).eq(sums), "{word}");

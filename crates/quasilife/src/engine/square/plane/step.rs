@@ -151,7 +151,7 @@ impl Plane {
             }
             for which in 0..2 {
                 next[which] = windows[which].and(&Pane::FULL).store();
-                if let Some(trail) = trail.get_mut(indices[which]) {
+                if let Some(trail) = trail.get_mut(indices[which]).filter(|_| !places[indices[which]].is_irregular) {
                     *trail = ever_alive[which].and(&Pane::FULL).or(trail).store();
                 }
             }
@@ -163,6 +163,9 @@ impl Plane {
                 let Irregular { mut window, on_grid, own } = Irregular::new(self.spans, place, panes);
                 for _ in 0..stride {
                     window = Window::load(simd, &window).next(gates).and(&on_grid).store();
+                    if let Some(trail) = trail.get_mut(index as usize) {
+                        *trail = Window::load(simd, &window).and(&own).or(trail).store();
+                    }
                 }
                 *next = Window::load(simd, &window).and(&own).store();
             }
