@@ -1,13 +1,14 @@
 //! Censuses that outlive their runs. A new census spends about half a second describing common objects, which would be a
 //! tenth of the time of a cluster's tasks, and most of a loop of small studies. What a census remembers changes no result.
 
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
 
 use super::Census;
 use super::labels::SharedForms;
 use crate::{Neighbourhood, Region, Rule, Setting, Surroundings};
 
-const KEPT_FOR_EACH_CORE: usize = 2;
+/// Two for each core. Counting the cores reads several files.
+static MOST_KEPT: LazyLock<usize> = LazyLock::new(|| 2 * crate::threads::count(0));
 
 /// The latest is last.
 static CACHE: Mutex<Vec<(CensusKey, Census)>> = Mutex::new(Vec::new());
@@ -55,6 +56,6 @@ fn new_census(key: &CensusKey) -> Census {
 pub(crate) fn put(censuses: impl IntoIterator<Item = (CensusKey, Census)>) {
     let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
     cache.extend(censuses);
-    let excess = cache.len().saturating_sub(KEPT_FOR_EACH_CORE * crate::threads::count(0));
+    let excess = cache.len().saturating_sub(*MOST_KEPT);
     cache.drain(..excess);
 }

@@ -322,9 +322,7 @@ impl Piece {
                 .zip(self.world.tiling().tile(image))
                 .is_some_and(|(tile, image)| laying.takes(&tile, &image))
         };
-        // If one cell of the square grid lies on another, all do.
-        let unsure = if self.source.is_square() && self.world.tiling().is_square() { 1 } else { images.len() };
-        self.tiles.iter().zip(&images).take(unsure).all(has_shape).then_some(images)
+        self.tiles.iter().zip(&images).all(has_shape).then_some(images)
     }
 }
 

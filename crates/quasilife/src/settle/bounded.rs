@@ -85,9 +85,9 @@ mod tests {
         let (quick, slow) = (RunOptions::default(), RunOptions { engine: Engine::Sparse, ..RunOptions::default() });
         let mut ends = std::collections::BTreeSet::new();
         for (sides, edge) in
-            ["5x4", "24x24", "25x50", "61x7", "49x48"].into_iter().flat_map(|sides| [(sides, "t"), (sides, "b")])
+            ["5x4", "7x7", "24x24", "25x50", "61x7", "49x48"].into_iter().flat_map(|sides| [(sides, "t"), (sides, "b")])
         {
-            for (number, rule) in (0..12).zip(["", "", "_rb36s23", "_rb2s3"].into_iter().cycle()) {
+            for (number, rule) in (0..12).zip(["", "_rb3s012", "_rb36s23", "_rb2s3"].into_iter().cycle()) {
                 let soup: Soup = format!("s1_square_{sides}_0.3_1{rule}_{edge}_n{number}").parse().unwrap();
                 let pattern = soup.pattern().unwrap();
                 let limits = Limits::for_tiles(0).with(Some([3000, 150, 70][number % 3]), None).unwrap();

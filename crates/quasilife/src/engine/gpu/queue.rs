@@ -13,7 +13,7 @@ use std::time::Duration;
 use super::device::OpenDevice;
 use super::layout::{self, BufferLayout, JobAnswer};
 use super::shader::ShaderChoices;
-use super::{DeviceLimits, Job, JobOutput, JobRunner, SoupWord, gpu_failure};
+use super::{DeviceLimits, Job, JobOutput, JobRunner, Room, SoupWord, gpu_failure};
 use crate::{Interrupt, Result};
 
 /// One prepares a dispatch while the device runs that of the other.
@@ -86,12 +86,16 @@ impl Waiting {
         MAX_LIST_ROOM.min(self.buffer_length / 2)
     }
 
-    /// The oldest piece, and as many others of its kind as fit a dispatch with it. The deepest come first, since they take longest.
+    /// The oldest piece of the room that most have, and as many others of its kind as fit a dispatch with it. So while the device
+    /// is busy, the few soups that each site runs again are saved up. The deepest come first, since they take longest.
     fn take_pieces(&mut self) -> Option<Vec<JobPiece>> {
         let needs = |piece: &JobPiece| {
             [1, piece.job.words.len(), piece.scratch_length, piece.list_room, piece.job.disc.table.as_flattened().len()]
         };
-        let (first, side_length) = (self.pieces.pop_front()?, MAX_SIDE_LENGTH.min(self.buffer_length / 2));
+        let small = self.pieces.iter().filter(|piece| piece.job.room == Room::Small).count();
+        let room = if 2 * small >= self.pieces.len() { Room::Small } else { Room::Full };
+        let first = self.pieces.iter().position(|piece| piece.job.room == room)?;
+        let (first, side_length) = (self.pieces.remove(first)?, MAX_SIDE_LENGTH.min(self.buffer_length / 2));
         let most = [MAX_PIECES, self.pace(&first.job).words, self.buffer_length, side_length, side_length];
         let (mut needed, mut taken) = (needs(&first), vec![first]);
         for piece in std::mem::take(&mut self.pieces) {

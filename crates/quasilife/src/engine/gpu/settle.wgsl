@@ -50,7 +50,6 @@ struct Rows {
 struct OwnTiles {
     all: u32,
     rim: u32,
-    region: u32,
     reached: u32,
     // The tiles that have changed in this lap of the ring, and in the last. No other can change without being stepped.
     flipped: u32,
@@ -130,7 +129,7 @@ fn load_start(job: Job, word: u32, rows: Rows, thread: u32) {
         }
         own.all |= bit;
         own.rim |= select(0u, bit, (role & ON_RIM) != 0u);
-        own.region |= select(0u, bit, (role & IN_REGION) != 0u);
+        own.reached |= select(0u, bit, (role & IN_REGION) != 0u);
         state[tile] = alive;
         scratch[rows.ring + tile] = alive;
         scratch[rows.snapshot + tile] = alive;
@@ -139,7 +138,6 @@ fn load_start(job: Job, word: u32, rows: Rows, thread: u32) {
             scratch[rows.ring + row * job.tiles + tile] = 0u;
         }
     }
-    own.reached = own.region;
 }
 
 // Writes the next state of some tiles into a row of the ring. Lanes that have stopped unsettled may fill with nonsense.
@@ -150,10 +148,7 @@ fn step_tiles(job: Job, rows: Rows, row: u32, tiles: u32, running: u32, thread: 
         let bit = lowest_bit(left);
         let neighbours = neighbours_of(job, tile);
         let earlier = scratch[row + tile];
-        var reached = NONE;
-        if (own.region & bit) == 0u {
-            reached = scratch[rows.reached + tile];
-        }
+        let reached = scratch[rows.reached + tile];
         var around: array<u32, WIDTH>;
         around[$N] = state[neighbours[$N]];
         let present = state[tile];
