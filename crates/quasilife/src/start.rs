@@ -10,7 +10,7 @@ use crate::{
 
 /// The usual limits on work, each of which takes about a second: how often a pane of the square grid may be stepped, and how many
 /// changes of tiles may be traced.
-const USUAL_PANE_STEPS: u64 = 20_000_000;
+const USUAL_PANE_STEPS: u64 = 30_000_000;
 const USUAL_CHANGES_TRACED: u64 = 20_000_000;
 
 /// A pattern with its soup, if it is one, and its limits. A soup has its setting's limits, and all of its region counts in its reach.

@@ -44,6 +44,21 @@ fn each_fate_is_told_from_the_others() {
 }
 
 #[test]
+fn guns_are_given_up_for_their_work_only_under_the_usual_limits() {
+    let lab = Lab::new();
+    lab.write("gun.rle", GOSPER_GUN.replace('!', "100$") + GOSPER_GUN);
+    let trace = &lab.json("run gun.rle --trace")["trace"];
+    assert_eq!(trace["limit_passed"], "max_work");
+    let further = trace["generations"].as_u64().unwrap() + 100;
+    let trace = &lab.json(&format!("run gun.rle --trace --generations {further}"))["trace"];
+    assert_eq!((&trace["generations"], &trace["limit_passed"]), (&json!(further), &Value::Null));
+
+    let gun = lab.json("identify gun.rle");
+    assert_eq!((fate(&gun).0, &gun["limit_passed"]), ("linear", &json!("max_work")));
+    assert_eq!(lab.json("identify gun.rle --max-generations 100000")["limit_passed"], "max_generations");
+}
+
+#[test]
 fn a_ship_of_many_states_has_its_exact_period_and_displacement_and_leaves_its_remains() {
     let lab = Lab::new();
     // Under Star Wars the cross is still, and the other flies at the speed of light.

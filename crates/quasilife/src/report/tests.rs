@@ -28,6 +28,19 @@ fn a_band_is_the_standard_error_times_students_t() {
 }
 
 #[test]
+fn a_time_limit_leaves_soups_out_of_the_series_and_the_types_and_is_no_failure() {
+    let (records, options) = (run(&sweep(&[30], "0.35"), 300), RunOptions::default());
+    let within = |seconds: Option<u64>| {
+        let report = Report::new(&records).with_time_limit(seconds.map(Duration::from_secs));
+        let report = report.with_series(None, &options, &|_| ()).unwrap().with_ash_types(&options, &|_| ()).unwrap();
+        let types = report.summary.settings[0].ash_types.as_ref().unwrap();
+        (report.series[0].patterns, types.iter().map(|kind| kind.ash_count).sum::<u64>())
+    };
+    assert!(matches!(within(None), (300, 1..)));
+    assert_eq!([within(Some(3600)), within(Some(0))], [within(None), (0, 0)]);
+}
+
+#[test]
 fn the_plots_of_lifetimes_count_the_soups() {
     let records = run(&sweep(&[100], "0.35"), 1000);
     let lifetimes = &records[1].tally().distribution(Measure::Lifetime).histogram;

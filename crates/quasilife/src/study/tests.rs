@@ -466,6 +466,17 @@ fn soups_without_their_gliders_agree_with_the_reference_and_replay_from_their_id
 }
 
 #[test]
+fn soups_that_stay_in_lanes_have_the_fates_that_they_have_when_judged_one_by_one() {
+    // In each, some soups simply settle, and others cross the fence or grow large.
+    for setting in
+        ["rhomb_6_0.3_1_rb2sc4_m9000_e32x64", "kagome_30_0.35_1_m3000_e32x16", "hat_20_0.3_1_rb25s2_m2000_e32x8"]
+    {
+        let ends = agreed(&format!("s1_{setting}"), 0..300, Engine::Sparse);
+        assert!(ends.iter().any(Option::is_some) && ends.contains(&None), "{setting}");
+    }
+}
+
+#[test]
 fn taking_off_gliders_changes_nothing_for_soups_that_have_none() {
     let [plain, without] =
         ["", "_e128x64"].map(|field| outcomes(&format!("s1_rhomb_300_0.35_1{field}"), 0..200, &by(Engine::Auto)));
