@@ -55,6 +55,7 @@ fn guns_are_given_up_for_their_work_only_under_the_usual_limits() {
 
     let gun = lab.json("identify gun.rle");
     assert_eq!((fate(&gun).0, &gun["limit_passed"]), ("linear", &json!("max_work")));
+    assert!(gun["generation"].as_u64().unwrap() < 100_000);
     assert_eq!(lab.json("identify gun.rle --max-generations 100000")["limit_passed"], "max_generations");
 }
 

@@ -27,7 +27,7 @@ pub(crate) fn judge_on_plane(
     let (mut growth, grown) = (Growth::from_iter([start.population()]), LEAST_GROWTH * start.population());
     let mut peak_at_limit = None;
     let (outcome, generation, last) =
-        settler.settle_while(start, limits, |RunSample { population, work, has_passed_reach }| {
+        settler.settle_while(start, limits, |RunSample { generation, population, work, has_passed_reach }| {
             growth.note(population);
             // Past the limit on reach, a long search follows in case the pattern had settled and only its ships have gone on. One that
             // goes on to gain a quarter, and hundreds of cells, had not.
@@ -37,7 +37,7 @@ pub(crate) fn judge_on_plane(
             if peak_at_limit.is_some_and(|peak| population >= peak + (peak / 4).max(SURE_GAIN)) {
                 return Some(Limit::Reach);
             }
-            (work > most_work && population > grown).then_some(Limit::Work)
+            (work > most_work && population > grown && generation < limits.max_generations()).then_some(Limit::Work)
         })?;
     let rule = settler.rule;
     let flights = |convoys: &[Arc<Ship>]| -> Result<Vec<GliderFlight>> {

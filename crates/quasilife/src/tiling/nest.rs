@@ -165,10 +165,8 @@ impl Nest {
                 Contact::Nothing
             }
         };
-        CONTACTS.with_borrow_mut(|contacts| match contacts.get(&pair) {
-            Some(&contact) => contact,
-            None => *contacts.entry(pair).or_insert_with(from_corners),
-        })
+        let known = CONTACTS.with_borrow(|contacts| contacts.get(&pair).copied());
+        known.unwrap_or_else(|| CONTACTS.with_borrow_mut(|contacts| *contacts.entry(pair).or_insert_with(from_corners)))
     }
 }
 

@@ -32,6 +32,7 @@ const CHECKPOINT_GAP: u64 = 8 * SAMPLE;
 
 /// What is known of a run at a [sample](SAMPLE).
 pub(crate) struct RunSample<'a> {
+    pub generation: u64,
     pub population: u64,
     /// How many times the bit-parallel engine has stepped a pane.
     pub work: u64,
@@ -111,8 +112,9 @@ impl OpenPlane {
             let population = now.run.population();
             let has_passed_reach =
                 || now.generation <= limits.max_generations() && now.run.has_reached_over(limits.max_reach());
+            let (generation, work) = (now.generation, now.run.work());
             if let Some(limit) =
-                limit_passed(RunSample { population, work: now.run.work(), has_passed_reach: &has_passed_reach })
+                limit_passed(RunSample { generation, population, work, has_passed_reach: &has_passed_reach })
             {
                 return Ok((Outcome::Unsettled(limit), now));
             }
