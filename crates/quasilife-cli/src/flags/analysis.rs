@@ -4,15 +4,13 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use indicatif::ProgressBar;
 use quasilife::{Catalogue, Paths, Record, Report, RunOptions, TimeSeries, WholeFile};
 
 use super::{count, series_path};
 use crate::terminal::{progress_bar, tell};
 
-/// Running soups again seldom takes more than so many times as long as their study did: for their series, and for their types.
-const SERIES_COST: u32 = 4;
-const TYPES_COST: u32 = 4;
+/// Running soups again seldom takes more than so many times as long as their study did.
+const REPLAY_COST: u32 = 4;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Further figures")]
@@ -40,13 +38,11 @@ impl AnalysisFlags {
         Ok(Some(WholeFile::create_for_results(path)?))
     }
 
-    /// The part of a time that the study itself may take.
-    pub fn time_for_study(&self, time: Duration) -> Duration {
-        time / (1 + SERIES_COST * u32::from(self.series.is_some()) + self.types_cost())
-    }
-
-    fn types_cost(&self) -> u32 {
-        TYPES_COST * u32::from(self.types)
+    /// The part of a time that the study itself may take. One that has no end leaves enough to run all its soups again. Any other
+    /// has an equal share, since it may well fit.
+    pub fn time_for_study(&self, time: Duration, is_endless: bool) -> Duration {
+        let replays = u32::from(self.series.is_some()) + u32::from(self.types);
+        time / (1 + replays * if is_endless { REPLAY_COST } else { 1 })
     }
 
     /// A report with those of the figures that take no more work.
@@ -70,18 +66,11 @@ impl AnalysisFlags {
         let start_bar =
             |things| progress_bar(Some(soups), things).map(|bar| bar.with_finish(indicatif::ProgressFinish::AndClear));
         let time_left = || deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-        let end_bar = |bar: ProgressBar, figures: &str| {
-            let done = bar.position();
-            drop(bar);
-            let note = format!("--time let the {figures} cover only {done} of the {soups} soups");
-            if deadline.is_some() && done < soups { tell("note", &note) } else { Ok(()) }
-        };
         if let Some(file) = series_file {
-            report =
-                report.with_time_limit(time_left().map(|time| time / (SERIES_COST + self.types_cost()) * SERIES_COST));
+            report = report.with_time_limit(time_left().map(|time| if self.types { time / 2 } else { time }));
             let bar = start_bar("soups' series")?;
             report = report.with_series(self.series_generations, options, &|soups| bar.inc(soups))?;
-            end_bar(bar, "series")?;
+            drop(bar);
             file.fill(|file| report.write_series(file))?;
             let unsettled: u64 = report.summary().settings.iter().map(|setting| setting.unsettled).sum();
             if unsettled > 0 {
@@ -92,7 +81,6 @@ impl AnalysisFlags {
         if self.types {
             let bar = start_bar("soups' ashes")?;
             report = report.with_time_limit(time_left()).with_ash_types(options, &|soups| bar.inc(soups))?;
-            end_bar(bar, "types")?;
         }
         Ok(report)
     }

@@ -40,7 +40,7 @@ pub struct SourceFlags {
     heading: Option<usize>,
     #[command(flatten)]
     pub catalogue: CatalogueFlag,
-    /// Give up as unsettled when lifetime + period would pass this [default: 100000]
+    /// Give up as unsettled when lifetime + period would pass this [default: 100000; or sooner, if `identify` or --trace finds that a pattern keeps growing]
     #[arg(long, value_name = "N", value_parser = count, help_heading = "Limits")]
     max_generations: Option<u64>,
     /// Give up as unsettled when reach passes this [default: 100000 + 10 for each starting tile]

@@ -92,7 +92,7 @@ fn print_journey(journey: &Journey, out: &mut dyn Write) -> io::Result<()> {
         Some(period) => writeln!(out, "At a standstill with period {period}, after {moved}"),
         None if journey.limit_passed.is_some() => writeln!(
             out,
-            "No loop within {generations} generations: {moved}\nStopped there by {WORK_LIMIT}; with --generations it is followed further"
+            "No loop within {generations} generations: {moved}\nStopped there by {WORK_LIMIT}; with --max-generations it is followed further"
         ),
         None => writeln!(out, "No loop within {generations} generations: {moved}"),
     }

@@ -60,6 +60,15 @@ fn guns_are_given_up_for_their_work_only_under_the_usual_limits() {
 }
 
 #[test]
+fn a_busy_pattern_that_has_stopped_growing_is_not_given_up_for_its_work() {
+    let lab = Lab::new();
+    // Each row of ten cells becomes a pentadecathlon, and the bunnies settle at generation 17,332.
+    let row = "10o38b".repeat(64) + "48$";
+    lab.write("busy.rle", format!("x = 0, y = 0\n{}9000$1500bo5bo$1502bo3bo$1502bo2bobo$1501bobo!", row.repeat(64)));
+    assert_eq!(lab.json("identify busy.rle")["lifetime"], 17_332);
+}
+
+#[test]
 fn a_ship_of_many_states_has_its_exact_period_and_displacement_and_leaves_its_remains() {
     let lab = Lab::new();
     // Under Star Wars the cross is still, and the other flies at the speed of light.

@@ -12,11 +12,8 @@ use crate::{Limit, Limits, Result, RunOptions};
 /// More cells than the phases of a small ash differ by.
 const SURE_GAIN: u64 = 500;
 
-/// A pattern that has more than so many times its first population may be given up for its work.
-const LEAST_GROWTH: u64 = 4;
-
 /// Runs the cells that have been put on an [empty plane](OpenPlane::empty_plane). Also gives them at the judgement's generation.
-/// One that grows is given up when it has stepped a pane `most_work` times.
+/// One that is still growing is given up when it has stepped a pane `most_work` times.
 pub(crate) fn judge_on_plane(
     settler: &mut OpenPlane,
     start: Plane,
@@ -24,7 +21,7 @@ pub(crate) fn judge_on_plane(
     most_work: u64,
     options: &RunOptions,
 ) -> Result<(Judgement, Plane)> {
-    let (mut growth, grown) = (Growth::from_iter([start.population()]), LEAST_GROWTH * start.population());
+    let mut growth = Growth::from_iter([start.population()]);
     let mut peak_at_limit = None;
     let (outcome, generation, last) =
         settler.settle_while(start, limits, |RunSample { generation, population, work, has_passed_reach }| {
@@ -37,7 +34,7 @@ pub(crate) fn judge_on_plane(
             if peak_at_limit.is_some_and(|peak| population >= peak + (peak / 4).max(SURE_GAIN)) {
                 return Some(Limit::Reach);
             }
-            (work > most_work && population > grown && generation < limits.max_generations()).then_some(Limit::Work)
+            (work > most_work && growth.goes_on() && generation < limits.max_generations()).then_some(Limit::Work)
         })?;
     let rule = settler.rule;
     let flights = |convoys: &[Arc<Ship>]| -> Result<Vec<GliderFlight>> {

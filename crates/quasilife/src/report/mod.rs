@@ -25,6 +25,7 @@ mod tests;
 mod time_plots;
 
 use std::io::Write;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 pub use catalogue::write_catalogue_page;
@@ -33,8 +34,8 @@ pub use plot_options::{PlotFormat, PlotOptions, PlotSize};
 
 use crate::study::{Pool, SettingPart, groups, listed, mean_series, pools};
 use crate::{
-    Catalogue, Interrupt, Measure, NeighbourhoodTypes, Record, ReplayProgress, Result, RunOptions, Setting, Summary,
-    TimeSeries,
+    Catalogue, Interrupt, Measure, NeighbourhoodTypes, Record, ReplayProgress, Result, RunOptions, Setting,
+    SettingSummary, Summary, TimeSeries,
 };
 
 /// The results of a study, ready to be drawn. Settings that differ only in their seeds are pooled.
@@ -83,16 +84,36 @@ impl<'a> Report<'a> {
     }
 
     /// From now on, its series and its types are made of only so many soups as can be run again within a time, if one is given.
-    /// The settings share that time.
+    /// The settings share that time, and the summary's notes name those for which it ran out.
     pub fn with_time_limit(self, limit: Option<Duration>) -> Report<'a> {
         Report { deadline: limit.and_then(|limit| Instant::now().checked_add(limit)), ..self }
     }
 
-    /// The options for the next of so many settings that are still to be run again.
-    fn in_time(&self, options: &RunOptions, settings_left: usize) -> RunOptions {
+    /// Does some work that runs the soups of one setting again, in its share of the time that is left. If that is too short, a note
+    /// says how many soups the figures cover. It gives that number too.
+    fn replay_in_time<T>(
+        &mut self,
+        (place, settings_left): (usize, usize),
+        figures: &str,
+        options: &RunOptions,
+        progress: ReplayProgress,
+        work: impl FnOnce(&[&Record], &RunOptions, ReplayProgress) -> Result<T>,
+    ) -> Result<(T, u64)> {
         let share =
             self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()) / settings_left as u32);
-        RunOptions { interrupt: options.interrupt.or_after(share), ..options.clone() }
+        let options = RunOptions { interrupt: options.interrupt.or_after(share), ..options.clone() };
+        let done = AtomicU64::new(0);
+        let made = work(&self.records_of(&self.pools[place]), &options, &|soups| {
+            done.fetch_add(soups, Ordering::Relaxed);
+            progress(soups);
+        })?;
+        let (done, SettingSummary { setting, soups, unsettled, .. }) =
+            (done.into_inner(), &self.summary.settings[place]);
+        if share.is_some() && unsettled < soups && done < *soups {
+            let note = format!("Time ran out for the {figures} of {setting}, after {done} of its {soups} soups.");
+            self.summary.notes.push(note);
+        }
+        Ok((made, done))
     }
 
     /// With the [histograms](crate::SettingSummary::histograms) in its summary.
@@ -105,14 +126,24 @@ impl<'a> Report<'a> {
 
     /// With the mean time series of each setting, which adds plots too. Every soup is run again, to the `last` generation, or
     /// else to its setting's longest lifetime. Soups that have settled go on counting, and those that never did are left out.
-    pub fn with_series(self, last: Option<u64>, options: &RunOptions, progress: ReplayProgress) -> Result<Report<'a>> {
+    pub fn with_series(
+        mut self,
+        last: Option<u64>,
+        options: &RunOptions,
+        progress: ReplayProgress,
+    ) -> Result<Report<'a>> {
         let groups: Vec<_> = self.pools.iter().map(|pool| self.records_of(pool)).collect();
         TimeSeries::check_room(&groups, last)?;
-        let series = groups
-            .iter()
-            .enumerate()
-            .map(|(done, records)| mean_series(records, last, &self.in_time(options, groups.len() - done), progress));
-        Ok(Report { series: series.collect::<Result<_>>()?, interrupt: options.interrupt.clone(), ..self })
+        (self.series, self.interrupt) = (Vec::new(), options.interrupt.clone());
+        for place in 0..groups.len() {
+            let turn = (place, groups.len() - place);
+            let (series, _) =
+                self.replay_in_time(turn, "series", options, progress, |records, options, progress| {
+                    mean_series(records, last, options, progress)
+                })?;
+            self.series.push(series);
+        }
+        Ok(self)
     }
 
     /// With the [neighbourhood types of the ash](crate::SettingSummary::ash_types) in its summary and on its page. Every soup is
@@ -131,18 +162,21 @@ impl<'a> Report<'a> {
             let records = places.iter().flat_map(|&place| self.records_of(&self.pools[place]));
             let types = NeighbourhoodTypes::of(
                 &world,
-                NeighbourhoodTypes::sample_for(records)?,
+                NeighbourhoodTypes::sample_for(records, self.deadline.is_some())?,
                 world.tiling().middle(),
                 &options.interrupt,
             )?;
-            for place in places.into_iter().filter(|&place| !self.pools[place].setting.has_retired_fates) {
-                let in_ash = types.in_ash(
-                    &self.records_of(&self.pools[place]),
-                    &self.in_time(options, settings_left),
-                    progress,
-                )?;
+            for place in places {
+                if self.pools[place].setting.has_retired_fates {
+                    continue;
+                }
+                let turn = (place, settings_left);
+                let (in_ash, soups) =
+                    self.replay_in_time(turn, "ash types", options, progress, |records, options, progress| {
+                        types.in_ash(records, options, progress)
+                    })?;
                 settings_left -= 1;
-                self.summary.settings[place].ash_types = Some(in_ash);
+                self.summary.settings[place].ash_types = (soups > 0 || self.deadline.is_none()).then_some(in_ash);
             }
         }
         Ok(self)

@@ -33,11 +33,15 @@ fn a_time_limit_leaves_soups_out_of_the_series_and_the_types_and_is_no_failure()
     let within = |seconds: Option<u64>| {
         let report = Report::new(&records).with_time_limit(seconds.map(Duration::from_secs));
         let report = report.with_series(None, &options, &|_| ()).unwrap().with_ash_types(&options, &|_| ()).unwrap();
-        let types = report.summary.settings[0].ash_types.as_ref().unwrap();
-        (report.series[0].patterns, types.iter().map(|kind| kind.ash_count).sum::<u64>())
+        let types = report.summary.settings[0].ash_types.as_ref();
+        let in_ash = types.map(|types| types.iter().map(|kind| kind.ash_count).sum::<u64>());
+        (report.series[0].patterns, in_ash, report.summary.notes)
     };
-    assert!(matches!(within(None), (300, 1..)));
-    assert_eq!([within(Some(3600)), within(Some(0))], [within(None), (0, 0)]);
+    assert!(matches!(within(None), (300, Some(1..), _)));
+    assert_eq!(within(Some(3600)), within(None));
+    let (patterns, in_ash, notes) = within(Some(0));
+    assert_eq!((patterns, in_ash, notes.len()), (0, None, 4));
+    assert_eq!(notes[0], "Time ran out for the series of s1_kite-dart_30_0.35_1, after 0 of its 300 soups.");
 }
 
 #[test]

@@ -21,10 +21,11 @@ const LEAST_SAMPLE: u64 = 20_000;
 const TYPE_COST: u64 = 100;
 
 impl NeighbourhoodTypes {
-    /// The tiles in which the types are counted for some records of one tiling. There are more for more soups.
-    pub(crate) fn sample_for<'a>(records: impl Iterator<Item = &'a Record>) -> Result<Region> {
+    /// The tiles in which the types are counted for some records of one tiling. There are more for more soups, unless time is short.
+    pub(crate) fn sample_for<'a>(records: impl Iterator<Item = &'a Record>, is_hurried: bool) -> Result<Region> {
         let wanted = |Record { setting, tally, .. }: &Record| match setting.tiling.geometry().mesh() {
             Some(_) => Self::USUAL_SAMPLE,
+            None if is_hurried => 0,
             None => tally.soups().saturating_mul(setting.region.size()) / TYPE_COST,
         };
         Region::nearest(records.map(wanted).fold(0, u64::saturating_add).clamp(LEAST_SAMPLE, Self::USUAL_SAMPLE))

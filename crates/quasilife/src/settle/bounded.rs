@@ -4,18 +4,23 @@ use super::plane::cycle_length;
 use super::{Limit, Limits, Measures};
 use crate::engine::square::{Plane, STRIDE, SquareJob};
 use crate::pattern::Body;
-use crate::{Interrupt, Pattern, Result, RunOptions};
+use crate::{Error, Interrupt, Pattern, Result, RunOptions};
 
 /// The generations before the first search for a period, and between two looks for the start of the cycle.
 const LEG: u64 = 16 * STRIDE;
 
+type Ended = (Result<Measures, Limit>, Pattern);
+
 /// How a pattern ends, with its ash or its state at the limit on generations. None if it is not of such a grid, or passes the limit
-/// on reach: panes do not tell at which generation that happens.
-pub(super) fn settle(
-    pattern: &Pattern,
-    limits: Limits,
-    options: &RunOptions,
-) -> Result<Option<(Result<Measures, Limit>, Pattern)>> {
+/// on reach: panes do not tell at which generation that happens. None too if they do not fit the limit on memory.
+pub(super) fn settle(pattern: &Pattern, limits: Limits, options: &RunOptions) -> Result<Option<Ended>> {
+    match settle_in_panes(pattern, limits, options) {
+        Err(Error::Limit(_)) => Ok(None),
+        ended => ended,
+    }
+}
+
+fn settle_in_panes(pattern: &Pattern, limits: Limits, options: &RunOptions) -> Result<Option<Ended>> {
     let Some(job) = options.engine.square_job(pattern)?.filter(SquareJob::suits_trail) else { return Ok(None) };
     let (mut start, interrupt) =
         (Plane::new(job.rule, job.axes, options.vector_level, options.memory()), &options.interrupt);
@@ -100,6 +105,9 @@ mod tests {
                 ends.insert(found.measures.map(|measures| measures.period.min(5)));
             }
         }
+        let pattern = "s1_square_99x99_0.3_1_t_n0".parse::<Soup>().unwrap().pattern().unwrap();
+        let cramped = RunOptions { memory: Some(1000), ..RunOptions::default() };
+        assert!(settle(&pattern, Limits::for_tiles(0), &cramped).unwrap().is_none());
         assert!(ends.is_superset(&[None, Some(1), Some(2), Some(5)].into()), "{ends:?}");
     }
 }

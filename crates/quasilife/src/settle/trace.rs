@@ -9,6 +9,7 @@ mod tests;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use super::gliders::Growth;
 use super::{Limit, RepeatSearch, RoamingRun, Run};
 use crate::tiling::Patch;
 use crate::{Address, Pattern, Point, Result, RunOptions};
@@ -154,7 +155,7 @@ impl Pattern {
         self.trace_within(generations, u64::MAX, options)
     }
 
-    /// It ends too once so many tiles have changed.
+    /// One that is still growing ends too once so many tiles have changed.
     pub(crate) fn trace_within(&self, generations: u64, most_changes: u64, options: &RunOptions) -> Result<Trace> {
         let mut outline = Vec::new();
         let (mut stride, mut visited) = (1u64, 0u64);
@@ -192,11 +193,15 @@ impl Pattern {
             Some(waypoint) => visit(waypoint),
             None => Ok(()),
         };
-        let mut changes = 0;
+        let (mut changes, mut population, mut growth) = (0, 0, Growth::default());
         let repeated = roaming.until_repeat(&options.interrupt, |run, patch| {
             look(run, patch)?;
             changes += run.changes().len() as u64;
-            Ok(run.generation() < generations && changes <= most_changes)
+            if most_changes != u64::MAX {
+                population += run.population_gain();
+                growth.note(population as u64);
+            }
+            Ok(run.generation() < generations && !(changes > most_changes && growth.goes_on()))
         })?;
         if repeated.is_some() {
             // The move that closes the loop.

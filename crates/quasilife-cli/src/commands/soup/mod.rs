@@ -153,7 +153,7 @@ impl Arguments {
         } else if let Some(file) = &mut file {
             study = study.with_rows(file);
         }
-        study = study.with_time_limit(self.time.map(|time| self.analysis.time_for_study(time)));
+        study = study.with_time_limit(self.time.map(|time| self.analysis.time_for_study(time, is_endless)));
         let to_run = study.soups_to_run()?;
         let progress = progress_bar(if is_endless { None } else { Some(to_run) }, "soups")?;
         let mut novelties = NoveltyPrinter::new(&catalogue, io::stderr().is_terminal());

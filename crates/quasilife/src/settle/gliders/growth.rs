@@ -16,6 +16,8 @@ const FASTER: f64 = 6.0;
 const SUDDEN: f64 = 12.0;
 /// A population that is so many times what it was at half the age has grown fast.
 const FAST_DOUBLING: f64 = 2.5;
+/// One that is so many times what it was at half the age is still growing.
+const STILL_GROWING: f64 = 1.25;
 /// No smaller peak is called explosive, nor one that is less than its age in generations. Soups of Conway's rule swell as fast as
 /// that for a while, and then settle.
 const LEAST_EXPLOSION: u64 = 1000;
@@ -77,6 +79,11 @@ impl Growth {
     /// Whether the peak is far above what it was at half the age.
     pub fn has_multiplied(&self) -> bool {
         self.peak() as f64 >= FAST_DOUBLING * self.peak_at(0.5)
+    }
+
+    /// Whether the peak is well above what it was at half the age.
+    pub fn goes_on(&self) -> bool {
+        self.peak() as f64 >= STILL_GROWING * self.peak_at(0.5)
     }
 
     /// Whether the peak has gained more than steady growth would, both since a quarter of the time and since half of it.
