@@ -38,11 +38,11 @@ impl AnalysisFlags {
         Ok(Some(WholeFile::create_for_results(path)?))
     }
 
-    /// The part of a time that the study itself may take. One that has no end leaves enough to run all its soups again. Any other
-    /// has an equal share, since it may well fit.
-    pub fn time_for_study(&self, time: Duration, is_endless: bool) -> Duration {
+    /// The part of a time that is for the study itself, if its soups are to be run again. One that has no end leaves enough to run
+    /// them all. Any other has an equal share, since it may well fit.
+    pub fn time_for_study(&self, time: Duration, is_endless: bool) -> Option<Duration> {
         let replays = u32::from(self.series.is_some()) + u32::from(self.types);
-        time / (1 + replays * if is_endless { REPLAY_COST } else { 1 })
+        (replays > 0).then(|| time / (1 + replays * if is_endless { REPLAY_COST } else { 1 }))
     }
 
     /// A report with those of the figures that take no more work.

@@ -70,6 +70,15 @@ fn an_ash_in_which_nothing_changed_prefers_no_type_by_more_than_its_error() {
 }
 
 #[test]
+fn a_study_with_no_end_stops_in_time_to_run_its_soups_again() {
+    let lab = Lab::new();
+    let study = lab.json("soup --tiling kite-dart --tiles 30 --time 9s --series s.csv --types");
+    let setting = &study["settings"][0];
+    assert!(setting["soups"].as_u64().unwrap() > 0 && setting["ash_types"].is_array());
+    assert!(lab.read("s.csv").lines().count() > 10);
+}
+
+#[test]
 fn the_periods_of_objects_leave_out_those_that_only_whole_ashes_have() {
     let (lab, study) = (Lab::new(), "soup --tiling kite-dart --soups 20000");
     assert!(lab.json(study)["settings"][0]["periods"].get("30").is_some());

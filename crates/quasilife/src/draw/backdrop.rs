@@ -37,13 +37,13 @@ impl<'a> Backdrop<'a> {
         let extent = first.moved(shift.map(|pixels| pixels as f64 / scale));
         let (width, height) = (i64::from(self.pixmap.width()), i64::from(self.pixmap.height()));
         let [right, down] = [0, 1].map(|axis| shift[axis].saturating_sub(self.shift[axis]));
-        if right.abs() >= width || down.abs() >= height {
+        if right.saturating_abs() >= width || down.saturating_abs() >= height {
             // So far from the first view, floats might not count pixels exactly.
             *self = Backdrop::new(&self.empty, wanted, self.look, interrupt)?;
             return Ok(());
         }
         let mut pixmap =
-            Picture::within_but_for(&self.empty, extent, Some(self.extent), self.look)?.rasterise(interrupt)?;
+            Picture::within_except(&self.empty, extent, Some(self.extent), self.look)?.rasterise(interrupt)?;
         let kept = (width - right.abs()) as usize;
         for y in (-down).max(0)..height.min(height - down) {
             let (to, from) = (y * width + (-right).max(0), (y + down) * width + right.max(0));
@@ -58,6 +58,16 @@ impl<'a> Backdrop<'a> {
 mod tests {
     use super::*;
     use crate::{Point, World};
+
+    #[test]
+    fn a_backdrop_moves_further_than_pixels_can_be_counted() {
+        let (look, interrupt) = (PictureOptions { size: Some(200), ..Default::default() }, Interrupt::default());
+        let empty = Pattern::new(World::new("square".parse().unwrap()), Default::default(), []).unwrap();
+        let at = |x| Extent::centred(Point::whole(x, 0), [2.0; 2]);
+        let mut backdrop = Backdrop::new(&empty, at(0), &look, &interrupt).unwrap();
+        backdrop.move_to(at(-1 << 58), &interrupt).unwrap();
+        assert!(backdrop.extent.middle().distance_to(at(-1 << 58).middle()) < 0.07);
+    }
 
     #[test]
     fn a_backdrop_that_has_moved_looks_like_one_that_is_drawn_afresh() {

@@ -83,11 +83,11 @@ impl Picture {
 
     /// What there is of a pattern in a rectangle.
     pub fn within(pattern: &Pattern, extent: Extent, options: &PictureOptions) -> Result<Picture> {
-        Picture::within_but_for(pattern, extent, None, options)
+        Picture::within_except(pattern, extent, None, options)
     }
 
     /// It leaves out the dead tiles that show only in a rectangle that has been `drawn` already.
-    pub(super) fn within_but_for(
+    pub(super) fn within_except(
         pattern: &Pattern,
         extent: Extent,
         drawn: Option<Extent>,

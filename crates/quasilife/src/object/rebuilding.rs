@@ -23,11 +23,11 @@ impl Pattern {
         near: Point,
         interrupt: &Interrupt,
     ) -> Result<Pattern> {
-        Pattern::from_word_by(&mut None, word, tiling, near, interrupt)
+        Pattern::from_word_with_placer(&mut None, word, tiling, near, interrupt)
     }
 
     /// It uses a placer that an earlier word has left, if that suits, and leaves one for the next.
-    pub(crate) fn from_word_by(
+    pub(crate) fn from_word_with_placer(
         placer: &mut Option<ObjectPlacer>,
         word: &str,
         tiling: Option<&Tiling>,

@@ -184,7 +184,8 @@ impl DrawnEntry<'_> {
         placer: &mut Option<ObjectPlacer>,
         options: &RunOptions,
     ) -> Result<DrawnEntry<'a>> {
-        let mut placed = |word: &str| Pattern::from_word_by(placer, word, None, Point::default(), &options.interrupt);
+        let mut placed =
+            |word: &str| Pattern::from_word_with_placer(placer, word, None, Point::default(), &options.interrupt);
         let (object, alone) = (entry.object(), placed(entry.word())?);
         let is_in_full = entry.name().is_some() || entries_on_page <= MOST_IN_FULL;
         let graph = (!object.is_spaceship()).then(|| alone.class_graph(options)).transpose()?;

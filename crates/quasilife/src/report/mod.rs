@@ -107,9 +107,8 @@ impl<'a> Report<'a> {
             done.fetch_add(soups, Ordering::Relaxed);
             progress(soups);
         })?;
-        let (done, SettingSummary { setting, soups, unsettled, .. }) =
-            (done.into_inner(), &self.summary.settings[place]);
-        if share.is_some() && unsettled < soups && done < *soups {
+        let (done, SettingSummary { setting, soups, .. }) = (done.into_inner(), &self.summary.settings[place]);
+        if share.is_some() && done < *soups {
             let note = format!("Time ran out for the {figures} of {setting}, after {done} of its {soups} soups.");
             self.summary.notes.push(note);
         }

@@ -7,7 +7,7 @@
 //!
 //! There are two ways to settle, and both give an [`Outcome`]. On the open square plane, spaceships fly off and the whole
 //! never repeats, so their escape is [proved](plane). Everywhere else a pattern settles when it repeats [in place](in_place), which
-//! a [bounded] square grid finds out sooner. [`SettlingMethod::of`] is the only place that chooses.
+//! a [bounded] square grid finds out sooner. [`SettlingMethod::of`] is the only place that chooses between the two.
 //!
 //! What is left unsettled can be told apart further, by taking off its [gliders] and watching how the rest grows.
 

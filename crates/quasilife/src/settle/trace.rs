@@ -155,7 +155,7 @@ impl Pattern {
         self.trace_within(generations, u64::MAX, options)
     }
 
-    /// One that is still growing ends too once so many tiles have changed.
+    /// As [`trace`](Self::trace), but a pattern that is still growing is given up once tiles have changed `most_changes` times.
     pub(crate) fn trace_within(&self, generations: u64, most_changes: u64, options: &RunOptions) -> Result<Trace> {
         let mut outline = Vec::new();
         let (mut stride, mut visited) = (1u64, 0u64);

@@ -61,7 +61,8 @@ fn advice(setting: &Setting, limit: Limit) -> String {
              follow them further, or confine them with --bounded",
             setting.limits.max_reach()
         ),
-        Limit::Gliders | Limit::Work => "gave off more gliders than are followed, and count as unsettled".into(),
+        Limit::Gliders => "gave off more gliders than are followed, and count as unsettled".into(),
+        Limit::Work => unreachable!("a soup has no limit on work"),
         Limit::Generations => format!(
             "did not repeat within {} generations, and count as unsettled. Lower --max-generations to give them up sooner, \
              or raise it to follow them further",

@@ -11,7 +11,7 @@ pub struct Chunk {
 }
 
 impl Chunk {
-    /// The side of each, in edges. A smaller chunk wastes more work on its margin, a larger one on tiles that nothing reaches.
+    /// The usual side, in edges. A smaller chunk wastes more work on its margin, a larger one on tiles that nothing reaches.
     pub const SIDE: i64 = 16;
 
     /// The usual chunk that holds a point. The usual ones have their corners at multiples of their side.
@@ -21,7 +21,7 @@ impl Chunk {
 
     /// The least chunk that holds all within some edges of a point, or else the largest with its middle there. A small job makes
     /// far fewer tiles in that than in the usual chunks that it meets.
-    pub(crate) fn round(point: Point, radius: f64) -> Chunk {
+    pub(crate) fn centred_on(point: Point, radius: f64) -> Chunk {
         let half_side = ((radius + 0.5).ceil() as i64).min(Self::SIDE / 2);
         Chunk { corner: point.moved([0.5; 2]).floor().map(|at| at - half_side), side: 2 * half_side }
     }
@@ -38,7 +38,7 @@ impl Chunk {
     }
 
     /// The usual chunks that it meets.
-    pub(crate) fn usual_ones(self) -> impl Iterator<Item = Chunk> {
+    pub(crate) fn usual_chunks_met(self) -> impl Iterator<Item = Chunk> {
         let starts = move |at: i64| at.div_euclid(Self::SIDE)..=(at + self.side - 1).div_euclid(Self::SIDE);
         let first = Chunk { corner: [0; 2], side: Self::SIDE };
         starts(self.corner[1]).flat_map(move |y| starts(self.corner[0]).map(move |x| first.copy_at([x, y])))

@@ -171,7 +171,7 @@ impl Joints {
         first..table.addresses.len() as u32
     }
 
-    /// A chunk has about so many tiles.
+    /// The meetings in a chunk. If it has none yet, room is made for those of about so many tiles.
     #[inline]
     fn meetings_in(&mut self, chunk: usize, tiles: usize) -> &mut Meetings {
         let place = self.chunks[chunk].meetings.get_or_insert_with(|| {

@@ -299,7 +299,7 @@ impl Geometry for Mesh {
     }
 
     fn tiles_near(&self, chunk: Chunk, visit: &mut dyn FnMut(Tile)) {
-        let polygons = chunk.usual_ones().filter_map(|usual| self.chunks.get(&usual)).flatten();
+        let polygons = chunk.usual_chunks_met().filter_map(|usual| self.chunks.get(&usual)).flatten();
         polygons.for_each(|&polygon| visit(self.polygon(polygon as usize)));
     }
 

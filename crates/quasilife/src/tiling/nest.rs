@@ -108,7 +108,7 @@ impl Nest {
     }
 
     fn placed_in(&'static self, chunk: Chunk, mut visit: impl FnMut(Placed)) {
-        for usual in chunk.usual_ones() {
+        for usual in chunk.usual_chunks_met() {
             self.chunk_round(usual.corner()).iter().copied().filter(|tile| chunk.holds(tile.at)).for_each(&mut visit);
         }
     }

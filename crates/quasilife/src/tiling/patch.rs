@@ -53,7 +53,7 @@ impl Patch {
     /// for and those beside them, and otherwise small chunks. Filling a wide area takes up to twice as long as with [`new`](Self::new).
     pub fn for_gliders(world: &World) -> Patch {
         match world.tiling().geometry().listing() {
-            Listing::Never => Patch::with_chunks_like(world, Chunk::round(Point::default(), GLIDER_CHUNK_RADIUS)),
+            Listing::Never => Patch::with_chunks_like(world, Chunk::centred_on(Point::default(), GLIDER_CHUNK_RADIUS)),
             _ => Patch::with_source(world, NeighbourSource::Listed(FxHashMap::default())),
         }
     }

@@ -124,7 +124,7 @@ fn keyed(
     wanted: impl Fn(Point) -> bool,
 ) -> Result<Vec<(u64, Address)>> {
     let mut found = Vec::new();
-    let own = Chunk::round(site, half_size[0].max(half_size[1]));
+    let own = Chunk::centred_on(site, half_size[0].max(half_size[1]));
     let first = if own.side() < Chunk::SIDE { own } else { Chunk::containing(site) };
     for chunk in first.copies_covering(site, half_size) {
         interrupt.check()?;

@@ -153,7 +153,8 @@ impl Arguments {
         } else if let Some(file) = &mut file {
             study = study.with_rows(file);
         }
-        study = study.with_time_limit(self.time.map(|time| self.analysis.time_for_study(time, is_endless)));
+        study = study.with_time_limit(self.time);
+        let own_time = self.time.and_then(|time| self.analysis.time_for_study(time, is_endless));
         let to_run = study.soups_to_run()?;
         let progress = progress_bar(if is_endless { None } else { Some(to_run) }, "soups")?;
         let mut novelties = NoveltyPrinter::new(&catalogue, io::stderr().is_terminal());
@@ -162,18 +163,24 @@ impl Arguments {
         // A failure to write must not end a night's run.
         let warn = move |warning: &str| drop(bar.suspend(|| tell("warning", warning)));
         let results = silence::watch(silence::PATIENCE, warn.clone());
+        let (start, mut is_out_of_time) = (Instant::now(), false);
         let findings = study.run(&options, |batch| {
             let _ = results.send(());
             limits.watch(&settings[batch.setting], batch).iter().for_each(|warning| warn(warning));
             novelties.watch(&settings[batch.setting], &batch.tally, &progress);
             progress.inc(batch.tally.soups());
-            Ok(())
+            // This is looked at only here, so that a study that is slow to start still has some soups.
+            is_out_of_time |= progress.position() < to_run && own_time.is_some_and(|time| start.elapsed() >= time);
+            if is_out_of_time { Err(quasilife::Error::Interrupted) } else { Ok(()) }
         });
         drop(results);
         // Finishing moves the bar to its end.
         let done = progress.position();
         progress.finish_and_clear();
-        let findings = findings?;
+        let mut findings = findings?;
+        if is_out_of_time && !options.interrupt.is_raised() {
+            findings.ending = Ending::OutOfTime;
+        }
         let is_interrupted = findings.ending == Ending::Interrupted;
         let listed = file.filter(|_| !is_interrupted).map_or(Ok(()), WholeFile::commit);
 

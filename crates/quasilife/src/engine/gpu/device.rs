@@ -45,9 +45,6 @@ pub(super) struct OpenDevice {
     failure: Arc<OnceLock<String>>,
 }
 
-/// The buffer from which one thread reads its results. The host can read no other.
-pub(super) type ResultsBuffer = Option<wgpu::Buffer>;
-
 /// What a dispatch has written for the host.
 pub(super) struct DispatchResults {
     pub soups: Vec<SoupRow>,
@@ -107,12 +104,12 @@ impl OpenDevice {
         })
     }
 
-    /// None if the device has refused the memory.
+    /// None if the device has refused the memory. Each thread keeps a buffer for `results`, since the host can read no other.
     pub fn dispatch(
         &self,
         choices: ShaderChoices,
         layout: &BufferLayout,
-        results: &mut ResultsBuffer,
+        results: &mut Option<wgpu::Buffer>,
     ) -> Result<Option<DispatchResults>> {
         let kernels = self.kernels(choices);
         let inputs: [&[u8]; SCRATCH] = [
@@ -130,6 +127,12 @@ impl OpenDevice {
 
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         let mut kept = self.bound.lock().unwrap_or_else(PoisonError::into_inner);
+        if kept.iter().zip(bytes).any(|(kept, bytes)| !has_room(kept, bytes)) {
+            // A buffer's memory is not freed while a dispatch is using it.
+            let (sender, idle) = mpsc::channel();
+            self.queue.on_submitted_work_done(move || sender.send(()).unwrap_or_default());
+            self.wait_for(&idle)?;
+        }
         let bound: Option<Vec<_>> =
             kept.iter_mut().zip(bytes).map(|(kept, bytes)| self.grown(kept, bytes, usage)).collect();
         let result_bytes = bytes[SOUPS] + bytes[LISTS];
@@ -152,7 +155,7 @@ impl OpenDevice {
         encoder.copy_buffer_to_buffer(&bound[LISTS], 0, &results, bytes[SOUPS], bytes[LISTS]);
         let start = Instant::now();
         self.queue.submit([encoder.finish()]);
-        drop(kept);
+        drop((bound, kept));
 
         let view = self.wait_to_read(&results, result_bytes)?;
         let time = start.elapsed();
@@ -212,10 +215,9 @@ impl OpenDevice {
 
     /// A buffer of at least some size: the one that is kept, or a new one in its place. None if the device refuses.
     fn grown(&self, kept: &mut Option<wgpu::Buffer>, bytes: u64, usage: BufferUsages) -> Option<wgpu::Buffer> {
-        if kept.as_ref().is_none_or(|buffer| buffer.size() < bytes) {
-            // The old one may be in use for a while yet, so the last step is a long one.
+        if !has_room(kept, bytes) {
             let most = (self.limits.buffer_length * size_of::<u32>()) as u64;
-            let roomy = if bytes > most / 4 { most.max(bytes) } else { bytes.next_power_of_two() };
+            let roomy = bytes.next_power_of_two().min(most).max(bytes);
             *kept = None;
             *kept = self.new_buffer(roomy, usage).or_else(|| self.new_buffer(bytes, usage));
         }
@@ -266,25 +268,33 @@ impl OpenDevice {
 
     /// The start of a buffer, once all the work that has been submitted on it is done.
     fn wait_to_read(&self, buffer: &wgpu::Buffer, bytes: u64) -> Result<wgpu::BufferView> {
-        let ((sender, mapping), start) = (mpsc::channel(), Instant::now());
+        let (sender, mapping) = mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, ..bytes, move |mapped| drop(sender.send(mapped)));
+        let unreadable =
+            |cause: &dyn std::error::Error| gpu_failure(format_args!("the GPU's results cannot be read: {cause}"));
+        self.wait_for(&mapping)?.map_err(|cause| unreadable(&cause))?;
+        buffer.get_mapped_range(..bytes).map_err(|cause| unreadable(&cause))
+    }
+
+    /// Polls the device until one of its callbacks has sent something.
+    fn wait_for<T>(&self, news: &mpsc::Receiver<T>) -> Result<T> {
+        let start = Instant::now();
         // `Device::poll` panics if the device has been lost.
         let core = self.device.as_core().expect(HAS_CORE);
-        let mapped = loop {
+        loop {
             let polled = core.poll(wgpu::wgt::PollType::Poll);
             self.check()?;
             polled.map_err(|cause| gpu_failure(format_args!("the GPU failed: {cause}")))?;
-            if let Ok(mapped) = mapping.recv_timeout(POLL_EVERY) {
-                break mapped;
+            if let Ok(sent) = news.recv_timeout(POLL_EVERY) {
+                return self.check().map(|()| sent);
             }
             if start.elapsed() > PATIENCE {
                 self.failure.get_or_init(|| format!("the GPU has not answered for {} seconds", PATIENCE.as_secs()));
             }
-        };
-        self.check()?;
-        let unreadable =
-            |cause: &dyn std::error::Error| gpu_failure(format_args!("the GPU's results cannot be read: {cause}"));
-        mapped.map_err(|cause| unreadable(&cause))?;
-        buffer.get_mapped_range(..bytes).map_err(|cause| unreadable(&cause))
+        }
     }
+}
+
+fn has_room(buffer: &Option<wgpu::Buffer>, bytes: u64) -> bool {
+    buffer.as_ref().is_some_and(|buffer| buffer.size() >= bytes)
 }

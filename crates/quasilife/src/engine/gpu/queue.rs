@@ -89,6 +89,7 @@ impl Waiting {
     /// The oldest piece of the room that most have, and as many others of its kind as fit a dispatch with it. So while the device
     /// is busy, the few soups that each site runs again are saved up. The deepest come first, since they take longest.
     fn take_pieces(&mut self) -> Option<Vec<JobPiece>> {
+        // A dispatch has a limit on each of: its pieces, their words, and the lengths of their scratch, lists and tables.
         let needs = |piece: &JobPiece| {
             [1, piece.job.words.len(), piece.scratch_length, piece.list_room, piece.job.disc.table.as_flattened().len()]
         };

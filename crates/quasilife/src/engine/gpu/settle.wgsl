@@ -56,7 +56,7 @@ struct OwnTiles {
     flipped_last_lap: u32,
     // The tiles that have differed from the ring since the snapshot.
     stirred: u32,
-    // The tiles that have ever been due. No other has had a live neighbour.
+    // The tiles that have ever been due. No other has had a live neighbour since generation 0.
     woken: u32,
 }
 
@@ -368,6 +368,10 @@ fn settle(@builtin(workgroup_id) id: vec3<u32>, @builtin(local_invocation_index)
     var snapshot_generation = 0u;
     for (var generation = 1u; ; generation++) {
         let running = workgroupUniformLoad(&still_running);
+        // Generation 0 has woken no tile, and it is in the cycle of a lane that has settled by now.
+        if generation == depth + 1u && atomicLoad(&settled) != 0u {
+            own.woken = own.all;
+        }
         if running == 0u {
             break;
         }

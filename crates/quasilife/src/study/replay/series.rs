@@ -61,7 +61,11 @@ pub(crate) fn mean_series(
     let SeriesPlan { last, last_run, period } = SeriesPlan::new(records, last)?;
     let has_any = records.iter().any(|record| record.tally.settled() > 0);
     let totals = Mutex::new((0, if has_any { Activity::zeros(last_run)? } else { Vec::new() }));
-    for record in records.iter().filter(|record| record.tally.settled() > 0) {
+    for record in records {
+        if record.tally.settled() == 0 {
+            progress(record.tally.soups());
+            continue;
+        }
         let Some(unsettled) = options.interrupt.in_time(unsettled_soups(record, options))? else { break };
         record.replay(options, |site, soups| {
             let mut runner = SeriesRunner::new(site, last_run, options);

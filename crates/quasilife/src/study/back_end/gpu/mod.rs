@@ -26,7 +26,7 @@ use crate::{Engine, Gpu, Measures, Result, RunOptions, Setting};
 const LANES_GAIN: usize = 32;
 /// If more than one soup in so many outgrows the small room, a setting's later batches start in the full one.
 const OUTGROWN_ONE_IN: usize = 4;
-/// So few may do that by chance.
+/// That takes more than this many soups too, since a few may outgrow it by chance.
 const MIN_OUTGROWN: usize = 16;
 
 pub(super) struct GpuBackEnd<'a> {
