@@ -35,7 +35,7 @@ fn a_time_limit_leaves_soups_out_of_the_series_and_the_types_and_is_no_failure()
         let report = report.with_series(None, &options, &|_| ()).unwrap().with_ash_types(&options, &|_| ()).unwrap();
         let types = report.summary.settings[0].ash_types.as_ref();
         let in_ash = types.map(|types| types.iter().map(|kind| kind.ash_count).sum::<u64>());
-        (report.series[0].patterns, in_ash, report.summary.notes)
+        (report.series[0].patterns, in_ash, report.summary.notes[Report::new(&records).summary.notes.len()..].to_vec())
     };
     assert!(matches!(within(None), (300, Some(1..), _)));
     assert_eq!(within(Some(3600)), within(None));
