@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times every subcommand and its main flags, each beside the plain job that bounds it, on a small and a large input.
+"""Times each subcommand but `view`, and its main flags, beside a plain job, on a small and a large input.
 
 Each time is processor time on one thread. The command's is that of its whole process. Python's is that of one call in a
 new interpreter, and is left out unless `quasilife` can be imported. A ratio is the slower of those two over the plain
@@ -60,14 +60,14 @@ def on_tiling(name: str, flags: str, plain: str, sizes: tuple[int, ...] = (3000,
 def pattern(name: str, flags: str, call: str | None, plain: str, sizes: tuple[int, ...] = (2000, 200_000)) -> Row:
     """A job on a file that holds a soup of N rhombs."""
     setup = "run --soup s1_rhomb_N_0.4_7_n0 -o N.qlife"
-    command, rest = flags.split(" ", 1) if " " in flags else (flags, "")
+    command, _, rest = flags.partition(" ")
     call = call and f"ql.load('N.qlife').{call}"
     return Row(name, sizes, f"{command} N.qlife {rest}", call, f"run N.qlife {plain}", setup=setup)
 
 
 def square(name: str, flags: str, call: str | None, plain: str, sizes: tuple[int, ...] = (64, 1024)) -> Row:
     """A job on a file that holds a square soup with a side of N."""
-    command, rest = flags.split(" ", 1) if " " in flags else (flags, "")
+    command, _, rest = flags.partition(" ")
     return Row(name, sizes, f"{command} N.rle {rest}", call and f"ql.load('N.rle').{call}", f"run N.rle {plain}")
 
 

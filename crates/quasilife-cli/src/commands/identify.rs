@@ -1,5 +1,6 @@
 //! `quasilife identify`.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use anyhow::Result;
@@ -7,7 +8,7 @@ use quasilife::{Fate, FateKind, Glider, Limit, ObjectRow, Paths};
 use serde::Serialize;
 
 use crate::flags::{FolderFlags, GraphFlag, SourceFlags, SpeedFlags, note_pattern};
-use crate::results::{RunSummary, WORK_LIMIT, print_gliders, print_table};
+use crate::results::{RunSummary, STOPPED_BY_WORK, print_gliders, print_table};
 use crate::terminal::print_json;
 
 /// Find the fate of a pattern, and list its gliders and the objects that are left
@@ -51,7 +52,7 @@ impl Arguments {
         self.source.file.iter().for_each(|file| note_pattern(&mut paths, file));
         self.source.note_companions(&mut paths);
         let catalogue = self.source.catalogue.load()?;
-        let (start, options) = (self.source.start(None)?, self.speed.start()?);
+        let (start, options) = (self.source.start(|| Ok(Cow::Borrowed(&catalogue)), None)?, self.speed.start()?);
         self.folder.check(start.pattern())?;
         let fate = start.identify(&options)?;
         let (&Fate { kind, limit_passed, .. }, inventory, gliders) = (&fate, fate.inventory(&options)?, fate.gliders());
@@ -90,7 +91,7 @@ fn why_it_ended(Fate { kind, limit_passed, limits, .. }: &Fate) -> String {
     match limit_passed {
         Some(Limit::Generations) => format!("Stopped there by --max-generations {}", limits.max_generations()),
         Some(Limit::Reach) => format!("Stopped there by --max-reach {}", limits.max_reach()),
-        Some(Limit::Work) => format!("Stopped there by {WORK_LIMIT}; with --max-generations it is followed further"),
+        Some(Limit::Work) => STOPPED_BY_WORK.into(),
         Some(_) => "Stopped there, as it had given off more gliders than are followed".into(),
         None if *kind == FateKind::Gliders => "From there its gliders are clear, and the rest repeats".into(),
         None => "There it is as it was before, with more gliders clear of it".into(),

@@ -1,9 +1,12 @@
 //! The pattern that `run` and `identify` begin from: a file, a soup or an object.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use quasilife::{Neighbourhood, Offsets, Paths, Pattern, ReadOptions, RunOptions, Site, Soup, Start, Tiling};
+use quasilife::{
+    Catalogue, Neighbourhood, Offsets, Paths, Pattern, ReadOptions, RunOptions, Site, Soup, Start, Tiling,
+};
 
 use super::{CatalogueFlag, TilingArgument, count, load};
 
@@ -56,8 +59,12 @@ impl SourceFlags {
         self.tiling.iter().for_each(|tiling| tiling.note(paths));
     }
 
-    /// `offsets` are for an object's tiling, or for the one that a file is moved to.
-    pub fn start(&self, offsets: Option<&Offsets>) -> Result<Start> {
+    /// `offsets` are for an object's tiling, or for the one that a file is moved to. The `catalogue` is asked for only if an object is named.
+    pub fn start<'a>(
+        &self,
+        catalogue: impl FnOnce() -> Result<Cow<'a, Catalogue>>,
+        offsets: Option<&Offsets>,
+    ) -> Result<Start> {
         let pattern = if let Some(id) = &self.soup {
             let tilings = self.tiling.as_ref().map_or(&[][..], |given| &given.tilings);
             let soup = Soup::parse_on(id, tilings).context("--soup")?;
@@ -69,7 +76,7 @@ impl SourceFlags {
         } else if let Some(name) = &self.object {
             let tiling = self.tiling.as_ref().map(TilingArgument::tiling).transpose()?;
             let site = self.at.or(tiling.as_ref().map(Tiling::middle)).unwrap_or_default();
-            let object = self.catalogue.load()?.place(name, tiling.as_ref(), offsets, site, &RunOptions::default())?;
+            let object = catalogue()?.place(name, tiling.as_ref(), offsets, site, &RunOptions::default())?;
             let turned = self.heading.map(|heading| object.with_heading(heading).context("--heading")).transpose()?;
             self.imposed().imposed_on(turned.unwrap_or(object))?
         } else {

@@ -9,5 +9,5 @@ mod study;
 pub use gliders::print_gliders;
 pub use objects::print_table;
 pub use page::ReportPage;
-pub use run::{RunSummary, WORK_LIMIT};
+pub use run::{RunSummary, STOPPED_BY_WORK};
 pub use study::print_study;

@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use quasilife::{Count, Fate, Journey, Neighbourhood, Pattern};
 use serde::Serialize;
 
-/// How [`quasilife::Limit::Work`] is named.
-pub const WORK_LIMIT: &str = "the usual limit on work";
+/// What is said of a run that has passed [`quasilife::Limit::Work`].
+pub const STOPPED_BY_WORK: &str =
+    "Stopped there by the usual limit on work; with --max-generations it is followed further";
 
 #[derive(Serialize)]
 pub struct RunSummary {
@@ -90,10 +91,9 @@ fn print_journey(journey: &Journey, out: &mut dyn Write) -> io::Result<()> {
             writeln!(out, "A loop of length {length} and period {period}, at most {furthest:.1} edges from its start")
         }
         Some(period) => writeln!(out, "At a standstill with period {period}, after {moved}"),
-        None if journey.limit_passed.is_some() => writeln!(
-            out,
-            "No loop within {generations} generations: {moved}\nStopped there by {WORK_LIMIT}; with --max-generations it is followed further"
-        ),
+        None if journey.limit_passed.is_some() => {
+            writeln!(out, "No loop within {generations} generations: {moved}\n{STOPPED_BY_WORK}")
+        }
         None => writeln!(out, "No loop within {generations} generations: {moved}"),
     }
 }

@@ -199,7 +199,7 @@ impl<'a> Film<'a> {
 
     /// Runs the pattern, and visits each frame with its number. Frames are not kept, since they may be large.
     pub fn play(&self, mut visit: impl FnMut(usize, &Pattern) -> Result<()>) -> Result<()> {
-        let mut advancing = Advancing::new(self.start, self.run)?;
+        let mut advancing = Advancing::new(self.start, self.run);
         visit(0, self.start)?;
         for (step, number) in self.steps.iter().zip(1..) {
             self.run.interrupt.check()?;

@@ -99,8 +99,8 @@ impl Picture {
             let half_size = extent.size().map(|size| size / 2.0 + world.tiling().tile_radius());
             let stroke = (picture.edge_width + 2.0) / picture.view.scale;
             let is_drawn = |tile: &Tile| {
-                let own = Extent::of_tiles([tile.clone()]).widened(stroke);
-                drawn.is_some_and(|drawn| drawn.covers(own.overlap(extent)))
+                drawn
+                    .is_some_and(|drawn| drawn.covers(Extent::of_tiles([tile.clone()]).widened(stroke).overlap(extent)))
             };
             for chunk in Chunk::covering(extent.middle(), half_size) {
                 world.tiling().tiles_in(chunk, |tile, centre| {

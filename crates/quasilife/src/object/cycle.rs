@@ -134,9 +134,11 @@ impl Cycle {
                     changes += 1;
                 }
             }
-            for number in away.extract_if(.., |&mut number| islands[number].differing == 0).collect::<Vec<_>>() {
-                islands[number].period = Some(generation);
-            }
+            away.retain(|&number| {
+                let island = &mut islands[number];
+                island.period = (island.differing == 0).then_some(generation);
+                island.period.is_none()
+            });
             if away.is_empty() {
                 break;
             } else if changes > MAX_CHANGES {

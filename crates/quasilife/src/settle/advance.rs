@@ -7,7 +7,7 @@ use crate::{Count, Engine, Pattern, Result, RunOptions};
 impl Pattern {
     /// This pattern, a number of generations later.
     pub fn advance(&self, generations: &Count, options: &RunOptions) -> Result<Pattern> {
-        Advancing::new(self, options)?.by(generations)
+        Advancing::new(self, options).by(generations)
     }
 }
 
@@ -19,18 +19,18 @@ pub(crate) struct Advancing<'a> {
 }
 
 impl<'a> Advancing<'a> {
-    pub fn new(start: &Pattern, options: &'a RunOptions) -> Result<Advancing<'a>> {
-        options.engine.square_job(start)?;
-        Ok(Advancing { present: start.clone(), options, roaming: None })
+    pub fn new(start: &Pattern, options: &'a RunOptions) -> Advancing<'a> {
+        Advancing { present: start.clone(), options, roaming: None }
     }
 
     /// Goes on by some generations, and gives the pattern then.
     pub fn by(&mut self, generations: &Count) -> Result<Pattern> {
         let Advancing { present, options, .. } = self;
+        let square_job = options.engine.square_job(present)?;
         if *generations == 0 {
             return Ok(present.clone());
         }
-        self.present = if let Some(job) = options.engine.square_job(present)? {
+        self.present = if let Some(job) = square_job {
             present.successor(Body::Tree(job.advance(generations, options)?), generations)
         } else if let Some(embedding) = present.world().embedding().filter(|_| options.engine == Engine::Auto) {
             // Crossings are neighbours just as cells are, and cells are quicker.

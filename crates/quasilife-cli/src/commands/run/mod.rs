@@ -76,7 +76,7 @@ impl Arguments {
             "--offsets goes with --object or --embed, or with a file and --tiling"
         );
         let own_offsets = offsets.filter(|_| !self.gliders.embeds());
-        let start = source.start(own_offsets)?;
+        let start = source.start(|| source.catalogue.load(), own_offsets)?;
         if !self.gliders.embeds() && !self.arranging.are_given() {
             return Ok(start);
         }

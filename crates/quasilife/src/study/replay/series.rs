@@ -113,6 +113,8 @@ struct SeriesRunner<'a> {
     generations: u64,
     options: &'a RunOptions,
     patch: SitePatch,
+    /// If the bit-parallel engine runs them.
+    open_plane: Option<OpenPlane>,
     /// None if the lanes cannot run these soups, or some have scattered.
     lanes: Option<SeriesLanes>,
 }
@@ -122,23 +124,14 @@ impl<'a> SeriesRunner<'a> {
     const MIN_SOUPS: usize = 4;
 
     fn new(site: &'a SoupSite, generations: u64, options: &'a RunOptions) -> SeriesRunner<'a> {
-        let lanes = circuit_for(site, options).map(SeriesLanes::new);
-        SeriesRunner { site, generations, options, patch: SitePatch::new(site), lanes }
+        let open_plane = OpenPlane::for_series(&site.world, &site.setting.rule, options);
+        let lanes = if open_plane.is_some() { None } else { circuit_for(site, options).map(SeriesLanes::new) };
+        SeriesRunner { site, generations, options, patch: SitePatch::new(site), open_plane, lanes }
     }
 
     /// The soups are all of one [group](lane_ranges).
     fn sums(&mut self, soups: &[u64]) -> Result<Vec<Activity>> {
         let SeriesRunner { site, generations, options, ref mut patch, .. } = *self;
-        let (mut sums, mut soup_tiles) = (Activity::zeros(generations)?, SoupTiles::default());
-        if let Some(open_plane) = OpenPlane::for_series(&site.world, &site.setting.rule, options) {
-            let empty = open_plane.empty_plane(&site.region)?;
-            for &soup in soups {
-                let mut plane = empty.clone();
-                plane.flip(soup_tiles.alive(site, &site.region, soup).map(|(cell, _)| cell.column_and_row()))?;
-                add_plane_activity(plane, &mut sums, &options.interrupt)?;
-            }
-            return Ok(sums);
-        }
         if let Some(lanes) = self.lanes.as_mut().filter(|_| soups.len() >= Self::MIN_SOUPS) {
             patch.prepare(site);
             let fill = |group, code: &dyn Fn(u8) -> u32, planes: &mut [Vec<u64>]| site.fill(group, code, planes);
@@ -146,6 +139,16 @@ impl<'a> SeriesRunner<'a> {
                 Some(sums) => return Ok(sums),
                 None => self.lanes = None,
             }
+        }
+        let (mut sums, mut soup_tiles) = (Activity::zeros(generations)?, SoupTiles::default());
+        if let Some(open_plane) = &self.open_plane {
+            let empty = open_plane.empty_plane(&site.region)?;
+            for &soup in soups {
+                let mut plane = empty.clone();
+                plane.flip(soup_tiles.alive(site, &site.region, soup).map(|(cell, _)| cell.column_and_row()))?;
+                add_plane_activity(plane, &mut sums, &options.interrupt)?;
+            }
+            return Ok(sums);
         }
         for &soup in soups {
             patch.prepare(site);

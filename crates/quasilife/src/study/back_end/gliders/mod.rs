@@ -34,7 +34,7 @@ struct GliderBatch<'a> {
     /// How many soups the lanes have still to give.
     in_lanes: usize,
     /// For those that the lanes leave unfinished.
-    finisher: Option<Finisher>,
+    finisher: Finisher,
     /// They wait for the lanes to end, since judging may make the patch afresh.
     to_judge: BTreeSet<u64>,
 }
@@ -53,13 +53,14 @@ impl BackEnd for GlidersBackEnd<'_> {
 
     fn start(&mut self, site: &SoupSite, patch: &mut SitePatch, soups: Range<u64>) -> Result<()> {
         let runner = GliderRunner::new(site, patch, self.options)?;
-        let mut batch = GliderBatch { runner, in_lanes: 0, finisher: None, to_judge: BTreeSet::new() };
+        let finisher = Finisher::new(site, self.options);
+        let mut batch = GliderBatch { runner, in_lanes: 0, finisher, to_judge: BTreeSet::new() };
         match batch.runner.judge.plain_bounds(&site.setting)? {
             Some((limits, fence))
                 if self.lanes.start_within(site, patch, soups.clone(), limits, Some(fence.clone())) =>
             {
                 batch.in_lanes = soups.count();
-                batch.finisher = Some(Finisher::new(site, self.options).within(limits, fence));
+                batch.finisher = batch.finisher.within(limits, fence);
             }
             _ => batch.to_judge.extend(soups),
         }
@@ -100,15 +101,14 @@ impl GliderBatch<'_> {
         soup: u64,
         result: SoupResult,
     ) -> Result<Option<Outcome>> {
-        let finisher = self.finisher.as_mut().expect("a batch in lanes has one");
         let outcome = match result {
             SoupResult::Finished(outcome) => Some(outcome),
-            SoupResult::Checkpoint(start) => finisher.run_from(patch, start)?,
+            SoupResult::Checkpoint(start) => self.finisher.run_from(patch, start)?,
             SoupResult::Restart | SoupResult::Judged(_) => None,
         };
         if outcome.is_some() || patch.is_overgrown() {
             return Ok(outcome);
         }
-        finisher.run_from_start(site, patch, soup).map(Some)
+        self.finisher.run_from_start(site, patch, soup).map(Some)
     }
 }
