@@ -70,6 +70,10 @@ word: string, name: string | null,
  */
 code: string, kind: string, period: number | null, tiling: string,
 /**
+ * None if it is a table.
+ */
+rule: string | null, neighbourhood: string,
+/**
  * More that it can be found by.
  */
 keywords: string, };

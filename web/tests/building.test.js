@@ -3,12 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { command, GLIDER, isFirefox, quasilife, useViewer } from "./harness.js";
+import { cells, GLIDER, isFirefox, quasilife, useViewer } from "./harness.js";
 
 const viewer = useViewer();
-
-/** The square pattern on a board, as rows of `.` and `O`. */
-const cells = async (tab) => String(command("run - --format cells", await tab.saved())).replace(/^!.*\n/gm, "").trim();
 
 test("main: tiles are selected by a box, a lasso or a click, and moved, turned, cut and pasted", async () => {
   const { tab } = viewer;
@@ -153,12 +150,12 @@ test("objects are found as people ask for them", async () => {
   await tab.click("Objects");
   const found = async (query) => {
     await tab.page.getByLabel("Find").fill(query);
-    return tab.page.locator("#object-list button").allTextContents();
+    return tab.page.locator("#object-list button span").allTextContents();
   };
   const twelves = quasilife("catalogue").objects.filter(({ period }) => period === 12).length;
   for (const query of ["period 12", "P12", "period-12", "period=12 oscillators"]) assert.equal((await found(query)).length, twelves, query);
-  assert.deepEqual(await found("the bat"), ["batperiod 4"]);
-  assert.deepEqual(await found("kd-p4-14-6"), ["batperiod 4"]);
+  assert.deepEqual(await found("the bat"), ["bat"]);
+  assert.deepEqual(await found("kd-p4-14-6"), ["bat"]);
   assert.deepEqual(await found("unicorn"), []);
   for (const query of ["Goucher", "Goucher’s gliders"]) assert.equal((await found(query)).length, 3, query);
   await tab.until(() => [...document.querySelectorAll("#object-list img")].every((picture) => picture.naturalWidth > 0));

@@ -69,6 +69,9 @@ function catchDownload() {
   });
 }
 
+/** The square pattern on a board, as rows of `.` and `O`. */
+export const cells = async (tab) => String(command("run - --format cells", await tab.saved())).replace(/^!.*\n/gm, "").trim();
+
 export function launch() {
   const executablePath = process.env.BROWSER;
   if (isFirefox) return firefox.launch({ executablePath, channel: "moz-firefox" });
@@ -165,7 +168,6 @@ export class Tab {
 
   async load(name, content) {
     await this.page.locator("#chooser").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(content) });
-    await this.page.locator("#name, .error", { hasText: name }).first().waitFor({ state: "attached" });
     await this.idle();
   }
 

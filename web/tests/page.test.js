@@ -154,7 +154,7 @@ test("an object from the catalogue gets its board, is named by a click, and is u
   await tab.click("Objects");
   await tab.page.getByLabel("Find").fill("pirate");
   await tab.until(() => document.querySelector("#object-list img").naturalWidth > 0);
-  await tab.click("pirate period 4");
+  await tab.page.locator("#object-list button").click();
   await tab.shows("passing", "needs a board with the rhomb tiling");
   await tab.idle();
   const [x, y] = await tab.page.locator("#canvas").evaluate((canvas) => {
@@ -226,7 +226,7 @@ test("a picture shows the view or the whole pattern, and exports can be stopped 
   await tab.click("File", "Animated GIF");
   await tab.load("blinker.rle", "3o!");
   await tab.download("File", "Animated GIF");
-  await tab.shows("busy", "Writing a file");
+  await tab.shows("busy", "Writing 1 file");
   await tab.click("Stop");
   await tab.page.locator("#busy").waitFor({ state: "hidden" });
   assert.deepEqual(names, ["blinker.gif"], "the first went on beside the second, until it was stopped");

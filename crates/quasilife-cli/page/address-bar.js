@@ -17,15 +17,6 @@ const SETTLING_MILLISECONDS = 300;
 const LOCAL_HOSTS = ["127.0.0.1", "localhost", "[::1]"];
 const FLAT_OUT = "max";
 
-/**
- * The fields of a link to a pattern, or null if the text is no such link.
- * @param {string} text
- */
-export function fieldsOfLink(text) {
-  const fields = new URLSearchParams(text.trim().match(/^(?:https?:\/\/[^\s#]*)?#(\S*)$/)?.[1]);
-  return KINDS.some((kind) => fields.has(kind)) ? fields : null;
-}
-
 export class AddressBar {
   #isDue = false;
   #connection;
@@ -43,26 +34,33 @@ export class AddressBar {
     this.#camera = camera;
     this.#backup = backup;
     button("copy-link").onclick = () => this.#copy(site);
-    addEventListener("hashchange", ({ newURL }) => {
-      const fields = fieldsOfLink(newURL);
-      if (fields) void this.open(fields);
-    });
+    addEventListener("hashchange", ({ newURL }) => this.open(newURL));
   }
 
-  /** @param {URLSearchParams} fields */
-  async open(fields) {
-    const [kind, run] = [String(KINDS.find((kind) => fields.has(kind))), Number(fields.get("run"))];
+  /**
+   * Opens some text if it is a link to a pattern, and says whether it is.
+   * @param {string} text
+   */
+  open(text) {
+    const fields = new URLSearchParams(text.trim().match(/^(?:https?:\/\/[^\s#]*)?#(\S*)$/)?.[1]);
+    const [kind, run] = [KINDS.find((kind) => fields.has(kind)), Number(fields.get("run"))];
+    if (!kind) return false;
     const age = Number.isSafeInteger(run) && run > 0 ? run : 0;
     const view = fields.get("view")?.split(",").map(Number) ?? [];
     const hasView = view.length === 3 && view.every(Number.isFinite) && view[2] > 0;
-    const { errors } = await this.#connection.ask({ do: "link", kind, age, fits: !hasView }, String(fields.get(kind)));
-    if (errors.length) return;
-    if (hasView) this.#camera.show(view[0], view[1], view[2]);
+    this.#connection.send({ do: "link", kind, age, fits: !hasView }, String(fields.get(kind)));
+    this.#connection.inTurn((errors) => errors.length || this.#showAs(fields, hasView ? view : null));
+    return true;
+  }
+
+  /** @type {(fields: URLSearchParams, view: number[] | null) => void} */
+  #showAs(fields, view) {
+    if (view) this.#camera.show(view[0], view[1], view[2]);
     this.#connection.send({ do: "follow", camera: fields.has("follow"), trail: fields.has("trail") });
     const rate = fields.get("play") === FLAT_OUT ? Infinity : Number(fields.get("play"));
     if (!(rate > 0)) return;
     this.#connection.send({ do: "speed", rate: Number.isFinite(rate) ? rate : null });
-    this.#connection.send({ do: "play", isAutomatic: true });
+    this.#connection.send({ do: "play" });
   }
 
   /**
@@ -102,6 +100,7 @@ export class AddressBar {
     setTimeout(() => {
       this.#isDue = false;
       if (this.#wanted() !== location.hash) history.replaceState(null, "", this.#wanted() || location.pathname + location.search);
+      this.#backup.storeIfHidden();
     }, SETTLING_MILLISECONDS);
   }
 }

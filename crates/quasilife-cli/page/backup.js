@@ -7,6 +7,7 @@ import { button, element, make, write } from "./dom.js";
 import { download } from "./files.js";
 import { show } from "./focus.js";
 import { offer, warn } from "./messages.js";
+import { recall, remember } from "./storage.js";
 
 /**
  * @import { Camera, Spot } from "./camera.js"
@@ -16,7 +17,6 @@ import { offer, warn } from "./messages.js";
  * @typedef {{ copy: Copy, centre: Spot, scale: number, hash: string }} Stored
  */
 
-const KEY = "quasilife-tab";
 /** @type {Copy} */
 const NOTHING = { start: null, later: null, age: 0, rate: null, playing: false, following: false, trailing: false };
 
@@ -49,32 +49,28 @@ export class Backup {
     this.#connection = connection;
     this.#camera = camera;
     button("rescue").onclick = () => save(this.copy.start);
-    try {
-      /** @type {Stored | null} */
-      const stored = JSON.parse(sessionStorage.getItem(KEY) ?? "null");
-      // Under another address the user wants another pattern, unless this is a reload, which may outrun the address.
-      if (stored && (isReload() || stored.hash === location.hash)) [this.copy, camera.centre, camera.scale] = [stored.copy, stored.centre, stored.scale];
-    } catch {
-      // Without storage, a reload has only the address.
-    }
-    // If the work would not come back, the browser asks first. Phones send only the second event.
+    /** @type {Stored | null} */
+    const stored = recall("sessionStorage", "tab");
+    // Under another address the user wants another pattern, unless this is a reload, which may outrun the address.
+    if (stored && (isReload() || stored.hash === location.hash)) [this.copy, camera.centre, camera.scale] = [stored.copy, stored.centre, stored.scale];
+    // If the work would not come back, the browser asks first.
     addEventListener("beforeunload", (event) => this.#store() || event.preventDefault());
     addEventListener("pagehide", () => this.#store());
+    document.addEventListener("visibilitychange", () => this.storeIfHidden());
+  }
+
+  /** A phone may discard a hidden tab with no further event. */
+  storeIfHidden() {
+    if (document.hidden) this.#store();
   }
 
   /** Stores as much as there is room for, and says whether that is enough to come back. */
   #store() {
-    const { copy } = this;
+    const [{ copy }, { centre, scale }] = [this, this.#camera];
     if (!copy.start) return true;
-    for (const part of [copy, { ...copy, later: null }, { ...copy, later: null, start: { ...copy.start, packed: "" } }]) {
-      try {
-        sessionStorage.setItem(KEY, JSON.stringify({ copy: part, centre: this.#camera.centre, scale: this.#camera.scale, hash: location.hash }));
-        return Boolean(part.start?.packed || part.start?.link);
-      } catch {
-        // There is no room for so much.
-      }
-    }
-    return Boolean(copy.start.link);
+    const parts = [copy, { ...copy, later: null }, { ...copy, later: null, start: { ...copy.start, packed: "" } }];
+    const stored = parts.find((part) => remember("sessionStorage", "tab", { copy: part, centre, scale, hash: location.hash }));
+    return Boolean(stored?.start?.packed || copy.start.link);
   }
 
   /** Gives a new board what the last one had, and says whether there was anything. */
@@ -126,6 +122,9 @@ export class Backup {
   receive({ start, later, age, goal, rate, playing, following, trailing }) {
     const kept = start ? { start, later: null } : this.copy;
     this.copy = { start: kept.start, later: later ?? kept.later, age: goal ?? age, rate, playing, following, trailing };
+    // Should the tab crash, the address is newer than what was stored.
+    if (start) remember("sessionStorage", "tab", null);
+    this.storeIfHidden();
     if (this.#warning) warn(this.#warning);
     const unopened = this.#unopened;
     if (unopened) offer("The pattern can still be saved.", make("button", { className: "plain", onclick: () => save(unopened) }, "Save it"));

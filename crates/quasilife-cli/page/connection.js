@@ -1,4 +1,8 @@
 // The connection to this tab's board. When it is lost, it is tried again until it is back.
+//
+// What a key or a click means can depend on the board: whether a piece is in hand, or what is selected. The page knows that only
+// from frames, which lag behind the user. So such an act *takes its turn*: it waits until the board has answered all that came
+// before it, and all that comes after waits for it. A quick user then gets what a slow one would.
 
 import { decode } from "./frame.js";
 import { openChannel } from "./host.js";
@@ -19,6 +23,8 @@ import { openChannel } from "./host.js";
 const RETRY_MILLISECONDS = 1000;
 /** A board that is silent for so long after Stop is abandoned. */
 const STOP_MILLISECONDS = 1500;
+/** The orders that only say where the user is looking. No turn waits for their answers. */
+export const GLANCES = ["look", "panels", "hover"];
 
 const encoder = new TextEncoder();
 
@@ -30,29 +36,35 @@ export class Connection {
   #owesReceipt = false;
   /** When the board last showed that it is keeping up. */
   #answered = 0;
-  /** @type {{ number: number, resolve: (frame: Frame) => void }[]} */
-  #questions = [];
+  /** The number of the last order that was no glance. */
+  #lastAct = 0;
+  /** @type {Frame["errors"]} Those of the latest frame. */
+  #errors = [];
+  /** @type {{ isReady(): boolean, act(): void }[]} */
+  #turns = [];
   /**
-   * Is told of each order that is sent.
+   * Is told of each order that is about to be sent.
    * @type {(order: Order) => void}
    */
   onOrder = () => {};
+  /** Is told when `isWaiting` may have changed. */
+  onChange = () => {};
 
   /** @param {Listener} listener */
   open(listener) {
     const channel = openChannel({
       opened: () => {
-        [this.#channel, this.#sent, this.#heard, this.#owesReceipt, this.#questions] = [channel, 0, 0, false, []];
+        [this.#channel, this.#owesReceipt] = [channel, false];
         listener.opened();
       },
       received: (bytes) => {
         const frame = decode(bytes);
-        [this.#heard, this.#owesReceipt, this.#answered] = [frame.heard, true, performance.now()];
+        [this.#heard, this.#errors, this.#owesReceipt, this.#answered] = [frame.heard, frame.errors, true, performance.now()];
         listener.received(frame);
-        while (this.#questions[0]?.number <= frame.heard) this.#questions.shift()?.resolve(frame);
+        this.#takeTurns();
       },
       closed: (ending) => {
-        this.#channel = null;
+        [this.#channel, this.#sent, this.#heard, this.#lastAct, this.#turns] = [null, 0, 0, 0, []];
         listener.closed(ending);
         setTimeout(() => this.open(listener), ending === "abandoned" ? 0 : RETRY_MILLISECONDS);
       },
@@ -64,10 +76,15 @@ export class Connection {
    * @param {string | ArrayBuffer} [body]
    */
   send(order, body = "") {
+    this.next(() => this.#post(order, body));
+  }
+
+  /** @type {(order: Order, body: string | ArrayBuffer) => void} */
+  #post(order, body) {
     if (!this.#channel) return;
-    if (!this.isWaiting()) this.#answered = performance.now();
-    this.#sent += 1;
     this.onOrder(order);
+    this.#sent += 1;
+    if (!GLANCES.includes(order.do)) this.#lastAct = this.#sent;
     const head = encoder.encode(`${JSON.stringify(order)}\n`);
     const rest = typeof body === "string" ? encoder.encode(body) : new Uint8Array(body);
     const message = new Uint8Array(head.length + rest.length);
@@ -77,27 +94,58 @@ export class Connection {
   }
 
   /**
-   * Sends an order, and gives the frame that answers it.
-   * @type {(order: Order, body?: string) => Promise<Frame>}
+   * Does something after the turns that are waiting, without waiting for the board.
+   * @param {() => void} act
    */
-  ask(order, body) {
-    this.send(order, body);
-    return this.answer();
+  next(act) {
+    this.#join(act, () => true);
   }
 
   /**
-   * The frame that answers the last order, which must still be waiting for it.
-   * @returns {Promise<Frame>}
+   * Does something in its turn. Straight after `send`, it is given that order's errors.
+   * @param {(errors: Frame["errors"]) => void} act
    */
-  answer() {
-    return new Promise((resolve) => this.#questions.push({ number: this.#sent, resolve }));
+  inTurn(act) {
+    this.#join(() => act(this.#errors), () => this.#heard >= this.#lastAct);
   }
 
-  /** Stops whatever the board is doing. */
+  /**
+   * Keeps a turn for something that the browser has yet to give.
+   * @template T
+   * @param {Promise<T>} promise It must not be rejected.
+   * @param {(given: T) => void} act
+   */
+  whenGiven(promise, act) {
+    /** @type {T[]} */
+    const given = [];
+    this.#join(() => act(given[0]), () => given.length > 0);
+    void promise.then((value) => given.push(value)).then(() => this.#takeTurns());
+  }
+
+  /** @type {(act: () => void, isReady: () => boolean) => void} */
+  #join(act, isReady) {
+    if (!this.isWaiting()) this.#answered = performance.now();
+    if (!this.hasTurns() && isReady()) act();
+    else this.#turns.push({ act, isReady });
+    this.onChange();
+  }
+
+  #takeTurns() {
+    while (this.#turns[0]?.isReady()) {
+      // What an act itself sends or puts off comes before the later turns.
+      const [first, ...later] = this.#turns.splice(0);
+      first.act();
+      this.#turns.push(...later);
+    }
+    this.onChange();
+  }
+
+  /** Stops whatever the board is doing, and gives up the turns that wait for it. */
   stop() {
-    const channel = this.#channel;
-    const timer = setTimeout(() => channel === this.#channel && channel?.abandon(), STOP_MILLISECONDS);
-    void this.ask({ do: "stop" }).then(() => clearTimeout(timer));
+    this.#turns = [];
+    this.send({ do: "stop" });
+    const [channel, number] = [this.#channel, this.#sent];
+    setTimeout(() => channel === this.#channel && this.#heard < number && channel?.abandon(), STOP_MILLISECONDS);
   }
 
   /** Lets the board send its next frame. */
@@ -106,9 +154,18 @@ export class Connection {
     this.#owesReceipt = false;
   }
 
-  /** Whether an order is still unanswered. */
+  /** Whether an order is still unanswered, or a turn untaken. */
   isWaiting() {
-    return this.#channel !== null && this.#heard < this.#sent;
+    return this.#heard < this.#sent || this.hasTurns();
+  }
+
+  /** Whether the latest frame shows all that the user has done. */
+  isUpToDate() {
+    return this.#heard >= this.#lastAct && !this.hasTurns();
+  }
+
+  hasTurns() {
+    return this.#turns.length > 0;
   }
 
   /** For how many milliseconds the board has been silent with an order in hand. */

@@ -3,8 +3,13 @@
 import { element, setAttribute, typed } from "./dom.js";
 import { closeSheet, openSheet, rescueFocus } from "./focus.js";
 
-/** The buttons that do nothing without a board. */
-const NEEDING_BOARD = ":is(#tools, #editing, #transport, #label) button, nav [popovertarget]:not([popovertarget=help]), #fit";
+/** @import { Connection } from "./connection.js" */
+
+/** The buttons that work the board. */
+const OF_BOARD = ":is(#tools, #editing, #transport, #label) button";
+/** Those that do nothing without one, and those whose effect depends on its state. */
+const NEEDING_BOARD = `${OF_BOARD}, nav [popovertarget]:not([popovertarget=help]), #fit`;
+const TAKING_TURNS = `${OF_BOARD}, #copy-link`;
 
 /** @type {WeakSet<Element>} Those that have nothing to act on. */
 const idle = new WeakSet();
@@ -31,12 +36,19 @@ export function setConnected(isConnected) {
   }
 }
 
-export function ignoreDisabledButtons() {
+/**
+ * A click on a disabled button does nothing. One that comes before the board has caught up is made again in its turn.
+ * @param {Connection} connection
+ */
+export function watchButtons(connection) {
   /** @param {Event} event */
-  const ignore = (event) => {
-    if (!(event.target instanceof Element && event.target.closest("[aria-disabled=true]"))) return;
+  const check = (event) => {
+    const button = event.target instanceof Element ? event.target.closest("button") : null;
+    const isEarly = button?.matches(TAKING_TURNS) && !connection.isUpToDate();
+    if (isEarly) connection.inTurn(() => button?.click());
+    else if (!button?.matches("[aria-disabled=true]")) return;
     event.preventDefault();
     event.stopPropagation();
   };
-  addEventListener("click", ignore, true);
+  addEventListener("click", check, true);
 }

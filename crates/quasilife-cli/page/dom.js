@@ -56,6 +56,9 @@ export function setAttribute(target, name, value) {
   if (target.getAttribute(name) !== String(value)) target.setAttribute(name, String(value));
 }
 
-/** @param {Event} event */
-export const isTyping = ({ target }) =>
+/** @param {EventTarget | null} target */
+export const isTyping = (target) =>
   target instanceof Element && target.matches("textarea, input:not([type=range], [type=checkbox], [type=radio])");
+
+/** @type {(count: number, noun: string) => string} */
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

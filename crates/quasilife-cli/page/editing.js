@@ -1,9 +1,8 @@
-// The selection and the piece in hand: their bar, their drags, and the clipboard.
+// The selection and the piece in hand: their bar and their drags.
 
 import { enable } from "./controls.js";
-import { button, buttonsWith, element, isTyping, setAttribute, write } from "./dom.js";
+import { button, buttonsWith, counted, element, setAttribute, write } from "./dom.js";
 import { show } from "./focus.js";
-import { tell, warn } from "./messages.js";
 import { drawMarquee, isInSelection } from "./overlay.js";
 
 /**
@@ -24,9 +23,8 @@ export class Editing {
   #state = { selection: null, hand: null };
   #isSelecting = false;
   #shape = "box";
-  #selectedText = "";
-  /** What was last copied here. The button pastes it without asking the browser for the clipboard. */
-  #copiedText = "";
+  /** The panels that the board was last told of, as JSON. */
+  #panels = "";
   #connection;
   #camera;
 
@@ -44,42 +42,6 @@ export class Editing {
       };
     }
     for (const one of buttonsWith("data-sense")) one.onclick = () => connection.send({ do: "turn", sense: one.dataset.sense });
-    button("paste-copied").onclick = () => connection.send({ do: "paste", at: camera.centre }, this.#copiedText);
-    for (const action of /** @type {const} */ (["copy", "cut"])) {
-      button(action).onclick = () => this.#copyLater(action);
-      document.addEventListener(action, (event) => {
-        if (isTyping(event) || String(getSelection())) return;
-        event.preventDefault();
-        if (connection.isWaiting()) return void this.#copyLater(action);
-        if (!this.#state.selection) return;
-        event.clipboardData?.setData("text/plain", this.#selectedText);
-        this.#noteCopy(action);
-      });
-    }
-  }
-
-  /**
-   * A newer selection may be on its way, so the orders sent so far are heard out first. Later ones may drop the selection.
-   * @param {"copy" | "cut"} action
-   */
-  async #copyLater(action) {
-    if (this.#connection.isWaiting()) await this.#connection.answer();
-    if (!this.#state.selection) return;
-    const text = this.#selectedText;
-    this.#noteCopy(action);
-    try {
-      await navigator.clipboard.writeText(text);
-    } catch {
-      warn("The browser kept the tiles off its clipboard. The Paste button under Select still has them.");
-    }
-  }
-
-  /** @param {"copy" | "cut"} action */
-  #noteCopy(action) {
-    this.#copiedText = this.#selectedText;
-    if (action === "cut") this.#connection.send({ do: "delete" });
-    else tell("Copied. Paste it on this board or another.");
-    this.#update();
   }
 
   isHolding() {
@@ -131,7 +93,7 @@ export class Editing {
     const { selection, hand } = this.#state;
     if (hand && !hand.ghost) return "No free site in view fits it. Zoom out, or place it to search further.";
     if (hand) return `${hand.moving ? "Moving" : "Placing"} ${hand.name ?? (hand.moving ? "the selection" : "a piece")}: the outline is the nearest fit.`;
-    if (selection) return `${selection.count.toLocaleString("en")} ${selection.count === 1 ? "tile" : "tiles"} selected. Drag to move.`;
+    if (selection) return `${counted(selection.count, "tile")} selected. Drag to move.`;
     return "Drag round some tiles, or click an object.";
   }
 
@@ -147,14 +109,24 @@ export class Editing {
     for (const one of buttonsWith("data-shape")) setAttribute(one, "aria-pressed", one.dataset.shape === this.#shape);
     for (const id of ["cut", "copy", "move", "delete"]) enable(button(id), hasSelection);
     for (const one of [...buttonsWith("data-sense"), button("flip")]) enable(one, Boolean(selection || hand));
-    enable(button("paste-copied"), Boolean(this.#copiedText));
+  }
+
+  /** Tells the board what hides it, so that a ghost keeps in sight. */
+  reportPanels() {
+    const stage = element("stage").getBoundingClientRect();
+    const [x, y] = [stage.x + stage.width / 2, stage.y + stage.height / 2];
+    const panels = [...document.querySelectorAll("main :is(.card, .message, #whereabouts > span:not(#hover))")]
+      .map((panel) => panel.getBoundingClientRect())
+      .map(({ left, top, right, bottom }) => [left - x, top - y, right - x, bottom - y].map(Math.round));
+    if (JSON.stringify(panels) !== this.#panels) this.#connection.send({ do: "panels", panels });
+    this.#panels = JSON.stringify(panels);
   }
 
   /** @param {Frame} frame */
   receive({ selection, hand }) {
     const isQuiet = !(selection || hand || this.#state.selection || this.#state.hand);
     this.#state = { selection, hand };
-    this.#selectedText = selection?.text ?? this.#selectedText;
+    if (!hand) this.#panels = "";
     if (!isQuiet) this.#update();
   }
 }

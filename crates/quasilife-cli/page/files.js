@@ -1,6 +1,5 @@
-// Patterns in and out: opening, dropping, pasting and saving. Files pass through the browser, never by their paths.
+// Patterns in and out: opening, dropping and saving. Files pass through the browser, never by their paths.
 
-import { fieldsOfLink } from "./address-bar.js";
 import { enable } from "./controls.js";
 import { button, buttonsWith, element, input, isTyping, textarea } from "./dom.js";
 import { closeSheet } from "./focus.js";
@@ -16,6 +15,8 @@ import { theme } from "./theme.js";
 
 const MAX_MEBIBYTES = 64;
 const URL_MILLISECONDS = 60_000;
+/** More than any link holds. */
+const MAX_LINK_BYTES = 200_000;
 
 /** @type {(content: BlobPart, title: string | null, extension: string) => void} */
 export function download(content, title, extension) {
@@ -55,13 +56,16 @@ export class Files {
     }
     const chooser = input("chooser");
     button("open").onclick = () => chooser.click();
-    chooser.onchange = () => this.#open(chooser.files?.[0]).finally(() => (chooser.value = ""));
+    chooser.onchange = () => {
+      if (chooser.files?.length) this.bringIn(chooser.files[0]);
+      chooser.value = "";
+    };
     element("paste").onsubmit = (event) => {
       event.preventDefault();
-      this.#paste(textarea("pasted").value);
+      // Text that is refused stays, to be corrected.
+      if (this.bringIn(textarea("pasted").value)) connection.inTurn((errors) => errors.length || (textarea("pasted").value = ""));
     };
 
-    document.addEventListener("paste", (event) => this.#take(event, event.clipboardData));
     document.addEventListener("dragover", (event) => {
       event.preventDefault();
       element("stage").classList.add("dropping");
@@ -69,35 +73,33 @@ export class Files {
     document.addEventListener("dragleave", () => element("stage").classList.remove("dropping"));
     document.addEventListener("drop", (event) => {
       element("stage").classList.remove("dropping");
+      const data = event.dataTransfer;
+      if (!data || (isTyping(event.target) && !data.files.length)) return;
+      event.preventDefault();
       pointer.place = pointer.placeOf(event);
-      this.#take(event, event.dataTransfer);
+      this.bringIn(data.files[0] ?? data.getData("text/plain"));
     });
   }
 
-  /** @type {(event: Event, data: DataTransfer | null) => void} */
-  #take(event, data) {
-    if (!data || (isTyping(event) && !data.files.length)) return;
-    event.preventDefault();
-    if (data.files.length) this.#open(data.files[0]);
-    else this.#paste(data.getData("text/plain"));
-  }
-
-  /** @param {File | undefined} file */
-  async #open(file) {
+  /**
+   * The one way in, for whatever is opened, dropped or pasted. It says whether there was anything to give the board.
+   * @param {File | string} given
+   */
+  bringIn(given) {
     closeSheet();
-    if (!file || !fits(file, file.name)) return;
-    await file.arrayBuffer().then(
-      (bytes) => this.#connection.send({ do: "open", name: file.name }, bytes),
-      () => warn(`${file.name}: the browser could not read it; is it a folder?`),
-    );
-  }
-
-  /** @param {string} text */
-  #paste(text) {
-    closeSheet();
-    const fields = fieldsOfLink(text);
-    if (fields) void this.#addressBar.open(fields);
-    else if (text.trim() && fits(new Blob([text]), "The text")) this.#connection.send({ do: "paste", at: this.#pointer.spot() }, text);
+    if (typeof given === "string") {
+      if (!given.trim()) warn("There is no text to paste.");
+      if (!given.trim() || !fits(new Blob([given]), "The text")) return false;
+      if (!this.#addressBar.open(given)) this.#connection.send({ do: "paste", at: this.#pointer.spot() }, given);
+      return true;
+    }
+    if (!fits(given, given.name)) return false;
+    this.#connection.whenGiven(given.arrayBuffer().catch(() => null), (bytes) => {
+      if (!bytes) return warn(`${given.name}: the browser could not read it; is it a folder?`);
+      const isLink = this.#addressBar.open(new TextDecoder().decode(bytes.slice(0, MAX_LINK_BYTES)));
+      if (!isLink) this.#connection.send({ do: "open", name: given.name }, bytes);
+    });
+    return true;
   }
 
   /** @param {Frame} frame */

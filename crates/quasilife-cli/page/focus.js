@@ -47,6 +47,8 @@ export function watchFocus() {
   };
   addEventListener("pointerdown", notePointer, true);
   addEventListener("keydown", ({ key }) => (isByPointer &&= key !== "Tab"), true);
+  // The board cannot be selected, so a press on it would leave other text selected.
+  element("stage").addEventListener("pointerdown", () => getSelection()?.removeAllRanges());
   element("stage").onfocus = () => isByPointer || showKeyCursor(true);
   for (const sheet of document.querySelectorAll("[popover]")) {
     sheet.addEventListener("toggle", () => {

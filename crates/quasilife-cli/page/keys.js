@@ -40,18 +40,13 @@ function isForControl(control, name) {
   return name in ARROWS && control.matches("input");
 }
 
-/**
- * Notes each button's keys in its tooltip and in the help, and gives what each key does.
- * @param {Connection} connection
- */
-function keysOfButtons(connection) {
+/** Notes each button's keys in its tooltip and in the help, and gives what each key does. */
+function keysOfButtons() {
   /** @type {Map<string, () => void>} */
   const actions = new Map();
   for (const one of buttonsWith("data-key")) {
     const keys = String(one.dataset.key).split(" ");
-    // Keys can come faster than the frame that would enable their button.
-    const press = () => (connection.isWaiting() && one.onclick ? one.onclick(new PointerEvent("click")) : one.click());
-    keys.forEach((key) => actions.set(key, press));
+    keys.forEach((key) => actions.set(key, () => one.click()));
     const shown = keys[0].replace("Control", "Ctrl").replace(/\b[a-z]$/, (letter) => letter.toUpperCase());
     const label = one.dataset.label ?? one.ariaLabel ?? String(one.textContent);
     one.title = `${one.title || label} (${shown})`;
@@ -73,18 +68,18 @@ export function listenToKeys({ connection, camera, sheets, tools, editing, trans
     showKeyCursor(true);
   }
 
-  const actions = keysOfButtons(connection)
+  const actions = keysOfButtons()
     .set("[", () => transport.shift(-1))
     .set("]", () => transport.shift(1))
     .set("Control+a", () => connection.send({ do: "select-all" }))
     .set("Enter", () => {
-      if (editing.isHolding()) connection.send({ do: "place" });
-      else if (isKeyed() && document.activeElement === element("stage")) tools.tap(camera.centre, "keyboard");
+      const at = isKeyed() && document.activeElement === element("stage") ? camera.centre : null;
+      connection.inTurn(() => (editing.isHolding() ? connection.send({ do: "place" }) : at && tools.tap(at, "keyboard")));
     });
 
   document.addEventListener("keydown", (event) => {
     const [name, target] = [nameOf(event), event.target instanceof Element ? event.target : document.body];
-    if (isTyping(event) || event.altKey || name === "Tab" || (openSheet() && !SHEET_KEYS.includes(name))) return;
+    if (isTyping(target) || event.altKey || name === "Tab" || (openSheet() && !SHEET_KEYS.includes(name))) return;
     if (!wasClicked() && isForControl(target, name)) return;
     if (wasClicked() && target.matches("select, button, input") && !openSheet()) {
       // A menu would take any letter for a choice.

@@ -21,6 +21,8 @@ import { theme } from "./theme.js";
 
 /** @param {string} text */
 const wordsOf = (text) => text.toLowerCase().replace(/['’]s\b/g, "").split(/[^\p{L}\p{N}]+/u).filter(Boolean);
+/** @param {string} text */
+const keywordsOf = (text) => wordsOf(text).filter((word) => !["the", "a", "an", "of", "on"].includes(word));
 
 /**
  * A test of whether an entry is wanted: it has the period that is asked for, and a word that starts with each other word.
@@ -28,7 +30,7 @@ const wordsOf = (text) => text.toLowerCase().replace(/['’]s\b/g, "").split(/[^
  */
 function matcher(query) {
   const [phrase = "", period] = query.match(/(?<![\w-])(?:period[\s:=-]*|p\s*)(\d+)(?![\w-])/i) ?? [];
-  const wanted = wordsOf(query.replace(phrase, " ")).filter((word) => !["the", "a", "an", "of", "on"].includes(word));
+  const wanted = keywordsOf(query.replace(phrase, " "));
   /** @type {(word: string, start: string) => boolean} */
   const isMeant = (word, start) => (/^\d+$/.test(start) ? word === start : word.startsWith(start) || `${word}s` === start);
   return (entry) =>
@@ -59,11 +61,12 @@ export class Library {
     }
     const titles = new Map(tilings.map(({ name, title }) => [name, title]));
     this.#objects = objects.map((entry, number) => {
-      const { name, code, kind, tiling, keywords } = entry;
-      return { ...entry, number, words: wordsOf([name ?? "", code, kind, tiling, titles.get(tiling), keywords].join(" ")) };
+      const { name, code, kind, tiling, neighbourhood, keywords } = entry;
+      const title = String(titles.get(tiling));
+      return { ...entry, number, title, words: wordsOf([name ?? "", code, kind, tiling, title, neighbourhood, keywords].join(" ")) };
     });
-    // Named objects come first, and of those the gliders, and then those of the longest periods.
-    const rank = (/** @type {MenuEntry} */ { name, kind }) => (kind === "glider" ? 0 : name ? 1 : 2);
+    // Named objects come first, and of those the gliders and guns, and then those of the longest periods.
+    const rank = (/** @type {MenuEntry} */ { name, kind }) => (kind === "glider" || kind === "gun" ? 0 : name ? 1 : 2);
     this.#objects.sort((a, b) => rank(a) - rank(b) || (b.period ?? 0) - (a.period ?? 0));
     const withObjects = tilings.filter(({ name }) => objects.some(({ tiling }) => tiling === name));
     select("object-tiling").append(...withObjects.map(({ name, title }) => make("option", { value: name }, title)));
@@ -82,21 +85,25 @@ export class Library {
     element("objects").addEventListener("beforetoggle", () => openSheet() === element("objects") || this.#list());
   }
 
-  /** A search looks at every tiling. */
+  /** A search looks at every tiling. What has just the name that is asked for comes first, and then what is of the chosen tiling. */
   #list() {
-    const query = input("object-search").value.trim();
-    const found = this.#objects.filter(query ? matcher(query) : ({ tiling }) => tiling === select("object-tiling").value);
+    const [query, chosen] = [input("object-search").value.trim(), select("object-tiling").value];
+    const found = this.#objects.filter(query ? matcher(query) : ({ tiling }) => tiling === chosen);
+    const wanted = String(keywordsOf(query));
+    const rank = (/** @type {MenuEntry} */ { name, tiling }) => (name && String(keywordsOf(name)) === wanted ? 0 : tiling === chosen ? 1 : 2);
     this.#pictures.disconnect();
-    const choices = found.map(({ word, code, kind, period, name, tiling, number }) => {
+    const choices = found.sort((a, b) => rank(a) - rank(b)).map(({ word, code, kind, period, name, tiling, title, rule, neighbourhood, number }) => {
       const picture = make("img", { alt: "" });
       picture.dataset.number = String(number);
       this.#pictures.observe(picture);
-      const facts = make("small", {}, period && period > 1 && kind !== "glider" ? `period ${period}` : kind);
+      const world = `${rule ?? "a table"}${neighbourhood === "edge" ? " by edge" : ""}`;
+      const facts = [kind === "oscillator" || kind === "spaceship" ? `period ${period}` : kind, title, world];
       const onclick = () => {
-        this.#connection.send({ do: "take", object: word, at: this.#camera.centre });
+        this.#connection.send({ do: "take", object: word, tiling, at: this.#camera.centre });
         closeSheet();
       };
-      return make("button", { onclick, title: `${name ?? code}, on the ${tiling} tiling` }, picture, make("span", {}, name ?? code), facts);
+      const lines = [make("span", {}, name ?? code), ...facts.map((fact) => make("small", {}, fact))];
+      return make("button", { onclick, title: [name ?? code, ...facts].join(", ") }, picture, ...lines);
     });
     element("object-list").replaceChildren(...(choices.length ? choices : [make("small", {}, "Nothing matches.")]));
   }

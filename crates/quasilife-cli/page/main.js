@@ -1,11 +1,12 @@
 // Joins the parts. The page sends the board orders, and draws the frames that come back. host.js knows where the board is.
 
-import { AddressBar, fieldsOfLink } from "./address-bar.js";
+import { AddressBar } from "./address-bar.js";
 import { Backup } from "./backup.js";
 import { Camera } from "./camera.js";
-import { Connection } from "./connection.js";
-import { ignoreDisabledButtons } from "./controls.js";
-import { button, element, input, make, setAttribute, typed, write } from "./dom.js";
+import { Clipboard } from "./clipboard.js";
+import { Connection, GLANCES } from "./connection.js";
+import { watchButtons } from "./controls.js";
+import { button, counted, element, input, make, setAttribute, typed, write } from "./dom.js";
 import { Editing } from "./editing.js";
 import { Files } from "./files.js";
 import { show, watchFocus } from "./focus.js";
@@ -16,7 +17,9 @@ import { clearMessages, offer, tell, warn } from "./messages.js";
 import { drawOverlay } from "./overlay.js";
 import { Painter } from "./painter.js";
 import { Pointer } from "./pointer.js";
+import { ignoreStrayPresses } from "./presses.js";
 import { Readout } from "./readout.js";
+import { keepSettings } from "./storage.js";
 import { watchTheme } from "./theme.js";
 import { Tools } from "./tools.js";
 import { Transport } from "./transport.js";
@@ -33,12 +36,13 @@ const DRIFT_MILLISECONDS = 350;
 /** A board that is silent for so long is said to be working. */
 const PATIENCE_MILLISECONDS = 500;
 /** The orders that are no new act of the user's, and so leave messages standing. */
-const PASSING_ORDERS = ["look", "hover", "drag", "lift", "follow", "speed"];
+const PASSING_ORDERS = [...GLANCES, "follow", "speed"];
 
 /** @type {Frame | null} */
 let latest = null;
 let [isDue, hasMoved, lastDrawn] = [false, false, 0];
 
+if (!HTMLElement.prototype.togglePopover) throw new Error("This one lacks popovers.");
 const menu = await loadMenu();
 const stage = element("stage");
 const connection = new Connection();
@@ -54,19 +58,24 @@ const pointer = new Pointer(connection, camera, tools, () => transport.stopFollo
 const readout = new Readout(connection);
 const backup = new Backup(connection, camera);
 const addressBar = new AddressBar(connection, camera, backup, menu.site);
-const menus = [new WorldControls(connection, menu), new Library(connection, camera, menu), new Files(connection, pointer, addressBar)];
+const files = new Files(connection, pointer, addressBar);
+const menus = [new WorldControls(connection, menu), new Library(connection, camera, menu), files, new Clipboard(connection, files)];
 const parts = [backup, addressBar, editing, tools, transport, readout, ...menus];
 
 function redraw() {
   if (!isDue) requestAnimationFrame(draw);
   isDue = true;
-  setAttribute(stage, "aria-busy", true);
+  showWhetherBusy();
+}
+
+function showWhetherBusy() {
+  setAttribute(stage, "aria-busy", isDue || connection.isWaiting() || !latest || latest.view.partial || latest.goal !== null);
 }
 
 function look() {
+  hasMoved = false;
   connection.send({ do: "look", centre: camera.centre, size: camera.size, scale: camera.scale });
   readout.locate(camera);
-  hasMoved = false;
 }
 
 /** @param {number} now */
@@ -80,10 +89,11 @@ function draw(now) {
   lastDrawn = now;
   // The board makes its next frame while this one is drawn.
   if (hasMoved) look();
+  if (editing.isHolding()) editing.reportPanels();
   connection.acknowledge();
   if (!painter.draw()) redraw();
   if (latest) drawOverlay(latest, camera);
-  setAttribute(stage, "aria-busy", isDue || connection.isWaiting() || !latest || latest.view.partial || latest.goal !== null);
+  showWhetherBusy();
 }
 
 /** @param {Frame} frame */
@@ -93,29 +103,40 @@ function received(frame) {
   painter.receive(frame, input("afterglow").checked);
   parts.forEach((part) => part.receive(frame));
   for (const { text, offers_undo } of frame.notices) {
-    if (offers_undo) offer(text, make("button", { className: "plain", onclick: () => connection.send({ do: "undo" }) }, "Undo"));
+    if (offers_undo) offer(text, make("button", { className: "plain", onclick: () => connection.send({ do: "undo-edit" }) }, "Undo"));
     else tell(text);
   }
-  // A table's error is shown beside its text.
-  frame.errors.filter(({ field }) => field !== "table").forEach(({ text }) => warn(text));
+  // A field's error is shown by its own controls.
+  frame.errors.filter(({ field }) => !field).forEach(({ text }) => warn(text));
   show("loading", false);
   redraw();
+  hearOutIfHidden();
+}
+
+/** A hidden page draws nothing, but must still hear of the last edits, to store them. */
+function hearOutIfHidden() {
+  if (document.hidden && connection.isWaiting()) connection.acknowledge();
 }
 
 /** What the board is busy with, if the user should be told. */
 function business() {
   if (latest?.goal) return `Running to where it was: ${Math.floor((100 * latest.age) / latest.goal)}%`;
-  if (latest?.exporting) return latest.exporting === 1 ? "Writing a file…" : `Writing ${latest.exporting} files…`;
+  if (latest?.exporting) return `Writing ${counted(latest.exporting, "file")}…`;
   return connection.silence() < PATIENCE_MILLISECONDS ? "" : "Working…";
 }
 
 /** @param {Order} order */
 connection.onOrder = (order) => {
-  setAttribute(stage, "aria-busy", true);
-  if (!PASSING_ORDERS.includes(order.do) && !order.isAutomatic) clearMessages();
+  // An order may depend on a view that has yet to be drawn.
+  if (hasMoved && !GLANCES.includes(order.do)) look();
+  if (!PASSING_ORDERS.includes(order.do)) clearMessages();
 };
+connection.onChange = showWhetherBusy;
+document.addEventListener("visibilitychange", hearOutIfHidden);
 watchFocus();
-ignoreDisabledButtons();
+ignoreStrayPresses();
+watchButtons(connection);
+keepSettings();
 listenToKeys({ connection, camera, sheets: painter.sheets, tools, editing, transport });
 button("zoom-in").onclick = () => camera.zoom(ZOOM_STEP);
 button("zoom-out").onclick = () => camera.zoom(1 / ZOOM_STEP);
@@ -135,10 +156,7 @@ connection.open({
   opened() {
     measure();
     look();
-    if (backup.restore()) return;
-    const fields = fieldsOfLink(location.hash);
-    if (fields) void addressBar.open(fields);
-    else connection.send({ do: "begin" });
+    if (!backup.restore() && !addressBar.open(location.hash)) connection.send({ do: "begin" });
   },
   received,
   closed(ending) {

@@ -1,4 +1,4 @@
-// Notices, which go by themselves, and errors, which stay until they are closed. The user's next order ends both.
+// Notices, which go by themselves, and errors, which stay until they are closed. The user's next act ends both.
 
 import { element, make } from "./dom.js";
 import { rescueFocus } from "./focus.js";
@@ -8,6 +8,9 @@ const READING_MILLISECONDS_A_LETTER = 40;
 const MAX_SHOWN = 3;
 
 const shown = () => [...element("passing").children];
+/** @type {WeakSet<Element>} Those that came after the user began the latest act. */
+let unseen = new WeakSet();
+for (const type of ["pointerdown", "keydown", "input", "paste", "drop", "hashchange"]) addEventListener(type, () => (unseen = new WeakSet()), true);
 
 /** @param {Element} message */
 function remove(message) {
@@ -21,6 +24,7 @@ function add(looks, text, ...more) {
   const message = make("p", looks, make("span", {}, text), ...more, close);
   shown().filter((old) => old.textContent === message.textContent).forEach(remove);
   element("passing").append(message);
+  unseen.add(message);
   shown().slice(0, -MAX_SHOWN).forEach(remove);
   return message;
 }
@@ -40,9 +44,7 @@ export const offer = (text, control) => void add({ className: "message", role: "
 /** @param {string} text */
 export const warn = (text) => void add({ className: "message error", role: "alert" }, text);
 
-export const hasError = () => shown().some((message) => message.matches(".error"));
-
-export const clearMessages = () => shown().forEach(remove);
+export const clearMessages = () => shown().filter((message) => !unseen.has(message)).forEach(remove);
 
 /**
  * Puts some text on the clipboard. Where the browser forbids that, as on a site without HTTPS, it is shown to be copied.

@@ -1,6 +1,6 @@
 // What is said of the run, the named object and the place: text and a plot.
 
-import { button, element, setAttribute, typed, write } from "./dom.js";
+import { button, counted, element, setAttribute, typed, write } from "./dom.js";
 import { show } from "./focus.js";
 import { copyText } from "./messages.js";
 
@@ -33,7 +33,7 @@ function describeHover({ hover, arrays }) {
   if (!hover) return "";
   const state = ["dead", "alive"][hover.state] ?? `in state ${hover.state}`;
   const neighbours = arrays.words(hover.neighbours.ends).length;
-  return `${hover.kind} ${hover.address} is ${state}, with ${hover.alive} of ${neighbours} neighbours alive`;
+  return `${hover.kind} ${hover.address} is ${state}, with ${hover.alive} of ${counted(neighbours, "neighbour")} alive`;
 }
 
 /** @param {Frame} frame */
@@ -41,7 +41,7 @@ function describeEnd({ settled, population, plot }) {
   const isEmpty = population === "0";
   if (!settled) return isEmpty && plot.some(([, before]) => before > 0) ? "Died out" : "";
   const { generation, lifetime, period, ships } = settled;
-  const since = String(lifetime) === generation ? "" : `, ${whole.format(lifetime)} generations into this run`;
+  const since = String(lifetime) === generation ? "" : `, ${counted(lifetime, "generation")} into this run`;
   if (isEmpty) return lifetime > 0 ? `Died out at generation ${count(generation)}${since}` : "";
   return `Settled at generation ${count(generation)} with period ${period}${since}${ships ? ", but for spaceships that fly off" : ""}`;
 }
@@ -92,6 +92,6 @@ export class Readout {
     const power = 10 ** Math.floor(Math.log10(most));
     const edges = Number((power * ([5, 2].find((digit) => digit * power <= most) ?? 1)).toPrecision(1));
     element("ruler").style.width = `${(edges * scale).toFixed(1)}px`;
-    write("ruler-text", `${edges < 1e6 ? whole.format(edges) : edges.toExponential().replace("+", "")} ${edges === 1 ? "edge" : "edges"}`);
+    write("ruler-text", edges < 1e6 ? counted(edges, "edge") : `${edges.toExponential().replace("+", "")} edges`);
   }
 }

@@ -4,6 +4,7 @@ import { seed } from "./connection.js";
 import { button, buttonsWith, element, input, make, select, setAttribute } from "./dom.js";
 import { show } from "./focus.js";
 import { warn } from "./messages.js";
+import { isSecondPress } from "./presses.js";
 
 /**
  * @import { Camera, Spot } from "./camera.js"
@@ -19,6 +20,8 @@ import { warn } from "./messages.js";
 export class Tools {
   /** explore, select, draw or erase. A piece in hand comes before any of them. */
   #tool = "explore";
+  /** Whether the last press put a piece down. */
+  #hasPlaced = false;
   #connection;
   #camera;
   #painter;
@@ -69,21 +72,55 @@ export class Tools {
    * @type {(from: Spot, pointerType: string) => Drag | null}
    */
   startDrag(from, pointerType) {
-    if (this.#editing.isHolding()) return pointerType === "touch" ? this.#editing.dragGhost() : null;
+    const connection = this.#connection;
+    // A finger drags a ghost, and a mouse pans under it. Explore pans even while the board is busy, unless a new tool may be waiting.
+    const pans = this.#editing.isHolding() ? pointerType !== "touch" : this.#tool === "explore";
+    if (pans && (this.#tool === "explore" ? !connection.hasTurns() : connection.isUpToDate())) return null;
+    /** @type {Drag | null} */
+    let drag = null;
+    this.#inTurn(() => (drag = this.#dragFrom(from, pointerType)));
+    return {
+      move: (to) => connection.next(() => drag?.move(to)),
+      end: (at) => connection.next(() => drag?.end(at)),
+      cancel: () => connection.next(() => drag?.cancel()),
+    };
+  }
+
+  /** @type {(at: Spot, pointerType: string) => void} */
+  tap(at, pointerType) {
+    this.#inTurn(() => {
+      // A finger has not seen the ghost there yet.
+      if (this.#editing.isHolding() && pointerType === "touch") this.#connection.send({ do: "hover", at });
+      else if (this.#editing.isHolding() || this.paints()) this.#dragFrom(at, pointerType)?.end(at);
+      else this.#connection.send({ do: this.#tool === "select" ? "select-object" : "identify", at });
+    });
+  }
+
+  /**
+   * A double click puts down one piece, and does no more.
+   * @param {() => void} act
+   */
+  #inTurn(act) {
+    const isSecond = isSecondPress();
+    this.#connection.inTurn(() => {
+      this.#hasPlaced &&= isSecond;
+      if (!this.#hasPlaced) act();
+    });
+  }
+
+  /** @type {(from: Spot, pointerType: string) => Drag | null} */
+  #dragFrom(from, pointerType) {
+    if (this.#editing.isHolding()) {
+      if (pointerType === "touch") return this.#editing.dragGhost();
+      this.#hasPlaced = true;
+      return { move() {}, end: (at) => this.#connection.send({ do: "place", at }), cancel() {} };
+    }
     if (this.#tool === "select") return this.#editing.startSelecting(from);
     if (!this.paints()) return null;
     const state = this.#tool === "erase" ? 0 : Number(select("state").value);
     this.#connection.send({ do: "press", at: from, state, radius: input("size").valueAsNumber / this.#camera.scale });
     const lift = () => this.#connection.send({ do: "lift" });
     return { move: (to) => this.#connection.send({ do: "drag", to }), end: lift, cancel: lift };
-  }
-
-  /** @type {(at: Spot, pointerType: string) => void} */
-  tap(at, pointerType) {
-    // A finger has not seen the ghost there yet.
-    if (this.#editing.isHolding()) this.#connection.send({ do: pointerType === "touch" ? "hover" : "place", at });
-    else if (this.paints()) this.startDrag(at, pointerType)?.end(at);
-    else this.#connection.send({ do: this.#tool === "select" ? "select-object" : "identify", at });
   }
 
   /** @param {Frame} frame */

@@ -12,7 +12,6 @@ import { button, buttonsWith, input, setAttribute, write } from "./dom.js";
 const RATES = [1, 2, 4, 8, 15, 30, 60, 120, 250, 500, 1000, 5000, null];
 
 export class Transport {
-  // Each is changed as soon as it is asked for, so that a second click undoes the first even while the board is busy.
   #playing = false;
   #following = false;
   #trailing = false;
@@ -22,10 +21,7 @@ export class Transport {
   constructor(connection) {
     this.#connection = connection;
     for (const one of buttonsWith("data-order")) one.onclick = () => connection.send({ do: String(one.dataset.order) });
-    button("play").onclick = () => {
-      this.#playing = !this.#playing;
-      connection.send({ do: this.#playing ? "play" : "pause" });
-    };
+    button("play").onclick = () => connection.send({ do: this.#playing ? "pause" : "play" });
     button("stop").onclick = () => connection.stop();
     button("follow").onclick = () => this.#follow(!this.#following, this.#trailing || !this.#following);
     button("trailing").onclick = () => this.#follow(this.#following, !this.#trailing);
@@ -56,7 +52,7 @@ export class Transport {
 
   /** @param {Frame} frame */
   receive(frame) {
-    if (!this.#connection.isWaiting()) input("speed").value = String(RATES.findIndex((rate) => (rate ?? Infinity) >= (frame.rate ?? Infinity)));
+    if (this.#connection.isUpToDate()) input("speed").value = String(RATES.findIndex((rate) => (rate ?? Infinity) >= (frame.rate ?? Infinity)));
     [this.#playing, this.#following, this.#trailing] = [frame.playing, frame.following, frame.trailing];
     setAttribute(button("play"), "aria-label", frame.playing ? "Pause" : "Play");
     button("play").querySelectorAll("use").forEach((icon) => setAttribute(icon, "href", `icons.svg#${frame.playing ? "pause" : "play"}`));

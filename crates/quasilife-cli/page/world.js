@@ -1,10 +1,9 @@
-// The controls of the tiling, the neighbourhood and the rule. Text that is refused stays, to be corrected.
+// The controls of the tiling, the neighbourhood and the rule. A rule that is refused stays, with the reason, to be corrected.
 
 import { seed } from "./connection.js";
-import { button, element, input, make, select, setAttribute, textarea, write } from "./dom.js";
-import { download } from "./files.js";
-import { closeSheet, focusBoard, wasClicked } from "./focus.js";
-import { hasError } from "./messages.js";
+import { button, input, make, select, setAttribute, write } from "./dom.js";
+import { focusBoard, show, wasClicked } from "./focus.js";
+import { TableEditor } from "./table.js";
 
 /**
  * @import { Connection } from "./connection.js"
@@ -15,15 +14,13 @@ import { hasError } from "./messages.js";
 
 /** The choice among the rules that opens the table. */
 const TABLE = "table";
-const TABLE_KEY = "quasilife-table";
 
 export class WorldControls {
   /** @type {Heading | null} */
   #heading = null;
   /** It stands for any tiling that came from a file. */
   #ownTiling = make("option", { value: "mesh", disabled: true, hidden: true });
-  /** The rule for which the table's text was written or typed. While the board has it, the text is left alone. */
-  #tableRule = "";
+  #table;
   #connection;
 
   /**
@@ -32,6 +29,7 @@ export class WorldControls {
    */
   constructor(connection, { tilings }) {
     this.#connection = connection;
+    this.#table = new TableEditor(connection);
     const embedding = tilings.filter(({ embeds }) => embeds);
     const embedded = embedding.map(({ name, title }) => make("option", { value: `${name} embedded` }, `Ribbons: ${title}`));
     select("tiling").append(
@@ -53,90 +51,57 @@ export class WorldControls {
     onChoice("neighbourhood", (name) => connection.send({ do: "neighbourhood", name }));
     onChoice("rules", (text) => {
       select("rules").value = "";
-      if (text === TABLE) this.#openTable();
-      else connection.send({ do: "rule", text });
+      if (text === TABLE) connection.inTurn(() => this.#table.open());
+      else this.#sendRule(text);
     });
 
-    input("rule").onchange = () => input("rule").value !== this.#heading?.rule && this.#sendRule();
+    input("rule").onchange = () => this.#sendRule(input("rule").value);
     input("rule").onkeydown = (event) => {
-      if (event.key === "Enter") void this.#sendRule().then((isTaken) => isTaken && focusBoard());
+      if (event.key === "Enter") this.#sendRule(input("rule").value, focusBoard);
       else if (event.key === "Escape") this.#leaveRule();
       else return;
       event.preventDefault();
     };
-    button("apply-table").onclick = () => this.#sendTable();
-    button("save-table").onclick = () => download(textarea("table-text").value, "table", "rule");
-    addEventListener("pagehide", () => this.#storeTable());
-    this.#restoreTable();
+    button("close-rule-error").onclick = () => this.#leaveRule();
   }
 
-  /** Says whether the rule was taken. */
-  async #sendRule() {
-    const { errors } = await this.#connection.ask({ do: "rule", text: input("rule").value });
-    const isRefused = errors.some(({ field }) => field === "rule");
-    if (isRefused) setAttribute(input("rule"), "aria-invalid", true);
-    else this.#showRule();
-    return !isRefused;
+  /** @type {(text: string, taken?: () => void) => void} */
+  #sendRule(text, taken) {
+    // The name of a rule from a file cannot be read back.
+    const isNew = text !== this.#heading?.rule || !this.#connection.isUpToDate();
+    if (isNew) this.#connection.send({ do: "rule", text });
+    this.#connection.inTurn((errors) => {
+      const error = isNew && errors.find(({ field }) => field === "rule");
+      this.#showRule(error ? { text, reason: error.text } : null);
+      if (!error) taken?.();
+    });
   }
 
-  #showRule() {
-    input("rule").value = input("rule").title = this.#heading?.rule ?? "";
-    setAttribute(input("rule"), "aria-invalid", false);
+  /** @param {{ text: string, reason: string } | null} refused */
+  #showRule(refused) {
+    input("rule").title = this.#heading?.rule ?? "";
+    input("rule").value = refused?.text ?? input("rule").title;
+    setAttribute(input("rule"), "aria-invalid", refused !== null);
+    write("rule-error-text", refused ? `The rule has not changed: ${refused.reason}` : "");
+    show("rule-error", refused !== null);
   }
 
   #leaveRule() {
-    this.#showRule();
+    this.#showRule(null);
     focusBoard();
-  }
-
-  #storeTable() {
-    try {
-      sessionStorage.setItem(TABLE_KEY, JSON.stringify([this.#tableRule, textarea("table-text").value]));
-    } catch {
-      // Without storage, a reload has only the rule.
-    }
-  }
-
-  #restoreTable() {
-    try {
-      [this.#tableRule, textarea("table-text").value] = JSON.parse(sessionStorage.getItem(TABLE_KEY) ?? '["", ""]');
-    } catch {
-      // Without storage, a reload has only the rule.
-    }
-  }
-
-  #openTable() {
-    if (this.#heading && this.#heading.rule !== this.#tableRule) {
-      [this.#tableRule, textarea("table-text").value] = [this.#heading.rule, this.#heading.table];
-      write("table-error", "");
-    }
-    element("table").showPopover();
-    textarea("table-text").focus();
-  }
-
-  async #sendTable() {
-    // Life as a table would be another rule, with no catalogue.
-    if (textarea("table-text").value === this.#heading?.table) return closeSheet();
-    const { errors } = await this.#connection.ask({ do: "table" }, textarea("table-text").value);
-    const error = errors.find(({ field }) => field === "table");
-    write("table-error", error?.text ?? "");
-    if (error) return textarea("table-text").focus();
-    this.#tableRule = this.#heading?.rule ?? "";
-    closeSheet();
   }
 
   /** @param {Frame} frame */
   receive(frame) {
+    const ruleBefore = this.#heading?.rule;
     this.#heading = frame.heading ?? this.#heading;
-    // Refused text stays as long as its error does, or the user is at it.
-    const isForgotten = document.activeElement !== input("rule") && !frame.errors.length && !hasError();
-    if (input("rule").getAttribute("aria-invalid") === "true" && isForgotten) this.#showRule();
+    this.#table.receive(frame);
     if (!this.#heading || !(frame.heading || frame.errors.length)) return;
-    const { tiling, embedded, neighbourhood } = this.#heading;
+    const { tiling, embedded, neighbourhood, rule } = this.#heading;
     select("tiling").value = embedded ? `${tiling} embedded` : tiling;
     if (select("tiling").selectedIndex < 0) select("tiling").value = "mesh";
     this.#ownTiling.textContent = `From a file: ${tiling}`;
     select("neighbourhood").value = neighbourhood;
-    if (frame.heading) this.#showRule();
+    if (rule !== ruleBefore) this.#showRule(null);
   }
 }

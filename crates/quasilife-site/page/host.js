@@ -6,8 +6,10 @@
  * @import { Menu } from "./library.js"
  */
 
+const response = await fetch("board_bg.wasm");
+if (!response.ok) throw new Error(`the host answered ${response.status} for board_bg.wasm`);
 /** Compiled once, for all the workers. A plain host may not know the file's type, so it is not streamed. */
-const module = await WebAssembly.compile(await (await fetch("board_bg.wasm")).arrayBuffer());
+const module = await WebAssembly.compile(await response.arrayBuffer());
 
 /** @param {string} script */
 function startWorker(script) {
@@ -21,6 +23,7 @@ const menuWorker = startWorker("menu-worker.js");
 /** @type {((answer: string) => void)[]} */
 const waiting = [];
 menuWorker.addEventListener("message", ({ data }) => waiting.shift()?.(data));
+menuWorker.addEventListener("error", ({ message }) => reportError(new Error(message ?? "a worker did not load")));
 /** @type {() => Promise<string>} */
 const nextAnswer = () => new Promise((resolve) => waiting.push(resolve));
 const menu = nextAnswer();

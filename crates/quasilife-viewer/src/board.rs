@@ -7,7 +7,7 @@ use web_time::Instant;
 
 use crate::clock::Clock;
 use crate::hand::{Hand, Purpose};
-use crate::history::History;
+use crate::history::{History, SavedView};
 use crate::job::{JobStarter, RunningJob, run_options};
 use crate::label::Label;
 use crate::news::{FileName, News};
@@ -49,6 +49,16 @@ impl Selection {
     }
 }
 
+/// The tiles near a point that a piece from elsewhere must keep off.
+#[derive(Default)]
+pub(super) struct Territory {
+    /// The edition and the age for which they were found.
+    pub time: (u64, u64),
+    pub rectangle: (Point, [f64; 2]),
+    /// They are in order.
+    pub tiles: Vec<Address>,
+}
+
 /// Which [backups](crate::backup) the page lacks.
 #[derive(Default)]
 pub(super) struct BackupSchedule {
@@ -71,11 +81,16 @@ pub struct Board {
     pub(super) stroke: Option<Stroke>,
     pub(super) selection: Option<Selection>,
     pub(super) hand: Option<Hand>,
+    pub(super) territory: Territory,
     pub(super) label: Option<Label>,
     /// The tile under the pointer, and its neighbours.
     pub(super) neighbours: Option<(Address, Vec<Address>)>,
     pub(super) visible: VisibleSheets,
+    /// The page's panels, which hide parts of the view: left, top, right and bottom, in pixels from its middle.
+    pub(super) panels: Vec<[f64; 4]>,
     pub(super) is_following: bool,
+    /// Whether the view may start to follow unasked. It may not once the user has turned that off.
+    pub(super) may_follow: bool,
     pub(super) shows_trail: bool,
 
     pub(super) start_job: JobStarter,
@@ -107,9 +122,12 @@ impl Board {
             stroke: None,
             selection: None,
             hand: None,
+            territory: Territory::default(),
             label: None,
             neighbours: None,
+            panels: Vec::new(),
             is_following: false,
+            may_follow: true,
             shows_trail: false,
             start_job,
             exports: Vec::new(),
@@ -168,7 +186,11 @@ impl Board {
         self.hand.take_if(|hand| hand.purpose == Purpose::Move);
     }
 
-    /// The view or the pattern has changed, and with it where a ghost may be.
+    pub(super) fn saved_view(&self) -> SavedView {
+        SavedView { viewport: self.visible.viewport, is_following: self.is_following, shows_trail: self.shows_trail }
+    }
+
+    /// The view has changed, and with it where a ghost may be.
     pub(super) fn mark_ghost_stale(&mut self) {
         if let Some(hand) = &mut self.hand {
             hand.is_ghost_stale = true;

@@ -1,11 +1,14 @@
-//! What some pasted text is: a soup's id, an object's name or word, a line of the command that holds one, or a file.
+//! What some text is, whether it was pasted or opened: a soup's id, an object's name or word, a line of the command that holds one,
+//! a pattern's file or a rule's.
 
-use quasilife::{Catalogue, Error, Pattern, ReadOptions, Result, RunOptions, Site, Soup, Tiling};
+use quasilife::{Catalogue, Error, Pattern, ReadOptions, Result, Rule, RunOptions, Site, Soup, Tiling};
 
 /// No name, code or identifier is longer.
 const MAX_NAME: usize = 100;
+/// The `.cells` files of one cell and of none.
+const SHORTEST_FILES: [&str; 2] = ["O", "."];
 
-/// A pattern from pasted text.
+/// What some text gives.
 pub(super) enum Clipping {
     /// An experiment, which has a board to itself.
     Soup(Pattern),
@@ -13,18 +16,20 @@ pub(super) enum Clipping {
     Object(Pattern, Option<String>),
     /// With its warnings.
     File(Pattern, Vec<String>),
+    Rule(Rule),
 }
 
 impl Clipping {
     /// `own` is the board's tiling, which may be from a file.
     pub fn read(bytes: &[u8], own: &Tiling, options: &RunOptions) -> Result<Clipping> {
-        let text = String::from_utf8_lossy(bytes);
-        let line = text.trim().trim_matches(['`', '\u{feff}']);
+        let text = encoding_rs::UTF_8.decode(bytes).0;
+        let line = text.trim().trim_matches('`');
         if let Some(command) = CommandLine::parse(line) {
             return command.clipping(own, options);
         }
         let word = line.trim_matches(['"', '\'']);
-        let is_word = word.contains('_') && !word.contains(char::is_whitespace);
+        let is_word =
+            word.contains('_') && word.chars().all(|letter| letter.is_ascii_graphic() && !"{<".contains(letter));
         if is_word && word.starts_with("s1_") {
             return Clipping::soup(word, own);
         }
@@ -32,11 +37,14 @@ impl Clipping {
             return Clipping::object(word, own, options);
         }
         // A phone number is a pair of coordinates, and a letter is a picture, but neither was meant as one.
-        let is_scrap = word.len() <= MAX_NAME && !word.contains(['\n', '\r', '$', '!', '=', '{']);
+        let is_scrap = word.len() <= MAX_NAME
+            && !word.contains(['\n', '\r', '$', '!', '=', '{'])
+            && !SHORTEST_FILES.contains(&word);
         match ReadOptions::default().read(bytes) {
             Ok(loaded) if !is_scrap || loaded.pattern.population() > 1.into() => {
                 Ok(Clipping::File(loaded.pattern, loaded.warnings))
             }
+            Err(_) if let Some(rule) = rule_in(&text) => Ok(Clipping::Rule(rule)),
             Err(error) if !is_scrap => Err(error),
             _ => Err(Error::Invalid(format!("{word:?} is not a pattern, a soup id or a name in the catalogue"))),
         }
@@ -57,6 +65,11 @@ impl Clipping {
             Err(_) => Ok(Clipping::Object(usual?, Some(text.into()))),
         }
     }
+}
+
+/// The rule, if a text is a table or one of Golly's rule files. An empty text would be a table too, but is not meant as one.
+fn rule_in(text: &str) -> Option<Rule> {
+    Rule::read_table(text.as_bytes()).ok().filter(|_| text.contains("->") || text.contains('@'))
 }
 
 /// The words of a command such as reports give: `quasilife run --object WORD -o object.gif`.
@@ -93,7 +106,7 @@ impl CommandLine {
         if imposed.rule.is_none() && imposed.neighbourhood.is_none() {
             return Ok(clipping);
         }
-        let (Clipping::Soup(pattern) | Clipping::Object(pattern, _) | Clipping::File(pattern, _)) = clipping;
+        let (Clipping::Soup(pattern) | Clipping::Object(pattern, _)) = clipping else { return Ok(clipping) };
         Ok(Clipping::File(imposed.imposed_on(pattern)?.with_notes(None, [""; 0]), Vec::new()))
     }
 }

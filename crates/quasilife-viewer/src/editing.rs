@@ -8,6 +8,7 @@ use quasilife::{
 };
 
 use crate::board::{Board, Stroke};
+use crate::history::SavedView;
 use crate::order::Spot;
 use crate::scene::Scene;
 use crate::timeline::{Timeline, check_size};
@@ -25,18 +26,20 @@ pub(super) enum Undo {
     SameStep,
 }
 
-/// A disc of random tiles in the middle of a view.
-fn soup(world: &World, viewport: Viewport, density: f64, seed: u64) -> Result<Vec<(Address, u8)>> {
+/// A disc of random tiles in the middle of a view. Many tables do nothing to state 1 alone, so half of the live tiles are in any
+/// state of the rule.
+fn soup(world: &World, rule: &Rule, viewport: Viewport, density: f64, seed: u64) -> Result<Vec<(Address, u8)>> {
     let radius = 0.35 * viewport.size[0].min(viewport.size[1]) / viewport.scale;
     let tiles = std::f64::consts::PI * radius * radius * world.tiling().tiles_per_area();
     let region = Region::nearest(tiles.clamp(30.0, MAX_SOUP_TILES) as u64)?;
     let addresses = region.addresses(world.tiling(), Spot::of(viewport.centre).site());
     let mut random = fastrand::Rng::with_seed(seed);
-    Ok(addresses
-        .into_iter()
-        .filter(|&tile| world.contains(tile))
-        .map(|tile| (tile, u8::from(random.f64() < density)))
-        .collect())
+    let mut state = || match random.f64() {
+        chance if chance >= density => 0,
+        chance if chance >= density / 2.0 => 1,
+        _ => random.usize(1..rule.states()) as u8,
+    };
+    Ok(addresses.into_iter().filter(|&tile| world.contains(tile)).map(|tile| (tile, state())).collect())
 }
 
 impl Board {
@@ -56,15 +59,15 @@ impl Board {
 
     fn note_edit(&mut self) {
         self.deselect();
-        self.mark_ghost_stale();
         self.goal = None;
         self.backups.lacks_start = true;
         self.edition += 1;
     }
 
-    pub(super) fn replace(&mut self, pattern: Pattern) -> Result<()> {
+    /// `view` is where Undo should look, if the view is about to move.
+    fn replace(&mut self, pattern: Pattern, view: Option<SavedView>) -> Result<()> {
         let (timeline, before) = (Timeline::new(pattern)?, self.timeline.saved()?);
-        self.history.record(before);
+        self.history.record(before, view);
         self.switch_to(timeline);
         Ok(())
     }
@@ -72,11 +75,10 @@ impl Board {
     /// Replaces the pattern with one that may be anywhere, and looks at it.
     pub(super) fn show(&mut self, pattern: Pattern) -> Result<()> {
         check_size(&pattern)?;
-        self.replace(pattern)?;
+        self.replace(pattern, Some(self.saved_view()))?;
         self.hand = None;
         self.clock.pause();
-        self.is_following = false;
-        self.shows_trail = false;
+        (self.is_following, self.shows_trail, self.may_follow) = (false, false, true);
         self.fit();
         Ok(())
     }
@@ -96,7 +98,7 @@ impl Board {
         self.update_label()?;
         self.timeline.edit(&changes)?;
         if let Some(before) = before {
-            self.history.record(before);
+            self.history.record(before, None);
         }
         if has_notes_of_ours(self.timeline.run.heading()) {
             self.timeline.run.set_notes(None);
@@ -128,53 +130,22 @@ impl Board {
         Ok(())
     }
 
-    pub(super) fn undo(&mut self) -> Result<()> {
-        let Some(saved) = self.history.past.last() else { return Ok(()) };
-        let (timeline, present) = (Timeline::resume(saved)?, self.timeline.saved()?);
-        self.history.past.pop();
-        self.history.future.push(present);
-        self.return_to(timeline);
-        Ok(())
-    }
-
-    pub(super) fn redo(&mut self) -> Result<()> {
-        let Some(saved) = self.history.future.last() else { return Ok(()) };
-        let (timeline, present) = (Timeline::resume(saved)?, self.timeline.saved()?);
-        self.history.future.pop();
-        self.history.past.push(present);
-        self.return_to(timeline);
-        Ok(())
-    }
-
-    /// If what comes back is wholly out of view, the view goes to it.
-    fn return_to(&mut self, timeline: Timeline) {
-        self.switch_to(timeline);
-        self.clock.pause();
-        let Viewport { centre, size, scale } = self.visible.viewport;
-        let is_hidden = |(middle, extent): (Point, [f64; 2])| {
-            (0..2).any(|axis| 2.0 * middle.relative_to(centre)[axis].abs() > extent[axis] + size[axis] / scale)
-        };
-        if self.timeline.run.extent().is_some_and(is_hidden) {
-            self.fit();
-        }
-    }
-
     pub(super) fn clear(&mut self) -> Result<()> {
         let run = &self.timeline.run;
-        self.replace(Pattern::new(run.world().clone(), run.rule().clone(), [])?)?;
+        self.replace(Pattern::new(run.world().clone(), run.rule().clone(), [])?, None)?;
         self.clock.pause();
-        self.is_following = false;
-        self.shows_trail = false;
+        (self.is_following, self.shows_trail, self.may_follow) = (false, false, true);
         Ok(())
     }
 
     /// A soup is a new experiment, so generations are counted afresh and the old notes go.
     pub(super) fn drop_soup(&mut self, density: f64, seed: u64) -> Result<()> {
-        let tiles = soup(self.timeline.run.world(), self.visible.viewport, density, seed)?;
+        let tiles = soup(self.timeline.run.world(), self.timeline.run.rule(), self.visible.viewport, density, seed)?;
         if tiles.is_empty() {
             return Err(Error::Invalid("the middle of the view is outside the boundary, so a soup has no room".into()));
         }
-        self.replace(self.timeline.run.pattern()?.edited(tiles)?.with_generation(0.into()).with_notes(None, [""; 0]))
+        let pattern = self.timeline.run.pattern()?.edited(tiles)?;
+        self.replace(pattern.with_generation(0.into()).with_notes(None, [""; 0]), None)
     }
 
     /// A pattern of the square grid goes into an embedding and out again. No other means anything on another tiling, so a
@@ -198,16 +169,17 @@ impl Board {
         let next = if is_carried {
             as_altered(now)
         } else {
-            let tiles = if now.population() == 0 { Vec::new() } else { soup(&world, view, USUAL_DENSITY, seed)? };
-            if keeps_rule {
-                Pattern::new(world, now.rule().clone(), tiles)?
+            let (world, rule) = if keeps_rule {
+                (world, now.rule().clone())
             } else {
-                Pattern::new(World::new(world.tiling().clone()), Rule::default(), tiles)?
-            }
+                (World::new(world.tiling().clone()), Rule::default())
+            };
+            let tiles = if is_lost { soup(&world, &rule, view, USUAL_DENSITY, seed)? } else { Vec::new() };
+            Pattern::new(world, rule, tiles)?
         };
         let next = if embedded { next.embedded(tiling, None)? } else { next };
         check_size(&next)?;
-        self.replace(next)?;
+        self.replace(next, Some(self.saved_view()))?;
         if !keeps_rule {
             self.news.offer_undo("The rule has no meaning on this tiling, so here is Life.");
         } else if is_lost {
@@ -251,7 +223,7 @@ impl Board {
             // It may now have to be run tile by tile.
             check_size(&pattern)?;
         }
-        self.replace(as_altered(pattern))
+        self.replace(as_altered(pattern), None)
     }
 
     /// Goes back to the last edit. The run may have been long, so this can be undone.
@@ -259,14 +231,14 @@ impl Board {
         let before = self.timeline.saved()?;
         self.seek(0, options)?;
         if before.age > 0 {
-            self.history.record(before);
+            self.history.record(before, None);
         }
         Ok(())
     }
 }
 
 /// Whether a pattern's name or comments say that it is a soup, a scene or a known object. After an edit it is not.
-fn has_notes_of_ours(pattern: &Pattern) -> bool {
+pub(super) fn has_notes_of_ours(pattern: &Pattern) -> bool {
     let own = [pattern.world().tiling().clone()];
     let is_ours = |name: &str| {
         Soup::parse_on(name, &own).is_ok() || (pattern.comments().is_empty() && Catalogue::shipped().has(name))

@@ -1,6 +1,6 @@
 //! Saving the pattern and exporting pictures of it. Each file is written beside the board, and several may be on their way.
 
-use quasilife::{Error, Format, Pattern, Result};
+use quasilife::{Boundary, Error, Format, Pattern, Result};
 
 use crate::board::Board;
 use crate::job::{BoardJob, Export, Work};
@@ -21,6 +21,24 @@ pub(super) fn formats_for(heading: &Pattern) -> Vec<String> {
     let is_embedded = heading.world().embedding().is_some();
     let holds = |format: &Format| format.check(heading).is_ok() && !(is_embedded && *format == Format::Vtu);
     PATTERN_FORMATS.into_iter().filter(holds).map(|format| format.to_string()).collect()
+}
+
+/// What the file of a pattern will lack, if it would not open as the same pattern.
+fn loss_in(format: Format, pattern: &Pattern) -> Option<String> {
+    let world = pattern.world();
+    let is_flat = matches!(format, Format::Rle | Format::Macrocell | Format::Plaintext);
+    let losses = [
+        (
+            format == Format::Vtu && world.tiling().mesh_bounds().is_none(),
+            "the tiling beyond a margin round the pattern, so a run that gets there goes differently",
+        ),
+        (is_flat && world.embedding().is_some(), "the embedding"),
+        (format == Format::Plaintext && world.boundary() == Boundary::Open, "the pattern's position"),
+        (format == Format::Plaintext && *pattern.generation() != 0, "the generation"),
+    ];
+    let lost = Vec::from_iter(losses.into_iter().filter_map(|(is_lost, what)| is_lost.then_some(what)));
+    (!lost.is_empty())
+        .then(|| format!("A .{format} file drops {}. A .qlife file keeps everything.", lost.join(" and ")))
 }
 
 impl Board {
@@ -45,7 +63,9 @@ impl Board {
             is_following: self.is_following,
         };
         let name = FileName { stem: pattern.name().map(String::from), format };
+        let loss = loss_in(format, &pattern);
         self.exports.push((name, (self.start_job)(BoardJob::new(pattern, Work::Write(export)))?));
+        loss.into_iter().for_each(|loss| self.news.tell(loss));
         Ok(())
     }
 

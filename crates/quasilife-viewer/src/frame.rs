@@ -167,7 +167,7 @@ impl Board {
             following: self.is_following,
             trailing: self.shows_trail,
             exporting: self.exports.len(),
-            undoable: !self.history.past.is_empty(),
+            undoable: self.can_undo(),
             redoable: !self.history.future.is_empty(),
             settled: self.settled(),
             plot: self.timeline.plot(),

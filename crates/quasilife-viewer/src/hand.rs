@@ -44,6 +44,10 @@ pub(super) struct Hand {
     /// None if it fits nowhere in view.
     pub ghost: Option<Fit>,
     pub is_ghost_stale: bool,
+    /// In edges.
+    pub size: [f64; 2],
+    /// Whether the page has yet to say where its panels are, now that they include the hand's.
+    pub awaits_panels: bool,
 }
 
 impl Hand {

@@ -13,6 +13,7 @@ mod editing;
 mod exporting;
 mod forecast;
 mod frame;
+mod ghost;
 mod hand;
 mod history;
 mod holding;
@@ -32,6 +33,7 @@ mod sheet;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod undoing;
 mod viewport;
 mod visible;
 

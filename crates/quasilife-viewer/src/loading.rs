@@ -3,20 +3,20 @@
 use std::path::Path;
 use std::time::Duration;
 
-use quasilife::{Boundary, Error, Pattern, Piece, Point, ReadOptions, Result, Rule, RunOptions, World};
+use quasilife::{Boundary, Error, Pattern, Piece, Point, Result, Rule, RunOptions, World};
 use web_time::Instant;
 
 use crate::board::Board;
 use crate::clipping::Clipping;
+use crate::editing::has_notes_of_ours;
 use crate::hand::Purpose;
 use crate::history::History;
+use crate::menu::short_name_of;
 use crate::scene::{Framing, Scene};
 use crate::timeline::{MAX_POPULATION, Timeline};
 
 /// A scene's first generation is shown for so long.
 const OPENING_PAUSE: Duration = Duration::from_millis(500);
-/// A longer rule is not spelled out in a notice.
-const MAX_RULE_SHOWN: usize = 30;
 
 impl Board {
     pub(super) fn begin(&mut self) -> Result<()> {
@@ -33,7 +33,7 @@ impl Board {
         self.show(pattern.clone())?;
         let extent = match scene.framing {
             Framing::Pattern => None,
-            Framing::Following(range) => Some((self.visible.viewport.centre, [range; 2])),
+            Framing::Around(range) | Framing::Following(range) => Some((self.visible.viewport.centre, [range; 2])),
             Framing::WholeTrail(generations) => {
                 let mut trial = Timeline::new(pattern)?;
                 while trial.age < generations {
@@ -44,7 +44,7 @@ impl Board {
         };
         if let Some((middle, size)) = extent {
             self.is_following = matches!(scene.framing, Framing::Following(_));
-            self.shows_trail = true;
+            self.shows_trail = !matches!(scene.framing, Framing::Around(_));
             self.aim(self.visible.viewport.fitted(middle, size));
         }
         self.clock.set_rate(Some(scene.rate), Instant::now());
@@ -52,19 +52,25 @@ impl Board {
         Ok(())
     }
 
-    /// A pattern, or if the file is named as one, a rule table.
-    pub(super) fn open(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+    /// A file that is named as a rule table is read as one, so that its errors are a table's.
+    pub(super) fn open(&mut self, name: &str, bytes: &[u8], options: &RunOptions) -> Result<()> {
         let extension = Path::new(name).extension().unwrap_or_default().to_ascii_lowercase();
         if extension == "rule" || extension == "table" || extension == "tree" {
             return self.open_rule(Rule::read_table(bytes)?);
         }
-        let loaded = ReadOptions::default().read(bytes)?;
-        let pattern = match loaded.pattern.name() {
-            Some(_) => loaded.pattern,
-            None => loaded.pattern.clone().with_notes(Some(name), loaded.pattern.comments()),
+        let (pattern, word, warnings) = match Clipping::read(bytes, self.timeline.run.world().tiling(), options)? {
+            Clipping::Rule(rule) => return self.open_rule(rule),
+            Clipping::Soup(soup) => (soup, None, Vec::new()),
+            Clipping::Object(object, word) => (object, word, Vec::new()),
+            Clipping::File(pattern, warnings) => (pattern, None, warnings),
         };
-        self.show(pattern)?;
-        loaded.warnings.into_iter().for_each(|warning| self.news.tell(format!("{name}: {warning}")));
+        let had_work = self.timeline.run.population() != 0 && !has_notes_of_ours(self.timeline.run.heading());
+        self.show(pattern.clone().with_notes(pattern.name().or(Some(name)), pattern.comments()))?;
+        self.timeline.word = word;
+        if had_work {
+            self.news.offer_undo("A file gives a whole board, so this is a new one.");
+        }
+        warnings.into_iter().for_each(|warning| self.news.tell(format!("{name}: {warning}")));
         Ok(())
     }
 
@@ -87,14 +93,15 @@ impl Board {
         self.bring_in(clipping, Purpose::Paste, at, options)
     }
 
-    pub(super) fn take_object(&mut self, word: &str, at: Point, options: &RunOptions) -> Result<()> {
-        let clipping = Clipping::object(word, self.timeline.run.world().tiling(), options)?;
+    pub(super) fn take_object(&mut self, word: &str, tiling: &str, at: Point, options: &RunOptions) -> Result<()> {
+        let clipping = Clipping::object(word, &tiling.parse()?, options)?;
         self.bring_in(clipping, Purpose::Stamp, at, options)
     }
 
     /// Takes a pattern in hand if it would work on this board, and otherwise gives it a new one.
     fn bring_in(&mut self, clipping: Clipping, purpose: Purpose, at: Point, options: &RunOptions) -> Result<()> {
         let (pattern, word) = match clipping {
+            Clipping::Rule(rule) => return self.open_rule(rule),
             Clipping::Soup(soup) => return self.start_board_for(soup, "A soup's id gives a whole board"),
             Clipping::Object(object, word) => (object, word),
             Clipping::File(pattern, warnings) => {
@@ -113,7 +120,7 @@ impl Board {
         }
         let flat = pattern.projected()?;
         let piece = Piece::for_pasting(&flat, &self.timeline.run.world().projected(), options)?;
-        self.take_in_hand(piece, flat, purpose, at)
+        self.take_in_hand(piece, flat, purpose, at, options)
     }
 
     fn start_board_for(&mut self, pattern: Pattern, reason: &str) -> Result<()> {
@@ -135,8 +142,7 @@ impl Board {
         } else if pattern.world().embedding().is_some() && own.embedding().is_none() {
             "an embedding".into()
         } else if pattern.rule() != rule {
-            let name = pattern.rule().to_string();
-            if name.len() <= MAX_RULE_SHOWN { format!("the rule {name}") } else { "its own rule table".into() }
+            short_name_of(pattern.rule()).map_or("its own rule table".into(), |name| format!("the rule {name}"))
         } else if pattern.world().neighbourhood() != own.neighbourhood() {
             format!("the {} neighbourhood", pattern.world().neighbourhood())
         } else if boundary != Boundary::Open && boundary != own.boundary() {

@@ -5,10 +5,13 @@ use quasilife::{Address, NearbyObject, Point, Result, RunOptions, Simulation, Ti
 use crate::board::Board;
 use crate::label::{Card, Label};
 use crate::order::Spot;
+use crate::timeline::SMALL;
 use crate::viewport::Viewport;
 
 /// An empty board shows about so many tiles across.
 const EMPTY_WIDTH: f64 = 20.0;
+/// A pattern that has gone so many tiles is travelling. An oscillator only sways.
+const LEAST_TRAVEL: f64 = 3.0;
 
 impl Board {
     /// Until the page has been told of an aim, it speaks of the view before it.
@@ -33,6 +36,35 @@ impl Board {
         let some_tiles = [EMPTY_WIDTH * self.timeline.run.world().tiling().tile_width(); 2];
         let (middle, size) = self.timeline.run.extent().or(mesh).unwrap_or((Point::default(), some_tiles));
         self.aim(self.visible.viewport.fitted(Spot::of(middle).point(), size));
+    }
+
+    pub(super) fn follow(&mut self, camera: bool, trail: bool) {
+        self.may_follow &= camera || !self.is_following;
+        (self.is_following, self.shows_trail) = (camera, trail);
+    }
+
+    /// Whether the user is watching a small pattern play, and the view may go after it.
+    pub(super) fn is_watching(&mut self) -> bool {
+        let (run, is_free) = (&mut self.timeline.run, self.may_follow && !self.is_following && self.hand.is_none());
+        is_free
+            && self.clock.is_playing()
+            && run.population() <= SMALL.into()
+            && run.place().is_some_and(|place| self.visible.viewport.shows(place))
+    }
+
+    /// Starts to follow a pattern that is flying out of view in one piece.
+    pub(super) fn follow_if_leaving(&mut self) {
+        let (viewport, width) = (self.visible.viewport, self.timeline.run.world().tiling().tile_width());
+        let Some(place) = self.timeline.run.place().filter(|&place| !viewport.holds(place)) else { return };
+        let has_travelled =
+            self.timeline.trail().next().is_some_and(|first| first.distance_to(place) > LEAST_TRAVEL * width);
+        let is_compact = self.timeline.run.extent().is_some_and(|(_, size)| size[0].max(size[1]) < EMPTY_WIDTH * width);
+        if has_travelled && is_compact {
+            (self.is_following, self.shows_trail) = (true, true);
+            let scale = viewport.scale.min(viewport.fitted(place, [EMPTY_WIDTH * width; 2]).scale);
+            self.aim(Viewport { centre: place, scale, ..viewport });
+            self.news.tell("It was leaving the view, so Follow is on.");
+        }
     }
 
     /// The tile in play whose state is shown at a place.

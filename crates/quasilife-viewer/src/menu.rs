@@ -11,8 +11,10 @@ use crate::scene::SCENES;
 
 /// In pixels.
 const THUMBNAIL_SIZE: u32 = 160;
+/// A rule with a longer name is a table.
+const MAX_RULE_NAME: usize = 30;
 
-/// An object or a glider.
+/// An object, a glider or a gun.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(super) struct MenuEntry {
@@ -24,8 +26,16 @@ pub(super) struct MenuEntry {
     kind: &'static str,
     period: Option<u64>,
     tiling: &'static str,
+    /// None if it is a table.
+    rule: Option<String>,
+    neighbourhood: String,
     /// More that it can be found by.
     keywords: String,
+}
+
+/// A rule's name, if it is short enough to be shown.
+pub(super) fn short_name_of(rule: impl ToString) -> Option<String> {
+    Some(rule.to_string()).filter(|name| name.len() <= MAX_RULE_NAME)
 }
 
 static ENTRIES: LazyLock<Vec<MenuEntry>> = LazyLock::new(|| {
@@ -39,7 +49,9 @@ static ENTRIES: LazyLock<Vec<MenuEntry>> = LazyLock::new(|| {
             kind: kind_of(object),
             period: Some(object.period()),
             tiling: entry.tiling(),
-            keywords: format!("{} {} {}", entry.neighbourhood(), object.class(), forms.join(" ")),
+            rule: short_name_of(entry.rule()),
+            neighbourhood: entry.neighbourhood().to_string(),
+            keywords: format!("{} {}", object.class(), forms.join(" ")),
         }
     });
     let gliders = Catalogue::shipped().gliders().iter().map(|glider| MenuEntry {
@@ -49,6 +61,19 @@ static ENTRIES: LazyLock<Vec<MenuEntry>> = LazyLock::new(|| {
         kind: "glider",
         period: glider.period,
         tiling: &glider.tiling,
+        rule: short_name_of(&glider.rule),
+        neighbourhood: glider.neighbourhood.clone(),
+        keywords: String::new(),
+    });
+    let guns = Catalogue::shipped().guns().iter().map(|gun| MenuEntry {
+        word: &gun.name,
+        name: Some(&gun.name),
+        code: &gun.name,
+        kind: "gun",
+        period: Some(gun.period),
+        tiling: &gun.tiling,
+        rule: short_name_of(&gun.rule),
+        neighbourhood: gun.neighbourhood.clone(),
         keywords: String::new(),
     });
     let looping = MenuEntry {
@@ -58,9 +83,11 @@ static ENTRIES: LazyLock<Vec<MenuEntry>> = LazyLock::new(|| {
         kind: "glider",
         period: None,
         tiling: "kite-dart",
+        rule: Some("goucher".into()),
+        neighbourhood: "vertex".into(),
         keywords: "loop".into(),
     };
-    objects.chain(gliders).chain([looping]).collect()
+    objects.chain(gliders).chain(guns).chain([looping]).collect()
 });
 
 /// The scenes, the tilings and the catalogue, as JSON.

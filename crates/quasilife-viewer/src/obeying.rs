@@ -38,7 +38,7 @@ impl Board {
     }
 
     fn carry_out(&mut self, Message { order, body }: Message, options: &RunOptions) -> Result<()> {
-        if !matches!(order, Order::Drag { .. } | Order::Hover { .. } | Order::Look { .. }) {
+        if !matches!(order, Order::Drag { .. } | Order::Hover { .. } | Order::Look { .. } | Order::Panels { .. }) {
             self.stroke = None;
         }
         match order {
@@ -50,8 +50,9 @@ impl Board {
             }
             Order::Seen | Order::Lift => {}
             Order::Look { centre, size, scale } => self.look(Viewport::new(centre.point(), size, scale)),
+            Order::Panels { panels } => self.set_panels(panels, options)?,
             Order::Fit => self.fit(),
-            Order::Follow { camera, trail } => (self.is_following, self.shows_trail) = (camera, trail),
+            Order::Follow { camera, trail } => self.follow(camera, trail),
             Order::Hover { at } => self.point_at(at)?,
             Order::Identify { at } => self.identify(at, options)?,
 
@@ -76,6 +77,7 @@ impl Board {
             Order::Press { at, state, radius } => self.press(at.point(), state, radius)?,
             Order::Drag { to } => self.drag(to.point())?,
             Order::Undo => self.undo()?,
+            Order::UndoEdit => self.undo_edit()?,
             Order::Redo => self.redo()?,
             Order::Clear => self.clear()?,
             Order::Soup { density, seed } => self.drop_soup(density, seed)?,
@@ -97,9 +99,9 @@ impl Board {
             Order::Cancel if self.hand.is_some() => self.hand = None,
             Order::Cancel => (self.selection, self.label) = (None, None),
 
-            Order::Take { object, at } => self.take_object(&object, at.point(), options)?,
+            Order::Take { object, tiling, at } => self.take_object(&object, &tiling, at.point(), options)?,
             Order::Paste { at } => self.paste(&body, at.point(), options)?,
-            Order::Open { name } => self.open(&name, &body).map_err(|error| error.in_file(name))?,
+            Order::Open { name } => self.open(&name, &body, options).map_err(|error| error.in_file(name))?,
             Order::Export { format, palette, framing } => self.start_export(format.parse()?, palette, framing)?,
         }
         Ok(())
@@ -119,12 +121,16 @@ impl Board {
             None => self.clock.take_due(began),
         };
         if due > 0 {
+            let was_watching = self.is_watching();
             if let Err(error) = self.timeline.advance(due, SLICE, &options) {
                 self.pause();
                 self.news.report(error, None);
             }
             if self.goal.take_if(|goal| goal.age <= self.timeline.age).is_some_and(|goal| goal.fits) {
                 self.fit();
+            }
+            if was_watching {
+                self.follow_if_leaving();
             }
             self.backups.work_left = self.backups.work_left.saturating_sub(began.elapsed());
             self.news.is_due = true;

@@ -50,6 +50,8 @@ pub(super) enum Order {
     Seen,
     /// `size` is in pixels, and `scale` in pixels to an edge.
     Look { centre: Spot, size: [f64; 2], scale: f64 },
+    /// What hides parts of the view. Each is left, top, right and bottom, in pixels from its middle.
+    Panels { panels: Vec<[f64; 4]> },
     /// Looks at the whole pattern.
     Fit,
     /// Whether the view follows the pattern, and whether its trail is drawn.
@@ -80,9 +82,11 @@ pub(super) enum Order {
     Drag { to: Spot },
     /// Ends a stroke.
     Lift,
-    /// Takes back the last edit.
+    /// Takes back the last run or edit.
     Undo,
-    /// Makes an edit again that was taken back.
+    /// Takes back the last edit, and any run since.
+    UndoEdit,
+    /// Does again what was taken back.
     Redo,
     /// Kills every tile.
     Clear,
@@ -118,11 +122,11 @@ pub(super) enum Order {
     /// Lets go of what is in hand, or else of the selection and the label.
     Cancel,
 
-    /// Takes an object in hand by its word or name. It stays in hand when it is put down.
-    Take { object: String, at: Spot },
+    /// Takes an object of the menu in hand, by its word and its tiling. It stays in hand when it is put down.
+    Take { object: String, tiling: String, at: Spot },
     /// Takes a pattern in hand, or starts a new board with it. The body is its text.
     Paste { at: Spot },
-    /// The body is the file. Its name is only shown.
+    /// Starts a new board with a file, which is the body. It may hold whatever can be pasted.
     Open { name: String },
     /// Writes a file of the pattern, or a picture.
     Export {

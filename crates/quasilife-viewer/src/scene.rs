@@ -24,6 +24,8 @@ pub(super) struct Scene {
 #[derive(Clone, Copy)]
 pub(super) enum Framing {
     Pattern,
+    /// So many edges round its start.
+    Around(f64),
     /// So many edges round the pattern, wherever it goes.
     Following(f64),
     /// The trail of so many generations.
@@ -64,6 +66,22 @@ pub(super) const SCENES: &[Scene] = &[
         make: |seed| soup(&format!("s1_kite-dart_4000_0.35_1_n{}", seed % 1_000_000)),
         rate: 15.0,
         framing: Framing::Pattern,
+    },
+    Scene {
+        id: "two-state-glider",
+        title: "A two-state Penrose glider",
+        caption: "Its rule sees the kinds of tiles, and whether they share an edge. It is proved to fly straight for ever.",
+        make: |_| object("two-state rhomb glider"),
+        rate: 15.0,
+        framing: Framing::Following(22.0),
+    },
+    Scene {
+        id: "penrose-gun",
+        title: "A Penrose gun",
+        caption: "Under a rule of three states on rhombs, it fires four gliders every 54 generations.",
+        make: |_| object("three-state rhomb gun"),
+        rate: 15.0,
+        framing: Framing::Around(70.0),
     },
     Scene {
         id: "bat",

@@ -8,7 +8,9 @@ use web_time::Instant;
 
 mod building;
 mod keeping;
+mod placing;
 mod protocol;
+mod undoing;
 
 use super::*;
 use crate::clock::Clock;
@@ -129,6 +131,10 @@ impl Page {
         let centre = self.pattern().world().tiling().tile(tile).unwrap().centre();
         self.ask(json!({"do": "identify", "at": spot(centre)}))["label"][0].take()
     }
+}
+
+fn look_at(page: &mut Page, centre: Value, scale: f64) {
+    page.ask(json!({"do": "look", "centre": centre, "size": [800, 600], "scale": scale}));
 }
 
 fn array<'a>(arrays: &'a [u8], blob: &Value) -> &'a [u8] {
@@ -285,7 +291,7 @@ fn a_refused_order_names_its_cause_and_changes_nothing() {
         (json!({"do": "rule", "text": "B0/S"}), "", "B0"),
         (json!({"do": "rule", "text": rule_file}), "", "rule"),
         (json!({"do": "press", "at": at(0.1, 0.2), "state": 9, "radius": 2}), "", "state 9"),
-        (json!({"do": "take", "object": "unicorn", "at": at(0.0, 0.0)}), "", "unicorn"),
+        (json!({"do": "take", "object": "unicorn", "tiling": "rhomb", "at": at(0.0, 0.0)}), "", "unicorn"),
         (json!({"do": "tiling", "name": "kite-dart", "embedded": true, "seed": 0}), "", "embedded"),
         (json!({"do": "export", "format": "rle", "palette": "dark"}), "", "cannot hold the kite-dart"),
         (json!({"do": "look", "centre": [0, 0, null, 0]}), "", "not understood"),

@@ -18,7 +18,7 @@ const MAX_CHECKPOINT_MEMORY: usize = 200_000_000;
 const MAX_SAMPLES: usize = 400;
 const MAX_TRAIL: usize = 8192;
 /// A pattern of so few tiles leaves a point of its trail in every generation, and any other one in every frame.
-const SMALL: u64 = 64;
+pub(super) const SMALL: u64 = 64;
 /// The most generations that the square grid's engines are asked for at once.
 const MAX_STRIDE: u64 = 1 << 24;
 

@@ -30,10 +30,28 @@ impl Viewport {
         self.size.map(|side| side / self.scale)
     }
 
+    /// This viewport from further off, with one point where it was on the screen.
+    pub fn zoomed_out(self, factor: f64, about: Point) -> Viewport {
+        Viewport::new(
+            about.moved(self.centre.relative_to(about).map(|edges| edges * factor)),
+            self.size,
+            self.scale / factor,
+        )
+    }
+
+    /// Whether a point is in view.
+    pub fn shows(self, point: Point) -> bool {
+        self.is_within(point, 0.5)
+    }
+
     /// Whether a point is in view, and not near the border.
     pub fn holds(self, point: Point) -> bool {
+        self.is_within(point, 0.42)
+    }
+
+    fn is_within(self, point: Point, share: f64) -> bool {
         let offset = point.relative_to(self.centre);
-        (0..2).all(|axis| offset[axis].abs() * self.scale <= 0.42 * self.size[axis])
+        (0..2).all(|axis| offset[axis].abs() * self.scale <= share * self.size[axis])
     }
 
     pub fn shows_tiles(self, world: &World) -> bool {

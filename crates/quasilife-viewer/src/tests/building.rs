@@ -2,10 +2,6 @@
 
 use super::*;
 
-fn look_at(page: &mut Page, centre: Value, scale: f64) {
-    page.ask(json!({"do": "look", "centre": centre, "size": [800, 600], "scale": scale}));
-}
-
 fn cells(page: &Page) -> Vec<(i64, i64)> {
     let flat = page.pattern().projected().unwrap();
     let mut cells: Vec<_> = tiles(&flat)
@@ -57,7 +53,7 @@ fn a_glider_is_turned_through_every_heading_and_lands_on_its_ghost() {
     let mut page = Page::empty("rhomb");
     page.ask(json!({"do": "rule", "text": "B2/S/C4"}));
     look_at(&mut page, at(1e9, 0.0), 12.0);
-    page.ask(json!({"do": "take", "object": "Imai glider", "at": at(1e9, 0.0)}));
+    page.ask(json!({"do": "take", "object": "Imai glider", "tiling": "rhomb", "at": at(1e9, 0.0)}));
     let ghost = |page: &Page| page.0.hand.as_ref().unwrap().ghost.clone().unwrap();
     let degrees = |page: &Page| ghost(page).courses[0].travel[1].atan2(ghost(page).courses[0].travel[0]).to_degrees();
     for _ in 0..10 {

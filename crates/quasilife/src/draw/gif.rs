@@ -1,7 +1,7 @@
 //! An animation as a GIF that loops for ever.
 //!
 //! All frames share one table of colours, which has ramps for the smoothed edges. A frame holds only the pixels that
-//! changed.
+//! changed, and one in which none did makes the frame before it last longer.
 
 use std::io::Write;
 
@@ -21,6 +21,8 @@ const USUAL_SIDE: f64 = 800.0;
 const MAX_PIXELS: f64 = 4e9;
 /// The place in the table that leaves a pixel as it was.
 const UNCHANGED: u8 = 255;
+/// In hundredths of a second, the longest that a picture is held because nothing changes.
+const LONGEST_HOLD: u16 = 200;
 
 struct ColourTable {
     colours: Vec<Colour>,
@@ -50,8 +52,8 @@ impl ColourTable {
         })
     }
 
-    /// The least rectangle that turns one picture into the next.
-    fn difference(&mut self, before: &Pixmap, after: &Pixmap, camera: Camera) -> gif::Frame<'static> {
+    /// The least rectangle that turns one picture into the next. None if they are the same.
+    fn difference(&mut self, before: &Pixmap, after: &Pixmap, camera: Camera) -> Option<gif::Frame<'static>> {
         let width = after.width() as usize;
         let [before, after] = [before, after].map(|pixmap| pixmap.data().as_chunks::<4>().0);
         let mut changed: Option<[usize; 4]> = None;
@@ -61,7 +63,7 @@ impl ColourTable {
             let [left, top, right, _] = changed.unwrap_or([first, y, last, y]);
             changed = Some([left.min(first), top, right.max(last), y]);
         }
-        let [left, top, right, bottom] = changed.unwrap_or_default();
+        let [left, top, right, bottom] = changed?;
         // Over moving tiles, the pixels that happen to stay the same would only break up the runs that compress well.
         let is_still = camera == Camera::Fixed;
         let mut buffer = Vec::with_capacity((right - left + 1) * (bottom - top + 1));
@@ -77,7 +79,16 @@ impl ColourTable {
         }
         let [left, top, width, height] = [left, top, right - left + 1, bottom - top + 1].map(|number| number as u16);
         let (dispose, transparent) = (gif::DisposalMethod::Keep, Some(UNCHANGED));
-        gif::Frame { left, top, width, height, dispose, transparent, buffer: buffer.into(), ..gif::Frame::default() }
+        Some(gif::Frame {
+            left,
+            top,
+            width,
+            height,
+            dispose,
+            transparent,
+            buffer: buffer.into(),
+            ..gif::Frame::default()
+        })
     }
 }
 
@@ -110,7 +121,7 @@ pub(crate) fn write_gif(pattern: &Pattern, options: &WriteOptions, out: &mut dyn
     // No pixel of a picture is transparent, so all of the first frame differs from this.
     let mut shown = backdrop.pixmap.clone();
     shown.fill(tiny_skia::Color::TRANSPARENT);
-    let mut trail = options.trail.clone();
+    let (mut trail, mut unwritten) = (options.trail.clone(), None);
     film.play(|number, pattern| {
         if number > 0 && !trail.is_empty() && pattern.population() != 0 {
             trail.push(Extent::of_pattern(pattern)?.middle());
@@ -118,9 +129,16 @@ pub(crate) fn write_gif(pattern: &Pattern, options: &WriteOptions, out: &mut dyn
         backdrop.move_to(film.extents[number], interrupt)?;
         let live = Picture::overlay(pattern, backdrop.extent, &look)?.with_trail(&trail);
         let next = live.drawn_on(backdrop.pixmap.clone(), interrupt)?;
-        let frame = gif::Frame { delay, ..table.difference(&shown, &next, camera) };
+        if let Some(frame) = table.difference(&shown, &next, camera) {
+            if let Some(before) = unwritten.replace(gif::Frame { delay, ..frame }) {
+                encoder.write_frame(&before).map_err(failure)?;
+            }
+        } else if let Some(held) = unwritten.as_mut().filter(|held| held.delay < LONGEST_HOLD) {
+            held.delay += delay;
+        }
         shown = next;
-        encoder.write_frame(&frame).map_err(failure)
+        Ok(())
     })?;
+    unwritten.iter().try_for_each(|last| encoder.write_frame(last)).map_err(failure)?;
     encoder.into_inner().map(drop).map_err(failure)
 }

@@ -55,6 +55,12 @@ fn an_oscillators_gif_is_exactly_one_period_in_a_fixed_frame() {
 }
 
 #[test]
+fn a_gif_has_no_frame_that_is_the_same_as_the_last() {
+    // These three cells become a block at once.
+    assert_eq!(screens(&"2o$o!".parse().unwrap(), |_| {}).1.len(), 2);
+}
+
+#[test]
 fn a_following_camera_keeps_a_glider_large_and_whole() {
     let glider: Pattern = GLIDER.parse().unwrap();
     let film = |camera| {

@@ -1,14 +1,16 @@
 //! Running some tiles alone, to see whether they repeat, fly or do neither.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::settle::gliders::Flyer;
+use crate::settle::gliders::{Flyer, groups};
 use crate::settle::{RepeatSearch, Run};
 use crate::tiling::{Index, Patch};
 use crate::{Address, FlightLimits, Point, Result, Rule, RunOptions, World};
 
 /// A larger patch is made afresh for the next trial.
 const MAX_PATCH: usize = 1_000_000;
+/// How many steps may lie between the live tiles of a group. In some of an oscillator's phases its parts are far apart.
+const GROUP_GAPS: [usize; 3] = [3, 6, 12];
 
 /// Trials in one world and under one rule, one after another.
 pub(crate) struct Trial {
@@ -69,6 +71,45 @@ impl Trial {
     pub fn new(world: &World, rule: &Rule, options: &RunOptions) -> Trial {
         let (patch, run) = (Patch::new(world), Run::new(options.engine.stepper(rule), RepeatSearch::Eventual));
         Trial { patch, rule: rule.clone(), options: options.clone(), reached: Vec::new(), work: 0, run, flyer: None }
+    }
+
+    /// The groups of some tiles that pass a test, as places among those tiles, each with what the test gave. A group that fails
+    /// is tried again together with those near it.
+    pub fn passing_groups<T>(
+        &mut self,
+        tiles: &[(Address, u8)],
+        mut test: impl FnMut(&mut Trial, &[(Address, u8)]) -> Result<Option<T>>,
+    ) -> Result<Vec<(Vec<usize>, T)>> {
+        let mut patch = Patch::for_pattern(self.patch.world(), tiles.len());
+        let indexed: Vec<_> = tiles.iter().map(|&(tile, state)| (patch.index(tile), state)).collect();
+        let places: FxHashMap<_, _> = indexed.iter().map(|&(tile, _)| tile).zip(0..).collect();
+        let (mut passed, mut tried) = (Vec::<(Vec<usize>, T)>::new(), FxHashSet::default());
+        let mut has_passed = vec![false; tiles.len()];
+        for gap in GROUP_GAPS {
+            if has_passed.iter().all(|&has| has) {
+                break;
+            }
+            for group in groups(&mut patch, &indexed, gap) {
+                let mut members: Vec<usize> = group.iter().map(|(tile, _)| places[tile]).collect();
+                members.sort_unstable();
+                if members.iter().all(|&member| has_passed[member]) || !tried.insert(members.clone()) {
+                    continue;
+                }
+                if let Some(answer) = test(self, &Vec::from_iter(members.iter().map(|&member| tiles[member])))? {
+                    if members.iter().any(|&member| has_passed[member]) {
+                        passed.retain(|(part, _)| members.binary_search(&part[0]).is_err());
+                    }
+                    members.iter().for_each(|&member| has_passed[member] = true);
+                    passed.push((members, answer));
+                }
+            }
+        }
+        Ok(passed)
+    }
+
+    /// The tiles that the last run reached.
+    pub fn reached_addresses(&self) -> Vec<Address> {
+        self.reached.iter().map(|&(tile, _)| self.patch.address(tile)).collect()
     }
 
     pub fn habit(&mut self, tiles: &[(Address, u8)], limits: TrialLimits) -> Result<Option<Habit>> {

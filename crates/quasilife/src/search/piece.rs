@@ -1,6 +1,6 @@
 //! Picking up some tiles, and finding where they fit again, turned or flipped.
 //!
-//! A *piece* fits where each of its live tiles falls on a tile of the same shape, and its objects and gliders still work. The
+//! A *piece* fits where each of its live tiles falls on a tile of the same shape, and its objects, gliders and guns still work. The
 //! second does not follow from the first, since on an aperiodic tiling the dead tiles round them differ from place to place. So
 //! its [habits](habit) are tried wherever the shapes fit. A whole pattern that is moved should keep its [future] too.
 //!
@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use self::future::{Future, boundary_of_squares};
-use self::habit::Habits;
+use self::habit::{Behaviour, Habits};
 use super::Orientation;
 use super::similarity::Similarity;
 use crate::error::invalid;
@@ -58,8 +58,8 @@ pub struct Piece {
     axes: AxesByOrientation,
     world: World,
     finder: TileFinder,
-    /// By the tile under the anchor: the courses of the gliders, or None if a group loses its habit there.
-    trials: FxHashMap<(Address, Orientation), Option<Vec<Course>>>,
+    /// By the tile under the anchor. None if a group loses its habit there.
+    trials: FxHashMap<(Address, Orientation), Option<Behaviour>>,
 }
 
 /// A piece, put down.
@@ -81,7 +81,7 @@ pub struct Fit {
 pub struct Scope<'a> {
     /// The middle, and the size in edges, of a rectangle that must hold the piece's middle.
     pub rectangle: Option<(Point, [f64; 2])>,
-    /// Which tiles it may not cover.
+    /// Which tiles it may not cover, now or in another phase of one of its oscillators.
     pub is_taken: Option<&'a dyn Fn(Address) -> bool>,
 }
 
@@ -314,22 +314,23 @@ impl Piece {
             }
         }
         let key = (tiles[0].0, orientation);
-        let courses = match (&self.habits, self.trials.get(&key)) {
-            (None, _) => Some(Vec::new()),
+        let behaviour = match (&self.habits, self.trials.get(&key)) {
+            (None, _) => Some(Behaviour::default()),
             (_, Some(known)) => known.clone(),
             (Some(habits), None) => {
-                let courses = habits.courses_if_kept(&tiles, laying, &self.world, options)?;
-                self.trials.insert(key, courses.clone());
-                courses
+                let behaviour = habits.behaviour_if_kept(&tiles, laying, &self.world, options)?;
+                self.trials.insert(key, behaviour.clone());
+                behaviour
             }
         };
-        Ok(courses.map(|courses| Fit { tiles, middle: laying.apply(self.middle), orientation, courses }))
+        let with_room = behaviour.filter(|behaviour| behaviour.reached.iter().all(|&tile| scope.is_free(tile)));
+        let middle = laying.apply(self.middle);
+        Ok(with_room.map(|Behaviour { courses, .. }| Fit { tiles, middle, orientation, courses }))
     }
 
     /// Centres are much quicker to compare than shapes, so all of them come first.
     fn tiles_under(&mut self, laying: &Similarity, scope: Scope) -> Option<Vec<(Address, u8)>> {
-        let is_free =
-            |&tile: &Address| self.world.encloses(tile) && !scope.is_taken.is_some_and(|is_taken| is_taken(tile));
+        let is_free = |&tile: &Address| self.world.encloses(tile) && scope.is_free(tile);
         let under = |&(_, centre, state): &(Address, Point, u8)| {
             Some((self.finder.tile_at(laying.apply(centre)).filter(is_free)?, state))
         };
@@ -345,6 +346,10 @@ impl Piece {
 }
 
 impl Scope<'_> {
+    fn is_free(self, tile: Address) -> bool {
+        !self.is_taken.is_some_and(|is_taken| is_taken(tile))
+    }
+
     fn holds(self, point: Point) -> bool {
         self.rectangle
             .is_none_or(|(middle, size)| (0..2).all(|axis| 2.0 * point.relative_to(middle)[axis].abs() <= size[axis]))

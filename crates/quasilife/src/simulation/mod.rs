@@ -2,6 +2,7 @@
 
 mod looking;
 mod nearby;
+mod territory;
 
 use rustc_hash::FxHashMap;
 
