@@ -27,9 +27,9 @@ test("main: tiles are selected by a box, a lasso or a click, and moved, turned, 
   await tab.shows("editing-hint", "4 tiles selected");
   await tab.click("Cut", "Paste");
   await tab.clickAt(-144, 96);
-  assert.equal(await cells(tab), "...O\n...O\nOO.O\nOO..");
+  assert.equal(await cells(tab), ".....O\n.....O\nOO...O\nOO....", "a paste keeps clear of the blinker's other phase");
   await tab.press("Control+a", "x");
-  assert.equal(await cells(tab), "O...\nO...\nO.OO\n..OO");
+  assert.equal(await cells(tab), "O.....\nO.....\nO...OO\n....OO");
   await tab.press("Backspace");
   assert.deepEqual(await tab.counts(), [0, 0]);
 });

@@ -125,7 +125,7 @@ test("a piece is put where it works, beside a running pattern, and once for a do
   }
   await tab.click("Pause");
   assert.deepEqual(await objectsOn(tab), [["ab-p16-56-18", 3]]);
-  assert.equal(quasilife("run - --until-stable", await tab.saved()).lifetime, 0);
+  assert.equal(quasilife("run - --until-stable", await tab.saved()).lifetime, (await tab.counts())[0]);
 });
 
 test("a table's draft outlasts a refusal, another rule and a reload, until it is discarded", async () => {
@@ -285,9 +285,7 @@ test("settings outlast a reload, and Undo of a tiling brings back the view", asy
   const { tab } = viewer;
   const before = await tab.picture();
   await tab.page.getByLabel("Tiling").selectOption("hat");
-  await tab.click("Undo");
-  await tab.idle();
-  await tab.page.mouse.move(0, 0);
+  await tab.press("Control+z");
   assert.deepEqual(await tab.picture(), before);
 
   await tab.click("Light or dark", "Help and settings");

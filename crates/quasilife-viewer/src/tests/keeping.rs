@@ -108,7 +108,7 @@ fn a_run_that_has_reached_the_limit_on_tiles_can_be_cleared_and_undone() {
     assert!(population > timeline::MAX_POPULATION.into());
     assert_eq!(page.order("clear undo")["population"], population.to_string());
     assert!(page.refusal(json!({"do": "step"}), "").contains("at most"));
-    assert_eq!(page.order("undo")["heading"]["rule"], "B3/S23");
+    assert_eq!(page.order("undo undo")["heading"]["rule"], "B3/S23");
 }
 
 #[test]

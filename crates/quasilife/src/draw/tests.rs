@@ -79,6 +79,7 @@ fn a_long_animation_skips_generations_and_too_many_frames_are_refused() {
     let glider: Pattern = GLIDER.parse().unwrap();
     let (_, frames) = screens(&glider, |options| {
         (options.film.generations, options.picture.size) = (Some(2501.into()), Some(16));
+        options.film.camera = Camera::Following;
     });
     assert_eq!(frames.len(), 1 + 2501usize.div_ceil(3));
     let mut options = WriteOptions::default();
