@@ -89,13 +89,13 @@ def check_page(page: Path) -> tuple[int, str | None]:
                         run(cut_short(re.sub(r"\s+# .*", "", line)), folder)
                         count += 1
         except (PageError, subprocess.TimeoutExpired) as fault:
-            return count, f"{page.name}: {fault}"
+            return count, f"{page.parent.name}/{page.name}: {fault}"
     return count, None
 
 
 def main() -> None:
     os.environ["PATH"] = f"{Path(sys.argv[1]).resolve().parent}{os.pathsep}{os.environ['PATH']}"
-    pages = [Path(name) for name in sys.argv[2:]] or [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    pages = [Path(name) for name in sys.argv[2:]] or [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(check_page, pages))
     faults = [fault for _, fault in results if fault]

@@ -1,4 +1,4 @@
-"""Makes soups again from the description in docs/soups.md, and checks the statistics against SciPy's.
+"""Makes soups again from the description in docs/spec/soup-ids.md, and checks the statistics against SciPy's.
 
 usage: soups.py QUASILIFE
 """

@@ -1,4 +1,4 @@
-//! Proofs as a file that another program can check. docs/proofs.md gives the format.
+//! Proofs as a file that another program can check. docs/spec/proofs.md gives the format.
 
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;

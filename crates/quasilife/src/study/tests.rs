@@ -322,7 +322,7 @@ fn soup(id: &str) -> Pattern {
 
 #[test]
 fn one_soup_on_every_tiling_is_pinned_for_ever() {
-    // conformance/soups.py makes such soups again from the description in docs/soups.md.
+    // conformance/soups.py makes such soups again from the description in docs/spec/soup-ids.md.
     for (id, site, tiles) in [
         (
             "s1_kite-dart_8_0.35_1_n70000",

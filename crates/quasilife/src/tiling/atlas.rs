@@ -3,7 +3,7 @@
 //! A tile's *outlook* is the arrangement of so many rings round it, up to congruence. Each of these tilings, enlarged and cut up,
 //! is itself again. The outlook of a tile decides those of its [parts](super::Geometry::parts). And every tile is a part of a part,
 //! and so on, of one at the centre. So start there, and take the parts of one tile with each outlook until no new outlook comes:
-//! then there is no other. docs/proofs.md has the argument in full, and the tests here compute its steps.
+//! then there is no other. docs/spec/proofs.md has the argument in full, and the tests here compute its steps.
 
 #[cfg(test)]
 mod tests;

@@ -1,4 +1,4 @@
--- Version 1, from which a new store is upgraded like any other. docs/store.md describes every column.
+-- Version 1, from which a new store is upgraded like any other. docs/spec/store.md describes every column.
 
 CREATE TABLE settings (
     id              INTEGER PRIMARY KEY,

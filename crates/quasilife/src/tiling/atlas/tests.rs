@@ -1,4 +1,4 @@
-//! The computed steps of the argument in docs/proofs.md.
+//! The computed steps of the argument in docs/spec/proofs.md.
 
 use std::collections::BTreeSet;
 
