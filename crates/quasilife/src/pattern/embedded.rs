@@ -159,7 +159,7 @@ mod tests {
     }
 
     #[test]
-    fn the_automaton_is_local_with_the_radii_that_the_manual_gives() {
+    fn the_automaton_is_local_and_looks_at_most_nine_steps_away() {
         let mut radii = Vec::new();
         let oblique = [("rhomb", "0,2"), ("ammann-beenker", "0,1")].map(|(name, pair)| (name, pair.parse().ok()));
         for (name, families) in multigrids().map(|name| (name, None)).chain(oblique) {
@@ -184,6 +184,7 @@ mod tests {
             }
             radii.push((playing, showing));
         }
+        // For each tiling, the most steps from a crossing to its eight neighbours, and from any tile to its crossing.
         assert_eq!(
             radii,
             [(5, 3), (3, 2), (5, 3), (5, 4), (7, 5), (6, 6), (8, 6), (8, 7), (9, 8), (9, 8), (7, 6), (5, 3)]

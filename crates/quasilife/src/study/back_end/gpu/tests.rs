@@ -270,6 +270,9 @@ fn soups_that_outgrow_the_small_room_are_finished_in_the_full_one() {
 
 /// The soups of some sites are run once, and the device's answers are kept. They are then run again and again on those answers,
 /// with all the rest of a study: making each site, checking the device, finishing the soups that come back, and tallying.
+///
+/// That share of the time bounds the speed of any GPU, and most of it goes in making sites. To see it, run
+/// `cargo test --release -p quasilife --lib replayed_answers -- --ignored --nocapture`.
 #[test]
 #[ignore = "it takes many minutes, and prints the host's share of a soup's time"]
 fn replayed_answers_give_the_same_soups() {
