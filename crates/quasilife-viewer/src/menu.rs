@@ -11,7 +11,6 @@ use crate::scene::SCENES;
 
 /// In pixels.
 const THUMBNAIL_SIZE: u32 = 160;
-/// A rule with a longer name is a table.
 const MAX_RULE_NAME: usize = 30;
 
 /// An object, a glider or a gun.
@@ -33,9 +32,9 @@ pub(super) struct MenuEntry {
     keywords: String,
 }
 
-/// A rule's name, if it is short enough to be shown.
+/// A rule's name, if it is one that people read. A table's is long, or has a dot before each row.
 pub(super) fn short_name_of(rule: impl ToString) -> Option<String> {
-    Some(rule.to_string()).filter(|name| name.len() <= MAX_RULE_NAME)
+    Some(rule.to_string()).filter(|name| name.len() <= MAX_RULE_NAME && !name.contains('.'))
 }
 
 static ENTRIES: LazyLock<Vec<MenuEntry>> = LazyLock::new(|| {

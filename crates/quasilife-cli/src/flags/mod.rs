@@ -71,7 +71,7 @@ pub fn store_path(text: &str) -> Result<PathBuf> {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Speed (never changes a result)")]
 pub struct SpeedFlags {
-    /// The most threads to use [default: one for each core, or two with a GPU]
+    /// The most threads to use [default: one for each core, or two for soup --gpu]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// The vector instructions to use: baseline (SSE2 or NEON), sse4.2, avx2, avx512vl or avx512 [default: the processor's best]

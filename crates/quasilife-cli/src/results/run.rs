@@ -62,7 +62,8 @@ impl RunSummary {
     /// The first line of [`print`](Self::print).
     pub fn print_population(&self, out: &mut dyn Write) -> io::Result<()> {
         let RunSummary { tiling, rule, neighbourhood, generation, population, .. } = self;
-        let rule = neighbourhood.as_ref().map_or_else(|| rule.clone(), |kind| format!("{rule} with {kind} neighbours"));
+        let rule = if rule.len() > LONGEST_WORD { "A long rule table (see --json)" } else { rule };
+        let rule = neighbourhood.as_ref().map_or_else(|| rule.into(), |kind| format!("{rule} with {kind} neighbours"));
         writeln!(out, "{rule} on the {tiling} tiling: population {population} at generation {generation}")
     }
 

@@ -46,7 +46,7 @@ fn a_ghost_gives_way_to_a_pattern_that_runs_under_it() {
 
 #[test]
 fn a_gun_is_put_where_it_fires() {
-    for place in [at(40.0, 7.0), at(-300.0, 90.0)] {
+    for place in (0..12).map(f64::from).map(|k| at(40.0 * k, 7.0 - 63.0 * k)) {
         let mut page = Page::empty("square");
         page.paste("three-state rhomb gun", at(0.0, 0.0));
         page.order("clear");

@@ -2,23 +2,24 @@
 
 use crate::placement::{Habit, Trial, TrialLimits};
 use crate::search::similarity::Similarity;
-use crate::settle::gliders::{Cut, FateFinder};
+use crate::settle::gliders::Flyer;
 use crate::tiling::vector::{PlaneVector, dot, length};
-use crate::{Address, Course, FlightLimits, Limits, Pattern, Result, Rule, RunOptions, World};
+use crate::{Address, Course, FlightLimits, Result, Rule, RunOptions, World};
 
 const LIMITS: TrialLimits = TrialLimits { period: 10_000, tiles: 5000, work: u64::MAX };
 /// A glider's course must turn with it, to within the angle that has this cosine: 11°.
 const COURSE_COSINE: f64 = 0.98;
-/// A larger piece is not taken for a gun, and nor is one that grows past the second number before it is known to be one.
-const MAX_GUN_TILES: usize = 200;
+/// A piece is taken for a gun if all its tiles come back among others, so many times in a row, within these limits.
+const GUN_PERIODS: usize = 4;
+const MAX_GUN_PERIOD: u64 = 256;
 const MAX_GUN_POPULATION: u64 = 2000;
 
 pub(super) struct Habits {
     rule: Rule,
     /// The groups that have a habit, as places among the piece's tiles.
     groups: Vec<(Vec<usize>, Habit)>,
-    /// What [`guns_of`] gives for the whole piece.
-    guns: Vec<(u64, u64)>,
+    /// Of the whole piece, if it is a gun.
+    gun_period: Option<u64>,
 }
 
 /// What a piece does at a site where it keeps its habits.
@@ -29,16 +30,46 @@ pub(super) struct Behaviour {
     pub reached: Vec<Address>,
 }
 
-/// The guns that some tiles are or become: the period of each, and how many gliders it fires in that time.
-fn guns_of(tiles: &[(Address, u8)], world: &World, rule: &Rule, options: &RunOptions) -> Result<Vec<(u64, u64)>> {
-    let (open, population) = (world.unbounded(), tiles.len() as u64);
-    let flight = FlightLimits::for_pattern(open.tiling(), population);
-    let mut finder = FateFinder::new(&open, rule, Limits::for_tiles(population), flight, options);
-    let pattern = Pattern::new(open, rule.clone(), tiles.iter().copied())?;
-    let fate = finder.fate_of(&pattern, &[], Cut::PopulationOver(MAX_GUN_POPULATION))?;
-    let mut guns: Vec<_> = fate.guns.iter().map(|gun| (gun.period, gun.gliders)).collect();
-    guns.sort_unstable();
-    Ok(guns)
+/// Runs some tiles with no boundary, to see whether they are a gun.
+struct GunTrial<'a> {
+    tiles: &'a [(Address, u8)],
+    flyer: Flyer,
+}
+
+impl GunTrial<'_> {
+    fn new<'a>(tiles: &'a [(Address, u8)], world: &World, rule: &Rule, options: &RunOptions) -> GunTrial<'a> {
+        let limits = FlightLimits::for_pattern(world.tiling(), tiles.len() as u64);
+        GunTrial { tiles, flyer: Flyer::new(&world.unbounded(), rule, limits, 0, options) }
+    }
+
+    fn is_among(&self, later: &[(Address, u8)]) -> bool {
+        later.len() as u64 <= MAX_GUN_POPULATION && self.tiles.iter().all(|tile| later.binary_search(tile).is_ok())
+    }
+
+    fn fires_every(&mut self, period: u64) -> Result<bool> {
+        let mut now = self.tiles.to_vec();
+        for _ in 0..GUN_PERIODS {
+            now = self.flyer.future(&now, period, MAX_GUN_POPULATION)?;
+            if !self.is_among(&now) {
+                return Ok(false);
+            }
+        }
+        Ok(now.len() > self.tiles.len())
+    }
+
+    fn period(&mut self) -> Result<Option<u64>> {
+        let mut now = self.tiles.to_vec();
+        for period in 1..=MAX_GUN_PERIOD {
+            now = self.flyer.future(&now, 1, MAX_GUN_POPULATION)?;
+            if now.len() as u64 > MAX_GUN_POPULATION {
+                break;
+            }
+            if self.is_among(&now) {
+                return Ok(self.fires_every(period)?.then_some(period));
+            }
+        }
+        Ok(None)
+    }
 }
 
 impl Habits {
@@ -47,11 +78,11 @@ impl Habits {
         let open = world.unbounded();
         let groups =
             Trial::new(&open, rule, options).passing_groups(tiles, |trial, group| trial.habit(group, LIMITS))?;
-        let mut habits = Habits { rule: rule.clone(), groups, guns: Vec::new() };
+        let mut habits = Habits { rule: rule.clone(), groups, gun_period: None };
         // On a periodic tiling, a gun works wherever it fits.
         let is_aperiodic = open.is_endless() && open.tiling().geometry().one_period().is_none();
-        if is_aperiodic && tiles.len() <= MAX_GUN_TILES && habits.count_tiles() < tiles.len() {
-            habits.guns = guns_of(tiles, world, rule, options)?;
+        if is_aperiodic && habits.count_tiles() < tiles.len() {
+            habits.gun_period = GunTrial::new(tiles, world, rule, options).period()?;
         }
         Ok(habits)
     }
@@ -61,7 +92,7 @@ impl Habits {
         self.groups.iter().map(|(members, _)| members.len()).sum()
     }
 
-    /// None unless every group keeps its habit, and every gun fires, where `laying` has put the piece: on `images`, in a world.
+    /// None unless every group keeps its habit, and a gun still fires, where `laying` has put the piece: on `images`, in a world.
     pub fn behaviour_if_kept(
         &self,
         images: &[(Address, u8)],
@@ -85,8 +116,10 @@ impl Habits {
                 },
             }
         }
-        let do_guns_fire = self.guns.is_empty() || guns_of(images, world, &self.rule, options)? == self.guns;
-        Ok(do_guns_fire.then_some(behaviour))
+        match self.gun_period {
+            Some(period) if !GunTrial::new(images, world, &self.rule, options).fires_every(period)? => Ok(None),
+            _ => Ok(Some(behaviour)),
+        }
     }
 }
 
