@@ -74,6 +74,7 @@ fn a_graph_is_written_in_three_formats_from_the_catalogue_or_from_an_ash() {
     for start in ["known/xp2_7", "found/r-p2-5-3"] {
         let file = |extension: &str| lab.read(&format!("{start}_c1x47bxetegp0m.{extension}"));
         assert_eq!([" -- ", "part=rotor", "part=stator"].map(|text| file("dot").matches(text).count()), [8, 4, 1]);
+        assert!(file("dot").contains("overlap=scale"));
         assert_eq!(["<edge ", "<node "].map(|text| file("graphml").matches(text).count()), [8, 5]);
         assert!(file("svg").starts_with("<svg"));
     }

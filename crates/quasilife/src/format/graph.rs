@@ -61,7 +61,8 @@ impl ClassGraph {
 
     fn write_dot(&self, out: &mut dyn Write) -> Result<()> {
         writeln!(out, "graph {} {{", self.class)?;
-        writeln!(out, "  layout=neato; period={};", self.period)?;
+        // A long period has long labels. Graphviz then spreads the whole graph, which keeps its shape.
+        writeln!(out, "  layout=neato; overlap=scale; period={};", self.period)?;
         for (number, vertex) in self.vertices.iter().enumerate() {
             let (states, part, [x, y]) = (vertex.states_text(), vertex.part(), vertex.place);
             let place = format!("{},{}!", rounded(x * INCHES_AN_EDGE, 3), rounded(-y * INCHES_AN_EDGE, 3));
