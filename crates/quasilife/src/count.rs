@@ -1,4 +1,4 @@
-//! Whole numbers that can pass 2^64.
+//! Whole numbers that can pass 2^64, and counts in words.
 
 use std::ops::Add;
 use std::str::FromStr;
@@ -24,6 +24,13 @@ pub struct Count(pub(crate) BigUint);
 
 /// The most binary digits in a count that is read from text.
 const MAX_BITS: u64 = 4096;
+
+/// As in `1 tile`, `2 classes` and `1,000 branches`.
+pub(crate) fn with_noun(number: impl ToString, noun: &str) -> String {
+    let number = number.to_string();
+    let ending = if noun.ends_with('s') || noun.ends_with("ch") { "es" } else { "s" };
+    format!("{number} {noun}{}", if number == "1" { "" } else { ending })
+}
 
 impl Count {
     /// A count that fits 64 bits, in any of the ways that counts are written.

@@ -30,6 +30,9 @@ pub struct Glider {
     pub name: Option<String>,
     /// How many there were.
     pub count: u64,
+    /// How many soups made at least one, if they are from soups. An older store may not say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub soups: Option<u64>,
     /// How they travel. What quasilife 0.2 stored does not say.
     pub path: Option<GliderPath>,
     /// Whether each is proved to live and stay small for ever, and if it is straight, to be so.
@@ -78,6 +81,11 @@ struct Sightings {
     #[serde(default)]
     proved: bool,
     speed_bounds: Option<[u64; 2]>,
+    // An older store may lack these too.
+    /// How many soups made one.
+    soups: Option<u64>,
+    /// How many soups had one as their first glider. Summed over all species, this counts each soup with a glider once.
+    soups_led: Option<u64>,
 }
 
 /// The least is the first: that of the lowest soup, and of those the one that was taken off soonest.
@@ -115,6 +123,8 @@ impl Sightings {
             proved: flight.is_proved(),
             speed_bounds: bounds
                 .map(|bounds| outwards(bounds.speeds().map(|speed| speed * PARTS)).map(i64::unsigned_abs)),
+            soups: Some(1),
+            soups_led: Some(u64::from(turn == 0)),
         }
     }
 
@@ -127,6 +137,8 @@ impl Sightings {
         self.path = self.path.max(more.path);
         self.proved &= more.proved;
         self.speed_bounds = self.speed_bounds.zip(more.speed_bounds).map(|(own, other)| widest(own, other));
+        let sum = |own: Option<u64>, other: Option<u64>| Some(own? + other?);
+        (self.soups, self.soups_led) = (sum(self.soups, more.soups), sum(self.soups_led, more.soups_led));
         if more.first < self.first {
             self.first = more.first.clone();
         }
@@ -142,6 +154,7 @@ impl Sightings {
             species: species.into(),
             name: word.as_ref().and_then(|word| Catalogue::shipped().glider_name(word)),
             count: self.count,
+            soups: self.soups,
             path: self.path,
             proved: self.proved,
             speed: is_straight.then_some(speed / PARTS),
@@ -165,8 +178,12 @@ impl Sightings {
 impl GliderCounts {
     /// Counts the gliders of one soup, in the order in which they were taken off, and gives the species of each.
     pub fn count(&mut self, world: &World, rule: &Rule, flights: &[GliderFlight], soup: ExampleSoup) -> Vec<String> {
-        let count = |(turn, flight)| {
+        let mut identifiers = Vec::new();
+        for (turn, flight) in flights.iter().enumerate() {
             let (species, mut seen) = (Species::of(world, rule, flight), Sightings::of(flight, soup, turn));
+            if identifiers.contains(&species.identifier) {
+                seen.soups = Some(0);
+            }
             let own = self.0.get_mut(&species.identifier);
             if own.as_ref().is_none_or(|own| seen.first < own.first) {
                 seen.first.word = species.word();
@@ -175,9 +192,9 @@ impl GliderCounts {
                 Some(own) => own.add(&seen),
                 None => drop(self.0.insert(species.identifier.clone(), seen)),
             }
-            species.identifier
-        };
-        flights.iter().enumerate().map(count).collect()
+            identifiers.push(species.identifier);
+        }
+        identifiers
     }
 
     pub fn add(&mut self, more: &GliderCounts) {
@@ -197,6 +214,11 @@ impl GliderCounts {
     /// How many gliders, of all species.
     pub fn total(&self) -> u64 {
         self.0.values().map(|sightings| sightings.count).sum()
+    }
+
+    /// How many soups made a glider, unless an older quasilife counted some of them.
+    pub fn soups(&self) -> Option<u64> {
+        self.0.values().map(|sightings| sightings.soups_led).sum()
     }
 
     /// Its species and words, which are shown in terminals and offered as parts of commands.
@@ -254,6 +276,7 @@ impl Glider {
         }
         let with_headings = |row: Glider| Glider {
             headings: row.heading.and(headings.remove(&row.species)).unwrap_or_default(),
+            soups: None,
             ..row
         };
         counts.rows(|_| None).into_iter().map(with_headings).collect()

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::Report;
 use super::card::Drawing;
 use super::html::folded;
-use super::numbers::{estimate, figure};
+use super::numbers::{counted, estimate, figure};
 use crate::{AshType, Pattern, Result, RunOptions};
 
 const MOST_SETTINGS: usize = 24;
@@ -42,7 +42,7 @@ impl Report<'_> {
 fn caption(own: &AshType) -> Markup {
     html! {
         @if own.preference.is_some() { b { "preference " (estimate(own.preference, own.preference_se)) } br; }
-        (own.kind) ", " (own.neighbours) " neighbours"
+        (own.kind) ", " (counted(own.neighbours as u64, "neighbour"))
         br;
         (figure(100.0 * own.ash_share.unwrap_or(0.0), 3)) "% of ash, "
         (figure(100.0 * own.covered_share.unwrap_or(0.0), 3)) "% of tiles covered"

@@ -1,5 +1,6 @@
 //! Numbers, as pages and plots show them.
 
+use crate::count::with_noun;
 use crate::study::Estimate;
 
 /// With commas between its thousands.
@@ -9,8 +10,7 @@ pub fn whole(number: u64) -> String {
 
 /// As in `1 soup` and `2,000 soups`.
 pub fn counted(number: u64, noun: &str) -> String {
-    let ending = if noun.ends_with('s') { "es" } else { "s" };
-    format!("{} {noun}{}", whole(number), if number == 1 { "" } else { ending })
+    with_noun(whole(number), noun)
 }
 
 /// To so many significant digits, but never losing a whole one.

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::assessment::PILOT_SIZE;
 use super::tally::RuleTally;
 use super::{RuleRow, RuleRows, Scan, ScanMethod, ScanTally};
+use crate::count::with_noun;
 use crate::rule::RuleMap;
 use crate::study::soup_id;
 use crate::{FateCounts, FateKind, Glider, Gun, Setting, Tiling};
@@ -131,9 +132,9 @@ fn note(scan: &Scan, tally: &ScanTally) -> Option<String> {
     }
     (tally.cut_short > 0).then(|| {
         format!(
-            "{} seeds were cut short as they grew: at {most} tiles, or at {large} under a rule whose first {PILOT_SIZE} \
+            "{} cut short as they grew: at {most} tiles, or at {large} under a rule whose first {PILOT_SIZE} \
              fast-growing seeds had been followed and had not settled. `identify --soup` follows a seed to its end.",
-            tally.cut_short
+            if tally.cut_short == 1 { "1 seed was".into() } else { format!("{} seeds were", tally.cut_short) }
         )
     })
 }
@@ -213,47 +214,51 @@ impl ScanResults {
         let neighbours = if self.neighbourhood == "edge" { ", edge neighbours" } else { "" };
         let seeds = match self.covered.as_ref().and_then(|covered| covered.all_seeds) {
             Some(tiles) => format!("all seeds of touching tiles, up to {tiles}"),
-            None => format!("{seeds} seeds of {region} tiles at density {density}, seed {seed}"),
+            None => format!(
+                "{} of {} at density {density}, seed {seed}",
+                with_noun(seeds, "seed"),
+                with_noun(region, "tile")
+            ),
         };
         format!("{tiling}{neighbours}, {family}, {seeds}")
     }
 
     /// How far it got, such as `4 rules tried, 1 with gliders`. For a branching search it says what was covered.
     pub fn extent(&self) -> String {
-        let counted = |count, one: &str, many: &str| format!("{count} {}", if count == 1 { one } else { many });
         let (found, cap) = (self.rules_with_gliders().len() as u64, self.glider_cap);
-        let (Some(branches), finds) = (self.branches, counted(found, "find", "finds")) else {
+        let (Some(branches), finds) =
+            (self.branches.map(|branches| with_noun(branches, "branch")), with_noun(found, "find"))
+        else {
             let tried = match self.rules_in_range {
                 Some(all) if all != self.rules_tried => format!("{} of {all} rules", self.rules_tried),
-                _ => counted(self.rules_tried, "rule", "rules"),
+                _ => with_noun(self.rules_tried, "rule"),
             };
             return format!("{tried} tried, {found} with gliders");
         };
         let Some(Coverage { seeds, all_seeds, open, reach }) = self.covered else {
-            let lineages = counted(self.lineages.unwrap_or(0), "lineage", "lineages");
-            return format!(
-                "{branches} branches in {lineages}, {finds}.\nThis was a hunt, which does not cover the family"
-            );
+            let lineages = with_noun(self.lineages.unwrap_or(0), "lineage");
+            return format!("{branches} in {lineages}, {finds}.\nThis was a hunt, which does not cover the family");
         };
         if seeds == 0 {
             let reason =
                 if self.finished { format!(": every seed starts with over {cap} tiles") } else { String::new() };
             return format!("nothing was covered{reason}");
         }
-        let rules = self.rules_in_range.map_or("every rule".into(), |rules| counted(rules, "rule", "rules"));
+        let rules = self.rules_in_range.map_or("every rule".into(), |rules| with_noun(rules, "rule"));
         let mut text = format!(
-            "{branches} branches, {finds}.\nCovered: {rules} on {}, for as long as they had at most {cap} tiles. ",
-            counted(seeds, "seed", "seeds")
+            "{branches}, {finds}.\nCovered: {rules} on {}, for as long as they had at most {cap} tiles. ",
+            with_noun(seeds, "seed")
         );
         text += &match (found, open) {
-            (0, 0) => format!("Each died, repeated or passed that, within {reach} edges"),
+            (0, 0) => format!("Each died, repeated or passed that, within {}", with_noun(reach, "edge")),
             (_, 0) => "Each died, repeated, passed that or made a glider".into(),
-            _ => format!("{} ended in no known way", counted(open, "branch", "branches")),
+            _ => format!("{} ended in no known way", with_noun(open, "branch")),
         };
         match all_seeds {
             Some(tiles) if self.finished && found + open == 0 => format!(
                 "{text}.\nSo nowhere on this tiling has any of these rules a glider that keeps within {cap} tiles, and is at some \
-                 time {tiles} touching tiles or fewer"
+                 time {} or fewer",
+                with_noun(tiles, "touching tile")
             ),
             _ => text,
         }

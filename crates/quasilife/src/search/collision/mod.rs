@@ -15,6 +15,7 @@ use outcome::Products;
 use serde::Serialize;
 
 use super::{Piece, Scope};
+use crate::count::with_noun;
 use crate::error::{in_range, invalid};
 use crate::settle::gliders::{Cut, FateFinder, GliderFlight};
 use crate::soup::Generator;
@@ -130,17 +131,16 @@ impl Collisions {
         let repeated = Vec::from_iter(self.collisions.iter().filter(|own| runs(own) > 1));
         let varying = repeated.iter().filter(|own| own.outcomes_by_site.len() > 1).count();
         let sample = format!(
-            "These are the meetings that were found along {} generation{} of one flight. The tiling never repeats, so a longer stretch may have more.",
-            self.stretch,
-            if self.stretch == 1 { "" } else { "s" }
+            "These are the meetings that were found along {} of one flight. The tiling never repeats, so a longer stretch may have more.",
+            with_noun(self.stretch, "generation")
         );
         if self.sites == 1 {
             return sample;
         }
         format!(
-            "{sample}\n{} of those that settle were run again at up to {} far sites where the same tiles fit, and {varying} left something else there.",
+            "{sample}\n{} of those that settle were run again at up to {} where the same tiles fit, and {varying} left something else there.",
             repeated.len(),
-            self.sites - 1
+            with_noun(self.sites - 1, "far site")
         )
     }
 }

@@ -92,9 +92,10 @@ fn cut_short(pools: &[Pool]) -> Option<String> {
     let soups: u64 = pools.iter().map(|pool| pool.tally.fates.cut_short).sum();
     (soups > 0).then(|| {
         format!(
-            "{soups} soups were cut short: they had long grown steadily, or they grew fast in a setting whose first {PILOT_SIZE} \
+            "{} cut short: they had long grown steadily, or they grew fast in a setting whose first {PILOT_SIZE} \
              such soups were followed much further and did not settle. Later ones have the fate on which those agreed, and \
-             are otherwise undecided. A higher --glider-cap follows soups further, and `identify --soup` follows one to its end."
+             are otherwise undecided. A higher --glider-cap follows soups further, and `identify --soup` follows one to its end.",
+            if soups == 1 { "1 soup was".into() } else { format!("{soups} soups were") }
         )
     })
 }

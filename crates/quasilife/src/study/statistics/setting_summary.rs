@@ -7,6 +7,7 @@ use strum::VariantArray;
 
 use super::abundance::censuses;
 use super::{Abundance, Pool, soup_id};
+use crate::count::with_noun;
 use crate::study::tally::{DENSITY_PARTS, Distribution};
 use crate::{FateCounts, FateKind, FlightLimits, Glider, Gun, Measure, Neighbourhood, Statistics, Surroundings};
 
@@ -93,6 +94,9 @@ pub struct SettingSummary {
     /// If gliders are taken off, how many soups were stopped for growing fast, short of their limits.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cut_short: Option<u64>,
+    /// If gliders are taken off, how many soups made one, whatever their fate. An older store may not say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub soups_with_gliders: Option<u64>,
     /// If gliders are taken off, their census by species, commonest first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gliders: Option<Vec<Glider>>,
@@ -212,7 +216,10 @@ impl SettingPart {
             SettingPart::Rule => text(&setting.rule, true, "{}"),
             SettingPart::StartStates => text(&setting.start_states, setting.start_states > 1, "{} start states"),
             SettingPart::Region if setting.region.sides().is_some() => text(&setting.region, true, "{}"),
-            SettingPart::Region => text(&setting.tiles().unwrap_or_default(), true, "{} tiles"),
+            SettingPart::Region => {
+                let tiles = setting.tiles().unwrap_or_default();
+                text(&tiles, true, &with_noun(tiles, "tile"))
+            }
             SettingPart::Boundary => text(&setting.surroundings, setting.surroundings != Surroundings::Open, "{}"),
             SettingPart::Symmetry => text(&setting.symmetry, !setting.symmetry.is_none(), "{}"),
             SettingPart::Density => text(&setting.density.to_f64(), true, "density {}"),
@@ -221,7 +228,7 @@ impl SettingPart {
             SettingPart::MaxGenerations => text(
                 &limits.max_generations(),
                 limits.max_generations() != usual.max_generations(),
-                "at most {} generations",
+                &format!("at most {}", with_noun(limits.max_generations(), "generation")),
             ),
             SettingPart::MaxReach => {
                 text(&limits.max_reach(), limits.max_reach() != usual.max_reach(), "a reach of at most {}")
@@ -282,6 +289,7 @@ impl SettingSummary {
             fates: setting.flight.map(|_| tally.fates.counts),
             fate_examples: setting.flight.map(|_| tally.fates.example_ids(|soup| soup_id(setting, soup))),
             cut_short: setting.flight.map(|_| tally.fates.cut_short),
+            soups_with_gliders: setting.flight.and_then(|_| tally.gliders.soups()),
             gliders: setting.flight.map(|_| tally.gliders.rows(|soup| Some(soup_id(setting, soup)))),
             guns: setting.flight.map(|_| tally.fates.guns.rows(|soup| Some(soup_id(setting, soup)))),
             histograms: None,
