@@ -133,7 +133,10 @@ fn the_report_animates_each_collision_and_links_it_to_the_viewer() {
     lab.write("named.rle", "#N <script>\nx = 2, y = 2\n2o$2o!");
     lab.text("collide glider named.rle --report page.html --site https://example.org/life/");
     let page = lab.read("page.html");
-    assert_eq!(["<svg", "href=\"https://example.org/life/#tiles="].map(|part| page.matches(part).count()), [6, 6]);
+    assert_eq!(
+        ["<figure><svg", "href=\"https://example.org/life/#tiles="].map(|part| page.matches(part).count()),
+        [6, 6]
+    );
     assert!(page.contains("@keyframes") && page.contains("&lt;script&gt;") && !page.contains("<script>"));
 }
 

@@ -283,7 +283,7 @@ fn soups_of_imais_rule_have_one_species_whose_word_flies_anywhere() {
             (first_row.as_ref().and_then(|row| row.split(',').next()), soups != 0)
         );
     }
-    assert!(lab.read("page.html").contains("transform:translate") && lab.read("page.html").contains(word));
+    assert!(lab.page("page.html").contains("transform:translate") && lab.page("page.html").contains(word));
 }
 
 #[test]
@@ -306,7 +306,7 @@ fn a_scan_finds_imais_rule_and_maps_its_range() {
     let mut names: Vec<_> = with_gliders.map(|rule| rule["rule"].as_str().unwrap()).collect();
     names.sort_unstable();
     assert_eq!((names, rules.len()), (vec!["B2/S/C4", "B2/S4/C4", "B25/S/C4", "B25/S4/C4"], 16));
-    assert_eq!(lab.read("page.html").matches('★').count(), 4);
+    assert_eq!(lab.page("page.html").matches('★').count(), 4);
     assert_eq!(lab.json(&format!("{scan} --db a.db")), found);
     assert!(lab.text(scan).contains("16 rules tried, 4 with gliders"));
 }

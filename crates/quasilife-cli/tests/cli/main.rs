@@ -71,4 +71,9 @@ impl Lab {
     fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
+
+    /// A web page, without the places at which its ids may break.
+    fn page(&self, name: &str) -> String {
+        self.read(name).replace("<wbr>", "")
+    }
 }

@@ -36,7 +36,7 @@ fn the_word_of_an_object_from_a_soup_rebuilds_it() {
 fn a_report_draws_objects_that_are_too_rare_to_find_by_chance_and_says_where_they_fit() {
     let lab = Lab::new();
     lab.text("soup --tiling multigrid-11 --offsets 0.3 --soups 256 --report page.html");
-    let page = lab.read("page.html");
+    let page = lab.page("page.html");
     let commands = Vec::from_iter(
         page.split("<dd>quasilife ").skip(1).filter_map(|rest| rest.split_once("</dd>")).map(|own| own.0),
     );

@@ -100,10 +100,10 @@ fn an_object_that_cannot_be_placed_is_refused_with_the_cause() {
 fn the_catalogue_page_draws_every_entry_and_animates_the_oscillators() {
     let lab = Lab::new();
     let listed = lab.json("catalogue --tiling kite-dart --period 5 -o page.html");
-    let page = lab.read("page.html");
+    let page = lab.page("page.html");
     assert!(!objects(&listed).is_empty() && page.matches("<figure><svg").count() == objects(&listed).len());
     assert!(objects(&listed).iter().all(|object| page.contains(object["pattern"].as_str().unwrap())));
-    for figure in page.split("<figure>").skip(1) {
+    for figure in page.split("<figure><svg").skip(1) {
         let timeline = figure.split("class=\"").nth(1).unwrap().split('"').next().unwrap();
         assert!(page.contains(&format!("@keyframes {timeline}{{")));
     }

@@ -95,7 +95,7 @@ fn a_gun_in_soups_is_counted_stored_and_shown() {
     let gun = rows(guns).iter().find(|gun| gun["name"] == "three-state rhomb gun").unwrap();
     assert_eq!([&gun["period"], &gun["gliders"], &gun["directions"]], [54, 4, 3]);
     assert_eq!(lab.json("report a.db")["settings"][0]["guns"], *guns);
-    assert!(lab.read("page.html").contains(gun["pattern"].as_str().unwrap()));
+    assert!(lab.page("page.html").contains(gun["pattern"].as_str().unwrap()));
     let replayed = lab.json(&format!("identify --soup {}", gun["example"].as_str().unwrap()));
     assert_eq!(replayed["guns"][0]["pattern"], gun["pattern"]);
 

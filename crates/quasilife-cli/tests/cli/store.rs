@@ -269,8 +269,8 @@ fn a_report_is_one_page_whose_commands_run_and_whose_plots_are_also_files() {
     let lab = Lab::new();
     let means = lab.json(&format!("{STUDY} --soups 600 --db a&b.db --report a&b.html"));
     assert_eq!(lab.text("report a&b.db -o page.html --plots plots"), "");
-    let page = lab.read("page.html");
-    assert!(page == lab.read("a&b.html") && page.contains("<h1>Soups: a&amp;b</h1>"));
+    let page = lab.page("page.html");
+    assert!(page == lab.page("a&b.html") && page.contains("<h1>Soups: a&amp;b</h1>"));
     assert!(page.split("href=\"").skip(1).all(|link| link.starts_with('#') || link.starts_with("data:")));
     assert!(!page.contains("<script") && !page.contains("src="));
     let commands: Vec<_> = page.split("<dd>quasilife ").skip(1).map(|rest| rest.split('<').next().unwrap()).collect();

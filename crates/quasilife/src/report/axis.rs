@@ -75,7 +75,7 @@ impl Ranged for PlotAxis {
         let thinned = |all: Vec<f64>, most| all.iter().copied().step_by(all.len().div_ceil(most).max(1)).collect();
         match self.scale {
             _ if most == 0 => Vec::new(),
-            Scale::Ordinal => thinned(self.values.clone(), 2 * most),
+            Scale::Ordinal => thinned(self.values.clone(), most),
             Scale::Logarithmic if end - start >= 1.0 => {
                 let leads: &[f64] = if end - start > 3.0 { &[1.0] } else { &[1.0, 2.0, 5.0] };
                 let decades = start.floor() as i32..=end as i32;

@@ -6,7 +6,7 @@ use std::fmt::Write as _;
 use maud::{Markup, PreEscaped, html};
 
 use super::flight::in_flight;
-use super::html::folded;
+use super::html::{breakable, folded};
 use crate::draw::{Colour, Extent, View};
 use crate::tiling::{Index, Patch, Shade};
 use crate::{Error, Object, Palette, Pattern, Result, RunOptions, Tile, Tiling};
@@ -117,7 +117,7 @@ impl Drawing {
 pub fn facts(facts: &[(&str, Option<&str>)]) -> Markup {
     html! {
         @if !facts.is_empty() {
-            dl { @for (label, text) in facts { @if let Some(text) = text { dt { (label) } dd { (text) } } } }
+            dl { @for (label, text) in facts { @if let Some(text) = text { dt { (label) } dd { (breakable(text)) } } } }
         }
     }
 }
@@ -193,7 +193,8 @@ pub fn animations<'a>(drawings: impl IntoIterator<Item = &'a Drawing>) -> Markup
         let step = |(phase, &is_alive): (usize, &bool)| {
             format!("{:.2}%{{opacity:{}}}", phase as f64 * 100.0 / period, u8::from(is_alive))
         };
-        let steps: String = phases_alive.iter().enumerate().map(step).collect();
+        let is_change = |&(phase, is_alive): &(usize, &bool)| phase == 0 || *is_alive != phases_alive[phase - 1];
+        let steps: String = phases_alive.iter().enumerate().filter(is_change).map(step).collect();
         let (first, seconds) = (u8::from(phases_alive[0]), period * SECONDS_A_GENERATION);
         let _ = write!(css, "@keyframes {name}{{{steps}}}");
         let _ = writeln!(css, ".{name}{{opacity:{first};animation:{name} {seconds:.2}s step-end infinite}}");

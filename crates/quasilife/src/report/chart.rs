@@ -1,5 +1,6 @@
 //! Drawing a plot, as SVG. From top to bottom it has a heading, a chart and a legend, and the chart takes the room that is left.
 
+use std::collections::BTreeSet;
 use std::error::Error;
 use std::io;
 
@@ -33,6 +34,11 @@ pub(super) const DIGIT: i32 = 23;
 const SAMPLE: i32 = 110;
 /// The room that the label of a tick is given, across and up.
 const TICK_ROOM: [i32; 2] = [150, 80];
+/// Periods go up the side, in a row each, so that every one has its label. A plot grows to hold so many.
+const ROW: i32 = 45;
+const MOST_ROWS: usize = 200;
+/// The room above a chart's lines, that of the labels below them, and that below those.
+const CHART_MARGINS: [i32; 3] = [MARGIN, 2 * LINE + 10, MARGIN / 2];
 const LEAST_CHART: i32 = 270;
 const MOST_LETTERS: usize = 120;
 /// A line with more points than this has marks on only a few.
@@ -82,11 +88,12 @@ pub(super) fn svg(plot: &Plot, options: &PlotOptions) -> Result<String> {
     Ok(format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {frame}><title>{title}: {subtitle}</title>{content}"#))
 }
 
-/// A size, made taller if the heading and the legend would take over a third of it.
+/// A size, made taller if the heading and the legend would take over a third of it, or if it has many rows.
 pub(super) fn with_room(size: PlotSize, plot: &Plot, options: &PlotOptions) -> PlotSize {
     let (chart, PlotSize([width, height])) = (Chart::new(plot, size, options), size);
     let taken = f64::from(chart.size[1] - (chart.bottom() - chart.top())) / UNITS_A_PIXEL;
-    PlotSize([width, height.max((taken + height * 2.0 / 3.0).round())])
+    let rows = f64::from(chart.rows().min(MOST_ROWS) as i32 * ROW + CHART_MARGINS.iter().sum::<i32>()) / UNITS_A_PIXEL;
+    PlotSize([width, height.max((taken + height * 2.0 / 3.0).round()).max((taken + rows).ceil())])
 }
 
 impl Chart<'_> {
@@ -152,14 +159,25 @@ impl Chart<'_> {
         Ok(())
     }
 
-    /// The points that the scales can show.
+    /// How many values an ordinal axis has.
+    fn rows(&self) -> usize {
+        let points = self.plot.series.iter().flat_map(|series| &series.points).filter(|_| self.is_ordinal());
+        BTreeSet::from_iter(points.map(|point| point.x.to_bits())).len()
+    }
+
+    /// The points that the scales can show, with x across the chart and y up it.
     fn shown(&self, series: &Series) -> Vec<DataPoint> {
         let [(_, x_scale), (_, y_scale)] = self.plot.axes;
-        series.points.iter().copied().filter(|point| x_scale.shows(point.x) && y_scale.shows(point.y)).collect()
+        let shown = series.points.iter().filter(|point| x_scale.shows(point.x) && y_scale.shows(point.y));
+        shown
+            .map(|&point| if self.is_ordinal() { DataPoint { x: point.y, y: point.x, ..point } } else { point })
+            .collect()
     }
 
     fn draw_chart(&self, area: &Area) -> Drawn {
-        let (&[(ref across, x_scale), (ref up, y_scale)], colours) = (&self.plot.axes, self.palette.colours());
+        let ([first, second], colours) = (&self.plot.axes, self.palette.colours());
+        let [&(ref across, x_scale), &(ref up, y_scale)] =
+            if self.is_ordinal() { [second, first] } else { [first, second] };
         let all: Vec<_> = self.plot.series.iter().flat_map(|series| self.shown(series)).collect();
         // A band from a few sites can be vast, and is cut off before it flattens the lines.
         let reach = |point: &DataPoint| [point.y, point.y + point.margin.unwrap_or(0.0).min(point.y / 2.0)];
@@ -173,17 +191,17 @@ impl Chart<'_> {
             let style = self.font(TEXT).transform(FontTransform::Rotate270).pos(Pos::new(HPos::Center, VPos::Top));
             area.draw(&Text::new(line.clone(), (MARGIN + number * LINE, top + (height - LINE) / 2), style))?;
         }
-        let y_ticks = ((height - 2 * LINE) / TICK_ROOM[1]).max(3) as usize;
+        let inner = height - CHART_MARGINS.iter().sum::<i32>();
+        let y_ticks = if self.is_ordinal() { inner / ROW } else { (height - 2 * LINE) / TICK_ROOM[1] }.max(3) as usize;
         let left = MARGIN + y_name.len() as i32 * LINE + (widest_label(&y_axis, y_ticks) + 1) * DIGIT;
         let x_label = widest_label(&x_axis, 10) * DIGIT;
-        let x_room =
-            if x_scale == Scale::Ordinal { 2 * x_label + DIGIT / 2 } else { TICK_ROOM[0].max(x_label + 2 * DIGIT) };
+        let x_room = TICK_ROOM[0].max(x_label + 2 * DIGIT);
         let x_ticks = ((self.size[0] - left) / x_room).max(2) as usize;
         let mut chart = ChartBuilder::on(&area.clone().shrink((0, top), (self.size[0], height)))
-            .margin_top(MARGIN)
-            .margin_bottom(MARGIN / 2)
+            .margin_top(CHART_MARGINS[0])
+            .margin_bottom(CHART_MARGINS[2])
             .margin_right(MARGIN.max(x_label / 2))
-            .x_label_area_size(2 * LINE + 10)
+            .x_label_area_size(CHART_MARGINS[1])
             .y_label_area_size(left)
             .build_cartesian_2d(x_axis.clone(), y_axis.clone())?;
         (chart.configure_mesh().x_labels(x_ticks).y_labels(y_ticks).max_light_lines(0))
@@ -196,7 +214,7 @@ impl Chart<'_> {
             .draw()?;
 
         let (across, down) = chart.plotting_area().get_pixel_range();
-        let slot = (across.len() / x_axis.key_points(1000).len().max(1)) as i32;
+        let slot = (down.len() / self.rows().max(1)) as i32;
         let place = |x, y| (x_axis.map(&x, (across.start, across.end - 1)), y_axis.map(&y, (down.end - 1, down.start)));
         self.draw_series(area, &place, slot)
     }
@@ -216,19 +234,19 @@ impl Chart<'_> {
             let fitted =
                 series.fit.as_ref().map(|fit| fitted_line(fit, &series.points).map(|(x, y)| place(x, y)).collect());
             self.draw_line(area, number, fitted.unwrap_or(line.clone()))?;
-            // Marks for one period stand side by side, and the few of long lines take turns.
+            // Marks for one period stand one over another, and the few of long lines take turns.
             let side = 2 * number as i32 + 1 - count as i32;
             let shift = if self.is_ordinal() { side * (slot / (3 * count as i32)).min(13) } else { 0 };
             let step = if self.is_ordinal() || line.len() <= MOST_MARKS { 1 } else { line.len() / FEW_MARKS };
             for (x, y) in line.into_iter().skip(step * (number + 1) / (count + 1)).step_by(step) {
-                self.draw_mark(area, number, (x + shift, y))?;
+                self.draw_mark(area, number, (x, y + shift))?;
             }
         }
         Ok(())
     }
 
     fn is_ordinal(&self) -> bool {
-        self.plot.axes[0].1 == Scale::Ordinal
+        self.plot.axes[0].1 == Scale::Ordinal && self.plot.map.is_none()
     }
 
     fn colour(&self, series: usize) -> RGBColor {

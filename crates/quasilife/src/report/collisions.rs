@@ -9,7 +9,9 @@ use strum::EnumMessage;
 use super::card::Drawing;
 use super::flight::colliding;
 use super::html::{folded, write_document};
+use super::key::flight_key;
 use super::numbers::counted;
+use super::terms::tiling_titles;
 use crate::{Collision, Collisions, Result, RunOptions};
 
 const MOST_DRAWINGS: usize = 120;
@@ -35,6 +37,7 @@ impl Collisions {
         let captions = captions.collect::<Result<Vec<_>>>()?;
         let body = html! {
             p { (self.description) ": " (counted(self.collisions.len() as u64, "collision")) ". " (self.coverage()) }
+            (tiling_titles(self.collisions.first().map(|own| own.pattern.world().tiling())))
             p.note {
                 "The angle is between the two headings. The lane is how many edges the target is to the glider's right when they meet, and the \
                 timing tells apart the glider's phases then. The links need a viewer at " code { (viewer) }
@@ -43,6 +46,7 @@ impl Collisions {
                 }
                 ". Any other viewer takes a link that is copied and pasted into it."
             }
+            (flight_key())
             @for of_one_kind in groups.chunk_by(|a, b| a.kind == b.kind) {
                 @let kind = of_one_kind[0].kind;
                 h2 id=(kind) { (kind) }

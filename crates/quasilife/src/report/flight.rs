@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::card::{Drawing, LivePhases, SECONDS_A_GENERATION, SIDE, tiles_through};
 use super::html::Column::{Number, Text, Word};
 use super::html::table;
+use super::key::flight_key;
 use super::numbers::{counted, figure, whole};
 use crate::draw::{Extent, View};
 use crate::error::invalid;
@@ -37,17 +38,25 @@ pub fn course(path: Option<GliderPath>, proved: bool, speed: Option<f64>) -> Str
     Vec::from_iter(path.into_iter().chain(speed.map(|speed| format!("speed {}", figure(speed, 3))))).join("; ")
 }
 
+/// Where some gliders or guns came from.
+#[derive(Clone)]
+pub struct Origin<'a> {
+    pub tiling: &'a Tiling,
+    pub rule: &'a str,
+    /// All that were run, as in `2,000 soups`.
+    pub starts: String,
+}
+
 /// A species, and where it flies.
 pub struct GliderCard<'a> {
     pub glider: &'a Glider,
-    pub tiling: &'a Tiling,
-    pub rule: &'a str,
+    pub origin: Origin<'a>,
 }
 
 impl GliderCard<'_> {
     pub fn drawing(&self, options: &RunOptions) -> Result<Drawing> {
         let Some(word) = &self.glider.pattern else { return Ok(Drawing::missing("It has no word to draw it from.")) };
-        let pattern = Pattern::from_word(word, Some(self.tiling), Point::default(), &options.interrupt);
+        let pattern = Pattern::from_word(word, Some(self.origin.tiling), Point::default(), &options.interrupt);
         let Glider { period, species, .. } = self.glider;
         Drawing::or_missing(pattern.and_then(|pattern| in_flight(&pattern, *period, species, options)))
     }
@@ -56,13 +65,15 @@ impl GliderCard<'_> {
         let Glider { species, name, count, path, proved, speed, min_population, max_population, period, .. } =
             self.glider;
         let caption = html! {
-            b { (name.as_ref().unwrap_or(species)) } " in " (self.rule)
+            b { (name.as_ref().unwrap_or(species)) } " in " (self.origin.rule)
             br;
-            (whole(*count)) " seen; " (course(*path, *proved, *speed)) "; " (min_population)
-            @if max_population > min_population { " to " (max_population) } " tiles"
+            (counted(*count, "glider")) " from " @if let Some(soups) = self.glider.soups { (whole(soups)) " of " } (self.origin.starts)
+            br;
+            @if path.is_some() || speed.is_some() { (course(*path, *proved, *speed)) "; " }
+            @if max_population > min_population { (min_population) " to " } (counted(*max_population, "tile"))
             @if let Some(period) = period { "; period " (period) }
         };
-        card(drawing, caption, self.tiling, self.glider.pattern.as_deref(), self.glider.example.as_deref())
+        card(drawing, caption, self.origin.tiling, self.glider.pattern.as_deref(), self.glider.example.as_deref())
     }
 }
 
@@ -78,24 +89,24 @@ fn card(drawing: &Drawing, caption: Markup, tiling: &Tiling, word: Option<&str>,
 /// A kind of gun, and where it works.
 pub struct GunCard<'a> {
     pub gun: &'a Gun,
-    pub tiling: &'a Tiling,
-    pub rule: &'a str,
+    pub origin: Origin<'a>,
 }
 
 impl GunCard<'_> {
     pub fn drawing(&self, options: &RunOptions) -> Result<Drawing> {
-        let pattern = Pattern::from_word(&self.gun.pattern, Some(self.tiling), Point::default(), &options.interrupt);
+        let pattern =
+            Pattern::from_word(&self.gun.pattern, Some(self.origin.tiling), Point::default(), &options.interrupt);
         Drawing::or_missing(pattern.and_then(|pattern| firing(&pattern, self.gun.period, &self.gun.code, options)))
     }
 
     pub fn markup(&self, drawing: &Drawing) -> Markup {
         let Gun { code, name, count, period, gliders, pattern, example, .. } = self.gun;
         let caption = html! {
-            b { (name.as_ref().unwrap_or(code)) } " in " (self.rule)
+            b { (name.as_ref().unwrap_or(code)) } " in " (self.origin.rule)
             br;
-            (whole(*count)) " seen; period " (period) "; " (counted(*gliders, "glider")) " in each"
+            (counted(*count, "gun")) " from " (self.origin.starts) "; period " (period) "; " (counted(*gliders, "glider")) " in each"
         };
-        card(drawing, caption, self.tiling, Some(pattern), example.as_deref())
+        card(drawing, caption, self.origin.tiling, Some(pattern), example.as_deref())
     }
 }
 
@@ -104,6 +115,7 @@ pub fn gun_gallery(guns: &[(GunCard, Drawing)]) -> Option<Markup> {
     (!guns.is_empty()).then(|| {
         html! {
             p.note { "A gun repeats exactly, and fires straight gliders as it does. These are the commonest." }
+            (flight_key())
             section { @for (card, drawing) in guns { (card.markup(drawing)) } }
         }
     })
@@ -126,17 +138,31 @@ pub fn drawn<'a>(cards: Vec<GliderCard<'a>>, options: &RunOptions) -> Result<Vec
     crate::threads::map(options.threads, cards, |card| card.drawing(options).map(|drawing| (card, drawing)))
 }
 
-/// Each glider has a text that says where it was found, under a title.
-pub fn glider_table(title: &str, gliders: &[(&str, &Glider)]) -> Markup {
-    let columns =
-        [Text(title), Number("count"), Text("path"), Number("period"), Word("species"), Word("soup"), Word("word")];
+/// Each glider has a text that says where it was found, under a title. `starts` is what soups are called there.
+pub fn glider_table([title, starts]: [&str; 2], gliders: &[(&str, &Glider)]) -> Markup {
+    let from = format!("from {starts}");
+    let columns = [
+        Text(title),
+        Number("gliders"),
+        Number(&from),
+        Text("path"),
+        Number("period"),
+        Word("species"),
+        Word("soup"),
+        Word("word"),
+    ];
     let row = |&(place, glider): &(&str, &Glider)| {
         let texts =
             [glider.period.map(whole), Some(glider.species.clone()), glider.example.clone(), glider.pattern.clone()];
-        [place.into(), whole(glider.count), course(glider.path, glider.proved, glider.speed)]
-            .into_iter()
-            .chain(texts.map(Option::unwrap_or_default))
-            .collect()
+        [
+            place.into(),
+            whole(glider.count),
+            glider.soups.map(whole).unwrap_or_default(),
+            course(glider.path, glider.proved, glider.speed),
+        ]
+        .into_iter()
+        .chain(texts.map(Option::unwrap_or_default))
+        .collect()
     };
     table("The species", &columns, gliders.iter().map(row))
 }

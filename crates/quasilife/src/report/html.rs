@@ -32,7 +32,7 @@ pub fn write_document<'a>(
             }
             body {
                 h1 { (title) }
-                @if !animations.0.is_empty() { label.pause { input #pause type="checkbox"; " Pause" } }
+                @if !animations.0.is_empty() { (pause_box()) }
                 (body)
             }
         }
@@ -40,6 +40,15 @@ pub fn write_document<'a>(
     // HTML has no way to write a control character.
     let text = page.into_string().replace(|letter| letter != '\n' && !is_xml(letter), " ");
     Ok(writeln!(out, "{text}")?)
+}
+
+pub fn pause_box() -> Markup {
+    html! { label.pause { input #pause type="checkbox"; " Pause" } }
+}
+
+/// An id or a word, which a line may break after any underscore. The style sheet breaks a part only if it is too long for a line.
+pub fn breakable(text: &str) -> Markup {
+    html! { @for part in text.split_inclusive('_') { (part) @if part.ends_with('_') { wbr; } } }
 }
 
 /// Drawings and plots are made in the light palette. These rules give them the dark one, if the reader has chosen that theme.
@@ -92,7 +101,7 @@ pub fn open_table(columns: &[Column], rows: impl ExactSizeIterator<Item = Vec<St
                 @for row in rows.take(MOST_ROWS) {
                     tr {
                         @for (column, text) in columns.iter().zip(row) {
-                            td class=[column.class()] data-title=(column.title()) { (text) }
+                            td class=[column.class()] data-title=(column.title()) { (breakable(&text)) }
                         }
                     }
                 }

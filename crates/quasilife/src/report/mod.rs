@@ -7,9 +7,13 @@ mod catalogue;
 mod chart;
 mod collisions;
 mod comparisons;
+mod deck;
+mod densities;
 mod finds;
 mod flight;
+mod gliders;
 mod html;
+mod key;
 mod map_chart;
 mod numbers;
 mod objects;
@@ -36,6 +40,7 @@ pub use plot::Plot;
 pub use plot_kind::PlotKind;
 pub use plot_options::{PlotFormat, PlotOptions, PlotSize};
 
+use crate::count::with_noun;
 use crate::study::{Pool, SettingPart, groups, late_shares, listed, mean_series, pools};
 use crate::{
     Catalogue, Interrupt, LateMean, Measure, NeighbourhoodTypes, Record, ReplayProgress, Result, RunOptions, Setting,
@@ -116,7 +121,10 @@ impl<'a> Report<'a> {
         })?;
         let (done, SettingSummary { setting, soups, .. }) = (done.into_inner(), &self.summary.settings[place]);
         if share.is_some() && done < *soups {
-            let note = format!("Time ran out for the {figures} of {setting}, after {done} of its {soups} soups.");
+            let note = format!(
+                "Time ran out for the {figures} of {setting}, after {done} of its {}.",
+                with_noun(soups, "soup")
+            );
             self.summary.notes.push(note);
         }
         Ok((made, done))

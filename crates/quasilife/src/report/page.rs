@@ -1,7 +1,5 @@
 //! The report as one web page.
 
-use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::io::Write;
 
 use base64::Engine as _;
@@ -10,22 +8,22 @@ use maud::{Markup, PreEscaped, html};
 
 use super::card::Drawing;
 use super::finds::Finds;
-use super::flight::{GLIDERS_NOTE, GliderCard, GunCard, drawn, drawn_guns, glider_table, gun_gallery};
+use super::flight::{drawn, drawn_guns, gun_gallery};
 use super::html::Column::{Number, Text, Word};
 use super::html::{folded, table, write_document};
+use super::key::object_key;
 use super::numbers::{counted, estimate, figure, whole};
 use super::objects::{CensusSection, ObjectGroup, drawn_objects};
 use super::plots::PlotGroup;
-use super::terms::{self, explained, where_to_paste};
+use super::terms::{self, explained, tiling_titles, where_to_paste};
 use super::{Plot, PlotOptions, PlotSize, Report, chart, contrast};
 use crate::study::SettingPart;
-use crate::{FateKind, Measure, Result, RunOptions};
+use crate::{Measure, Result, RunOptions};
 
 const MOST_DRAWINGS: usize = 240;
-const MOST_GLIDERS_DRAWN: usize = 24;
 const MOST_CENSUSES: usize = 40;
 /// Of one kind: in all, and outside the fold.
-const MOST_PLOTS: usize = 120;
+const MOST_PLOTS: usize = 30;
 const MOST_PLOTS_OPEN: usize = 3;
 /// Of one measure.
 const MOST_MAPS: usize = 40;
@@ -39,7 +37,7 @@ const PERIODS_NOTE: &str = "The soups whose whole ash has each period, and the o
     over densities and sizes. An ash repeats when all its oscillators do, so its period may be that of no object. \
     Trivial oscillators are left out of the objects, as is whatever touches a boundary.";
 const OBJECTS_NOTE: &str = "The commonest codes, and the commonest of each period, summed over densities and \
-    sizes. Each is shown in its commonest form, and tiles that change are orange. A rate is the mean \
+    sizes. Each is shown in its commonest form. A rate is the mean \
     number in a settled soup, and one soup may hold several.";
 
 impl Report<'_> {
@@ -62,6 +60,7 @@ impl Report<'_> {
             ("Gliders", self.gliders(&flights)),
             ("Guns", gun_gallery(&guns)),
             ("Comparisons", self.comparisons()),
+            ("Densities", self.densities()),
             ("Plots", self.figures(others, options)?),
             ("Periods", has_censuses.then(|| periods(&censuses))),
             ("Objects", has_objects.then(|| objects(&censuses, &galleries, groups.len()))),
@@ -71,6 +70,7 @@ impl Report<'_> {
         let sections: Vec<_> = sections.into_iter().filter_map(|(name, content)| Some((name, content?))).collect();
         let body = html! {
             p { (self.totals()) }
+            (tiling_titles(self.pools.iter().map(|pool| &pool.setting.tiling)))
             (explained(&[terms::SOUP, terms::SETTING, terms::SITE, terms::ASH, terms::UNSETTLED]))
             @for note in &self.summary.notes { p { (note) } }
             nav { @for (name, _) in &sections { a href={ "#" (name.to_lowercase()) } { (name) } " " } }
@@ -89,7 +89,7 @@ impl Report<'_> {
     }
 
     /// What the settings share, and a name for each.
-    fn names(&self) -> (String, Vec<String>) {
+    pub(super) fn names(&self) -> (String, Vec<String>) {
         let parts: Vec<_> = self.summary.settings.iter().map(|setting| setting.parts()).collect();
         contrast(&parts.iter().map(Vec::as_slice).collect::<Vec<_>>())
     }
@@ -102,54 +102,6 @@ impl Report<'_> {
         let shared = if shared.is_empty() { shared } else { format!(" ({shared})") };
         let settings = counted(settings.len() as u64, "setting");
         format!("{soups} in {settings}{shared}; {unsettled} did not settle.")
-    }
-
-    /// The commonest species, each once for its rule.
-    fn glider_cards(&self) -> Vec<GliderCard<'_>> {
-        let mut cards = Vec::new();
-        for (pool, setting) in self.pools.iter().zip(&self.summary.settings) {
-            let card = |glider| GliderCard { glider, tiling: &pool.setting.tiling, rule: &setting.rule };
-            cards.extend(setting.gliders.iter().flatten().map(card));
-        }
-        cards.sort_by_key(|card| Reverse(card.glider.count));
-        let mut seen = BTreeSet::new();
-        cards.retain(|card| seen.insert((card.rule, &card.glider.species)));
-        cards.truncate(MOST_GLIDERS_DRAWN);
-        cards
-    }
-
-    fn gun_cards(&self) -> impl Iterator<Item = GunCard<'_>> {
-        self.pools.iter().zip(&self.summary.settings).flat_map(|(pool, setting)| {
-            setting.guns.iter().flatten().map(|gun| GunCard { gun, tiling: &pool.setting.tiling, rule: &setting.rule })
-        })
-    }
-
-    /// None if no setting takes off gliders.
-    fn gliders(&self, flights: &[(GliderCard, Drawing)]) -> Option<Markup> {
-        let (names, mut rows, mut species) = (self.names().1, Vec::new(), Vec::new());
-        for (setting, name) in self.summary.settings.iter().zip(&names) {
-            let (Some(fates), Some(examples)) = (setting.fates, &setting.fate_examples) else { continue };
-            rows.extend(FateKind::all().filter(|&fate| fates.of(fate) > 0).map(|fate| {
-                let example = examples.get(&fate).cloned().unwrap_or_default();
-                vec![name.clone(), fate.to_string(), whole(fates.of(fate)), example]
-            }));
-            species.extend(setting.gliders.iter().flatten().map(|glider| (&**name, glider)));
-        }
-        let columns = [Text("setting"), Text("fate"), Number("soups"), Word("example")];
-        (!rows.is_empty()).then(|| {
-            html! {
-                (explained(&[terms::FATE]))
-                (table("The fates", &columns, rows.into_iter()))
-                @if species.is_empty() {
-                    p { "There are no gliders." }
-                } @else {
-                    p.note { (GLIDERS_NOTE) }
-                    (where_to_paste())
-                    section { @for (card, drawing) in flights { (card.markup(drawing)) } }
-                    (glider_table("setting", &species))
-                }
-            }
-        })
     }
 
     /// A few plots of each kind, and the rest in folds. None if there are no plots.
@@ -239,6 +191,7 @@ fn objects(censuses: &[CensusSection], galleries: &[Vec<(ObjectGroup, Drawing)>]
         p.note { (OBJECTS_NOTE) }
         (explained(&[terms::CODE, terms::CLASS, terms::FORM]))
         (where_to_paste())
+        (object_key())
         @for (census, gallery) in censuses.iter().zip(galleries) {
             h3 { (census.name) }
             p { (census.totals()) }

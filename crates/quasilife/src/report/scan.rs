@@ -1,5 +1,6 @@
 //! The results of a scan as one web page.
 
+use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use base64::Engine as _;
@@ -7,11 +8,13 @@ use base64::prelude::BASE64_STANDARD;
 use maud::{Markup, PreEscaped, html};
 use tiny_skia::{ColorU8, Pixmap};
 
-use super::flight::{GLIDERS_NOTE, GliderCard, GunCard, drawn, drawn_guns, glider_table, gun_gallery};
+use super::flight::{GLIDERS_NOTE, GliderCard, GunCard, Origin, drawn, drawn_guns, glider_table, gun_gallery};
 use super::html::Column::{Number, Word};
 use super::html::{table, write_document};
-use super::numbers::whole;
-use super::terms::{self, explained, where_to_paste};
+use super::key::{colour_key, flight_key};
+use super::numbers::{counted, whole};
+use super::terms::{self, explained, tiling_titles, where_to_paste};
+use crate::draw::Colour;
 use crate::rule::RuleMap;
 use crate::scan::{RuleRow, RuleRows};
 use crate::{FateKind, Result, RuleResult, RunOptions, ScanResults};
@@ -23,8 +26,8 @@ const MOST_SQUARES: u64 = 1 << 13;
 /// On the page, each side of such a picture has about so many pixels, and each side of a square from 2 to 24.
 const PICTURE_SIDE: u32 = 1024;
 
-const MAP_NOTE: &str = "Each square is one rule, with births across and survivals down. Its colour mixes those of its seeds' fates, so \
-    a pale orange is part settled and part explosive. With a mouse, point at a square for its name.";
+const MAP_NOTE: &str =
+    "Each square is one rule, with births across and survivals down. With a mouse, point at a square for its name.";
 
 impl ScanResults {
     /// Writes them as one HTML file.
@@ -34,32 +37,33 @@ impl ScanResults {
             found.iter().flat_map(|rule| rule.gliders.iter().map(|glider| (&*rule.rule, glider))).collect();
         // Related rules share their species, and each is drawn under the best rule that has it.
         let mut cards: Vec<GliderCard> = Vec::new();
-        for &(rule, glider) in &gliders {
+        for (rule, glider) in found.iter().flat_map(|rule| rule.gliders.iter().map(move |glider| (rule, glider))) {
             if cards.len() < MOST_DRAWINGS && cards.iter().all(|card| card.glider.species != glider.species) {
-                cards.push(GliderCard { glider, tiling: &self.own_tiling, rule });
+                cards.push(GliderCard { glider, origin: self.origin(rule) });
             }
         }
         let gallery = drawn(cards, options)?;
-        let gun_cards = found
-            .iter()
-            .flat_map(|rule| rule.guns.iter().map(|gun| GunCard { gun, tiling: &self.own_tiling, rule: &rule.rule }));
+        let gun_cards =
+            found.iter().flat_map(|rule| rule.guns.iter().map(|gun| GunCard { gun, origin: self.origin(rule) }));
         let guns = drawn_guns(gun_cards, options)?;
         let body = html! {
             p { (self.description()) ": " (self.extent()) "." }
+            (tiling_titles([&self.own_tiling]))
             (explained(&[terms::SEED, terms::FATE]))
             @for note in &self.notes { p { (note) } }
             @if let Some(map) = &self.map {
                 h2 #map { "Map" }
                 p.note { (MAP_NOTE) }
-                p { @for fate in FateKind::all() { span.key style=(background(colour(fate))) {} " " (fate) " " } }
+                (colour_key("Fates", FateKind::all().map(|fate| (vec![colour(fate)], fate.to_string()))))
                 @if map.range.count() <= MOST_SQUARES { (map_table(map, &self.rows)) } @else { (map_picture(map, &self.rows)?) }
             }
             @if !gliders.is_empty() {
                 h2 #gliders { "Gliders" }
                 p.note { (GLIDERS_NOTE) }
                 (where_to_paste())
+                (flight_key())
                 section { @for (card, drawing) in &gallery { (card.markup(drawing)) } }
-                (glider_table("rule", &gliders))
+                (glider_table(["rule", "seeds"], &gliders))
             }
             @if let Some(gallery) = gun_gallery(&guns) {
                 h2 #guns { "Guns" }
@@ -71,6 +75,10 @@ impl ScanResults {
             p.note { "Made by quasilife " (env!("CARGO_PKG_VERSION")) "." }
         };
         write_document(title, gallery.iter().map(|own| &own.1).chain(guns.iter().map(|own| &own.1)), body, out)
+    }
+
+    fn origin<'a>(&'a self, rule: &'a RuleResult) -> Origin<'a> {
+        Origin { tiling: &self.own_tiling, rule: &rule.rule, starts: counted(rule.seeds, "seed") }
     }
 }
 
@@ -85,27 +93,32 @@ fn rule_table(rules: &[RuleResult]) -> Markup {
     table("The rules", &columns, rules.iter().map(row))
 }
 
-/// Red, green and blue, from Okabe and Ito's palette for colour-blind readers.
-fn colour(fate: FateKind) -> [u8; 3] {
-    match fate {
-        FateKind::Settled => [238, 241, 244],
-        FateKind::Gliders => [0, 114, 178],
-        FateKind::Linear => [0, 158, 115],
-        FateKind::Explosive => [230, 159, 0],
-        FateKind::Undecided => [204, 121, 167],
+/// From Okabe and Ito's palette for colour-blind readers.
+fn colour(fate: FateKind) -> Colour {
+    Colour::hex(match fate {
+        FateKind::Settled => 0xd0d7de,
+        FateKind::Gliders => 0x0072b2,
+        FateKind::Linear => 0x009e73,
+        FateKind::Explosive => 0xe69f00,
+        FateKind::Undecided => 0xcc79a7,
+    })
+}
+
+/// The style of a square that has a band for each fate, as high as its share of the seeds. A blend would be no colour of the key.
+fn bands(row: &RuleRow) -> String {
+    let (all, mut below) = (row.fates.map(f64::from).iter().sum::<f64>(), 0.0);
+    let mut style = String::from("background:linear-gradient(0deg");
+    for (fate, seeds) in FateKind::all().zip(row.fates).filter(|&(_, seeds)| seeds > 0) {
+        below += f64::from(seeds);
+        let _ = write!(style, ",{} 0 {:.0}%", colour(fate), 100.0 * below / all);
     }
+    style + ")"
 }
 
-fn background([red, green, blue]: [u8; 3]) -> String {
-    format!("background:rgb({red},{green},{blue})")
-}
-
-fn mixed_colour(row: &RuleRow) -> [u8; 3] {
-    let seeds = row.fates.map(u64::from);
-    let sum = |channel: usize| {
-        FateKind::all().zip(seeds).map(|(fate, own)| u64::from(colour(fate)[channel]) * own).sum::<u64>()
-    };
-    [0, 1, 2].map(|channel| (sum(channel) / seeds.iter().sum::<u64>().max(1)) as u8)
+/// The one fate that stands for a rule where there is no room for more.
+fn chief_fate(row: &RuleRow) -> FateKind {
+    let commonest = FateKind::all().zip(row.fates).max_by_key(|&(_, seeds)| seeds).map(|(fate, _)| fate);
+    commonest.filter(|_| row.species == 0).unwrap_or(FateKind::Gliders)
 }
 
 fn map_table(map: &RuleMap, rows: &RuleRows) -> Markup {
@@ -115,11 +128,11 @@ fn map_table(map: &RuleMap, rows: &RuleRows) -> Markup {
         let Some(row) = rows.get(number) else { return html! { td title={ (rule) ": no result" } { "·" } } };
         let fates = Vec::from_iter(FateKind::all().zip(row.fates).map(|(fate, seeds)| format!("{seeds} {fate}")));
         html! {
-            td style=(background(mixed_colour(row))) title={ (rule) ". Seeds: " (fates.join(", ")) } { @if row.species > 0 { "★" } }
+            td style=(bands(row)) title={ (rule) ". Seeds: " (fates.join(", ")) } { @if row.species > 0 { "★" } }
         }
     };
     html! {
-        p.note { "A star marks a glider, and a dot a rule with no result." }
+        p.note { "A square is divided among the fates of its seeds. A star marks a rule with a glider, and a dot one with no result." }
         div.table {
             table.map {
                 thead { tr { td {} @for label in &births { th scope="col" { span { (label) } } } } }
@@ -138,7 +151,7 @@ fn map_picture(map: &RuleMap, rows: &RuleRows) -> Result<Markup> {
     let mut picture = Pixmap::new(width, height).expect("a range has at most 2^25 rules");
     for (pixel, place) in picture.pixels_mut().iter_mut().zip(0..) {
         if let Some(row) = rows.get(map.number_at([place % width, place / width])) {
-            let [red, green, blue] = if row.species > 0 { [0; 3] } else { mixed_colour(row) };
+            let Colour([red, green, blue]) = colour(chief_fate(row));
             *pixel = ColorU8::from_rgba(red, green, blue, u8::MAX).premultiply();
         }
     }
@@ -150,7 +163,8 @@ fn map_picture(map: &RuleMap, rows: &RuleRows) -> Result<Markup> {
     Ok(html! {
         p.note {
             "Columns go " (span(&births)) ", and rows " (span(&survivals)) "; the lowest count changes most slowly. "
-            "A black square has a glider, and a clear one no result. Under the pointer: " b #map-rule { (first) }
+            "A rule with a glider has the colour of gliders, and any other that of its seeds' commonest fate. A clear square has no result. "
+            "Under the pointer: " b #map-rule { (first) }
         }
         div.table {
             img #map-picture src={ "data:image/png;base64," (png) } width=(shown(width)) height=(shown(height)) alt="The map"

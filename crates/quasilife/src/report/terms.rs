@@ -2,6 +2,9 @@
 
 use maud::{Markup, html};
 
+use crate::Tiling;
+use crate::soup::distinct;
+
 /// A word and its meaning.
 pub type Term = (&'static str, &'static str);
 
@@ -36,13 +39,19 @@ pub const GRAPH: Term = (
 
 pub const FATE: Term = (
     "fate",
-    "what becomes of a start. It settles; or it settles once its gliders are taken off; or its population grows in step with time, \
+    "what becomes of a start. It has settled; or it ends in gliders, and settles once they are taken off; or its population grows in step with time, \
      which is linear, or faster, which is explosive; or a limit or a short cut leaves it undecided",
 );
 pub const SEED: Term = ("seeds", "the small random starts that each rule is tried on");
 
 pub fn explained(terms: &[Term]) -> Markup {
     html! { p.terms { @for (word, meaning) in terms { span { dfn { (word) } ": " (meaning) ". " } } } }
+}
+
+/// What the names of some tilings stand for, each once.
+pub fn tiling_titles<'a>(tilings: impl IntoIterator<Item = &'a Tiling>) -> Markup {
+    let kinds = Vec::from_iter(tilings.into_iter().map(|tiling| (tiling.name(), tiling.kind().title())));
+    html! { p { @for (name, title) in distinct(&kinds) { dfn { (name) } ": " (title) ". " } } }
 }
 
 pub fn where_to_paste() -> Markup {

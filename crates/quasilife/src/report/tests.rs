@@ -17,6 +17,10 @@ fn text(write: impl FnOnce(&mut Vec<u8>) -> crate::Result<()>) -> String {
     String::from_utf8(bytes).unwrap()
 }
 
+fn page_of(records: &[Record]) -> String {
+    text(|out| Report::new(records).write_page("", &RunOptions::default(), out))
+}
+
 #[test]
 fn a_band_is_the_standard_error_times_students_t() {
     let records = run(&sweep(&[30], "0.5,0.3"), 1024);
@@ -95,7 +99,7 @@ fn studies_with_nothing_to_show_still_have_a_page() {
         (run(&sweep(&[1, 2], "0,1"), 1), "8 soups in 8 settings (B3/S23, seed 1); 0 did not"),
         (run(&unsettled, 3), "; 12 did not settle"),
     ] {
-        let page = text(|out| Report::new(&records).write_page("", &RunOptions::default(), out));
+        let page = page_of(&records);
         assert!(page.contains(extent) && !page.contains(">NaN"), "{extent}");
     }
 }
@@ -104,11 +108,11 @@ fn studies_with_nothing_to_show_still_have_a_page() {
 fn a_card_counts_objects_and_the_page_says_when_sites_are_few() {
     // The objects of a five-fold soup come in fives, so their rate is no share of the soups.
     let records = run(&Sweep { symmetries: vec!["five-fold".parse().unwrap()], ..sweep(&[200], "0.35") }, 300);
-    let page = text(|out| Report::new(&records).write_page("", &RunOptions::default(), out));
+    let page = page_of(&records);
     assert!(
         page.contains("0.0167 per soup, 5 in all") && !page.contains(">1 in ") && !page.contains("There are few sites")
     );
-    let page = text(|out| Report::new(&run(&sweep(&[20], "0.35"), 300)).write_page("", &RunOptions::default(), out));
+    let page = page_of(&run(&sweep(&[20], "0.35"), 300));
     assert!(page.contains("There are few sites"));
 }
 
@@ -123,6 +127,72 @@ fn a_plot_says_when_it_lacks_unsettled_soups() {
             );
         }
     }
+}
+
+#[test]
+fn a_page_says_what_its_tilings_are_and_counts_one_as_one() {
+    let page = page_of(&run(&Sweep { max_generations: Some(1), ..sweep(&[1], "0.5") }, 1));
+    assert!(page.contains("<dfn>kite-dart</dfn>: Penrose kites and darts. <dfn>rhomb</dfn>: Penrose rhombs. </p>"));
+    assert!(page.contains("(B3/S23, 1 tile, density 0.5, seed 1, at most 1 generation)"));
+}
+
+#[test]
+fn a_density_is_ruled_out_as_the_longest_lived_only_by_a_clear_difference() {
+    for (densities, max_generations, answer) in [
+        ("0.05,0.35,0.95", None, "at density 0.35<"),
+        ("0.351,0.05,0.35", None, "at density 0.35 or 0.351 (no clear difference)<"),
+        ("0.3,0.5", Some(30), "at density 0.3 or 0.5 (unsettled soups leave it open)<"),
+    ] {
+        let page = page_of(&run(&Sweep { max_generations, ..sweep(&[100], densities) }, 4096));
+        assert_eq!(page.matches(answer).count(), 2, "{answer}");
+    }
+    assert!(!page_of(&run(&sweep(&[20, 30], "0.35"), 10)).contains("live longest"));
+}
+
+#[test]
+fn the_rarest_are_shared_among_the_tilings_and_a_tie_is_counted() {
+    let tilings = ["hat", "rhomb"].map(|name| name.parse().unwrap()).into();
+    let records = run(&Sweep { tilings, ..sweep(&[300], "0.4") }, 10_000);
+    let (page, summary) = (page_of(&records), Summary::of(&records));
+    let rarest = page.split("<h3>The rarest").nth(1).unwrap().split("<h2").next().unwrap();
+    assert_eq!(["<b>h-", "<b>r-"].map(|code| rarest.matches(code).count()), [6, 6]);
+    let once = summary.settings[0].classes.iter().filter(|own| own.count == 1 && own.period > Some(1) && !own.trivial);
+    assert!(
+        rarest.contains(&format!("On hat, B3/S23, {} classes were seen once, with room here for 6.", once.count()))
+    );
+}
+
+#[test]
+fn every_period_has_its_label_on_the_plot() {
+    let mut plot = Report::new(&run(&sweep(&[10], "0.35"), 10)).plots().pop().unwrap();
+    let point = plot.series[0].points[0];
+    plot.series[0].points = (101..=190).map(|period| plot::DataPoint { x: period.into(), ..point }).collect();
+    let svg = text(|out| plot.write(PlotFormat::Svg, &Default::default(), out));
+    assert!((101..=190).all(|period| svg.contains(&format!(">\n{period}\n</text>"))));
+}
+
+#[test]
+fn a_page_counts_each_soup_that_made_a_glider_once_whatever_its_fate() {
+    let settings = ["s1_rhomb_12_0.35_1_rt3.0n1le1to0.0n2ge1to2.0n1eq2to1_k2_e128x64".parse().unwrap()];
+    let run = |soups| Study::new(&settings, soups).run(&RunOptions::default(), |_| Ok(())).unwrap().records;
+    // The last of these becomes a gun.
+    const SOUPS: std::ops::Range<u64> = 248..268;
+    let alone = Vec::from_iter(SOUPS.map(|soup| run(soup..soup + 1)[0].tally().gliders.total()));
+    let (makers, gliders) = (alone.iter().filter(|&&own| own > 0).count() as u64, alone.iter().sum::<u64>());
+    let records = run(SOUPS);
+    let ending_so = records[0].tally().fates.counts.of(crate::FateKind::Gliders);
+    assert!(ending_so < makers && makers < gliders);
+    let page = page_of(&records);
+    assert!(page.contains(&format!("Soups that made a glider: {makers} of 20.</b> Gliders in all: {gliders}.")));
+    assert!(page.contains(&format!("{gliders} gliders from {makers} of 20 soups")));
+
+    // An older store lacks the counts, and soups that are added to it do not make up for that.
+    let older = String::from_utf8(records[0].to_bytes()).unwrap().replace(r#""soups"#, r#""unknown"#);
+    let mut older = Record::from_bytes(older.as_bytes()).unwrap();
+    older.add(&run(0..12)[0]).unwrap();
+    let ending_so = older.tally().fates.counts.of(crate::FateKind::Gliders);
+    let page = page_of(&[older]);
+    assert!(page.contains(&format!("at least {ending_so} of 32.")) && page.contains(" gliders from 32 soups"));
 }
 
 #[test]

@@ -78,7 +78,7 @@ pub(super) static ROWS: &[TilingKind] = &[
     TilingKind {
         name: "kite-dart",
         aliases: &["p2"],
-        title: "Kites and darts",
+        title: "Penrose kites and darts",
         code_prefix: "kd",
         tiles: &[(TileKind::Kite, Shade::Plain), (TileKind::Dart, Shade::Shaded)],
         symmetries: PENROSE_SYMMETRIES,

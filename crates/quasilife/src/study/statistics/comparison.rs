@@ -82,6 +82,10 @@ impl Comparison {
         }
     }
 
+    pub(crate) fn is_greater_on_a(&self) -> bool {
+        self.verdict == Verdict::GreaterOnA
+    }
+
     /// The conclusion in words, given names for the two settings. It holds whatever the unsettled soups would
     /// have come to.
     pub fn conclusion(&self, a: &str, b: &str) -> String {
