@@ -154,6 +154,7 @@ test("objects are found as people ask for them", async () => {
   };
   const twelves = quasilife("catalogue").objects.filter(({ period }) => period === 12).length;
   for (const query of ["period 12", "P12", "period-12", "period=12 oscillators"]) assert.equal((await found(query)).length, twelves, query);
+  assert.ok((await found("period 12 or more")).length > twelves);
   assert.deepEqual(await found("the bat"), ["bat"]);
   assert.deepEqual(await found("kd-p4-14-6"), ["bat"]);
   assert.deepEqual(await found("unicorn"), []);

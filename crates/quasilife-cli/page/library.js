@@ -4,6 +4,7 @@ import { seed } from "./connection.js";
 import { element, input, make, select } from "./dom.js";
 import { closeSheet, openSheet } from "./focus.js";
 import { thumbnail } from "./host.js";
+import { finder } from "./query.js";
 import { theme } from "./theme.js";
 
 /**
@@ -19,26 +20,9 @@ import { theme } from "./theme.js";
  * @property {string | null} site Where links point. Null if they are local.
  */
 
-/** @param {string} text */
-const wordsOf = (text) => text.toLowerCase().replace(/['’]s\b/g, "").split(/[^\p{L}\p{N}]+/u).filter(Boolean);
-/** @param {string} text */
-const keywordsOf = (text) => wordsOf(text).filter((word) => !["the", "a", "an", "of", "on"].includes(word));
-
-/**
- * A test of whether an entry is wanted: it has the period that is asked for, and a word that starts with each other word.
- * @type {(query: string) => (entry: { period: number | null, words: string[] }) => boolean}
- */
-function matcher(query) {
-  const [phrase = "", period] = query.match(/(?<![\w-])(?:period[\s:=-]*|p\s*)(\d+)(?![\w-])/i) ?? [];
-  const wanted = keywordsOf(query.replace(phrase, " "));
-  /** @type {(word: string, start: string) => boolean} */
-  const isMeant = (word, start) => (/^\d+$/.test(start) ? word === start : word.startsWith(start) || `${word}s` === start);
-  return (entry) =>
-    (period === undefined || entry.period === Number(period)) && wanted.every((start) => entry.words.some((word) => isMeant(word, start)));
-}
-
 export class Library {
   #objects;
+  #finder;
   #connection;
   #camera;
   /** A picture is asked for when it comes into view. */
@@ -60,11 +44,13 @@ export class Library {
       element("scene-list").append(make("button", { onclick }, make("b", {}, title), make("small", {}, caption)));
     }
     const titles = new Map(tilings.map(({ name, title }) => [name, title]));
-    this.#objects = objects.map((entry, number) => {
-      const { name, code, kind, tiling, neighbourhood, keywords } = entry;
-      const title = String(titles.get(tiling));
-      return { ...entry, number, title, words: wordsOf([name ?? "", code, kind, tiling, title, neighbourhood, keywords].join(" ")) };
-    });
+    this.#objects = objects.map((entry, number) => ({ ...entry, number, title: String(titles.get(entry.tiling)) }));
+    this.#finder = finder(
+      this.#objects.map(({ name, code, kind, period, tiling, title, rule, neighbourhood, keywords }) => {
+        const words = [name, code, kind, tiling, title, rule, neighbourhood, keywords].join(" ");
+        return { tiling, period, heat: null, rotor: null, words };
+      }),
+    );
     // Named objects come first, and of those the gliders and guns, and then those of the longest periods.
     const rank = (/** @type {MenuEntry} */ { name, kind }) => (kind === "glider" || kind === "gun" ? 0 : name ? 1 : 2);
     this.#objects.sort((a, b) => rank(a) - rank(b) || (b.period ?? 0) - (a.period ?? 0));
@@ -88,9 +74,10 @@ export class Library {
   /** A search looks at every tiling. What has just the name that is asked for comes first, and then what is of the chosen tiling. */
   #list() {
     const [query, chosen] = [input("object-search").value.trim(), select("object-tiling").value];
-    const found = this.#objects.filter(query ? matcher(query) : ({ tiling }) => tiling === chosen);
-    const wanted = String(keywordsOf(query));
-    const rank = (/** @type {MenuEntry} */ { name, tiling }) => (name && String(keywordsOf(name)) === wanted ? 0 : tiling === chosen ? 1 : 2);
+    const isMeant = this.#finder(query);
+    const found = this.#objects.filter(({ number, tiling }) => (query ? isMeant(number) : tiling === chosen));
+    const wanted = query.toLowerCase().replace(/^the /, "");
+    const rank = (/** @type {MenuEntry} */ { name, tiling }) => (name?.toLowerCase() === wanted ? 0 : tiling === chosen ? 1 : 2);
     this.#pictures.disconnect();
     const choices = found.sort((a, b) => rank(a) - rank(b)).map(({ word, code, kind, period, name, tiling, title, rule, neighbourhood, number }) => {
       const picture = make("img", { alt: "" });

@@ -57,3 +57,10 @@ pub fn progress_bar(all: Option<u64>, things: &str) -> Result<ProgressBar> {
     bar.enable_steady_tick(Duration::from_secs(1));
     Ok(bar)
 }
+
+/// A longer word, of an object or a rule, is given only in JSON.
+pub const LONGEST_WORD: usize = 200;
+
+pub fn word_if_short(word: &str) -> String {
+    if word.len() > LONGEST_WORD { "(see --json)" } else { word }.into()
+}

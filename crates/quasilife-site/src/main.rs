@@ -37,6 +37,7 @@ fn main() -> Result<()> {
             }
         }
     }
+    fs::copy(root.join("crates/quasilife/src/report/query.js"), folder.join("query.js"))?;
     println!("The site is in {}. Put it on any host of plain files.", folder.display());
     Ok(())
 }

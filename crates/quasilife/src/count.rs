@@ -26,7 +26,7 @@ pub struct Count(pub(crate) BigUint);
 const MAX_BITS: u64 = 4096;
 
 /// As in `1 tile`, `2 classes` and `1,000 branches`.
-pub(crate) fn with_noun(number: impl ToString, noun: &str) -> String {
+pub fn with_noun(number: impl ToString, noun: &str) -> String {
     let number = number.to_string();
     let ending = if noun.ends_with('s') || noun.ends_with("ch") { "es" } else { "s" };
     format!("{number} {noun}{}", if number == "1" { "" } else { ending })

@@ -58,7 +58,7 @@ mod study;
 mod tiling;
 
 pub use census::{Glider, Gun};
-pub use count::Count;
+pub use count::{Count, with_noun};
 pub use draw::{Camera, FilmOptions, Frame, Palette, Panels, PictureOptions, WriteOptions};
 pub use engine::{Engine, Gpu, GpuAdapter, RunOptions, VectorLevel};
 pub use error::{Error, Result, printable};
@@ -72,7 +72,7 @@ pub use object::{
 };
 pub use pattern::Pattern;
 pub use placement::Course;
-pub use report::{Plot, PlotFormat, PlotKind, PlotOptions, PlotSize, Report, write_catalogue_page};
+pub use report::{FINDER_SCRIPT, Plot, PlotFormat, PlotKind, PlotOptions, PlotSize, Report, write_catalogue_page};
 pub use rule::{Rule, RuleFamily, RuleRange, Sees};
 #[cfg(feature = "threads")]
 pub use scan::{Coverage, RuleResult, Scan, ScanResults, ScanRules};

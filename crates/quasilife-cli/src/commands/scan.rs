@@ -12,7 +12,7 @@ use quasilife::{
 
 use crate::flags::{ChoiceFlags, ChoiceSet, SpeedFlags, choice_flag, count, page_path, store_path, tilings_help, time};
 use crate::results::{ReportPage, print_gliders, print_guns};
-use crate::terminal::{print_json, progress_bar, table};
+use crate::terminal::{print_json, progress_bar, table, word_if_short};
 
 const MOST_RULES_SHOWN: usize = 20;
 
@@ -216,5 +216,5 @@ fn print_scan(out: &mut dyn Write, results: &ScanResults) -> Result<()> {
 
 /// A long word would hide the table. The best rule's is printed whole.
 fn shortened_rule(RuleResult { rule, range, .. }: &RuleResult) -> String {
-    range.clone().unwrap_or_else(|| if rule.len() > 200 { "(see --json)" } else { rule }.into())
+    range.clone().unwrap_or_else(|| word_if_short(rule))
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use quasilife::{Glider, Gun};
 
-use crate::terminal::{shortened, table};
+use crate::terminal::{shortened, table, word_if_short};
 
 /// The most rows in a table, and the most headings in a row.
 const MOST_ROWS: usize = 20;
@@ -91,10 +91,6 @@ fn print_rows<const COLUMNS: usize>(
 
 pub fn yes_or_no(answer: bool) -> String {
     if answer { "yes" } else { "no" }.into()
-}
-
-fn word_if_short(word: &str) -> String {
-    if word.len() > 200 { "(see --json)" } else { word }.into()
 }
 
 fn short_number(number: f64) -> String {

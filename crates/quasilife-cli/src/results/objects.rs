@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use quasilife::ObjectRow;
 
-use crate::terminal::{shortened, table};
+use crate::terminal::{shortened, table, word_if_short};
 
 /// The word comes last, since it can be very long.
 pub fn print_table(rows: &[ObjectRow]) -> io::Result<()> {
@@ -24,10 +24,7 @@ pub fn print_table(rows: &[ObjectRow]) -> io::Result<()> {
             Some(shortened(row.code)),
             Some(notes.chain(unknown).chain(large).collect::<Vec<_>>().join(", ")),
         ];
-        let names = [
-            row.class.map(String::from),
-            row.pattern.map(|word| if word.len() > 200 { "(see --json)".into() } else { word.into() }),
-        ];
+        let names = [row.class.map(String::from), row.pattern.map(word_if_short)];
         let limits = limits.unwrap_or_default().into_iter().filter(|_| has_limits);
         cells.into_iter().skip(first_column).chain(limits).chain(names).map(Option::unwrap_or_default).collect()
     };

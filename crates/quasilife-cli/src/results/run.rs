@@ -2,8 +2,10 @@
 
 use std::io::{self, Write};
 
-use quasilife::{Count, Fate, Journey, Neighbourhood, Pattern};
+use quasilife::{Count, Fate, Journey, Neighbourhood, Pattern, with_noun};
 use serde::Serialize;
+
+use crate::terminal::LONGEST_WORD;
 
 /// What is said of a run that has passed [`quasilife::Limit::Work`].
 pub const STOPPED_BY_WORK: &str =
@@ -74,7 +76,11 @@ impl RunSummary {
         }
         match &self.stability {
             Some(Stability { lifetime: Some(lifetime), period: Some(period), reach: Some(reach), .. }) => {
-                writeln!(out, "Settled at generation {lifetime} with period {period}, after reaching {reach} tiles")
+                writeln!(
+                    out,
+                    "Settled at generation {lifetime} with period {period}, after reaching {}",
+                    with_noun(reach, "tile")
+                )
             }
             Some(Stability { max_generations, max_reach, .. }) => {
                 writeln!(out, "Unsettled within --max-generations {max_generations} and --max-reach {max_reach}")
@@ -86,6 +92,7 @@ impl RunSummary {
 
 fn print_journey(journey: &Journey, out: &mut dyn Write) -> io::Result<()> {
     let Journey { length, generations, distance, furthest, .. } = journey;
+    let generations = with_noun(generations, "generation");
     let moved = format!("a path of length {length}, ending {distance:.1} edges from its start");
     match journey.period {
         Some(period) if journey.looped => {
@@ -93,8 +100,8 @@ fn print_journey(journey: &Journey, out: &mut dyn Write) -> io::Result<()> {
         }
         Some(period) => writeln!(out, "At a standstill with period {period}, after {moved}"),
         None if journey.limit_passed.is_some() => {
-            writeln!(out, "No loop within {generations} generations: {moved}\n{STOPPED_BY_WORK}")
+            writeln!(out, "No loop within {generations}: {moved}\n{STOPPED_BY_WORK}")
         }
-        None => writeln!(out, "No loop within {generations} generations: {moved}"),
+        None => writeln!(out, "No loop within {generations}: {moved}"),
     }
 }

@@ -83,7 +83,13 @@ pub fn print_study(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
 }
 
 fn in_full(out: &mut dyn Write, setting: &SettingSummary) -> io::Result<()> {
-    writeln!(out, "{}: {} soups, {} unsettled\n", setting.description(), setting.soups, setting.unsettled)?;
+    writeln!(
+        out,
+        "{}: {}, {} unsettled\n",
+        setting.description(),
+        quasilife::with_noun(setting.soups, "soup"),
+        setting.unsettled
+    )?;
     print_fates(out, setting)?;
     let row = |measure: Measure| {
         let statistics = setting.statistics(measure);

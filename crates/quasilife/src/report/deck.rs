@@ -89,7 +89,7 @@ impl Deck {
         })?;
         let listings = Vec::from_iter(self.0.iter().map(|card| &card.listing));
         let script =
-            include_str!("catalogue.js").replace(r#"import { finder } from "./query.js";"#, include_str!("query.js"));
+            include_str!("catalogue.js").replace(r#"import { finder } from "./query.js";"#, super::FINDER_SCRIPT);
         let body = html! {
             @if self.is_packed() { (pause_box()) }
             (body)

@@ -47,6 +47,9 @@ use crate::{
     SettingSummary, Summary, TimeSeries,
 };
 
+/// The JavaScript module that says which entries of the catalogue a phrase means. The catalogue's page and the viewer both use it.
+pub const FINDER_SCRIPT: &str = include_str!("query.js");
+
 /// The results of a study, ready to be drawn. Settings that differ only in their seeds are pooled.
 ///
 /// ```

@@ -1,4 +1,4 @@
-// What a phrase in the catalogue's Find means: "kites and darts", "rhomb oscillators of period 12 or more", "the bat", an identifier.
+// What a phrase in a Find box means, on the catalogue's page and in the viewer: "kites and darts", "rhomb oscillators of period 12 or more", "the bat", an identifier.
 
 /**
  * What is known of a card without drawing it.

@@ -67,9 +67,9 @@ fn advice(setting: &Setting, limit: Limit) -> String {
         Limit::Gliders => "gave off more gliders than are followed, and count as unsettled".into(),
         Limit::Work => unreachable!("a soup has no limit on work"),
         Limit::Generations => format!(
-            "did not repeat within {} generations, and count as unsettled. Lower --max-generations to give them up sooner, \
+            "did not repeat within {}, and count as unsettled. Lower --max-generations to give them up sooner, \
              or raise it to follow them further",
-            setting.limits.max_generations()
+            crate::with_noun(setting.limits.max_generations(), "generation")
         ),
     }
 }

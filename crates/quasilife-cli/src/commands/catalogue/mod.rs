@@ -114,7 +114,7 @@ impl Arguments {
                 };
                 file.fill(|file| if is_page { page(file) } else { catalogue.write_csv(file) })?;
                 let count = entries.len() + if is_page { chosen.gliders.len() + chosen.guns.len() } else { 0 };
-                writeln!(io::stderr(), "Wrote {count} objects.")?;
+                writeln!(io::stderr(), "Wrote {}.", quasilife::with_noun(count, "object"))?;
             }
             None if !self.json => {
                 if self.neighbourhood.is_none() && chosen.is_all_edge() {

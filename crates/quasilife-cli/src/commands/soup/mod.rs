@@ -218,7 +218,12 @@ impl Arguments {
             }
             if findings.ending != Ending::Finished {
                 let advice = format!(" They are stored, and the {} carries on.", self.sweep.same_command());
-                writeln!(io::stderr(), "Stopped after {done} soups.{}", if store.is_some() { &advice } else { "" })?;
+                writeln!(
+                    io::stderr(),
+                    "Stopped after {}.{}",
+                    quasilife::with_noun(done, "soup"),
+                    if store.is_some() { &advice } else { "" }
+                )?;
                 let empty = findings.records.iter().find(|record| record.ranges().is_empty());
                 if let Some(record) = empty.filter(|_| !is_interrupted) {
                     writeln!(io::stderr(), "No soup of {} ended in that time. {}", record.setting(), silence::ADVICE)?;

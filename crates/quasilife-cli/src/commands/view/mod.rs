@@ -58,6 +58,7 @@ impl Arguments {
         let routes = Router::new()
             .route("/board", get(tab::connect))
             .route("/menu.json", get(async move || page::menu(site)))
+            .route("/query.js", get(page::finder_script))
             .route("/objects/{palette}/{number}", get(page::thumbnail))
             .fallback(get(page::file))
             .layer(middleware::from_fn(guard::admit))

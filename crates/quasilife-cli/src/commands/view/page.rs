@@ -17,6 +17,11 @@ pub async fn file(uri: Uri) -> Result<impl IntoResponse, StatusCode> {
     Ok(([(CONTENT_TYPE, file.metadata.mimetype().to_owned())], file.data))
 }
 
+/// The page's one script that is the library's.
+pub async fn finder_script() -> impl IntoResponse {
+    ([(CONTENT_TYPE, "text/javascript")], quasilife::FINDER_SCRIPT)
+}
+
 /// `site` is where links point.
 pub fn menu(site: Option<String>) -> impl IntoResponse {
     let mut menu = quasilife_viewer::menu();

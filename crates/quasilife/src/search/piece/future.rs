@@ -6,7 +6,7 @@
 use super::Piece;
 use crate::settle::{InPlace, Reach};
 use crate::tiling::Patch;
-use crate::{Address, Boundary, Limits, Measures, Pattern, Result, Rule, RunOptions, World};
+use crate::{Address, Boundary, Limits, Measures, Pattern, Result, Rule, RunOptions, World, with_noun};
 
 /// A pattern is followed for so many generations, and to the usual limit on reach.
 const MAX_GENERATIONS: u64 = 10_000;
@@ -38,7 +38,11 @@ impl Future {
     fn in_words(&self) -> String {
         match self.measures {
             Some(Measures { lifetime, ash_population, .. }) => {
-                format!("settles after {lifetime} generations with {ash_population} live tiles")
+                format!(
+                    "settles after {} with {}",
+                    with_noun(lifetime, "generation"),
+                    with_noun(ash_population, "live tile")
+                )
             }
             None => "does not soon settle".into(),
         }
