@@ -357,8 +357,8 @@ def verdict(written: Any) -> str:
         check_bounds(arrows, straight)
         bounds = "{along[0]} to {along[1]} edges a generation along {heading}, and {across[0]} to {across[1]} across"
         claim += ", and flies straight, at " + bounds.format_map(straight)
-    where = "" if lane is None else "in its lane only, "
-    return f"{where}what is in one of {len(proof.situations)} situations on {written['tiling']} {claim}"
+    where = "" if lane is None else ", in its lane only"
+    return f"Valid on {written['tiling']}{where}: a pattern in any of {len(proof.situations)} situations {claim}"
 
 
 def verdicts(text: str | bytes) -> Iterator[str]:
@@ -368,7 +368,7 @@ def verdicts(text: str | bytes) -> Iterator[str]:
         require(is_known, "it is not a quasilife-proof of version 1")
         require(certificate["proofs"], "it has no proofs")
         for written in certificate["proofs"]:
-            yield f"{verdict(written)}; they are said to be those of {ascii(written['pattern'])[1:-1]}"
+            yield f"{verdict(written)}. They are said to be those of {ascii(written['pattern'])[1:-1]}"
     except KeyError as error:
         raise Rejected(f"it lacks the field {error}") from error
     except (TypeError, ValueError, IndexError, OverflowError, RecursionError) as error:

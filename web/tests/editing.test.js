@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { cells, isStatic, quasilife, useViewer } from "./harness.js";
+import { assertNear, cells, isStatic, quasilife, useViewer } from "./harness.js";
 
 const viewer = useViewer();
 const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
@@ -27,10 +27,13 @@ async function choose(tab, query) {
 
 /** Runs in the page. Every order then takes so long to reach the board, as on a slow machine. */
 function delayOrders(milliseconds) {
+  const isDelayed = "lag" in window;
+  window.lag = milliseconds;
+  if (isDelayed) return;
   for (const [host, name] of [[WebSocket.prototype, "send"], [Worker.prototype, "postMessage"]]) {
     const send = host[name];
     host[name] = function (...parts) {
-      setTimeout(() => send.apply(this, parts), milliseconds);
+      setTimeout(() => send.apply(this, parts), window.lag);
     };
   }
 }
@@ -69,16 +72,54 @@ test("orders take effect in the order given, however fast they come", async () =
   const { tab } = viewer;
   await allowClipboard(tab);
   await tab.press("d");
-  for (const [lag, gap] of [[0, 0], [0, 30], [60, 10], [0, 100]]) {
-    if (lag) await tab.page.evaluate(delayOrders, lag);
-    for (const acts of [["Control+v", "Enter"], ["Control+v", "click"], ["Control+z"]]) {
+  // A cell is 48 pixels wide.
+  const assertGliderAt = async (place, message) => {
+    assert.equal(await cells(tab), ".O.\n..O\nOOO", message);
+    assertNear((await tab.picture()).middle, place, 30);
+  };
+  for (const [gap, lag] of [[0, 0], [30, 0], [100, 0], [10, 60]]) {
+    await tab.page.evaluate(delayOrders, lag);
+    for (const [last, place] of [["Enter", [-150, 40]], ["click", [100, 60]]]) {
       await putOnClipboard(tab, "2o$2o!");
-      await hurry(tab, [-60, 30], gap, ["Control+a", "Control+x", ...acts]);
-      assert.equal(await cells(tab), ".O.\n..O\nOOO", `${acts}, ${gap} ms apart`);
+      await hurry(tab, place, gap, ["Control+a", "Control+x", "Control+v", last]);
+      await assertGliderAt(place, `${last}, ${gap} ms apart`);
     }
-    await hurry(tab, [-60, 30], gap, ["Space", "Space", "r"]);
-    assert.deepEqual([await tab.counts(), await tab.button("Play").count()], [[0, 5], 1]);
+    await putOnClipboard(tab, "old");
+    await hurry(tab, [0, 0], gap, ["Control+a", "Control+x", "Control+z"]);
+    await assertGliderAt([100, 60], `Undo, ${gap} ms apart`);
+    assert.match(await clipboardOf(tab), /3o!/);
+    await hurry(tab, [0, 0], gap, ["Space", "Space", "n"]);
+    assert.deepEqual([(await tab.counts())[0] > 0, await tab.button("Play").count()], [true, 1]);
+    await tab.press("r");
   }
+});
+
+test("while the board is behind, a drag under a piece pans, Stop loses no stroke, and a key after a rule is the board's", async () => {
+  const { tab } = viewer;
+  await tab.press("d");
+  await tab.page.evaluate(delayOrders, 150);
+  const place = await tab.text("place");
+  await (await find(tab, "block")).click();
+  await tab.page.mouse.move(...(await tab.at(-150, 100)));
+  await tab.page.mouse.down();
+  await tab.page.mouse.move(...(await tab.at(-130, 100)));
+  await tab.shows("editing-hint", "Placing block");
+  await tab.page.mouse.move(...(await tab.at(0, 100)), { steps: 3 });
+  await tab.page.mouse.up();
+  await tab.press("Escape");
+  assert.deepEqual([await tab.counts(), (await tab.text("place")) === place], [[0, 5], false]);
+
+  await tab.page.locator("#rule").fill("B3/S234");
+  await tab.press("Enter", "n");
+  assert.equal((await tab.counts())[0], 1);
+
+  const [, population] = await tab.counts();
+  await tab.page.evaluate(delayOrders, 400);
+  await tab.page.keyboard.press("t");
+  await tab.page.mouse.click(...(await tab.at(-200, -100)));
+  await tab.page.locator("#stop").dispatchEvent("click");
+  await tab.idle();
+  assert.deepEqual(await tab.counts(), [1, population + 1]);
 });
 
 test("tiles are copied though some text was selected before them", async () => {
@@ -203,20 +244,24 @@ test("the box, a file and the Paste button take the same things", async () => {
     async box(text) {
       await tab.click("File");
       await tab.page.locator("#pasted").click();
-      await tab.page.keyboard.insertText(text);
+      await putOnClipboard(tab, text);
+      await tab.press("Control+v");
       await tab.click("Add");
     },
     file: (text) => tab.load("a.txt", `${text}\n`),
     button: (text) => putOnClipboard(tab, text).then(() => tab.click("Paste")),
   };
   for (const [name, give] of Object.entries(ways)) {
-    for (const [text, population] of [["s1_hat_30_1_1_n0", 30], ["s1_rhomb_40_1_1_n0", 40], [viewer.start, 5], ["bat", 6], ["3o$o!", 4], ["bob", 4]]) {
+    for (const [text, population] of [["s1_hat_30_1_1_n0", 30], ["s1_rhomb_40_1_1_n0", 40], [viewer.start, 5], ["bat", 6], ["3o$o!", 4], ["bob", 4], ["bat", 6]]) {
       await give(text);
       await tab.idle();
       assert.deepEqual(await tab.counts(), [0, population], `${name}: ${text}`);
+      if (text === "bob") await tab.shows("passing", '"bob" is not a pattern');
     }
-    await tab.shows("passing", '"bob" is not a pattern');
   }
+  await tab.page.evaluate(() => void (navigator.clipboard.readText = () => new Promise(() => {})));
+  await tab.click("Paste", "Step forward");
+  await tab.shows("generation", "1");
 });
 
 test("the menu gives the object that was chosen, and shows its tiling and rule", async () => {

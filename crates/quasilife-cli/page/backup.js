@@ -101,7 +101,7 @@ export class Backup {
     setConnected(false);
     if (ending === "lost") return this.#showLoss();
     const cause = ending === "failed" ? "The board failed, perhaps for lack of memory," : "The board was too busy to listen,";
-    this.#warning = `${cause} and has been started again. Earlier edits can no longer be undone.`;
+    this.#warning = `${cause} and has been started again. What you did while it was silent is lost, and earlier edits can no longer be undone.`;
     this.copy = { ...this.copy, age: ending === "failed" ? 0 : this.copy.age, playing: false };
     if (this.#isAnswered || (ending === "abandoned" && this.copy.start?.packed)) return;
     // What could not be opened once would only be tried again.

@@ -11,6 +11,9 @@ import { tell, warn } from "./messages.js";
  * @import { Frame } from "./frame.js"
  */
 
+/** A browser that takes longer to give its clipboard is asking the user, and the page does not wait for that. */
+const READING_MILLISECONDS = 500;
+
 export class Clipboard {
   /** @type {string | null} The text of the selected tiles. */
   #selected = null;
@@ -72,12 +75,20 @@ export class Clipboard {
     if (this.#copies > this.#written) return void this.#files.bringIn(this.#copied);
     // A site without HTTPS has no clipboard to ask.
     const reading = navigator.clipboard?.readText().catch(() => null) ?? Promise.resolve(null);
-    this.#connection.whenGiven(reading, (text) => {
-      const refusal = "The browser kept its clipboard from this button";
-      if (text === null && !this.#copied) return warn(`${refusal}. Press Ctrl+V, or paste into the box under File.`);
-      this.#files.bringIn(text ?? this.#copied);
-      if (text === null) tell(`${refusal}, so this is what was last copied here. Ctrl+V pastes the clipboard.`);
+    /** @type {Promise<undefined>} */
+    const timeUp = new Promise((resolve) => setTimeout(resolve, READING_MILLISECONDS));
+    this.#connection.whenGiven(Promise.race([reading, timeUp]), (text) => {
+      if (text === undefined) void reading.then((late) => this.#paste(late));
+      else this.#paste(text);
     });
+  }
+
+  /** @param {string | null} text Null if the browser would not give it. */
+  #paste(text) {
+    const refusal = "The browser kept its clipboard from this button";
+    if (text === null && !this.#copied) return warn(`${refusal}. Press Ctrl+V, or paste into the box under File.`);
+    this.#files.bringIn(text ?? this.#copied);
+    if (text === null) tell(`${refusal}, so this is what was last copied here. Ctrl+V pastes the clipboard.`);
   }
 
   /** @param {Frame} frame */

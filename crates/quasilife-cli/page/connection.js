@@ -38,7 +38,7 @@ export class Connection {
   #answered = 0;
   /** The number of the last order that was no glance. */
   #lastAct = 0;
-  /** @type {Frame["errors"]} Those of the latest frame. */
+  /** @type {Frame["errors"]} The errors of the latest frame. */
   #errors = [];
   /** @type {{ isReady(): boolean, act(): void }[]} */
   #turns = [];
@@ -125,7 +125,7 @@ export class Connection {
   /** @type {(act: () => void, isReady: () => boolean) => void} */
   #join(act, isReady) {
     if (!this.isWaiting()) this.#answered = performance.now();
-    if (!this.hasTurns() && isReady()) act();
+    if (!this.#hasTurns() && isReady()) act();
     else this.#turns.push({ act, isReady });
     this.onChange();
   }
@@ -140,11 +140,11 @@ export class Connection {
     this.onChange();
   }
 
-  /** Stops whatever the board is doing, and gives up the turns that wait for it. */
+  /** Stops whatever the board is doing. The turns that wait are still taken, and whatever run they start is stopped too. */
   stop() {
-    this.#turns = [];
-    this.send({ do: "stop" });
+    this.#post({ do: "stop" }, "");
     const [channel, number] = [this.#channel, this.#sent];
+    if (this.#hasTurns()) this.send({ do: "stop" });
     setTimeout(() => channel === this.#channel && this.#heard < number && channel?.abandon(), STOP_MILLISECONDS);
   }
 
@@ -156,15 +156,15 @@ export class Connection {
 
   /** Whether an order is still unanswered, or a turn untaken. */
   isWaiting() {
-    return this.#heard < this.#sent || this.hasTurns();
+    return this.#heard < this.#sent || this.#hasTurns();
   }
 
   /** Whether the latest frame shows all that the user has done. */
   isUpToDate() {
-    return this.#heard >= this.#lastAct && !this.hasTurns();
+    return this.#heard >= this.#lastAct && !this.#hasTurns();
   }
 
-  hasTurns() {
+  #hasTurns() {
     return this.#turns.length > 0;
   }
 

@@ -9,7 +9,7 @@ import { closeSheet, openSheet, rescueFocus } from "./focus.js";
 const OF_BOARD = ":is(#tools, #editing, #transport, #label) button";
 /** Those that do nothing without one, and those whose effect depends on its state. */
 const NEEDING_BOARD = `${OF_BOARD}, nav [popovertarget]:not([popovertarget=help]), #fit`;
-const TAKING_TURNS = `${OF_BOARD}, #copy-link`;
+const TAKING_TURNS = `${OF_BOARD}:not([data-tool]), #copy-link`;
 
 /** @type {WeakSet<Element>} Those that have nothing to act on. */
 const idle = new WeakSet();

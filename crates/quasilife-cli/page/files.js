@@ -60,10 +60,16 @@ export class Files {
       if (chooser.files?.length) this.bringIn(chooser.files[0]);
       chooser.value = "";
     };
+    // Text that is refused stays, to be corrected, but what is pasted next takes its place.
+    const box = textarea("pasted");
+    let submitted = "";
     element("paste").onsubmit = (event) => {
       event.preventDefault();
-      // Text that is refused stays, to be corrected.
-      if (this.bringIn(textarea("pasted").value)) connection.inTurn((errors) => errors.length || (textarea("pasted").value = ""));
+      submitted = box.value;
+      if (this.bringIn(submitted)) connection.inTurn((errors) => errors.length || (box.value = ""));
+    };
+    box.onpaste = () => {
+      if (box.value === submitted && box.selectionStart === box.selectionEnd) box.select();
     };
 
     document.addEventListener("dragover", (event) => {

@@ -74,14 +74,15 @@ function showWhetherBusy() {
 
 function look() {
   hasMoved = false;
-  connection.send({ do: "look", centre: camera.centre, size: camera.size, scale: camera.scale });
+  // If this has to wait, the board may aim the camera meanwhile, and must not then be told of the older view.
+  connection.next(() => connection.send({ do: "look", centre: camera.centre, size: camera.size, scale: camera.scale }));
   readout.locate(camera);
 }
 
 /** @param {number} now */
 function draw(now) {
   isDue = false;
-  if (latest?.focus && transport.isFollowing()) {
+  if (latest?.focus && transport.isFollowing() && !pointer.isDown()) {
     const [x, y] = camera.screen(latest.focus);
     const share = 1 - Math.exp(-Math.min(now - lastDrawn, 50) / DRIFT_MILLISECONDS);
     if (Math.hypot(x, y) > 2) camera.pan(x * share, y * share);

@@ -42,7 +42,7 @@ export class Pointer {
     this.#stage.onpointermove = (event) => this.#move(event);
     this.#stage.onpointerup = this.#stage.onpointercancel = (event) => this.#lift(event);
     this.#stage.onpointerleave = () => this.#hover(null);
-    addEventListener("keydown", ({ key }) => key === "Escape" && this.#down.size > 0 && this.#giveUpDrag());
+    addEventListener("keydown", ({ key }) => key === "Escape" && this.isDown() && this.#giveUpDrag());
     this.#stage.oncontextmenu = (event) => event.preventDefault();
     this.#stage.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
   }
@@ -51,6 +51,10 @@ export class Pointer {
   placeOf({ clientX, clientY }) {
     const { left, top, width, height } = this.#stage.getBoundingClientRect();
     return [clientX - left - width / 2, clientY - top - height / 2];
+  }
+
+  isDown() {
+    return this.#down.size > 0;
   }
 
   /** The point under the pointer, or else in the middle. */
@@ -79,7 +83,10 @@ export class Pointer {
 
   /** @type {(from: Place, event: PointerEvent) => void} */
   #startDrag(from, event) {
-    this.#turnTo(this.#tools.startDrag(this.#camera.spotAt(...from), event.pointerType) ?? "panning");
+    const drag = this.#tools.startDrag(this.#camera.spotAt(...from), event.pointerType, () => {
+      if (this.#gesture === drag) this.#turnTo("panning");
+    });
+    this.#turnTo(drag ?? "panning");
   }
 
   /** @param {PointerEvent} event */
@@ -88,7 +95,7 @@ export class Pointer {
     this.#down.set(event.pointerId, this.placeOf(event));
     if (this.#down.size > 1 || event.button !== 0 || event.shiftKey) {
       this.#giveUpDrag();
-    } else if (this.#tools.paints() && event.pointerType !== "touch") {
+    } else if (this.#tools.paintsAtOnce() && event.pointerType !== "touch") {
       // A finger waits, since it may be the first of two.
       this.#startDrag(this.placeOf(event), event);
     }

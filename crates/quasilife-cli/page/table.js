@@ -15,7 +15,7 @@ export class TableEditor {
   #heading = { rule: "", table: "" };
   /** @type {string | null} */
   #draft = recall("sessionStorage", "draft");
-  /** @type {Map<string, string>} The texts that were applied, by their rules. */
+  /** @type {Map<string, string>} The texts that were applied, by the name and the table that the board then gave. */
   #applied = new Map(recall("sessionStorage", "tables"));
   #text = textarea("table-text");
   #connection;
@@ -32,8 +32,13 @@ export class TableEditor {
     };
   }
 
+  /** Two of Golly's rule files can have one name. */
+  #ruleKey() {
+    return `${this.#heading.rule}\n${this.#heading.table}`;
+  }
+
   #textOfBoard() {
-    return this.#applied.get(this.#heading.rule) ?? this.#heading.table;
+    return this.#applied.get(this.#ruleKey()) ?? this.#heading.table;
   }
 
   /** @param {string | null} draft */
@@ -60,7 +65,7 @@ export class TableEditor {
       const error = errors.find(({ field }) => field === "table");
       write("table-error", error?.text ?? "");
       if (error) return this.#text.focus();
-      remember("sessionStorage", "tables", [...this.#applied.set(this.#heading.rule, text)]);
+      remember("sessionStorage", "tables", [...this.#applied.set(this.#ruleKey(), text)]);
       // More may have been typed meanwhile.
       if (this.#draft !== text) return;
       this.#keepDraft(null);

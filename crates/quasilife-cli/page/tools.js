@@ -20,6 +20,8 @@ import { isSecondPress } from "./presses.js";
 export class Tools {
   /** explore, select, draw or erase. A piece in hand comes before any of them. */
   #tool = "explore";
+  /** The tool that was chosen last, whose turn may not have come. */
+  #wantedTool = "explore";
   /** Whether the last press put a piece down. */
   #hasPlaced = false;
   #connection;
@@ -38,7 +40,12 @@ export class Tools {
     this.#camera = camera;
     this.#painter = painter;
     this.#editing = editing;
-    for (const one of buttonsWith("data-tool")) one.onclick = () => this.#choose(String(one.dataset.tool));
+    for (const one of buttonsWith("data-tool")) {
+      one.onclick = () => {
+        this.#wantedTool = String(one.dataset.tool);
+        connection.inTurn(() => this.#choose(String(one.dataset.tool)));
+      };
+    }
     button("soup").onclick = () => {
       const density = input("density").valueAsNumber;
       if (density >= 0 && density <= 1) connection.send({ do: "soup", density, seed: seed() });
@@ -67,18 +74,22 @@ export class Tools {
     return (this.#tool === "draw" || this.#tool === "erase") && !this.#editing.isHolding();
   }
 
+  /** Whether a press is sure to make a stroke, and so need not wait to be a tap or a drag. */
+  paintsAtOnce() {
+    return this.paints() && this.#connection.isUpToDate();
+  }
+
   /**
-   * Null if the drag is not the tool's, and so pans.
-   * @type {(from: Spot, pointerType: string) => Drag | null}
+   * Null if the drag is not the tool's, and so pans. If that turns out only when its turn comes, `pan` is called then.
+   * @type {(from: Spot, pointerType: string, pan: () => void) => Drag | null}
    */
-  startDrag(from, pointerType) {
+  startDrag(from, pointerType, pan) {
     const connection = this.#connection;
-    // A finger drags a ghost, and a mouse pans under it. Explore pans even while the board is busy, unless a new tool may be waiting.
-    const pans = this.#editing.isHolding() ? pointerType !== "touch" : this.#tool === "explore";
-    if (pans && (this.#tool === "explore" ? !connection.hasTurns() : connection.isUpToDate())) return null;
+    // Explore pans even while the board is busy.
+    if (this.#wantedTool === "explore" && !(this.#editing.isHolding() && pointerType === "touch")) return null;
     /** @type {Drag | null} */
     let drag = null;
-    this.#inTurn(() => (drag = this.#dragFrom(from, pointerType)));
+    this.#inTurn(() => (drag = this.#dragFrom(from, pointerType)) ?? queueMicrotask(pan));
     return {
       move: (to) => connection.next(() => drag?.move(to)),
       end: (at) => connection.next(() => drag?.end(at)),
@@ -90,8 +101,9 @@ export class Tools {
   tap(at, pointerType) {
     this.#inTurn(() => {
       // A finger has not seen the ghost there yet.
-      if (this.#editing.isHolding() && pointerType === "touch") this.#connection.send({ do: "hover", at });
-      else if (this.#editing.isHolding() || this.paints()) this.#dragFrom(at, pointerType)?.end(at);
+      this.#hasPlaced = this.#editing.isHolding() && pointerType !== "touch";
+      if (this.#editing.isHolding()) this.#connection.send({ do: this.#hasPlaced ? "place" : "hover", at });
+      else if (this.paints()) this.#dragFrom(at, pointerType)?.end(at);
       else this.#connection.send({ do: this.#tool === "select" ? "select-object" : "identify", at });
     });
   }
@@ -110,11 +122,7 @@ export class Tools {
 
   /** @type {(from: Spot, pointerType: string) => Drag | null} */
   #dragFrom(from, pointerType) {
-    if (this.#editing.isHolding()) {
-      if (pointerType === "touch") return this.#editing.dragGhost();
-      this.#hasPlaced = true;
-      return { move() {}, end: (at) => this.#connection.send({ do: "place", at }), cancel() {} };
-    }
+    if (this.#editing.isHolding()) return pointerType === "touch" ? this.#editing.dragGhost() : null;
     if (this.#tool === "select") return this.#editing.startSelecting(from);
     if (!this.paints()) return null;
     const state = this.#tool === "erase" ? 0 : Number(select("state").value);

@@ -57,7 +57,7 @@ export class WorldControls {
 
     input("rule").onchange = () => this.#sendRule(input("rule").value);
     input("rule").onkeydown = (event) => {
-      if (event.key === "Enter") this.#sendRule(input("rule").value, focusBoard);
+      if (event.key === "Enter") this.#enterRule();
       else if (event.key === "Escape") this.#leaveRule();
       else return;
       event.preventDefault();
@@ -65,15 +65,20 @@ export class WorldControls {
     button("close-rule-error").onclick = () => this.#leaveRule();
   }
 
-  /** @type {(text: string, taken?: () => void) => void} */
-  #sendRule(text, taken) {
+  /** Leaving the box sends its text. The next key is the board's, unless the text is refused. */
+  #enterRule() {
+    focusBoard();
+    this.#connection.inTurn(() => input("rule").getAttribute("aria-invalid") === "true" && input("rule").focus());
+  }
+
+  /** @param {string} text */
+  #sendRule(text) {
     // The name of a rule from a file cannot be read back.
     const isNew = text !== this.#heading?.rule || !this.#connection.isUpToDate();
     if (isNew) this.#connection.send({ do: "rule", text });
     this.#connection.inTurn((errors) => {
       const error = isNew && errors.find(({ field }) => field === "rule");
       this.#showRule(error ? { text, reason: error.text } : null);
-      if (!error) taken?.();
     });
   }
 

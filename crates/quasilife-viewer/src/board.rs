@@ -55,7 +55,7 @@ pub(super) struct Territory {
     /// The edition and the age for which they were found.
     pub time: (u64, u64),
     pub rectangle: (Point, [f64; 2]),
-    /// They are in order.
+    /// The tiles, in order of address.
     pub tiles: Vec<Address>,
 }
 

@@ -104,6 +104,8 @@ impl Board {
             self.timeline.run.set_notes(None);
         }
         self.note_edit();
+        // The view would chase the mean of the old tiles and the new, from under the pointer.
+        self.is_following = false;
         if let Some(label) = &mut self.label {
             label.age = 0;
         }

@@ -15,12 +15,16 @@ const MARGIN: f64 = 30.0;
 const MAX_LIVE_TILES: usize = 30_000;
 /// The view zooms out by each of these in turn, until a new piece has a ghost.
 const ZOOMS: [f64; 5] = [1.0, 1.5, 2.25, 3.4, 5.0];
+/// Beside a territory of more tiles, searches are slow and zooming out seldom finds room, so it is not tried.
+const CROWD: usize = 5000;
 
 /// How far a search goes.
 #[derive(Clone, Copy, PartialEq)]
 enum Range {
     InView,
     Anywhere,
+    /// Anywhere, even in the territory.
+    AnyDeadTiles,
 }
 
 impl Board {
@@ -70,12 +74,12 @@ impl Board {
     fn search<T>(&mut self, range: Range, search: impl FnOnce(&mut Hand, Scope) -> Result<T>) -> Result<Option<T>> {
         let Some(mut hand) = self.hand.take() else { return Ok(None) };
         let (run, view_size) = (&self.timeline.run, self.visible.viewport.size_in_edges());
-        let is_moved = hand.purpose == Purpose::Move;
+        let may_touch = hand.purpose == Purpose::Move || range == Range::AnyDeadTiles;
         // One who has zoomed in on a large piece does not expect to see all of it.
         let keeps_in_sight = range == Range::InView && (0..2).all(|axis| 2.0 * hand.size[axis] <= view_size[axis]);
         let is_taken = |cell| {
             let tile = run.world().crossing_of_cell(cell);
-            if is_moved {
+            if may_touch {
                 return run.state(tile) != 0 && !self.selection.as_ref().is_some_and(|lifted| lifted.holds(tile));
             }
             run.state(tile) != 0
@@ -90,10 +94,12 @@ impl Board {
 
     pub(super) fn update_ghost(&mut self, options: &RunOptions) -> Result<()> {
         self.update_territory(options)?;
+        let view = (self.visible.viewport.centre, self.visible.viewport.size_in_edges());
         self.search(Range::InView, |hand, scope| {
             if std::mem::take(&mut hand.is_ghost_stale) {
-                hand.ghost = None;
+                (hand.ghost, hand.has_no_site_in_view) = (None, false);
                 hand.ghost = hand.best_fit(scope, options)?;
+                hand.has_no_site_in_view = hand.ghost.is_none() && scope.rectangle == Some(view);
             }
             Ok(())
         })
@@ -104,7 +110,11 @@ impl Board {
     pub(super) fn zoom_out_to_ghost(&mut self, about: Point, options: &RunOptions) -> Result<()> {
         let (before, world) = (self.visible.viewport, self.timeline.run.world().clone());
         let is_wide = before.size_in_edges().iter().all(|&side| side > MAX_SCOPE * world.tiling().tile_width());
-        for factor in ZOOMS.into_iter().filter(|_| !is_wide) {
+        self.update_territory(options)?;
+        if is_wide || self.territory.tiles.len() > CROWD {
+            return Ok(());
+        }
+        for factor in ZOOMS {
             let viewport = before.zoomed_out(factor, about);
             self.visible.viewport = viewport;
             self.mark_ghost_stale();
@@ -160,10 +170,18 @@ impl Board {
     /// Where the whole piece goes: to its ghost, or if it has none, beyond the view.
     pub(super) fn landing(&mut self, options: &RunOptions) -> Result<Option<Fit>> {
         self.update_ghost(options)?;
-        self.search(Range::Anywhere, |hand, scope| match &hand.ghost {
+        let land = |hand: &mut Hand, scope: Scope| match &hand.ghost {
             Some(ghost) if hand.thinned.is_none() => Ok(ghost.clone()),
             Some(ghost) => hand.piece.nearest_fit(ghost.middle, &[ghost.orientation], scope, options),
             None => hand.piece.nearest_fit(hand.target, &hand.piece.orientations(), scope, options),
-        })
+        };
+        match self.search(Range::Anywhere, land) {
+            Err(Error::Invalid(_)) if !self.timeline.run.world().is_endless() => {
+                let fit = self.search(Range::AnyDeadTiles, land)?;
+                self.news.tell("There is no room for it to keep clear of the other tiles, so it may not work there.");
+                Ok(fit)
+            }
+            found => found,
+        }
     }
 }

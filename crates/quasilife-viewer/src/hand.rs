@@ -44,7 +44,9 @@ pub(super) struct Hand {
     /// None if it fits nowhere in view.
     pub ghost: Option<Fit>,
     pub is_ghost_stale: bool,
-    /// In edges.
+    /// Whether the last search for a ghost covered the whole view, and failed.
+    pub has_no_site_in_view: bool,
+    /// The width and height of the piece, in edges.
     pub size: [f64; 2],
     /// Whether the page has yet to say where its panels are, now that they include the hand's.
     pub awaits_panels: bool,

@@ -34,6 +34,7 @@ impl Board {
             target: pointer.moved(offset),
             ghost: None,
             is_ghost_stale: true,
+            has_no_site_in_view: false,
             size,
             awaits_panels: purpose != Purpose::Move,
         });

@@ -100,8 +100,11 @@ impl Board {
     pub(super) fn move_hand(&mut self, pointer: Point) {
         let pointer = self.hand.is_some().then(|| self.flat_point(pointer));
         if let Some((hand, pointer)) = self.hand.as_mut().zip(pointer) {
-            hand.is_ghost_stale |= hand.target != pointer.moved(hand.offset);
-            hand.target = pointer.moved(hand.offset);
+            let (viewport, target) = (self.visible.viewport, pointer.moved(hand.offset));
+            // A search that has failed in the whole view would only fail again.
+            let is_hopeless = hand.has_no_site_in_view && viewport.shows(target);
+            hand.is_ghost_stale |= hand.target != target && !is_hopeless;
+            hand.target = target;
         }
     }
 

@@ -47,9 +47,9 @@ impl Board {
         Ok(())
     }
 
-    /// Gives the board that is left. With no view to go back to, a pattern that is wholly out of view is looked at.
+    /// Gives the board as it was before. With no view to go back to, a pattern that is wholly out of view is looked at.
     fn return_to(&mut self, timeline: Timeline, view: Option<SavedView>) -> Result<SavedBoard> {
-        let left = SavedBoard { timeline: self.timeline.saved()?, view: view.map(|_| self.saved_view()) };
+        let before = SavedBoard { timeline: self.timeline.saved()?, view: view.map(|_| self.saved_view()) };
         self.switch_to(timeline);
         self.clock.pause();
         let Viewport { centre, size, scale } = self.visible.viewport;
@@ -62,6 +62,6 @@ impl Board {
         } else if !self.is_following && self.timeline.run.extent().is_some_and(is_hidden) {
             self.fit();
         }
-        Ok(left)
+        Ok(before)
     }
 }

@@ -15,6 +15,8 @@ pub const STOPPED_BY_WORK: &str =
 pub struct RunSummary {
     tiling: &'static str,
     rule: String,
+    #[serde(skip)]
+    states: usize,
     /// Only if it is not the usual one.
     #[serde(skip_serializing_if = "Option::is_none")]
     neighbourhood: Option<String>,
@@ -54,6 +56,7 @@ impl RunSummary {
             tiling: pattern.world().tiling().name(),
             rule: pattern.rule().to_string(),
             neighbourhood: (neighbourhood != Neighbourhood::default()).then(|| neighbourhood.to_string()),
+            states: pattern.rule().states(),
             generation: pattern.generation().clone(),
             population: pattern.population(),
             stability: None,
@@ -64,7 +67,8 @@ impl RunSummary {
     /// The first line of [`print`](Self::print).
     pub fn print_population(&self, out: &mut dyn Write) -> io::Result<()> {
         let RunSummary { tiling, rule, neighbourhood, generation, population, .. } = self;
-        let rule = if rule.len() > LONGEST_WORD { "A long rule table (see --json)" } else { rule };
+        let rule =
+            if rule.len() > LONGEST_WORD { &format!("A table of {} states (see --json)", self.states) } else { rule };
         let rule = neighbourhood.as_ref().map_or_else(|| rule.into(), |kind| format!("{rule} with {kind} neighbours"));
         writeln!(out, "{rule} on the {tiling} tiling: population {population} at generation {generation}")
     }

@@ -147,6 +147,9 @@ fn print_fates(out: &mut dyn Write, setting: &SettingSummary) -> io::Result<()> 
         vec![fate.to_string(), fates.of(fate).to_string(), examples.get(&fate).cloned().unwrap_or_default()]
     };
     table(out, "fate,soups,example", 1..2, FateKind::all().map(row))?;
+    if let Some(soups @ 1..) = setting.soups_with_gliders {
+        writeln!(out, "  Soups that made a glider, whatever their fate: {soups}\n")?;
+    }
     print_gliders(out, gliders)?;
     print_guns(out, setting.guns.as_deref().unwrap_or_default())
 }

@@ -45,6 +45,19 @@ fn a_ghost_gives_way_to_a_pattern_that_runs_under_it() {
 }
 
 #[test]
+fn a_board_with_no_room_to_keep_clear_takes_a_piece_with_a_warning() {
+    let frame = Page::showing("x = 3, y = 3, rule = B3/S23:T7,7\nbo$2bo$3o!".parse().unwrap()).put("3o!", at(0.0, 0.0));
+    assert!(frame["population"] == "8" && frame["notices"].to_string().contains("no room"), "{}", frame["notices"]);
+}
+
+#[test]
+fn an_edit_ends_following() {
+    let mut page = Page::showing(GLIDER.parse().unwrap());
+    page.ask(json!({"do": "follow", "camera": true, "trail": true}));
+    assert_eq!(page.ask(json!({"do": "press", "at": at(5.5, 0.5), "state": 1, "radius": 0}))["focus"], Value::Null);
+}
+
+#[test]
 fn a_gun_is_put_where_it_fires() {
     for place in (0..12).map(f64::from).map(|k| at(40.0 * k, 7.0 - 63.0 * k)) {
         let mut page = Page::empty("square");

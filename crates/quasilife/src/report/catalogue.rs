@@ -66,7 +66,7 @@ pub fn write_catalogue_page(
         @if !entries.is_empty() { (object_key()) }
         @if !is_short { (named(&slotted)) }
         @for (id, heading, slots) in [("gliders", "Gliders, each with its rule", glider_slots), ("guns", "Guns, each with its rule", gun_slots)] {
-            @if !slots.is_empty() { (group(id, heading, slots.len(), html! { (flight_key()) section { @for slot in slots { (slot) } } })) }
+            @if !slots.is_empty() { (group(id, heading, slots.len(), html! { (flight_key(gliders.iter().map(|glider| &glider.rule).chain(guns.iter().map(|gun| &gun.rule)))) section { @for slot in slots { (slot) } } })) }
         }
         @for places in groups(entries.iter().map(|entry| world_title(entry))) {
             @let of_one_world: Vec<_> = places.iter().map(|&place| &slotted[place]).collect();
@@ -180,7 +180,8 @@ fn glider_card(glider: &GliderEntry, options: &RunOptions) -> Result<Card> {
         (credit)
     };
     let world = world_words(tiling, neighbourhood, rule);
-    let words = format!("glider {name} {world} {} {credit} {} {pattern}", glider.path, glider.species);
+    let proof = if glider.proved { "proved" } else { "unproved" };
+    let words = format!("glider {name} {world} {} {proof} {credit} {} {pattern}", glider.path, glider.species);
     Ok(Card {
         listing: CardListing { tiling: tiling.clone(), period, heat: None, rotor: None, words },
         markup: drawing.card(caption, &[("word", Some(pattern)), ("rule", Some(rule))]),

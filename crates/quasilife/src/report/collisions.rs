@@ -46,7 +46,7 @@ impl Collisions {
                 }
                 ". Any other viewer takes a link that is copied and pasted into it."
             }
-            (flight_key())
+            (flight_key(self.collisions.first().map(|own| own.pattern.rule())))
             @for of_one_kind in groups.chunk_by(|a, b| a.kind == b.kind) {
                 @let kind = of_one_kind[0].kind;
                 h2 id=(kind) { (kind) }

@@ -115,7 +115,7 @@ pub fn gun_gallery(guns: &[(GunCard, Drawing)]) -> Option<Markup> {
     (!guns.is_empty()).then(|| {
         html! {
             p.note { "A gun repeats exactly, and fires straight gliders as it does. These are the commonest." }
-            (flight_key())
+            (flight_key(guns.iter().map(|(card, _)| card.origin.rule)))
             section { @for (card, drawing) in guns { (card.markup(drawing)) } }
         }
     })

@@ -77,7 +77,7 @@ impl Report<'_> {
                 @if !species.is_empty() {
                     p.note { (GLIDERS_NOTE) }
                     (where_to_paste())
-                    (flight_key())
+                    (flight_key(flights.iter().map(|(card, _)| card.origin.rule)))
                     section { @for (card, drawing) in flights { (card.markup(drawing)) } }
                     (glider_table(["setting", "soups"], &species))
                 }

@@ -46,6 +46,11 @@ pub fn pause_box() -> Markup {
     html! { label.pause { input #pause type="checkbox"; " Pause" } }
 }
 
+/// A note that a terminal shows too, with its commands between backticks.
+pub fn note(text: &str) -> Markup {
+    html! { p { @for (place, part) in text.split('`').enumerate() { @if place % 2 == 1 { code { (part) } } @else { (part) } } } }
+}
+
 /// An id or a word, which a line may break after any underscore. The style sheet breaks a part only if it is too long for a line.
 pub fn breakable(text: &str) -> Markup {
     html! { @for part in text.split_inclusive('_') { (part) @if part.ends_with('_') { wbr; } } }

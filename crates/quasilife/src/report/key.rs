@@ -2,9 +2,9 @@
 
 use maud::{Markup, html};
 
-use crate::Palette;
 use crate::draw::Colour;
 use crate::tiling::Shade;
+use crate::{Palette, Rule};
 
 /// A square of each colour, and what it means. Squares follow the dark theme as drawings do.
 pub fn colour_key(title: &str, meanings: impl IntoIterator<Item = (Vec<Colour>, String)>) -> Markup {
@@ -28,13 +28,16 @@ fn tile_key(title: &str, live: &[&str]) -> Markup {
 
 /// For drawings of what stays in one place.
 pub fn object_key() -> Markup {
-    tile_key("A still life's or an oscillator's tiles", &["always alive", "alive now, but changing"])
+    tile_key("An object's tiles", &["always alive, or of a spaceship", "alive now, but changing"])
 }
 
-/// For drawings of gliders, guns and collisions.
-pub fn flight_key() -> Markup {
-    tile_key(
-        "Tiles in flight",
-        &["alive, in state 1", "state 2", "state 3 (with five states or more, the later ones fade from orange)"],
-    )
+/// For drawings of gliders, guns and collisions, under some rules.
+pub fn flight_key(rules: impl IntoIterator<Item = impl ToString>) -> Markup {
+    let states = rules.into_iter().filter_map(|rule| Some(rule.to_string().parse::<Rule>().ok()?.states())).max();
+    let meanings: &[&str] = match states {
+        Some(2) => &["alive"],
+        Some(3) => &["alive, in state 1", "state 2"],
+        _ => &["alive, in state 1", "state 2", "state 3 (with five states or more, the later ones fade from orange)"],
+    };
+    tile_key("Tiles in flight", meanings)
 }

@@ -72,7 +72,7 @@ impl Report<'_> {
             p { (self.totals()) }
             (tiling_titles(self.pools.iter().map(|pool| &pool.setting.tiling)))
             (explained(&[terms::SOUP, terms::SETTING, terms::SITE, terms::ASH, terms::UNSETTLED]))
-            @for note in &self.summary.notes { p { (note) } }
+            @for note in &self.summary.notes { (super::html::note(note)) }
             nav { @for (name, _) in &sections { a href={ "#" (name.to_lowercase()) } { (name) } " " } }
             @for (name, content) in &sections {
                 h2 id=(name.to_lowercase()) { (name) }

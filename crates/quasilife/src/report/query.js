@@ -24,6 +24,10 @@ const RANGES = [
 
 const JOINING = ["and", "or", "&"];
 const IDLE = ["the", "a", "an", "all", "of", "on", "in", "with", "under", "tiling", "object", "period"];
+/** Other words for those that listings have. */
+const SYNONYMS = new Map(Object.entries({
+  conway: "b3/s23", life: "b3/s23", neighbor: "neighbour", rhombu: "rhomb", rhombuse: "rhomb", specter: "spectre", wandering: "wander",
+}));
 
 /**
  * Plain words lose their hyphens and a last s. One with a digit is an identifier, and stays whole.
@@ -51,6 +55,16 @@ export function finder(listings) {
     return whole.includes(true) ? whole : having((word) => word.startsWith(wanted));
   }
 
+  /**
+   * A term is what stands between blanks, and a listing must have all its words. A name may have hyphens for its blanks.
+   * @type {(term: string) => boolean[]}
+   */
+  function holdersOfTerm(term) {
+    const parts = wordsOf(term).filter((word) => !IDLE.includes(word)).map((word) => holders(SYNONYMS.get(word) ?? word));
+    const having = lists.map((_, number) => parts.every((has) => has[number]));
+    return having.includes(true) || !term.includes("-") ? having : holdersOfTerm(term.replaceAll("-", " "));
+  }
+
   return (/** @type {string} */ phrase) => {
     /** @type {((number: number) => boolean)[]} */
     const tests = [];
@@ -67,12 +81,13 @@ export function finder(listings) {
 
     /** A listing must have a word of each group. "Hats and spectres" is one group. @type {boolean[][][]} */
     const groups = [];
-    const words = wordsOf(rest);
+    const terms = rest.replace(/still li/g, "still-li").split(/[\s,;"“”]+/).filter((term) => wordsOf(term).length > 0);
+    const words = terms.map((term) => wordsOf(term).join(" "));
     const isWanted = (/** @type {string | undefined} */ word) => word && !JOINING.includes(word) && !IDLE.includes(word);
-    words.forEach((word, at) => {
-      if (!isWanted(word)) return;
+    terms.forEach((term, at) => {
+      if (!isWanted(words[at])) return;
       if (!(JOINING.includes(words[at - 1]) && isWanted(words[at - 2]))) groups.push([]);
-      groups.at(-1)?.push(holders(word));
+      groups.at(-1)?.push(holdersOfTerm(term));
     });
     return (/** @type {number} */ number) => tests.every((test) => test(number)) && groups.every((group) => group.some((has) => has[number]));
   };

@@ -50,7 +50,7 @@ impl ScanResults {
             p { (self.description()) ": " (self.extent()) "." }
             (tiling_titles([&self.own_tiling]))
             (explained(&[terms::SEED, terms::FATE]))
-            @for note in &self.notes { p { (note) } }
+            @for note in &self.notes { (super::html::note(note)) }
             @if let Some(map) = &self.map {
                 h2 #map { "Map" }
                 p.note { (MAP_NOTE) }
@@ -61,7 +61,7 @@ impl ScanResults {
                 h2 #gliders { "Gliders" }
                 p.note { (GLIDERS_NOTE) }
                 (where_to_paste())
-                (flight_key())
+                (flight_key(gallery.iter().map(|(card, _)| card.origin.rule)))
                 section { @for (card, drawing) in &gallery { (card.markup(drawing)) } }
                 (glider_table(["rule", "seeds"], &gliders))
             }

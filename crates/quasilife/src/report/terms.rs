@@ -51,6 +51,8 @@ pub fn explained(terms: &[Term]) -> Markup {
 /// What the names of some tilings stand for, each once.
 pub fn tiling_titles<'a>(tilings: impl IntoIterator<Item = &'a Tiling>) -> Markup {
     let kinds = Vec::from_iter(tilings.into_iter().map(|tiling| (tiling.name(), tiling.kind().title())));
+    // "Hats" says no more than "hat".
+    let kinds = Vec::from_iter(kinds.into_iter().filter(|(name, title)| title.to_lowercase() != format!("{name}s")));
     html! { p { @for (name, title) in distinct(&kinds) { dfn { (name) } ": " (title) ". " } } }
 }
 

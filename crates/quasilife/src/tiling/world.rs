@@ -229,7 +229,7 @@ impl World {
     }
 
     /// Whether it goes on for ever in every direction, so that a glider has room.
-    pub(crate) fn is_endless(&self) -> bool {
+    pub fn is_endless(&self) -> bool {
         self.boundary == Boundary::Open && self.tiling.geometry().mesh().is_none()
     }
 

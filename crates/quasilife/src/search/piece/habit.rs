@@ -18,7 +18,7 @@ pub(super) struct Habits {
     rule: Rule,
     /// The groups that have a habit, as places among the piece's tiles.
     groups: Vec<(Vec<usize>, Habit)>,
-    /// Of the whole piece, if it is a gun.
+    /// The period of the whole piece, if it is a gun.
     gun_period: Option<u64>,
 }
 
