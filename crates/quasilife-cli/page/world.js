@@ -20,6 +20,8 @@ export class WorldControls {
   #heading = null;
   /** It stands for any tiling that came from a file. */
   #ownTiling = make("option", { value: "mesh", disabled: true, hidden: true });
+  /** Whether Enter has sent the text in the rule's box, so that leaving the box need not. */
+  #isRuleEntered = false;
   #table;
   #connection;
 
@@ -55,7 +57,8 @@ export class WorldControls {
       else this.#sendRule(text);
     });
 
-    input("rule").onchange = () => this.#sendRule(input("rule").value);
+    input("rule").oninput = () => (this.#isRuleEntered = false);
+    input("rule").onchange = () => this.#isRuleEntered || this.#sendRule(input("rule").value);
     input("rule").onkeydown = (event) => {
       if (event.key === "Enter") this.#enterRule();
       else if (event.key === "Escape") this.#leaveRule();
@@ -65,8 +68,10 @@ export class WorldControls {
     button("close-rule-error").onclick = () => this.#leaveRule();
   }
 
-  /** Leaving the box sends its text. The next key is the board's, unless the text is refused. */
+  /** The next key is the board's, unless the text is refused. */
   #enterRule() {
+    this.#isRuleEntered = true;
+    this.#sendRule(input("rule").value);
     focusBoard();
     this.#connection.inTurn(() => input("rule").getAttribute("aria-invalid") === "true" && input("rule").focus());
   }
