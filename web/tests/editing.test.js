@@ -198,6 +198,9 @@ test("a drawing outlasts a tab that is discarded while hidden", async () => {
   const tab = await viewer.reopen(viewer.start, PHONE);
   await tab.reload();
   await tab.button("Draw").tap();
+  // The address is written a moment after each frame.
+  await sleep(400);
+  const hash = await tab.page.evaluate(() => location.hash);
   await tab.page.evaluate(delayOrders, 50);
   await tab.page.touchscreen.tap(...(await tab.at(-130, 80)));
   // It is hidden before the board has answered. It then draws nothing, and hears nothing of its end.
@@ -206,7 +209,7 @@ test("a drawing outlasts a tab that is discarded while hidden", async () => {
     window.requestAnimationFrame = () => 0;
     document.dispatchEvent(new Event("visibilitychange"));
   });
-  await tab.page.waitForFunction(() => document.getElementById("population").title === "6", null, { polling: 20 });
+  await tab.page.waitForFunction((before) => location.hash !== before, hash, { polling: 20 });
   await tab.page.evaluate(() => (Storage.prototype.setItem = () => {}));
   await tab.reload();
   assert.deepEqual(await tab.counts(), [0, 6]);
