@@ -69,7 +69,8 @@ impl Clipping {
 
 /// The rule, if a text is a table or one of Golly's rule files. An empty text would be a table too, but is not meant as one.
 fn rule_in(text: &str) -> Option<Rule> {
-    Rule::read_table(text.as_bytes()).ok().filter(|_| text.contains("->") || text.contains('@'))
+    let may_be_rule = text.contains("->") || text.contains('@');
+    may_be_rule.then(|| Rule::read_table(text.as_bytes()).ok())?
 }
 
 /// The words of a command such as reports give: `quasilife run --object WORD -o object.gif`.

@@ -46,7 +46,7 @@ pub(super) struct Hand {
     pub is_ghost_stale: bool,
     /// Whether the last search for a ghost covered the whole view, and failed.
     pub has_no_site_in_view: bool,
-    /// The width and height of the piece, in edges.
+    /// The width and height of a piece from elsewhere, in edges. A moved selection need not keep in sight, so it is not measured.
     pub size: [f64; 2],
     /// Whether the page has yet to say where its panels are, now that they include the hand's.
     pub awaits_panels: bool,

@@ -18,13 +18,11 @@ impl Board {
         source: Pattern,
         purpose: Purpose,
         pointer: Option<Point>,
-    ) -> Result<()> {
+    ) -> &mut Hand {
         let pointer = pointer.map_or(piece.middle(), |pointer| self.flat_point(pointer));
         let offset = if purpose == Purpose::Move { piece.middle().relative_to(pointer) } else { [0.0; 2] };
-        let centres = source.tiles()?.filter_map(|(tile, _)| Some(source.world().tiling().tile(tile)?.centre()));
-        let size = Point::extent(centres).map_or([0.0; 2], |(_, size)| size);
         self.label = None;
-        self.hand = Some(Hand {
+        self.hand.insert(Hand {
             thinned: piece.thinned(MAX_GHOST_TILES),
             piece,
             source,
@@ -35,10 +33,9 @@ impl Board {
             ghost: None,
             is_ghost_stale: true,
             has_no_site_in_view: false,
-            size,
-            awaits_panels: purpose != Purpose::Move,
-        });
-        Ok(())
+            size: [0.0; 2],
+            awaits_panels: false,
+        })
     }
 
     /// Holds a piece from elsewhere, and zooms out if the view could not show it.
@@ -50,9 +47,12 @@ impl Board {
         at: Point,
         options: &RunOptions,
     ) -> Result<()> {
+        let centres = source.tiles()?.filter_map(|(tile, _)| Some(source.world().tiling().tile(tile)?.centre()));
+        let size = Point::extent(centres).map_or([0.0; 2], |(_, size)| size);
         self.deselect();
-        self.hold(piece, source, purpose, Some(at))?;
-        let (viewport, size) = (self.visible.viewport, self.hand.as_ref().map_or([0.0; 2], |hand| hand.size));
+        let hand = self.hold(piece, source, purpose, Some(at));
+        (hand.size, hand.awaits_panels) = (size, true);
+        let viewport = self.visible.viewport;
         let factor = viewport.scale / viewport.fitted(viewport.centre, size).scale;
         if (0..2).any(|axis| size[axis] > viewport.size_in_edges()[axis]) {
             self.aim(viewport.zoomed_out(factor, at));

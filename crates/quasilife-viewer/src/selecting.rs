@@ -79,7 +79,8 @@ impl Board {
     pub(super) fn lift_selection(&mut self, from: Option<Point>, options: &RunOptions) -> Result<()> {
         let pattern = self.selected_pattern(self.timeline.run.world().clone())?;
         let piece = Piece::new(&pattern, &self.timeline.run.world().projected(), options)?;
-        self.hold(piece, pattern, Purpose::Move, from)
+        self.hold(piece, pattern, Purpose::Move, from);
+        Ok(())
     }
 
     /// Turns or flips what is in hand, or else the selection where it lies.

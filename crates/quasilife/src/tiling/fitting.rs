@@ -167,6 +167,7 @@ impl Fitted {
 }
 
 /// Each of some polygons as the numbers of its corners, which are equal where those differ only by rounding.
+#[cfg(feature = "print")]
 pub(crate) fn welded_polygons(polygons: &[Vec<PlaneVector>]) -> Vec<Vec<u32>> {
     Fitted::welded(polygons).polygons
 }

@@ -55,6 +55,7 @@ pub(crate) use contacts::{Contact, Detail, STEPS};
 pub use embedding::Embedding;
 pub(crate) use embedding::{Ribbons, Side};
 pub(crate) use fence::Fence;
+#[cfg(feature = "print")]
 pub(crate) use fitting::welded_polygons;
 pub(crate) use mesh::{Lists, Mesh};
 pub use offsets::Offsets;

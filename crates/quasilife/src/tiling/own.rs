@@ -119,6 +119,7 @@ impl Tiling {
     }
 
     /// `name` says what an error calls a polygon.
+    #[cfg(feature = "print")]
     pub(crate) fn of_polygons(polygons: Vec<Vec<PlaneVector>>, name: impl Fn(usize) -> String) -> Result<Tiling> {
         Ok(Tiling::of_mesh(None, Description::new(None, polygons)?.mesh(name)?))
     }
